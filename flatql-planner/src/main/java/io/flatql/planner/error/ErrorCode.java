@@ -1,0 +1,26 @@
+package io.flatql.planner.error;
+
+/** Why a statement failed. The public API mirrors these constants by name. */
+public enum ErrorCode {
+  SYNTAX_ERROR,
+  UNSUPPORTED,
+  UNKNOWN_TABLE,
+  UNKNOWN_COLUMN,
+  UNKNOWN_FUNCTION,
+  AMBIGUOUS_NAME,
+  TYPE_MISMATCH,
+  INVALID_STATEMENT,
+  INVALID_PARAMETER,
+  INVALID_VALUE,
+  OVERFLOW,
+  UNREADABLE_FIELD,
+  SCHEMA_CHANGED,
+  LIMIT_EXCEEDED,
+  MEMORY_LIMIT,
+  SPILL_FAILED,
+  TIMEOUT,
+  CANCELLED,
+  ACCESS_DENIED,
+  CLUSTER_ERROR,
+  INTERNAL_ERROR
+}

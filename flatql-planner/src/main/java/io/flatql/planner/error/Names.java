@@ -1,0 +1,47 @@
+package io.flatql.planner.error;
+
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.IntStream;
+
+/** Finds the names that a user may have meant. */
+public final class Names {
+  private static final int MOST_SUGGESTIONS = 3;
+  private static final int LONGEST_COMPARED = 256;
+
+  private Names() {}
+
+  /** The few known names that are closest in spelling, best first. */
+  public static List<String> nearest(String name, Collection<String> known) {
+    record Candidate(String name, int distance) {}
+    int[] wanted = letters(name);
+    return known.stream()
+        .distinct()
+        .map(candidate -> new Candidate(candidate, editDistance(wanted, letters(candidate))))
+        .sorted(Comparator.comparingInt(Candidate::distance).thenComparing(Candidate::name))
+        .limit(MOST_SUGGESTIONS)
+        .map(Candidate::name)
+        .toList();
+  }
+
+  /** The Levenshtein distance between two sequences. */
+  public static int editDistance(int[] left, int[] right) {
+    int[] row = IntStream.rangeClosed(0, right.length).toArray();
+    for (int i = 0; i < left.length; i++) {
+      int diagonal = row[0];
+      row[0] = i + 1;
+      for (int j = 0; j < right.length; j++) {
+        int replaced = diagonal + (left[i] == right[j] ? 0 : 1);
+        diagonal = row[j + 1];
+        row[j + 1] = Math.min(replaced, Math.min(row[j], diagonal) + 1);
+      }
+    }
+    return row[right.length];
+  }
+
+  private static int[] letters(String name) {
+    return name.toLowerCase(Locale.ROOT).codePoints().limit(LONGEST_COMPARED).toArray();
+  }
+}
