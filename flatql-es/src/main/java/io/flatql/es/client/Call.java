@@ -1,0 +1,104 @@
+package io.flatql.es.client;
+
+import co.elastic.clients.transport.Transport;
+import co.elastic.clients.transport.TransportOptions;
+import io.flatql.planner.error.QueryException;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One request, from the queue through all its attempts to its outcome. */
+final class Call {
+  private static final Logger LOG = LoggerFactory.getLogger(Call.class);
+
+  /** What the calls of one statement share. */
+  record Route(
+      String opaqueId,
+      Transport transport,
+      TransportOptions options,
+      Gate.Lane lane,
+      Patience patience) {}
+
+  private final Route route;
+  private final Request request;
+  private final byte[] body;
+  private final CompletableFuture<Reply> outcome = new CompletableFuture<>();
+  private @Nullable Attempt current;
+  private @Nullable QueryException abandonment;
+  private int attempts;
+
+  Call(Route route, Request request) {
+    this.route = route;
+    this.request = request;
+    this.body = request.encodeBody();
+  }
+
+  /** Completes only when nothing of this call is on the wire any more. */
+  CompletableFuture<Reply> outcome() {
+    return outcome;
+  }
+
+  void enqueue() {
+    route.lane().submit(this::attempt);
+  }
+
+  /** Makes no further attempt, and aborts the one on the wire if it reaches the given age. */
+  void abandon(QueryException reason, Duration abortAge) {
+    Attempt running;
+    synchronized (this) {
+      abandonment = reason;
+      running = current;
+    }
+    if (running == null) {
+      outcome.completeExceptionally(reason);
+    } else {
+      Patience.after(abortAge.minus(running.elapsed()), running::abort);
+    }
+  }
+
+  private CompletableFuture<?> attempt() {
+    Attempt attempt = new Attempt(request, body);
+    synchronized (this) {
+      if (abandonment != null) {
+        return CompletableFuture.completedFuture(null);
+      }
+      current = attempt;
+      attempts++;
+    }
+    CompletableFuture<Reply> trip = attempt.start(route.transport(), route.options());
+    var unused = trip.whenComplete(this::settle);
+    return trip;
+  }
+
+  private void settle(Reply reply, @Nullable Throwable thrown) {
+    boolean abandoned;
+    int made;
+    synchronized (this) {
+      // After a success the attempt stays current, so that abandoning cannot hide the reply.
+      current = thrown == null ? current : null;
+      abandoned = abandonment != null;
+      made = attempts;
+    }
+    if (!(thrown instanceof ClusterException failure)) {
+      LOG.debug(
+          "{} {}: {} bytes in {}", route.opaqueId(), request, reply.byteCount(), reply.elapsed());
+      outcome.complete(reply);
+    } else if (abandoned || !route.patience().allowsRetry(failure, made)) {
+      LOG.debug("{} {} failed on attempt {}", route.opaqueId(), request, made, failure);
+      outcome.completeExceptionally(failure);
+    } else {
+      Duration pause = route.patience().pauseAfter(made);
+      LOG.info(
+          "{} {} met status {} on attempt {}; pausing for {} ms",
+          route.opaqueId(),
+          request.api(),
+          failure.status(),
+          made,
+          pause.toMillis());
+      boolean shrink = failure.isTooLarge() && request.isShrinkable();
+      Patience.after(pause, shrink ? () -> outcome.completeExceptionally(failure) : this::enqueue);
+    }
+  }
+}

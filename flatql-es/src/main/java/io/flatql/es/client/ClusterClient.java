@@ -1,0 +1,86 @@
+package io.flatql.es.client;
+
+import co.elastic.clients.elasticsearch.ElasticsearchClient;
+import co.elastic.clients.transport.DefaultTransportOptions;
+import co.elastic.clients.transport.Transport;
+import co.elastic.clients.transport.TransportOptions;
+import io.flatql.planner.error.ErrorCode;
+import io.flatql.planner.error.QueryException;
+import java.util.HexFormat;
+import java.util.Map;
+import java.util.Objects;
+import java.util.WeakHashMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Supplier;
+
+/**
+ * FlatQL's view of one of the application's clients. It holds the client's transport and options
+ * but not the client, so it is collected with the client, and it never closes the transport.
+ */
+public final class ClusterClient {
+  private static final String OPAQUE_ID = "X-Opaque-Id";
+  private static final Map<ElasticsearchClient, ClusterClient> BY_CLIENT = new WeakHashMap<>();
+
+  /** Clients that differ only in their options share a connection pool, and so a gate. */
+  private static final Map<Transport, Gate> GATES = new WeakHashMap<>();
+
+  private final Transport transport;
+  private final TransportOptions options;
+  private final Gate gate;
+  private final Patience patience;
+  private final Map<Class<?>, Object> shared = new ConcurrentHashMap<>();
+
+  ClusterClient(ElasticsearchClient client, Gate gate, Patience patience) {
+    this.transport = client._transport();
+    this.options =
+        Objects.requireNonNullElse(client._transportOptions(), DefaultTransportOptions.EMPTY);
+    this.gate = gate;
+    this.patience = patience;
+  }
+
+  /** The one instance for this client. No request is sent. */
+  public static synchronized ClusterClient of(ElasticsearchClient client) {
+    if (client._transport() == null) {
+      throw new QueryException(
+          ErrorCode.INVALID_PARAMETER,
+          "The ElasticsearchClient has no transport, as happens when it is a mock. FlatQL sends its"
+              + " requests through the transport; in unit tests use MockElasticsearch from"
+              + " flatql-testkit");
+    }
+    Gate gate = GATES.computeIfAbsent(client._transport(), transport -> new Gate());
+    return BY_CLIENT.computeIfAbsent(client, key -> new ClusterClient(key, gate, Patience.DEFAULT));
+  }
+
+  /**
+   * The one value of a type, such as a cache, that all users of this client share and no other
+   * client sees. The value must not refer to the application's client.
+   */
+  public <T> T shared(Class<T> type, Supplier<T> factory) {
+    return type.cast(shared.computeIfAbsent(type, key -> factory.get()));
+  }
+
+  /**
+   * Starts the requests of a statement. The caller closes the result.
+   *
+   * @param checkpoint runs on a thread that awaits a reply, and throws if the statement has been
+   *     cancelled or has run out of time
+   */
+  public Requests open(Runnable checkpoint) {
+    String opaqueId = newOpaqueId();
+    TransportOptions traced = options.toBuilder().setHeader(OPAQUE_ID, opaqueId).build();
+    return new Requests(
+        new Call.Route(opaqueId, transport, traced, gate.newLane(), patience), checkpoint);
+  }
+
+  /** Extends the application's own id, if it sets one, so that its tracing still finds us. */
+  private String newOpaqueId() {
+    String id = "flatql-" + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
+    for (Map.Entry<String, String> header : options.headers()) {
+      if (header.getKey().equalsIgnoreCase(OPAQUE_ID)) {
+        return header.getValue() + "/" + id;
+      }
+    }
+    return id;
+  }
+}

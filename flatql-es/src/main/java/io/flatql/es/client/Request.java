@@ -1,0 +1,157 @@
+package io.flatql.es.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.flatql.planner.error.ErrorCode;
+import io.flatql.planner.error.QueryException;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.net.URLEncoder;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** One immutable request to the cluster. Each {@code with} method returns a changed copy. */
+public final class Request {
+  private final Api api;
+  private final String target;
+  private final Map<String, String> parameters;
+  private final List<JsonNode> body;
+  private final Format format;
+  private final boolean shrinkable;
+
+  private Request(
+      Api api,
+      String target,
+      Map<String, String> parameters,
+      List<JsonNode> body,
+      Format format,
+      boolean shrinkable) {
+    this.api = api;
+    this.target = target;
+    this.parameters = parameters;
+    this.body = body;
+    this.format = format;
+    this.shrinkable = shrinkable;
+  }
+
+  /** A request that names no index in its path, such as a search of a point in time. */
+  public static Request to(Api api) {
+    return new Request(api, "", Map.of(), List.of(), Format.JSON, false);
+  }
+
+  /**
+   * A request about an index, alias, data stream or pattern, or several joined by commas.
+   *
+   * @throws QueryException if no index can have that name
+   */
+  public static Request to(Api api, String target) {
+    // However they are encoded, these would select another endpoint, such as /_template/_search.
+    boolean reserved = target.startsWith("_") && !target.equals("_all");
+    if (reserved || target.isBlank() || target.equals(".") || target.equals("..")) {
+      throw new QueryException(
+          ErrorCode.UNKNOWN_TABLE, "Unknown table \"" + target + "\": no index can have that name");
+    }
+    return new Request(api, target, Map.of(), List.of(), Format.JSON, false);
+  }
+
+  public Request withParameter(String name, Object value) {
+    Map<String, String> changed = new LinkedHashMap<>(parameters);
+    changed.put(name, value.toString());
+    return new Request(api, target, Collections.unmodifiableMap(changed), body, format, shrinkable);
+  }
+
+  /** Sets the body to a copy of the tree. */
+  public Request withBody(JsonNode tree) {
+    return withLines(List.of(tree));
+  }
+
+  /** Sets the body of a multi-search to copies of its headers and searches, in turn. */
+  public Request withLines(List<? extends JsonNode> lines) {
+    List<JsonNode> copies = lines.stream().<JsonNode>map(JsonNode::deepCopy).toList();
+    return new Request(api, target, parameters, copies, format, shrinkable);
+  }
+
+  /** Asks for a format. {@link Reply#format()} tells which one came. */
+  public Request withFormat(Format wanted) {
+    return new Request(api, target, parameters, body, wanted, shrinkable);
+  }
+
+  /**
+   * Says that the sender can ask for less. A tripped circuit breaker is then reported to it, after
+   * a pause, as {@link ClusterException#isTooLarge()}; otherwise the same request is tried again.
+   */
+  public Request shrinkable() {
+    return new Request(api, target, parameters, body, format, true);
+  }
+
+  public Api api() {
+    return api;
+  }
+
+  /** The indices as they were named, or an empty string. */
+  public String target() {
+    return target;
+  }
+
+  public String method() {
+    return api.method();
+  }
+
+  /** The encoded path, without parameters. */
+  public String path() {
+    return api.path(encode(target));
+  }
+
+  public Map<String, String> parameters() {
+    return parameters;
+  }
+
+  /** The trees of the body, not to be changed: none, one, or the lines of a multi-search. */
+  public List<JsonNode> body() {
+    return body;
+  }
+
+  Format format() {
+    return format;
+  }
+
+  boolean isShrinkable() {
+    return shrinkable;
+  }
+
+  String contentType() {
+    return api == Api.MULTI_SEARCH ? "application/x-ndjson" : Format.JSON.mediaType();
+  }
+
+  byte[] encodeBody() {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try {
+      for (JsonNode line : body) {
+        Format.JSON.mapper().writeValue(bytes, line);
+        bytes.write('\n');
+      }
+    } catch (IOException e) {
+      throw new QueryException(
+          ErrorCode.LIMIT_EXCEEDED, "The conditions are nested too deeply to send", e);
+    }
+    return bytes.toByteArray();
+  }
+
+  /** The request line as Kibana's console takes it. It holds none of the body's values. */
+  @Override
+  public String toString() {
+    String query =
+        parameters.entrySet().stream()
+            .map(parameter -> parameter.getKey() + "=" + encode(parameter.getValue()))
+            .collect(Collectors.joining("&"));
+    return method() + " " + path() + (query.isEmpty() ? "" : "?" + query);
+  }
+
+  private static String encode(String text) {
+    return URLEncoder.encode(text, UTF_8).replace("+", "%20").replace("%2C", ",");
+  }
+}
