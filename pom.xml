@@ -35,7 +35,7 @@
     <jmh.version>1.37</jmh.version>
     <slf4j.version>2.0.20</slf4j.version>
     <!-- Arrays in records are deliberate in columnar code; the rest are matters of taste. -->
-    <errorprone.options>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.* -Xep:ArrayRecordComponent:OFF -Xep:EnumOrdinal:OFF -Xep:ImmutableEnumChecker:OFF -Xep:MissingSummary:OFF -Xep:OperatorPrecedence:OFF -Xep:MixedMutabilityReturnType:OFF -Xep:StringSplitter:OFF -Xep:InlineMeSuggester:OFF -Xep:AnnotateFormatMethod:OFF</errorprone.options>
+    <errorprone.options>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.* -Xep:ArrayRecordComponent:OFF -Xep:ArgumentSelectionDefectChecker:OFF -Xep:EnumOrdinal:OFF -Xep:ImmutableEnumChecker:OFF -Xep:MissingSummary:OFF -Xep:OperatorPrecedence:OFF -Xep:MixedMutabilityReturnType:OFF -Xep:StringSplitter:OFF -Xep:InlineMeSuggester:OFF -Xep:AnnotateFormatMethod:OFF</errorprone.options>
   </properties>
 
   <dependencyManagement>

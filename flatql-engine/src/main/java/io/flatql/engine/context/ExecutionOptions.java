@@ -1,0 +1,24 @@
+package io.flatql.engine.context;
+
+import io.flatql.engine.memory.MemoryBudget;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The settings that a statement runs with.
+ *
+ * @param batchRows the number of rows that operators aim for in a batch
+ * @param spillFolder where spill files go, or null if spilling is off
+ * @param spillLimit the most bytes that one statement may have on disk
+ * @param fetchLimit the most rows that one statement may fetch from its sources
+ * @param pushdown whether sources are given any work beyond reading columns
+ */
+public record ExecutionOptions(
+    MemoryBudget memory,
+    int batchRows,
+    @Nullable Path spillFolder,
+    long spillLimit,
+    long fetchLimit,
+    boolean pushdown) {
+  public static final int DEFAULT_BATCH_ROWS = 4096;
+}

@@ -1,0 +1,31 @@
+package io.flatql.engine.operator;
+
+import io.flatql.engine.vector.Batch;
+import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.type.SqlType;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A step of a running statement, pulled by one thread at a time. Batches are immutable, so whoever
+ * gets one may keep it, after reserving its memory. An operator owns its inputs.
+ */
+public interface Operator extends AutoCloseable {
+  /** The columns of its batches, by position. */
+  List<Symbol> layout();
+
+  /** The next rows, at least one, or null from the end on. */
+  @Nullable Batch next();
+
+  /**
+   * Frees all that it and its inputs hold. It runs after success, failure and cancellation, may run
+   * twice, and does not throw.
+   */
+  @Override
+  void close();
+
+  default List<SqlType> types() {
+    return Exprs.map(layout(), Symbol::type);
+  }
+}

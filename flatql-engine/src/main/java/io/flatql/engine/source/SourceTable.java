@@ -1,0 +1,13 @@
+package io.flatql.engine.source;
+
+import io.flatql.engine.context.ExecutionContext;
+import io.flatql.planner.catalog.Table;
+
+/** A table that the engine can read. All reads of it by one statement see the same rows. */
+public interface SourceTable extends Table {
+  /** Says, before the first read, that the statement may read this table more than once. */
+  default void expectSeveralReads() {}
+
+  /** Prepares to read the table. Sends nothing. */
+  TableScan scan(ScanRequest request, ExecutionContext context);
+}

@@ -1,0 +1,51 @@
+package io.flatql.engine.trace;
+
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** What one run of a statement fetched and computed. Thread-safe. */
+public final class StatementTrace {
+  private final boolean dryRun;
+  private final long fetchLimit;
+  private final Map<List<String>, ScanTrace> scans = new LinkedHashMap<>();
+  private final Set<String> engineSteps = new LinkedHashSet<>();
+
+  public StatementTrace(boolean dryRun, long fetchLimit) {
+    this.dryRun = dryRun;
+    this.fetchLimit = fetchLimit;
+  }
+
+  /** The trace of every read of a table under an alias. */
+  public synchronized ScanTrace scan(String table, String alias) {
+    return scans.computeIfAbsent(List.of(table, alias), key -> new ScanTrace(this, table, alias));
+  }
+
+  public synchronized List<ScanTrace> scans() {
+    return List.copyOf(scans.values());
+  }
+
+  /** Records work that the engine does itself, such as "hash join". */
+  public synchronized void engineStep(String step) {
+    engineSteps.add(step);
+  }
+
+  public synchronized List<String> engineSteps() {
+    return List.copyOf(engineSteps);
+  }
+
+  /** Whether the statement is only explained. */
+  public boolean isDryRun() {
+    return dryRun;
+  }
+
+  long fetchLimit() {
+    return fetchLimit;
+  }
+
+  long rowsFetched() {
+    return scans().stream().mapToLong(ScanTrace::rows).sum();
+  }
+}

@@ -1,0 +1,57 @@
+package io.flatql.engine.vector;
+
+import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.plan.Plans;
+import io.flatql.planner.type.SqlType;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Immutable rows, as one vector of {@code rowCount} values per column. There may be no columns. */
+public record Batch(List<Vector> columns, int rowCount) {
+  public static Batch empty(List<SqlType> types) {
+    return concat(types, List.of());
+  }
+
+  /** The rows of all the batches, in one. */
+  public static Batch concat(List<SqlType> types, List<Batch> batches) {
+    if (batches.size() == 1) {
+      return batches.get(0);
+    }
+    int rows = Math.toIntExact(batches.stream().mapToLong(Batch::rowCount).sum());
+    List<Vector> columns = new ArrayList<>(types.size());
+    for (int i = 0; i < types.size(); i++) {
+      VectorBuilder builder = VectorBuilder.of(types.get(i), rows);
+      for (Batch batch : batches) {
+        builder.appendRange(batch.column(i), 0, batch.rowCount);
+      }
+      columns.add(builder.build());
+    }
+    return new Batch(columns, rows);
+  }
+
+  public Vector column(int index) {
+    return columns.get(index);
+  }
+
+  /** The given rows, in that order. Row -1 is all NULL. */
+  public Batch gather(int[] rows, int count) {
+    return new Batch(Exprs.map(columns, column -> column.gather(rows, count)), count);
+  }
+
+  public Batch slice(int from, int count) {
+    return new Batch(Exprs.map(columns, column -> column.slice(from, count)), count);
+  }
+
+  /** The same rows with more columns after these. */
+  public Batch append(List<Vector> more) {
+    return new Batch(Plans.concat(columns, more), rowCount);
+  }
+
+  public long byteSize() {
+    long size = 0;
+    for (Vector column : columns) {
+      size += column.byteSize();
+    }
+    return size;
+  }
+}

@@ -1,0 +1,131 @@
+package io.flatql.engine.vector;
+
+import io.flatql.planner.type.ScalarType;
+import java.nio.charset.StandardCharsets;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * VARCHAR as UTF-8, whose byte order is code-point order. Row i lies between offsets i and i + 1.
+ */
+public final class TextVector extends Vector {
+  private final int[] offsets;
+  private final byte[] bytes;
+
+  public TextVector(int length, int[] offsets, byte[] bytes, long @Nullable [] validity) {
+    super(ScalarType.VARCHAR, length, validity);
+    this.offsets = offsets;
+    this.bytes = bytes;
+  }
+
+  public int[] offsets() {
+    return offsets;
+  }
+
+  public byte[] bytes() {
+    return bytes;
+  }
+
+  public String string(int row) {
+    return new String(bytes, offsets[row], offsets[row + 1] - offsets[row], StandardCharsets.UTF_8);
+  }
+
+  @Override
+  public TextVector gather(int[] rows, int count) {
+    int[] ends = new int[count + 1];
+    long size = 0;
+    for (int i = 0; i < count; i++) {
+      size += rows[i] < 0 ? 0 : offsets[rows[i] + 1] - offsets[rows[i]];
+      ends[i + 1] = (int) size;
+    }
+    byte[] gathered = new byte[size == 0 ? 0 : VectorBuilder.grown(0, size)];
+    for (int i = 0; i < count; i++) {
+      if (rows[i] >= 0) {
+        System.arraycopy(bytes, offsets[rows[i]], gathered, ends[i], ends[i + 1] - ends[i]);
+      }
+    }
+    return new TextVector(count, ends, gathered, gatherValidity(rows, count));
+  }
+
+  @Override
+  public int compareValues(int row, Vector other, int otherRow) {
+    TextVector text = (TextVector) other;
+    return Arrays.compareUnsigned(
+        bytes,
+        offsets[row],
+        offsets[row + 1],
+        text.bytes,
+        text.offsets[otherRow],
+        text.offsets[otherRow + 1]);
+  }
+
+  @Override
+  public long byteSize() {
+    return (long) length() * Integer.BYTES + offsets[length()] - offsets[0];
+  }
+
+  @Override
+  Object box(int row) {
+    return string(row);
+  }
+
+  /** Builds a {@link TextVector}. */
+  public static final class Builder extends VectorBuilder {
+    private int[] offsets;
+    private byte[] bytes = new byte[0];
+
+    public Builder(int capacity) {
+      super(ScalarType.VARCHAR, capacity);
+      offsets = new int[capacity + 1];
+    }
+
+    public void append(String value) {
+      byte[] encoded = value.getBytes(StandardCharsets.UTF_8);
+      append(encoded, 0, encoded.length);
+    }
+
+    public void append(byte[] utf8, int from, int size) {
+      int row = claim(1);
+      write(offsets[row], utf8, from, size);
+      offsets[row + 1] = offsets[row] + size;
+    }
+
+    @Override
+    public TextVector build() {
+      return new TextVector(length(), offsets, bytes, validity());
+    }
+
+    @Override
+    void resize(int rows) {
+      offsets = Arrays.copyOf(offsets, rows + 1);
+    }
+
+    @Override
+    void copy(Vector source, int from, int at, int count) {
+      TextVector text = (TextVector) source;
+      int start = text.offsets[from];
+      write(offsets[at], text.bytes, start, text.offsets[from + count] - start);
+      int shift = offsets[at] - start;
+      for (int i = 1; i <= count; i++) {
+        offsets[at + i] = text.offsets[from + i] + shift;
+      }
+    }
+
+    @Override
+    void unbox(Object value) {
+      append((String) value);
+    }
+
+    @Override
+    void padNull(int row) {
+      offsets[row + 1] = offsets[row];
+    }
+
+    private void write(int at, byte[] utf8, int from, int size) {
+      if (size > bytes.length - at) {
+        bytes = Arrays.copyOf(bytes, grown(bytes.length, (long) at + size));
+      }
+      System.arraycopy(utf8, from, bytes, at, size);
+    }
+  }
+}

@@ -1,0 +1,56 @@
+package io.flatql.engine.vector;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** Bitmaps of one bit per row, set where the row is not NULL. A null bitmap has every bit set. */
+public final class Validity {
+  private Validity() {}
+
+  public static int words(int rows) {
+    return (rows + Long.SIZE - 1) >>> 6;
+  }
+
+  public static long[] allSet(int rows) {
+    long[] bits = new long[words(rows)];
+    Arrays.fill(bits, -1L);
+    return bits;
+  }
+
+  public static boolean get(long[] bits, int row) {
+    return (bits[row >>> 6] & (1L << row)) != 0;
+  }
+
+  public static void set(long[] bits, int row) {
+    bits[row >>> 6] |= 1L << row;
+  }
+
+  public static void clear(long[] bits, int row) {
+    bits[row >>> 6] &= ~(1L << row);
+  }
+
+  /** The rows that are set in both. The result may be one of the arguments. */
+  public static long @Nullable [] and(long @Nullable [] left, long @Nullable [] right, int rows) {
+    if (left == null || right == null) {
+      return left == null ? right : left;
+    }
+    long[] both = new long[words(rows)];
+    for (int i = 0; i < both.length; i++) {
+      both[i] = left[i] & right[i];
+    }
+    return both;
+  }
+
+  static long @Nullable [] gather(long @Nullable [] bits, int[] rows, int count) {
+    long[] gathered = null;
+    for (int i = 0; i < count; i++) {
+      if (rows[i] < 0 || (bits != null && !get(bits, rows[i]))) {
+        if (gathered == null) {
+          gathered = allSet(count);
+        }
+        clear(gathered, i);
+      }
+    }
+    return gathered;
+  }
+}

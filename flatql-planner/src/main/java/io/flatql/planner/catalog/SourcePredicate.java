@@ -1,0 +1,30 @@
+package io.flatql.planner.catalog;
+
+import io.flatql.planner.expression.Literal;
+
+/** A condition that only the source can judge. */
+public sealed interface SourcePredicate {
+  /** MATCH or, with {@code phrase}, MATCH_PHRASE. */
+  record Match(TableColumn field, String words, boolean phrase) implements SourcePredicate {
+    @Override
+    public String toString() {
+      return (phrase ? "MATCH_PHRASE(" : "MATCH(") + field.name() + ", " + Literal.of(words) + ")";
+    }
+  }
+
+  /** QUERY_STRING. */
+  record QueryString(String query) implements SourcePredicate {
+    @Override
+    public String toString() {
+      return "QUERY_STRING(" + Literal.of(query) + ")";
+    }
+  }
+
+  /** A query in the source's own terms, such as one built with its client. */
+  record Native(Object query) implements SourcePredicate {
+    @Override
+    public String toString() {
+      return "the given query";
+    }
+  }
+}

@@ -1,0 +1,41 @@
+package io.flatql.planner.catalog;
+
+import io.flatql.planner.error.ErrorCode;
+import io.flatql.planner.error.QueryException;
+import java.util.List;
+import java.util.Optional;
+
+/** A table as one statement sees it. */
+public interface Table {
+  String name();
+
+  /** The columns that {@code *} lists, in order. */
+  List<TableColumn> columns();
+
+  /**
+   * The column of that name, dotted or not, including those that {@code *} leaves out. Case does
+   * not matter unless two columns differ by case alone.
+   */
+  Optional<TableColumn> column(String name);
+
+  /** A BOOLEAN column, never NULL, that says whether the row meets a source's own predicate. */
+  default TableColumn predicate(SourcePredicate predicate) {
+    throw new QueryException(
+        ErrorCode.UNSUPPORTED, predicate + " needs an index, and " + name() + " is not one");
+  }
+
+  /**
+   * Says that the statement uses a scalar column as a list.
+   *
+   * @throws ReplanException if the column is a list from now on
+   */
+  default void requireList(TableColumn column) {}
+
+  /** What DESCRIBE says of a column beside its type. */
+  default Storage storage(TableColumn column) {
+    return new Storage("", "");
+  }
+
+  /** How the source stores a column, and which work on it the source can do. */
+  record Storage(String mapping, String pushdown) {}
+}

@@ -1,0 +1,65 @@
+package io.flatql.planner.expression;
+
+import io.flatql.planner.type.SqlType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/**
+ * An aggregate or window function under its canonical name. COUNT(*) is {@code count} with no
+ * arguments.
+ *
+ * @param filter the FILTER clause, or TRUE
+ */
+public record AggregateCall(
+    String name,
+    List<Expr> arguments,
+    SqlType type,
+    boolean distinct,
+    Expr filter,
+    List<SortKey> order) {
+
+  public AggregateCall(String name, List<Expr> arguments, SqlType type) {
+    this(name, arguments, type, false, Literal.TRUE, List.of());
+  }
+
+  public AggregateCall with(boolean isDistinct, Expr newFilter, List<SortKey> newOrder) {
+    return new AggregateCall(name, arguments, type, isDistinct, newFilter, newOrder);
+  }
+
+  /** Whether the call has no DISTINCT, FILTER or ORDER BY. */
+  public boolean isPlain() {
+    return !distinct && filter.equals(Literal.TRUE) && order.isEmpty();
+  }
+
+  /** Every expression that the call reads. */
+  public List<Expr> inputs() {
+    List<Expr> inputs = new ArrayList<>(arguments);
+    inputs.add(filter);
+    order.forEach(key -> inputs.add(key.expr()));
+    return inputs;
+  }
+
+  public AggregateCall map(UnaryOperator<Expr> mapper) {
+    return new AggregateCall(
+        name,
+        Exprs.map(arguments, mapper),
+        type,
+        distinct,
+        mapper.apply(filter),
+        Exprs.map(order, key -> key.map(mapper)));
+  }
+
+  @Override
+  public String toString() {
+    String operands =
+        arguments.isEmpty() && name.equals("count") ? "*" : Exprs.join(arguments, ", ");
+    return name
+        + "("
+        + (distinct ? "DISTINCT " : "")
+        + operands
+        + (order.isEmpty() ? "" : " ORDER BY " + Exprs.join(order, ", "))
+        + ")"
+        + (filter.equals(Literal.TRUE) ? "" : " FILTER (WHERE " + filter + ")");
+  }
+}

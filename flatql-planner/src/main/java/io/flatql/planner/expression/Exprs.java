@@ -1,0 +1,107 @@
+package io.flatql.planner.expression;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
+/** Builds, takes apart and rewrites expressions. */
+public final class Exprs {
+  private Exprs() {}
+
+  /** The conjunction of the terms, flattened: TRUE if there are none. */
+  public static Expr and(Collection<? extends Expr> terms) {
+    Set<Expr> flat = new LinkedHashSet<>();
+    terms.forEach(term -> flat.addAll(conjuncts(term)));
+    return switch (flat.size()) {
+      case 0 -> Literal.TRUE;
+      case 1 -> flat.iterator().next();
+      default -> new And(List.copyOf(flat));
+    };
+  }
+
+  public static Expr and(Expr... terms) {
+    return and(List.of(terms));
+  }
+
+  /** The disjunction of the terms, flattened: FALSE if there are none. */
+  public static Expr or(Collection<? extends Expr> terms) {
+    Set<Expr> flat = new LinkedHashSet<>();
+    terms.forEach(term -> flat.addAll(term instanceof Or or ? or.terms() : List.of(term)));
+    flat.remove(Literal.FALSE);
+    return switch (flat.size()) {
+      case 0 -> Literal.FALSE;
+      case 1 -> flat.iterator().next();
+      default -> new Or(List.copyOf(flat));
+    };
+  }
+
+  /** The terms that must all hold for the condition to hold. */
+  public static List<Expr> conjuncts(Expr condition) {
+    if (condition instanceof And and) {
+      return and.terms().stream().flatMap(term -> conjuncts(term).stream()).toList();
+    }
+    return condition.equals(Literal.TRUE) ? List.of() : List.of(condition);
+  }
+
+  /** The columns that the expression reads, in order of appearance. */
+  public static Set<Symbol> symbols(Expr expr) {
+    return symbols(List.of(expr));
+  }
+
+  public static Set<Symbol> symbols(Collection<? extends Expr> exprs) {
+    Set<Symbol> symbols = new LinkedHashSet<>();
+    exprs.forEach(expr -> collect(expr, symbols));
+    return symbols;
+  }
+
+  /** Whether the expression reads no column outside {@code available}. */
+  public static boolean readsOnly(Expr expr, Collection<Symbol> available) {
+    return available.containsAll(symbols(expr));
+  }
+
+  /** The expression with each outermost occurrence of a key of the map replaced by its value. */
+  public static Expr replace(Expr expr, Map<? extends Expr, ? extends Expr> replacements) {
+    Expr replacement = replacements.get(expr);
+    return replacement != null
+        ? replacement
+        : expr.mapChildren(child -> replace(child, replacements));
+  }
+
+  public static boolean contains(Expr expr, Predicate<Expr> test) {
+    return test.test(expr) || expr.children().stream().anyMatch(child -> contains(child, test));
+  }
+
+  /** Each item, mapped. */
+  public static <T, R> List<R> map(Collection<? extends T> items, Function<T, R> mapper) {
+    List<R> mapped = new ArrayList<>(items.size());
+    for (T item : items) {
+      mapped.add(mapper.apply(item));
+    }
+    return Collections.unmodifiableList(mapped);
+  }
+
+  /** The items as text. */
+  public static String join(Collection<?> items, String separator) {
+    return items.stream().map(Object::toString).collect(Collectors.joining(separator));
+  }
+
+  private static void collect(Expr expr, Set<Symbol> symbols) {
+    if (expr instanceof Symbol symbol) {
+      symbols.add(symbol);
+      return;
+    }
+    for (Expr child : expr.children()) {
+      collect(child, symbols);
+    }
+    if (expr instanceof AnyElement any) {
+      symbols.remove(any.element());
+    }
+  }
+}

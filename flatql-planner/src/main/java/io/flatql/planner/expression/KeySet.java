@@ -1,0 +1,15 @@
+package io.flatql.planner.expression;
+
+import java.util.List;
+
+/** The distinct, non-null join keys that one side of a join was found to hold. */
+public interface KeySet {
+  /** The keys, as Java values. Empty for a placeholder. */
+  List<Object> values();
+
+  /** The table or tables that the keys came from, for the explain. */
+  String origin();
+
+  /** Whether the keys are unknown, because the statement is explained and not run. */
+  boolean isPlaceholder();
+}

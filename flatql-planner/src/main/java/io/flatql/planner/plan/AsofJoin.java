@@ -1,0 +1,40 @@
+package io.flatql.planner.plan;
+
+import io.flatql.planner.expression.Comparison;
+import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.Symbol;
+import java.util.List;
+
+/**
+ * Pairs each left row with the nearest right row among those that meet both conditions.
+ *
+ * @param kind INNER, LEFT or FULL; a FULL join adds the right rows that no left row chose
+ * @param match an inequality with the left side's value on its left
+ */
+public record AsofJoin(
+    JoinKind kind, PlanNode left, PlanNode right, Comparison match, Expr condition)
+    implements PlanNode {
+  public AsofJoin with(PlanNode newLeft, PlanNode newRight) {
+    return new AsofJoin(kind, newLeft, newRight, match, condition);
+  }
+
+  @Override
+  public List<Symbol> outputs() {
+    return Plans.concat(left.outputs(), right.outputs());
+  }
+
+  @Override
+  public List<PlanNode> children() {
+    return List.of(left, right);
+  }
+
+  @Override
+  public PlanNode map(PlanMapper mapper) {
+    return new AsofJoin(
+        kind,
+        mapper.child(left),
+        mapper.child(right),
+        new Comparison(match.operator(), mapper.expr(match.left()), mapper.expr(match.right())),
+        mapper.expr(condition));
+  }
+}

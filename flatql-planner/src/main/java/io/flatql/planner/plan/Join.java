@@ -1,0 +1,52 @@
+package io.flatql.planner.plan;
+
+import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.Literal;
+import io.flatql.planner.expression.Symbol;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Pairs the rows for which the condition is true. As the binder makes it, the right side may read
+ * the left side's symbols (a correlated subquery or LATERAL); the optimiser removes that.
+ *
+ * @param mark the added column of a {@link JoinKind#MARK} join
+ */
+public record Join(
+    JoinKind kind, PlanNode left, PlanNode right, Expr condition, @Nullable Symbol mark)
+    implements PlanNode {
+  public Join(JoinKind kind, PlanNode left, PlanNode right, Expr condition) {
+    this(kind, left, right, condition, null);
+  }
+
+  public static Join cross(PlanNode left, PlanNode right) {
+    return new Join(JoinKind.INNER, left, right, Literal.TRUE);
+  }
+
+  public Join with(PlanNode newLeft, PlanNode newRight, Expr newCondition) {
+    return new Join(kind, newLeft, newRight, newCondition, mark);
+  }
+
+  @Override
+  public List<Symbol> outputs() {
+    if (mark != null) {
+      return Plans.concat(left.outputs(), List.of(mark));
+    }
+    return kind.outputsRight() ? Plans.concat(left.outputs(), right.outputs()) : left.outputs();
+  }
+
+  @Override
+  public List<PlanNode> children() {
+    return List.of(left, right);
+  }
+
+  @Override
+  public PlanNode map(PlanMapper mapper) {
+    return new Join(
+        kind,
+        mapper.child(left),
+        mapper.child(right),
+        mapper.expr(condition),
+        mapper.optional(mark));
+  }
+}

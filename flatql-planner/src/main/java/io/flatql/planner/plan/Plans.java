@@ -1,0 +1,93 @@
+package io.flatql.planner.plan;
+
+import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.expression.Symbol;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** Questions about, and copies of, whole plans. */
+public final class Plans {
+  private Plans() {}
+
+  /** The symbols that the plan reads but does not define: its correlation with an outer query. */
+  public static Set<Symbol> freeSymbols(PlanNode plan) {
+    return freeSymbols(plan, new HashMap<>());
+  }
+
+  /** Whether any node passes the test, not looking into shared definitions. */
+  public static boolean contains(PlanNode plan, Predicate<PlanNode> test) {
+    return test.test(plan) || plan.children().stream().anyMatch(child -> contains(child, test));
+  }
+
+  /** Every node of a kind, not looking into shared definitions. */
+  public static <T extends PlanNode> List<T> find(PlanNode plan, Class<T> kind) {
+    List<T> found = new ArrayList<>();
+    if (kind.isInstance(plan)) {
+      found.add(kind.cast(plan));
+    }
+    plan.children().forEach(child -> found.addAll(find(child, kind)));
+    return found;
+  }
+
+  /** The same rows under fresh symbols, so that both can stand in one plan. */
+  public static Relation copy(Relation relation) {
+    Map<Symbol, Symbol> renamed = new HashMap<>();
+    defineFresh(relation.plan(), renamed);
+    return new Relation(
+        rename(relation.plan(), renamed),
+        Exprs.map(relation.columns(), column -> renamed.getOrDefault(column, column)));
+  }
+
+  /** Each symbol with the value at its position. */
+  public static Map<Symbol, Expr> zip(List<Symbol> symbols, List<? extends Expr> values) {
+    Map<Symbol, Expr> zipped = new LinkedHashMap<>();
+    for (int i = 0; i < symbols.size(); i++) {
+      zipped.put(symbols.get(i), values.get(i));
+    }
+    return zipped;
+  }
+
+  public static <T> List<T> concat(Collection<? extends T> first, Collection<? extends T> second) {
+    List<T> both = new ArrayList<>(first.size() + second.size());
+    both.addAll(first);
+    both.addAll(second);
+    return both;
+  }
+
+  private static void defineFresh(PlanNode plan, Map<Symbol, Symbol> renamed) {
+    plan.children().forEach(child -> defineFresh(child, renamed));
+    plan.outputs().forEach(output -> renamed.computeIfAbsent(output, Symbol::fresh));
+  }
+
+  private static PlanNode rename(PlanNode plan, Map<Symbol, Symbol> renamed) {
+    return plan.map(
+        new PlanMapper(
+            child -> rename(child, renamed),
+            expr -> Exprs.replace(expr, renamed),
+            symbol -> renamed.getOrDefault(symbol, symbol)));
+  }
+
+  private static Set<Symbol> freeSymbols(PlanNode plan, Map<Shared.Definition, Set<Symbol>> known) {
+    if (plan instanceof Shared shared) {
+      Set<Symbol> free = known.get(shared.definition());
+      if (free == null) {
+        free = freeSymbols(shared.definition().relation().plan(), known);
+        known.put(shared.definition(), free);
+      }
+      return free;
+    }
+    Set<Symbol> free = Exprs.symbols(plan.expressions());
+    plan.children().forEach(child -> free.addAll(freeSymbols(child, known)));
+    if (!free.isEmpty()) {
+      plan.children().forEach(child -> child.outputs().forEach(free::remove));
+    }
+    return free;
+  }
+}
