@@ -10,6 +10,27 @@ public record DecimalType(int precision, int scale) implements SqlType {
   /** The type of a sum of integers, and of an integer literal beyond BIGINT. */
   public static final DecimalType HUGE_INTEGER = new DecimalType(MAX_PRECISION, 0);
 
+  /** The decimal that holds every value of an integer or decimal type. */
+  public static DecimalType holding(SqlType type) {
+    if (type instanceof DecimalType decimal) {
+      return decimal;
+    }
+    int digits =
+        switch ((ScalarType) type) {
+          case TINYINT -> 3;
+          case SMALLINT -> 5;
+          case INTEGER -> 10;
+          case BIGINT -> 19;
+          default -> 1;
+        };
+    return new DecimalType(digits, 0);
+  }
+
+  /** How many digits there may be before the point. */
+  public int wholeDigits() {
+    return precision - scale;
+  }
+
   public boolean fitsLong() {
     return precision <= MAX_LONG_PRECISION;
   }

@@ -1,0 +1,59 @@
+package io.flatql.engine.signature;
+
+import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.type.Coercions;
+import io.flatql.planner.type.SqlType;
+import org.jspecify.annotations.Nullable;
+
+/** What a signature accepts in one position. {@code toString} gives its name in the manual. */
+public interface Parameter {
+  /** The type that the argument must be cast to, or null if it is not accepted. */
+  @Nullable SqlType accept(Expr argument);
+
+  /** Whether the argument must read no column. It then arrives as a {@link Literal}. */
+  default boolean isConstant() {
+    return false;
+  }
+
+  /** Accepts the type, and all that converts to it implicitly. */
+  static Parameter of(SqlType type) {
+    return new Exact(type);
+  }
+
+  /** Accepts what the parameter does, as long as it reads no column. */
+  static Parameter constant(Parameter parameter) {
+    return new Constant(parameter);
+  }
+
+  /** A parameter of one type. */
+  record Exact(SqlType type) implements Parameter {
+    @Override
+    public @Nullable SqlType accept(Expr argument) {
+      return Coercions.isImplicit(argument, type) ? type : null;
+    }
+
+    @Override
+    public String toString() {
+      return type.toString();
+    }
+  }
+
+  /** A parameter whose value is known when the statement is planned. */
+  record Constant(Parameter parameter) implements Parameter {
+    @Override
+    public @Nullable SqlType accept(Expr argument) {
+      return Exprs.symbols(argument).isEmpty() ? parameter.accept(argument) : null;
+    }
+
+    @Override
+    public boolean isConstant() {
+      return true;
+    }
+
+    @Override
+    public String toString() {
+      return "constant " + parameter;
+    }
+  }
+}
