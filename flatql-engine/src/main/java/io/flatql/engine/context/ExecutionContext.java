@@ -1,18 +1,24 @@
 package io.flatql.engine.context;
 
+import io.flatql.engine.memory.MemoryAccount;
 import io.flatql.engine.memory.Reservation;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.concurrent.atomic.AtomicLong;
 
 /** One run of one statement. Closing it frees whatever its operators still hold. */
 public final class ExecutionContext implements AutoCloseable {
   private final ExecutionOptions options;
   private final Cancellation cancellation;
+  private final MemoryAccount memory;
+  private final AtomicLong bytesOnDisk = new AtomicLong();
   private final Deque<Runnable> cleanUps = new ArrayDeque<>();
 
   public ExecutionContext(ExecutionOptions options, Cancellation cancellation) {
     this.options = options;
     this.cancellation = cancellation;
+    memory = new MemoryAccount(options.memory());
+    cleanUps.push(memory::close);
   }
 
   public ExecutionOptions options() {
@@ -25,14 +31,22 @@ public final class ExecutionContext implements AutoCloseable {
 
   /** An empty reservation, for an owner such as "hash join". */
   public Reservation reserve(String owner) {
-    Reservation reservation = new Reservation(options.memory(), owner);
-    onClose(reservation::close);
-    return reservation;
+    return memory.reserve(owner);
+  }
+
+  /** Records that spill files grew or shrank, and returns their size in all. */
+  public long addBytesOnDisk(long change) {
+    return bytesOnDisk.addAndGet(change);
   }
 
   /** Adds a clean-up that does not throw. They run last first. */
   public synchronized void onClose(Runnable cleanUp) {
     cleanUps.push(cleanUp);
+  }
+
+  /** Drops a clean-up that is no longer needed. */
+  public synchronized void forget(Runnable cleanUp) {
+    cleanUps.remove(cleanUp);
   }
 
   @Override

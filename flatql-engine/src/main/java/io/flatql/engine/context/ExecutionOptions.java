@@ -21,4 +21,12 @@ public record ExecutionOptions(
     long fetchLimit,
     boolean pushdown) {
   public static final int DEFAULT_BATCH_ROWS = 4096;
+
+  private static final long FEWEST_BATCH_BYTES = 64 << 10;
+  private static final long MOST_BATCH_BYTES = 4 << 20;
+
+  /** The size at which operators end a batch of wide rows early. */
+  public long batchBytes() {
+    return Math.max(FEWEST_BATCH_BYTES, Math.min(MOST_BATCH_BYTES, memory.limit() / 128));
+  }
 }

@@ -1,39 +1,64 @@
 package io.flatql.engine.memory;
 
-import java.util.concurrent.atomic.AtomicLong;
+/**
+ * A limit on the bytes that all statements together hold, on and off the heap. Thread-safe.
+ *
+ * <p>Memory that its holder could do without, by spilling or by reading less far ahead, is granted
+ * only while enough is left for others: see {@link Reservation#tryGrow}.
+ */
+public class MemoryBudget {
+  private static final double SHARE_OF_HEAP = 0.4;
+  private static final MemoryBudget JVM_DEFAULT =
+      new MemoryBudget((long) (Runtime.getRuntime().maxMemory() * SHARE_OF_HEAP));
 
-/** A limit on the bytes that all statements together hold, on and off the heap. Thread-safe. */
-public final class MemoryBudget {
+  /** Keeps every array that a holder builds within what an int can index. */
+  private static final long LARGEST_HOLDING = 2_000_000_000;
+
   private final long limit;
-  private final AtomicLong used = new AtomicLong();
-  private final AtomicLong peak = new AtomicLong();
+  private long used;
+  private long peak;
 
   public MemoryBudget(long limit) {
     this.limit = limit;
+  }
+
+  /** The one budget of all statements that are given no other: two fifths of the heap. */
+  public static MemoryBudget jvmDefault() {
+    return JVM_DEFAULT;
   }
 
   public long limit() {
     return limit;
   }
 
-  public long used() {
-    return used.get();
+  public synchronized long used() {
+    return used;
   }
 
-  public long peak() {
-    return peak.get();
+  public synchronized long peak() {
+    return peak;
   }
 
-  boolean tryTake(long bytes) {
-    long before = used.getAndUpdate(current -> bytes > limit - current ? current : current + bytes);
-    if (bytes > limit - before) {
+  /** Takes bytes that their holder cannot do without. */
+  synchronized boolean takeNeeded(long bytes) {
+    if (bytes > limit - used) {
       return false;
     }
-    peak.accumulateAndGet(before + bytes, Math::max);
+    used += bytes;
+    peak = Math.max(peak, used);
     return true;
   }
 
-  void giveBack(long bytes) {
-    used.addAndGet(-bytes);
+  /** Takes bytes that a holder of {@code held} bytes could do without. */
+  synchronized boolean takeWanted(long bytes, long held) {
+    long holding = held + bytes;
+    long left = limit - used - bytes;
+    // The larger a holding, the more it must leave, so that latecomers can always start.
+    long headroom = Math.max(holding / 2, Math.min(limit / 4, limit / 16 + 4 * holding));
+    return holding <= LARGEST_HOLDING && left >= headroom && takeNeeded(bytes);
+  }
+
+  synchronized void giveBack(long bytes) {
+    used -= bytes;
   }
 }

@@ -3,14 +3,22 @@ package io.flatql.engine.memory;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 
-/** The share of the budget that one operator holds. It is taken before the memory is. */
+/**
+ * The share of the budget that one operator holds. It is taken before the memory is. The one batch
+ * that an operator is working on needs no reservation. Thread-safe.
+ */
 public final class Reservation implements AutoCloseable {
-  private final MemoryBudget budget;
+  private final MemoryAccount account;
   private final String owner;
   private long size;
 
+  /** A reservation that belongs to no statement. */
   public Reservation(MemoryBudget budget, String owner) {
-    this.budget = budget;
+    this(new MemoryAccount(budget), owner);
+  }
+
+  Reservation(MemoryAccount account, String owner) {
+    this.account = account;
     this.owner = owner;
   }
 
@@ -18,29 +26,42 @@ public final class Reservation implements AutoCloseable {
     return size;
   }
 
-  /** Takes more, or returns false: the owner should then spill. */
+  /**
+   * Takes more, or returns false: the owner should then spill. It is refused well before the budget
+   * is used up, so that other operators and statements can go on.
+   */
   public synchronized boolean tryGrow(long bytes) {
-    if (!budget.tryTake(bytes)) {
+    if (bytes > 0 && !account.takeWanted(bytes, size)) {
       return false;
     }
     size += bytes;
     return true;
   }
 
-  /** Takes more, or fails the statement. */
-  public void grow(long bytes) {
-    if (!tryGrow(bytes)) {
+  /** Shrinks to the size, or grows to it as {@link #tryGrow} does. */
+  public synchronized boolean tryResize(long bytes) {
+    if (bytes > size) {
+      return tryGrow(bytes - size);
+    }
+    shrink(size - bytes);
+    return true;
+  }
+
+  /** Takes more, up to the whole budget, or fails the statement. */
+  public synchronized void grow(long bytes) {
+    if (!account.takeNeeded(bytes)) {
       throw new QueryException(
           ErrorCode.MEMORY_LIMIT,
           "The %s needs more memory than the budget of %d MB allows; raise memoryLimit"
-              .formatted(owner, budget.limit() >> 20));
+              .formatted(owner, account.limit() >> 20));
     }
+    size += bytes;
   }
 
   public synchronized void shrink(long bytes) {
     long freed = Math.min(bytes, size);
     size -= freed;
-    budget.giveBack(freed);
+    account.giveBack(freed);
   }
 
   /** Gives everything back. The reservation can grow again. */

@@ -4,10 +4,13 @@ import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.plan.Plans;
 import io.flatql.planner.type.SqlType;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /** Immutable rows, as one vector of {@code rowCount} values per column. There may be no columns. */
 public record Batch(List<Vector> columns, int rowCount) {
+  private static final int OBJECT_BYTES = 64;
+
   public static Batch empty(List<SqlType> types) {
     return concat(types, List.of());
   }
@@ -20,11 +23,8 @@ public record Batch(List<Vector> columns, int rowCount) {
     int rows = Math.toIntExact(batches.stream().mapToLong(Batch::rowCount).sum());
     List<Vector> columns = new ArrayList<>(types.size());
     for (int i = 0; i < types.size(); i++) {
-      VectorBuilder builder = VectorBuilder.of(types.get(i), rows);
-      for (Batch batch : batches) {
-        builder.appendRange(batch.column(i), 0, batch.rowCount);
-      }
-      columns.add(builder.build());
+      int column = i;
+      columns.add(Vector.concat(types.get(i), Exprs.map(batches, batch -> batch.column(column))));
     }
     return new Batch(columns, rows);
   }
@@ -47,6 +47,21 @@ public record Batch(List<Vector> columns, int rowCount) {
     return new Batch(Plans.concat(columns, more), rowCount);
   }
 
+  /** The same rows with only the given columns. */
+  public Batch select(int[] positions) {
+    return new Batch(Arrays.stream(positions).mapToObj(columns::get).toList(), rowCount);
+  }
+
+  /** The memory that holding on to the batch takes, spare capacity included. */
+  public long retainedBytes() {
+    long size = OBJECT_BYTES;
+    for (Vector column : columns) {
+      size += column.retainedBytes();
+    }
+    return size;
+  }
+
+  /** The memory that the rows take. */
   public long byteSize() {
     long size = 0;
     for (Vector column : columns) {

@@ -23,6 +23,13 @@ public final class DoubleVector extends Vector {
     return values;
   }
 
+  /** A long that compares as the row's value does. */
+  public long orderedBits(int row) {
+    // Adding zero turns the negative zero into the positive one.
+    long bits = Double.doubleToLongBits(values[row] + 0.0);
+    return bits ^ ((bits >> 63) >>> 1);
+  }
+
   @Override
   public DoubleVector gather(int[] rows, int count) {
     double[] gathered = new double[count];
@@ -38,8 +45,13 @@ public final class DoubleVector extends Vector {
   }
 
   @Override
-  public long byteSize() {
-    return (long) length() * Double.BYTES;
+  public long byteSize(int from, int count) {
+    return (long) count * Double.BYTES;
+  }
+
+  @Override
+  long arrayBytes() {
+    return (long) values.length * Double.BYTES;
   }
 
   @Override

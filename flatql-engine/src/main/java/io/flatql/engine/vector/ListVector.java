@@ -61,8 +61,14 @@ public final class ListVector extends Vector {
   }
 
   @Override
-  public long byteSize() {
-    return (long) length() * Integer.BYTES + elements.byteSize();
+  public long byteSize(int from, int count) {
+    return (long) count * Integer.BYTES
+        + elements.byteSize(offsets[from], offsets[from + count] - offsets[from]);
+  }
+
+  @Override
+  long arrayBytes() {
+    return (long) offsets.length * Integer.BYTES + elements.retainedBytes();
   }
 
   @Override

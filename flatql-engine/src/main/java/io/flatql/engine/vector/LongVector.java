@@ -22,6 +22,15 @@ public final class LongVector extends Vector {
     this.values = values;
   }
 
+  public static boolean holds(SqlType type) {
+    return type instanceof DecimalType decimal
+        ? decimal.fitsLong()
+        : type instanceof ScalarType
+            && !type.isFloating()
+            && type != ScalarType.VARCHAR
+            && type != ScalarType.INTERVAL;
+  }
+
   public long[] values() {
     return values;
   }
@@ -41,8 +50,13 @@ public final class LongVector extends Vector {
   }
 
   @Override
-  public long byteSize() {
-    return (long) length() * Long.BYTES;
+  public long byteSize(int from, int count) {
+    return (long) count * Long.BYTES;
+  }
+
+  @Override
+  long arrayBytes() {
+    return (long) values.length * Long.BYTES;
   }
 
   @Override

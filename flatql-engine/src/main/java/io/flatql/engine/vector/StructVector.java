@@ -40,8 +40,13 @@ public final class StructVector extends Vector {
   }
 
   @Override
-  public long byteSize() {
-    return fields.stream().mapToLong(Vector::byteSize).sum();
+  public long byteSize(int from, int count) {
+    return fields.stream().mapToLong(field -> field.byteSize(from, count)).sum();
+  }
+
+  @Override
+  long arrayBytes() {
+    return fields.stream().mapToLong(Vector::retainedBytes).sum();
   }
 
   @Override

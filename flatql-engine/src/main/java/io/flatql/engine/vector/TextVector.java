@@ -1,6 +1,9 @@
 package io.flatql.engine.vector;
 
 import io.flatql.planner.type.ScalarType;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -9,6 +12,9 @@ import org.jspecify.annotations.Nullable;
  * VARCHAR as UTF-8, whose byte order is code-point order. Row i lies between offsets i and i + 1.
  */
 public final class TextVector extends Vector {
+  private static final VarHandle WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+
   private final int[] offsets;
   private final byte[] bytes;
 
@@ -28,6 +34,18 @@ public final class TextVector extends Vector {
 
   public String string(int row) {
     return new String(bytes, offsets[row], offsets[row + 1] - offsets[row], StandardCharsets.UTF_8);
+  }
+
+  /** Up to eight of the bytes as a long, the first one highest, padded with zeros. */
+  public long word(int at, int size) {
+    if (size > 0 && at <= bytes.length - Long.BYTES) {
+      return (long) WORDS.get(bytes, at) & (-1L << (Long.SIZE - size * Byte.SIZE));
+    }
+    long word = 0;
+    for (int i = 0; i < size; i++) {
+      word |= (bytes[at + i] & 0xFFL) << (Long.SIZE - (i + 1) * Byte.SIZE);
+    }
+    return word;
   }
 
   @Override
@@ -60,8 +78,13 @@ public final class TextVector extends Vector {
   }
 
   @Override
-  public long byteSize() {
-    return (long) length() * Integer.BYTES + offsets[length()] - offsets[0];
+  public long byteSize(int from, int count) {
+    return (long) count * Integer.BYTES + offsets[from + count] - offsets[from];
+  }
+
+  @Override
+  long arrayBytes() {
+    return (long) offsets.length * Integer.BYTES + bytes.length;
   }
 
   @Override
@@ -88,6 +111,13 @@ public final class TextVector extends Vector {
       int row = claim(1);
       write(offsets[row], utf8, from, size);
       offsets[row + 1] = offsets[row] + size;
+    }
+
+    /** Makes room for that many bytes of text in all. */
+    public void expectBytes(long size) {
+      if (size > bytes.length) {
+        bytes = Arrays.copyOf(bytes, grown(0, size));
+      }
     }
 
     @Override

@@ -42,6 +42,9 @@ public final class Validity {
   }
 
   static long @Nullable [] gather(long @Nullable [] bits, int[] rows, int count) {
+    if (bits == null && noneIsNegative(rows, count)) {
+      return null;
+    }
     long[] gathered = null;
     for (int i = 0; i < count; i++) {
       if (rows[i] < 0 || (bits != null && !get(bits, rows[i]))) {
@@ -52,5 +55,13 @@ public final class Validity {
       }
     }
     return gathered;
+  }
+
+  private static boolean noneIsNegative(int[] rows, int count) {
+    int signs = 0;
+    for (int i = 0; i < count; i++) {
+      signs |= rows[i];
+    }
+    return signs >= 0;
   }
 }

@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
  */
 public abstract sealed class Vector
     permits LongVector, DoubleVector, WideVector, TextVector, ListVector, StructVector {
+  private static final int OBJECT_BYTES = 80;
+
   private final SqlType type;
   private final int length;
   private final long @Nullable [] validity;
@@ -31,6 +33,21 @@ public abstract sealed class Vector
   /** One Java value, repeated. */
   public static Vector constant(SqlType type, @Nullable Object value, int length) {
     return of(type, Collections.singletonList(value)).gather(new int[length], length);
+  }
+
+  /** The rows of all the vectors, in one. */
+  public static Vector concat(SqlType type, List<Vector> parts) {
+    if (parts.size() == 1) {
+      return parts.get(0);
+    }
+    int rows = Math.toIntExact(parts.stream().mapToLong(Vector::length).sum());
+    VectorBuilder builder = VectorBuilder.of(type, rows);
+    if (builder instanceof TextVector.Builder texts) {
+      texts.expectBytes(
+          parts.stream().mapToLong(Vector::byteSize).sum() - (long) rows * Integer.BYTES);
+    }
+    parts.forEach(part -> builder.appendRange(part, 0, part.length));
+    return builder.build();
   }
 
   public final SqlType type() {
@@ -80,7 +97,21 @@ public abstract sealed class Vector
   public abstract int compareValues(int row, Vector other, int otherRow);
 
   /** The memory that the vector's rows take. */
-  public abstract long byteSize();
+  public final long byteSize() {
+    return byteSize(0, length);
+  }
+
+  /** The memory that consecutive rows take. */
+  public abstract long byteSize(int from, int count);
+
+  /** The memory that holding on to the vector takes, spare capacity included. */
+  public final long retainedBytes() {
+    return OBJECT_BYTES
+        + (validity == null ? 0 : (long) validity.length * Long.BYTES)
+        + arrayBytes();
+  }
+
+  abstract long arrayBytes();
 
   abstract Object box(int row);
 

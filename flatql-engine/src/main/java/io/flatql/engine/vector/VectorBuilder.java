@@ -9,7 +9,7 @@ import io.flatql.planner.type.StructType;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** Appends rows to a growing vector. It is spent once it has built. */
+/** Appends rows to a growing vector. What it has built is not changed by appending more. */
 public abstract class VectorBuilder {
   private static final int MOST_ELEMENTS = Integer.MAX_VALUE - 64;
 

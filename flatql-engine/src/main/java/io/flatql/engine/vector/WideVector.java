@@ -69,6 +69,16 @@ public final class WideVector extends Vector {
     return Math.floorMod(high(row), Interval.MICROS_PER_DAY);
   }
 
+  /** The first of two longs that compare as the row's value does. */
+  public long major(int row) {
+    return type() == ScalarType.INTERVAL ? intervalDays(row) : high(row);
+  }
+
+  /** The long that decides between rows with the same {@link #major}. */
+  public long minor(int row) {
+    return type() == ScalarType.INTERVAL ? intervalRemainder(row) : low(row) ^ Long.MIN_VALUE;
+  }
+
   @Override
   public WideVector gather(int[] rows, int count) {
     long[] gathered = new long[2 * count];
@@ -84,19 +94,18 @@ public final class WideVector extends Vector {
   @Override
   public int compareValues(int row, Vector other, int otherRow) {
     WideVector wide = (WideVector) other;
-    if (type() == ScalarType.INTERVAL) {
-      int byDays = Long.compare(intervalDays(row), wide.intervalDays(otherRow));
-      return byDays != 0
-          ? byDays
-          : Long.compare(intervalRemainder(row), wide.intervalRemainder(otherRow));
-    }
-    int byHigh = Long.compare(high(row), wide.high(otherRow));
-    return byHigh != 0 ? byHigh : Long.compareUnsigned(low(row), wide.low(otherRow));
+    int byMajor = Long.compare(major(row), wide.major(otherRow));
+    return byMajor != 0 ? byMajor : Long.compare(minor(row), wide.minor(otherRow));
   }
 
   @Override
-  public long byteSize() {
-    return 2L * length() * Long.BYTES;
+  public long byteSize(int from, int count) {
+    return 2L * count * Long.BYTES;
+  }
+
+  @Override
+  long arrayBytes() {
+    return (long) words.length * Long.BYTES;
   }
 
   @Override
