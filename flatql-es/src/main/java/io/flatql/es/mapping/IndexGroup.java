@@ -1,0 +1,64 @@
+package io.flatql.es.mapping;
+
+import io.flatql.planner.catalog.TableColumn;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.ToIntFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Indices that map the columns of a scan alike, so that one request can serve them all. */
+public record IndexGroup(List<ConcreteIndex> indices) {
+  /** Splits the indices by how they map the columns. */
+  public static List<IndexGroup> of(List<ConcreteIndex> indices, Collection<TableColumn> columns) {
+    if (indices.size() == 1) {
+      return List.of(new IndexGroup(indices));
+    }
+    Map<List<@Nullable MappedField>, List<ConcreteIndex>> byFields = new LinkedHashMap<>();
+    IdentityHashMap<IndexMapping, List<ConcreteIndex>> byMapping = new IdentityHashMap<>();
+    for (ConcreteIndex index : indices) {
+      byMapping
+          .computeIfAbsent(
+              index.mapping(),
+              mapping ->
+                  byFields.computeIfAbsent(fields(mapping, columns), key -> new ArrayList<>()))
+          .add(index);
+    }
+    return byFields.values().stream().map(IndexGroup::new).toList();
+  }
+
+  /**
+   * The field that holds a column of the scan; null if these indices lack it, so that it is NULL,
+   * or if the column is a predicate.
+   */
+  public @Nullable MappedField field(TableColumn column) {
+    return field(indices.get(0).mapping(), column);
+  }
+
+  public List<String> names() {
+    return indices.stream().map(ConcreteIndex::name).toList();
+  }
+
+  public int shards() {
+    return indices.stream().mapToInt(ConcreteIndex::shards).sum();
+  }
+
+  /** The strictest of the indices' limits, such as {@link ConcreteIndex#maxResultWindow}. */
+  public int least(ToIntFunction<ConcreteIndex> limit) {
+    return indices.stream().mapToInt(limit).min().orElseThrow();
+  }
+
+  private static List<@Nullable MappedField> fields(
+      IndexMapping mapping, Collection<TableColumn> columns) {
+    List<@Nullable MappedField> fields = new ArrayList<>(columns.size());
+    columns.forEach(column -> fields.add(field(mapping, column)));
+    return fields;
+  }
+
+  private static @Nullable MappedField field(IndexMapping mapping, TableColumn column) {
+    return column.handle() instanceof String name ? mapping.field(name) : null;
+  }
+}

@@ -1,0 +1,81 @@
+package io.flatql.es.mapping;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The fields of an index. Indices with the same mapping share one instance. */
+public final class IndexMapping {
+  /** The columns that every index has. */
+  public static final Map<String, MappedField> METADATA =
+      Map.of(
+          "_id", MappedField.metadata("_id", FieldType.ID),
+          "_index", MappedField.metadata("_index", FieldType.INDEX),
+          "_routing", MappedField.metadata("_routing", FieldType.ROUTING),
+          "_score", MappedField.metadata("_score", FieldType.SCORE));
+
+  private final Map<String, MappedField> listed;
+  private final Map<String, MappedField> unlisted;
+  private final Map<String, JsonNode> definitions;
+  private final Set<String> declaredLists;
+  private final boolean isDataStream;
+
+  IndexMapping(
+      Map<String, MappedField> listed,
+      Map<String, MappedField> unlisted,
+      Map<String, JsonNode> definitions,
+      Set<String> declaredLists,
+      boolean isDataStream) {
+    this.listed = listed;
+    this.unlisted = unlisted;
+    this.definitions = definitions;
+    this.declaredLists = declaredLists;
+    this.isDataStream = isDataStream;
+  }
+
+  /** Reads the {@code mappings} object of an index. */
+  public static IndexMapping parse(JsonNode mappings, MappingSettings settings) {
+    return new MappingParser(mappings, settings).parse();
+  }
+
+  /** The columns that {@code *} lists. An alias stands for its target. */
+  public Map<String, MappedField> listed() {
+    return listed;
+  }
+
+  /** The multi-fields, each standing for its parent. */
+  public Map<String, MappedField> unlisted() {
+    return unlisted;
+  }
+
+  /** The field whose values a column of exactly this name has, if this index has one. */
+  public @Nullable MappedField field(String column) {
+    MappedField field = listed.getOrDefault(column, unlisted.get(column));
+    if (field != null) {
+      return field;
+    }
+    for (int dot = column.indexOf('.'); dot > 0; dot = column.indexOf('.', dot + 1)) {
+      MappedField root = listed.get(column.substring(0, dot));
+      if (root != null && root.type() == FieldType.FLATTENED) {
+        return root.part(column.substring(dot + 1), FieldType.FLATTENED_KEY);
+      }
+    }
+    return METADATA.get(column);
+  }
+
+  /** The JSON of each leaf of the mapping by full name: aliases and nested members too. */
+  public Map<String, JsonNode> definitions() {
+    return definitions;
+  }
+
+  /** The columns that the mapping's {@code _meta} declares to be lists. */
+  public Set<String> declaredLists() {
+    return declaredLists;
+  }
+
+  /** Whether Elasticsearch itself refuses an array in the field. */
+  public boolean refusesArrays(MappedField field) {
+    return isDataStream && field.name().equals("@timestamp");
+  }
+}

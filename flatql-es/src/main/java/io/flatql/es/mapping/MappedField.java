@@ -1,0 +1,121 @@
+package io.flatql.es.mapping;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A field as one index maps it. Equal fields are read and searched alike.
+ *
+ * @param name the full dotted name, which is also its path in {@code _source}
+ * @param root the name in the mapping: {@code name}, except for a key of a flattened field and the
+ *     two parts of a parent/child field
+ * @param definition the mapping of {@code root}, not to be changed
+ * @param defaults what the index's settings say where the definition is silent
+ * @param subFields the multi-fields, which index the same values in other ways
+ * @param members the fields of a nested object, by their names within it, in order
+ */
+public record MappedField(
+    String name,
+    String root,
+    FieldType type,
+    JsonNode definition,
+    Origin origin,
+    Defaults defaults,
+    List<MappedField> subFields,
+    Map<String, MappedField> members) {
+
+  /** The {@code ignore_above} of a field that indexes strings of any length. */
+  public static final int NO_LIMIT = Integer.MAX_VALUE;
+
+  /** The mapping parameters that an index setting can give to every field. */
+  public record Defaults(int ignoreAbove, boolean ignoresMalformed, boolean coerces) {
+    static final Defaults STANDARD = new Defaults(NO_LIMIT, false, true);
+  }
+
+  static MappedField metadata(String name, FieldType type) {
+    JsonNode none = MissingNode.getInstance();
+    return new MappedField(
+        name, name, type, none, Origin.NOT_IN_SOURCE, Defaults.STANDARD, List.of(), Map.of());
+  }
+
+  /** A key of this flattened field, or a part of this parent/child field. */
+  MappedField part(String key, FieldType partType) {
+    return new MappedField(
+        name + "." + key, name, partType, definition, origin, defaults, List.of(), Map.of());
+  }
+
+  /** The type as the mapping spells it. */
+  public String mappingType() {
+    return type.isMetadata() ? name : definition.path("type").asText("object");
+  }
+
+  /** Whether the field has an inverted index or points. */
+  public boolean isIndexed() {
+    return origin != Origin.RUNTIME && definition.path("index").asBoolean(true);
+  }
+
+  public boolean hasDocValues() {
+    return switch (type) {
+      case TEXT, NESTED, OTHER, JOIN_NAME, JOIN_PARENT, ID, INDEX, ROUTING, SCORE -> false;
+      default -> definition.path("doc_values").asBoolean(true);
+    };
+  }
+
+  public boolean isStored() {
+    return definition.path("store").asBoolean(false);
+  }
+
+  /** The most UTF-16 units that an indexed string may have, or {@link #NO_LIMIT}. */
+  public int ignoreAbove() {
+    boolean applies =
+        origin != Origin.RUNTIME
+            && switch (type) {
+              case KEYWORD, WILDCARD, FLATTENED, FLATTENED_KEY -> true;
+              default -> false;
+            };
+    return applies ? definition.path("ignore_above").asInt(defaults.ignoreAbove()) : NO_LIMIT;
+  }
+
+  public boolean hasNormalizer() {
+    return definition.hasNonNull("normalizer");
+  }
+
+  /** What is indexed in place of an explicit null. */
+  public @Nullable JsonNode nullValue() {
+    return definition.hasNonNull("null_value") ? definition.get("null_value") : null;
+  }
+
+  public boolean ignoresMalformed() {
+    return definition.path("ignore_malformed").asBoolean(defaults.ignoresMalformed());
+  }
+
+  public boolean coerces() {
+    return definition.path("coerce").asBoolean(defaults.coerces());
+  }
+
+  /** The formats of a date field, joined by {@code ||}. */
+  public String format() {
+    String standard =
+        type == FieldType.DATE_NANOS
+            ? "strict_date_optional_time_nanos||epoch_millis"
+            : "strict_date_optional_time||epoch_millis";
+    return definition.path("format").asText(standard);
+  }
+
+  /** The locale of a date field's formats, or an empty string. */
+  public String locale() {
+    return definition.path("locale").asText("");
+  }
+
+  public double scalingFactor() {
+    return definition.path("scaling_factor").asDouble(1);
+  }
+
+  /** The value of a constant keyword in every document, whether written there or not. */
+  public @Nullable String constantValue() {
+    return definition.hasNonNull("value") ? definition.get("value").asText() : null;
+  }
+}

@@ -1,0 +1,173 @@
+package io.flatql.es.mapping;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** Turns the {@code mappings} object of one index into its fields. */
+final class MappingParser {
+  private final JsonNode mappings;
+  private final MappingSettings settings;
+  private final Map<String, JsonNode> definitions = new HashMap<>();
+  private final Set<String> copyTargets = new HashSet<>();
+
+  MappingParser(JsonNode mappings, MappingSettings settings) {
+    this.mappings = mappings;
+    this.settings = settings;
+  }
+
+  IndexMapping parse() {
+    findCopyTargets(mappings);
+    Map<String, MappedField> listed = fields(mappings, "");
+    Map<String, MappedField> unlisted = new HashMap<>();
+    for (MappedField field : listed.values()) {
+      field.subFields().forEach(subField -> unlisted.put(subField.name(), field));
+    }
+    addRuntimeFields(mappings.path("runtime"), "", listed);
+    resolveAliases(listed, unlisted, "");
+    return new IndexMapping(
+        Collections.unmodifiableMap(listed),
+        Collections.unmodifiableMap(unlisted),
+        Collections.unmodifiableMap(definitions),
+        declaredLists(),
+        mappings.path("_data_stream_timestamp").path("enabled").asBoolean(false));
+  }
+
+  /** The leaves of a document or a nested object, by their names after the prefix. */
+  private Map<String, MappedField> fields(JsonNode object, String prefix) {
+    Map<String, MappedField> fields = new TreeMap<>(CodePoints.ORDER);
+    List<MappedField> leaves = new ArrayList<>();
+    addLeaves(object, prefix, leaves);
+    leaves.forEach(leaf -> fields.put(leaf.name().substring(prefix.length()), leaf));
+    return fields;
+  }
+
+  private void addLeaves(JsonNode object, String prefix, List<MappedField> leaves) {
+    for (Map.Entry<String, JsonNode> property : object.path("properties").properties()) {
+      String name = prefix + property.getKey();
+      JsonNode definition = property.getValue();
+      String type = definition.path("type").asText("object");
+      boolean isEnabled = definition.path("enabled").asBoolean(true);
+      if (isEnabled && (type.equals("object") || type.equals("passthrough"))) {
+        addLeaves(definition, name + ".", leaves);
+        continue;
+      }
+      definitions.put(name, definition);
+      MappedField field = field(name, definition, origin(name, type));
+      if (type.equals("join")) {
+        leaves.add(field.part("name", FieldType.JOIN_NAME));
+        leaves.add(field.part("parent", FieldType.JOIN_PARENT));
+      } else {
+        leaves.add(field);
+      }
+    }
+  }
+
+  private MappedField field(String name, JsonNode definition, Origin origin) {
+    FieldType type = FieldType.named(definition.path("type").asText());
+    Map<String, MappedField> members = Map.of();
+    if (type == FieldType.NESTED) {
+      members = fields(definition, name + ".");
+      resolveAliases(members, Map.of(), name + ".");
+      if (members.isEmpty() || !definition.path("enabled").asBoolean(true)) {
+        type = FieldType.OTHER;
+        members = Map.of();
+      }
+    }
+    List<MappedField> subFields = new ArrayList<>();
+    for (Map.Entry<String, JsonNode> subField : definition.path("fields").properties()) {
+      subFields.add(field(name + "." + subField.getKey(), subField.getValue(), origin));
+    }
+    return new MappedField(
+        name, name, type, definition, origin, settings.defaults(), List.copyOf(subFields), members);
+  }
+
+  private static void resolveAliases(
+      Map<String, MappedField> fields, Map<String, MappedField> multiFields, String prefix) {
+    for (Map.Entry<String, MappedField> entry : List.copyOf(fields.entrySet())) {
+      MappedField alias = entry.getValue();
+      if (alias.mappingType().equals("alias")) {
+        String path = alias.definition().path("path").asText().substring(prefix.length());
+        MappedField target = fields.getOrDefault(path, multiFields.get(path));
+        fields.put(entry.getKey(), target == null ? alias : target);
+      }
+    }
+  }
+
+  /** A runtime field hides a mapped field of the same name. */
+  private void addRuntimeFields(JsonNode runtime, String prefix, Map<String, MappedField> fields) {
+    for (Map.Entry<String, JsonNode> entry : runtime.properties()) {
+      String name = prefix + entry.getKey();
+      if (entry.getValue().path("type").asText().equals("composite")) {
+        addRuntimeFields(entry.getValue().path("fields"), name + ".", fields);
+      } else {
+        fields.put(name, field(name, entry.getValue(), Origin.RUNTIME));
+      }
+    }
+  }
+
+  private void findCopyTargets(JsonNode object) {
+    for (JsonNode definition : object.path("properties")) {
+      copyTargets.addAll(strings(definition.path("copy_to")));
+      findCopyTargets(definition);
+    }
+  }
+
+  private Origin origin(String name, String type) {
+    JsonNode source = mappings.path("_source");
+    String mode = source.path("mode").asText(settings.sourceMode());
+    if (!source.path("enabled").asBoolean(true) || mode.equals("disabled")) {
+      return Origin.NOT_IN_SOURCE;
+    }
+    List<String> includes = strings(source.path("includes"));
+    boolean isIncluded =
+        includes.isEmpty()
+            || covers(includes, name)
+            || includes.stream().anyMatch(pattern -> pattern.startsWith(name + "."));
+    if (!isIncluded || covers(strings(source.path("excludes")), name)) {
+      return Origin.NOT_IN_SOURCE;
+    }
+    if (copyTargets.contains(name) || (settings.omitsVectors() && type.endsWith("_vector"))) {
+      return Origin.GATHERED;
+    }
+    return mode.equals("synthetic") ? Origin.SYNTHETIC_SOURCE : Origin.SOURCE;
+  }
+
+  /** Whether a pattern names the field or an object that holds it. */
+  private static boolean covers(List<String> patterns, String name) {
+    return patterns.stream()
+        .anyMatch(
+            pattern -> Wildcards.matches(pattern, name) || Wildcards.matches(pattern + ".*", name));
+  }
+
+  private Set<String> declaredLists() {
+    JsonNode meta = mappings.path("_meta");
+    Set<String> lists = new HashSet<>(strings(meta.path("flatql").path("lists")));
+    lists.addAll(strings(meta.path("flatql.lists")));
+    addTrinoArrays(meta.path("trino"), "", lists);
+    addTrinoArrays(meta.path("presto"), "", lists);
+    return Set.copyOf(lists);
+  }
+
+  private static void addTrinoArrays(JsonNode object, String prefix, Set<String> lists) {
+    for (Map.Entry<String, JsonNode> entry : object.properties()) {
+      if (entry.getValue().path("isArray").asBoolean(false)) {
+        lists.add(prefix + entry.getKey());
+      }
+      addTrinoArrays(entry.getValue(), prefix + entry.getKey() + ".", lists);
+    }
+  }
+
+  /** A string, or each string of an array. */
+  private static List<String> strings(JsonNode value) {
+    List<String> strings = new ArrayList<>();
+    (value.isTextual() ? List.of(value) : value).forEach(item -> strings.add(item.asText()));
+    return strings;
+  }
+}

@@ -1,0 +1,32 @@
+package io.flatql.es.mapping;
+
+import java.util.Locale;
+import java.util.Map;
+
+/**
+ * The index settings that change what a mapping means.
+ *
+ * @param sourceMode {@code stored}, {@code synthetic} or {@code disabled}
+ * @param omitsVectors whether vectors are left out of {@code _source}
+ */
+public record MappingSettings(
+    MappedField.Defaults defaults, String sourceMode, boolean omitsVectors) {
+  private static final int LOGS_IGNORE_ABOVE = 8191;
+
+  /** Reads flat settings, such as {@code index.mode}. */
+  public static MappingSettings of(Map<String, String> settings) {
+    String mode = settings.getOrDefault("index.mode", "standard");
+    boolean isLogs = mode.equals("logsdb");
+    int standardLimit = isLogs ? LOGS_IGNORE_ABOVE : MappedField.NO_LIMIT;
+    String limit = settings.get("index.mapping.ignore_above");
+    String malformed = settings.get("index.mapping.ignore_malformed");
+    String standardSource = isLogs || mode.equals("time_series") ? "synthetic" : "stored";
+    return new MappingSettings(
+        new MappedField.Defaults(
+            limit == null ? standardLimit : Integer.parseInt(limit),
+            malformed == null ? isLogs : Boolean.parseBoolean(malformed),
+            Boolean.parseBoolean(settings.getOrDefault("index.mapping.coerce", "true"))),
+        settings.getOrDefault("index.mapping.source.mode", standardSource).toLowerCase(Locale.ROOT),
+        Boolean.parseBoolean(settings.get("index.mapping.exclude_source_vectors")));
+  }
+}

@@ -1,0 +1,17 @@
+package io.flatql.es.pushdown;
+
+/** Work that the cluster may be given, beyond returning {@code _source} page by page. */
+public enum Capability {
+  /** The queries term, terms, range, exists, ids and bool. */
+  FILTERS,
+  /** Prefix queries and ranges of strings, which a cluster can refuse as expensive. */
+  STRING_RANGES,
+  /** Wildcard and nested queries, and those on runtime fields, which it can refuse too. */
+  EXPENSIVE_QUERIES,
+  /** Full-text queries that narrow a comparison on a text field. */
+  TEXT_NARROWING,
+  SORTS,
+  AGGREGATIONS,
+  DOC_VALUES,
+  ESQL
+}

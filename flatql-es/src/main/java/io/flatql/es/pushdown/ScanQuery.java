@@ -1,0 +1,21 @@
+package io.flatql.es.pushdown;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.flatql.engine.trace.ScanTrace;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The conditions of a scan in the cluster's terms.
+ *
+ * @param groups one for each group of indices that can hold a wanted row; none if no row can match
+ * @param timeFilter an {@code index_filter} that rules out indices by their dates, if there is one
+ * @param explanation records what was pushed and what was not; for a scan that is really read
+ */
+public record ScanQuery(
+    List<GroupQuery> groups,
+    @Nullable JsonNode timeFilter,
+    Set<Capability> capabilities,
+    Consumer<ScanTrace> explanation) {}

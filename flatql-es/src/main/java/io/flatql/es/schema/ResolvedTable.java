@@ -1,0 +1,40 @@
+package io.flatql.es.schema;
+
+import io.flatql.es.client.ClusterException;
+import io.flatql.es.client.Requests;
+import io.flatql.es.mapping.ConcreteIndex;
+import io.flatql.es.mapping.IndexGroup;
+import io.flatql.es.mapping.MappedField;
+import io.flatql.planner.catalog.ReplanException;
+import io.flatql.planner.error.QueryException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What reading a table needs to know of it, and what it can report back. Thread-safe. */
+public interface ResolvedTable {
+  /** What requests must name, so that the filters of aliases apply. */
+  String target();
+
+  /** The indices that the target stands for; at least one. */
+  List<ConcreteIndex> indices();
+
+  /** The statement's requests. */
+  Requests requests();
+
+  /**
+   * Reports two different values in a field that the statement reads as a scalar.
+   *
+   * @param field a field of the group, or a member of a nested one
+   * @param index the document's index, if known
+   * @param id the document's id, if known
+   * @return what to throw: a {@link ReplanException}, unless the column is declared scalar
+   */
+  QueryException arrayFound(
+      IndexGroup group, MappedField field, @Nullable String index, @Nullable String id);
+
+  /** Whether an array in the field is an error, which should name a document. */
+  boolean isDeclaredScalar(MappedField field);
+
+  /** What to throw for a failed search: the failure, or a request to plan without its cause. */
+  QueryException searchFailed(ClusterException failure);
+}
