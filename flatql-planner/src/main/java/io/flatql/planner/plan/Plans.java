@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -36,6 +37,45 @@ public final class Plans {
     return found;
   }
 
+  /** The shared definitions that the plan uses, directly or through others. */
+  public static Set<Shared.Definition> definitions(PlanNode plan) {
+    Set<Shared.Definition> found = new LinkedHashSet<>();
+    collectDefinitions(plan, found);
+    return found;
+  }
+
+  /** Every node of a kind, those of each shared definition once. */
+  public static <T extends PlanNode> List<T> findEverywhere(PlanNode plan, Class<T> kind) {
+    List<T> found = find(plan, kind);
+    definitions(plan).forEach(definition -> found.addAll(find(definition.relation().plan(), kind)));
+    return found;
+  }
+
+  /** Whether the plan reads rows that something outside it supplies, as a recursion's step does. */
+  public static boolean readsOuterSlot(PlanNode plan) {
+    List<Supplied.Slot> own = Exprs.map(findEverywhere(plan, Recursive.class), Recursive::lastRows);
+    return findEverywhere(plan, Supplied.class).stream()
+        .anyMatch(rows -> !own.contains(rows.slot()));
+  }
+
+  /** The columns that the node itself reads from its children. */
+  public static Set<Symbol> symbolsRead(PlanNode plan) {
+    Set<Symbol> read = Exprs.symbols(plan.expressions());
+    if (plan instanceof Union union) {
+      union.branches().forEach(branch -> read.addAll(branch.columns()));
+    } else if (plan instanceof Recursive recursive) {
+      read.addAll(concat(recursive.anchor().columns(), recursive.step().columns()));
+    }
+    return read;
+  }
+
+  /** The plan with one of its nodes, found by identity, replaced. */
+  public static PlanNode replace(PlanNode plan, PlanNode target, PlanNode replacement) {
+    return plan == target
+        ? replacement
+        : plan.mapChildren(child -> replace(child, target, replacement));
+  }
+
   /** The same rows under fresh symbols, so that both can stand in one plan. */
   public static Relation copy(Relation relation) {
     Map<Symbol, Symbol> renamed = new HashMap<>();
@@ -59,6 +99,14 @@ public final class Plans {
     both.addAll(first);
     both.addAll(second);
     return both;
+  }
+
+  private static void collectDefinitions(PlanNode plan, Set<Shared.Definition> found) {
+    for (Shared use : find(plan, Shared.class)) {
+      if (found.add(use.definition())) {
+        collectDefinitions(use.definition().relation().plan(), found);
+      }
+    }
   }
 
   private static void defineFresh(PlanNode plan, Map<Symbol, Symbol> renamed) {

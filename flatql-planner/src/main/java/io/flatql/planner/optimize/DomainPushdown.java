@@ -1,0 +1,279 @@
+package io.flatql.planner.optimize;
+
+import io.flatql.planner.catalog.Functions;
+import io.flatql.planner.expression.Coalesce;
+import io.flatql.planner.expression.Comparison;
+import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.expression.Frame;
+import io.flatql.planner.expression.IsNull;
+import io.flatql.planner.expression.Literal;
+import io.flatql.planner.expression.Not;
+import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.expression.WindowCall;
+import io.flatql.planner.plan.Aggregate;
+import io.flatql.planner.plan.AsofJoin;
+import io.flatql.planner.plan.Filter;
+import io.flatql.planner.plan.Join;
+import io.flatql.planner.plan.JoinKeys;
+import io.flatql.planner.plan.JoinKind;
+import io.flatql.planner.plan.Limit;
+import io.flatql.planner.plan.PlanNode;
+import io.flatql.planner.plan.Plans;
+import io.flatql.planner.plan.Project;
+import io.flatql.planner.plan.Recursive;
+import io.flatql.planner.plan.Relation;
+import io.flatql.planner.plan.Sort;
+import io.flatql.planner.plan.Supplied;
+import io.flatql.planner.plan.Union;
+import io.flatql.planner.plan.Values;
+import io.flatql.planner.plan.Window;
+import io.flatql.planner.type.ScalarType;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/**
+ * Rewrites a correlated subquery to give its rows for every outer value at once, by carrying those
+ * values through each node as extra columns (Neumann and Kemper, "Unnesting Arbitrary Queries").
+ */
+final class DomainPushdown {
+  private final Domain domain;
+  private final Functions functions;
+  private final Set<Supplied.Slot> carryingSlots = new HashSet<>();
+
+  DomainPushdown(Domain domain, Functions functions) {
+    this.domain = domain;
+    this.functions = functions;
+  }
+
+  /** An inner join's correlated conditions as a filter above it, where they can be moved. */
+  static PlanNode exposeFilter(PlanNode plan) {
+    if (!(plan instanceof Join join) || join.kind() != JoinKind.INNER) {
+      return plan;
+    }
+    List<Symbol> own = join.outputs();
+    Map<Boolean, List<Expr>> isOwn =
+        Exprs.conjuncts(join.condition()).stream()
+            .collect(Collectors.partitioningBy(term -> Exprs.readsOnly(term, own)));
+    return Filter.of(
+        join.with(join.left(), join.right(), Exprs.and(isOwn.getOrDefault(true, List.of()))),
+        isOwn.getOrDefault(false, List.of()));
+  }
+
+  PerValue push(PlanNode original) {
+    if (!isCorrelated(original)) {
+      PerValue values = domain.values();
+      return values.withPlan(Join.cross(values.plan(), original));
+    }
+    PlanNode plan =
+        original instanceof Limit limit
+            ? MergeProjections.lowerLimit(limit)
+            : exposeFilter(original);
+    if (plan instanceof Filter filter) {
+      return filter(filter);
+    } else if (plan instanceof Aggregate aggregate) {
+      return aggregate(aggregate);
+    } else if (plan instanceof Limit limit) {
+      return limit(limit);
+    } else if (plan instanceof Join join) {
+      return join(join);
+    } else if (plan instanceof AsofJoin join) {
+      return bothSides(
+          join,
+          join.kind(),
+          (left, right, same) ->
+              new AsofJoin(
+                  join.kind(), left, right, join.match(), Exprs.and(same, join.condition())));
+    } else if (plan instanceof Union union) {
+      List<Symbol> values = freshValues();
+      return new PerValue(
+          new Union(Plans.concat(union.outputs(), values), Exprs.map(union.branches(), this::push)),
+          values);
+    } else if (plan instanceof Values values) {
+      return push(new Union(values.outputs(), Exprs.map(values.rows(), row -> rowOf(values, row))));
+    } else if (plan instanceof Recursive recursive) {
+      return recursive(recursive);
+    } else if (plan instanceof Supplied supplied) {
+      List<Symbol> values = freshValues();
+      return new PerValue(
+          new Supplied(supplied.slot(), Plans.concat(supplied.outputs(), values)), values);
+    }
+    return carryThrough(plan);
+  }
+
+  /** The aggregate, grouped by the outer values as well. */
+  PerValue group(Aggregate aggregate) {
+    return carryThrough(aggregate);
+  }
+
+  private PerValue carryThrough(PlanNode plan) {
+    PerValue input = push(plan.children().get(0));
+    PlanNode local = localize(plan.mapChildren(child -> input.plan()), input.values());
+    Map<Symbol, Expr> carried = Plans.zip(input.values(), input.values());
+    if (local instanceof Project project) {
+      carried.putAll(project.assignments());
+      local = new Project(input.plan(), carried);
+    } else if (local instanceof Aggregate aggregate) {
+      carried.putAll(aggregate.keys());
+      local = new Aggregate(input.plan(), carried, aggregate.calls());
+    } else if (local instanceof Window window) {
+      local =
+          new Window(
+              input.plan(),
+              Plans.concat(input.values(), window.partition()),
+              window.order(),
+              window.calls());
+    }
+    return input.withPlan(local);
+  }
+
+  /** Where the subquery's own columns equal all the outer values, they stand in for the domain. */
+  private PerValue filter(Filter filter) {
+    Map<Expr, Expr> standIns = new HashMap<>();
+    List<Expr> remaining = new ArrayList<>();
+    JoinKeys keys = JoinKeys.of(filter.condition(), domain.columns(), filter.input().outputs());
+    for (Comparison key : keys.keys()) {
+      if (!(key.left() instanceof Symbol)
+          || standIns.putIfAbsent(key.left(), key.right()) != null) {
+        remaining.add(key);
+      } else if (!key.operator().seesNulls()) {
+        remaining.add(new Not(new IsNull(key.right())));
+      }
+    }
+    if (isCorrelated(filter.input()) || standIns.size() < domain.columns().size()) {
+      return carryThrough(filter);
+    }
+    List<Symbol> values = freshValues();
+    PlanNode input =
+        Project.extending(
+            filter.input(),
+            Plans.zip(
+                values, Exprs.map(domain.columns(), column -> Exprs.replace(column, standIns))));
+    return new PerValue(
+        localize(new Filter(input, Exprs.and(Plans.concat(remaining, keys.residual()))), values),
+        values);
+  }
+
+  private PerValue aggregate(Aggregate aggregate) {
+    PerValue grouped = group(aggregate);
+    if (!aggregate.keys().isEmpty()) {
+      return grouped;
+    }
+    PerValue all = domain.values();
+    return all.withPlan(EmptyGroups.join(all.plan(), all.values(), grouped, aggregate));
+  }
+
+  private PerValue limit(Limit limit) {
+    Symbol position = new Symbol("row_number", ScalarType.BIGINT);
+    Map<Symbol, WindowCall> numbering =
+        Map.of(
+            position,
+            new WindowCall(functions.aggregate("row_number", List.of()), Frame.DEFAULT, false));
+    PlanNode numbered =
+        limit.input() instanceof Sort sort
+            ? new Window(sort.input(), List.of(), sort.order(), numbering)
+            : new Window(limit.input(), List.of(), List.of(), numbering);
+    PerValue rows = push(numbered);
+    Expr kept =
+        Exprs.and(
+            new Comparison(Comparison.Operator.GREATER, position, Literal.of(limit.offset())),
+            new Comparison(Comparison.Operator.LESS_OR_EQUAL, position, Literal.of(limit.end())));
+    return rows.withPlan(new Filter(rows.plan(), kept));
+  }
+
+  private PerValue join(Join join) {
+    boolean lateral = !Collections.disjoint(Plans.freeSymbols(join.right()), join.left().outputs());
+    if (join.kind() == JoinKind.INNER
+        && !lateral
+        && !isCorrelated(join.left())
+        && isCorrelated(join.right())) {
+      return join(join.with(join.right(), join.left(), join.condition()));
+    }
+    if (join.kind() == JoinKind.FULL || readsCarryingSlot(join.right())) {
+      return bothSides(
+          join,
+          join.kind(),
+          (left, right, same) -> join.with(left, right, Exprs.and(same, join.condition())));
+    }
+    // The right side now reads the outer values from the left one, and is decorrelated in its turn.
+    PerValue left = push(join.left());
+    return left.withPlan(
+        localize(
+            join.with(left.plan(), localizeAll(join.right(), left.values()), join.condition()),
+            left.values()));
+  }
+
+  private interface Rejoin {
+    PlanNode of(PlanNode left, PlanNode right, Expr sameOuterValue);
+  }
+
+  private PerValue bothSides(PlanNode join, JoinKind kind, Rejoin rejoin) {
+    PerValue left = push(join.children().get(0));
+    PerValue right = push(join.children().get(1));
+    PlanNode joined =
+        localize(
+            rejoin.of(left.plan(), right.plan(), right.matching(left.values())), left.values());
+    if (kind != JoinKind.FULL) {
+      return left.withPlan(joined);
+    }
+    List<Symbol> values = freshValues();
+    List<Coalesce> either =
+        IntStream.range(0, values.size())
+            .mapToObj(i -> new Coalesce(List.of(left.values().get(i), right.values().get(i))))
+            .toList();
+    return new PerValue(Project.extending(joined, Plans.zip(values, either)), values);
+  }
+
+  private PerValue recursive(Recursive recursive) {
+    carryingSlots.add(recursive.lastRows());
+    List<Symbol> values = freshValues();
+    return new PerValue(
+        new Recursive(
+            Plans.concat(recursive.outputs(), values),
+            push(recursive.anchor()),
+            push(recursive.step()),
+            recursive.lastRows(),
+            recursive.distinct()),
+        values);
+  }
+
+  private Relation push(Relation relation) {
+    PerValue rows = push(relation.plan());
+    return new Relation(rows.plan(), Plans.concat(relation.columns(), rows.values()));
+  }
+
+  private static Relation rowOf(Values values, List<Expr> row) {
+    List<Symbol> cells = Exprs.map(values.outputs(), Symbol::fresh);
+    return new Relation(new Project(Values.ONE_ROW, Plans.zip(cells, row)), cells);
+  }
+
+  private boolean isCorrelated(PlanNode plan) {
+    return !Collections.disjoint(Plans.freeSymbols(plan), domain.columns())
+        || readsCarryingSlot(plan);
+  }
+
+  private boolean readsCarryingSlot(PlanNode plan) {
+    return Plans.contains(
+        plan, node -> node instanceof Supplied supplied && carryingSlots.contains(supplied.slot()));
+  }
+
+  private List<Symbol> freshValues() {
+    return Exprs.map(domain.columns(), Symbol::fresh);
+  }
+
+  private PlanNode localize(PlanNode node, List<Symbol> values) {
+    Map<Symbol, Expr> local = Plans.zip(domain.columns(), values);
+    return node.mapExpressions(expr -> Exprs.replace(expr, local));
+  }
+
+  private PlanNode localizeAll(PlanNode plan, List<Symbol> values) {
+    return localize(plan.mapChildren(child -> localizeAll(child, values)), values);
+  }
+}

@@ -1,0 +1,72 @@
+package io.flatql.planner.optimize;
+
+import io.flatql.planner.expression.AggregateCall;
+import io.flatql.planner.expression.Coalesce;
+import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.expression.Literal;
+import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.plan.Aggregate;
+import io.flatql.planner.plan.Join;
+import io.flatql.planner.plan.JoinKind;
+import io.flatql.planner.plan.PlanNode;
+import io.flatql.planner.plan.Plans;
+import io.flatql.planner.plan.Project;
+import io.flatql.planner.plan.Values;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+
+/**
+ * Gives each outer row its group's aggregates, or what they are over no rows if it has no group.
+ */
+final class EmptyGroups {
+  private static final Set<String> NULL_WHEN_EMPTY = Set.of("sum", "avg", "min", "max");
+
+  private EmptyGroups() {}
+
+  /**
+   * Joins the outer rows to their groups.
+   *
+   * @param grouped the keyless {@code aggregate}, grouped by the outer values
+   */
+  static PlanNode join(
+      PlanNode outer, List<Symbol> outerValues, PerValue grouped, Aggregate aggregate) {
+    Aggregate groups = (Aggregate) grouped.plan();
+    Map<Symbol, AggregateCall> calls = new LinkedHashMap<>();
+    Map<Symbol, AggregateCall> overNothing = new LinkedHashMap<>();
+    Map<Symbol, Symbol> noInputs = new LinkedHashMap<>();
+    Exprs.symbols(groups.expressions()).forEach(input -> noInputs.put(input, input.fresh()));
+    List<Symbol> kept = outer.outputs();
+    Map<Symbol, Expr> results = Plans.zip(kept, kept);
+    for (Symbol result : aggregate.calls().keySet()) {
+      AggregateCall call = Objects.requireNonNull(groups.calls().get(result));
+      Symbol value = result.fresh();
+      calls.put(value, call);
+      if (NULL_WHEN_EMPTY.contains(call.name())) {
+        results.put(result, value);
+      } else if (call.name().equals("count")) {
+        results.put(result, new Coalesce(List.of(value, Literal.of(0))));
+      } else {
+        Symbol empty = result.fresh();
+        overNothing.put(empty, call.map(expr -> Exprs.replace(expr, noInputs)));
+        results.put(result, new Coalesce(List.of(value, empty)));
+      }
+    }
+    PlanNode joined =
+        new Join(
+            JoinKind.LEFT,
+            outer,
+            new Aggregate(groups.input(), groups.keys(), calls),
+            grouped.matching(outerValues));
+    if (!overNothing.isEmpty()) {
+      joined =
+          Join.cross(
+              joined,
+              new Aggregate(Values.empty(List.copyOf(noInputs.values())), Map.of(), overNothing));
+    }
+    return new Project(joined, results);
+  }
+}

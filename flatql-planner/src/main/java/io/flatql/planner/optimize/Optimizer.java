@@ -1,0 +1,60 @@
+package io.flatql.planner.optimize;
+
+import io.flatql.planner.catalog.Functions;
+import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.plan.PlanNode;
+import io.flatql.planner.plan.Plans;
+import io.flatql.planner.plan.Relation;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/** Runs the rewrite rules, in order, on a statement and on each definition that it shares. */
+public final class Optimizer {
+  private final Functions functions;
+  private final Simplifier simplifier;
+  private final PushDownFilters filters;
+
+  public Optimizer(Functions functions) {
+    this.functions = functions;
+    this.simplifier = new Simplifier(functions);
+    this.filters = new PushDownFilters(simplifier);
+  }
+
+  public Relation optimize(Relation statement) {
+    Relation inlined = InlineDefinitions.apply(statement);
+    return NarrowDefinitions.apply(inlined, this::rewrite);
+  }
+
+  /** The plan under more conditions, learnt while running, each as near to a table as it can go. */
+  public PlanNode restrict(PlanNode plan, List<Expr> conditions) {
+    return conditions.isEmpty()
+        ? plan
+        : filters.push(plan, Exprs.map(conditions, simplifier::simplify));
+  }
+
+  private Relation rewrite(Relation relation) {
+    List<UnaryOperator<Relation>> rules =
+        List.of(
+            onPlan(simplifier::simplify),
+            onPlan(filters::apply),
+            onPlan(new Decorrelate(functions)::apply),
+            onPlan(filters::apply),
+            onPlan(plan -> DeriveListFilters.apply(plan, filters)),
+            PruneColumns::apply,
+            DropRenames::apply,
+            onPlan(MergeProjections::apply),
+            onPlan(DistinctSemiJoinKeys::apply));
+    Relation rewritten = relation;
+    for (UnaryOperator<Relation> rule : rules) {
+      rewritten = rule.apply(rewritten);
+      assert Plans.freeSymbols(rewritten.plan()).isEmpty()
+          : "a rule lost " + Plans.freeSymbols(rewritten.plan());
+    }
+    return rewritten;
+  }
+
+  private static UnaryOperator<Relation> onPlan(UnaryOperator<PlanNode> rule) {
+    return relation -> relation.withPlan(rule.apply(relation.plan()));
+  }
+}

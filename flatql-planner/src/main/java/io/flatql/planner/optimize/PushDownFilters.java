@@ -1,0 +1,139 @@
+package io.flatql.planner.optimize;
+
+import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.expression.KeyFilter;
+import io.flatql.planner.expression.Literal;
+import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.plan.Aggregate;
+import io.flatql.planner.plan.AsofJoin;
+import io.flatql.planner.plan.Filter;
+import io.flatql.planner.plan.Join;
+import io.flatql.planner.plan.PlanNode;
+import io.flatql.planner.plan.Plans;
+import io.flatql.planner.plan.Project;
+import io.flatql.planner.plan.Relation;
+import io.flatql.planner.plan.Scan;
+import io.flatql.planner.plan.Sort;
+import io.flatql.planner.plan.Union;
+import io.flatql.planner.plan.Unnest;
+import io.flatql.planner.plan.Values;
+import io.flatql.planner.plan.Window;
+import io.flatql.planner.type.ListType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Moves each conjunct as near to the tables as it can go.
+ *
+ * <pre>
+ * Filter(k = 1, Aggregate[k](t))   becomes   Aggregate[k](Filter(k = 1, t))
+ * Filter(k = 1, Limit(t))          stays: the limit would pick other rows
+ * </pre>
+ */
+final class PushDownFilters {
+  private final Simplifier simplifier;
+
+  PushDownFilters(Simplifier simplifier) {
+    this.simplifier = simplifier;
+  }
+
+  PlanNode apply(PlanNode plan) {
+    return push(plan, List.of());
+  }
+
+  /** The plan's rows that meet the conditions. */
+  PlanNode push(PlanNode plan, List<Expr> given) {
+    List<Expr> conditions = Exprs.conjuncts(Exprs.and(given));
+    if (conditions.stream().anyMatch(Literal.class::isInstance)) {
+      return Values.empty(plan.outputs());
+    }
+    if (plan instanceof Filter filter) {
+      return push(filter.input(), Plans.concat(List.of(filter.condition()), conditions));
+    }
+    if (plan instanceof Scan) {
+      return Filter.of(plan, conditions);
+    }
+    if (plan instanceof Join join) {
+      return new JoinFilters(this).push(join, conditions);
+    }
+    if (plan instanceof AsofJoin join) {
+      return new JoinFilters(this).push(join, conditions);
+    }
+    if (plan instanceof Union union) {
+      return new Union(
+          union.outputs(),
+          Exprs.map(union.branches(), branch -> pushInto(branch, union, conditions)));
+    }
+    if (plan instanceof Unnest unnest) {
+      return pushThrough(
+          unnest, passing(unnest.input().outputs()), withListKeys(unnest, conditions));
+    }
+    return pushThrough(plan, passingColumns(plan), conditions);
+  }
+
+  /** The conditions on top of the plan. A hint that reaches no table is dropped. */
+  static PlanNode stopAt(PlanNode plan, List<Expr> conditions) {
+    return Filter.of(
+        plan, conditions.stream().filter(condition -> !(condition instanceof KeyFilter)).toList());
+  }
+
+  /**
+   * The outputs that a condition may read and still move below the node, with what they are there.
+   */
+  private static Map<Symbol, Expr> passingColumns(PlanNode plan) {
+    if (plan instanceof Project project) {
+      return project.assignments();
+    }
+    if (plan instanceof Aggregate aggregate) {
+      return aggregate.keys();
+    }
+    if (plan instanceof Window window) {
+      return passing(
+          window.partition().stream()
+              .filter(Symbol.class::isInstance)
+              .map(Symbol.class::cast)
+              .toList());
+    }
+    return plan instanceof Sort ? passing(plan.outputs()) : Map.of();
+  }
+
+  private static Map<Symbol, Expr> passing(List<Symbol> columns) {
+    return Plans.zip(columns, columns);
+  }
+
+  private PlanNode pushThrough(PlanNode plan, Map<Symbol, Expr> passing, List<Expr> conditions) {
+    List<Expr> below = new ArrayList<>();
+    List<Expr> above = new ArrayList<>();
+    for (Expr condition : conditions) {
+      if (!passing.isEmpty()
+          && Exprs.readsOnly(condition, passing.keySet())
+          && Inlining.isCheap(condition, passing)) {
+        below.add(simplifier.simplify(Exprs.replace(condition, passing)));
+      } else {
+        above.add(condition);
+      }
+    }
+    return stopAt(plan.mapChildren(child -> push(child, below)), above);
+  }
+
+  private Relation pushInto(Relation branch, Union union, List<Expr> conditions) {
+    Map<Symbol, Expr> columns = Plans.zip(union.outputs(), branch.columns());
+    return branch.withPlan(
+        push(branch.plan(), Exprs.map(conditions, condition -> Exprs.replace(condition, columns))));
+  }
+
+  /** Keys that an element must be among are keys that its list must hold. */
+  private static List<Expr> withListKeys(Unnest unnest, List<Expr> conditions) {
+    return Exprs.map(
+        conditions,
+        condition ->
+            condition instanceof KeyFilter hint
+                    && hint.key() instanceof Symbol element
+                    && !(element.type() instanceof ListType)
+                    && unnest.lists().get(element) instanceof Symbol list
+                ? new KeyFilter(list, hint.keys())
+                : condition);
+  }
+}

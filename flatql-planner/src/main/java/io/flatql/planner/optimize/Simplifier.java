@@ -1,0 +1,114 @@
+package io.flatql.planner.optimize;
+
+import io.flatql.planner.catalog.Functions;
+import io.flatql.planner.error.QueryException;
+import io.flatql.planner.expression.And;
+import io.flatql.planner.expression.Call;
+import io.flatql.planner.expression.Comparison;
+import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.expression.KeyFilter;
+import io.flatql.planner.expression.Literal;
+import io.flatql.planner.expression.Not;
+import io.flatql.planner.expression.Or;
+import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.plan.PlanMapper;
+import io.flatql.planner.plan.PlanNode;
+import io.flatql.planner.type.ScalarType;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+
+/**
+ * Folds constants with the engine's own evaluator, and tidies logic so that conditions can move.
+ */
+final class Simplifier {
+  /** These make lists that may be huge, and that UNNEST streams instead. */
+  private static final Set<String> GENERATORS = Set.of("range", "generate_series");
+
+  private final Functions functions;
+
+  Simplifier(Functions functions) {
+    this.functions = functions;
+  }
+
+  PlanNode simplify(PlanNode plan) {
+    return plan.map(new PlanMapper(this::simplify, this::simplify, UnaryOperator.identity()));
+  }
+
+  Expr simplify(Expr original) {
+    if (original instanceof Symbol || original instanceof Literal) {
+      return original;
+    }
+    Expr expr = original.mapChildren(this::simplify);
+    if (expr instanceof And and) {
+      Expr flat = Exprs.and(and.terms());
+      return Exprs.conjuncts(flat).contains(Literal.FALSE) ? Literal.FALSE : flat;
+    }
+    if (expr instanceof Or or) {
+      return or.terms().contains(Literal.TRUE) ? Literal.TRUE : factorOut(Exprs.or(or.terms()));
+    }
+    if (expr instanceof KeyFilter
+        || expr instanceof Call call && GENERATORS.contains(call.name())) {
+      return expr;
+    }
+    if (expr.children().stream().allMatch(Literal.class::isInstance)) {
+      return fold(expr);
+    }
+    if (expr instanceof Not not) {
+      return negate(not.operand());
+    }
+    if (expr instanceof Comparison comparison && !comparison.operator().seesNulls()) {
+      boolean withNull =
+          comparison.children().stream()
+              .anyMatch(side -> side instanceof Literal literal && literal.isNull());
+      return withNull ? Literal.nullOf(ScalarType.BOOLEAN) : expr;
+    }
+    return expr;
+  }
+
+  private Expr fold(Expr constant) {
+    try {
+      return functions.evaluate(constant);
+    } catch (QueryException failsWhenReached) {
+      // It may stand in a branch that no row takes, so it must not fail the statement yet.
+      return constant;
+    }
+  }
+
+  private Expr negate(Expr operand) {
+    if (operand instanceof Not not) {
+      return not.operand();
+    }
+    if (operand instanceof Comparison comparison) {
+      return new Comparison(comparison.operator().negated(), comparison.left(), comparison.right());
+    }
+    if (operand instanceof Or or) {
+      return Exprs.and(Exprs.map(or.terms(), this::negate));
+    }
+    return new Not(operand);
+  }
+
+  /** {@code (a AND b) OR (a AND c)} is {@code a AND (b OR c)}, which may reveal a join key. */
+  private static Expr factorOut(Expr expr) {
+    if (!(expr instanceof Or or)) {
+      return expr;
+    }
+    Set<Expr> common = new LinkedHashSet<>(Exprs.conjuncts(or.terms().get(0)));
+    or.terms().forEach(term -> common.retainAll(Exprs.conjuncts(term)));
+    if (common.isEmpty()) {
+      return or;
+    }
+    List<Expr> rests =
+        Exprs.map(
+            or.terms(),
+            term ->
+                Exprs.and(
+                    Exprs.conjuncts(term).stream()
+                        .filter(part -> !common.contains(part))
+                        .toList()));
+    return Exprs.and(
+        Exprs.and(common), rests.contains(Literal.TRUE) ? Literal.TRUE : Exprs.or(rests));
+  }
+}
