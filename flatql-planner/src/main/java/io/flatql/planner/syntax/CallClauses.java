@@ -25,4 +25,24 @@ public record CallClauses(
     orderBy = List.copyOf(orderBy);
     withinGroup = List.copyOf(withinGroup);
   }
+
+  public CallClauses withDistinctAndOrder(boolean isDistinct, List<OrderItem> keys) {
+    return new CallClauses(isDistinct, keys, withinGroup, filter, ignoreNulls, over);
+  }
+
+  public CallClauses withWithinGroup(List<OrderItem> keys) {
+    return new CallClauses(distinct, orderBy, keys, filter, ignoreNulls, over);
+  }
+
+  public CallClauses withFilter(SqlExpression condition) {
+    return new CallClauses(distinct, orderBy, withinGroup, condition, ignoreNulls, over);
+  }
+
+  public CallClauses withIgnoreNulls() {
+    return new CallClauses(distinct, orderBy, withinGroup, filter, true, over);
+  }
+
+  public CallClauses withOver(WindowSpec window) {
+    return new CallClauses(distinct, orderBy, withinGroup, filter, ignoreNulls, window);
+  }
 }

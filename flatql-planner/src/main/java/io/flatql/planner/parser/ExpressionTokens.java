@@ -1,0 +1,197 @@
+package io.flatql.planner.parser;
+
+import io.flatql.planner.error.Span;
+import io.flatql.planner.parser.Leaf.Fixity;
+import io.flatql.planner.syntax.Identifier;
+import io.flatql.planner.syntax.SqlExpression;
+import io.flatql.planner.syntax.SqlExpression.Case;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The token pass over expressions.
+ *
+ * <p>JSQLParser lacks some operators, ranks others wrongly and cannot chain predicates. So all that
+ * binds tighter than {@code AND} reaches it as one sum of operands and operator leaves ({@code a ||
+ * b} as {@code a + t1 + b}), which {@link OperatorChain} ranks afterwards.
+ */
+final class ExpressionTokens {
+  private static final List<String> SORT_WORDS =
+      List.of("ASC", "DESC", "NULLS FIRST", "NULLS LAST");
+
+  private final TokenStream out;
+
+  ExpressionTokens(TokenStream out) {
+    this.out = out;
+  }
+
+  /** Writes the expression at the cursor, and stops at the first lexeme that is no part of it. */
+  void expression(Cursor cursor) {
+    chain(cursor);
+    while (keyword(cursor, "AND") || keyword(cursor, "OR")) {
+      chain(cursor);
+    }
+  }
+
+  /** Writes an expression that must take up the rest of the cursor. */
+  void whole(Cursor cursor) {
+    expression(cursor);
+    cursor.expectEnd();
+  }
+
+  /** Writes the rest of the cursor as a comma list, each entry with the given writer. */
+  void list(Cursor cursor, Consumer<Cursor> entry) {
+    entry.accept(cursor);
+    while (cursor.take(",") && cursor.hasNext()) {
+      out.keyword(",", cursor.peek(0).span());
+      entry.accept(cursor);
+    }
+    cursor.expectEnd();
+  }
+
+  void sortKey(Cursor cursor) {
+    expression(cursor);
+    SORT_WORDS.forEach(phrase -> keyword(cursor, phrase));
+  }
+
+  void selectItem(Cursor cursor) {
+    Identifier alias = null;
+    if (cursor.peek(0).isName() && cursor.peek(1).is(":")) {
+      alias = cursor.name();
+      cursor.next();
+    }
+    expression(cursor);
+    alias = alias == null ? optionalAlias(cursor) : alias;
+    if (alias != null) {
+      out.keyword("AS", alias.span());
+      out.leaf(new Leaf.ItemAlias(alias, alias.span()));
+    }
+  }
+
+  static @Nullable Identifier optionalAlias(Cursor cursor) {
+    if (cursor.take("AS")) {
+      return cursor.peek(0).kind() == Lexeme.Kind.STRING
+          ? cursor.next().identifier()
+          : cursor.name();
+    }
+    return cursor.peek(0).isName() && !Keywords.isReserved(cursor.peek(0)) ? cursor.name() : null;
+  }
+
+  /** Copies the phrase if it comes next. */
+  boolean keyword(Cursor cursor, String phrase) {
+    Lexeme first = cursor.peek(0);
+    boolean found = phrase.startsWith(first.key()) && cursor.take(phrase.split(" ", -1));
+    if (found) {
+      out.keyword(phrase, cursor.since(first));
+    }
+    return found;
+  }
+
+  /** Writes a call whose arguments the given action writes. */
+  void call(Leaf.NodeMaker maker, Span span, Runnable arguments) {
+    out.leaf(new Leaf.Callee(maker, span));
+    out.keyword("(", span);
+    arguments.run();
+    out.keyword(")", span);
+  }
+
+  /** Writes a call with one argument for each cursor. */
+  void call(Leaf.NodeMaker maker, Span span, List<Cursor> arguments) {
+    call(
+        maker,
+        span,
+        () -> {
+          for (int i = 0; i < arguments.size(); i++) {
+            if (i > 0) {
+              out.keyword(",", span);
+            }
+            whole(arguments.get(i));
+          }
+        });
+  }
+
+  /** Writes a call with one argument for each entry of the group, which may be empty. */
+  void call(Leaf.NodeMaker maker, Span span, Lexeme group) {
+    call(maker, span, group.entries());
+  }
+
+  void value(SqlExpression value) {
+    out.leaf(new Leaf.Value(value));
+  }
+
+  /** Writes operands and the operators between them, up to an {@code AND} or {@code OR}. */
+  void chain(Cursor cursor) {
+    int openBetweens = 0;
+    operand(cursor);
+    while (cursor.hasNext()) {
+      Lexeme first = cursor.peek(0);
+      if ((openBetweens > 0 && cursor.take("AND")) || cursor.take("ESCAPE")) {
+        openBetweens -= first.is("AND") ? 1 : 0;
+        link(new Leaf.Continuation(first.span()));
+        linkOperand(cursor);
+        continue;
+      }
+      Leaf.Operator operator = Operators.afterOperand(cursor);
+      if (operator == null) {
+        break;
+      }
+      openBetweens += cursor.follows("BETWEEN") && operator.fixity() == Fixity.TERNARY ? 1 : 0;
+      link(operator);
+      if (operator.fixity() != Fixity.POSTFIX) {
+        linkOperand(cursor);
+      }
+    }
+    if (openBetweens > 0) {
+      throw cursor.expected("the AND of BETWEEN");
+    }
+  }
+
+  private void operand(Cursor cursor) {
+    Leaf.Operator prefix;
+    while ((prefix = Operators.beforeOperand(cursor)) != null) {
+      out.leaf(prefix);
+      out.keyword("+", prefix.span());
+    }
+    new OperandTokens(this, cursor).write();
+  }
+
+  private void linkOperand(Cursor cursor) {
+    out.keyword("+", cursor.peek(0).span());
+    operand(cursor);
+  }
+
+  private void link(Leaf leaf) {
+    out.keyword("+", leaf.span());
+    out.leaf(leaf);
+  }
+
+  /** Writes {@code CASE ... END} inside a call, which gives it a span. */
+  void caseGroup(Lexeme group) {
+    Cursor cursor = group.inside();
+    call(
+        (operands, span) -> withSpan((Case) operands.get(0), span),
+        group.span(),
+        () -> {
+          out.keyword("CASE", group.span());
+          if (!cursor.at("WHEN")) {
+            expression(cursor);
+          }
+          do {
+            out.keyword("WHEN", cursor.expect("WHEN").span());
+            expression(cursor);
+            out.keyword("THEN", cursor.expect("THEN").span());
+            expression(cursor);
+          } while (cursor.at("WHEN"));
+          if (keyword(cursor, "ELSE")) {
+            expression(cursor);
+          }
+          cursor.expectEnd();
+          out.keyword("END", group.span());
+        });
+  }
+
+  private static Case withSpan(Case node, Span span) {
+    return new Case(node.operand(), node.branches(), node.otherwise(), span);
+  }
+}

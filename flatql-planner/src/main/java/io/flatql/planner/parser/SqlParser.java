@@ -1,0 +1,72 @@
+package io.flatql.planner.parser;
+
+import io.flatql.planner.error.Span;
+import io.flatql.planner.syntax.OrderItem;
+import io.flatql.planner.syntax.SelectItem;
+import io.flatql.planner.syntax.SqlExpression;
+import io.flatql.planner.syntax.SqlQuery;
+import io.flatql.planner.syntax.SqlStatement;
+
+/**
+ * Parses SQL text. Every method is thread-safe, and fails only with a {@link QueryException} whose
+ * code is {@code SYNTAX_ERROR}, {@code UNSUPPORTED} or {@code LIMIT_EXCEEDED}.
+ *
+ * <p>Question marks are numbered from 0 within the text of each call.
+ */
+public final class SqlParser {
+  static final int MAX_LENGTH = 2_000_000;
+  static final int MAX_NESTING = 100;
+  static final int MAX_CHAIN = 500;
+  static final int MAX_GROUPING_SETS = 4_096;
+  static final int MAX_GROUPING_KEYS = 100_000;
+
+  private static final StatementCache CACHE = new StatementCache();
+
+  private SqlParser() {}
+
+  /** One statement, with or without a final semicolon. */
+  public static SqlStatement statement(String sql) {
+    SqlStatement statement = CACHE.get(sql);
+    if (statement == null) {
+      statement = SqlStatements.read(lexemes(sql));
+      CACHE.put(sql, statement);
+    }
+    return statement;
+  }
+
+  /**
+   * A statement that must be a query, and not {@code EXPLAIN}, {@code SHOW} or {@code DESCRIBE}.
+   */
+  public static SqlQuery query(String sql) {
+    if (statement(sql) instanceof SqlQuery query) {
+      return query;
+    }
+    throw Faults.syntax("Expected a query", new Span(sql, 0, sql.length()));
+  }
+
+  /** An expression, such as {@code o.total > ?}. */
+  public static SqlExpression expression(String sql) {
+    return Fragments.expression(lexemes(sql));
+  }
+
+  /** An entry of a select list, such as {@code len(staff) AS headcount} or {@code o.*}. */
+  public static SelectItem selectItem(String sql) {
+    return Fragments.selectItem(lexemes(sql));
+  }
+
+  /** A sort key, such as {@code rating DESC NULLS FIRST}. */
+  public static OrderItem orderItem(String sql) {
+    return Fragments.orderItem(lexemes(sql));
+  }
+
+  private static Cursor lexemes(String sql) {
+    if (sql.length() > MAX_LENGTH) {
+      throw Faults.limit(
+          "The statement is longer than "
+              + MAX_LENGTH
+              + " characters; pass long lists as parameters, as in IN (?)",
+          Span.NONE);
+    }
+    return new Cursor(Brackets.nest(Lexer.lex(sql)), new Span(sql, sql.length(), sql.length()));
+  }
+}
