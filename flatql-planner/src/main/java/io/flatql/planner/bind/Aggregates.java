@@ -1,0 +1,94 @@
+package io.flatql.planner.bind;
+
+import io.flatql.planner.catalog.Functions;
+import io.flatql.planner.error.ErrorCode;
+import io.flatql.planner.error.QueryException;
+import io.flatql.planner.expression.AggregateCall;
+import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.expression.Literal;
+import io.flatql.planner.expression.SortKey;
+import io.flatql.planner.plan.Plans;
+import io.flatql.planner.syntax.CallClauses;
+import io.flatql.planner.syntax.SqlExpression;
+import io.flatql.planner.type.ListType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/** Binds calls of aggregate functions. */
+final class Aggregates {
+  private static final Set<String> ORDERED_SET_FUNCTIONS =
+      Set.of("percentile_cont", "percentile_disc", "quantile_cont", "quantile_disc", "mode");
+
+  private Aggregates() {}
+
+  /**
+   * Binds a call without OVER. It aggregates the rows of the innermost query whose columns it
+   * reads, which need not be the one in which it is written.
+   */
+  static Expr bind(SqlExpression.Call call, ExpressionBinder place) {
+    if (call.clauses().ignoreNulls()) {
+      throw Faults.invalid("IGNORE NULLS needs a window function with OVER", call.span());
+    }
+    List<ExpressionBinder> levels = new ArrayList<>();
+    for (ExpressionBinder level = place; level != null; level = level.outer()) {
+      levels.add(level);
+    }
+    List<Integer> readsBefore = Exprs.map(levels, level -> level.block().reads());
+    AggregateCall bound = call(call.name(), call, place.in(Clause.AGGREGATE));
+    int owner =
+        IntStream.range(0, levels.size())
+            .filter(i -> levels.get(i).block().reads() > readsBefore.get(i))
+            .findFirst()
+            .orElse(0);
+    if (owner > 0) {
+      return place.binding().limits.again(() -> bind(call, levels.get(owner)));
+    }
+    if (!place.clause().followsGrouping()) {
+      throw place.clause().refuses("An aggregate");
+    }
+    return place.block().grouping.aggregate(bound);
+  }
+
+  /** The function with its arguments, DISTINCT, FILTER and order. */
+  static AggregateCall call(String name, SqlExpression.Call call, ExpressionBinder inside) {
+    CallClauses clauses = call.clauses();
+    List<Expr> arguments = isCountOfRows(call) ? List.of() : inside.bind(call.arguments());
+    List<SortKey> order = inside.bindOrder(Plans.concat(clauses.orderBy(), clauses.withinGroup()));
+    if (!clauses.withinGroup().isEmpty() && ORDERED_SET_FUNCTIONS.contains(name)) {
+      if (order.size() != 1) {
+        throw Faults.invalid(name + " takes one sort key in WITHIN GROUP", call.span());
+      }
+      arguments = Plans.concat(List.of(order.get(0).expr()), arguments);
+    }
+    Expr filter = clauses.filter() == null ? Literal.TRUE : inside.bindCondition(clauses.filter());
+    return resolve(name, arguments, inside.binding().functions)
+        .with(clauses.distinct(), filter, order);
+  }
+
+  private static AggregateCall resolve(String name, List<Expr> arguments, Functions functions) {
+    try {
+      return functions.aggregate(name, arguments);
+    } catch (QueryException e) {
+      if (e.code() == ErrorCode.TYPE_MISMATCH
+          && arguments.size() == 1
+          && arguments.get(0).type() instanceof ListType) {
+        throw new QueryException(
+            e.code(),
+            name + " cannot take the LIST " + arguments.get(0) + ". Use UNNEST to make rows of it",
+            e);
+      }
+      throw e;
+    }
+  }
+
+  private static boolean isCountOfRows(SqlExpression.Call call) {
+    return call.name().equals("count")
+        && !call.clauses().distinct()
+        && call.arguments().size() == 1
+        && call.arguments().get(0) instanceof SqlExpression.Star star
+        && star.equals(SqlExpression.Star.of(star.span()));
+  }
+}

@@ -1,0 +1,47 @@
+package io.flatql.planner.bind;
+
+import io.flatql.planner.catalog.Catalog;
+import io.flatql.planner.catalog.Functions;
+import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.syntax.SqlQuery;
+import io.flatql.planner.syntax.SqlStatement;
+import java.time.Instant;
+
+/** Turns a syntax tree into a typed logical plan, resolving names as DuckDB does. */
+public final class Binder {
+  private Binder() {}
+
+  /**
+   * Binds a statement. An {@code EXPLAIN} is bound as the query that it explains.
+   *
+   * @param now the value of {@code now()} throughout the statement
+   * @throws ReplanException if the statement must be bound again to a corrected catalog
+   */
+  public static BoundQuery bind(
+      SqlStatement statement,
+      Catalog catalog,
+      Functions functions,
+      Parameters parameters,
+      Instant now) {
+    Binding binding = new Binding(catalog, functions, parameters, now);
+    BoundQuery bound = bind(statement, binding);
+    binding.checkParameterCount();
+    return bound;
+  }
+
+  private static BoundQuery bind(SqlStatement statement, Binding binding) {
+    if (statement instanceof SqlStatement.ShowTables show) {
+      return Descriptions.tables(binding, show.likePattern());
+    }
+    if (statement instanceof SqlStatement.DescribeTable describe) {
+      return Descriptions.of(binding.table(describe.table()));
+    }
+    if (statement instanceof SqlStatement.DescribeQuery describe) {
+      return Descriptions.of(bind(describe.query(), binding));
+    }
+    SqlQuery query =
+        statement instanceof SqlStatement.Explain explain ? explain.query() : (SqlQuery) statement;
+    BoundQuery bound = QueryBinder.bind(query, new Environment(binding, null, null));
+    return bound.castTo(Exprs.map(bound.types(), Types::settled));
+  }
+}

@@ -1,0 +1,70 @@
+package io.flatql.planner.bind;
+
+import io.flatql.planner.catalog.Catalog;
+import io.flatql.planner.catalog.Functions;
+import io.flatql.planner.catalog.Table;
+import io.flatql.planner.error.ErrorCode;
+import io.flatql.planner.error.QueryException;
+import io.flatql.planner.expression.Expr;
+import io.flatql.planner.syntax.Identifier;
+import io.flatql.planner.syntax.SqlExpression;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What all the clauses of one statement share while it is bound. */
+final class Binding {
+  final Catalog catalog;
+  final Functions functions;
+  final Instant now;
+  final Lineage lineage = new Lineage();
+  final Limits limits = new Limits();
+
+  private final Parameters parameters;
+  private final List<CommonTable> commonTables = new ArrayList<>();
+  private int positionsRead;
+
+  Binding(Catalog catalog, Functions functions, Parameters parameters, Instant now) {
+    this.catalog = catalog;
+    this.functions = functions;
+    this.parameters = parameters;
+    this.now = now.truncatedTo(ChronoUnit.MICROS);
+  }
+
+  Table table(Identifier name) {
+    return Faults.at(name.span(), () -> catalog.table(name.text()));
+  }
+
+  Expr call(String function, Expr... arguments) {
+    return functions.scalar(function, List.of(arguments));
+  }
+
+  static boolean isParameter(SqlExpression expression) {
+    return expression instanceof SqlExpression.PositionalParameter
+        || expression instanceof SqlExpression.NamedParameter;
+  }
+
+  @Nullable Object valueOf(SqlExpression parameter) {
+    if (parameter instanceof SqlExpression.PositionalParameter positional) {
+      positionsRead = Math.max(positionsRead, positional.index() + 1);
+      return parameters.get(positional.index());
+    }
+    return parameters.get(((SqlExpression.NamedParameter) parameter).name());
+  }
+
+  void declared(CommonTable table) {
+    commonTables.add(table);
+  }
+
+  /** Refuses surplus values, unless they may belong to a common table that nothing reads. */
+  void checkParameterCount() {
+    int given = parameters.positionalCount();
+    if (given > positionsRead && commonTables.stream().allMatch(CommonTable::isUsed)) {
+      throw new QueryException(
+          ErrorCode.INVALID_PARAMETER,
+          "Too many parameter values: " + given + " given, " + positionsRead + " needed");
+    }
+  }
+}

@@ -1,0 +1,132 @@
+package io.flatql.planner.bind;
+
+import io.flatql.planner.catalog.Functions;
+import io.flatql.planner.error.ErrorCode;
+import io.flatql.planner.error.QueryException;
+import io.flatql.planner.expression.Case;
+import io.flatql.planner.expression.Coalesce;
+import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.Literal;
+import io.flatql.planner.plan.Plans;
+import io.flatql.planner.syntax.CallClauses;
+import io.flatql.planner.syntax.SqlExpression;
+import io.flatql.planner.syntax.WindowSpec;
+import io.flatql.planner.type.Coercions;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Binds one call: of a function in the registry, or of a special form that is spelled like one. */
+final class CallBinder {
+  private static final List<String> SPECIAL_FORMS =
+      List.of(
+          "coalesce",
+          "ifnull",
+          "if",
+          "nullif",
+          "grouping",
+          "unnest",
+          "now",
+          "today",
+          "match",
+          "match_phrase",
+          "query_string");
+
+  private final ExpressionBinder place;
+  private final Binding binding;
+  private final SqlExpression.Call call;
+
+  CallBinder(ExpressionBinder place, SqlExpression.Call call) {
+    this.place = place;
+    this.binding = place.binding();
+    this.call = call;
+  }
+
+  Expr bind() {
+    Functions.Kind kind = binding.functions.kind(call.name()).orElse(Functions.Kind.SCALAR);
+    WindowSpec over = call.clauses().over();
+    if (kind != Functions.Kind.SCALAR && over != null) {
+      return new WindowBinder(place).bind(call, over);
+    }
+    if (kind == Functions.Kind.WINDOW) {
+      throw Faults.invalid(call.name() + " is a window function and needs OVER", call.span());
+    }
+    if (kind == Functions.Kind.AGGREGATE) {
+      return Aggregates.bind(call, place);
+    }
+    Expr scalar = bindScalar();
+    if (!call.clauses().equals(CallClauses.NONE)) {
+      throw Faults.invalid(
+          call.name()
+              + " is not an aggregate or window function, so it takes no DISTINCT, ORDER BY, FILTER,"
+              + " IGNORE NULLS or OVER",
+          call.span());
+    }
+    return scalar;
+  }
+
+  private Expr bindScalar() {
+    return switch (call.name()) {
+      case "coalesce" -> coalesce(place.bind(call.arguments()));
+      case "ifnull" -> coalesce(arguments(2));
+      case "if" -> conditional(arguments(3));
+      case "nullif" -> nullIf(arguments(2));
+      case "grouping", "grouping_id" -> grouping();
+      case "unnest", "unlist" -> place.block().unnests.bind(call, place);
+      case "match" -> FullText.match(call, place, false);
+      case "match_phrase" -> FullText.match(call, place, true);
+      case "query_string" -> FullText.queryString(call, place);
+      default -> bindFunction();
+    };
+  }
+
+  private Expr bindFunction() {
+    Optional<Expr> time = Clock.read(call.name(), binding.now);
+    if (time.isPresent()) {
+      Faults.checkArgumentCount(call, 0);
+      return time.get();
+    }
+    if (binding.functions.kind(call.name()).isEmpty()) {
+      List<String> known = Plans.concat(binding.functions.names(), SPECIAL_FORMS);
+      throw QueryException.unknown(
+          ErrorCode.UNKNOWN_FUNCTION, "function", call.name(), known, call.span());
+    }
+    List<Expr> arguments = new ArrayList<>(place.bind(call.arguments()));
+    for (int i = 0; i < arguments.size(); i++) {
+      if (Lists.isListArgument(call.name(), i)) {
+        arguments.set(i, Lists.require(arguments.get(i), binding));
+      }
+    }
+    return binding.functions.scalar(call.name(), arguments);
+  }
+
+  private List<Expr> arguments(int count) {
+    Faults.checkArgumentCount(call, count);
+    return place.bind(call.arguments());
+  }
+
+  private Expr coalesce(List<Expr> operands) {
+    if (operands.isEmpty()) {
+      throw Faults.invalid("coalesce takes at least one argument", call.span());
+    }
+    return new Coalesce(Coercions.unify(operands));
+  }
+
+  private static Expr conditional(List<Expr> arguments) {
+    List<Expr> results = Coercions.unify(arguments.subList(1, 3));
+    return Case.of(Types.condition(arguments.get(0)), results.get(0), results.get(1));
+  }
+
+  private Expr nullIf(List<Expr> arguments) {
+    Expr value = binding.limits.repeated(arguments.get(0));
+    Expr same = new Comparisons(binding).equal(value, arguments.get(1));
+    return Case.of(same, Literal.nullOf(value.type()), value);
+  }
+
+  private Expr grouping() {
+    if (!place.clause().followsGrouping()) {
+      throw place.clause().refuses("GROUPING");
+    }
+    return place.block().grouping.mask(place.bind(call.arguments()));
+  }
+}

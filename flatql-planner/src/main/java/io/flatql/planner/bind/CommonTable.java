@@ -1,0 +1,125 @@
+package io.flatql.planner.bind;
+
+import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.plan.Recursive;
+import io.flatql.planner.plan.Relation;
+import io.flatql.planner.plan.Shared;
+import io.flatql.planner.plan.Supplied;
+import io.flatql.planner.syntax.QueryBody;
+import io.flatql.planner.syntax.SqlQuery;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** An entry of a WITH clause. It is bound at its first use, and all its uses share that plan. */
+final class CommonTable {
+  private final SqlQuery.CommonTable declaration;
+  private final Environment environment;
+  private final List<List<Symbol>> outputsOfUses = new ArrayList<>();
+  private @Nullable Bound bound;
+
+  /** While the step of a recursion is bound, what the table's own name stands for. */
+  private @Nullable LastRound lastRound;
+
+  private boolean isRecursive;
+
+  /** The definition's columns grow, and those of all uses with them, when a column is drawn. */
+  private record Bound(Shared.Definition definition, List<Symbol> columns, List<String> names) {}
+
+  private record LastRound(Supplied.Slot slot, BoundQuery anchor) {}
+
+  CommonTable(SqlQuery.CommonTable declaration, Environment environment) {
+    this.declaration = declaration;
+    this.environment = environment;
+  }
+
+  String name() {
+    return declaration.name().text();
+  }
+
+  @Nullable CommonTable previous() {
+    return environment.commonTable();
+  }
+
+  boolean isUsed() {
+    return bound != null;
+  }
+
+  BoundQuery use() {
+    if (lastRound != null) {
+      isRecursive = true;
+      List<Symbol> outputs = Exprs.map(lastRound.anchor().columns(), Symbol::fresh);
+      return new BoundQuery(
+          new Supplied(lastRound.slot(), outputs), outputs, lastRound.anchor().names());
+    }
+    if (bound == null) {
+      BoundQuery query = bindQuery();
+      List<Symbol> columns = new ArrayList<>(query.columns());
+      Relation relation = new Relation(query.plan(), columns);
+      bound = new Bound(new Shared.Definition(name(), relation), columns, query.names());
+    }
+    return use(bound);
+  }
+
+  private BoundQuery use(Bound table) {
+    List<Symbol> outputs = new ArrayList<>(Exprs.map(table.columns(), Symbol::fresh));
+    outputsOfUses.add(outputs);
+    Lineage.Passage passage =
+        environment.binding().lineage.openPassage(drawn -> outputs.get(expose(drawn, table)));
+    List<Symbol> listed = List.copyOf(outputs.subList(0, table.names().size()));
+    for (int i = 0; i < listed.size(); i++) {
+      passage.carry(table.columns().get(i), listed.get(i));
+    }
+    return new BoundQuery(new Shared(table.definition(), outputs), listed, table.names());
+  }
+
+  private int expose(Symbol drawn, Bound table) {
+    if (!table.columns().contains(drawn)) {
+      table.columns().add(drawn);
+      outputsOfUses.forEach(outputs -> outputs.add(drawn.fresh()));
+    }
+    return table.columns().indexOf(drawn);
+  }
+
+  private BoundQuery bindQuery() {
+    SqlQuery query = declaration.query();
+    if (declaration.recursive()
+        && query.body() instanceof QueryBody.SetOperation union
+        && union.operator() == QueryBody.SetOperator.UNION) {
+      return Faults.at(query.span(), () -> bindUnion(query, union));
+    }
+    return QueryBinder.bind(query, environment).renamed(declaration.columns());
+  }
+
+  private BoundQuery bindUnion(SqlQuery query, QueryBody.SetOperation union) {
+    BoundQuery left =
+        QueryBinder.bind(union.left(), environment.with(query.with()))
+            .renamed(declaration.columns());
+    BoundQuery anchor = left.castTo(Exprs.map(left.types(), Types::settled));
+    Supplied.Slot slot = new Supplied.Slot(name());
+    lastRound = new LastRound(slot, anchor);
+    BoundQuery step = QueryBinder.bind(union.right(), environment.with(this).with(query.with()));
+    lastRound = null;
+    if (!isRecursive) {
+      Limits limits = environment.binding().limits;
+      return limits
+          .again(() -> QueryBinder.bind(query, environment))
+          .renamed(declaration.columns());
+    }
+    if (!query.orderBy().isEmpty()
+        || query.limit() != null
+        || query.offset() != null
+        || union.byName()) {
+      throw Faults.unsupported(
+          "ORDER BY, LIMIT, OFFSET or BY NAME on the UNION of a recursive query", query.span());
+    }
+    SetOperations.checkWidths(List.of(anchor, step));
+    List<Symbol> outputs = BoundQuery.symbols(anchor.names(), anchor.types());
+    Relation typedStep = step.castTo(anchor.types()).relation();
+    return new BoundQuery(
+        new Recursive(outputs, anchor.relation(), typedStep, slot, !union.all()),
+        outputs,
+        anchor.names());
+  }
+}

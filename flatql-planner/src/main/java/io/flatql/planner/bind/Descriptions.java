@@ -1,0 +1,76 @@
+package io.flatql.planner.bind;
+
+import io.flatql.planner.catalog.Table;
+import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.expression.Literal;
+import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.plan.Filter;
+import io.flatql.planner.plan.Values;
+import io.flatql.planner.type.ListType;
+import io.flatql.planner.type.ScalarType;
+import io.flatql.planner.type.SqlType;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of SHOW TABLES and DESCRIBE. */
+final class Descriptions {
+  private static final List<String> OF_TABLES = List.of("name", "kind");
+  private static final List<String> OF_COLUMNS =
+      List.of("column_name", "column_type", "mapping_type", "is_list", "pushdown");
+
+  private Descriptions() {}
+
+  static BoundQuery tables(Binding binding, @Nullable String likePattern) {
+    BoundQuery tables =
+        rows(
+            OF_TABLES,
+            Exprs.map(
+                binding.catalog.tables(),
+                table -> List.of(Literal.of(table.name()), Literal.of(table.kind()))));
+    if (likePattern == null) {
+      return tables;
+    }
+    Expr matches = binding.call("ilike", tables.columns().get(0), Literal.of(likePattern));
+    return tables.withPlan(new Filter(tables.plan(), matches));
+  }
+
+  static BoundQuery of(Table table) {
+    return rows(
+        OF_COLUMNS,
+        Exprs.map(
+            table.columns(), column -> row(column.name(), column.type(), table.storage(column))));
+  }
+
+  static BoundQuery of(BoundQuery query) {
+    List<SqlType> types = query.types();
+    return rows(
+        OF_COLUMNS,
+        IntStream.range(0, types.size())
+            .mapToObj(i -> row(query.names().get(i), types.get(i), new Table.Storage("", "")))
+            .toList());
+  }
+
+  private static List<Expr> row(String name, SqlType type, Table.Storage storage) {
+    return List.of(
+        Literal.of(name),
+        Literal.of(type.toString()),
+        textOrNull(storage.mapping()),
+        type instanceof ListType ? Literal.TRUE : Literal.FALSE,
+        textOrNull(storage.pushdown()));
+  }
+
+  private static Literal textOrNull(String text) {
+    return text.isEmpty() ? Literal.nullOf(ScalarType.VARCHAR) : Literal.of(text);
+  }
+
+  private static BoundQuery rows(List<String> names, List<List<Expr>> rows) {
+    List<Symbol> columns =
+        Exprs.map(
+            names,
+            name ->
+                new Symbol(name, name.equals("is_list") ? ScalarType.BOOLEAN : ScalarType.VARCHAR));
+    return new BoundQuery(new Values(columns, rows), columns, names);
+  }
+}

@@ -1,0 +1,213 @@
+package io.flatql.planner.bind;
+
+import io.flatql.planner.expression.And;
+import io.flatql.planner.expression.Case;
+import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.expression.IsNull;
+import io.flatql.planner.expression.Literal;
+import io.flatql.planner.expression.Not;
+import io.flatql.planner.expression.Or;
+import io.flatql.planner.expression.SortKey;
+import io.flatql.planner.syntax.Identifier;
+import io.flatql.planner.syntax.OrderItem;
+import io.flatql.planner.syntax.SqlExpression;
+import io.flatql.planner.syntax.SqlQuery;
+import io.flatql.planner.type.Coercions;
+import io.flatql.planner.type.ScalarType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Binds the expressions at one place in a query.
+ *
+ * @param visibleItems how many select items, from the first, can be named by their aliases
+ * @param unnestDepth how many UNNEST calls stand round the place
+ */
+record ExpressionBinder(Block block, Clause clause, int visibleItems, int unnestDepth) {
+
+  Binding binding() {
+    return block.environment.binding();
+  }
+
+  /** The place in the enclosing query at which this place's query stands. */
+  @Nullable ExpressionBinder outer() {
+    return block.environment.outer();
+  }
+
+  ExpressionBinder in(Clause inner) {
+    return new ExpressionBinder(block, inner, visibleItems, unnestDepth);
+  }
+
+  ExpressionBinder seeing(int items) {
+    return new ExpressionBinder(block, clause, items, unnestDepth);
+  }
+
+  ExpressionBinder insideUnnest() {
+    return new ExpressionBinder(block, clause, visibleItems, unnestDepth + 1);
+  }
+
+  Expr bind(SqlExpression expression) {
+    Limits limits = binding().limits;
+    limits.countTerm();
+    return limits.expressions.within(expression.span(), () -> bindNode(expression));
+  }
+
+  List<Expr> bind(List<SqlExpression> expressions) {
+    return Exprs.map(expressions, this::bind);
+  }
+
+  Expr bindCondition(SqlExpression expression) {
+    return Faults.at(expression.span(), () -> Types.condition(bind(expression)));
+  }
+
+  List<SortKey> bindOrder(List<OrderItem> items) {
+    return Exprs.map(
+        items, item -> new SortKey(bind(item.expression()), item.descending(), item.nullsFirst()));
+  }
+
+  BoundQuery bindSubquery(SqlQuery query) {
+    return QueryBinder.bind(query, block.environment.inside(this));
+  }
+
+  Optional<Expr> findAlias(String alias) {
+    int index = block.selectList.indexOfAlias(alias, visibleItems);
+    return index < 0
+        ? Optional.empty()
+        : Optional.of(binding().limits.again(() -> block.selectList.bind(index, this)));
+  }
+
+  List<String> visibleAliases() {
+    return block.selectList.aliases(visibleItems);
+  }
+
+  private Expr bindNode(SqlExpression expression) {
+    if (expression instanceof SqlExpression.Name name) {
+      return new NameResolver(this, name.parts()).resolve(name.span());
+    }
+    if (expression instanceof SqlExpression.Call call) {
+      return new CallBinder(this, call).bind();
+    }
+    if (expression instanceof SqlExpression.Cast cast) {
+      return Types.cast(bind(cast.operand()), cast.type(), cast.lenient());
+    }
+    if (expression instanceof SqlExpression.Case conditional) {
+      return bindCase(conditional);
+    }
+    if (expression instanceof SqlExpression.Subquery subquery) {
+      return new SubqueryBinder(this).scalar(subquery.query());
+    }
+    if (expression instanceof SqlExpression.Row row) {
+      return binding().functions.scalar("row", bind(row.values()));
+    }
+    if (expression instanceof SqlExpression.Struct struct) {
+      return Structs.pack(Exprs.map(struct.names(), Identifier::text), bind(struct.values()));
+    }
+    if (expression instanceof SqlExpression.Field field) {
+      Expr owner = bind(field.operand());
+      String name = field.field().text();
+      return Structs.field(owner, name, binding())
+          .orElseThrow(() -> Structs.noSuchField(owner, name))
+          .value();
+    }
+    Expr constant = bindConstant(expression);
+    return constant != null ? constant : bindPredicate(expression);
+  }
+
+  private @Nullable Expr bindConstant(SqlExpression expression) {
+    if (expression instanceof SqlExpression.NumberLiteral number) {
+      return Numbers.parse(number.text());
+    }
+    if (expression instanceof SqlExpression.StringLiteral string) {
+      return Literal.of(string.value());
+    }
+    if (expression instanceof SqlExpression.BooleanLiteral bool) {
+      return bool.value() ? Literal.TRUE : Literal.FALSE;
+    }
+    if (expression instanceof SqlExpression.NullLiteral) {
+      return Literal.nullOf(ScalarType.NULL);
+    }
+    return Binding.isParameter(expression)
+        ? JavaValues.constant(binding().valueOf(expression), binding().functions)
+        : null;
+  }
+
+  private Expr bindPredicate(SqlExpression expression) {
+    if (expression instanceof SqlExpression.And and) {
+      return new And(Exprs.map(and.operands(), this::bindCondition));
+    }
+    if (expression instanceof SqlExpression.Or or) {
+      return new Or(Exprs.map(or.operands(), this::bindCondition));
+    }
+    if (expression instanceof SqlExpression.Not not) {
+      return new Not(bindCondition(not.operand()));
+    }
+    if (expression instanceof SqlExpression.IsNull test) {
+      return new IsNull(bind(test.operand()));
+    }
+    if (expression instanceof SqlExpression.Exists exists) {
+      return new SubqueryBinder(this).exists(exists.query());
+    }
+    if (expression instanceof SqlExpression.Quantified quantified) {
+      return new SubqueryBinder(this).quantified(quantified);
+    }
+    Comparisons comparisons = new Comparisons(binding());
+    if (expression instanceof SqlExpression.Comparison comparison) {
+      return comparisons.compare(
+          Comparisons.operator(comparison.operator()),
+          bind(comparison.left()),
+          bind(comparison.right()));
+    }
+    if (expression instanceof SqlExpression.Between between) {
+      return comparisons.between(
+          bind(between.operand()), bind(between.low()), bind(between.high()));
+    }
+    if (expression instanceof SqlExpression.InList in) {
+      return comparisons.in(bind(in.operand()), bindCandidates(in.values()));
+    }
+    if (expression instanceof SqlExpression.Like like) {
+      Expr operand = bind(like.operand());
+      Expr pattern = bind(like.pattern());
+      SqlExpression escape = like.escape();
+      return comparisons.like(like.kind(), operand, pattern, escape == null ? null : bind(escape));
+    }
+    throw Faults.invalid("* can stand only in a select list or in count(*)", expression.span());
+  }
+
+  private List<Expr> bindCandidates(List<SqlExpression> values) {
+    List<Expr> candidates = new ArrayList<>();
+    for (SqlExpression value : values) {
+      Optional<List<Expr>> members =
+          Binding.isParameter(value)
+              ? JavaValues.members(binding().valueOf(value), binding().functions)
+              : Optional.empty();
+      candidates.addAll(members.orElseGet(() -> List.of(bind(value))));
+    }
+    return candidates;
+  }
+
+  private Expr bindCase(SqlExpression.Case conditional) {
+    Expr operand = conditional.operand() == null ? null : bind(conditional.operand());
+    List<Expr> conditions = new ArrayList<>();
+    List<Expr> results = new ArrayList<>();
+    for (SqlExpression.When branch : conditional.branches()) {
+      conditions.add(
+          operand == null
+              ? bindCondition(branch.condition())
+              : new Comparisons(binding())
+                  .equal(binding().limits.repeated(operand), bind(branch.condition())));
+      results.add(bind(branch.result()));
+    }
+    SqlExpression otherwise = conditional.otherwise();
+    results.add(otherwise == null ? Literal.nullOf(ScalarType.NULL) : bind(otherwise));
+    List<Expr> unified = Coercions.unify(results);
+    return new Case(
+        IntStream.range(0, conditions.size())
+            .mapToObj(i -> new Case.When(conditions.get(i), unified.get(i)))
+            .toList(),
+        unified.get(conditions.size()));
+  }
+}

@@ -1,0 +1,43 @@
+package io.flatql.planner.bind;
+
+import io.flatql.planner.error.ErrorCode;
+import io.flatql.planner.error.QueryException;
+import io.flatql.planner.error.Span;
+import io.flatql.planner.syntax.SqlExpression;
+import java.util.Collection;
+import java.util.function.Supplier;
+
+/** The errors that several clauses raise. */
+final class Faults {
+  private Faults() {}
+
+  static QueryException invalid(String reason, Span span) {
+    return new QueryException(ErrorCode.INVALID_STATEMENT, reason, span);
+  }
+
+  static QueryException unsupported(String feature, Span span) {
+    return new QueryException(ErrorCode.UNSUPPORTED, feature + " is not supported", span);
+  }
+
+  static QueryException unknownColumn(String name, Collection<String> known, Span span) {
+    return QueryException.unknown(ErrorCode.UNKNOWN_COLUMN, "column", name, known, span);
+  }
+
+  static void checkArgumentCount(SqlExpression.Call call, int count) {
+    if (call.arguments().size() != count) {
+      throw new QueryException(
+          ErrorCode.TYPE_MISMATCH,
+          call.name() + " takes " + count + (count == 1 ? " argument" : " arguments"),
+          call.span());
+    }
+  }
+
+  /** Runs work that knows nothing of the statement's text, and places its faults there. */
+  static <T> T at(Span span, Supplier<T> work) {
+    try {
+      return work.get();
+    } catch (QueryException e) {
+      throw e.at(span);
+    }
+  }
+}

@@ -1,0 +1,90 @@
+package io.flatql.planner.bind;
+
+import io.flatql.planner.catalog.TableColumn;
+import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.Exprs;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+
+/** A table, subquery or function in a FROM clause, with the columns that it offers. */
+final class FromTable {
+  private final String alias;
+  private final Supplier<List<Column>> listed;
+  private final Function<String, Optional<Column>> finder;
+  private final List<Source> sources;
+
+  private FromTable(
+      String alias,
+      Supplier<List<Column>> listed,
+      Function<String, Optional<Column>> finder,
+      List<Source> sources) {
+    this.alias = alias;
+    this.listed = listed;
+    this.finder = finder;
+    this.sources = sources;
+  }
+
+  /** A table of the catalog, whose columns are looked at only when they are named. */
+  static FromTable of(String alias, Source source) {
+    Map<String, Column> known = new HashMap<>();
+    Function<TableColumn, Column> offer =
+        column ->
+            known.computeIfAbsent(
+                column.name(), name -> new Column(name, () -> source.column(column).orElseThrow()));
+    return new FromTable(
+        alias,
+        () -> Exprs.map(source.table().columns(), offer),
+        name -> source.table().column(name).map(offer),
+        List.of(source));
+  }
+
+  static FromTable of(String alias, BoundQuery query, Lineage lineage) {
+    List<Source> sources =
+        query.columns().stream()
+            .flatMap(column -> lineage.of(column).stream())
+            .map(Lineage.Origin::source)
+            .distinct()
+            .toList();
+    return of(alias, query.names(), Exprs.map(query.columns(), symbol -> () -> symbol), sources);
+  }
+
+  static FromTable of(
+      String alias, List<String> names, List<Supplier<Expr>> values, List<Source> sources) {
+    List<String> unique = Spelling.madeUnique(names);
+    List<Column> columns =
+        IntStream.range(0, unique.size())
+            .mapToObj(i -> new Column(unique.get(i), values.get(i)))
+            .toList();
+    return new FromTable(
+        alias,
+        () -> columns,
+        name -> {
+          int index = Spelling.indexOf(unique, name);
+          return index < 0 ? Optional.empty() : Optional.of(columns.get(index));
+        },
+        sources);
+  }
+
+  String alias() {
+    return alias;
+  }
+
+  /** The columns that {@code *} lists. */
+  List<Column> columns() {
+    return listed.get();
+  }
+
+  Optional<Column> find(String name) {
+    return finder.apply(name);
+  }
+
+  /** The reads of catalog tables behind the columns. */
+  List<Source> sources() {
+    return sources;
+  }
+}

@@ -1,0 +1,69 @@
+package io.flatql.planner.bind;
+
+import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.plan.PlanNode;
+import io.flatql.planner.syntax.GroupBy;
+import io.flatql.planner.syntax.SqlExpression;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Binds a GROUP BY clause. */
+final class GroupByBinder {
+  private final Block block;
+  private final Map<Integer, Expr> itemKeys = new HashMap<>();
+
+  /** The same key stands in many grouping sets, and is bound once for all of them. */
+  private final IdentityHashMap<SqlExpression, Expr> bound = new IdentityHashMap<>();
+
+  GroupByBinder(Block block) {
+    this.block = block;
+  }
+
+  void bind(GroupBy.Sets clause, PlanNode input) {
+    List<List<Expr>> sets =
+        Exprs.map(
+            clause.sets(), set -> Exprs.map(set, key -> bound.computeIfAbsent(key, this::bindKey)));
+    block.grouping.groupBy(sets, input.outputs());
+    itemKeys.forEach(
+        (index, key) -> block.selectList.setGroupKey(index, block.grouping.keyOf(key)));
+  }
+
+  /** Binds the select list, grouping by the items that read columns and aggregate nothing. */
+  List<Expr> bindItemsAndGroupByAll(PlanNode input) {
+    List<Expr> values = new ArrayList<>();
+    List<Expr> keys = new ArrayList<>();
+    for (int i = 0; i < block.selectList.size(); i++) {
+      int reads = block.reads();
+      int summaries = summaries();
+      values.add(block.selectList.bind(i, block.in(Clause.SELECT)));
+      if (block.reads() > reads && summaries() == summaries) {
+        keys.add(values.get(i));
+      }
+    }
+    if (!keys.isEmpty()) {
+      block.grouping.groupBy(List.of(keys), input.outputs());
+    }
+    return values;
+  }
+
+  private int summaries() {
+    return block.grouping.aggregateUses() + block.windows.uses();
+  }
+
+  private Expr bindKey(SqlExpression key) {
+    ExpressionBinder place = block.in(Clause.GROUP_BY);
+    int index = SelectList.ordinal(key, block.selectList.size());
+    Optional<String> name = SelectList.bareName(key);
+    if (name.isPresent() && Faults.at(key.span(), () -> block.scope.find(name.get())).isEmpty()) {
+      index = block.selectList.indexOfOutput(name.get());
+    }
+    return index < 0
+        ? place.bind(key)
+        : itemKeys.computeIfAbsent(index, item -> block.selectList.bind(item, place));
+  }
+}

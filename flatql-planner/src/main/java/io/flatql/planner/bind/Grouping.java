@@ -1,0 +1,123 @@
+package io.flatql.planner.bind;
+
+import io.flatql.planner.error.Span;
+import io.flatql.planner.expression.AggregateCall;
+import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.expression.Literal;
+import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.plan.Aggregate;
+import io.flatql.planner.type.ScalarType;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** The keys, grouping sets and aggregates of one SELECT. */
+final class Grouping {
+  private final Lineage.Passage passage;
+  private final Map<Expr, Symbol> keys = new LinkedHashMap<>();
+
+  /** The keys that read columns. A constant is the same in every group, and is not replaced. */
+  private final Map<Expr, Symbol> replacements = new HashMap<>();
+
+  private final Map<AggregateCall, Symbol> aggregates = new LinkedHashMap<>();
+  private final Map<List<Symbol>, Symbol> masks = new LinkedHashMap<>();
+  private final List<Set<Symbol>> sets = new ArrayList<>();
+  private int aggregateUses;
+
+  Grouping(Lineage lineage) {
+    this.passage = lineage.closedPassage();
+  }
+
+  /**
+   * Declares the sets of keys.
+   *
+   * @param columns the input's columns; with a single set, one that is a key keeps its symbol
+   */
+  void groupBy(List<List<Expr>> keySets, Collection<Symbol> columns) {
+    Set<Symbol> kept = keySets.size() == 1 ? new HashSet<>(columns) : Set.of();
+    for (List<Expr> set : keySets) {
+      sets.add(new LinkedHashSet<>(Exprs.map(set, key -> declare(key, kept))));
+    }
+  }
+
+  Set<Symbol> readByKeys() {
+    return Exprs.symbols(keys.keySet());
+  }
+
+  boolean isKey(Expr value) {
+    return keys.containsKey(value);
+  }
+
+  Symbol keyOf(Expr value) {
+    Symbol key = keys.containsValue(value) ? (Symbol) value : keys.get(value);
+    if (key == null) {
+      throw Faults.invalid("GROUPING takes keys of GROUP BY, and " + value + " is none", Span.NONE);
+    }
+    return key;
+  }
+
+  /** An expression over the input's columns, as far as possible over the keys instead. */
+  Expr overKeys(Expr expr) {
+    return replacements.isEmpty() ? expr : Exprs.replace(expr, replacements);
+  }
+
+  Symbol aggregate(AggregateCall call) {
+    aggregateUses++;
+    return aggregates.computeIfAbsent(call, absent -> new Symbol(call.toString(), call.type()));
+  }
+
+  /** How often an aggregate was asked for so far. */
+  int aggregateUses() {
+    return aggregateUses;
+  }
+
+  /** {@code GROUPING(values)}: a bit for each, set where the row's grouping set leaves it out. */
+  Expr mask(List<Expr> values) {
+    List<Symbol> asked =
+        values.isEmpty() ? List.copyOf(keys.values()) : Exprs.map(values, this::keyOf);
+    if (asked.isEmpty() || asked.size() >= Long.SIZE) {
+      throw Faults.invalid("GROUPING takes 1 to 63 keys of GROUP BY", Span.NONE);
+    }
+    String name = "grouping(" + Exprs.join(asked, ", ") + ")";
+    return sets.size() == 1
+        ? Literal.of(0)
+        : masks.computeIfAbsent(asked, absent -> new Symbol(name, ScalarType.BIGINT));
+  }
+
+  boolean isNeeded() {
+    return !sets.isEmpty() || !aggregates.isEmpty();
+  }
+
+  void plan(Pipeline pipeline) {
+    Map<Symbol, Expr> keyValues = new LinkedHashMap<>();
+    keys.forEach((value, key) -> keyValues.put(key, pipeline.ready(value)));
+    Map<Symbol, AggregateCall> calls = new LinkedHashMap<>();
+    aggregates.forEach((call, symbol) -> calls.put(symbol, call.map(pipeline::ready)));
+    Aggregate byAllKeys = new Aggregate(pipeline.plan(), keyValues, calls);
+    pipeline.group(sets.size() > 1 ? GroupingSets.plan(byAllKeys, sets, masks) : byAllKeys);
+  }
+
+  private Symbol declare(Expr value, Set<Symbol> kept) {
+    Symbol key = keys.get(value);
+    if (key == null) {
+      if (value instanceof Symbol column && kept.contains(column)) {
+        key = column;
+      } else {
+        key = new Symbol(value.toString(), value.type());
+        passage.carry(value, key);
+      }
+      keys.put(value, key);
+      if (!Exprs.symbols(value).isEmpty()) {
+        replacements.put(value, key);
+      }
+    }
+    return key;
+  }
+}

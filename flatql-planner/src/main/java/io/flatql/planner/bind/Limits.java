@@ -1,0 +1,110 @@
+package io.flatql.planner.bind;
+
+import io.flatql.planner.error.ErrorCode;
+import io.flatql.planner.error.QueryException;
+import io.flatql.planner.error.Span;
+import io.flatql.planner.expression.Expr;
+import io.flatql.planner.plan.PlanNode;
+import io.flatql.planner.plan.Shared;
+import java.util.IdentityHashMap;
+import java.util.function.Supplier;
+
+/** Refuses a statement before its size can exhaust the stack, or its repetitions the heap. */
+final class Limits {
+  private static final int MOST_NESTED_QUERIES = 100;
+  private static final int MOST_NESTED_JOINS = 200;
+  private static final int MOST_NESTED_EXPRESSIONS = 500;
+  private static final int MOST_PLAN_DEPTH = 500;
+  private static final int MOST_REPEATED_TERMS = 500_000;
+
+  final Nesting queries = new Nesting(MOST_NESTED_QUERIES, "queries and common tables");
+  final Nesting joins = new Nesting(MOST_NESTED_JOINS, "joins");
+  final Nesting expressions = new Nesting(MOST_NESTED_EXPRESSIONS, "expressions");
+
+  private final IdentityHashMap<PlanNode, Integer> depths = new IdentityHashMap<>();
+  private int repetitions;
+  private int repeatedTerms;
+
+  /** How deep one kind of construct is nested at the moment. */
+  static final class Nesting {
+    private final int most;
+    private final String constructs;
+    private int depth;
+
+    private Nesting(int most, String constructs) {
+      this.most = most;
+      this.constructs = constructs;
+    }
+
+    /** Does work one level deeper, placing its faults at the span. */
+    <T> T within(Span span, Supplier<T> work) {
+      try {
+        if (++depth > most) {
+          throw exceeded("has more than " + most + " levels of " + constructs);
+        }
+        return work.get();
+      } catch (QueryException e) {
+        throw e.at(span);
+      } finally {
+        depth--;
+      }
+    }
+  }
+
+  /** Binds again some text that was bound before, such as the expression behind an alias. */
+  <T> T again(Supplier<T> work) {
+    repetitions++;
+    T result = work.get();
+    repetitions--;
+    return result;
+  }
+
+  /** Notes that one term is being bound. */
+  void countTerm() {
+    if (repetitions > 0) {
+      countRepeatedTerm();
+    }
+  }
+
+  /** Notes that an expression is written into the plan once more. */
+  Expr repeated(Expr expr) {
+    if (!expr.children().isEmpty()) {
+      countRepeatedTerm();
+      expr.children().forEach(this::repeated);
+    }
+    return expr;
+  }
+
+  PlanNode checked(PlanNode plan) {
+    if (depth(plan) > MOST_PLAN_DEPTH) {
+      throw exceeded("needs more than " + MOST_PLAN_DEPTH + " steps, one on top of another");
+    }
+    return plan;
+  }
+
+  private int depth(PlanNode plan) {
+    Integer known = depths.get(plan);
+    if (known != null) {
+      return known;
+    }
+    int below = plan instanceof Shared shared ? depth(shared.definition().relation().plan()) : 0;
+    for (PlanNode child : plan.children()) {
+      below = Math.max(below, depth(child));
+    }
+    depths.put(plan, below + 1);
+    return below + 1;
+  }
+
+  private void countRepeatedTerm() {
+    if (++repeatedTerms > MOST_REPEATED_TERMS) {
+      throw exceeded(
+          "grows by more than "
+              + MOST_REPEATED_TERMS
+              + " terms when its aliases and shorthands are written out");
+    }
+  }
+
+  private static QueryException exceeded(String how) {
+    return new QueryException(ErrorCode.LIMIT_EXCEEDED, "The statement " + how);
+  }
+}

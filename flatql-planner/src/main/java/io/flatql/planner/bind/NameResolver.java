@@ -1,0 +1,138 @@
+package io.flatql.planner.bind;
+
+import io.flatql.planner.error.QueryException;
+import io.flatql.planner.error.Span;
+import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.syntax.Identifier;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Finds what a dotted name stands for. In each query, from the innermost outwards, it may be a
+ * column of a named table, a column of any table, a select alias or a whole table's row. Column
+ * names may hold dots themselves, so the longest one wins, and what is left over is a field of it.
+ */
+final class NameResolver {
+  private final ExpressionBinder place;
+  private final Binding binding;
+  private final List<Identifier> parts;
+  private final String path;
+
+  /** Why the name failed, if its beginning was found and the rest was not. */
+  private @Nullable QueryException missingField;
+
+  NameResolver(ExpressionBinder place, List<Identifier> parts) {
+    this.place = place;
+    this.binding = place.binding();
+    this.parts = parts;
+    this.path = Spelling.dotted(parts);
+  }
+
+  Expr resolve(Span span) {
+    for (ExpressionBinder level = place; level != null; level = level.outer()) {
+      Optional<Expr> found = find(level);
+      if (found.isPresent()) {
+        level.block().noteRead(found.get(), level.clause(), span);
+        // A subquery's plan is not rewritten later, so it must read the group's key from the start.
+        return !level.equals(place) && level.clause().followsGrouping()
+            ? level.block().grouping.overKeys(found.get())
+            : found.get();
+      }
+    }
+    if (parts.size() == 1 && !parts.get(0).quoted() && Clock.isKeyword(path)) {
+      return Clock.read(Spelling.folded(path), binding.now).orElseThrow();
+    }
+    throw missingField != null ? missingField : unknown(span);
+  }
+
+  /** The name as a column in the innermost FROM clause, or a field of one. */
+  Optional<Expr> findColumn() {
+    return findColumn(place.block().scope);
+  }
+
+  private Optional<Expr> find(ExpressionBinder level) {
+    Block block = level.block();
+    Optional<Expr> column = findColumn(block.scope);
+    boolean aliasWins =
+        level.clause() == Clause.HAVING && column.filter(block.grouping::isKey).isEmpty();
+    if (column.isPresent() && !aliasWins) {
+      return column;
+    }
+    return follow(path, level::findAlias).or(() -> column).or(() -> findRow(block.scope));
+  }
+
+  private Optional<Expr> findColumn(Scope scope) {
+    Optional<Expr> qualified =
+        parts.size() == 1
+            ? Optional.empty()
+            : findIn(scope.named(parts.get(0).text()), Spelling.dotted(afterQualifier()));
+    return qualified.or(() -> findIn(scope, path));
+  }
+
+  private Optional<Expr> findIn(Scope scope, String dotted) {
+    return follow(dotted, name -> scope.find(name).map(Column::value));
+  }
+
+  private Optional<Expr> findRow(Scope scope) {
+    Scope table = scope.named(path);
+    return table.tables().size() != 1
+        ? Optional.empty()
+        : Optional.of(Structs.pack(table.columnNames(), Exprs.map(table.columns(), Column::value)));
+  }
+
+  private Optional<Expr> follow(String dotted, Function<String, Optional<Expr>> lookUp) {
+    for (int end = dotted.length(); end >= 0; end = dotted.lastIndexOf('.', end - 1)) {
+      Optional<Expr> start = lookUp.apply(dotted.substring(0, end));
+      if (start.isPresent()) {
+        return end == dotted.length() ? start : member(start.get(), dotted.substring(end + 1));
+      }
+    }
+    return Optional.empty();
+  }
+
+  private Optional<Expr> member(Expr owner, String rest) {
+    Optional<Expr> member =
+        follow(rest, name -> Structs.field(owner, name, binding).map(Column::value))
+            .or(() -> binding.lineage.of(owner).flatMap(origin -> subField(origin, rest)));
+    if (member.isEmpty() && missingField == null) {
+      missingField = Structs.noSuchField(owner, rest);
+    }
+    return member;
+  }
+
+  /** A multi-field or a flattened key, of a column that came through a subquery. */
+  private static Optional<Symbol> subField(Lineage.Origin origin, String rest) {
+    Source source = origin.source();
+    return source.table().column(origin.column().name() + "." + rest).flatMap(source::column);
+  }
+
+  private List<Identifier> afterQualifier() {
+    return parts.subList(1, parts.size());
+  }
+
+  private QueryException unknown(Span span) {
+    List<String> known = new ArrayList<>();
+    for (ExpressionBinder level = place; level != null; level = level.outer()) {
+      Scope scope = level.block().scope;
+      Scope qualifier = scope.named(parts.get(0).text());
+      if (parts.size() > 1 && !qualifier.tables().isEmpty()) {
+        return Faults.unknownColumn(path, qualifiedNames(qualifier), span);
+      }
+      known.addAll(scope.columnNames());
+      known.addAll(parts.size() > 1 ? qualifiedNames(scope) : level.visibleAliases());
+    }
+    return Faults.unknownColumn(path, known, span);
+  }
+
+  private static List<String> qualifiedNames(Scope scope) {
+    return scope.tables().stream()
+        .flatMap(
+            table -> table.columns().stream().map(column -> table.alias() + "." + column.name()))
+        .toList();
+  }
+}

@@ -1,0 +1,56 @@
+package io.flatql.planner.bind;
+
+import io.flatql.planner.error.ErrorCode;
+import io.flatql.planner.error.QueryException;
+import io.flatql.planner.error.Span;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The Java values of a statement's {@code ?} or {@code :name} parameters. */
+public final class Parameters {
+  public static final Parameters NONE = new Parameters(List.of(), Map.of());
+
+  private final List<?> positional;
+  private final Map<String, ?> named;
+
+  private Parameters(List<?> positional, Map<String, ?> named) {
+    this.positional = positional;
+    this.named = named;
+  }
+
+  /** Values for {@code ?} and {@code $1}, in order. A null is NULL. */
+  public static Parameters positional(List<?> values) {
+    return new Parameters(new ArrayList<>(values), Map.of());
+  }
+
+  /** Values for {@code :name}. A null is NULL. */
+  public static Parameters named(Map<String, ?> values) {
+    return new Parameters(List.of(), new LinkedHashMap<>(values));
+  }
+
+  int positionalCount() {
+    return positional.size();
+  }
+
+  @Nullable Object get(int index) {
+    if (index >= positional.size()) {
+      throw new QueryException(
+          ErrorCode.INVALID_PARAMETER,
+          "Parameter " + (index + 1) + " has no value: " + positional.size() + " given");
+    }
+    return positional.get(index);
+  }
+
+  @Nullable Object get(String name) {
+    List<String> names = List.copyOf(named.keySet());
+    int index = Spelling.indexOf(names, name);
+    if (index < 0) {
+      throw QueryException.unknown(
+          ErrorCode.INVALID_PARAMETER, "parameter", name, names, Span.NONE);
+    }
+    return named.get(names.get(index));
+  }
+}

@@ -1,0 +1,100 @@
+package io.flatql.planner.bind;
+
+import io.flatql.planner.error.ErrorCode;
+import io.flatql.planner.error.QueryException;
+import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.plan.Plans;
+import io.flatql.planner.syntax.Identifier;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * The columns that a FROM clause offers.
+ *
+ * @param merged for each column joined by USING or NATURAL, the one that its bare name stands for
+ */
+record Scope(List<FromTable> tables, Map<Column, Column> merged) {
+  static final Scope EMPTY = new Scope(List.of(), Map.of());
+
+  static Scope of(FromTable table) {
+    return new Scope(List.of(table), Map.of());
+  }
+
+  Scope and(Scope other) {
+    Map<Column, Column> both = new HashMap<>(merged);
+    both.putAll(other.merged);
+    return new Scope(Plans.concat(tables, other.tables), both);
+  }
+
+  /** This scope with one column in the place of two. */
+  Scope merging(Column left, Column right, Column result) {
+    Map<Column, Column> updated = new HashMap<>(merged);
+    updated.replaceAll((column, target) -> target == left || target == right ? result : target);
+    updated.put(left, result);
+    updated.put(right, result);
+    return new Scope(tables, updated);
+  }
+
+  /** Only the tables with the given alias, each with its own columns. */
+  Scope named(String alias) {
+    return new Scope(
+        tables.stream().filter(table -> table.alias().equalsIgnoreCase(alias)).toList(), Map.of());
+  }
+
+  /** The columns that {@code *} lists. */
+  List<Column> columns() {
+    return tables.stream()
+        .flatMap(table -> table.columns().stream())
+        .map(this::unqualified)
+        .distinct()
+        .toList();
+  }
+
+  Column unqualified(Column column) {
+    return merged.getOrDefault(column, column);
+  }
+
+  Optional<Column> find(String name) {
+    Map<Column, String> found = new LinkedHashMap<>();
+    for (FromTable table : tables) {
+      table
+          .find(name)
+          .ifPresent(
+              column ->
+                  found.putIfAbsent(unqualified(column), table.alias() + "." + column.name()));
+    }
+    if (found.size() > 1) {
+      throw new QueryException(
+          ErrorCode.AMBIGUOUS_NAME,
+          "The column \""
+              + name
+              + "\" is ambiguous: it may be "
+              + String.join(" or ", found.values()));
+    }
+    return found.keySet().stream().findFirst();
+  }
+
+  /** The column with exactly this dotted name, with or without a table's alias before it. */
+  Optional<Column> find(List<Identifier> parts) {
+    Optional<Column> qualified =
+        parts.size() == 1
+            ? Optional.empty()
+            : named(parts.get(0).text()).find(Spelling.dotted(parts.subList(1, parts.size())));
+    return qualified.or(() -> find(Spelling.dotted(parts)));
+  }
+
+  List<String> aliases() {
+    return Exprs.map(tables, FromTable::alias);
+  }
+
+  List<String> columnNames() {
+    return Exprs.map(columns(), Column::name);
+  }
+
+  List<Source> sources() {
+    return tables.stream().flatMap(table -> table.sources().stream()).toList();
+  }
+}

@@ -1,0 +1,155 @@
+package io.flatql.planner.bind;
+
+import io.flatql.planner.expression.Comparison;
+import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.expression.Literal;
+import io.flatql.planner.expression.SortKey;
+import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.plan.Aggregate;
+import io.flatql.planner.plan.Filter;
+import io.flatql.planner.plan.Project;
+import io.flatql.planner.plan.Values;
+import io.flatql.planner.syntax.GroupBy;
+import io.flatql.planner.syntax.OrderItem;
+import io.flatql.planner.syntax.QueryBody;
+import io.flatql.planner.syntax.SqlExpression;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Binds one SELECT with its ORDER BY. All clauses are bound first, since any of them may add an
+ * aggregate or a window function; then the steps are planned in the order in which they apply.
+ */
+final class SelectBinder {
+  private final QueryBody.Select select;
+  private final Block block;
+  private final Pipeline pipeline;
+  private final ExpressionBinder place;
+
+  /** The select items, and after them whatever else ORDER BY and DISTINCT ON need. */
+  private final List<Expr> values = new ArrayList<>();
+
+  SelectBinder(QueryBody.Select select, Environment environment) {
+    BoundFrom from =
+        select.from() == null
+            ? new BoundFrom(Values.ONE_ROW, Scope.EMPTY)
+            : new FromBinder(environment).bind(select.from());
+    this.select = select;
+    this.block = new Block(environment, from.scope());
+    this.pipeline = new Pipeline(block, from.plan());
+    this.place = block.in(Clause.SELECT);
+  }
+
+  OrderedQuery bind(List<OrderItem> orderBy) {
+    select.windows().forEach(block.windows::declare);
+    select.items().forEach(item -> block.selectList.add(item, block));
+    if (block.selectList.size() == 0) {
+      throw Faults.invalid("The select list has no columns", select.span());
+    }
+    pipeline.filter(condition(select.where(), Clause.WHERE));
+    bindGroupsAndItems();
+    Expr having = condition(select.having(), Clause.HAVING);
+    Expr qualify = condition(select.qualify(), Clause.QUALIFY);
+    List<OrderedQuery.Key> order =
+        OrderedQuery.keys(orderBy, block.selectList.size(), this::position);
+    List<Integer> distinctOn = Exprs.map(select.distinctOn(), this::position);
+
+    boolean isGrouped = block.grouping.isNeeded() || select.having() != null;
+    if (isGrouped) {
+      block.grouping.plan(pipeline);
+      pipeline.filter(having);
+    }
+    if (select.qualify() != null && block.windows.uses() == 0) {
+      throw Faults.invalid("QUALIFY needs a window function", select.qualify().span());
+    }
+    block.windows.plan(pipeline);
+    pipeline.filter(qualify);
+    block.unnests.plan(pipeline);
+    List<Symbol> outputs = project(isGrouped || (select.distinct() && distinctOn.isEmpty()));
+    List<Symbol> columns = List.copyOf(outputs.subList(0, block.selectList.size()));
+    List<SortKey> sortKeys = Exprs.map(order, key -> key.on(outputs));
+    if (select.distinct()) {
+      distinct(
+          distinctOn.isEmpty() ? columns : Exprs.map(distinctOn, outputs::get), outputs, sortKeys);
+    }
+    return new OrderedQuery(
+        new BoundQuery(pipeline.plan(), columns, block.selectList.names()), sortKeys);
+  }
+
+  private Expr condition(@Nullable SqlExpression condition, Clause clause) {
+    return condition == null ? Literal.TRUE : block.in(clause).bindCondition(condition);
+  }
+
+  private void bindGroupsAndItems() {
+    GroupByBinder groupBy = new GroupByBinder(block);
+    if (select.groupBy() instanceof GroupBy.All) {
+      values.addAll(groupBy.bindItemsAndGroupByAll(pipeline.plan()));
+      block.unnests.planIfAmong(block.grouping.readByKeys(), pipeline);
+      return;
+    }
+    if (select.groupBy() instanceof GroupBy.Sets sets) {
+      groupBy.bind(sets, pipeline.plan());
+      block.unnests.plan(pipeline);
+    }
+    for (int i = 0; i < block.selectList.size(); i++) {
+      values.add(block.selectList.bind(i, place));
+    }
+  }
+
+  /** Where among the values a key of ORDER BY or DISTINCT ON is, once it has been added. */
+  private int position(SqlExpression key) {
+    int index =
+        SelectList.bareName(key)
+            .map(block.selectList::indexOfOutput)
+            .orElseGet(() -> SelectList.ordinal(key, block.selectList.size()));
+    if (index >= 0) {
+      return index;
+    }
+    Expr value = place.bind(key);
+    if (!values.contains(value)) {
+      values.add(value);
+    }
+    return values.indexOf(value);
+  }
+
+  private List<Symbol> project(boolean mergesRows) {
+    Map<Symbol, Expr> assignments = new LinkedHashMap<>();
+    Lineage lineage = place.binding().lineage;
+    Lineage.Passage passage =
+        mergesRows
+            ? lineage.closedPassage()
+            : lineage.openPassage(drawn -> assign(assignments, drawn.name(), drawn));
+    List<String> names = block.selectList.names();
+    for (int i = 0; i < values.size(); i++) {
+      Expr value = pipeline.ready(values.get(i));
+      String name = i < names.size() ? names.get(i) : value.toString();
+      passage.carry(value, assign(assignments, name, value));
+    }
+    pipeline.add(input -> new Project(input, assignments));
+    return List.copyOf(assignments.keySet());
+  }
+
+  private static Symbol assign(Map<Symbol, Expr> assignments, String name, Expr value) {
+    Symbol symbol = new Symbol(name, value.type());
+    assignments.put(symbol, value);
+    return symbol;
+  }
+
+  /** Keeps one row for each combination of keys: the first in the order, if that matters. */
+  private void distinct(List<Symbol> keys, List<Symbol> outputs, List<SortKey> order) {
+    if (select.distinctOn().isEmpty() && keys.size() == outputs.size()) {
+      pipeline.add(input -> Aggregate.distinct(input, keys));
+      return;
+    }
+    Symbol number = Windows.rowNumber();
+    pipeline.add(
+        input ->
+            new Filter(
+                Windows.numbering(input, keys, order, number),
+                Comparison.equal(number, Literal.of(1))));
+  }
+}

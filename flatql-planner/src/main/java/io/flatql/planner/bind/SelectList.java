@@ -1,0 +1,135 @@
+package io.flatql.planner.bind;
+
+import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.expression.Literal;
+import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.syntax.Identifier;
+import io.flatql.planner.syntax.SelectItem;
+import io.flatql.planner.syntax.SqlExpression;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/** The items of a select list, with every star spelled out. */
+final class SelectList {
+  private final List<Item> items = new ArrayList<>();
+  private final Map<Integer, Symbol> groupKeys = new HashMap<>();
+
+  /**
+   * One column of the result.
+   *
+   * @param value binds it afresh at each use, since each may stand in another clause
+   */
+  record Item(String name, Naming naming, Function<ExpressionBinder, Expr> value) {}
+
+  /** Where an item's name comes from. */
+  enum Naming {
+    ALIAS,
+    COLUMN,
+    EXPRESSION
+  }
+
+  void add(SelectItem item, Block block) {
+    SqlExpression expression = item.expression();
+    if (expression instanceof SqlExpression.Star star) {
+      items.addAll(Faults.at(star.span(), () -> new StarExpander(block, star).expand()));
+    } else if (item.alias() != null) {
+      items.add(new Item(item.alias().text(), Naming.ALIAS, place -> place.bind(expression)));
+    } else if (expression instanceof SqlExpression.Name name) {
+      items.add(new Item(columnName(name, block), Naming.COLUMN, place -> place.bind(name)));
+    } else {
+      items.add(
+          new Item(ColumnNames.of(expression), Naming.EXPRESSION, place -> place.bind(expression)));
+    }
+  }
+
+  int size() {
+    return items.size();
+  }
+
+  List<String> names() {
+    return Exprs.map(items, Item::name);
+  }
+
+  /** The value of an item at some place, from which it can name the items before it. */
+  Expr bind(int index, ExpressionBinder place) {
+    Symbol key = groupKeys.get(index);
+    return key != null && place.clause().followsGrouping()
+        ? key
+        : items.get(index).value().apply(place.seeing(index));
+  }
+
+  /** Notes that GROUP BY names an item by its alias or position. */
+  void setGroupKey(int index, Symbol key) {
+    groupKeys.put(index, key);
+  }
+
+  /** The last of the first {@code visible} items that has the alias, or -1. */
+  int indexOfAlias(String alias, int visible) {
+    return lastIndexOf(alias, visible, naming -> naming == Naming.ALIAS);
+  }
+
+  /** The item that a bare name in ORDER BY stands for, or -1. */
+  int indexOfOutput(String name) {
+    return lastIndexOf(name, items.size(), naming -> naming != Naming.EXPRESSION);
+  }
+
+  List<String> aliases(int visible) {
+    return items.stream()
+        .limit(visible)
+        .filter(item -> item.naming() == Naming.ALIAS)
+        .map(Item::name)
+        .toList();
+  }
+
+  /** The position, from 0, that an integer in ORDER BY or GROUP BY stands for; otherwise -1. */
+  static int ordinal(SqlExpression expression, int size) {
+    if (!(expression instanceof SqlExpression.NumberLiteral number)) {
+      return -1;
+    }
+    Literal literal = Numbers.parse(number.text());
+    if (!literal.type().isInteger()) {
+      return -1;
+    }
+    if (literal.value() instanceof Integer position && position >= 1 && position <= size) {
+      return position - 1;
+    }
+    throw Faults.invalid(
+        "There is no column " + number.text() + ": they are numbered from 1 to " + size,
+        number.span());
+  }
+
+  /** The name if the expression is a name of one part. */
+  static Optional<String> bareName(SqlExpression expression) {
+    return expression instanceof SqlExpression.Name name && name.parts().size() == 1
+        ? Optional.of(name.parts().get(0).text())
+        : Optional.empty();
+  }
+
+  private int lastIndexOf(String name, int visible, Predicate<Naming> counts) {
+    int found = -1;
+    for (int i = Math.min(visible, items.size()) - 1; i >= 0; i--) {
+      Item item = items.get(i);
+      if (counts.test(item.naming()) && item.name().equalsIgnoreCase(name)) {
+        if (item.name().equals(name)) {
+          return i;
+        }
+        found = Math.max(found, i);
+      }
+    }
+    return found;
+  }
+
+  /** A column keeps its own spelling, dots and all; a field of a struct goes by its last part. */
+  private static String columnName(SqlExpression.Name name, Block block) {
+    List<Identifier> parts = name.parts();
+    return Faults.at(name.span(), () -> block.scope.find(parts))
+        .map(Column::name)
+        .orElse(parts.get(parts.size() - 1).text());
+  }
+}

@@ -1,0 +1,166 @@
+package io.flatql.planner.bind;
+
+import io.flatql.planner.error.Span;
+import io.flatql.planner.expression.Comparison;
+import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.expression.Literal;
+import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.plan.Aggregate;
+import io.flatql.planner.plan.Join;
+import io.flatql.planner.plan.JoinKind;
+import io.flatql.planner.plan.PlanNode;
+import io.flatql.planner.plan.Union;
+import io.flatql.planner.syntax.QueryBody;
+import io.flatql.planner.type.Coercions;
+import io.flatql.planner.type.ScalarType;
+import io.flatql.planner.type.SqlType;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+
+/** Binds UNION, INTERSECT and EXCEPT. */
+final class SetOperations {
+  private final Environment environment;
+
+  SetOperations(Environment environment) {
+    this.environment = environment;
+  }
+
+  /** Walks a chain without recursion, and makes one plan node of each run of like unions. */
+  BoundQuery bind(QueryBody.SetOperation chain) {
+    Deque<QueryBody.SetOperation> steps = new ArrayDeque<>();
+    QueryBody first = chain;
+    while (first instanceof QueryBody.SetOperation step) {
+      steps.push(step);
+      first = step.left();
+    }
+    List<BoundQuery> operands = new ArrayList<>(List.of(QueryBinder.bind(first, environment)));
+    while (!steps.isEmpty()) {
+      QueryBody.SetOperation step = steps.pop();
+      operands.add(QueryBinder.bind(step.right(), environment));
+      if (steps.isEmpty() || !isSameUnion(step, steps.getFirst())) {
+        List<BoundQuery> run = List.copyOf(operands);
+        operands.clear();
+        operands.add(Faults.at(step.span(), () -> combine(step, run)));
+      }
+    }
+    return operands.get(0);
+  }
+
+  static void checkWidths(List<BoundQuery> operands) {
+    int width = operands.get(0).columns().size();
+    for (BoundQuery operand : operands) {
+      if (operand.columns().size() != width) {
+        throw Faults.invalid(
+            "Both sides of a set operation need the same number of columns, but they have "
+                + width
+                + " and "
+                + operand.columns().size(),
+            Span.NONE);
+      }
+    }
+  }
+
+  private static boolean isSameUnion(QueryBody.SetOperation one, QueryBody.SetOperation other) {
+    return one.operator() == QueryBody.SetOperator.UNION
+        && other.operator() == QueryBody.SetOperator.UNION
+        && one.all() == other.all()
+        && one.byName() == other.byName();
+  }
+
+  private BoundQuery combine(QueryBody.SetOperation operation, List<BoundQuery> operands) {
+    List<BoundQuery> aligned = operation.byName() ? alignedByName(operands) : operands;
+    checkWidths(aligned);
+    List<SqlType> types = commonTypes(aligned);
+    List<BoundQuery> typed = Exprs.map(aligned, operand -> operand.castTo(types));
+    BoundQuery combined =
+        operation.operator() == QueryBody.SetOperator.UNION
+            ? union(typed, operation.all())
+            : intersectOrExcept(operation, typed.get(0), typed.get(1));
+    return combined.withPlan(environment.binding().limits.checked(combined.plan()));
+  }
+
+  private BoundQuery union(List<BoundQuery> operands, boolean all) {
+    BoundQuery first = operands.get(0);
+    List<Symbol> columns = BoundQuery.symbols(first.names(), first.types());
+    Lineage lineage = environment.binding().lineage;
+    Lineage.Passage passage = lineage.closedPassage();
+    IntStream.range(0, columns.size())
+        .filter(
+            i -> operands.stream().allMatch(each -> lineage.isDocumentId(each.columns().get(i))))
+        .forEach(i -> passage.carry(first.columns().get(i), columns.get(i)));
+    PlanNode union = new Union(columns, Exprs.map(operands, BoundQuery::relation));
+    return new BoundQuery(all ? union : Aggregate.distinct(union, columns), columns, first.names());
+  }
+
+  /** With ALL, the n-th copy of a row on the left is paired with its n-th copy on the right. */
+  private BoundQuery intersectOrExcept(
+      QueryBody.SetOperation operation, BoundQuery left, BoundQuery right) {
+    List<Expr> conditions = new ArrayList<>();
+    for (int i = 0; i < left.columns().size(); i++) {
+      conditions.add(Comparison.notDistinct(left.columns().get(i), right.columns().get(i)));
+    }
+    PlanNode leftRows = Aggregate.distinct(left.plan(), left.columns());
+    PlanNode rightRows = right.plan();
+    if (operation.all()) {
+      Symbol leftCopy = Windows.rowNumber();
+      Symbol rightCopy = Windows.rowNumber();
+      leftRows = Windows.numbering(left.plan(), left.columns(), List.of(), leftCopy);
+      rightRows = Windows.numbering(right.plan(), right.columns(), List.of(), rightCopy);
+      conditions.add(Comparison.equal(leftCopy, rightCopy));
+    }
+    JoinKind kind =
+        operation.operator() == QueryBody.SetOperator.INTERSECT ? JoinKind.SEMI : JoinKind.ANTI;
+    BoundQuery result =
+        BoundQuery.project(
+            new Join(kind, leftRows, rightRows, Exprs.and(conditions)),
+            List.copyOf(left.columns()),
+            left.names());
+    Lineage.Passage passage = environment.binding().lineage.closedPassage();
+    for (int i = 0; i < left.columns().size(); i++) {
+      passage.carry(left.columns().get(i), result.columns().get(i));
+    }
+    return result;
+  }
+
+  private static List<BoundQuery> alignedByName(List<BoundQuery> operands) {
+    Map<String, String> spellings = new LinkedHashMap<>();
+    for (BoundQuery operand : operands) {
+      Set<String> own = new HashSet<>();
+      for (String name : operand.names()) {
+        if (!own.add(Spelling.folded(name))) {
+          throw Faults.invalid("BY NAME finds two columns named \"" + name + "\"", Span.NONE);
+        }
+        spellings.putIfAbsent(Spelling.folded(name), name);
+      }
+    }
+    List<String> names = List.copyOf(spellings.values());
+    return Exprs.map(
+        operands,
+        operand ->
+            BoundQuery.project(
+                operand.plan(), Exprs.map(names, name -> columnOrNull(operand, name)), names));
+  }
+
+  private static Expr columnOrNull(BoundQuery operand, String name) {
+    int index = Spelling.indexOf(operand.names(), name);
+    return index < 0 ? Literal.nullOf(ScalarType.NULL) : operand.columns().get(index);
+  }
+
+  private static List<SqlType> commonTypes(List<BoundQuery> operands) {
+    List<SqlType> types = new ArrayList<>(operands.get(0).types());
+    for (BoundQuery operand : operands) {
+      for (int i = 0; i < types.size(); i++) {
+        types.set(i, Coercions.forSetOperation(types.get(i), operand.columns().get(i).type()));
+      }
+    }
+    return types;
+  }
+}

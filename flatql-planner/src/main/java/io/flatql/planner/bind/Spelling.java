@@ -1,0 +1,47 @@
+package io.flatql.planner.bind;
+
+import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.syntax.Identifier;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+
+/** How names are compared: without regard to case, except that an exact spelling wins. */
+final class Spelling {
+  private Spelling() {}
+
+  static String folded(String name) {
+    return name.toLowerCase(Locale.ROOT);
+  }
+
+  /** The position of the name, or -1. */
+  static int indexOf(List<String> names, String name) {
+    int exact = names.indexOf(name);
+    for (int i = 0; exact < 0 && i < names.size(); i++) {
+      if (names.get(i).equalsIgnoreCase(name)) {
+        return i;
+      }
+    }
+    return exact;
+  }
+
+  static String dotted(List<Identifier> parts) {
+    return String.join(".", Exprs.map(parts, Identifier::text));
+  }
+
+  /** The names, with a number added to each repetition: {@code a, a_1}. */
+  static List<String> madeUnique(List<String> names) {
+    Set<String> unique = new LinkedHashSet<>();
+    Map<String, Integer> repetitions = new HashMap<>();
+    for (String name : names) {
+      String candidate = name;
+      while (!unique.add(candidate)) {
+        candidate = name + "_" + repetitions.merge(name, 1, Integer::sum);
+      }
+    }
+    return List.copyOf(unique);
+  }
+}

@@ -1,0 +1,124 @@
+package io.flatql.planner.bind;
+
+import io.flatql.planner.error.ErrorCode;
+import io.flatql.planner.error.QueryException;
+import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.syntax.Identifier;
+import io.flatql.planner.syntax.SqlExpression;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Spells out a star, with its EXCLUDE, REPLACE and RENAME. */
+final class StarExpander {
+  private final Block block;
+  private final SqlExpression.Star star;
+
+  StarExpander(Block block, SqlExpression.Star star) {
+    this.block = block;
+    this.star = star;
+  }
+
+  List<SelectList.Item> expand() {
+    List<Column> columns = columns();
+    Map<Column, SelectList.Item> items = new LinkedHashMap<>();
+    for (Column column : columns) {
+      items.put(
+          column,
+          new SelectList.Item(
+              column.name(), SelectList.Naming.COLUMN, place -> read(column, place)));
+    }
+    for (SqlExpression.Name name : star.exclude()) {
+      matching(name.parts(), columns).forEach(items::remove);
+    }
+    for (SqlExpression.Replacement replacement : star.replace()) {
+      SelectList.Item item =
+          new SelectList.Item(
+              replacement.column().text(),
+              SelectList.Naming.ALIAS,
+              place -> place.bind(replacement.expression()));
+      matching(List.of(replacement.column()), columns)
+          .forEach(column -> items.replace(column, item));
+    }
+    for (SqlExpression.Renaming renaming : star.rename()) {
+      String name = renaming.name().text();
+      for (Column column : matching(renaming.column().parts(), columns)) {
+        items.computeIfPresent(
+            column,
+            (same, item) -> new SelectList.Item(name, SelectList.Naming.ALIAS, item.value()));
+      }
+    }
+    return List.copyOf(items.values());
+  }
+
+  private Expr read(Column column, ExpressionBinder place) {
+    Expr value = column.value();
+    block.noteRead(value, place.clause(), star.span());
+    return value;
+  }
+
+  private List<Column> columns() {
+    List<Identifier> qualifier = star.qualifier();
+    if (qualifier.isEmpty()) {
+      if (block.scope.tables().isEmpty()) {
+        throw Faults.invalid("SELECT * needs a FROM clause", star.span());
+      }
+      return block.scope.columns();
+    }
+    String path = Spelling.dotted(qualifier);
+    for (ExpressionBinder level = block.in(Clause.SELECT); level != null; level = level.outer()) {
+      Scope table = level.block().scope.named(path);
+      if (!table.tables().isEmpty()) {
+        return table.columns();
+      }
+    }
+    List<Column> members = members(qualifier);
+    if (members.isEmpty()) {
+      throw QueryException.unknown(
+          ErrorCode.UNKNOWN_TABLE, "table", path, block.scope.aliases(), star.span());
+    }
+    return members;
+  }
+
+  /** The fields of a struct, or the leaves of a mapped object. */
+  private List<Column> members(List<Identifier> owner) {
+    Optional<Expr> struct = new NameResolver(block.in(Clause.SELECT), owner).findColumn();
+    if (struct.isPresent()) {
+      return Structs.fields(struct.get(), block.environment.binding());
+    }
+    Scope table = block.scope.named(owner.get(0).text());
+    return table.tables().isEmpty()
+        ? leaves(block.scope.columns(), Spelling.dotted(owner))
+        : leaves(table.columns(), Spelling.dotted(owner.subList(1, owner.size())));
+  }
+
+  private static List<Column> leaves(List<Column> columns, String object) {
+    String prefix = Spelling.folded(object) + ".";
+    return columns.stream()
+        .filter(column -> Spelling.folded(column.name()).startsWith(prefix))
+        .toList();
+  }
+
+  /** The columns that a name in one of the star's lists stands for. */
+  private List<Column> matching(List<Identifier> name, List<Column> columns) {
+    String path = Spelling.dotted(name);
+    List<String> names = Exprs.map(columns, Column::name);
+    Predicate<String> isMeant = names.contains(path) ? path::equals : path::equalsIgnoreCase;
+    List<Column> found = columns.stream().filter(column -> isMeant.test(column.name())).toList();
+    if (found.isEmpty()) {
+      found =
+          block.scope.find(name).stream()
+              .flatMap(column -> Stream.of(column, block.scope.unqualified(column)))
+              .filter(columns::contains)
+              .toList();
+    }
+    if (found.isEmpty()) {
+      throw Faults.unknownColumn(path, names, name.get(0).span());
+    }
+    return found;
+  }
+}

@@ -1,0 +1,64 @@
+package io.flatql.planner.bind;
+
+import io.flatql.planner.error.ErrorCode;
+import io.flatql.planner.error.QueryException;
+import io.flatql.planner.error.Span;
+import io.flatql.planner.expression.Call;
+import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.expression.Literal;
+import io.flatql.planner.type.ListType;
+import io.flatql.planner.type.SqlType;
+import io.flatql.planner.type.StructType;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** Builds structs and takes them apart. */
+final class Structs {
+  private Structs() {}
+
+  static StructType type(List<String> names, List<SqlType> types) {
+    if (names.stream().distinct().count() < names.size()) {
+      throw Faults.invalid("The fields of a STRUCT need different names", Span.NONE);
+    }
+    return new StructType(
+        IntStream.range(0, names.size())
+            .mapToObj(i -> new StructType.Field(names.get(i), types.get(i)))
+            .toList());
+  }
+
+  static Expr pack(List<String> names, List<Expr> values) {
+    return new Call("struct_pack", values, type(names, Exprs.map(values, Expr::type)));
+  }
+
+  /** The fields of a value, of which there are none unless it is a struct. */
+  static List<Column> fields(Expr value, Binding binding) {
+    if (!(value.type() instanceof StructType struct)) {
+      return List.of();
+    }
+    return Exprs.map(
+        struct.fields(),
+        field ->
+            new Column(
+                field.name(),
+                () -> binding.call("struct_extract", value, Literal.of(field.name()))));
+  }
+
+  static Optional<Column> field(Expr value, String name, Binding binding) {
+    List<Column> fields = fields(value, binding);
+    int index = Spelling.indexOf(Exprs.map(fields, Column::name), name);
+    return index < 0 ? Optional.empty() : Optional.of(fields.get(index));
+  }
+
+  static QueryException noSuchField(Expr value, String name) {
+    if (value.type() instanceof StructType struct) {
+      List<String> known = Exprs.map(struct.fields(), StructType.Field::name);
+      return QueryException.unknown(ErrorCode.UNKNOWN_COLUMN, "field", name, known, Span.NONE);
+    }
+    String hint = value.type() instanceof ListType ? ". Use UNNEST to reach its elements" : "";
+    return new QueryException(
+        ErrorCode.UNKNOWN_COLUMN,
+        value + " is of type " + value.type() + " and has no field \"" + name + "\"" + hint);
+  }
+}

@@ -1,0 +1,53 @@
+package io.flatql.planner.bind;
+
+import io.flatql.planner.error.ErrorCode;
+import io.flatql.planner.error.QueryException;
+import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.plan.Unnest;
+import io.flatql.planner.plan.Values;
+import io.flatql.planner.syntax.SqlTable;
+import io.flatql.planner.type.ScalarType;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Binds UNNEST, range and generate_series in a FROM clause. Each makes rows of a list. */
+final class TableFunctions {
+  private static final List<String> NAMES = List.of("unnest", "range", "generate_series");
+
+  private TableFunctions() {}
+
+  static BoundQuery bind(SqlTable.Function function, Environment environment) {
+    String name = function.name();
+    if (!NAMES.contains(name)) {
+      throw QueryException.unknown(
+          ErrorCode.UNKNOWN_FUNCTION, "table function", name, NAMES, function.span());
+    }
+    Binding binding = environment.binding();
+    Block block = new Block(environment, Scope.EMPTY);
+    List<Expr> arguments = block.in(Clause.FROM).bind(function.arguments());
+    if (arguments.isEmpty()) {
+      throw Faults.invalid(name + " needs an argument", function.span());
+    }
+    List<Expr> lists =
+        name.equals("unnest")
+            ? Exprs.map(arguments, argument -> Lists.toUnnest(argument, binding))
+            : List.of(binding.functions.scalar(name, arguments));
+
+    Pipeline pipeline = new Pipeline(block, Values.ONE_ROW);
+    Map<Symbol, Expr> elements = new LinkedHashMap<>();
+    lists.forEach(list -> elements.put(Lists.element(list, binding.lineage), pipeline.ready(list)));
+    List<Symbol> columns = new ArrayList<>(elements.keySet());
+    List<String> names = new ArrayList<>(Collections.nCopies(columns.size(), name));
+    Symbol ordinal = function.withOrdinality() ? new Symbol("ordinality", ScalarType.BIGINT) : null;
+    if (ordinal != null) {
+      columns.add(ordinal);
+      names.add(ordinal.name());
+    }
+    return new BoundQuery(new Unnest(pipeline.plan(), elements, ordinal), columns, names);
+  }
+}

@@ -1,0 +1,53 @@
+package io.flatql.planner.bind;
+
+import io.flatql.planner.error.Span;
+import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.plan.Relation;
+import io.flatql.planner.plan.Union;
+import io.flatql.planner.plan.Values;
+import io.flatql.planner.syntax.QueryBody;
+import io.flatql.planner.type.Coercions;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Binds a VALUES list. */
+final class ValuesBinder {
+  private ValuesBinder() {}
+
+  static BoundQuery bind(QueryBody.Values values, Environment environment) {
+    Block block = new Block(environment, Scope.EMPTY);
+    List<List<Expr>> rows = unified(Exprs.map(values.rows(), block.in(Clause.VALUES)::bind));
+    List<String> names = IntStream.range(0, rows.get(0).size()).mapToObj(i -> "col" + i).toList();
+    List<Symbol> columns = BoundQuery.symbols(names, Exprs.map(rows.get(0), Expr::type));
+    if (rows.stream().allMatch(row -> Exprs.symbols(row).isEmpty())) {
+      return new BoundQuery(new Values(columns, rows), columns, names);
+    }
+    List<Relation> branches = Exprs.map(rows, row -> computed(row, names, block).relation());
+    return branches.size() == 1
+        ? new BoundQuery(branches.get(0), names)
+        : new BoundQuery(new Union(columns, branches), columns, names);
+  }
+
+  /** A row that may read subqueries or an outer query's columns. */
+  private static BoundQuery computed(List<Expr> row, List<String> names, Block block) {
+    Pipeline pipeline = new Pipeline(block, Values.ONE_ROW);
+    List<Expr> cells = Exprs.map(row, pipeline::ready);
+    return BoundQuery.project(pipeline.plan(), cells, names);
+  }
+
+  private static List<List<Expr>> unified(List<List<Expr>> rows) {
+    int width = rows.get(0).size();
+    if (rows.stream().anyMatch(row -> row.size() != width)) {
+      throw Faults.invalid("All rows of VALUES must have the same length", Span.NONE);
+    }
+    List<List<Expr>> columns =
+        IntStream.range(0, width)
+            .mapToObj(i -> Coercions.unify(Exprs.map(rows, row -> row.get(i))))
+            .toList();
+    return IntStream.range(0, rows.size())
+        .mapToObj(i -> Exprs.<List<Expr>, Expr>map(columns, column -> column.get(i)))
+        .toList();
+  }
+}

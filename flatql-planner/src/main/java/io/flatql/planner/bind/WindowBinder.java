@@ -1,0 +1,108 @@
+package io.flatql.planner.bind;
+
+import io.flatql.planner.catalog.Functions;
+import io.flatql.planner.error.Span;
+import io.flatql.planner.expression.AggregateCall;
+import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.Frame;
+import io.flatql.planner.expression.SortKey;
+import io.flatql.planner.expression.WindowCall;
+import io.flatql.planner.syntax.SqlExpression;
+import io.flatql.planner.syntax.WindowSpec;
+import io.flatql.planner.type.Coercions;
+import io.flatql.planner.type.ScalarType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Binds a call with OVER: its function, partitioning, order and frame. */
+final class WindowBinder {
+  private static final Set<String> CAN_IGNORE_NULLS =
+      Set.of("first_value", "last_value", "nth_value", "lag", "lead");
+
+  private final ExpressionBinder place;
+  private final ExpressionBinder inside;
+
+  WindowBinder(ExpressionBinder place) {
+    this.place = place;
+    this.inside = place.in(Clause.WINDOW);
+  }
+
+  Expr bind(SqlExpression.Call call, WindowSpec over) {
+    if (!place.clause().allowsWindows()) {
+      throw place.clause().refuses("A window function");
+    }
+    boolean ignoreNulls = call.clauses().ignoreNulls();
+    String name = functionName(call);
+    if (ignoreNulls && !CAN_IGNORE_NULLS.contains(name)) {
+      throw Faults.invalid(name + " takes no IGNORE NULLS", call.span());
+    }
+    AggregateCall function = Aggregates.call(name, call, inside);
+    if ((function.distinct() || call.clauses().filter() != null)
+        && place.binding().functions.kind(name).equals(Optional.of(Functions.Kind.WINDOW))) {
+      throw Faults.invalid(name + " takes no DISTINCT or FILTER", call.span());
+    }
+    Windows windows = place.block().windows;
+    WindowSpec window = windows.inherited(over);
+    List<Expr> partition = inside.bind(window.partitionBy());
+    List<SortKey> order = new ArrayList<>(inside.bindOrder(window.orderBy()));
+    WindowSpec.Frame written = window.frame();
+    Frame frame =
+        written == null ? Frame.DEFAULT : Faults.at(window.span(), () -> frame(written, order));
+    return windows.add(partition, order, new WindowCall(function, frame, ignoreNulls));
+  }
+
+  private static String functionName(SqlExpression.Call call) {
+    boolean isFirstOrLast = call.name().equals("first") || call.name().equals("last");
+    return isFirstOrLast && call.clauses().ignoreNulls() ? call.name() + "_value" : call.name();
+  }
+
+  /** Binds a frame, giving the order's key the type of the frame's boundaries. */
+  private Frame frame(WindowSpec.Frame frame, List<SortKey> order) {
+    if (frame.start().kind() == WindowSpec.BoundKind.UNBOUNDED_FOLLOWING
+        || frame.end().kind() == WindowSpec.BoundKind.UNBOUNDED_PRECEDING) {
+      throw Faults.invalid(
+          "A frame cannot start at UNBOUNDED FOLLOWING or end at UNBOUNDED PRECEDING", Span.NONE);
+    }
+    Expr start = boundary(frame.unit(), frame.start(), order);
+    Expr end = boundary(frame.unit(), frame.end(), order);
+    if (frame.unit() == WindowSpec.Unit.RANGE && (start != null || end != null)) {
+      Expr key = order.get(0).expr();
+      List<Expr> unified =
+          Coercions.forComparison(
+              List.of(key, start == null ? key : start, end == null ? key : end), false);
+      order.set(0, order.get(0).map(narrow -> unified.get(0)));
+      start = start == null ? null : unified.get(1);
+      end = end == null ? null : unified.get(2);
+    }
+    return new Frame(
+        Frame.Unit.valueOf(frame.unit().name()),
+        new Frame.Bound(Frame.BoundKind.valueOf(frame.start().kind().name()), start),
+        new Frame.Bound(Frame.BoundKind.valueOf(frame.end().kind().name()), end),
+        Frame.Exclusion.valueOf(frame.exclusion().name()));
+  }
+
+  private @Nullable Expr boundary(
+      WindowSpec.Unit unit, WindowSpec.Bound bound, List<SortKey> order) {
+    if (bound.offset() == null) {
+      return null;
+    }
+    Expr offset = inside.bind(bound.offset());
+    if (unit != WindowSpec.Unit.RANGE) {
+      return Coercions.explicitCast(offset, ScalarType.BIGINT, false);
+    }
+    if (order.size() != 1) {
+      throw Faults.invalid("RANGE with an offset needs exactly one ORDER BY key", Span.NONE);
+    }
+    Expr key = order.get(0).expr();
+    if (key.type().isInteger()) {
+      key = Coercions.cast(key, ScalarType.BIGINT);
+    } else if (key.type().isTimestamp() && offset.type() == ScalarType.VARCHAR) {
+      offset = Coercions.explicitCast(offset, ScalarType.INTERVAL, false);
+    }
+    boolean isBelow = (bound.kind() == WindowSpec.BoundKind.PRECEDING) != order.get(0).descending();
+    return place.binding().call(isBelow ? "-" : "+", key, offset);
+  }
+}

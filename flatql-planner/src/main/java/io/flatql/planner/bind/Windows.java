@@ -1,0 +1,102 @@
+package io.flatql.planner.bind;
+
+import io.flatql.planner.error.ErrorCode;
+import io.flatql.planner.error.QueryException;
+import io.flatql.planner.expression.AggregateCall;
+import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.expression.Frame;
+import io.flatql.planner.expression.SortKey;
+import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.expression.WindowCall;
+import io.flatql.planner.plan.PlanNode;
+import io.flatql.planner.plan.Plans;
+import io.flatql.planner.plan.Window;
+import io.flatql.planner.syntax.Identifier;
+import io.flatql.planner.syntax.QueryBody;
+import io.flatql.planner.syntax.WindowSpec;
+import io.flatql.planner.type.ScalarType;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The named windows and the window functions of one SELECT. */
+final class Windows {
+  private final Map<String, WindowSpec> named = new LinkedHashMap<>();
+  private final Map<Arrangement, Map<WindowCall, Symbol>> calls = new LinkedHashMap<>();
+  private int uses;
+
+  /** What the functions of one plan node have in common. */
+  private record Arrangement(List<Expr> partition, List<SortKey> order) {}
+
+  void declare(QueryBody.NamedWindow window) {
+    Identifier name = window.name();
+    if (named.put(Spelling.folded(name.text()), inherited(window.window())) != null) {
+      throw Faults.invalid("The window \"" + name.text() + "\" is defined twice", name.span());
+    }
+  }
+
+  /** The window with what it takes from the one that it names. */
+  WindowSpec inherited(WindowSpec window) {
+    Identifier name = window.base();
+    if (name == null) {
+      return window;
+    }
+    WindowSpec base = named.get(Spelling.folded(name.text()));
+    if (base == null) {
+      throw QueryException.unknown(
+          ErrorCode.INVALID_STATEMENT, "window", name.text(), named.keySet(), name.span());
+    }
+    if ((!window.partitionBy().isEmpty() && !base.partitionBy().isEmpty())
+        || (!window.orderBy().isEmpty() && !base.orderBy().isEmpty())
+        || (window.frame() != null && base.frame() != null)) {
+      throw Faults.invalid(
+          "A window can add to \"" + name.text() + "\", but not replace its clauses",
+          window.span());
+    }
+    return new WindowSpec(
+        null,
+        Plans.concat(base.partitionBy(), window.partitionBy()),
+        Plans.concat(base.orderBy(), window.orderBy()),
+        window.frame() != null ? window.frame() : base.frame(),
+        window.span());
+  }
+
+  Symbol add(List<Expr> partition, List<SortKey> order, WindowCall call) {
+    uses++;
+    return calls
+        .computeIfAbsent(new Arrangement(partition, order), absent -> new LinkedHashMap<>())
+        .computeIfAbsent(call, absent -> new Symbol(call.toString(), call.function().type()));
+  }
+
+  /** How often a window function was asked for so far. */
+  int uses() {
+    return uses;
+  }
+
+  void plan(Pipeline pipeline) {
+    calls.forEach(
+        (arrangement, functions) -> {
+          List<Expr> partition = Exprs.map(arrangement.partition(), pipeline::ready);
+          List<SortKey> order = Exprs.map(arrangement.order(), key -> key.map(pipeline::ready));
+          Map<Symbol, WindowCall> ready = new LinkedHashMap<>();
+          functions.forEach((call, symbol) -> ready.put(symbol, call.map(pipeline::ready)));
+          pipeline.add(input -> new Window(input, partition, order, ready));
+        });
+  }
+
+  /** Numbers the rows of each partition from 1, under the given symbol. */
+  static PlanNode numbering(
+      PlanNode input, List<? extends Expr> partition, List<SortKey> order, Symbol number) {
+    AggregateCall function = new AggregateCall("row_number", List.of(), number.type());
+    return new Window(
+        input,
+        List.copyOf(partition),
+        order,
+        Map.of(number, new WindowCall(function, Frame.DEFAULT, false)));
+  }
+
+  static Symbol rowNumber() {
+    return new Symbol("row_number()", ScalarType.BIGINT);
+  }
+}

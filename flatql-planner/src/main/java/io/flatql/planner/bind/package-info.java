@@ -1,0 +1,9 @@
+/**
+ * Gives a statement its meaning. A syntax tree enters, with the catalog, the functions and the
+ * parameters; a typed logical plan leaves, in which every name is a symbol, every implicit cast is
+ * written out and every subquery is a join.
+ */
+@NullMarked
+package io.flatql.planner.bind;
+
+import org.jspecify.annotations.NullMarked;
