@@ -2,6 +2,7 @@ package io.flatql.planner.bind;
 
 import io.flatql.planner.syntax.QueryBody;
 import io.flatql.planner.syntax.SqlQuery;
+import java.util.List;
 
 /** Binds a query: its WITH clause, its body, and its ORDER BY, LIMIT and OFFSET. */
 final class QueryBinder {
@@ -24,14 +25,17 @@ final class QueryBinder {
     if (body instanceof QueryBody.Select select) {
       return new SelectBinder(select, environment).bind(query.orderBy());
     }
-    BoundQuery rows;
     if (body instanceof QueryBody.SetOperation operation) {
-      rows = new SetOperations(environment).bind(operation);
-    } else if (body instanceof QueryBody.Values values) {
-      rows = ValuesBinder.bind(values, environment);
-    } else {
-      rows = bind(body, environment);
+      SetOperations operations = new SetOperations(environment);
+      BoundQuery rows = operations.bind(operation);
+      return new ResultOrderBinder(rows, operations.branches(), operation.byName(), environment)
+          .bind(query.orderBy());
     }
-    return new ResultOrderBinder(rows, body, environment).bind(query.orderBy());
+    BoundQuery rows =
+        body instanceof QueryBody.Values values
+            ? ValuesBinder.bind(values, environment)
+            : bind(body, environment);
+    List<ResultOrderBinder.Branch> only = List.of(new ResultOrderBinder.Branch(body, rows.names()));
+    return new ResultOrderBinder(rows, only, false, environment).bind(query.orderBy());
   }
 }

@@ -3,27 +3,37 @@ package io.flatql.planner.bind;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.SortKey;
+import io.flatql.planner.syntax.Identifier;
 import io.flatql.planner.syntax.OrderItem;
 import io.flatql.planner.syntax.QueryBody;
 import io.flatql.planner.syntax.SelectItem;
 import io.flatql.planner.syntax.SqlExpression;
 import io.flatql.planner.syntax.SqlQuery;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
-import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /** Binds the ORDER BY of a set operation, a VALUES list or a query in parentheses. */
 final class ResultOrderBinder {
   private final BoundQuery rows;
-  private final QueryBody body;
+  private final List<Branch> branches;
+  private final boolean byName;
   private final Block block;
   private final List<Expr> values;
 
-  ResultOrderBinder(BoundQuery rows, QueryBody body, Environment environment) {
+  /** One of the queries behind the rows. A sort key may name or repeat any of its select items. */
+  record Branch(QueryBody body, List<String> names) {}
+
+  /**
+   * A binder for the rows.
+   *
+   * @param byName whether the branches' columns were matched by name rather than by position
+   */
+  ResultOrderBinder(
+      BoundQuery rows, List<Branch> branches, boolean byName, Environment environment) {
     this.rows = rows;
-    this.body = body;
+    this.branches = branches;
+    this.byName = byName;
     this.block =
         new Block(environment, Scope.of(FromTable.of("", rows, environment.binding().lineage)));
     this.values = new ArrayList<>(rows.columns());
@@ -40,11 +50,15 @@ final class ResultOrderBinder {
 
   private int position(SqlExpression key) {
     int index =
-        SelectList.bareName(key)
-            .map(name -> Spelling.indexOf(rows.names(), name))
-            .orElseGet(() -> SelectList.ordinal(key, rows.columns().size()));
-    if (index < 0) {
-      index = positionInBranches(key);
+        key instanceof SqlExpression.Name name
+            ? Spelling.indexOf(rows.names(), Spelling.dotted(name.parts()))
+            : SelectList.ordinal(key, rows.columns().size());
+    for (int i = 0; index < 0 && i < branches.size(); i++) {
+      Branch branch = branches.get(i);
+      index = positionIn(branch, key);
+      if (index >= 0 && byName) {
+        index = Spelling.indexOf(rows.names(), branch.names().get(index));
+      }
     }
     if (index >= 0) {
       return index;
@@ -53,53 +67,27 @@ final class ResultOrderBinder {
     return values.size() - 1;
   }
 
-  /** The position of the select item, in any branch, that the key repeats or names; or -1. */
-  private int positionInBranches(SqlExpression key) {
-    Deque<QueryBody> branches = new ArrayDeque<>(List.of(body));
-    boolean byName = false;
-    while (!branches.isEmpty()) {
-      QueryBody branch = branches.pop();
-      if (branch instanceof QueryBody.SetOperation operation) {
-        byName |= operation.byName();
-        branches.push(operation.right());
-        branches.push(operation.left());
-      } else if (branch instanceof SqlQuery query) {
-        branches.push(query.body());
-      } else if (branch instanceof QueryBody.Select select) {
-        int index = positionIn(select.items(), key, byName);
-        if (index >= 0) {
-          return index;
-        }
-      }
+  private static int positionIn(Branch branch, SqlExpression key) {
+    List<String> spellings =
+        SqlQuery.of(branch.body()).body() instanceof QueryBody.Select select
+            ? select.items().stream()
+                .map(SelectItem::expression)
+                .takeWhile(item -> !(item instanceof SqlExpression.Star))
+                .limit(branch.names().size())
+                .map(ColumnNames::of)
+                .toList()
+            : List.of();
+    if (!(key instanceof SqlExpression.Name name)) {
+      return spellings.indexOf(ColumnNames.of(key));
     }
-    return key instanceof SqlExpression.Name name && name.parts().size() == 2
-        ? Spelling.indexOf(rows.names(), name.parts().get(1).text())
-        : -1;
-  }
-
-  private int positionIn(List<SelectItem> items, SqlExpression key, boolean byName) {
-    String spelling = ColumnNames.of(key);
-    Predicate<String> isKey =
-        key instanceof SqlExpression.Name ? spelling::equalsIgnoreCase : spelling::equals;
-    for (int i = 0; i < items.size(); i++) {
-      SqlExpression expression = items.get(i).expression();
-      if (expression instanceof SqlExpression.Star) {
-        break;
-      }
-      String name = nameOf(items.get(i));
-      if (isKey.test(name) || isKey.test(ColumnNames.of(expression))) {
-        return byName ? Spelling.indexOf(rows.names(), name) : i;
-      }
-    }
-    return -1;
-  }
-
-  private static String nameOf(SelectItem item) {
-    if (item.alias() != null) {
-      return item.alias().text();
-    }
-    return item.expression() instanceof SqlExpression.Name name
-        ? name.parts().get(name.parts().size() - 1).text()
-        : ColumnNames.of(item.expression());
+    List<Identifier> parts = name.parts();
+    String path = Spelling.dotted(parts);
+    return IntStream.of(
+            Spelling.indexOf(branch.names(), path),
+            Spelling.indexOf(spellings, path),
+            Spelling.indexOf(branch.names(), Spelling.dotted(parts.subList(1, parts.size()))))
+        .filter(index -> index >= 0)
+        .findFirst()
+        .orElse(-1);
   }
 }

@@ -36,8 +36,10 @@ final class SelectList {
 
   void add(SelectItem item, Block block) {
     SqlExpression expression = item.expression();
-    if (expression instanceof SqlExpression.Star star) {
-      items.addAll(Faults.at(star.span(), () -> new StarExpander(block, star).expand()));
+    Optional<List<Item>> expanded =
+        Faults.at(expression.span(), () -> StarExpander.expand(expression, block));
+    if (expanded.isPresent()) {
+      items.addAll(expanded.get());
     } else if (item.alias() != null) {
       items.add(new Item(item.alias().text(), Naming.ALIAS, place -> place.bind(expression)));
     } else if (expression instanceof SqlExpression.Name name) {

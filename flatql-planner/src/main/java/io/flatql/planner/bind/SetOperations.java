@@ -28,6 +28,7 @@ import java.util.stream.IntStream;
 /** Binds UNION, INTERSECT and EXCEPT. */
 final class SetOperations {
   private final Environment environment;
+  private final List<ResultOrderBinder.Branch> branches = new ArrayList<>();
 
   SetOperations(Environment environment) {
     this.environment = environment;
@@ -41,10 +42,10 @@ final class SetOperations {
       steps.push(step);
       first = step.left();
     }
-    List<BoundQuery> operands = new ArrayList<>(List.of(QueryBinder.bind(first, environment)));
+    List<BoundQuery> operands = new ArrayList<>(List.of(bindOperand(first)));
     while (!steps.isEmpty()) {
       QueryBody.SetOperation step = steps.pop();
-      operands.add(QueryBinder.bind(step.right(), environment));
+      operands.add(bindOperand(step.right()));
       if (steps.isEmpty() || !isSameUnion(step, steps.getFirst())) {
         List<BoundQuery> run = List.copyOf(operands);
         operands.clear();
@@ -52,6 +53,11 @@ final class SetOperations {
       }
     }
     return operands.get(0);
+  }
+
+  /** The queries that were combined, from left to right. */
+  List<ResultOrderBinder.Branch> branches() {
+    return branches;
   }
 
   static void checkWidths(List<BoundQuery> operands) {
@@ -66,6 +72,15 @@ final class SetOperations {
             Span.NONE);
       }
     }
+  }
+
+  private BoundQuery bindOperand(QueryBody operand) {
+    if (operand instanceof QueryBody.SetOperation nested) {
+      return environment.binding().limits.queries.within(nested.span(), () -> bind(nested));
+    }
+    BoundQuery rows = QueryBinder.bind(operand, environment);
+    branches.add(new ResultOrderBinder.Branch(operand, rows.names()));
+    return rows;
   }
 
   private static boolean isSameUnion(QueryBody.SetOperation one, QueryBody.SetOperation other) {

@@ -4,6 +4,7 @@ import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.expression.Literal;
 import io.flatql.planner.syntax.Identifier;
 import io.flatql.planner.syntax.SqlExpression;
 import java.util.LinkedHashMap;
@@ -18,12 +19,44 @@ final class StarExpander {
   private final Block block;
   private final SqlExpression.Star star;
 
-  StarExpander(Block block, SqlExpression.Star star) {
+  private StarExpander(Block block, SqlExpression.Star star) {
     this.block = block;
     this.star = star;
   }
 
-  List<SelectList.Item> expand() {
+  /** The items for a star, or for one whose names are filtered: {@code * NOT LIKE 'tmp%'}. */
+  static Optional<List<SelectList.Item>> expand(SqlExpression expression, Block block) {
+    if (expression instanceof SqlExpression.Star star) {
+      return Optional.of(new StarExpander(block, star).expand());
+    }
+    SqlExpression test = expression instanceof SqlExpression.Not not ? not.operand() : expression;
+    if (test instanceof SqlExpression.Like like
+        && like.operand() instanceof SqlExpression.Star star) {
+      Literal wanted = expression instanceof SqlExpression.Not ? Literal.FALSE : Literal.TRUE;
+      return Optional.of(
+          new StarExpander(block, star)
+              .expand().stream()
+                  .filter(item -> matches(item.name(), like, block.environment).equals(wanted))
+                  .toList());
+    }
+    return Optional.empty();
+  }
+
+  private static Literal matches(String name, SqlExpression.Like like, Environment environment) {
+    SqlExpression text = new SqlExpression.StringLiteral(name, like.span());
+    Expr test =
+        new Block(environment, Scope.EMPTY)
+            .in(Clause.FROM)
+            .bind(
+                new SqlExpression.Like(
+                    like.kind(), text, like.pattern(), like.escape(), like.span()));
+    if (!Exprs.symbols(test).isEmpty()) {
+      throw Faults.invalid("A pattern for column names must be a constant", like.span());
+    }
+    return environment.binding().functions.evaluate(test);
+  }
+
+  private List<SelectList.Item> expand() {
     List<Column> columns = columns();
     Map<Column, SelectList.Item> items = new LinkedHashMap<>();
     for (Column column : columns) {
