@@ -147,6 +147,7 @@ public final class Declaration<I> {
       case INTEGER -> 102;
       case DOUBLE -> 104;
       case TIMESTAMP, TIMESTAMP_NS, WALL_CLOCK -> 120;
+      case DATE -> 125;
       case VARCHAR -> 149;
       default -> 110;
     };

@@ -1,6 +1,8 @@
 package io.flatql.engine.signature;
 
+import io.flatql.engine.time.TimeText;
 import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.Literal;
 import io.flatql.planner.type.Coercions;
 import io.flatql.planner.type.DecimalType;
 import io.flatql.planner.type.ListType;
@@ -15,6 +17,8 @@ public enum Family implements Parameter {
   ANY("ANY"),
   /** A decimal as it is, or an integer as the decimal that holds it. */
   ANY_DECIMAL("DECIMAL"),
+  /** An integer, or a sum of integers, but no other decimal. */
+  HUGE_INTEGER("DECIMAL(38,0)"),
   /** A timestamp of whichever kind it is, or a date as its midnight. */
   ANY_TIMESTAMP("TIMESTAMP"),
   ANY_LIST("LIST"),
@@ -39,6 +43,10 @@ public enum Family implements Parameter {
           type instanceof DecimalType || type.isInteger() || type == ScalarType.NULL
               ? DecimalType.holding(type)
               : null;
+      case HUGE_INTEGER ->
+          type.isInteger() || type.equals(DecimalType.HUGE_INTEGER)
+              ? DecimalType.HUGE_INTEGER
+              : null;
       case ANY_TIMESTAMP -> timestamp(argument);
       case ANY_LIST, ELEMENTS -> list(type);
       case ANY_STRUCT -> type instanceof StructType ? type : null;
@@ -55,7 +63,10 @@ public enum Family implements Parameter {
     if (type.isTimestamp()) {
       return type;
     }
-    if (type == ScalarType.DATE) {
+    if (type == ScalarType.DATE
+        || (argument instanceof Literal literal
+            && literal.value() instanceof String text
+            && TimeText.isWallClock(text))) {
       return ScalarType.WALL_CLOCK;
     }
     return Coercions.isImplicit(argument, ScalarType.TIMESTAMP) ? ScalarType.TIMESTAMP : null;

@@ -2,6 +2,7 @@ package io.flatql.engine.signature;
 
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.expression.Literal;
 import io.flatql.planner.type.Coercions;
 import io.flatql.planner.type.SqlType;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +31,12 @@ public interface Parameter {
   record Exact(SqlType type) implements Parameter {
     @Override
     public @Nullable SqlType accept(Expr argument) {
-      return Coercions.isImplicit(argument, type) ? type : null;
+      boolean wouldRound =
+          type.isInteger()
+              && argument instanceof Literal literal
+              && literal.value() instanceof String text
+              && !text.strip().matches("[-+]?[0-9]+");
+      return !wouldRound && Coercions.isImplicit(argument, type) ? type : null;
     }
 
     @Override

@@ -1,0 +1,10 @@
+package io.flatql.engine.expression;
+
+import io.flatql.engine.vector.Vector;
+
+/** A compiled expression. */
+@FunctionalInterface
+interface Node {
+  /** One value for each of the rows. Nothing is computed for the batch's other rows. */
+  Vector evaluate(Rows rows);
+}

@@ -1,0 +1,24 @@
+package io.flatql.engine.expression;
+
+import io.flatql.engine.vector.Batch;
+import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.Symbol;
+import java.util.List;
+
+/** Several expressions compiled for batches of one layout. It has one thread. */
+public final class Projection {
+  private final List<Node> columns;
+
+  private Projection(List<Node> columns) {
+    this.columns = columns;
+  }
+
+  public static Projection compile(List<? extends Expr> exprs, List<Symbol> layout) {
+    return new Projection(new ExprCompiler(layout).compile(exprs));
+  }
+
+  /** The same rows, with one column per expression. */
+  public Batch evaluate(Batch batch) {
+    return Rows.all(batch).project(columns);
+  }
+}

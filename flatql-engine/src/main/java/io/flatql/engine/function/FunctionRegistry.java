@@ -1,0 +1,96 @@
+package io.flatql.engine.function;
+
+import io.flatql.engine.expression.Evaluator;
+import io.flatql.engine.scalar.FunctionGroup;
+import io.flatql.engine.scalar.Implementation;
+import io.flatql.engine.scalar.ScalarFunctions;
+import io.flatql.engine.signature.Declaration;
+import io.flatql.planner.catalog.Functions;
+import io.flatql.planner.error.ErrorCode;
+import io.flatql.planner.error.QueryException;
+import io.flatql.planner.error.Span;
+import io.flatql.planner.expression.AggregateCall;
+import io.flatql.planner.expression.Call;
+import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.Literal;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+
+/** Every scalar, aggregate and window function. It is immutable and thread-safe. */
+public final class FunctionRegistry implements Functions {
+  private static final FunctionRegistry STANDARD = new FunctionRegistry();
+
+  private final Map<String, Declaration<?>> aggregates = byName(List.of());
+  private final Map<String, Declaration<?>> windows = byName(List.of());
+
+  private FunctionRegistry() {}
+
+  public static FunctionRegistry standard() {
+    return STANDARD;
+  }
+
+  @Override
+  public Optional<Kind> kind(String name) {
+    if (aggregates.containsKey(name)) {
+      return Optional.of(Kind.AGGREGATE);
+    }
+    if (windows.containsKey(name)) {
+      return Optional.of(Kind.WINDOW);
+    }
+    return ScalarFunctions.find(name) == null ? Optional.empty() : Optional.of(Kind.SCALAR);
+  }
+
+  @Override
+  public Collection<String> names() {
+    Set<String> names = new TreeSet<>(aggregates.keySet());
+    names.addAll(windows.keySet());
+    for (FunctionGroup group : ScalarFunctions.groups()) {
+      group.declarations().forEach(declaration -> names.addAll(declaration.names()));
+    }
+    names.removeIf(name -> !Character.isLetter(name.charAt(0)));
+    return names;
+  }
+
+  @Override
+  public Expr scalar(String name, List<Expr> arguments) {
+    Declaration<Implementation> declaration = ScalarFunctions.find(name);
+    if (declaration == null) {
+      throw unknown(name);
+    }
+    Declaration.Resolved<Implementation> call = declaration.resolve(arguments, this::evaluate);
+    Call plain = new Call(declaration.name(), call.arguments(), call.type());
+    return call.implementation().rewrite().apply(this, plain);
+  }
+
+  @Override
+  public AggregateCall aggregate(String name, List<Expr> arguments) {
+    Declaration<?> declaration = aggregates.getOrDefault(name, windows.get(name));
+    if (declaration == null) {
+      throw unknown(name);
+    }
+    Declaration.Resolved<?> call = declaration.resolve(arguments, this::evaluate);
+    return new AggregateCall(declaration.name(), call.arguments(), call.type());
+  }
+
+  @Override
+  public Literal evaluate(Expr constant) {
+    return Evaluator.evaluateConstant(constant);
+  }
+
+  private QueryException unknown(String name) {
+    return QueryException.unknown(ErrorCode.UNKNOWN_FUNCTION, "function", name, names(), Span.NONE);
+  }
+
+  private static Map<String, Declaration<?>> byName(List<? extends Declaration<?>> declarations) {
+    Map<String, Declaration<?>> byName = new HashMap<>();
+    for (Declaration<?> declaration : declarations) {
+      declaration.names().forEach(name -> byName.put(name, declaration));
+    }
+    return byName;
+  }
+}

@@ -1,0 +1,142 @@
+package io.flatql.engine.scalar;
+
+import static io.flatql.engine.kernel.Kernels.toValue;
+import static io.flatql.engine.scalar.Implementation.prepared;
+import static io.flatql.planner.type.ScalarType.BIGINT;
+import static io.flatql.planner.type.ScalarType.BOOLEAN;
+import static io.flatql.planner.type.ScalarType.VARCHAR;
+
+import com.google.re2j.Matcher;
+import io.flatql.engine.kernel.Prepared;
+import io.flatql.engine.kernel.Row;
+import io.flatql.engine.signature.Declaration;
+import io.flatql.engine.signature.Parameter;
+import io.flatql.engine.signature.Signature;
+import io.flatql.engine.text.Regex;
+import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.type.SqlType;
+import io.flatql.planner.type.StructType;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.BiFunction;
+
+/** Regular expressions in RE2's syntax, which match in linear time. */
+final class RegexpFunctions extends FunctionGroup {
+  private static final Signature.Parameters TEXT_AND_PATTERN = Signature.of(VARCHAR, VARCHAR);
+  private static final int MOST_GROUPS = 9;
+
+  RegexpFunctions() {
+    super("Regular expressions");
+    addWithOptions(
+        declare("regexp_matches", "Whether some part of the text matches.").alias("regexp_like"),
+        TEXT_AND_PATTERN,
+        BOOLEAN,
+        (row, regex) -> regex.matcher(row.text(0)).find());
+    addWithOptions(
+        declare("regexp_full_match", "Whether the whole text matches, as in SIMILAR TO and ~."),
+        TEXT_AND_PATTERN,
+        BOOLEAN,
+        (row, regex) -> regex.matcher(row.text(0)).matches());
+    addWithOptions(
+        declare(
+            "regexp_replace",
+            "Replaces the first match, or with option g each one. \\1 stands for group 1."),
+        TEXT_AND_PATTERN.and(VARCHAR),
+        VARCHAR,
+        (row, regex) -> regex.replace(row.text(0), row.text(2), row::willProduce));
+    addWithOptions(
+        declare("regexp_split_to_array", "Splits the text at each match.")
+            .alias("string_split_regex", "str_split_regex"),
+        TEXT_AND_PATTERN,
+        TEXTS,
+        (row, regex) -> regex.split(row.text(0)));
+    declareExtractions();
+  }
+
+  private void declareExtractions() {
+    Declaration<Implementation> first =
+        declare(
+            "regexp_extract",
+            "The first match or a group of it, or an empty text; given names, a struct of groups.");
+    first.add(TEXT_AND_PATTERN.returns(VARCHAR), matching(3, RegexpFunctions::extract));
+    addWithOptions(first, TEXT_AND_PATTERN.and(BIGINT), VARCHAR, RegexpFunctions::extract);
+    Signature.Parameters named = TEXT_AND_PATTERN.and(Parameter.constant(Parameter.of(TEXTS)));
+    for (Signature.Parameters parameters : List.of(named, named.and(VARCHAR))) {
+      first.add(
+          parameters.returns("STRUCT", RegexpFunctions::groupsType),
+          matching(3, RegexpFunctions::extractNamed));
+    }
+    Declaration<Implementation> all =
+        declare("regexp_extract_all", "Every match, or a group of each.");
+    BiFunction<Row, Regex, Object> extractAll =
+        (row, regex) -> regex.extractAll(row.text(0), row.integer(2, 0));
+    all.add(TEXT_AND_PATTERN.returns(TEXTS), matching(3, extractAll));
+    addWithOptions(all, TEXT_AND_PATTERN.and(BIGINT), TEXTS, extractAll);
+  }
+
+  private static void addWithOptions(
+      Declaration<Implementation> declaration,
+      Signature.Parameters parameters,
+      SqlType result,
+      BiFunction<Row, Regex, Object> function) {
+    Implementation implementation = matching(parameters.list().size(), function);
+    declaration
+        .add(parameters.returns(result), implementation)
+        .add(parameters.and(VARCHAR).returns(result), implementation);
+  }
+
+  private static Implementation matching(int optionsAt, BiFunction<Row, Regex, Object> function) {
+    return prepared(
+        call -> {
+          Prepared<Regex> regex =
+              new Prepared<>(
+                  call, row -> new Regex(row.text(1), row.text(optionsAt, "")), 1, optionsAt);
+          return toValue(row -> function.apply(row, regex.get(row)));
+        });
+  }
+
+  private static String extract(Row row, Regex regex) {
+    long group = row.integer(2, 0);
+    if (group < 0 || group > MOST_GROUPS) {
+      throw invalid("The group of regexp_extract must be from 0 to " + MOST_GROUPS);
+    }
+    Matcher matcher = regex.matcher(row.text(0));
+    return group <= matcher.groupCount() && matcher.find() ? textOf(matcher, (int) group) : "";
+  }
+
+  private static Map<String, String> extractNamed(Row row, Regex regex) {
+    List<StructType.Field> fields = ((StructType) row.resultType()).fields();
+    Matcher matcher = regex.matcher(row.text(0));
+    if (fields.size() > matcher.groupCount()) {
+      throw invalid("regexp_extract has more names than its pattern has groups");
+    }
+    boolean found = matcher.find();
+    Map<String, String> groups = new HashMap<>();
+    for (int i = 0; i < fields.size(); i++) {
+      groups.put(fields.get(i).name(), found ? textOf(matcher, i + 1) : "");
+    }
+    return groups;
+  }
+
+  private static String textOf(Matcher matcher, int group) {
+    return Objects.requireNonNullElse(matcher.group(group), "");
+  }
+
+  private static SqlType groupsType(List<Expr> arguments) {
+    if (!(constant(arguments, 2) instanceof List<?> names) || names.isEmpty()) {
+      throw invalid("regexp_extract needs at least one name for its groups");
+    }
+    Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    for (Object name : names) {
+      if (name == null || !seen.add(name.toString())) {
+        throw invalid("Each group of regexp_extract needs a name of its own, unlike " + name);
+      }
+    }
+    return new StructType(Exprs.map(names, name -> new StructType.Field(name.toString(), VARCHAR)));
+  }
+}

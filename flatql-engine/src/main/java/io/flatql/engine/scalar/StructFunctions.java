@@ -1,0 +1,89 @@
+package io.flatql.engine.scalar;
+
+import static io.flatql.engine.scalar.Implementation.seeingNulls;
+import static io.flatql.engine.signature.Family.ANY;
+import static io.flatql.engine.signature.Family.ANY_STRUCT;
+
+import io.flatql.engine.kernel.Kernel;
+import io.flatql.engine.kernel.Kernels;
+import io.flatql.engine.signature.Parameter;
+import io.flatql.engine.signature.Signature;
+import io.flatql.engine.vector.Batch;
+import io.flatql.engine.vector.StructVector;
+import io.flatql.engine.vector.Vector;
+import io.flatql.planner.error.ErrorCode;
+import io.flatql.planner.error.QueryException;
+import io.flatql.planner.error.Span;
+import io.flatql.planner.expression.Call;
+import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.expression.Literal;
+import io.flatql.planner.type.SqlType;
+import io.flatql.planner.type.StructType;
+import java.util.List;
+
+/** Functions that build structs and take them apart. */
+final class StructFunctions extends FunctionGroup {
+  StructFunctions() {
+    super("Struct functions");
+    declare("row", "A struct of unnamed fields, as (a, b) is.")
+        .add(
+            Signature.of(ANY)
+                .repeated()
+                .returns(
+                    "STRUCT", arguments -> StructType.positional(Exprs.map(arguments, Expr::type))),
+            seeingNulls(StructFunctions::pack));
+    declare("struct_pack", "A struct of named fields, written {'a': 1} or struct_pack(a := 1).")
+        .add(
+            Signature.of(ANY).repeated().returns("STRUCT", StructFunctions::refuseUnnamed),
+            seeingNulls(StructFunctions::pack));
+    declare("struct_extract", "The field with this name, as struct.name is, or at this position.")
+        .add(
+            Signature.of(ANY_STRUCT, Parameter.constant(ANY))
+                .returns("ANY", StructFunctions::fieldType),
+            Implementation.computed(StructFunctions::extraction)
+                .rewritten((functions, call) -> withExactName(call)));
+  }
+
+  static SqlType fieldType(List<Expr> arguments) {
+    return field(arguments).type();
+  }
+
+  /** The binder makes the calls that name their fields, so any other lacks the names. */
+  private static SqlType refuseUnnamed(List<Expr> arguments) {
+    throw new QueryException(
+        ErrorCode.INVALID_STATEMENT, "struct_pack needs a name for each field, as in {'a': 1}");
+  }
+
+  private static Vector pack(Batch fields, SqlType type) {
+    return new StructVector((StructType) type, fields.rowCount(), fields.columns(), null);
+  }
+
+  private static StructType.Field field(List<Expr> arguments) {
+    StructType struct = (StructType) arguments.get(0).type();
+    Object key = constant(arguments, 1);
+    long index =
+        arguments.get(1).type().isInteger() && key instanceof Number position
+            ? position.longValue() - 1
+            : struct.indexOf(String.valueOf(key));
+    if (index < 0 || index >= struct.fields().size()) {
+      List<String> names = Exprs.map(struct.fields(), StructType.Field::name);
+      throw QueryException.unknown(
+          ErrorCode.UNKNOWN_COLUMN, "field", String.valueOf(key), names, Span.NONE);
+    }
+    return struct.fields().get((int) index);
+  }
+
+  private static Expr withExactName(Call call) {
+    Expr name = Literal.of(field(call.arguments()).name());
+    return new Call(call.name(), List.of(argument(call, 0), name), call.type());
+  }
+
+  private static Kernel extraction(Call call) {
+    int index = ((StructType) argument(call, 0).type()).fields().indexOf(field(call.arguments()));
+    return (arguments, type) -> {
+      StructVector structs = (StructVector) arguments.column(0);
+      return Kernels.nullWhere(structs.fields().get(index), structs::isNull);
+    };
+  }
+}

@@ -1,0 +1,45 @@
+package io.flatql.engine.time;
+
+import io.flatql.planner.error.ErrorCode;
+import io.flatql.planner.error.QueryException;
+import io.flatql.planner.error.Span;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Finds time zones by name. */
+public final class Zones {
+  private static final Map<String, String> NAMES = names();
+
+  private Zones() {}
+
+  /** The zone with this name, in any case, or null. */
+  public static @Nullable ZoneId find(String name) {
+    String known = NAMES.get(name.strip());
+    return known == null ? null : ZoneId.of(known, ZoneId.SHORT_IDS);
+  }
+
+  public static ZoneId named(String name) {
+    ZoneId zone = find(name);
+    if (zone == null) {
+      throw QueryException.unknown(
+          ErrorCode.INVALID_VALUE, "time zone", name, NAMES.values(), Span.NONE);
+    }
+    return zone;
+  }
+
+  /** The instant at which the zone's clocks show a time: the later one, if they show it twice. */
+  static Instant instantOf(LocalDateTime time, ZoneId zone) {
+    return time.atZone(zone).withLaterOffsetAtOverlap().toInstant();
+  }
+
+  private static Map<String, String> names() {
+    Map<String, String> names = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    ZoneId.getAvailableZoneIds().forEach(name -> names.put(name, name));
+    ZoneId.SHORT_IDS.keySet().forEach(name -> names.put(name, name));
+    return names;
+  }
+}
