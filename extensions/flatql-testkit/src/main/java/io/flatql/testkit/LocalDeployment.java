@@ -13,7 +13,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -21,26 +20,27 @@ import org.jspecify.annotations.Nullable;
 /** Nodes that run as child processes on loopback, in a temporary folder that goes with them. */
 final class LocalDeployment implements Deployment {
   private static final String LOOPBACK = "127.0.0.1";
-  private static final String ADMINISTRATOR = "administrator";
   private static final Duration LONGEST_START = Duration.ofMinutes(4);
   private static final Duration POLL = Duration.ofMillis(200);
 
   private final Path folder;
   private final @Nullable Certificate certificate;
-  private final String password = UUID.randomUUID().toString();
+  private final @Nullable Security security;
   private final List<LocalNode> nodes = new CopyOnWriteArrayList<>();
   private final List<URI> urls = new ArrayList<>();
 
-  private LocalDeployment(boolean secure) throws IOException {
+  private LocalDeployment(@Nullable Security security) throws IOException {
     this.folder = Files.createTempDirectory("flatql-cluster");
     Runtime.getRuntime().addShutdownHook(new Thread(this::close, "flatql-testkit-stop"));
-    this.certificate = secure ? Certificate.generate(folder) : null;
+    this.security = security;
+    this.certificate = security == null ? null : Certificate.generate(folder);
   }
 
-  static LocalDeployment start(Version version, int heapMegabytes, int nodeCount, boolean secure) {
+  static LocalDeployment start(
+      Version version, int heapMegabytes, int nodeCount, @Nullable Security security) {
     try {
       Path home = Distribution.install(version);
-      LocalDeployment deployment = new LocalDeployment(secure);
+      LocalDeployment deployment = new LocalDeployment(security);
       deployment.startNodes(home, heapMegabytes, nodeCount);
       return deployment;
     } catch (IOException e) {
@@ -66,13 +66,11 @@ final class LocalDeployment implements Deployment {
         settings.put("node.roles", "data");
       }
       LocalNode node = new LocalNode(home, folder.resolve("node-" + i));
-      if (certificate != null) {
+      if (security != null && certificate != null) {
+        security.installIn(node.configuration());
         settings.putAll(certificate.installIn(node.configuration()));
       }
       node.configure(settings);
-      if (certificate != null) {
-        node.addSuperuser(ADMINISTRATOR, password);
-      }
       nodes.add(node);
       urls.add(
           URI.create((certificate == null ? "http://" : "https://") + LOOPBACK + ":" + httpPort));
@@ -105,7 +103,8 @@ final class LocalDeployment implements Deployment {
 
   @Override
   public Optional<String> credentials() {
-    return certificate().map(present -> ADMINISTRATOR + ":" + password);
+    return Optional.ofNullable(security)
+        .map(users -> Security.ADMINISTRATOR + ":" + users.password());
   }
 
   @Override

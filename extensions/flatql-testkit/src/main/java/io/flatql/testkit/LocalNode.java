@@ -39,22 +39,13 @@ final class LocalNode {
     Files.write(configuration().resolve("elasticsearch.yml"), lines);
 
     Path defaults = home.resolve("config");
-    for (String name : List.of("log4j2.properties", "roles.yml", "users", "users_roles")) {
-      Files.copy(defaults.resolve(name), configuration().resolve(name));
-    }
+    Files.copy(defaults.resolve("log4j2.properties"), configuration().resolve("log4j2.properties"));
     // Nothing may be written to the installation, which other nodes share.
     Files.write(
         configuration().resolve("jvm.options"),
         Files.readAllLines(defaults.resolve("jvm.options")).stream()
             .filter(option -> !option.contains("-Xlog") && !option.contains("HeapDump"))
             .toList());
-  }
-
-  void addSuperuser(String name, String password) throws IOException {
-    List<String> command = new ArrayList<>(environment());
-    command.add(home.resolve("bin/elasticsearch-users").toString());
-    command.addAll(List.of("useradd", name, "-p", password, "-r", "superuser"));
-    Host.run(command);
   }
 
   void start(int heapMegabytes) throws IOException {

@@ -7,15 +7,14 @@ import co.elastic.clients.json.jackson.JacksonJsonpMapper;
 import co.elastic.clients.transport.rest_client.RestClientTransport;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.apache.http.Header;
 import org.apache.http.HttpEntity;
@@ -106,18 +105,11 @@ public final class TestCluster implements TestElasticsearch, AutoCloseable {
     return clientOver(connect(deployment.urls(), Optional.of(user + ":" + password)));
   }
 
-  /** A client of a new user who has only the given privileges, on the indices of one pattern. */
-  public ElasticsearchClient newUser(String indexPattern, String... privileges) {
-    String name = "user-" + UUID.randomUUID();
-    String password = UUID.randomUUID().toString();
-    ObjectNode role = MAPPER.createObjectNode();
-    ObjectNode grant = role.putArray("indices").addObject().put("names", indexPattern);
-    grant.set("privileges", MAPPER.valueToTree(privileges));
-    request("PUT", "/_security/role/" + name, role.toString());
-    ObjectNode user = MAPPER.createObjectNode().put("password", password);
-    user.putArray("roles").add(name);
-    request("PUT", "/_security/user/" + name, user.toString());
-    return newClient(name, password);
+  /** A client of a user that was declared with {@link Builder#user}. */
+  public ElasticsearchClient newClientAs(String user) {
+    String administrators =
+        credentials().orElseThrow(() -> new IllegalStateException("This cluster has no security"));
+    return newClient(user, administrators.substring(administrators.indexOf(':') + 1));
   }
 
   @Override
@@ -202,6 +194,7 @@ public final class TestCluster implements TestElasticsearch, AutoCloseable {
     private int heapMegabytes = Integer.getInteger("flatql.test.heapMegabytes", 1024);
     private int nodes = 1;
     private boolean secure;
+    private final List<Security.User> users = new ArrayList<>();
 
     private Builder() {}
 
@@ -223,10 +216,19 @@ public final class TestCluster implements TestElasticsearch, AutoCloseable {
       return this;
     }
 
-    /** Turns on authentication and TLS, for {@link TestCluster#newUser}. */
+    /** Turns on authentication and TLS. */
     public Builder secure() {
       this.secure = true;
       return this;
+    }
+
+    /**
+     * Turns on security, and adds a user for {@link TestCluster#newClientAs} who has only the given
+     * privileges, on the indices of one pattern.
+     */
+    public Builder user(String name, String indexPattern, String... privileges) {
+      users.add(new Security.User(name, indexPattern, List.of(privileges)));
+      return secure();
     }
 
     /** Starts the cluster and waits until it answers. The caller closes it. */
@@ -256,7 +258,8 @@ public final class TestCluster implements TestElasticsearch, AutoCloseable {
           return container.get();
         }
       }
-      return LocalDeployment.start(version, heapMegabytes, nodes, secure);
+      return LocalDeployment.start(
+          version, heapMegabytes, nodes, secure ? Security.of(users) : null);
     }
   }
 }

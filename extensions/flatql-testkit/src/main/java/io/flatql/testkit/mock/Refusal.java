@@ -1,0 +1,51 @@
+package io.flatql.testkit.mock;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+
+/** An error that the mock answers with. */
+final class Refusal extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+  private static final int BAD_REQUEST = 400;
+  private static final int NOT_FOUND = 404;
+
+  private final int status;
+  private final transient ObjectNode error;
+
+  private Refusal(int status, String type, String reason) {
+    super(reason);
+    this.status = status;
+    this.error = Json.object().put("type", type).put("reason", reason);
+  }
+
+  static Refusal invalid(String reason) {
+    return new Refusal(BAD_REQUEST, "illegal_argument_exception", reason);
+  }
+
+  static Refusal unsupported(String what) {
+    return new Refusal(
+        BAD_REQUEST,
+        "unsupported_operation_exception",
+        "The mocked client does not serve "
+            + what
+            + "; test this against a real node, with TestCluster from flatql-testkit");
+  }
+
+  static Refusal noSuchIndex(String name) {
+    Refusal refusal =
+        new Refusal(NOT_FOUND, "index_not_found_exception", "no such index [" + name + "]");
+    refusal.error.put("index", name);
+    return refusal;
+  }
+
+  static Refusal noSuchPointInTime() {
+    return new Refusal(NOT_FOUND, "search_context_missing_exception", "No search context found");
+  }
+
+  int status() {
+    return status;
+  }
+
+  ObjectNode toReply() {
+    return Json.object().put("status", status).set("error", error);
+  }
+}

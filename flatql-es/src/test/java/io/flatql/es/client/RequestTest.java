@@ -1,0 +1,50 @@
+package io.flatql.es.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.flatql.planner.error.ErrorCode;
+import io.flatql.planner.error.QueryException;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class RequestTest {
+  @Test
+  void aNameCannotLeaveItsSegment() {
+    assertThat(Request.to(Api.SEARCH, "a/_delete_by_query?q=* #é+%2F,logs-*").path())
+        .isEqualTo("/a%2F_delete_by_query%3Fq%3D*%20%23%C3%A9%2B%252F,logs-*/_search");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", " ", ".", "..", "_template", "_scripts"})
+  void refusesANameThatWouldSelectAnotherEndpoint(String name) {
+    assertThatThrownBy(() -> Request.to(Api.SEARCH, name))
+        .isInstanceOfSatisfying(
+            QueryException.class,
+            failure -> assertThat(failure.code()).isEqualTo(ErrorCode.UNKNOWN_TABLE));
+  }
+
+  @Test
+  void printsAsAConsoleLine() {
+    assertThat(Request.to(Api.OPEN_POINT_IN_TIME, "a").withParameter("keep_alive", "1m"))
+        .hasToString("POST /a/_pit?keep_alive=1m");
+    assertThat(Request.to(Api.RESOLVE_INDEX, "a*")).hasToString("GET /_resolve/index/a*");
+    assertThat(Request.to(Api.GET_INDEX, "a")).hasToString("GET /a");
+    assertThat(Request.to(Api.SEARCH)).hasToString("POST /_search");
+  }
+
+  @Test
+  void keepsItsOwnCopyOfEachLine() {
+    ObjectNode line = JsonNodeFactory.instance.objectNode().put("text", "a\nb");
+    Request request = Request.to(Api.MULTI_SEARCH).withLines(List.of(line, line));
+    line.put("text", "changed");
+
+    assertThat(new String(request.encodeBody(), UTF_8))
+        .isEqualTo("{\"text\":\"a\\nb\"}\n".repeat(2));
+  }
+}

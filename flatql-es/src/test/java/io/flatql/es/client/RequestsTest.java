@@ -1,0 +1,210 @@
+package io.flatql.es.client;
+
+import static io.flatql.es.client.Impatient.COUNT;
+import static io.flatql.es.client.Impatient.OPEN;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.catchThrowableOfType;
+
+import co.elastic.clients.elasticsearch.ElasticsearchClient;
+import io.flatql.planner.error.ErrorCode;
+import io.flatql.planner.error.QueryException;
+import io.flatql.testkit.fault.Fault;
+import io.flatql.testkit.mock.MockElasticsearch;
+import io.flatql.testkit.mock.RecordedRequest;
+import java.lang.ref.WeakReference;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class RequestsTest {
+  private final QueryException timeout = new QueryException(ErrorCode.TIMEOUT, "Too slow");
+
+  private final MockElasticsearch mock = new MockElasticsearch();
+  private final ClusterClient cluster = Impatient.over(mock.client());
+  private final Requests requests = cluster.open(() -> {});
+
+  @BeforeEach
+  void load() {
+    mock.load("client_items", "{\"n\": 1}", "{\"n\": 2}");
+  }
+
+  @Test
+  void decodesTheFormatThatCame() {
+    Reply reply = requests.fetch(COUNT.withFormat(Format.SMILE));
+
+    assertThat(mock.requests().get(0).headers()).containsEntry("Accept", "application/smile");
+    assertThat(reply.format()).isEqualTo(Format.JSON);
+    assertThat(reply.tree().path("count").asInt()).isEqualTo(2);
+  }
+
+  @Test
+  void tracesEveryRequestAndKeepsTheApplicationsHeaders() {
+    ElasticsearchClient traced =
+        mock.client()
+            .withTransportOptions(
+                options -> options.setHeader("x-opaque-id", "shop").setHeader("Tenant", "a"));
+    try (Requests statement = ClusterClient.of(traced).open(() -> {})) {
+      statement.fetch(OPEN);
+    }
+
+    assertThat(mock.requests())
+        .hasSize(2)
+        .allSatisfy(
+            request -> {
+              assertThat(request.headers().get("X-Opaque-Id")).startsWith("shop/flatql-");
+              assertThat(request.headers()).containsEntry("Tenant", "a");
+            });
+  }
+
+  @ParameterizedTest
+  @EnumSource(
+      mode = EnumSource.Mode.EXCLUDE,
+      names = {"UNAUTHENTICATED", "FORBIDDEN"})
+  void retriesAFaultThatPasses(Fault fault) {
+    mock.faults().failNext(3, fault);
+
+    assertThat(requests.fetch(COUNT).tree().path("count").asInt()).isEqualTo(2);
+    assertThat(mock.requests()).hasSize(4);
+  }
+
+  @Test
+  void givesUpOnALastingFault() {
+    mock.faults().failNext(100, Fault.REJECTED);
+
+    ClusterException failure = failureOf(COUNT);
+
+    assertThat(mock.requests()).hasSize(Patience.MOST_ATTEMPTS);
+    assertThat(failure.status()).isEqualTo(429);
+    assertThat(failure).hasMessageContainingAll("client_items", "es_rejected_execution_exception");
+  }
+
+  @Test
+  void reportsACircuitBreakerToASenderThatCanShrink() {
+    mock.faults().failNext(1, Fault.CIRCUIT_BREAKER);
+
+    assertThat(failureOf(COUNT.shrinkable()).isTooLarge()).isTrue();
+    assertThat(mock.requests()).hasSize(1);
+  }
+
+  @Test
+  void namesWhatAccessLacksButNotWho() {
+    mock.faults().failNext(1, Fault.FORBIDDEN);
+    mock.faults().failNext(1, Fault.UNAUTHENTICATED);
+
+    List<ClusterException> failures = List.of(failureOf(COUNT), failureOf(COUNT));
+
+    assertThat(failures.get(0)).hasMessageContainingAll("client_items", "[read,all]");
+    assertThat(failures.get(1)).hasMessageContaining("credentials");
+    for (ClusterException failure : failures) {
+      assertThat(failure.code()).isEqualTo(ErrorCode.ACCESS_DENIED);
+      assertThat(failure).hasNoCause().hasMessageNotContaining("tester");
+    }
+  }
+
+  @Test
+  void cancelEndsWaitingAndSendsNothingThatWasQueued() {
+    mock.faults().goSilent();
+    List<CompletableFuture<Reply>> replies =
+        Stream.generate(() -> requests.send(COUNT)).limit(20).toList();
+
+    requests.cancel(timeout);
+
+    replies.forEach(reply -> assertThatThrownBy(() -> requests.await(reply)).isSameAs(timeout));
+    assertThatThrownBy(() -> requests.fetch(COUNT)).isSameAs(timeout);
+    mock.faults().heal();
+    assertThat(mock.requests()).hasSize(Gate.PLACES - 1);
+  }
+
+  @Test
+  void theCheckpointEndsAWaitOnASilentCluster() {
+    mock.faults().goSilent();
+    try (Requests timed =
+        cluster.open(
+            () -> {
+              throw timeout;
+            })) {
+      assertThatThrownBy(() -> timed.fetch(COUNT)).isSameAs(timeout);
+    }
+  }
+
+  @Test
+  void anInterruptEndsAWaitAndIsKept() {
+    requests.fetch(OPEN);
+    mock.faults().goSilent();
+    Thread.currentThread().interrupt();
+
+    QueryException failure =
+        catchThrowableOfType(QueryException.class, () -> requests.fetch(COUNT));
+    mock.faults().heal();
+    requests.close();
+
+    assertThat(Thread.interrupted()).isTrue();
+    assertThat(failure.code()).isEqualTo(ErrorCode.CANCELLED);
+    assertThat(mock.openSearchContexts()).isZero();
+  }
+
+  @Test
+  void closesEachPointInTimeOnce() {
+    String early = requests.fetch(OPEN).tree().path("id").asText();
+    requests.fetch(OPEN);
+    requests.closePointInTime(early);
+    assertThat(mock.openSearchContexts()).isOne();
+
+    requests.close();
+    requests.close();
+
+    assertThat(mock.openSearchContexts()).isZero();
+    assertThat(mock.requests())
+        .extracting(RecordedRequest::method)
+        .containsExactly("POST", "POST", "DELETE", "DELETE");
+  }
+
+  @Test
+  void closesAPointInTimeThatOpensAfterTheEnd() {
+    mock.faults().goSilent();
+    CompletableFuture<Reply> opening = requests.send(OPEN);
+    requests.close();
+    assertThat(opening).isCompletedExceptionally();
+
+    mock.faults().heal();
+
+    assertThat(mock.requests())
+        .extracting(RecordedRequest::method)
+        .containsExactly("POST", "DELETE");
+    assertThat(mock.openSearchContexts()).isZero();
+  }
+
+  @Test
+  void sharesStatePerClientWithoutKeepingTheClientAlive() {
+    ElasticsearchClient client = new ElasticsearchClient(mock.client()._transport());
+    ClusterClient shared = ClusterClient.of(client);
+    assertThat(ClusterClient.of(client))
+        .isSameAs(shared)
+        .isNotSameAs(ClusterClient.of(mock.client()));
+    assertThat(shared.shared(Object.class, Object::new))
+        .isSameAs(shared.shared(Object.class, Object::new));
+
+    WeakReference<ElasticsearchClient> reference = new WeakReference<>(client);
+    client = null;
+    System.gc();
+
+    assertThat(reference.get()).isNull();
+    assertThat(mock.requests()).isEmpty();
+  }
+
+  @Test
+  void explainsWhyAClientWithoutATransportCannotWork() {
+    assertThatThrownBy(() -> ClusterClient.of(new ElasticsearchClient(null, null)))
+        .isInstanceOf(QueryException.class)
+        .hasMessageContaining("MockElasticsearch");
+  }
+
+  private ClusterException failureOf(Request request) {
+    return catchThrowableOfType(ClusterException.class, () -> requests.fetch(request));
+  }
+}
