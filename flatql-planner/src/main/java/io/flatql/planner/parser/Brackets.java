@@ -16,7 +16,8 @@ final class Brackets {
   private static final Map<String, String> CLOSERS =
       Map.of("(", ")", "[", "]", "{", "}", "CASE", "END");
   private static final Set<String> SEPARATORS = Set.of(",", "AND", "OR", "WHEN", "THEN", "ELSE");
-  private static final Set<String> COMBINERS = Set.of("UNION", "INTERSECT", "EXCEPT", "JOIN");
+  private static final Set<String> COMBINERS =
+      Set.of("UNION", "INTERSECT", "EXCEPT", "MINUS", "JOIN");
 
   private final List<Lexeme> flat;
   private int position;
@@ -80,14 +81,21 @@ final class Brackets {
     int combined = 0;
     int deepestGroup = 0;
     boolean inFrom = false;
+    boolean inRows = false;
     int depth = 0;
-    for (Lexeme lexeme : level) {
-      inFrom = lexeme.is("FROM") || (inFrom && !lexeme.is("BY") && !lexeme.is("SELECT"));
-      boolean combines = COMBINERS.contains(lexeme.key()) || (inFrom && lexeme.is(","));
+    Cursor cursor = new Cursor(level, Span.NONE);
+    while (cursor.hasNext()) {
+      Clause clause = Clause.at(cursor);
+      Lexeme lexeme = cursor.next();
+      inFrom = clause == null ? inFrom : clause == Clause.FROM;
+      inRows = lexeme.is("VALUES") || (inRows && (lexeme.is(",") || isRow(lexeme)));
+      boolean combines = COMBINERS.contains(lexeme.key()) || (inFrom && !inRows && lexeme.is(","));
       combined += combines ? 1 : 0;
       run = combines || SEPARATORS.contains(lexeme.key()) ? 0 : run + weight(lexeme);
       longestRun = Math.max(longestRun, run);
-      deepestGroup = Math.max(deepestGroup, checkedTreeDepth(lexeme.children()));
+      if (lexeme.kind() == Kind.GROUP) {
+        deepestGroup = Math.max(deepestGroup, checkedTreeDepth(lexeme.children()));
+      }
       depth = longestRun + combined + deepestGroup;
       if (depth > SqlParser.MAX_CHAIN) {
         throw Faults.limit(
@@ -96,6 +104,10 @@ final class Brackets {
       }
     }
     return depth;
+  }
+
+  private static boolean isRow(Lexeme lexeme) {
+    return lexeme.is("(") && !Keywords.isQuery(lexeme);
   }
 
   /** How many levels the lexeme may add to a run. */

@@ -4,6 +4,7 @@ import io.flatql.planner.error.Span;
 import io.flatql.planner.parser.Lexeme.Kind;
 import io.flatql.planner.syntax.CallClauses;
 import io.flatql.planner.syntax.Identifier;
+import io.flatql.planner.syntax.OrderItem;
 import io.flatql.planner.syntax.SqlExpression;
 import io.flatql.planner.syntax.SqlExpression.Call;
 import io.flatql.planner.syntax.SqlExpression.Cast;
@@ -90,13 +91,18 @@ final class CallTokens {
     boolean ignoreNulls = ignoredEarly || takeNullHandling(arguments);
     arguments.expectEnd();
     CallClauses clauses = ignoreNulls ? CallClauses.NONE.withIgnoreNulls() : CallClauses.NONE;
+    if (!values.hasNext()) {
+      // JSQLParser wants an argument before ORDER BY, and rank(ORDER BY x) has none.
+      List<OrderItem> keys = order.hasNext() ? Fragments.orderBy(order) : List.of();
+      out.value(new Call(name, List.of(), clauses.withDistinctAndOrder(false, keys), span));
+      return;
+    }
     out.call(
         (operands, place) -> new Call(name, operands, clauses, place),
         span,
         () -> {
-          if (out.keyword(values, "DISTINCT") || values.hasNext() || order.hasNext()) {
-            out.list(values, out::expression);
-          }
+          out.keyword(values, "DISTINCT");
+          out.list(values, out::expression);
           if (out.keyword(order, "ORDER BY")) {
             out.list(order, out::sortKey);
           }

@@ -34,7 +34,8 @@ enum Clause {
     Lexeme second = cursor.peek(1);
     return switch (cursor.peek(0).key()) {
       case "SELECT" -> SELECT;
-      case "FROM" -> cursor.follows("DISTINCT") ? null : FROM;
+      case "FROM" ->
+          cursor.follows("IS", "DISTINCT") || cursor.follows("NOT", "DISTINCT") ? null : FROM;
       case "WHERE" -> WHERE;
       case "GROUP" -> second.is("BY") ? GROUP_BY : null;
       case "HAVING" -> HAVING;
@@ -48,11 +49,13 @@ enum Clause {
     };
   }
 
-  /** Whether {@code UNION}, {@code INTERSECT} or {@code EXCEPT} joins two queries here. */
+  /** Whether a word such as {@code UNION} joins two queries here. */
   static boolean atSetOperator(Cursor cursor) {
     boolean excludesColumns =
         cursor.follows("*") && cursor.at("EXCEPT", "(") && !Keywords.isQuery(cursor.peek(1));
-    return (cursor.at("UNION") || cursor.at("INTERSECT") || cursor.at("EXCEPT"))
+    boolean minus =
+        cursor.at("MINUS", "SELECT") || (cursor.at("MINUS") && Keywords.isQuery(cursor.peek(1)));
+    return (cursor.at("UNION") || cursor.at("INTERSECT") || cursor.at("EXCEPT") || minus)
         && !excludesColumns
         && !isName(cursor);
   }

@@ -57,8 +57,12 @@ final class Cursor {
   }
 
   boolean at(String... keys) {
+    return matches(0, keys);
+  }
+
+  private boolean matches(int ahead, String... keys) {
     for (int i = 0; i < keys.length; i++) {
-      if (!peek(i).is(keys[i])) {
+      if (!peek(ahead + i).is(keys[i])) {
         return false;
       }
     }
@@ -117,8 +121,9 @@ final class Cursor {
     return until(cursor -> cursor.at(key) && !cursor.follows("."));
   }
 
-  boolean follows(String key) {
-    return position > 0 && lexemes.get(position - 1).is(key);
+  /** Whether the keys are the lexemes last read. */
+  boolean follows(String... keys) {
+    return position >= keys.length && matches(-keys.length, keys);
   }
 
   /** Whether the keyword is among the lexemes still to be read. */

@@ -58,8 +58,7 @@ final class ExpressionTokens {
   void selectItem(Cursor cursor) {
     Identifier alias = null;
     if (cursor.peek(0).isName() && cursor.peek(1).is(":")) {
-      alias = cursor.name();
-      cursor.next();
+      alias = prefixAlias(cursor);
     }
     expression(cursor);
     alias = alias == null ? optionalAlias(cursor) : alias;
@@ -67,6 +66,17 @@ final class ExpressionTokens {
       out.keyword("AS", alias.span());
       out.leaf(new Leaf.ItemAlias(alias, alias.span()));
     }
+  }
+
+  /** Reads {@code alias:}, unless it looks like a path into JSON as Snowflake writes it. */
+  private static Identifier prefixAlias(Cursor cursor) {
+    Identifier alias = cursor.name();
+    Lexeme colon = cursor.next();
+    if (cursor.peek(0).isName() && colon.touches(cursor.peek(0)) && !cursor.peek(1).is("(")) {
+      throw Faults.unsupported(
+          "A path with a colon", "use dots, or json_extract_string", colon.span());
+    }
+    return alias;
   }
 
   static @Nullable Identifier optionalAlias(Cursor cursor) {
@@ -98,6 +108,13 @@ final class ExpressionTokens {
 
   /** Writes a call with one argument for each cursor. */
   void call(Leaf.NodeMaker maker, Span span, List<Cursor> arguments) {
+    if (arguments.stream().allMatch(OperandTokens::isOnlyLiteral)) {
+      // A long IN list has no structure to find.
+      List<SqlExpression> literals =
+          arguments.stream().map(Cursor::next).map(OperandTokens::literal).toList();
+      out.leaf(new Leaf.Value(maker.make(literals, span), span));
+      return;
+    }
     call(
         maker,
         span,

@@ -29,8 +29,6 @@ final class Faults {
           Map.entry("TABLESAMPLE", "use LIMIT"),
           Map.entry("PERCENT", "give a number of rows"),
           Map.entry("TIES", "use QUALIFY rank() OVER (...) <= n"),
-          Map.entry(
-              "BY", "for LIMIT n BY key, use QUALIFY row_number() OVER (PARTITION BY key) <= n"),
           Map.entry("PREWHERE", "use WHERE, which goes to the cluster where it can"),
           Map.entry("FINAL", "leave it out"),
           Map.entry("SETTINGS", "set options on the connection"),
@@ -41,7 +39,6 @@ final class Faults {
           Map.entry("FILL", "join to generate_series"),
           Map.entry("CONNECT", "use WITH RECURSIVE"),
           Map.entry("MATCH_RECOGNIZE", "use window functions"),
-          Map.entry("MINUS", "use EXCEPT"),
           Map.entry("APPLY", "use a LATERAL join"),
           Map.entry("SEPARATOR", "use string_agg(value, separator)"));
 

@@ -62,6 +62,13 @@ final class Fragments {
     return stream.parse(CCJSqlParser::OrderByElement, new ExpressionConverter(stream)::orderItem);
   }
 
+  /** {@code ORDER BY} and its keys. */
+  static List<OrderItem> orderBy(Cursor cursor) {
+    cursor.expect("ORDER");
+    cursor.expect("BY");
+    return cursor.split().stream().map(Fragments::orderItem).toList();
+  }
+
   /** The joins that a pair of parentheses holds. */
   static SqlTable table(Cursor cursor) {
     TokenStream stream = new TokenStream();
@@ -99,7 +106,7 @@ final class Fragments {
       }
       tables.add(new CommonTable(name, columns, query(cursor.expect("(").inside()), recursive));
     } while (cursor.take(",") && !cursor.at("SELECT") && !cursor.at("FROM"));
-    SqlStatements.refuseUnlessQuery(cursor);
+
     return tables;
   }
 }

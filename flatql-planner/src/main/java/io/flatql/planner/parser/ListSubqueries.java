@@ -18,6 +18,7 @@ import io.flatql.planner.syntax.SqlExpression.PositionalParameter;
 import io.flatql.planner.syntax.SqlExpression.Quantified;
 import io.flatql.planner.syntax.SqlExpression.Row;
 import io.flatql.planner.syntax.SqlExpression.Star;
+import io.flatql.planner.syntax.SqlExpression.StringLiteral;
 import io.flatql.planner.syntax.SqlExpression.Subquery;
 import io.flatql.planner.syntax.SqlQuery;
 import io.flatql.planner.syntax.SqlTable;
@@ -42,8 +43,11 @@ final class ListSubqueries {
       }
       return new InList(operand, row.values(), span);
     }
+    // Unlike IN, contains() is false and not NULL for a list with a NULL.
+    List<SqlExpression> values = knownValues(source);
     return isParameter(source)
-        ? new InList(operand, List.of(source), span)
+            || (!values.isEmpty() && values.stream().allMatch(ListSubqueries::isLiteral))
+        ? new InList(operand, values, span)
         : Call.of("contains", List.of(source, operand), span);
   }
 
@@ -108,6 +112,10 @@ final class ListSubqueries {
       return call.arguments();
     }
     return isParameter(source) ? List.of(source) : List.of();
+  }
+
+  private static boolean isLiteral(SqlExpression expression) {
+    return expression instanceof NumberLiteral || expression instanceof StringLiteral;
   }
 
   private static boolean isParameter(SqlExpression expression) {

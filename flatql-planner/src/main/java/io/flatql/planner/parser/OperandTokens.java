@@ -34,9 +34,7 @@ final class OperandTokens {
   void write() {
     switch (first.kind()) {
       case NUMBER -> out.value(number());
-      case STRING -> out.value(new StringLiteral(cursor.next().text(), first.span()));
-      case PARAMETER ->
-          out.value(new PositionalParameter(Integer.parseInt(cursor.next().text()), first.span()));
+      case STRING, PARAMETER -> out.value(literal(cursor.next()));
       case SYMBOL -> out.value(starOrNamedParameter());
       case GROUP -> group();
       case QUOTED_NAME -> nameOrCall();
@@ -44,11 +42,25 @@ final class OperandTokens {
     }
   }
 
+  /** Whether all that is left of the cursor is one number, string or positional parameter. */
+  static boolean isOnlyLiteral(Cursor cursor) {
+    Kind kind = cursor.peek(0).kind();
+    return !cursor.has(1) && (kind == Kind.NUMBER || kind == Kind.STRING || kind == Kind.PARAMETER);
+  }
+
+  static SqlExpression literal(Lexeme lexeme) {
+    return switch (lexeme.kind()) {
+      case NUMBER -> new NumberLiteral(lexeme.text(), lexeme.span());
+      case PARAMETER -> new PositionalParameter(Integer.parseInt(lexeme.text()), lexeme.span());
+      default -> new StringLiteral(lexeme.text(), lexeme.span());
+    };
+  }
+
   private SqlExpression number() {
     cursor.next();
     Lexeme suffix = cursor.peek(0);
     if (suffix.kind() != Kind.WORD || !first.touches(suffix) || Keywords.isReserved(suffix)) {
-      return new NumberLiteral(first.text(), first.span());
+      return literal(first);
     }
     cursor.next();
     if (first.text().equals("0") && suffix.key().matches("X[0-9A-F]{1,16}|B[01]{1,64}")) {
@@ -116,9 +128,7 @@ final class OperandTokens {
       out.value(Intervals.read(cursor));
     } else if (TypeNames.startsLiteral(cursor)) {
       TypeName type = TypeNames.read(cursor);
-      Lexeme text = cursor.next();
-      out.value(
-          new Cast(new StringLiteral(text.text(), text.span()), type, false, cursor.since(first)));
+      out.value(new Cast(literal(cursor.next()), type, false, cursor.since(first)));
     } else {
       nameOrCall();
     }

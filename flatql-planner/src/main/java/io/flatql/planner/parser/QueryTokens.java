@@ -54,7 +54,11 @@ final class QueryTokens {
       boolean all = !cursor.take("DISTINCT") && cursor.take("ALL");
       boolean byName = word.is("UNION") && cursor.take("BY", "NAME");
       out.keyword("UNION", word.span());
-      block(cursor, SetOperator.valueOf(word.key()), all, byName);
+      block(
+          cursor,
+          word.is("MINUS") ? SetOperator.EXCEPT : SetOperator.valueOf(word.key()),
+          all,
+          byName);
     }
   }
 
@@ -94,6 +98,7 @@ final class QueryTokens {
       SqlTable table = new SqlTable.Named(name, name.span());
       return ListSubqueries.select(Star.of(first.span()), table, cursor.since(first));
     }
+    SqlStatements.refuseUnlessQuery(cursor);
     throw cursor.expected("SELECT");
   }
 
@@ -166,7 +171,7 @@ final class QueryTokens {
   }
 
   private void limitClause(Cursor cursor) {
-    if (cursor.contains("BY") || cursor.contains("%") && !cursor.has(2)) {
+    if (cursor.contains("BY") || (cursor.contains("%") && !cursor.has(2))) {
       throw Faults.unsupported(
           "LIMIT with BY or %",
           "give a number of rows, or use QUALIFY row_number() OVER (PARTITION BY key) <= n",

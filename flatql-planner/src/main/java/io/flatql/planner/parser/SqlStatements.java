@@ -1,7 +1,6 @@
 package io.flatql.planner.parser;
 
 import io.flatql.planner.error.Span;
-import io.flatql.planner.syntax.SqlQuery;
 import io.flatql.planner.syntax.SqlStatement;
 import java.util.Set;
 
@@ -68,7 +67,7 @@ final class SqlStatements {
   private static SqlStatement statement(Cursor cursor) {
     if (cursor.take("EXPLAIN")) {
       boolean analyze = takeAnalyze(cursor);
-      return new SqlStatement.Explain(query(cursor), analyze);
+      return new SqlStatement.Explain(Fragments.query(cursor), analyze);
     } else if (cursor.take("SHOW", "TABLES") || cursor.take("SHOW", "ALL", "TABLES")) {
       return new SqlStatement.ShowTables(cursor.take("LIKE") ? pattern(cursor) : null);
     } else if (cursor.take("SHOW", "COLUMNS", "FROM") || cursor.take("SHOW", "COLUMNS", "IN")) {
@@ -78,10 +77,10 @@ final class SqlStatements {
         cursor.take("TABLE");
       }
       return Keywords.startsQuery(cursor) || cursor.at("(")
-          ? new SqlStatement.DescribeQuery(query(cursor))
+          ? new SqlStatement.DescribeQuery(Fragments.query(cursor))
           : new SqlStatement.DescribeTable(FromTokens.tableName(cursor));
     }
-    return query(cursor);
+    return Fragments.query(cursor);
   }
 
   private static boolean takeAnalyze(Cursor cursor) {
@@ -100,11 +99,6 @@ final class SqlStatements {
       throw cursor.expected("a pattern in single quotes");
     }
     return cursor.next().text();
-  }
-
-  private static SqlQuery query(Cursor cursor) {
-    refuseUnlessQuery(cursor);
-    return Fragments.query(cursor);
   }
 
   static void refuseUnlessQuery(Cursor cursor) {

@@ -15,6 +15,7 @@ import io.flatql.planner.syntax.WindowSpec;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,14 +43,17 @@ final class Suffixes {
   private static NodeMaker subscript(Lexeme group) {
     Cursor inside = group.inside();
     if (!inside.contains(":")) {
-      return withArguments("list_extract", List.of(Fragments.expression(inside)));
+      return withArguments("array_extract", List.of(Fragments.expression(inside)));
     }
-    SqlExpression start = boundOr("1", inside.until(":"), group);
+    Cursor start = inside.until(":");
     inside.next();
-    SqlExpression end = boundOr("-1", inside.until(":"), group);
+    Cursor end = inside.until(":");
+    // What an omitted bound means depends on the sign of the step, so a step needs both.
     return withArguments(
-        "list_slice",
-        inside.take(":") ? List.of(start, end, boundOr("1", inside, group)) : List.of(start, end));
+        "array_slice",
+        inside.take(":")
+            ? Stream.of(start, end, inside).map(Fragments::expression).toList()
+            : List.of(boundOr("1", start, group), boundOr("-1", end, group)));
   }
 
   private static SqlExpression boundOr(String omitted, Cursor bound, Lexeme group) {
@@ -79,10 +83,7 @@ final class Suffixes {
       SqlExpression filter = Fragments.expression(condition);
       return clauses -> clauses.withFilter(filter);
     } else if (cursor.take("WITHIN", "GROUP")) {
-      Cursor keys = cursor.expect("(").inside();
-      keys.expect("ORDER");
-      keys.expect("BY");
-      List<OrderItem> order = keys.split().stream().map(Fragments::orderItem).toList();
+      List<OrderItem> order = Fragments.orderBy(cursor.expect("(").inside());
       return clauses -> clauses.withWithinGroup(order);
     } else if (cursor.take("IGNORE", "NULLS")) {
       return CallClauses::withIgnoreNulls;
