@@ -3,15 +3,11 @@ package io.flatql.planner.bind;
 import io.flatql.planner.catalog.Functions;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
-import io.flatql.planner.expression.Case;
-import io.flatql.planner.expression.Coalesce;
 import io.flatql.planner.expression.Expr;
-import io.flatql.planner.expression.Literal;
 import io.flatql.planner.plan.Plans;
 import io.flatql.planner.syntax.CallClauses;
 import io.flatql.planner.syntax.SqlExpression;
 import io.flatql.planner.syntax.WindowSpec;
-import io.flatql.planner.type.Coercions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -19,18 +15,7 @@ import java.util.Optional;
 /** Binds one call: of a function in the registry, or of a special form that is spelled like one. */
 final class CallBinder {
   private static final List<String> SPECIAL_FORMS =
-      List.of(
-          "coalesce",
-          "ifnull",
-          "if",
-          "nullif",
-          "grouping",
-          "unnest",
-          "now",
-          "today",
-          "match",
-          "match_phrase",
-          "query_string");
+      List.of("grouping", "unnest", "now", "today", "match", "match_phrase", "query_string");
 
   private final ExpressionBinder place;
   private final Binding binding;
@@ -67,10 +52,6 @@ final class CallBinder {
 
   private Expr bindScalar() {
     return switch (call.name()) {
-      case "coalesce" -> coalesce(place.bind(call.arguments()));
-      case "ifnull" -> coalesce(arguments(2));
-      case "if" -> conditional(arguments(3));
-      case "nullif" -> nullIf(arguments(2));
       case "grouping", "grouping_id" -> grouping();
       case "unnest", "unlist" -> place.block().unnests.bind(call, place);
       case "match" -> FullText.match(call, place, false);
@@ -97,30 +78,9 @@ final class CallBinder {
         arguments.set(i, Lists.require(arguments.get(i), binding));
       }
     }
-    return binding.functions.scalar(call.name(), arguments);
-  }
-
-  private List<Expr> arguments(int count) {
-    Faults.checkArgumentCount(call, count);
-    return place.bind(call.arguments());
-  }
-
-  private Expr coalesce(List<Expr> operands) {
-    if (operands.isEmpty()) {
-      throw Faults.invalid("coalesce takes at least one argument", call.span());
-    }
-    return new Coalesce(Coercions.unify(operands));
-  }
-
-  private static Expr conditional(List<Expr> arguments) {
-    List<Expr> results = Coercions.unify(arguments.subList(1, 3));
-    return Case.of(Types.condition(arguments.get(0)), results.get(0), results.get(1));
-  }
-
-  private Expr nullIf(List<Expr> arguments) {
-    Expr value = binding.limits.repeated(arguments.get(0));
-    Expr same = new Comparisons(binding).equal(value, arguments.get(1));
-    return Case.of(same, Literal.nullOf(value.type()), value);
+    Expr result = binding.functions.scalar(call.name(), arguments);
+    binding.limits.countCopies(arguments, result);
+    return result;
   }
 
   private Expr grouping() {

@@ -6,7 +6,10 @@ import io.flatql.planner.error.Span;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.plan.PlanNode;
 import io.flatql.planner.plan.Shared;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.function.Supplier;
 
 /** Refuses a statement before its size can exhaust the stack, or its repetitions the heap. */
@@ -73,6 +76,22 @@ final class Limits {
       expr.children().forEach(this::repeated);
     }
     return expr;
+  }
+
+  /** Notes the arguments that a call's expansion holds more than once, as NULLIF's does. */
+  void countCopies(List<Expr> arguments, Expr expansion) {
+    IdentityHashMap<Expr, Boolean> isSeen = new IdentityHashMap<>();
+    arguments.forEach(argument -> isSeen.put(argument, false));
+    Deque<Expr> open = new ArrayDeque<>(List.of(expansion));
+    while (!open.isEmpty()) {
+      Expr part = open.pop();
+      Boolean wasSeen = isSeen.replace(part, true);
+      if (wasSeen == null) {
+        open.addAll(part.children());
+      } else if (wasSeen) {
+        repeated(part);
+      }
+    }
   }
 
   PlanNode checked(PlanNode plan) {
