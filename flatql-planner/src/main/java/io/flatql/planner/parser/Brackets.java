@@ -56,8 +56,10 @@ final class Brackets {
     if (!lexeme.is("CASE")) {
       return CLOSERS.containsKey(lexeme.key());
     }
-    boolean qualifies = position < flat.size() && flat.get(position).is(".");
-    return !qualifies && !Keywords.precedesName(previous);
+    // The word is a name in t.case, case.id and use-case-2026.
+    Lexeme next = flat.get(Math.min(position, flat.size() - 1));
+    boolean nameGoesOn = lexeme.touches(next) && (next.is(".") || next.is("-"));
+    return !nameGoesOn && !Keywords.precedesName(previous);
   }
 
   private Lexeme group(Lexeme opener, int depth) {

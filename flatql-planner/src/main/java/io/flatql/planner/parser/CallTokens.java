@@ -9,6 +9,7 @@ import io.flatql.planner.syntax.SqlExpression;
 import io.flatql.planner.syntax.SqlExpression.Call;
 import io.flatql.planner.syntax.SqlExpression.Cast;
 import io.flatql.planner.syntax.SqlExpression.Exists;
+import io.flatql.planner.syntax.SqlExpression.Name;
 import io.flatql.planner.syntax.SqlExpression.Row;
 import io.flatql.planner.syntax.SqlExpression.StringLiteral;
 import io.flatql.planner.syntax.SqlExpression.Struct;
@@ -39,7 +40,8 @@ final class CallTokens {
   void write(String written) {
     String name = written.toLowerCase(Locale.ROOT);
     switch (name) {
-      case "cast", "try_cast" -> cast(name.equals("try_cast"));
+      case "cast", "try_cast" -> cast("AS", name.equals("try_cast"));
+      case "convert" -> cast(",", false);
       case "exists" -> out.value(new Exists(Fragments.query(arguments), span));
       case "row" -> out.call(Row::new, span, group);
       case "struct_pack" -> struct(":=");
@@ -68,6 +70,8 @@ final class CallTokens {
     } else if (name.equals("substring")
         && (arguments.contains("FROM") || arguments.contains("FOR"))) {
       substring();
+    } else if (name.equals("score") && !arguments.hasNext()) {
+      out.value(new Name(List.of(new Identifier("_score", false, span)), span));
     } else if (name.equals("trim")) {
       trim();
     } else {
@@ -123,9 +127,9 @@ final class CallTokens {
     return !cursor.take("RESPECT", "NULLS") && cursor.take("IGNORE", "NULLS");
   }
 
-  private void cast(boolean lenient) {
-    Cursor operand = arguments.until("AS");
-    arguments.expect("AS");
+  private void cast(String beforeType, boolean lenient) {
+    Cursor operand = arguments.until(beforeType);
+    arguments.expect(beforeType);
     TypeName type = TypeNames.read(arguments);
     arguments.expectEnd();
     out.call(

@@ -170,6 +170,6 @@ final class Cursor {
     for (int ahead = 0; refusal == null && ahead < (at("WITH") || at("USING") ? 2 : 1); ahead++) {
       refusal = Faults.refusal(peek(ahead));
     }
-    return refusal != null ? refusal : Faults.unexpected(peek(0));
+    return refusal != null ? refusal : Faults.unexpectedAfter(previous, peek(0));
   }
 }

@@ -1,9 +1,12 @@
 package io.flatql.planner.parser;
 
 import io.flatql.planner.error.ErrorCode;
+import io.flatql.planner.error.Names;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.error.Span;
 import io.flatql.planner.parser.Lexeme.Kind;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +45,19 @@ final class Faults {
           Map.entry("APPLY", "use a LATERAL join"),
           Map.entry("SEPARATOR", "use string_agg(value, separator)"));
 
+  private static final List<String> OFTEN_MISSPELT =
+      List.of(
+          "FROM",
+          "WHERE",
+          "GROUP",
+          "HAVING",
+          "ORDER",
+          "LIMIT",
+          "JOIN",
+          "UNION",
+          "BETWEEN",
+          "DISTINCT");
+
   private Faults() {}
 
   static QueryException syntax(String message, Span span) {
@@ -64,6 +80,39 @@ final class Faults {
 
   static QueryException unexpected(Lexeme lexeme) {
     return syntax("Syntax error: unexpected " + describe(lexeme), lexeme.span());
+  }
+
+  /** A misspelt keyword passes for an alias, so that the fault only shows one lexeme later. */
+  static QueryException unexpectedAfter(@Nullable Lexeme previous, Lexeme lexeme) {
+    if (lexeme.kind() == Kind.NUMBER && lexeme.text().startsWith(".")) {
+      return nameWithLeadingDigit(lexeme.span());
+    }
+    for (Lexeme suspect : previous == null ? List.of(lexeme) : List.of(lexeme, previous)) {
+      for (String keyword : OFTEN_MISSPELT) {
+        if (isOneSlipFrom(suspect.key(), keyword)) {
+          String hint = ". Should " + suspect.text() + " be " + keyword + "?";
+          return syntax(
+              "Syntax error: unexpected " + describe(lexeme) + hint,
+              Lexeme.cover(suspect.span(), lexeme.span()));
+        }
+      }
+    }
+    return unexpected(lexeme);
+  }
+
+  /** One letter wrong, missing or extra, or two swapped. */
+  private static boolean isOneSlipFrom(String word, String keyword) {
+    int distance = Names.editDistance(word.chars().toArray(), keyword.chars().toArray());
+    return distance == 1
+        || (distance == 2 && Arrays.equals(sortedLetters(word), sortedLetters(keyword)));
+  }
+
+  private static int[] sortedLetters(String word) {
+    return word.chars().sorted().toArray();
+  }
+
+  static QueryException nameWithLeadingDigit(Span span) {
+    return syntax("Syntax error: put a name that starts with a digit in double quotes", span);
   }
 
   static String describe(Lexeme lexeme) {

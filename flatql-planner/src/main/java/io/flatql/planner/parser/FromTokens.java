@@ -16,6 +16,7 @@ final class FromTokens {
 
   private final TokenStream out;
   private final Cursor cursor;
+  private boolean joined;
 
   FromTokens(TokenStream out, Cursor cursor) {
     this.out = out;
@@ -32,13 +33,16 @@ final class FromTokens {
         }
       } else if (JoinWords.startAt(cursor)) {
         join(JoinWords.read(cursor), first);
-      } else {
+      } else if (joined) {
         condition(first);
+      } else {
+        throw cursor.unexpected();
       }
     }
   }
 
   private void join(JoinWords words, Lexeme first) {
+    joined = true;
     out.keyword("JOIN", cursor.since(first));
     source(words);
   }

@@ -56,7 +56,8 @@ final class Intervals {
     }
     Lexeme amount = cursor.peek(1);
     return amount.kind() == Kind.SYMBOL
-        ? (amount.is("-") || amount.is(":")) && isUnit(cursor.peek(3))
+        ? (amount.is(":") || (amount.is("-") && cursor.peek(2).kind() == Kind.NUMBER))
+            && isUnit(cursor.peek(3))
         : !Keywords.isReserved(amount) && isUnit(cursor.peek(2));
   }
 

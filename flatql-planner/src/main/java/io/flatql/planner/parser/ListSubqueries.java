@@ -114,7 +114,7 @@ final class ListSubqueries {
     return isParameter(source) ? List.of(source) : List.of();
   }
 
-  private static boolean isLiteral(SqlExpression expression) {
+  static boolean isLiteral(SqlExpression expression) {
     return expression instanceof NumberLiteral || expression instanceof StringLiteral;
   }
 

@@ -68,9 +68,7 @@ final class OperandTokens {
           new BigInteger(suffix.key().substring(1), suffix.key().startsWith("X") ? 16 : 2);
       return new NumberLiteral(value.toString(), cursor.since(first));
     }
-    throw Faults.syntax(
-        "Syntax error: this is no number; put a name that starts with a digit in double quotes",
-        cursor.since(first));
+    throw Faults.nameWithLeadingDigit(cursor.since(first));
   }
 
   private SqlExpression starOrNamedParameter() {
@@ -96,6 +94,9 @@ final class OperandTokens {
           first.span(),
           first);
     } else if (first.is("[")) {
+      if (first.inside().contains("FOR") && first.inside().contains("IN")) {
+        throw Faults.unsupported("A list comprehension", "use UNNEST and list()", first.span());
+      }
       out.call(Operators.call("list_value"), first.span(), first);
     } else if (first.is("{")) {
       new CallTokens(out, first, first.span()).struct(":");
