@@ -22,7 +22,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Repeats each row once per element of its lists, in batches of bounded rows and bytes. */
 public final class UnnestOperator implements Operator {
-  private static final long MOST_REPEATED_BYTES = 1 << 20;
 
   private final Operator input;
   private final ExecutionContext context;
@@ -104,7 +103,7 @@ public final class UnnestOperator implements Operator {
     int[] owners = new int[mostRows];
     long[] ordinals = new long[mostRows];
     int count = 0;
-    long bytesLeft = MOST_REPEATED_BYTES;
+    long bytesLeft = context.options().batchBytes();
     while (count < mostRows && bytesLeft > 0 && row < repeated.rowCount()) {
       long rowBytes = 1;
       for (Vector column : repeated.columns()) {

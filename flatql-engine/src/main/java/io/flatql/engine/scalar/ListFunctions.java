@@ -164,11 +164,13 @@ final class ListFunctions extends FunctionGroup {
         .add(SAME_LIST, sort)
         .add(Signature.of(ANY_LIST).and(VARCHAR).returnsTypeOf(0), sort)
         .add(Signature.of(ANY_LIST).and(VARCHAR, VARCHAR).returnsTypeOf(0), sort);
-    declare("array_to_string", "Joins the elements that are not NULL, with a separator.")
+    declare(
+            "array_to_string",
+            "Joins the elements that are not NULL, with a separator or else a comma.")
         .alias("arraystringconcat")
         .add(
             Signature.of(ANY_LIST).and(VARCHAR).returns(VARCHAR),
-            strict(toValue(ListFunctions::joined)));
+            seeingNulls(toValue(row -> row.isNull(0) ? null : joined(row))));
   }
 
   private void series(String name, String help) {
@@ -299,6 +301,8 @@ final class ListFunctions extends FunctionGroup {
         texts.add(ValueText.format(row.elements(0), at));
       }
     }
-    return texts.isEmpty() && row.size(0) > 0 ? null : String.join(row.text(1), texts);
+    return texts.isEmpty() && row.size(0) > 0
+        ? null
+        : String.join(row.isNull(1) ? "," : row.text(1), texts);
   }
 }

@@ -13,10 +13,17 @@ import io.flatql.engine.signature.Declaration;
 import io.flatql.engine.signature.Parameter;
 import io.flatql.engine.signature.Signature;
 import io.flatql.engine.text.Regex;
+import io.flatql.planner.catalog.Functions;
+import io.flatql.planner.expression.Call;
+import io.flatql.planner.expression.Case;
+import io.flatql.planner.expression.Coalesce;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.expression.IsNull;
+import io.flatql.planner.expression.Literal;
 import io.flatql.planner.type.SqlType;
 import io.flatql.planner.type.StructType;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +35,6 @@ import java.util.function.BiFunction;
 /** Regular expressions in RE2's syntax, which match in linear time. */
 final class RegexpFunctions extends FunctionGroup {
   private static final Signature.Parameters TEXT_AND_PATTERN = Signature.of(VARCHAR, VARCHAR);
-  private static final int MOST_GROUPS = 9;
 
   RegexpFunctions() {
     super("Regular expressions");
@@ -49,12 +55,13 @@ final class RegexpFunctions extends FunctionGroup {
         TEXT_AND_PATTERN.and(VARCHAR),
         VARCHAR,
         (row, regex) -> regex.replace(row.text(0), row.text(2), row::willProduce));
-    addWithOptions(
-        declare("regexp_split_to_array", "Splits the text at each match.")
-            .alias("string_split_regex", "str_split_regex"),
-        TEXT_AND_PATTERN,
-        TEXTS,
-        (row, regex) -> regex.split(row.text(0)));
+    Implementation split =
+        matching(2, (row, regex) -> regex.split(row.text(0)))
+            .rewritten(RegexpFunctions::unsplitIfNull);
+    declare("regexp_split_to_array", "Splits the text at each match.")
+        .alias("string_split_regex", "str_split_regex")
+        .add(TEXT_AND_PATTERN.returns(TEXTS), split)
+        .add(TEXT_AND_PATTERN.and(VARCHAR).returns(TEXTS), split);
     declareExtractions();
   }
 
@@ -64,7 +71,11 @@ final class RegexpFunctions extends FunctionGroup {
             "regexp_extract",
             "The first match or a group of it, or an empty text; given names, a struct of groups.");
     first.add(TEXT_AND_PATTERN.returns(VARCHAR), matching(3, RegexpFunctions::extract));
-    addWithOptions(first, TEXT_AND_PATTERN.and(BIGINT), VARCHAR, RegexpFunctions::extract);
+    Implementation ofGroup =
+        matching(3, RegexpFunctions::extract).rewritten(RegexpFunctions::withKnownGroup);
+    first
+        .add(TEXT_AND_PATTERN.and(BIGINT).returns(VARCHAR), ofGroup)
+        .add(TEXT_AND_PATTERN.and(BIGINT, VARCHAR).returns(VARCHAR), ofGroup);
     Signature.Parameters named = TEXT_AND_PATTERN.and(Parameter.constant(Parameter.of(TEXTS)));
     for (Signature.Parameters parameters : List.of(named, named.and(VARCHAR))) {
       first.add(
@@ -100,10 +111,28 @@ final class RegexpFunctions extends FunctionGroup {
         });
   }
 
+  /** A NULL group is one that the pattern lacks, and so gives an empty text. */
+  private static Expr withKnownGroup(Functions functions, Call call) {
+    List<Expr> arguments = new ArrayList<>(call.arguments());
+    if (!(arguments.get(2) instanceof Literal group) || group.isNull()) {
+      arguments.set(2, new Coalesce(List.of(arguments.get(2), Literal.of(Long.MAX_VALUE))));
+    }
+    return new Call(call.name(), List.copyOf(arguments), call.type());
+  }
+
+  /** A NULL pattern leaves the text whole. */
+  private static Expr unsplitIfNull(Functions functions, Call call) {
+    Expr text = argument(call, 0);
+    return Case.of(
+        new IsNull(argument(call, 1)),
+        functions.scalar("string_split", List.of(text, Literal.nullOf(VARCHAR))),
+        call);
+  }
+
   private static String extract(Row row, Regex regex) {
     long group = row.integer(2, 0);
-    if (group < 0 || group > MOST_GROUPS) {
-      throw invalid("The group of regexp_extract must be from 0 to " + MOST_GROUPS);
+    if (group < 0) {
+      throw invalid("The group of regexp_extract cannot be negative");
     }
     Matcher matcher = regex.matcher(row.text(0));
     return group <= matcher.groupCount() && matcher.find() ? textOf(matcher, (int) group) : "";

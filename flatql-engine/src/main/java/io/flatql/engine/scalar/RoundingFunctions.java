@@ -77,7 +77,7 @@ final class RoundingFunctions extends FunctionGroup {
     for (SqlType type : FLOATING_TYPES) {
       function.add(
           Signature.of(type, BIGINT).returns(type),
-          strict(toDouble(row -> round(row.real(0), row.integer(1), rounding))));
+          strict(toDouble(row -> round(row.real(0), row.integer(1), rounding, mode))));
     }
     function.add(
         Signature.of(ANY_DECIMAL, Parameter.constant(Parameter.of(BIGINT)))
@@ -101,7 +101,8 @@ final class RoundingFunctions extends FunctionGroup {
     return places >= value.scale() ? value : value.setScale((int) places, mode);
   }
 
-  private static double round(double value, long places, DoubleUnaryOperator rounding) {
+  private static double round(
+      double value, long places, DoubleUnaryOperator rounding, RoundingMode mode) {
     double factor = Math.pow(10, Math.abs((double) places));
     double rounded =
         places < 0
@@ -110,6 +111,6 @@ final class RoundingFunctions extends FunctionGroup {
     if (Double.isFinite(rounded)) {
       return rounded;
     }
-    return places < 0 && Double.isFinite(value) ? 0 : value;
+    return places < 0 && mode == RoundingMode.HALF_UP ? 0 : value;
   }
 }

@@ -2,6 +2,9 @@ package io.flatql.engine.scalar;
 
 /** The part of a text or a list from {@code start}, counted from 0, up to {@code end}. */
 record Slice(int start, int end) {
+  /** Beyond any text, and yet safe to add. */
+  private static final long FAR = 1L << 60;
+
   /** The part between two positions that count from 1, or back from -1, and are both included. */
   static Slice between(long first, long last, int size) {
     int start = clamp(first < 0 ? size + first : first - 1, size);
@@ -10,11 +13,10 @@ record Slice(int start, int end) {
 
   /** So many items from a position on or, if the length is negative, before it. */
   static Slice from(long position, long length, int size) {
-    long limited = Math.max(Integer.MIN_VALUE, Math.min(length, Integer.MAX_VALUE));
-    long start = position == 0 ? -1 : clamp(position < 0 ? size + position : position - 1, size);
-    return new Slice(
-        clamp(Math.min(start, start + limited), size),
-        clamp(Math.max(start, start + limited), size));
+    long start =
+        position < 0 ? size + Math.max(position, -FAR / 2) : Math.min(position, FAR / 2) - 1;
+    long end = start + Math.max(-FAR, Math.min(length, FAR));
+    return new Slice(clamp(Math.min(start, end), size), clamp(Math.max(start, end), size));
   }
 
   /** The index of a position that counts from 1, or back from -1; -1 if there is no such item. */

@@ -1,6 +1,7 @@
 package io.flatql.engine.scalar;
 
 import static io.flatql.engine.kernel.Kernels.toLong;
+import static io.flatql.planner.type.Interval.MICROS_PER_DAY;
 import static io.flatql.planner.type.ScalarType.DATE;
 import static io.flatql.planner.type.ScalarType.INTERVAL;
 import static io.flatql.planner.type.ScalarType.VARCHAR;
@@ -37,7 +38,10 @@ final class TimeBuckets {
     if (row.type(2) == INTERVAL) {
       Interval offset = row.interval(2);
       long shifted = Micros.plus(time, Intervals.negate(offset));
-      return Micros.plus(start(width, shifted, DEFAULT_ORIGIN), offset);
+      // A bucket of months on dates starts on a date, and so moves by whole days only.
+      long ignored =
+          row.type(1) == DATE && width.months() != 0 ? offset.micros() % MICROS_PER_DAY : 0;
+      return Micros.plus(start(width, shifted, DEFAULT_ORIGIN), offset) - ignored;
     }
     return row.type(2) == VARCHAR
         ? startInZone(width, time, zone.get(row))
