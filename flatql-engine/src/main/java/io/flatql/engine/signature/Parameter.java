@@ -1,5 +1,8 @@
 package io.flatql.engine.signature;
 
+import static io.flatql.planner.type.ScalarType.DATE;
+import static io.flatql.planner.type.ScalarType.INTERVAL;
+
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Literal;
@@ -31,12 +34,19 @@ public interface Parameter {
   record Exact(SqlType type) implements Parameter {
     @Override
     public @Nullable SqlType accept(Expr argument) {
-      boolean wouldRound =
-          type.isInteger()
-              && argument instanceof Literal literal
+      boolean misread =
+          argument instanceof Literal literal
               && literal.value() instanceof String text
-              && !text.strip().matches("[-+]?[0-9]+");
-      return !wouldRound && Coercions.isImplicit(argument, type) ? type : null;
+              && misreads(text.strip());
+      return !misread && Coercions.isImplicit(argument, type) ? type : null;
+    }
+
+    /** Keeps '1.5' * 2 from being rounded, or from being taken for a length of time. */
+    private boolean misreads(String text) {
+      if (type.isInteger()) {
+        return !text.matches("[-+]?[0-9]+");
+      }
+      return (type == DATE || type == INTERVAL) && text.matches("[-+]?[0-9.]+");
     }
 
     @Override

@@ -75,6 +75,7 @@ class FunctionRegistryTest {
   @Test
   void aTextLiteralLosesNothingToAnOverload() {
     assertThat(value("+", "1.5", 1)).isEqualTo(2.5);
+    assertThat(value("*", "1.5", 2)).isEqualTo(3.0);
     assertThat(value("time_bucket", "1 hour", "2026-01-01 12:30"))
         .isEqualTo(Instant.parse("2026-01-01T12:00:00Z"));
   }
