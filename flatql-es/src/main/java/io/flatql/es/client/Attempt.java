@@ -54,7 +54,10 @@ final class Attempt extends BinaryEndpoint<Request> {
     return outcome;
   }
 
-  /** Closes the connection, which also makes the cluster stop the search. */
+  /**
+   * Closes the connection, which also makes the cluster stop the search. Client 9 does so only for
+   * a connection's first request; a later one keeps its connection until the cluster answers.
+   */
   void abort() {
     CompletableFuture<BinaryResponse> started = exchange;
     if (started != null) {
