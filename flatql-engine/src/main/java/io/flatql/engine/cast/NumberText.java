@@ -4,6 +4,7 @@ import static io.flatql.planner.type.ScalarType.BOOLEAN;
 import static io.flatql.planner.type.ScalarType.FLOAT;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
+import io.flatql.planner.type.Coercions;
 import io.flatql.planner.type.DecimalType;
 import io.flatql.planner.type.SqlType;
 import java.math.BigDecimal;
@@ -31,6 +32,10 @@ public final class NumberText {
         case "false", "f", "no", "n", "0" -> false;
         default -> null;
       };
+    }
+    if (type.isInteger() && isShortInteger(text)) {
+      long value = Long.parseLong(text);
+      return Coercions.holds(type, value) ? value : null;
     }
     String number = withoutSeparators(text.strip());
     if (type.isFloating()) {
@@ -92,6 +97,15 @@ public final class NumberText {
       case "-inf", "-infinity" -> Double.NEGATIVE_INFINITY;
       default -> null;
     };
+  }
+
+  private static boolean isShortInteger(String text) {
+    for (int i = text.startsWith("-") ? 1 : 0; i < text.length(); i++) {
+      if (text.charAt(i) < '0' || text.charAt(i) > '9') {
+        return false;
+      }
+    }
+    return text.length() <= DecimalType.MAX_LONG_PRECISION;
   }
 
   /** Rules out what Java reads and SQL does not: other scripts' digits, suffixes and hex floats. */

@@ -2,8 +2,6 @@ package io.flatql.engine.scalar;
 
 import static io.flatql.planner.type.ScalarType.BOOLEAN;
 
-import com.google.re2j.Matcher;
-import com.google.re2j.Pattern;
 import io.flatql.engine.cast.NumberText;
 import io.flatql.engine.cast.ValueText;
 import io.flatql.engine.kernel.Decimals;
@@ -14,6 +12,8 @@ import java.math.BigInteger;
 import java.math.MathContext;
 import java.math.RoundingMode;
 import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** One conversion of printf, such as {@code %-8.2f}, applied to the arguments of one row. */

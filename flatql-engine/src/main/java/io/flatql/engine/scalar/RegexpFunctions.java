@@ -7,6 +7,7 @@ import static io.flatql.planner.type.ScalarType.BOOLEAN;
 import static io.flatql.planner.type.ScalarType.VARCHAR;
 
 import com.google.re2j.Matcher;
+import io.flatql.engine.kernel.Kernel;
 import io.flatql.engine.kernel.Prepared;
 import io.flatql.engine.kernel.Row;
 import io.flatql.engine.signature.Declaration;
@@ -14,6 +15,8 @@ import io.flatql.engine.signature.Parameter;
 import io.flatql.engine.signature.Signature;
 import io.flatql.engine.text.Regex;
 import io.flatql.planner.catalog.Functions;
+import io.flatql.planner.error.ErrorCode;
+import io.flatql.planner.error.QueryException;
 import io.flatql.planner.expression.Call;
 import io.flatql.planner.expression.Case;
 import io.flatql.planner.expression.Coalesce;
@@ -107,8 +110,22 @@ final class RegexpFunctions extends FunctionGroup {
           Prepared<Regex> regex =
               new Prepared<>(
                   call, row -> new Regex(row.text(1), row.text(optionsAt, "")), 1, optionsAt);
-          return toValue(row -> function.apply(row, regex.get(row)));
+          return withinStack(toValue(row -> function.apply(row, regex.get(row))));
         });
+  }
+
+  /** RE2/J recurses once for each optional part or alternative that can match at one place. */
+  private static Kernel withinStack(Kernel kernel) {
+    return (arguments, type) -> {
+      try {
+        return kernel.apply(arguments, type);
+      } catch (StackOverflowError e) {
+        throw new QueryException(
+            ErrorCode.LIMIT_EXCEEDED,
+            "A regular expression has thousands of optional parts or alternatives; split it, or use IN",
+            e);
+      }
+    };
   }
 
   /** A NULL group is one that the pattern lacks, and so gives an empty text. */

@@ -11,10 +11,12 @@ import static io.flatql.engine.signature.Family.ELEMENTS;
 import static io.flatql.planner.type.ScalarType.BIGINT;
 import static io.flatql.planner.type.ScalarType.VARCHAR;
 
+import io.flatql.engine.kernel.Kernel;
 import io.flatql.engine.kernel.Row;
 import io.flatql.engine.signature.Declaration;
 import io.flatql.engine.signature.Signature;
 import io.flatql.engine.text.Characters;
+import io.flatql.engine.vector.TextVector;
 import io.flatql.planner.catalog.Functions;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
@@ -23,10 +25,12 @@ import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.type.Coercions;
 import io.flatql.planner.type.ListType;
+import java.util.Arrays;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.function.BiFunction;
 import java.util.function.IntPredicate;
+import java.util.function.UnaryOperator;
 
 /** Functions that measure, cut, join and change texts. Positions and lengths count code points. */
 final class TextFunctions extends FunctionGroup {
@@ -122,10 +126,10 @@ final class TextFunctions extends FunctionGroup {
   private void declareChanges() {
     declare("lower", "Converts to lower case.")
         .alias("lcase")
-        .add(TEXT_TO_TEXT, strict(toValue(row -> Characters.lower(row.text(0)))));
+        .add(TEXT_TO_TEXT, strict(changeCase('A', Characters::lower)));
     declare("upper", "Converts to upper case.")
         .alias("ucase")
-        .add(TEXT_TO_TEXT, strict(toValue(row -> Characters.upper(row.text(0)))));
+        .add(TEXT_TO_TEXT, strict(changeCase('a', Characters::upper)));
     declare("reverse", "Reverses a text, and keeps accents and emoji whole.")
         .add(TEXT_TO_TEXT, strict(toValue(row -> Characters.reverse(row.text(0)))));
     Signature threeTexts = Signature.of(VARCHAR, VARCHAR, VARCHAR).returns(VARCHAR);
@@ -146,6 +150,23 @@ final class TextFunctions extends FunctionGroup {
               String text = row.text(0);
               return part.apply(row, Slice.sizeOf(text)).of(text);
             }));
+  }
+
+  /**
+   * Flips the case of the 26 letters from the given one in place, unless some text is not ASCII.
+   */
+  private static Kernel changeCase(char firstLetter, UnaryOperator<String> anyText) {
+    return (arguments, type) -> {
+      TextVector texts = (TextVector) arguments.column(0);
+      byte[] bytes = Arrays.copyOf(texts.bytes(), texts.offsets()[texts.length()]);
+      for (int i = 0; i < bytes.length; i++) {
+        if (bytes[i] < 0) {
+          return toValue(row -> anyText.apply(row.text(0))).apply(arguments, type);
+        }
+        bytes[i] ^= (byte) ((char) (bytes[i] - firstLetter) < 26 ? 'a' - 'A' : 0);
+      }
+      return new TextVector(texts.length(), texts.offsets(), bytes, null);
+    };
   }
 
   private void pad(String name, String help, boolean onLeft) {

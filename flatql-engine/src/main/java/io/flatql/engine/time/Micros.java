@@ -8,6 +8,7 @@ import static io.flatql.planner.type.ScalarType.TIMESTAMP_NS;
 import io.flatql.planner.type.EpochUnits;
 import io.flatql.planner.type.Interval;
 import io.flatql.planner.type.SqlType;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
@@ -95,10 +96,15 @@ public final class Micros {
     return Math.addExact(instant, offset.getTotalSeconds() * PER_SECOND);
   }
 
+  /** The instant at which the zone's clocks show a time: the later one, if they show it twice. */
+  static Instant instantOf(LocalDateTime time, ZoneId zone) {
+    return time.atZone(zone).withLaterOffsetAtOverlap().toInstant();
+  }
+
   /** The instant at which the zone's clocks show a time. */
   public static long toInstant(long wallClock, ZoneId zone) {
     LocalDateTime local =
         LocalDateTime.ofInstant(EpochUnits.toInstant(wallClock, TIMESTAMP), ZoneOffset.UTC);
-    return EpochUnits.fromInstant(Zones.instantOf(local, zone), TIMESTAMP);
+    return EpochUnits.fromInstant(instantOf(local, zone), TIMESTAMP);
   }
 }

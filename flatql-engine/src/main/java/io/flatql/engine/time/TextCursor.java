@@ -103,7 +103,10 @@ final class TextCursor {
       return ZoneOffset.ofTotalSeconds((int) (west ? -seconds : seconds));
     }
     String name = take(next -> Character.isLetterOrDigit(next) || "/_+-".indexOf(next) >= 0);
-    ZoneId zone = name.equalsIgnoreCase("Z") ? ZoneOffset.UTC : Zones.find(name);
+    ZoneId zone =
+        name.equalsIgnoreCase("Z") || name.equalsIgnoreCase("UTC")
+            ? ZoneOffset.UTC
+            : Zones.find(name);
     if (zone == null) {
       throw new DateTimeException("unknown time zone");
     }

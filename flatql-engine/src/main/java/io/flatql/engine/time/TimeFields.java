@@ -55,7 +55,7 @@ final class TimeFields {
       cursor.require(hour <= 12);
       hour = hour % 12 + (afternoon ? 12 : 0);
     }
-    return Zones.instantOf(date().atTime(hour, minute, second, (int) nanos), zone);
+    return Micros.instantOf(date().atTime(hour, minute, second, (int) nanos), zone);
   }
 
   private void readField(char specifier) {

@@ -35,7 +35,7 @@ public final class TimeText {
     LocalDateTime time = dateAndTime(cursor);
     ZoneId zone = cursor.atEnd() ? ZoneOffset.UTC : cursor.zone();
     cursor.require(cursor.atEnd());
-    return Zones.instantOf(time, zone);
+    return Micros.instantOf(time, zone);
   }
 
   /** Whether the text is a date and an optional time, with no offset or zone. */

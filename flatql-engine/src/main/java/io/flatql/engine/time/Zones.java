@@ -3,8 +3,6 @@ package io.flatql.engine.time;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.error.Span;
-import java.time.Instant;
-import java.time.LocalDateTime;
 import java.time.ZoneId;
 import java.util.Map;
 import java.util.TreeMap;
@@ -29,11 +27,6 @@ public final class Zones {
           ErrorCode.INVALID_VALUE, "time zone", name, NAMES.values(), Span.NONE);
     }
     return zone;
-  }
-
-  /** The instant at which the zone's clocks show a time: the later one, if they show it twice. */
-  static Instant instantOf(LocalDateTime time, ZoneId zone) {
-    return time.atZone(zone).withLaterOffsetAtOverlap().toInstant();
   }
 
   private static Map<String, String> names() {

@@ -125,6 +125,7 @@ class FunctionRegistryTest {
             call("range", "2000-01-01", "2026-01-01", "1 ms"),
             call("printf", "%999999999d", 1),
             call("replace", call("repeat", "a", 100_000), "a", call("repeat", "b", 100_000)),
+            call("regexp_matches", "a", "a?".repeat(100_000)),
             call("regexp_matches", "a", "((a{100}){100}){100}"));
     for (Expr call : calls) {
       assertThatThrownBy(() -> FUNCTIONS.evaluate(call))
