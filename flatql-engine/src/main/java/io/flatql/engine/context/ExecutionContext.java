@@ -5,6 +5,7 @@ import io.flatql.engine.memory.Reservation;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /** One run of one statement. Closing it frees whatever its operators still hold. */
 public final class ExecutionContext implements AutoCloseable {
@@ -50,9 +51,14 @@ public final class ExecutionContext implements AutoCloseable {
   }
 
   @Override
-  public synchronized void close() {
-    while (!cleanUps.isEmpty()) {
-      cleanUps.pop().run();
+  public void close() {
+    // They run outside the lock, which their owners take while holding their own.
+    for (Runnable cleanUp = nextCleanUp(); cleanUp != null; cleanUp = nextCleanUp()) {
+      cleanUp.run();
     }
+  }
+
+  private synchronized @Nullable Runnable nextCleanUp() {
+    return cleanUps.poll();
   }
 }

@@ -13,6 +13,7 @@ import java.util.Arrays;
 /** Hashes keys so that equal keys agree, and which unequal ones collide depends on the seed. */
 public final class KeyHashes {
   private static final long MULTIPLIER = 0x9E3779B97F4A7C15L;
+  private static final long SECOND_MULTIPLIER = 0xBF58476D1CE4E5B9L;
 
   private KeyHashes() {}
 
@@ -26,10 +27,12 @@ public final class KeyHashes {
     return hashes;
   }
 
-  /** Folds a word into a hash: the two halves of a 128-bit product, combined. */
+  /** Folds a word into a hash, so that every bit of either can change every bit of the result. */
   static long mix(long hash, long word) {
-    long input = hash ^ word;
-    return Math.multiplyHigh(input, MULTIPLIER) ^ (input * MULTIPLIER);
+    long mixed = hash ^ word;
+    mixed = (mixed ^ (mixed >>> 32)) * MULTIPLIER;
+    mixed = (mixed ^ (mixed >>> 29)) * SECOND_MULTIPLIER;
+    return mixed ^ (mixed >>> 32);
   }
 
   private static void mixColumn(Vector column, long[] hashes) {
@@ -81,7 +84,7 @@ public final class KeyHashes {
 
   /** No fixed word stands for NULL, since a value could equal it under every seed. */
   private static long mixNull(long hash) {
-    return mix(hash, hash * MULTIPLIER + 1);
+    return mix(hash, mix(hash, MULTIPLIER));
   }
 
   private static long mixText(long hash, TextVector texts, int row) {

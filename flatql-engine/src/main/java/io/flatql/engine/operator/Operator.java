@@ -5,6 +5,7 @@ import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.type.SqlType;
 import java.util.List;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +25,13 @@ public interface Operator extends AutoCloseable {
    */
   @Override
   void close();
+
+  /** Hands over all the batches that are left. */
+  default void forEach(Consumer<Batch> consumer) {
+    for (Batch batch = next(); batch != null; batch = next()) {
+      consumer.accept(batch);
+    }
+  }
 
   default List<SqlType> types() {
     return Exprs.map(layout(), Symbol::type);

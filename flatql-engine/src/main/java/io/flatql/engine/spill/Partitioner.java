@@ -38,8 +38,9 @@ public final class Partitioner implements AutoCloseable {
     this.level = level;
     this.context = context;
     reservation = context.reserve(owner);
+    SpillFile file = new SpillFile(context, owner);
     for (int i = 0; i < count; i++) {
-      partitions.add(new Partition(BatchStore.onDisk(types, context, owner)));
+      partitions.add(new Partition(new BatchStore(types, context, owner, file, true)));
     }
   }
 

@@ -29,6 +29,15 @@ public final class Validity {
     bits[row >>> 6] &= ~(1L << row);
   }
 
+  /** How many of the rows are set. */
+  public static int count(long[] bits, int rows) {
+    int count = 0;
+    for (int i = 0; i < rows >>> 6; i++) {
+      count += Long.bitCount(bits[i]);
+    }
+    return rows % Long.SIZE == 0 ? count : count + Long.bitCount(bits[rows >>> 6] << -rows);
+  }
+
   /** The rows that are set in both. The result may be one of the arguments. */
   public static long @Nullable [] and(long @Nullable [] left, long @Nullable [] right, int rows) {
     if (left == null || right == null) {

@@ -1,0 +1,35 @@
+package io.flatql.engine.sort;
+
+import io.flatql.engine.context.ExecutionContext;
+import io.flatql.engine.vector.Batch;
+import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.type.SqlType;
+import java.util.List;
+
+/**
+ * What is sorted, and how.
+ *
+ * @param layout the input's columns, followed by the keys that are computed from them
+ * @param keyColumns the position of each key in the layout
+ */
+record SortPlan(
+    List<Symbol> layout,
+    List<Integer> keyColumns,
+    RowOrder order,
+    long limit,
+    ExecutionContext context) {
+  static final String OWNER = "sort";
+
+  List<SqlType> types() {
+    return Exprs.map(layout, Symbol::type);
+  }
+
+  Batch keys(Batch rows) {
+    return new Batch(Exprs.map(keyColumns, rows::column), rows.rowCount());
+  }
+
+  SortedRows sort(Batch rows) {
+    return new SortedRows(rows, order.sort(keys(rows), context.cancellation()), limit);
+  }
+}

@@ -1,0 +1,57 @@
+package io.flatql.engine.vector;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** The sizes of a batch's rows, so that batches gathered from it can be bounded in bytes. */
+public final class RowWidths {
+  private final List<Vector> variable = new ArrayList<>();
+  private long fixed;
+  private long widest;
+
+  public RowWidths(Batch batch) {
+    for (Vector column : batch.columns()) {
+      if (column instanceof LongVector || column instanceof DoubleVector) {
+        fixed += Long.BYTES;
+      } else {
+        variable.add(column);
+        widest += widest(column);
+      }
+    }
+    widest += fixed;
+  }
+
+  /** A size that no row exceeds. */
+  public long widest() {
+    return widest;
+  }
+
+  /** The size of a row. Row -1 is all NULL. */
+  public long of(int row) {
+    long size = fixed;
+    for (int i = 0; row >= 0 && i < variable.size(); i++) {
+      size += variable.get(i).byteSize(row, 1);
+    }
+    return size;
+  }
+
+  /** How many of {@code count} rows it takes to reach the bytes, or all if they do not. */
+  public int fitting(int[] rows, int from, int count, long bytes) {
+    if (widest * count <= bytes) {
+      return count;
+    }
+    int taken = 0;
+    for (long size = 0; taken < count && size < bytes; taken++) {
+      size += of(rows[from + taken]);
+    }
+    return taken;
+  }
+
+  private static long widest(Vector column) {
+    long widest = 0;
+    for (int row = 0; row < column.length(); row++) {
+      widest = Math.max(widest, column.byteSize(row, 1));
+    }
+    return widest;
+  }
+}
