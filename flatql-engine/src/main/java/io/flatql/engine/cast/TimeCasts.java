@@ -5,6 +5,7 @@ import static io.flatql.planner.type.ScalarType.BIGINT;
 import static io.flatql.planner.type.ScalarType.DATE;
 import static io.flatql.planner.type.ScalarType.TIMESTAMP_NS;
 
+import io.flatql.engine.kernel.LongRange;
 import io.flatql.engine.time.Micros;
 import io.flatql.engine.time.TimeText;
 import io.flatql.engine.vector.LongVector;
@@ -37,7 +38,8 @@ final class TimeCasts {
 
   private static @Nullable Long parse(String text, SqlType type, boolean clamp) {
     if (type == DATE) {
-      return (long) Math.toIntExact(TimeText.parseDate(text).toEpochDay());
+      long days = TimeText.parseDate(text).toEpochDay();
+      return LongRange.of(DATE).contains(days) ? days : null;
     }
     Instant instant = TimeText.parseTimestamp(text);
     if (clamp && (instant.isBefore(EARLIEST_NANOS) || instant.isAfter(LATEST_NANOS))) {

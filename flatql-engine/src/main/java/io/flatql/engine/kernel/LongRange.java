@@ -16,7 +16,8 @@ public record LongRange(long least, long greatest) {
     return switch ((ScalarType) type) {
       case TINYINT -> new LongRange(Byte.MIN_VALUE, Byte.MAX_VALUE);
       case SMALLINT -> new LongRange(Short.MIN_VALUE, Short.MAX_VALUE);
-      case INTEGER, DATE -> new LongRange(Integer.MIN_VALUE, Integer.MAX_VALUE);
+      case INTEGER -> new LongRange(Integer.MIN_VALUE, Integer.MAX_VALUE);
+      case DATE -> new LongRange(1 - Integer.MAX_VALUE, Integer.MAX_VALUE - 1);
       default -> ALL;
     };
   }

@@ -21,10 +21,13 @@ import io.flatql.engine.time.DatePart;
 import io.flatql.engine.time.Micros;
 import io.flatql.planner.catalog.Functions;
 import io.flatql.planner.expression.Call;
+import io.flatql.planner.expression.Case;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.expression.IsNull;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.type.SqlType;
+import io.flatql.planner.type.StructType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -75,12 +78,23 @@ final class DatePartFunctions extends FunctionGroup {
 
   private void declareDatePart() {
     Declaration<Implementation> datePart =
-        declare("date_part", "A part, such as 'year', 'dow' or 'epoch', as EXTRACT gives it.")
+        declare(
+                "date_part",
+                "A part, such as 'year', 'dow' or 'epoch', as EXTRACT gives it; or a struct of parts.")
             .alias("datepart");
     for (Parameter source : List.of(ANY_TIMESTAMP, Parameter.of(INTERVAL))) {
-      datePart.add(
-          Signature.of(VARCHAR).and(source).returns(BIGINT),
-          prepared(DatePartFunctions::extraction).rewritten(DatePartFunctions::withExactType));
+      datePart
+          .add(
+              Signature.of(VARCHAR).and(source).returns(BIGINT),
+              prepared(DatePartFunctions::extraction).rewritten(DatePartFunctions::withExactType))
+          .add(
+              Signature.of(CONSTANT_TEXTS, source)
+                  .returns(
+                      "STRUCT",
+                      arguments ->
+                          StructFunctions.namedBy(
+                              constant(arguments, 0), name -> typeOf(DatePart.named(name)))),
+              expansion(DatePartFunctions::severalParts));
     }
   }
 
@@ -111,7 +125,7 @@ final class DatePartFunctions extends FunctionGroup {
   }
 
   private Declaration<Implementation> shorthand(DatePart part, String name, String help) {
-    SqlType result = part.isFractional() ? DOUBLE : BIGINT;
+    SqlType result = typeOf(part);
     Implementation datePart = withPart("date_part", part);
     return declare(name, help)
         .add(Signature.of(ANY_TIMESTAMP).returns(result), datePart)
@@ -163,6 +177,22 @@ final class DatePartFunctions extends FunctionGroup {
             && literal.value() instanceof String name
             && DatePart.named(name).isFractional();
     return fractional ? new Call(call.name(), canonical.arguments(), DOUBLE) : canonical;
+  }
+
+  private static SqlType typeOf(DatePart part) {
+    return part.isFractional() ? DOUBLE : BIGINT;
+  }
+
+  private static Expr severalParts(Functions functions, Call call) {
+    Expr source = argument(call, 1);
+    List<Expr> parts =
+        Exprs.map(
+            ((StructType) call.type()).fields(),
+            field -> functions.scalar("date_part", List.of(Literal.of(field.name()), source)));
+    return Case.of(
+        new IsNull(source),
+        Literal.nullOf(call.type()),
+        new Call("struct_pack", parts, call.type()));
   }
 
   private static Expr addParts(Functions functions, Call call) {

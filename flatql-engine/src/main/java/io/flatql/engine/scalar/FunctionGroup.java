@@ -10,6 +10,7 @@ import static io.flatql.planner.type.ScalarType.TINYINT;
 import static io.flatql.planner.type.ScalarType.VARCHAR;
 
 import io.flatql.engine.signature.Declaration;
+import io.flatql.engine.signature.Parameter;
 import io.flatql.engine.signature.Signature;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
@@ -27,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 /** The functions of one section of the manual. A subclass declares them as it is constructed. */
 public abstract class FunctionGroup {
   static final SqlType TEXTS = new ListType(VARCHAR);
+  static final Parameter CONSTANT_TEXTS = Parameter.constant(Parameter.of(TEXTS));
   static final List<SqlType> INTEGER_TYPES = List.of(TINYINT, SMALLINT, INTEGER, BIGINT);
   static final List<SqlType> FLOATING_TYPES = List.of(FLOAT, DOUBLE);
 

@@ -28,9 +28,12 @@ import io.flatql.engine.vector.ListVector;
 import io.flatql.engine.vector.LongVector;
 import io.flatql.engine.vector.Vector;
 import io.flatql.engine.vector.VectorBuilder;
+import io.flatql.planner.catalog.Functions;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
+import io.flatql.planner.expression.Call;
 import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.Literal;
 import io.flatql.planner.type.ListType;
 import io.flatql.planner.type.ScalarType;
 import io.flatql.planner.type.SqlType;
@@ -104,7 +107,9 @@ final class ListFunctions extends FunctionGroup {
     series(Series.INCLUSIVE, "The values from a start, or 0, up to and with a stop, by a step.");
     declare("list_concat", "Joins lists, and skips those that are NULL.")
         .alias("list_cat", "array_concat", "array_cat", "arrayconcat")
-        .add(Signature.of(ELEMENTS).repeated().returnsTypeOf(0), seeingNulls(concatenation()));
+        .add(
+            Signature.of(ELEMENTS).repeated().returnsTypeOf(0),
+            seeingNulls(concatenation()).rewritten(ListFunctions::nullIfNoList));
     declare("list_append", "Adds an element at the end.")
         .alias("array_append", "array_push_back")
         .add(Signature.of(ELEMENTS, ELEMENT).returnsTypeOf(0), concatenatingElement(1));
@@ -198,6 +203,11 @@ final class ListFunctions extends FunctionGroup {
     boolean wallClock =
         arguments.get(0).type() == WALL_CLOCK && arguments.get(1).type() == WALL_CLOCK;
     return new ListType(wallClock ? WALL_CLOCK : TIMESTAMP);
+  }
+
+  private static Expr nullIfNoList(Functions functions, Call call) {
+    Expr bareNull = Literal.nullOf(new ListType(ScalarType.NULL));
+    return call.arguments().stream().allMatch(bareNull::equals) ? bareNull : call;
   }
 
   private static Implementation concatenatingElement(int position) {

@@ -6,6 +6,8 @@ import io.flatql.engine.cast.NumberText;
 import io.flatql.engine.cast.ValueText;
 import io.flatql.engine.kernel.Decimals;
 import io.flatql.engine.kernel.Row;
+import io.flatql.planner.error.ErrorCode;
+import io.flatql.planner.error.QueryException;
 import io.flatql.planner.type.SqlType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -21,7 +23,7 @@ final class Printf {
   /** An optional position, flags, width, precision, an ignored length and the conversion. */
   private static final Pattern CONVERSION =
       Pattern.compile(
-          "%(?:(\\d{1,4})\\$)?([-+ #0,'_]*)(\\d{1,9}|\\*)?(?:\\.(\\d{0,9}|\\*))?[hlLjzt]*(.?)");
+          "%(?:(\\d{1,4})\\$)?([-+ #0,'_]*)(\\d{1,9}|\\*)?(?:\\.(\\*|\\d{0,9}))?[hlLjzt]*(.?)");
 
   private static final int DEFAULT_PRECISION = 6;
   private static final int MOST_PRECISION = 1000;
@@ -49,7 +51,7 @@ final class Printf {
 
   private String convert(Matcher match) {
     long width = count(match.group(3), 0);
-    flags = match.group(2) + (width < 0 ? "-" : "");
+    flags = match.group(2) + (width < 0 ? "-" : "") + (match.group().endsWith(".d") ? "." : "");
     precision = (int) Math.min(Integer.MAX_VALUE, Math.max(-1, count(match.group(4), -1)));
     int argument =
         argument(match.group(1) == null ? nextArgument++ : Integer.parseInt(match.group(1)));
@@ -62,11 +64,12 @@ final class Printf {
         switch (conversion) {
           case "s" -> text(argument);
           case "c" -> EncodingFunctions.chr(integer(argument).longValue());
-          case "d", "i", "u" -> digits(integer(argument), 10, "");
-          case "x" -> digits(integer(argument), 16, "0x");
-          case "X" -> digits(integer(argument), 16, "0x").toUpperCase(Locale.ROOT);
-          case "o" -> digits(integer(argument), 8, "0");
-          case "b" -> digits(integer(argument), 2, "0b");
+          case "d", "i" -> digits(integer(argument), 10, "");
+          case "u" -> digits(unsigned(argument), 10, "");
+          case "x" -> digits(unsigned(argument), 16, "0x");
+          case "X" -> digits(unsigned(argument), 16, "0x").toUpperCase(Locale.ROOT);
+          case "o" -> digits(unsigned(argument), 8, "0");
+          case "b" -> digits(unsigned(argument), 2, "0b");
           case "f", "e", "g" -> real(argument, conversion);
           case "F", "E", "G" ->
               real(argument, conversion.toLowerCase(Locale.ROOT)).toUpperCase(Locale.ROOT);
@@ -105,12 +108,16 @@ final class Printf {
     return row.decimal(argument).toBigInteger();
   }
 
+  private BigInteger unsigned(int argument) {
+    BigInteger value = integer(argument);
+    return value.signum() < 0 ? value.add(BigInteger.ONE.shiftLeft(Long.SIZE)) : value;
+  }
+
   private String digits(BigInteger value, int radix, String prefix) {
-    boolean asUnsigned = radix != 10 && value.signum() < 0;
-    BigInteger shown = asUnsigned ? value.add(BigInteger.ONE.shiftLeft(Long.SIZE)) : value;
-    String digits = shown.abs().toString(radix);
+    String digits = value.abs().toString(radix);
     digits = "0".repeat(Math.max(0, precision - digits.length())) + digits;
-    return signed(shown.signum() < 0, (flags.contains("#") ? prefix : "") + grouped(digits));
+    boolean prefixed = flags.contains("#") && value.signum() != 0;
+    return signed(value.signum() < 0, (prefixed ? prefix : "") + grouped(digits));
   }
 
   private String real(int argument, String conversion) {
@@ -118,10 +125,14 @@ final class Printf {
       throw FunctionGroup.invalid(
           "The format of printf needs a number, and not " + row.type(argument));
     }
+    if (flags.contains("#")) {
+      throw new QueryException(ErrorCode.UNSUPPORTED, "printf takes the flag # only for integers");
+    }
     double value =
         row.type(argument).isFloating() ? row.real(argument) : row.decimal(argument).doubleValue();
     boolean negative = Double.compare(value, 0) < 0;
     if (!Double.isFinite(value)) {
+      flags = flags.replace("0", "");
       return signed(negative, Double.isNaN(value) ? "nan" : "inf");
     }
     BigDecimal exact = new BigDecimal(Math.abs(value));
@@ -149,7 +160,7 @@ final class Printf {
 
   private String grouped(String digits) {
     StringBuilder grouped = new StringBuilder(digits);
-    for (char separator : ",'_".toCharArray()) {
+    for (char separator : ",'_.".toCharArray()) {
       if (flags.indexOf(separator) >= 0) {
         int point = digits.contains(".") ? digits.indexOf('.') : digits.length();
         for (int at = point - 3; at > 0; at -= 3) {

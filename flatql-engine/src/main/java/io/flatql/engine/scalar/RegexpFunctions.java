@@ -11,7 +11,6 @@ import io.flatql.engine.kernel.Kernel;
 import io.flatql.engine.kernel.Prepared;
 import io.flatql.engine.kernel.Row;
 import io.flatql.engine.signature.Declaration;
-import io.flatql.engine.signature.Parameter;
 import io.flatql.engine.signature.Signature;
 import io.flatql.engine.text.Regex;
 import io.flatql.planner.catalog.Functions;
@@ -21,9 +20,9 @@ import io.flatql.planner.expression.Call;
 import io.flatql.planner.expression.Case;
 import io.flatql.planner.expression.Coalesce;
 import io.flatql.planner.expression.Expr;
-import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.IsNull;
 import io.flatql.planner.expression.Literal;
+import io.flatql.planner.type.ListType;
 import io.flatql.planner.type.SqlType;
 import io.flatql.planner.type.StructType;
 import java.util.ArrayList;
@@ -31,9 +30,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.function.BiFunction;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
 
 /** Regular expressions in RE2's syntax, which match in linear time. */
 final class RegexpFunctions extends FunctionGroup {
@@ -79,18 +78,23 @@ final class RegexpFunctions extends FunctionGroup {
     first
         .add(TEXT_AND_PATTERN.and(BIGINT).returns(VARCHAR), ofGroup)
         .add(TEXT_AND_PATTERN.and(BIGINT, VARCHAR).returns(VARCHAR), ofGroup);
-    Signature.Parameters named = TEXT_AND_PATTERN.and(Parameter.constant(Parameter.of(TEXTS)));
-    for (Signature.Parameters parameters : List.of(named, named.and(VARCHAR))) {
-      first.add(
-          parameters.returns("STRUCT", RegexpFunctions::groupsType),
-          matching(3, RegexpFunctions::extractNamed));
-    }
     Declaration<Implementation> all =
-        declare("regexp_extract_all", "Every match, or a group of each.");
+        declare(
+            "regexp_extract_all",
+            "Every match, or a group of each; given names, structs of groups.");
     BiFunction<Row, Regex, Object> extractAll =
         (row, regex) -> regex.extractAll(row.text(0), row.integer(2, 0));
     all.add(TEXT_AND_PATTERN.returns(TEXTS), matching(3, extractAll));
     addWithOptions(all, TEXT_AND_PATTERN.and(BIGINT), TEXTS, extractAll);
+    Signature.Parameters named = TEXT_AND_PATTERN.and(CONSTANT_TEXTS);
+    for (Signature.Parameters parameters : List.of(named, named.and(VARCHAR))) {
+      first.add(
+          parameters.returns("STRUCT", RegexpFunctions::groupsType),
+          matching(3, RegexpFunctions::extractNamed));
+      all.add(
+          parameters.returns("STRUCT[]", arguments -> new ListType(groupsType(arguments))),
+          matching(3, RegexpFunctions::extractAllNamed));
+    }
   }
 
   private static void addWithOptions(
@@ -155,18 +159,28 @@ final class RegexpFunctions extends FunctionGroup {
     return group <= matcher.groupCount() && matcher.find() ? textOf(matcher, (int) group) : "";
   }
 
-  private static Map<String, String> extractNamed(Row row, Regex regex) {
-    List<StructType.Field> fields = ((StructType) row.resultType()).fields();
+  private static Map<String, @Nullable String> extractNamed(Row row, Regex regex) {
+    StructType type = (StructType) row.resultType();
+    regex.requireGroup(type.fields().size());
     Matcher matcher = regex.matcher(row.text(0));
-    if (fields.size() > matcher.groupCount()) {
-      throw invalid("regexp_extract has more names than its pattern has groups");
-    }
     boolean found = matcher.find();
-    Map<String, String> groups = new HashMap<>();
-    for (int i = 0; i < fields.size(); i++) {
-      groups.put(fields.get(i).name(), found ? textOf(matcher, i + 1) : "");
+    return named(type, group -> found ? textOf(matcher, group) : "");
+  }
+
+  private static List<Map<String, @Nullable String>> extractAllNamed(Row row, Regex regex) {
+    StructType type = (StructType) ((ListType) row.resultType()).element();
+    regex.requireGroup(type.fields().size());
+    return regex.mapMatches(row.text(0), match -> named(type, match::group));
+  }
+
+  private static Map<String, @Nullable String> named(
+      StructType type, IntFunction<@Nullable String> groups) {
+
+    Map<String, @Nullable String> named = new HashMap<>();
+    for (int i = 0; i < type.fields().size(); i++) {
+      named.put(type.fields().get(i).name(), groups.apply(i + 1));
     }
-    return groups;
+    return named;
   }
 
   private static String textOf(Matcher matcher, int group) {
@@ -174,15 +188,6 @@ final class RegexpFunctions extends FunctionGroup {
   }
 
   private static SqlType groupsType(List<Expr> arguments) {
-    if (!(constant(arguments, 2) instanceof List<?> names) || names.isEmpty()) {
-      throw invalid("regexp_extract needs at least one name for its groups");
-    }
-    Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-    for (Object name : names) {
-      if (name == null || !seen.add(name.toString())) {
-        throw invalid("Each group of regexp_extract needs a name of its own, unlike " + name);
-      }
-    }
-    return new StructType(Exprs.map(names, name -> new StructType.Field(name.toString(), VARCHAR)));
+    return StructFunctions.namedBy(constant(arguments, 2), name -> VARCHAR);
   }
 }

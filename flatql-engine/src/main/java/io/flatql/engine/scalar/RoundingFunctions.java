@@ -92,7 +92,9 @@ final class RoundingFunctions extends FunctionGroup {
   private static SqlType decimalResult(List<Expr> arguments) {
     DecimalType type = (DecimalType) arguments.get(0).type();
     long places = arguments.size() > 1 && constant(arguments, 1) instanceof Long given ? given : 0;
-    return new DecimalType(type.precision(), (int) Math.max(0, Math.min(places, type.scale())));
+    int carry = places < 0 && type.precision() < DecimalType.MAX_PRECISION ? 1 : 0;
+    return new DecimalType(
+        type.precision() + carry, (int) Math.max(0, Math.min(places, type.scale())));
   }
 
   private static BigDecimal round(Row row, RoundingMode mode) {

@@ -20,7 +20,12 @@ import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.type.SqlType;
 import io.flatql.planner.type.StructType;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Functions that build structs and take them apart. */
 final class StructFunctions extends FunctionGroup {
@@ -43,6 +48,22 @@ final class StructFunctions extends FunctionGroup {
                 .returns("ANY", StructFunctions::fieldType),
             Implementation.computed(StructFunctions::extraction)
                 .rewritten((functions, call) -> withExactName(call)));
+  }
+
+  /** The struct that has a field for each name in a constant list. */
+  static StructType namedBy(@Nullable Object list, Function<String, SqlType> types) {
+    if (!(list instanceof List<?> names) || names.isEmpty()) {
+      throw invalid("The list of names needs at least one");
+    }
+    Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    List<StructType.Field> fields = new ArrayList<>();
+    for (Object element : names) {
+      if (!(element instanceof String name) || !seen.add(name)) {
+        throw invalid("The names must be distinct and not NULL, unlike " + element);
+      }
+      fields.add(new StructType.Field(name, types.apply(name)));
+    }
+    return new StructType(List.copyOf(fields));
   }
 
   static SqlType fieldType(List<Expr> arguments) {

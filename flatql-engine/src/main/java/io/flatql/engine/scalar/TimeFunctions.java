@@ -6,6 +6,7 @@ import static io.flatql.engine.scalar.Implementation.expansion;
 import static io.flatql.engine.scalar.Implementation.prepared;
 import static io.flatql.engine.scalar.Implementation.strict;
 import static io.flatql.engine.signature.Family.ANY;
+import static io.flatql.engine.signature.Family.ANY_STRUCT;
 import static io.flatql.engine.signature.Family.ANY_TIMESTAMP;
 import static io.flatql.engine.time.Micros.PER_HOUR;
 import static io.flatql.engine.time.Micros.PER_MILLISECOND;
@@ -31,7 +32,10 @@ import io.flatql.engine.time.Intervals;
 import io.flatql.engine.time.Micros;
 import io.flatql.engine.time.TimeFormat;
 import io.flatql.engine.time.Zones;
+import io.flatql.planner.catalog.Functions;
 import io.flatql.planner.expression.Call;
+import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.type.Coercions;
 import io.flatql.planner.type.Interval;
@@ -124,7 +128,8 @@ final class TimeFunctions extends FunctionGroup {
         .add(
             Signature.of(BIGINT, BIGINT, BIGINT).returns(DATE),
             strict(toLong(row -> dateOf(row).toEpochDay())))
-        .add(Signature.of(BIGINT).returns(DATE), strict(toLong(row -> row.integer(0))));
+        .add(Signature.of(BIGINT).returns(DATE), strict(toLong(row -> row.integer(0))))
+        .add(Signature.of(ANY_STRUCT).returns(DATE), expansion(TimeFunctions::dateOfStruct));
     declare(
             "make_timestamp",
             "The time of a year, month, day, hour, minute and second, or of microseconds since 1970.")
@@ -158,7 +163,11 @@ final class TimeFunctions extends FunctionGroup {
     declare("epoch_ns", "The nanoseconds since 1970 began.")
         .add(
             count,
-            strict(toLong(row -> Micros.toUnits(row.micros(0), TIMESTAMP_NS) + nanos(row, 0))));
+            strict(
+                toLong(
+                    row ->
+                        Micros.toUnits(row.micros(0), TIMESTAMP_NS)
+                            + Micros.spareNanos(row.integer(0), row.type(0)))));
   }
 
   private void declareTexts() {
@@ -182,7 +191,7 @@ final class TimeFunctions extends FunctionGroup {
         call -> {
           Prepared<TimeFormat> format =
               new Prepared<>(call, row -> new TimeFormat(row.text(formatAt)), formatAt);
-          return toValue(row -> format.get(row).format(row.micros(timeAt), nanos(row, timeAt)));
+          return toValue(row -> format.get(row).format(row.integer(timeAt), row.type(timeAt)));
         });
   }
 
@@ -239,8 +248,13 @@ final class TimeFunctions extends FunctionGroup {
         : toLong(row -> Micros.toInstant(row.micros(1), zone.get(row)));
   }
 
-  private static long nanos(Row row, int argument) {
-    return Micros.spareNanos(row.integer(argument), row.type(argument));
+  private static Expr dateOfStruct(Functions functions, Call call) {
+    return functions.scalar(
+        call.name(),
+        Exprs.map(
+            List.of("year", "month", "day"),
+            field ->
+                functions.scalar("struct_extract", List.of(argument(call, 0), Literal.of(field)))));
   }
 
   private static LocalDate dateOf(Row row) {

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.function.DoubleConsumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A regular expression with its options, and DuckDB's rules for using its matches. */
@@ -79,14 +80,22 @@ public final class Regex {
 
   /** A group of every match: null where it took no part. */
   public List<@Nullable String> extractAll(String text, long group) {
+    return group < 0 ? List.of() : mapMatches(text, match -> group(match, group));
+  }
+
+  public <T extends @Nullable Object> List<T> mapMatches(String text, Function<Matcher, T> mapper) {
     Matcher matcher = matcher(text);
-    List<@Nullable String> found = new ArrayList<>();
-    for (int from = 0;
-        group >= 0 && from <= text.length() && matcher.find(from);
-        from = after(matcher, text)) {
-      found.add(group(matcher, group));
+    List<T> found = new ArrayList<>();
+    for (int from = 0; from <= text.length() && matcher.find(from); from = after(matcher, text)) {
+      found.add(mapper.apply(matcher));
     }
     return found;
+  }
+
+  public void requireGroup(long group) {
+    if (group > pattern.groupCount()) {
+      throw invalid("The pattern '" + pattern.pattern() + "' has no group " + group);
+    }
   }
 
   /** The parts between the matches. An empty match splits off one character. */
@@ -115,8 +124,7 @@ public final class Regex {
     return end < text.length() ? text.offsetByCodePoints(end, 1) : end + 1;
   }
 
-  private static void expand(
-      String template, Matcher match, StringBuilder result, DoubleConsumer growth) {
+  private void expand(String template, Matcher match, StringBuilder result, DoubleConsumer growth) {
     growth.accept(template.length());
     for (int i = 0; i < template.length(); i++) {
       char next = template.charAt(i);
@@ -137,10 +145,8 @@ public final class Regex {
     }
   }
 
-  private static @Nullable String group(Matcher match, long group) {
-    if (group > match.groupCount()) {
-      throw invalid("The pattern '" + match.pattern().pattern() + "' has no group " + group);
-    }
+  private @Nullable String group(Matcher match, long group) {
+    requireGroup(group);
     return match.group((int) group);
   }
 

@@ -15,7 +15,7 @@ import java.util.StringJoiner;
  * out of range {@link ArithmeticException}.
  */
 public final class IntervalText {
-  private static final int MOST_DIGITS = 18;
+
   private static final double BILLION = 1e9;
 
   private IntervalText() {}
@@ -62,7 +62,7 @@ public final class IntervalText {
 
   private static Interval term(TextCursor cursor, boolean first) {
     boolean negative = !cursor.skip('+') && cursor.skip('-');
-    long whole = cursor.number(MOST_DIGITS);
+    long whole = cursor.number(TextCursor.MOST_DIGITS);
     if (cursor.atDigit()) {
       whole = Math.addExact(Math.multiplyExact(whole, 10L), cursor.number(1));
     }

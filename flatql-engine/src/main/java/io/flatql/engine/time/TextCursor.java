@@ -7,6 +7,9 @@ import java.util.function.IntPredicate;
 
 /** A position in a text that is being parsed. Bad input throws {@link DateTimeException}. */
 final class TextCursor {
+  /** The most digits that always fit a long. */
+  static final int MOST_DIGITS = 18;
+
   private static final int NANO_DIGITS = 9;
 
   private final String text;

@@ -35,17 +35,20 @@ public final class TimeFormat {
     addTokens(source);
   }
 
-  /** Writes a time, given the nanoseconds that it has beyond its microseconds. */
-  public String format(long micros, long nanos) {
+  /** Writes a value of a timestamp column. */
+  public String format(long units, SqlType type) {
+    long micros = Micros.of(units, type);
     StringBuilder text = new StringBuilder();
     LocalDate date = Micros.date(micros);
-    long nanoOfDay = Micros.timeOfDay(micros) * Micros.NANOS + nanos;
+    long nanoOfDay = Micros.timeOfDay(micros) * Micros.NANOS + Micros.spareNanos(units, type);
     LocalTime time = LocalTime.ofNanoOfDay(nanoOfDay);
     for (Token token : tokens) {
-      if (token.specifier()) {
-        append(text, token, date, time);
-      } else {
+      if (!token.specifier()) {
         text.append(token.letter());
+      } else if (token.letter() == 'Z') {
+        text.append(type == WALL_CLOCK ? "" : "UTC");
+      } else {
+        append(text, token, date, time);
       }
     }
     return text.toString();
@@ -129,8 +132,7 @@ public final class TimeFormat {
       case 'g' -> TimeText.pad(text, time.get(ChronoField.MILLI_OF_SECOND), 3);
       case 'f' -> TimeText.pad(text, time.get(ChronoField.MICRO_OF_SECOND), 6);
       case 'n' -> TimeText.pad(text, time.get(ChronoField.NANO_OF_SECOND), 9);
-      case 'z' -> text.append("+00");
-      default -> text.append("UTC");
+      default -> text.append("+00");
     }
   }
 

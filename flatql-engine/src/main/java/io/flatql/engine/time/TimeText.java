@@ -7,6 +7,7 @@ import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.Year;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoField;
@@ -16,7 +17,7 @@ import java.time.temporal.ChronoField;
  */
 public final class TimeText {
   private static final String BEFORE_CHRIST = " (BC)";
-  private static final int MOST_YEAR_DIGITS = 7;
+
   private static final long NANOS_PER_SECOND = PER_SECOND * Micros.NANOS;
 
   private TimeText() {}
@@ -86,7 +87,8 @@ public final class TimeText {
 
   private static LocalDateTime dateAndTime(TextCursor cursor) {
     LocalDateTime time = date(cursor).atStartOfDay();
-    if ((cursor.skip("T") || cursor.skipSpaces()) && cursor.atDigit()) {
+    if (!cursor.atEnd()) {
+      cursor.require(cursor.skip("T") || cursor.skipSpaces());
       time = time.plusNanos(timeOfDay(cursor));
       cursor.skipSpaces();
     }
@@ -98,7 +100,7 @@ public final class TimeText {
       return LocalDate.EPOCH;
     }
     boolean negative = cursor.skip('-');
-    int year = (int) cursor.number(MOST_YEAR_DIGITS);
+    int year = (int) cursor.number(TextCursor.MOST_DIGITS, 0, Year.MAX_VALUE);
     char separator = cursor.peek();
     cursor.require("-/\\ ".indexOf(separator) >= 0 && cursor.skip(separator));
     int month = (int) cursor.number(2);
@@ -114,9 +116,9 @@ public final class TimeText {
   private static long timeOfDay(TextCursor cursor) {
     long seconds = cursor.number(2) * 3600;
     cursor.expect(':');
-    seconds += cursor.number(2, 0, 59) * 60;
+    seconds += cursor.atEnd() ? 0 : cursor.number(2, 0, 59) * 60;
     long fraction = 0;
-    if (cursor.skip(':')) {
+    if (cursor.skip(':') && !cursor.atEnd()) {
       seconds += cursor.number(2, 0, 59);
       fraction = cursor.skip('.') ? cursor.fraction(Integer.MAX_VALUE) : 0;
     }

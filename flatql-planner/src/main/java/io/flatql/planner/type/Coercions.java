@@ -132,7 +132,7 @@ public final class Coercions {
     if (from instanceof StructType source && to instanceof StructType target) {
       return source.isPositional() || target.isPositional()
           ? source.fields().size() == target.fields().size()
-          : !source.fields().isEmpty() && !target.fields().isEmpty();
+          : source.fields().stream().anyMatch(field -> target.indexOf(field.name()) >= 0);
     }
     return (isNumberLike(from) && isNumberLike(to)) || (isPointInTime(from) && isPointInTime(to));
   }
