@@ -25,12 +25,14 @@
     <module>extensions/flatql-testkit</module>
     <module>flatql-es</module>
     <module>flatql-api</module>
-    <module>benchmarks</module>
+    <module>demo</module>
   </modules>
 
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>17</maven.compiler.release>
+    <!-- An existing cluster for the tests and the demo to use, instead of starting a node. -->
+    <flatql.test.url/>
     <arrow.version>19.0.0</arrow.version>
     <jmh.version>1.37</jmh.version>
     <slf4j.version>2.0.20</slf4j.version>
@@ -228,14 +230,34 @@
   </build>
 
   <profiles>
-    <!-- The formatter, the linter and the nullness checker run whenever the tests do. -->
+    <!-- Builds only what the demo needs, and runs it. -->
+    <profile>
+      <id>demo</id>
+      <build>
+        <defaultGoal>compile</defaultGoal>
+      </build>
+    </profile>
+    <!-- Builds every module, without the checks. -->
+    <profile>
+      <id>quick</id>
+      <activation>
+        <property>
+          <name>skipTests</name>
+        </property>
+      </activation>
+      <modules>
+        <module>benchmarks</module>
+      </modules>
+    </profile>
+    <!-- Builds every module, under the formatter, the linter and the nullness checker. -->
     <profile>
       <id>checks</id>
       <activation>
-        <property>
-          <name>!skipTests</name>
-        </property>
+        <activeByDefault>true</activeByDefault>
       </activation>
+      <modules>
+        <module>benchmarks</module>
+      </modules>
       <build>
         <plugins>
           <plugin>

@@ -12,14 +12,25 @@ public final class ExecutionContext implements AutoCloseable {
   private final ExecutionOptions options;
   private final Cancellation cancellation;
   private final MemoryAccount memory;
-  private final AtomicLong bytesOnDisk = new AtomicLong();
+  private final AtomicLong bytesOnDisk;
   private final Deque<Runnable> cleanUps = new ArrayDeque<>();
 
   public ExecutionContext(ExecutionOptions options, Cancellation cancellation) {
+    this(options, cancellation, new AtomicLong());
+  }
+
+  private ExecutionContext(
+      ExecutionOptions options, Cancellation cancellation, AtomicLong bytesOnDisk) {
+    this.bytesOnDisk = bytesOnDisk;
     this.options = options;
     this.cancellation = cancellation;
     memory = new MemoryAccount(options.memory());
     cleanUps.push(memory::close);
+  }
+
+  /** A context for a part of the run that ends before the rest does. */
+  public ExecutionContext nested() {
+    return new ExecutionContext(options, cancellation, bytesOnDisk);
   }
 
   public ExecutionOptions options() {

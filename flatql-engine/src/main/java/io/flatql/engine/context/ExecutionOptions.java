@@ -29,4 +29,8 @@ public record ExecutionOptions(
   public long batchBytes() {
     return Math.max(FEWEST_BATCH_BYTES, Math.min(MOST_BATCH_BYTES, memory.limit() / 128));
   }
+
+  public ExecutionOptions withFetchLimit(long rows) {
+    return new ExecutionOptions(memory, batchRows, spillFolder, spillLimit, rows, pushdown);
+  }
 }

@@ -45,7 +45,7 @@ public final class StatementTrace {
     return fetchLimit;
   }
 
-  long rowsFetched() {
+  public long rowsFetched() {
     return scans().stream().mapToLong(ScanTrace::rows).sum();
   }
 }

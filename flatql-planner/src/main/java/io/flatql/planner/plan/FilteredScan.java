@@ -4,6 +4,7 @@ import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /** A scan with the conjuncts directly above it: what a source is asked for. */
 public record FilteredScan(Scan scan, List<Expr> conditions) {
@@ -14,5 +15,14 @@ public record FilteredScan(Scan scan, List<Expr> conditions) {
     return plan instanceof Scan scan
         ? Optional.of(new FilteredScan(scan, List.of()))
         : Optional.empty();
+  }
+
+  /** The scan with just the conditions that pass the test. */
+  public FilteredScan only(Predicate<Expr> test) {
+    return new FilteredScan(scan, conditions.stream().filter(test).toList());
+  }
+
+  public FilteredScan and(Expr condition) {
+    return new FilteredScan(scan, Plans.concat(conditions, List.of(condition)));
   }
 }

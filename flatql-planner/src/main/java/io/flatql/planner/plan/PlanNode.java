@@ -34,7 +34,11 @@ public sealed interface PlanNode
   /** This node with each of its direct parts replaced. */
   PlanNode map(PlanMapper mapper);
 
+  /** This node over other children. A leaf stays the same object. */
   default PlanNode mapChildren(UnaryOperator<PlanNode> children) {
+    if (children().isEmpty()) {
+      return this;
+    }
     return map(new PlanMapper(children, UnaryOperator.identity(), UnaryOperator.identity()));
   }
 

@@ -1,0 +1,129 @@
+package io.flatql;
+
+import co.elastic.clients.elasticsearch.ElasticsearchClient;
+import io.flatql.engine.context.ExecutionOptions;
+import io.flatql.engine.memory.MemoryBudget;
+import io.flatql.engine.source.MemorySource;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** The settings of a {@link FlatQL} instance. Each has a default that is safe in production. */
+public final class FlatQLBuilder {
+  private static final long DEFAULT_SPILL_LIMIT = 32L << 30;
+
+  private final ElasticsearchClient client;
+  private MemoryBudget memory = MemoryBudget.jvmDefault();
+  private @Nullable Path spillFolder = Path.of(System.getProperty("java.io.tmpdir"));
+  private long spillLimit = DEFAULT_SPILL_LIMIT;
+  private int batchRows = ExecutionOptions.DEFAULT_BATCH_ROWS;
+  private boolean pushdown = true;
+  private @Nullable Duration timeout;
+  private @Nullable Long fetchLimit;
+  private final Map<String, Set<String>> lists = new HashMap<>();
+  private final Map<String, Set<String>> scalars = new HashMap<>();
+
+  FlatQLBuilder(ElasticsearchClient client) {
+    this.client = client;
+  }
+
+  /**
+   * Gives the instance's statements a memory budget of their own, in bytes. By default all
+   * instances share one, derived from the JVM's limits.
+   */
+  public FlatQLBuilder memoryLimit(long bytes) {
+    memory = new MemoryBudget(positive("memoryLimit", bytes));
+    return this;
+  }
+
+  /** Where statements write what outgrows the budget: by default {@code java.io.tmpdir}. */
+  public FlatQLBuilder spillFolder(Path folder) {
+    spillFolder = folder;
+    return this;
+  }
+
+  /** The most bytes that one statement may spill: by default 32 GB. */
+  public FlatQLBuilder spillLimit(long bytes) {
+    spillLimit = positive("spillLimit", bytes);
+    return this;
+  }
+
+  /** Makes a statement that outgrows the budget fail rather than write to disk. */
+  public FlatQLBuilder withoutSpilling() {
+    spillFolder = null;
+    return this;
+  }
+
+  /**
+   * How long a statement may run. By default {@code query} has 5 minutes, and {@code stream} no
+   * limit.
+   */
+  public FlatQLBuilder timeout(Duration limit) {
+    positive("timeout", TimeUnit.NANOSECONDS.convert(limit));
+    timeout = limit;
+    return this;
+  }
+
+  /**
+   * The most rows that a statement may fetch. By default {@code query} has 50 million, and {@code
+   * stream} no limit.
+   */
+  public FlatQLBuilder fetchLimit(long rows) {
+    fetchLimit = positive("fetchLimit", rows);
+    return this;
+  }
+
+  /** Declares that columns of a table or pattern hold arrays, whatever a sample shows. */
+  public FlatQLBuilder listColumns(String table, String... columns) {
+    lists.computeIfAbsent(table, key -> new HashSet<>()).addAll(List.of(columns));
+    return this;
+  }
+
+  /**
+   * Declares that columns of a table or pattern hold one value each. An array in them is then an
+   * error.
+   */
+  public FlatQLBuilder scalarColumns(String table, String... columns) {
+    scalars.computeIfAbsent(table, key -> new HashSet<>()).addAll(List.of(columns));
+    return this;
+  }
+
+  /**
+   * With {@code false}, the cluster only returns documents and FlatQL does all else. The answers
+   * are the same.
+   */
+  public FlatQLBuilder pushdown(boolean enabled) {
+    pushdown = enabled;
+    return this;
+  }
+
+  /** Tiny batches let tests meet, on tiny tables, the choices that large tables get. */
+  FlatQLBuilder batchRows(int rows) {
+    batchRows = rows;
+    return this;
+  }
+
+  /** The instance. Building does no I/O. */
+  public FlatQL build() {
+    ExecutionOptions options =
+        new ExecutionOptions(memory, batchRows, spillFolder, spillLimit, Long.MAX_VALUE, pushdown);
+    Objects.requireNonNull(client);
+    return new FlatQL(
+        new Statements(cancellation -> new MemorySource(List.of()), options, timeout, fetchLimit));
+  }
+
+  private static long positive(String option, long value) {
+    if (value <= 0) {
+      throw new FlatQLException(
+          FlatQLException.Code.INVALID_PARAMETER, option + " must be above zero");
+    }
+    return value;
+  }
+}

@@ -1,0 +1,73 @@
+package io.flatql;
+
+import io.flatql.engine.vector.Batch;
+import java.util.AbstractList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.RandomAccess;
+
+/**
+ * All the rows of a statement. It is immutable, and holds no thread, cluster context or off-heap
+ * memory.
+ */
+public final class QueryResult {
+  private final ResultColumns columns;
+  private final List<Row> rows;
+  private final Explain explain;
+
+  QueryResult(ResultColumns columns, List<Batch> batches, Explain explain) {
+    this.columns = columns;
+    this.rows = new Rows(columns, batches);
+    this.explain = explain;
+  }
+
+  /** The columns, in order. */
+  public List<Column> columns() {
+    return columns.list();
+  }
+
+  /** The rows, in the statement's order if it has one. */
+  public List<Row> rows() {
+    return rows;
+  }
+
+  /** How the statement ran, with the Query DSL that it sent. */
+  public Explain explain() {
+    return explain;
+  }
+
+  /** The first 100 rows as a table, and the number of rows. */
+  @Override
+  public String toString() {
+    return TextTable.render(columns(), rows);
+  }
+
+  /** A view of batches as rows, so that a large result costs no object per row. */
+  private static final class Rows extends AbstractList<Row> implements RandomAccess {
+    private final ResultColumns columns;
+    private final List<Batch> batches;
+    private final int[] starts;
+
+    Rows(ResultColumns columns, List<Batch> batches) {
+      this.columns = columns;
+      this.batches = batches;
+      starts = new int[batches.size() + 1];
+      for (int i = 0; i < batches.size(); i++) {
+        starts[i + 1] = Math.addExact(starts[i], batches.get(i).rowCount());
+      }
+    }
+
+    @Override
+    public Row get(int index) {
+      int found = Arrays.binarySearch(starts, Objects.checkIndex(index, size()));
+      int batch = found >= 0 ? found : -found - 2;
+      return new Row(columns, batches.get(batch), index - starts[batch]);
+    }
+
+    @Override
+    public int size() {
+      return starts[batches.size()];
+    }
+  }
+}

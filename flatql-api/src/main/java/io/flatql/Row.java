@@ -1,0 +1,173 @@
+package io.flatql;
+
+import io.flatql.engine.vector.Batch;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One row of a result. Columns are found by name, whatever its case, or by position from 0.
+ *
+ * <p>Every getter returns null for NULL. A typed getter converts where nothing is lost, and
+ * otherwise throws a {@link FlatQLException}.
+ */
+public final class Row {
+  private final ResultColumns columns;
+  private final Batch batch;
+  private final int row;
+
+  Row(ResultColumns columns, Batch batch, int row) {
+    this.columns = columns;
+    this.batch = batch;
+    this.row = row;
+  }
+
+  /** The value, of the class that {@link ColumnType.Kind#javaType} names. */
+  public @Nullable Object get(int position) {
+    return columns.value(batch, row, position);
+  }
+
+  /** The value, of the class that {@link ColumnType.Kind#javaType} names. */
+  public @Nullable Object get(String name) {
+    return get(columns.position(name));
+  }
+
+  /** The value as the given class. */
+  public <T> @Nullable T get(int position, Class<T> type) {
+    Object value = get(position);
+    return value == null ? null : Conversions.convert(value, type, columns.list().get(position));
+  }
+
+  /** The value as the given class. */
+  public <T> @Nullable T get(String name, Class<T> type) {
+    return get(columns.position(name), type);
+  }
+
+  /** Any value as text. */
+  public @Nullable String getString(int position) {
+    return get(position, String.class);
+  }
+
+  /** Any value as text. */
+  public @Nullable String getString(String name) {
+    return get(name, String.class);
+  }
+
+  /** A BOOLEAN. */
+  public @Nullable Boolean getBoolean(int position) {
+    return get(position, Boolean.class);
+  }
+
+  /** A BOOLEAN. */
+  public @Nullable Boolean getBoolean(String name) {
+    return get(name, Boolean.class);
+  }
+
+  /** A whole number that fits an int. */
+  public @Nullable Integer getInt(int position) {
+    return get(position, Integer.class);
+  }
+
+  /** A whole number that fits an int. */
+  public @Nullable Integer getInt(String name) {
+    return get(name, Integer.class);
+  }
+
+  /** A whole number that fits a long. */
+  public @Nullable Long getLong(int position) {
+    return get(position, Long.class);
+  }
+
+  /** A whole number that fits a long. */
+  public @Nullable Long getLong(String name) {
+    return get(name, Long.class);
+  }
+
+  /** A number that a double holds. */
+  public @Nullable Double getDouble(int position) {
+    return get(position, Double.class);
+  }
+
+  /** A number that a double holds. */
+  public @Nullable Double getDouble(String name) {
+    return get(name, Double.class);
+  }
+
+  /** Any finite number. */
+  public @Nullable BigDecimal getBigDecimal(int position) {
+    return get(position, BigDecimal.class);
+  }
+
+  /** Any finite number. */
+  public @Nullable BigDecimal getBigDecimal(String name) {
+    return get(name, BigDecimal.class);
+  }
+
+  /** A TIMESTAMP, or the midnight in UTC of a DATE. */
+  public @Nullable Instant getInstant(int position) {
+    return get(position, Instant.class);
+  }
+
+  /** A TIMESTAMP, or the midnight in UTC of a DATE. */
+  public @Nullable Instant getInstant(String name) {
+    return get(name, Instant.class);
+  }
+
+  /** A DATE. */
+  public @Nullable LocalDate getLocalDate(int position) {
+    return get(position, LocalDate.class);
+  }
+
+  /** A DATE. */
+  public @Nullable LocalDate getLocalDate(String name) {
+    return get(name, LocalDate.class);
+  }
+
+  /** A LIST. */
+  public @Nullable List<?> getList(int position) {
+    return get(position, List.class);
+  }
+
+  /** A LIST. */
+  public @Nullable List<?> getList(String name) {
+    return get(name, List.class);
+  }
+
+  /** A STRUCT, with its members in order. */
+  public @Nullable Map<?, ?> getMap(int position) {
+    return get(position, Map.class);
+  }
+
+  /** A STRUCT, with its members in order. */
+  public @Nullable Map<?, ?> getMap(String name) {
+    return get(name, Map.class);
+  }
+
+  /** All the values, by position. */
+  public List<@Nullable Object> values() {
+    return IntStream.range(0, batch.columns().size()).mapToObj(this::get).toList();
+  }
+
+  /** Rows are equal if their values are. */
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Row that && values().equals(that.values());
+  }
+
+  @Override
+  public int hashCode() {
+    return values().hashCode();
+  }
+
+  @Override
+  public String toString() {
+    return IntStream.range(0, batch.columns().size())
+        .mapToObj(i -> columns.list().get(i).name() + "=" + get(i))
+        .collect(Collectors.joining(", ", "{", "}"));
+  }
+}

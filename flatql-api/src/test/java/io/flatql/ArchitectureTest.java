@@ -1,0 +1,91 @@
+package io.flatql;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import io.flatql.planner.error.ErrorCode;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+  private static final JavaClasses PRODUCT =
+      new ClassFileImporter()
+          .withImportOption(new ImportOption.DoNotIncludeTests())
+          .withImportOption(
+              location -> !location.contains("/testkit/") && !location.contains("/test/"))
+          .importPackages("io.flatql");
+
+  @Test
+  void dependenciesRunFromTheApiDownToThePlanner() {
+    layeredArchitecture()
+        .consideringOnlyDependenciesInLayers()
+        .layer("api")
+        .definedBy("io.flatql")
+        .layer("es")
+        .definedBy("io.flatql.es..")
+        .layer("engine")
+        .definedBy("io.flatql.engine..")
+        .layer("planner")
+        .definedBy("io.flatql.planner..")
+        .whereLayer("api")
+        .mayNotBeAccessedByAnyLayer()
+        .whereLayer("es")
+        .mayOnlyBeAccessedByLayers("api")
+        .whereLayer("engine")
+        .mayOnlyBeAccessedByLayers("api", "es")
+        .check(PRODUCT);
+  }
+
+  @Test
+  void thePlannerKnowsNeitherArrowNorElasticsearch() {
+    noClasses()
+        .that()
+        .resideInAPackage("io.flatql.planner..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("org.apache.arrow..", "co.elastic..", "com.fasterxml..")
+        .check(PRODUCT);
+  }
+
+  @Test
+  void noParserTypeLeavesTheParsersPackage() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("io.flatql.planner.parser..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("net.sf.jsqlparser..")
+        .check(PRODUCT);
+  }
+
+  @Test
+  void onlyTheElasticsearchSourceBuildsOrSendsQueryDsl() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("io.flatql.es..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(
+            "io.flatql.es.pushdown..", "io.flatql.es.client..", "co.elastic.clients.transport..")
+        .check(PRODUCT);
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("io.flatql.es..")
+        .and()
+        .doNotHaveSimpleName("ExplainFormats")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("com.fasterxml.jackson.databind.node..")
+        .check(PRODUCT);
+  }
+
+  @Test
+  void everyInternalErrorCodeHasAPublicOne() {
+    assertThat(Stream.of(FlatQLException.Code.values()).map(Enum::name))
+        .containsExactlyElementsOf(Stream.of(ErrorCode.values()).map(Enum::name).toList());
+  }
+}

@@ -1,0 +1,123 @@
+package io.flatql.engine.fetch;
+
+import io.flatql.engine.context.ExecutionContext;
+import io.flatql.engine.source.ScanRequest;
+import io.flatql.engine.source.SourceTable;
+import io.flatql.engine.source.TableScan;
+import io.flatql.engine.trace.ScanTrace;
+import io.flatql.engine.trace.StatementTrace;
+import io.flatql.planner.expression.KeyFilter;
+import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.plan.FilteredScan;
+import io.flatql.planner.plan.Scan;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongSupplier;
+
+/** Puts a statement's filtered scans to their sources, each count asked for only once. */
+public final class Scans {
+  private static final int SAMPLED_KEYS = 256;
+
+  /** What a key costs the source to look up, where reading a row costs 1. */
+  private static final double KEY_COST = 0.5;
+
+  /** A key filter must cost less than this share of reading everything. */
+  private static final double WORTHWHILE_SHARE = 0.7;
+
+  private final ExecutionContext context;
+  private final StatementTrace trace;
+  private final Sizes sizes;
+  private final Map<FilteredScan, LongSupplier> counts = new HashMap<>();
+  private final Map<FilteredScan, FilteredScan> weighed = new HashMap<>();
+
+  public Scans(ExecutionContext context, StatementTrace trace) {
+    this.context = context;
+    this.trace = trace;
+    this.sizes = Sizes.of(context.options());
+  }
+
+  public static SourceTable table(Scan scan) {
+    return (SourceTable) scan.table();
+  }
+
+  /** The source's ways to read the wanted columns. */
+  public TableScan prepare(FilteredScan scan, Set<Symbol> wanted) {
+    List<Symbol> outputs = scan.scan().outputs().stream().filter(wanted::contains).toList();
+    return request(withWorthwhileKeys(scan), outputs);
+  }
+
+  /** Starts to count the rows that a read would fetch. */
+  public LongSupplier count(FilteredScan scan) {
+    return countAsItIs(withWorthwhileKeys(scan));
+  }
+
+  /** Starts to count the distinct values of a column, roughly. */
+  public LongSupplier countDistinct(FilteredScan scan, Symbol column) {
+    return request(withWorthwhileKeys(scan), List.of(column)).estimateDistinct(column);
+  }
+
+  public ScanTrace trace(Scan scan) {
+    return trace.scan(scan.table().name(), scan.alias());
+  }
+
+  private TableScan request(FilteredScan filtered, List<Symbol> outputs) {
+    Scan scan = filtered.scan();
+    return table(scan)
+        .scan(
+            new ScanRequest(scan.columns(), filtered.conditions(), outputs, trace(scan)), context);
+  }
+
+  private LongSupplier countAsItIs(FilteredScan scan) {
+    return counts.computeIfAbsent(scan, key -> once(request(key, List.of()).estimateRows()));
+  }
+
+  /** The scan without the key filters that would cost more than they save. */
+  private FilteredScan withWorthwhileKeys(FilteredScan scan) {
+    if (scan.conditions().stream().noneMatch(KeyFilter.class::isInstance)) {
+      return scan;
+    }
+    return weighed.computeIfAbsent(
+        scan,
+        key -> {
+          FilteredScan plain = scan.only(condition -> !(condition instanceof KeyFilter));
+          return scan.only(
+              condition -> !(condition instanceof KeyFilter hint) || pays(hint, plain));
+        });
+  }
+
+  private boolean pays(KeyFilter hint, FilteredScan plain) {
+    FetchedKeys keys = (FetchedKeys) hint.keys();
+    long count = keys.values().size();
+    if (count <= sizes.page() / 128 || (keys.isSelective() && count <= sizes.page())) {
+      return true;
+    }
+    long rows = countAsItIs(plain).getAsLong();
+    if (rows <= sizes.page() && count <= sizes.page()) {
+      return true;
+    }
+    double saved = WORTHWHILE_SHARE * rows - KEY_COST * count;
+    if (saved > 0) {
+      FetchedKeys sample = keys.sample(SAMPLED_KEYS);
+      long matched = countAsItIs(plain.and(new KeyFilter(hint.key(), sample))).getAsLong();
+      if ((double) matched * count / sample.values().size() < saved) {
+        return true;
+      }
+    }
+    trace(plain.scan())
+        .addNotPushed(hint.toString(), "sending " + count + " keys would cost more than it saves");
+    return false;
+  }
+
+  private static LongSupplier once(LongSupplier pending) {
+    AtomicLong known = new AtomicLong(-1);
+    return () -> {
+      if (known.get() < 0) {
+        known.set(pending.getAsLong());
+      }
+      return known.get();
+    };
+  }
+}

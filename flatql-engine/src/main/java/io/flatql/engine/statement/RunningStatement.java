@@ -1,0 +1,209 @@
+package io.flatql.engine.statement;
+
+import io.flatql.engine.context.Cancellation;
+import io.flatql.engine.context.ExecutionContext;
+import io.flatql.engine.function.FunctionRegistry;
+import io.flatql.engine.memory.Reservation;
+import io.flatql.engine.operator.BatchesOperator;
+import io.flatql.engine.operator.Operator;
+import io.flatql.engine.run.PlanRunner;
+import io.flatql.engine.source.SourceSession;
+import io.flatql.engine.trace.StatementTrace;
+import io.flatql.engine.vector.Batch;
+import io.flatql.planner.bind.Binder;
+import io.flatql.planner.bind.BoundQuery;
+import io.flatql.planner.catalog.Functions;
+import io.flatql.planner.catalog.ReplanException;
+import io.flatql.planner.error.ErrorCode;
+import io.flatql.planner.error.QueryException;
+import io.flatql.planner.optimize.Optimizer;
+import io.flatql.planner.plan.PlanNode;
+import io.flatql.planner.plan.Relation;
+import io.flatql.planner.type.StructType;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One statement on its way through the engine. Until rows have been handed out, a schema that turns
+ * out to be different makes it start again. Not thread-safe, except for its {@link Cancellation}.
+ */
+public final class RunningStatement implements AutoCloseable {
+  /**
+   * Each attempt learns of at least one column, so only a schema that keeps changing gets this far.
+   */
+  private static final int MOST_ATTEMPTS = 64;
+
+  /** The failures that a cached or unsampled schema can cause. */
+  private static final Set<ErrorCode> SCHEMA_SYMPTOMS =
+      Set.of(
+          ErrorCode.UNKNOWN_COLUMN,
+          ErrorCode.UNKNOWN_FUNCTION,
+          ErrorCode.AMBIGUOUS_NAME,
+          ErrorCode.TYPE_MISMATCH,
+          ErrorCode.INVALID_STATEMENT,
+          ErrorCode.INVALID_VALUE,
+          ErrorCode.OVERFLOW,
+          ErrorCode.UNSUPPORTED,
+          ErrorCode.UNREADABLE_FIELD,
+          ErrorCode.UNKNOWN_TABLE,
+          ErrorCode.CLUSTER_ERROR);
+
+  private static final Functions FUNCTIONS = FunctionRegistry.standard();
+
+  private final StatementRequest request;
+  private final SourceSession session;
+  private final Cancellation cancellation;
+  private final Deque<Batch> ready = new ArrayDeque<>();
+  private @Nullable Attempt attempt;
+
+  private record Attempt(
+      StructType columns,
+      Relation plan,
+      StatementTrace trace,
+      ExecutionContext context,
+      Operator rows) {}
+
+  private RunningStatement(
+      StatementRequest request, SourceSession session, Cancellation cancellation) {
+    this.request = request;
+    this.session = session;
+    this.cancellation = cancellation;
+  }
+
+  /** Runs the statement up to its first rows. It owns the session from now on. */
+  public static RunningStatement stream(
+      StatementRequest request, SourceSession session, Cancellation cancellation) {
+    return new RunningStatement(request, session, cancellation).start(false);
+  }
+
+  /**
+   * Runs the statement to its end, holding its rows within the memory budget until it is closed.
+   */
+  public static RunningStatement whole(
+      StatementRequest request, SourceSession session, Cancellation cancellation) {
+    return new RunningStatement(request, session, cancellation).start(true);
+  }
+
+  /** The names and types of the result's columns. Names may repeat. */
+  public List<StructType.Field> columns() {
+    return current().columns().fields();
+  }
+
+  public PlanNode plan() {
+    return current().plan().plan();
+  }
+
+  public StatementTrace trace() {
+    return current().trace();
+  }
+
+  /** The next rows, or null at the end. */
+  public @Nullable Batch next() {
+    return ready.isEmpty() ? current().rows().next() : ready.remove();
+  }
+
+  @Override
+  public void close() {
+    try (session) {
+      abandonAttempt();
+    }
+  }
+
+  private RunningStatement start(boolean toTheEnd) {
+    boolean started = false;
+    try {
+      for (int attempts = 1; !started; attempts++) {
+        started = tryOnce(toTheEnd, attempts < MOST_ATTEMPTS);
+      }
+      return this;
+    } finally {
+      if (!started) {
+        close();
+      }
+    }
+  }
+
+  private boolean tryOnce(boolean toTheEnd, boolean mayRetry) {
+    try {
+      attempt = begin();
+      readAhead(attempt, toTheEnd);
+      session.confirm();
+      return true;
+    } catch (QueryException failure) {
+      abandonAttempt();
+      if (mayRetry
+          && (failure instanceof ReplanException
+              || (SCHEMA_SYMPTOMS.contains(failure.code()) && schemaMoved()))) {
+        return false;
+      }
+      throw failure;
+    }
+  }
+
+  private boolean schemaMoved() {
+    try {
+      return session.refresh();
+    } catch (ReplanException moved) {
+      return true;
+    }
+  }
+
+  private Attempt begin() {
+    BoundQuery bound =
+        Binder.bind(request.statement(), session, FUNCTIONS, request.parameters(), request.now());
+    Relation plan = new Optimizer(FUNCTIONS).optimize(bound.relation());
+    List<StructType.Field> columns =
+        IntStream.range(0, bound.names().size())
+            .mapToObj(i -> new StructType.Field(bound.names().get(i), plan.columns().get(i).type()))
+            .toList();
+    StatementTrace trace = new StatementTrace(request.dryRun(), request.options().fetchLimit());
+    ExecutionContext context = new ExecutionContext(request.options(), cancellation);
+    // The attempt exists before its operators do, so that a failure in opening them still frees
+    // them.
+    attempt =
+        new Attempt(
+            new StructType(columns), plan, trace, context, BatchesOperator.empty(List.of()));
+    return new Attempt(
+        attempt.columns(), plan, trace, context, PlanRunner.run(plan, FUNCTIONS, context, trace));
+  }
+
+  private void readAhead(Attempt running, boolean toTheEnd) {
+    Reservation memory = running.context().reserve("result");
+    for (Batch batch = running.rows().next();
+        batch != null;
+        batch = toTheEnd ? running.rows().next() : null) {
+      if (toTheEnd) {
+        hold(memory, batch);
+      }
+      ready.add(batch);
+    }
+  }
+
+  private void hold(Reservation memory, Batch batch) {
+    try {
+      memory.grow(batch.retainedBytes());
+    } catch (QueryException tooLarge) {
+      throw new QueryException(
+          ErrorCode.MEMORY_LIMIT,
+          "The result does not fit the memory budget of %d MB. Read it with stream, or raise memoryLimit"
+              .formatted(request.options().memory().limit() >> 20),
+          tooLarge);
+    }
+  }
+
+  private void abandonAttempt() {
+    ready.clear();
+    if (attempt != null) {
+      attempt.context().close();
+    }
+  }
+
+  private Attempt current() {
+    return Objects.requireNonNull(attempt);
+  }
+}
