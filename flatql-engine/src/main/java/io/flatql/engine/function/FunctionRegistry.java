@@ -1,10 +1,12 @@
 package io.flatql.engine.function;
 
+import io.flatql.engine.aggregate.AggregateFunctions;
 import io.flatql.engine.expression.Evaluator;
 import io.flatql.engine.scalar.FunctionGroup;
 import io.flatql.engine.scalar.Implementation;
 import io.flatql.engine.scalar.ScalarFunctions;
 import io.flatql.engine.signature.Declaration;
+import io.flatql.engine.window.WindowFunctions;
 import io.flatql.planner.catalog.Functions;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
@@ -25,8 +27,8 @@ import java.util.TreeSet;
 public final class FunctionRegistry implements Functions {
   private static final FunctionRegistry STANDARD = new FunctionRegistry();
 
-  private final Map<String, Declaration<?>> aggregates = byName(List.of());
-  private final Map<String, Declaration<?>> windows = byName(List.of());
+  private final Map<String, Declaration<?>> aggregates = byName(AggregateFunctions.declarations());
+  private final Map<String, Declaration<?>> windows = byName(WindowFunctions.declarations());
 
   private FunctionRegistry() {}
 

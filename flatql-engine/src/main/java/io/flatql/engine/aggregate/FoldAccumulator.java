@@ -1,0 +1,43 @@
+package io.flatql.engine.aggregate;
+
+import io.flatql.engine.aggregate.fold.Fold;
+import io.flatql.engine.vector.Batch;
+import io.flatql.engine.vector.Vector;
+
+/** Gives each group a slot of a fold. */
+final class FoldAccumulator implements Accumulator {
+  private final Fold fold;
+  private int capacity;
+
+  FoldAccumulator(Fold fold) {
+    this.fold = fold;
+  }
+
+  @Override
+  public void ensure(int groupCount) {
+    if (groupCount > capacity) {
+      capacity = grown(groupCount);
+      fold.resize(capacity);
+    }
+  }
+
+  @Override
+  public void add(int[] groups, Batch rows) {
+    fold.add(groups, rows);
+  }
+
+  @Override
+  public long bytesFor(int groupCount) {
+    long slots = groupCount > capacity ? (long) capacity + grown(groupCount) : capacity;
+    return slots * fold.slotBytes() + fold.heldBytes() * 3 / 2;
+  }
+
+  @Override
+  public Vector results(int from, int count) {
+    return fold.results(from, count);
+  }
+
+  private int grown(int groupCount) {
+    return Math.max(groupCount, 2 * capacity);
+  }
+}

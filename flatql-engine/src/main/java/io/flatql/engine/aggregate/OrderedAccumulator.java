@@ -1,0 +1,40 @@
+package io.flatql.engine.aggregate;
+
+import io.flatql.engine.context.ExecutionContext;
+import io.flatql.engine.operator.Operator;
+import io.flatql.engine.spill.BatchStore;
+import io.flatql.engine.vector.Batch;
+
+/** ORDER BY inside an aggregate: rows are held back, and passed on sorted. */
+final class OrderedAccumulator extends WrappingAccumulator {
+  private final Aggregation aggregation;
+  private final ExecutionContext context;
+  private final BatchStore store;
+
+  OrderedAccumulator(Accumulator inner, Aggregation aggregation, ExecutionContext context) {
+    super(inner);
+    this.aggregation = aggregation;
+    this.context = context;
+    store = new BatchStore(GroupedRows.types(aggregation.types()), context, HashAggregation.OWNER);
+  }
+
+  @Override
+  public void add(int[] groups, Batch rows) {
+    store.add(GroupedRows.of(groups, rows));
+  }
+
+  @Override
+  void complete() {
+    try (Operator sorted = GroupedRows.sorted(store, aggregation, false, context)) {
+      for (Batch rows = sorted.next(); rows != null; rows = sorted.next()) {
+        GroupedRows.feed(rows, inner);
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    store.close();
+    super.close();
+  }
+}

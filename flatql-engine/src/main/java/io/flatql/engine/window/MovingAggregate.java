@@ -1,0 +1,33 @@
+package io.flatql.engine.window;
+
+import io.flatql.engine.aggregate.Aggregation;
+import io.flatql.engine.aggregate.WorkingMemory;
+import io.flatql.engine.vector.Vector;
+import io.flatql.engine.window.frame.FrameIndex;
+import io.flatql.engine.window.frame.Frames;
+
+/** An aggregate over any frames. It needs memory for the rows that a batch's frames reach. */
+final class MovingAggregate implements Evaluation {
+  private final FrameFinder finder;
+  private final SlidingRows<FrameIndex> held;
+
+  MovingAggregate(Segment segment, Aggregation aggregation, FrameFinder finder) {
+    this.finder = finder;
+    WorkingMemory results = segment.newMemory();
+    held =
+        new SlidingRows<>(
+            segment,
+            aggregation.inputs(),
+            aggregation.rowFilter(),
+            FrameIndex.bytesPerRow(aggregation),
+            rows -> FrameIndex.of(aggregation, rows, results, segment.context().cancellation()));
+  }
+
+  @Override
+  public Vector evaluate(CurrentRows rows) {
+    Frames frames = finder.find(rows);
+    FrameIndex index = held.cover(frames.lowest(), frames.highest());
+    frames.renumber(held::local);
+    return index.aggregate(frames);
+  }
+}

@@ -1,0 +1,49 @@
+package io.flatql.engine.window;
+
+import io.flatql.engine.aggregate.Accumulator;
+import io.flatql.engine.aggregate.Aggregation;
+import io.flatql.engine.aggregate.Pages;
+import io.flatql.engine.aggregate.WorkingMemory;
+import io.flatql.engine.vector.Batch;
+import io.flatql.engine.vector.Vector;
+import io.flatql.engine.window.frame.Marks;
+import java.util.List;
+
+/** An aggregate whose frame is the whole partition: the partitions are grouped as by GROUP BY. */
+final class PartitionAggregate implements Evaluation {
+  private final Marks partitions;
+  private final Vector results;
+  private final WorkingMemory repeated;
+
+  PartitionAggregate(Segment segment, Aggregation aggregation) {
+    partitions = segment.partitions();
+    repeated = segment.newMemory();
+    SegmentColumns inputs = segment.columns(aggregation.inputs());
+    int count = partitions.countBefore(segment.rowCount());
+    try (Accumulator accumulator = aggregation.accumulator(segment.context())) {
+      accumulator.ensure(count);
+      int position = 0;
+      while (position < segment.rowCount()) {
+        Batch rows = inputs.pageAt(position).rows();
+        accumulator.add(partitionNumbers(position, rows.rowCount()), rows);
+        position += rows.rowCount();
+      }
+      results = accumulator.results(0, count);
+    }
+    segment.newMemory().require(results.byteSize());
+  }
+
+  @Override
+  public Vector evaluate(CurrentRows rows) {
+    return Pages.of(new Batch(List.of(results), results.length()))
+        .gather(results.type(), partitionNumbers(rows.position(0), rows.count()), repeated);
+  }
+
+  private int[] partitionNumbers(int first, int count) {
+    int[] numbers = new int[count];
+    for (int row = 0; row < count; row++) {
+      numbers[row] = partitions.countBefore(first + row + 1) - 1;
+    }
+    return numbers;
+  }
+}

@@ -1,0 +1,90 @@
+package io.flatql.engine.window;
+
+import io.flatql.engine.aggregate.Pages;
+import io.flatql.engine.aggregate.WorkingMemory;
+import io.flatql.engine.expression.Projection;
+import io.flatql.engine.vector.Batch;
+import io.flatql.engine.vector.Validity;
+import io.flatql.engine.vector.Vector;
+import io.flatql.engine.window.frame.Marks;
+import io.flatql.planner.type.SqlType;
+import java.util.Arrays;
+import java.util.List;
+
+/** Expressions over a segment's rows, computed a page at a time as they are asked for. */
+final class SegmentColumns implements Pages {
+  private final Segment segment;
+  private final List<SqlType> types;
+  private final Projection projection;
+  private final WorkingMemory gathered;
+  private Page latest = new Page(0, new Batch(List.of(), 0));
+  private Page earlier = latest;
+
+  SegmentColumns(Segment segment, List<SqlType> types, Projection projection) {
+    this.segment = segment;
+    this.types = types;
+    this.projection = projection;
+    gathered = segment.newMemory();
+  }
+
+  List<SqlType> types() {
+    return types;
+  }
+
+  @Override
+  public Page pageAt(int position) {
+    if (!latest.contains(position)) {
+      Page page = earlier;
+      if (!page.contains(position)) {
+        Page stored = segment.pageAt(position);
+        page = new Page(stored.start(), projection.evaluate(stored.rows()));
+      }
+      earlier = latest;
+      latest = page;
+    }
+    return latest;
+  }
+
+  /**
+   * The first column at these positions, where a negative one gives NULL. Each page is read once.
+   */
+  Vector valuesAt(int[] positions) {
+    if (ascend(positions)) {
+      return gather(types.get(0), positions, gathered);
+    }
+    long[] numbered = new long[positions.length];
+    Arrays.setAll(numbered, i -> ((long) positions[i] << Integer.SIZE) | i);
+    Arrays.sort(numbered);
+    int[] ascending = new int[positions.length];
+    int[] places = new int[positions.length];
+    for (int i = 0; i < numbered.length; i++) {
+      ascending[i] = (int) (numbered[i] >> Integer.SIZE);
+      places[(int) numbered[i]] = i;
+    }
+    return gather(types.get(0), ascending, gathered).gather(places, places.length);
+  }
+
+  /** The rows in which the first column is not NULL. */
+  Marks presentRows() {
+    segment.newMemory().require(Marks.bytesFor(segment.rowCount()));
+    long[] bits = new long[Validity.words(segment.rowCount())];
+    for (int position = 0; position < segment.rowCount(); position++) {
+      Page page = pageAt(position);
+      if (!page.rows().column(0).isNull(position - page.start())) {
+        Validity.set(bits, position);
+      }
+    }
+    return new Marks(bits, segment.rowCount());
+  }
+
+  private static boolean ascend(int[] positions) {
+    int highest = -1;
+    for (int position : positions) {
+      if (position >= 0 && position < highest) {
+        return false;
+      }
+      highest = Math.max(highest, position);
+    }
+    return true;
+  }
+}

@@ -1,0 +1,53 @@
+package io.flatql.engine.window.frame;
+
+import io.flatql.engine.aggregate.Aggregation;
+import io.flatql.engine.aggregate.WorkingMemory;
+import io.flatql.engine.aggregate.fold.Fold;
+import io.flatql.engine.context.Cancellation;
+import io.flatql.engine.vector.Batch;
+import io.flatql.engine.vector.Vector;
+
+/** Computes an aggregate over any frames of the rows that it was built from. */
+public interface FrameIndex {
+  Vector aggregate(Frames frames);
+
+  /** The index that suits an aggregate, over rows of its columns. */
+  static FrameIndex of(
+      Aggregation aggregation, Batch rows, WorkingMemory results, Cancellation cancellation) {
+    if (aggregation.method() instanceof Aggregation.Folded folded) {
+      Fold fold = folded.fold().get();
+      return aggregation.distinct()
+          ? new DistinctFoldTree(fold, rows, cancellation)
+          : new FoldTree(fold, rows, cancellation);
+    }
+    if (aggregation.method() instanceof Aggregation.Picked picked) {
+      return new FramePicks(
+          picked.picker(), rows, order(aggregation, rows, cancellation), results, cancellation);
+    }
+    return new FrameModes(aggregation, rows, results, cancellation);
+  }
+
+  /** The most memory per row that the index of an aggregate takes, beside the rows. */
+  static int bytesPerRow(Aggregation aggregation) {
+    int trees =
+        aggregation.method() instanceof Aggregation.Folded folded
+            ? folded.fold().get().slotBytes()
+            : 0;
+    if (aggregation.distinct() || aggregation.method() instanceof Aggregation.Mode) {
+      return 3 * trees + DistinctValues.BYTES_PER_ROW + SortedOrder.BYTES_PER_ROW;
+    }
+    return trees > 0 || aggregation.order().isEmpty()
+        ? 2 * trees + Integer.BYTES
+        : SortedOrder.BYTES_PER_ROW;
+  }
+
+  private static FrameOrder order(Aggregation aggregation, Batch rows, Cancellation cancellation) {
+    if (aggregation.distinct()) {
+      return new DistinctOrder(aggregation, rows, cancellation);
+    }
+    return aggregation.order().isEmpty()
+        ? new FrameOrder.Positional()
+        : new SortedOrder(
+            KeyedRows.of(rows, aggregation.columns(), aggregation.order()), cancellation);
+  }
+}

@@ -1,0 +1,43 @@
+package io.flatql.engine.window.frame;
+
+import io.flatql.engine.aggregate.Pages;
+import io.flatql.engine.aggregate.WorkingMemory;
+import io.flatql.engine.aggregate.pick.Picker;
+import io.flatql.engine.context.Cancellation;
+import io.flatql.engine.vector.Batch;
+import io.flatql.engine.vector.Vector;
+import java.util.Arrays;
+
+/** Gives a picker the rows of each frame by their rank. */
+record FramePicks(
+    Picker picker, Batch rows, FrameOrder order, WorkingMemory results, Cancellation cancellation)
+    implements FrameIndex {
+  private static final int PICKS_PER_CHECK = 1 << 16;
+
+  @Override
+  public Vector aggregate(Frames frames) {
+    int[] sizes = new int[frames.count()];
+    int[] positions = new int[frames.count()];
+    int count = 0;
+    for (int row = 0; row < sizes.length; row++) {
+      sizes[row] = order.moveTo(frames, row);
+      int picks = picker.picks(sizes[row]);
+      int needed = Pages.extend(count, picks);
+      if (needed > positions.length) {
+        results.require(2L * needed * Long.BYTES);
+        positions = Arrays.copyOf(positions, Pages.extend(needed, needed));
+      }
+      int previousRank = -1;
+      for (int pick = 0; pick < picks; pick++, count++) {
+        if (count % PICKS_PER_CHECK == 0) {
+          cancellation.check();
+        }
+        int rank = picker.rank(sizes[row], pick);
+        positions[count] = rank == previousRank ? positions[count - 1] : order.rowAt(rank);
+        previousRank = rank;
+      }
+    }
+    return Pages.of(rows)
+        .pick(picker, rows.column(0).type(), sizes, Arrays.copyOf(positions, count), results);
+  }
+}
