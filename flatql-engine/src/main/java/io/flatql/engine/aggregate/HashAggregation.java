@@ -33,6 +33,7 @@ final class HashAggregation implements AutoCloseable {
   private @Nullable GroupTable table;
   private int[] groups = new int[0];
   private int emitted;
+  private long unreservedBytes;
   private @Nullable Partitioner overflow;
   private final Deque<BatchStore> partitions = new ArrayDeque<>();
   private @Nullable HashAggregation nested;
@@ -87,14 +88,16 @@ final class HashAggregation implements AutoCloseable {
     Batch keys = keys(rows);
     if (keyCount == 0) {
       accumulate(groups, rows);
-    } else if (overflow == null && (hasRoom(known, keys) || known.size() == 0)) {
-      known.add(keys, groups);
-      accumulators.forEach(accumulator -> accumulator.ensure(known.size()));
-      accumulate(groups, rows);
+    } else if (overflow == null && hasRoom(known, keys)) {
+      addAll(known, rows);
+    } else if (known.size() == 0) {
+      // One batch needs no reservation, so that every pass finishes some groups.
+      addAll(known, rows);
+      unreservedBytes = byteSize(known);
     } else {
       known.find(keys, groups);
       addKnownAndSpillOthers(rows);
-      memory.require(known.byteSize() + stateBytes(known.size()));
+      memory.require(byteSize(known) - unreservedBytes);
     }
     return measures.isEmpty() && emitted < known.size()
         ? emit(known, known.size() - emitted)
@@ -144,12 +147,22 @@ final class HashAggregation implements AutoCloseable {
     return memory.request(known.byteSizeWith(keys) + stateBytes(known.size() + keys.rowCount()));
   }
 
+  private long byteSize(GroupTable known) {
+    return known.byteSize() + stateBytes(known.size());
+  }
+
   private long stateBytes(int groupCount) {
     long bytes = 0;
     for (Accumulator accumulator : accumulators) {
       bytes += accumulator.bytesFor(groupCount);
     }
     return bytes;
+  }
+
+  private void addAll(GroupTable known, Batch rows) {
+    known.add(keys(rows), groups);
+    accumulators.forEach(accumulator -> accumulator.ensure(known.size()));
+    accumulate(groups, rows);
   }
 
   private void accumulate(int[] rowGroups, Batch rows) {
@@ -184,7 +197,7 @@ final class HashAggregation implements AutoCloseable {
   }
 
   private int fitting(GroupTable known) {
-    long bytesPerGroup = 1 + (known.byteSize() + stateBytes(known.size())) / known.size();
+    long bytesPerGroup = 1 + byteSize(known) / known.size();
     long most =
         Math.min(context.options().batchRows(), 1 + context.options().batchBytes() / bytesPerGroup);
     int count = (int) Math.min(most, known.size() - emitted);

@@ -1,11 +1,9 @@
 package io.flatql.engine.run;
 
-import io.flatql.engine.operator.BatchesOperator;
+import io.flatql.engine.aggregate.AggregateOperator;
 import io.flatql.engine.operator.Operator;
 import io.flatql.engine.operator.ProjectOperator;
 import io.flatql.engine.source.TableScan;
-import io.flatql.planner.error.ErrorCode;
-import io.flatql.planner.error.QueryException;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Symbol;
@@ -37,14 +35,6 @@ final class Aggregations {
     this.runner = runner;
   }
 
-  static Operator pending(Object... parts) {
-    if (parts.length == 0) {
-      return BatchesOperator.empty(List.of());
-    }
-    throw new QueryException(
-        ErrorCode.UNSUPPORTED, "Aggregates and windows are not implemented" + parts.length);
-  }
-
   Operator open(Aggregate aggregate) {
     Optional<Operator> cheaper = Optional.empty();
     if (runner.context().options().pushdown()) {
@@ -55,7 +45,8 @@ final class Aggregations {
         () -> {
           runner.trace().engineStep(aggregate.calls().isEmpty() ? "distinct" : "aggregate");
           Operator input = runner.open(aggregate.input(), Plans.symbolsRead(aggregate));
-          return pending(input, aggregate.keys(), aggregate.calls(), runner.context());
+          return new AggregateOperator(
+              input, aggregate.keys(), aggregate.calls(), runner.context());
         });
   }
 
@@ -149,7 +140,8 @@ final class Aggregations {
 
   private Operator finish(Operator partial, Map<Symbol, Expr> keys, TwoStepAggregate steps) {
     return new ProjectOperator(
-        pending(partial, keys, steps.finalCalls(), runner.context()), steps.results());
+        new AggregateOperator(partial, keys, steps.finalCalls(), runner.context()),
+        steps.results());
   }
 
   private boolean formFewGroups(FilteredScan scan, Collection<Symbol> columns) {

@@ -21,6 +21,7 @@ import io.flatql.engine.trace.StatementTrace;
 import io.flatql.engine.vector.Batch;
 import io.flatql.engine.vector.Vector;
 import io.flatql.engine.vector.VectorBuilder;
+import io.flatql.engine.window.WindowOperator;
 import io.flatql.planner.catalog.Functions;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
@@ -221,7 +222,7 @@ public final class PlanRunner {
       return new SortOperator(openInput(sort, wanted), sort.order(), Limit.ALL, context);
     } else if (plan instanceof Window window) {
       trace.engineStep("window " + Exprs.join(window.calls().values(), ", "));
-      return Aggregations.pending(openInput(window, wanted), window, context);
+      return new WindowOperator(openInput(window, wanted), window, context);
     } else if (plan instanceof Unnest unnest) {
       return new UnnestOperator(openInput(unnest, wanted), unnest, wanted, context);
     } else if (plan instanceof Union union) {
