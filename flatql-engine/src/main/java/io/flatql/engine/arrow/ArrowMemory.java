@@ -35,12 +35,13 @@ public final class ArrowMemory {
     static final long BYTES = Math.min(directMemory(), spareMemory() / 2);
 
     private static long directMemory() {
-      HotSpotDiagnosticMXBean options =
-          ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class);
-      long configured =
-          options == null
-              ? 0
-              : Long.parseLong(options.getVMOption("MaxDirectMemorySize").getValue());
+      long configured = 0;
+      if (ManagementFactory.getPlatformManagementInterfaces()
+          .contains(HotSpotDiagnosticMXBean.class)) {
+        HotSpotDiagnosticMXBean options =
+            ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class);
+        configured = Long.parseLong(options.getVMOption("MaxDirectMemorySize").getValue());
+      }
       return configured > 0 ? configured : Runtime.getRuntime().maxMemory();
     }
 

@@ -102,7 +102,8 @@ public final class HashJoinOperator implements Operator {
     inHand.add(part::close);
     inHand.add(loader::close);
     int fitting = loader.fill();
-    if (loader.hasMore() && part.canSplit()) {
+    // A second pass over the probe side costs less than writing and reading both sides again.
+    if (loader.hasMore() && part.canSplit() && part.buildRows() > 2L * fitting) {
       split(part, loader, fitting);
     } else if (fitting > 0 || plan.probe().lone().includes(false)) {
       join = new BlockJoin(plan, loader, part.probe());
