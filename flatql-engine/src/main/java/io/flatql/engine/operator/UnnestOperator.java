@@ -5,11 +5,8 @@ import static io.flatql.planner.type.ScalarType.BIGINT;
 import io.flatql.engine.context.ExecutionContext;
 import io.flatql.engine.expression.Projection;
 import io.flatql.engine.vector.Batch;
-import io.flatql.engine.vector.ListVector;
 import io.flatql.engine.vector.LongVector;
-import io.flatql.engine.vector.StructVector;
-import io.flatql.engine.vector.TextVector;
-import io.flatql.engine.vector.Vector;
+import io.flatql.engine.vector.RowWidths;
 import io.flatql.engine.vector.VectorBuilder;
 import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Symbol;
@@ -31,12 +28,9 @@ public final class UnnestOperator implements Operator {
   private final List<ElementReader> readers;
   private final boolean numbered;
   private Batch repeated = new Batch(List.of(), 0);
+  private RowWidths widths = new RowWidths(repeated);
   private int row;
   private long position;
-
-  public UnnestOperator(Operator input, Unnest node, ExecutionContext context) {
-    this(input, node, input.layout(), context);
-  }
 
   /**
    * Repeats only some columns of the input. Repeating a list beside each of its own elements takes
@@ -85,6 +79,7 @@ public final class UnnestOperator implements Operator {
     }
     readers.forEach(reader -> reader.load(batch));
     repeated = repeatedColumns.evaluate(batch);
+    widths = new RowWidths(repeated);
     moveTo(0);
     return true;
   }
@@ -105,10 +100,7 @@ public final class UnnestOperator implements Operator {
     int count = 0;
     long bytesLeft = context.options().batchBytes();
     while (count < mostRows && bytesLeft > 0 && row < repeated.rowCount()) {
-      long rowBytes = 1;
-      for (Vector column : repeated.columns()) {
-        rowBytes += variableBytes(column, row, row + 1);
-      }
+      long rowBytes = 1 + widths.of(row);
       int room = (int) Math.min(mostRows - count, 1 + bytesLeft / rowBytes);
       int read = readInStep(room, elements);
       for (int i = 0; i < read; i++) {
@@ -137,24 +129,5 @@ public final class UnnestOperator implements Operator {
       }
     }
     return longest;
-  }
-
-  /** The bytes that some rows hold in texts and lists. */
-  private static long variableBytes(Vector vector, int from, int to) {
-    if (vector instanceof TextVector text) {
-      return (long) text.offsets()[to] - text.offsets()[from];
-    }
-    if (vector instanceof ListVector list) {
-      int start = list.offsets()[from];
-      int end = list.offsets()[to];
-      return (long) (end - start) * Long.BYTES + variableBytes(list.elements(), start, end);
-    }
-    long bytes = 0;
-    if (vector instanceof StructVector struct) {
-      for (Vector field : struct.fields()) {
-        bytes += variableBytes(field, from, to);
-      }
-    }
-    return bytes;
   }
 }

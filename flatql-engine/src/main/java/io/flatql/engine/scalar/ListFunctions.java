@@ -68,7 +68,7 @@ final class ListFunctions extends FunctionGroup {
     return toList(
         (row, elements) -> {
           for (int i = 0; i < row.argumentCount(); i++) {
-            row.willProduce((double) row.size(i) * Long.BYTES);
+            row.willProduce((double) row.elements(i).byteSize(row.start(i), row.size(i)));
             elements.appendRange(row.elements(i), row.start(i), row.size(i));
           }
         });
@@ -77,11 +77,10 @@ final class ListFunctions extends FunctionGroup {
   static Kernel repetition() {
     return toList(
         (row, elements) -> {
-          Vector list = row.elements(0).slice(row.start(0), row.size(0));
-          long times = list.length() == 0 ? 0 : Math.max(0, row.integer(1));
-          row.willProduce((double) times * list.byteSize());
+          long times = row.size(0) == 0 ? 0 : Math.max(0, row.integer(1));
+          row.willProduce((double) times * row.elements(0).byteSize(row.start(0), row.size(0)));
           for (long i = 0; i < times; i++) {
-            elements.appendRange(list, 0, list.length());
+            elements.appendRange(row.elements(0), row.start(0), row.size(0));
           }
         });
   }
