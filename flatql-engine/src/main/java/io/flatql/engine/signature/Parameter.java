@@ -44,7 +44,7 @@ public interface Parameter {
     /** Keeps '1.5' * 2 from being rounded, or from being taken for a length of time. */
     private boolean misreads(String text) {
       if (type.isInteger()) {
-        return !text.matches("[-+]?[0-9]+");
+        return !text.matches("[-+]?[0-9_]+|0[xXbB][0-9a-fA-F_]+");
       }
       return (type == DATE || type == INTERVAL) && text.matches("[-+]?[0-9.]+");
     }
