@@ -5,8 +5,13 @@ import io.flatql.testkit.data.GeneratedTable.ColumnType;
 import io.trino.tpch.TpchColumn;
 import io.trino.tpch.TpchEntity;
 import io.trino.tpch.TpchTable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
 import java.time.LocalDate;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.StreamSupport;
 
 /**
@@ -14,6 +19,9 @@ import java.util.stream.StreamSupport;
  * the optional dependency {@code io.trino.tpch:tpch}.
  */
 public final class Tpch {
+  /** How many queries the benchmark has. */
+  public static final int QUERIES = 22;
+
   private Tpch() {}
 
   /** The tables at a scale factor, of which 1 has six million line items. */
@@ -49,5 +57,16 @@ public final class Tpch {
       case DATE -> LocalDate.ofEpochDay(column.getDate(entity));
       case KEYWORD -> column.getString(entity);
     };
+  }
+
+  /** The text of a query, from 1, as one statement: the view that one of them creates is a CTE. */
+  public static String query(int number) {
+    try (InputStream text = TpchTable.class.getResourceAsStream("queries/q" + number + ".sql")) {
+      return new String(Objects.requireNonNull(text).readAllBytes(), StandardCharsets.UTF_8)
+          .replaceFirst("(?s)CREATE OR REPLACE VIEW (\\w+) AS(.*?);", "WITH $1 AS ($2)")
+          .replaceFirst(";\\s*$", "");
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 }
