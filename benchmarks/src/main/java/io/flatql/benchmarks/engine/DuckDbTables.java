@@ -8,6 +8,8 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
@@ -16,14 +18,11 @@ import org.openjdk.jmh.annotations.TearDown;
 /** The workloads' tables in an in-memory DuckDB that uses one thread. */
 @State(Scope.Benchmark)
 public class DuckDbTables {
-  private final Connection connection;
-
-  public DuckDbTables() throws SQLException {
-    connection = DriverManager.getConnection("jdbc:duckdb:");
-  }
+  private @Nullable Connection connection;
 
   @Setup
   public void load() throws SQLException {
+    connection = DriverManager.getConnection("jdbc:duckdb:");
     try (Statement statement = connection.createStatement()) {
       statement.execute("SET threads = 1");
       for (Map.Entry<String, String> table : Workload.TABLES.entrySet()) {
@@ -34,12 +33,12 @@ public class DuckDbTables {
 
   @TearDown
   public void close() throws SQLException {
-    connection.close();
+    Objects.requireNonNull(connection).close();
   }
 
   /** The workload's one row, as text. */
   List<String> run(Workload workload) throws SQLException {
-    try (Statement statement = connection.createStatement();
+    try (Statement statement = Objects.requireNonNull(connection).createStatement();
         ResultSet result = statement.executeQuery(workload.sql())) {
       result.next();
       List<String> cells = new ArrayList<>();
