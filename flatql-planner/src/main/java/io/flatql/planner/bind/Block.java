@@ -50,10 +50,10 @@ final class Block {
   }
 
   QueryException notGrouped(Symbol column) {
+    Span read = readsOutsideAggregates.getOrDefault(column, Span.NONE);
+    String name = read.isKnown() && !read.text().contains("*") ? read.text() : column.name();
     return Faults.invalid(
-        "The column \""
-            + column
-            + "\" must be in GROUP BY, or inside an aggregate such as any_value",
-        readsOutsideAggregates.getOrDefault(column, Span.NONE));
+        "The column " + name + " must be in GROUP BY, or inside an aggregate such as any_value",
+        read);
   }
 }

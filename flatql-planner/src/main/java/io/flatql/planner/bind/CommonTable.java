@@ -101,24 +101,27 @@ final class CommonTable {
     lastRound = new LastRound(slot, anchor);
     BoundQuery step = QueryBinder.bind(union.right(), environment.with(this).with(query.with()));
     lastRound = null;
-    if (!isRecursive) {
+    if (!query.orderBy().isEmpty()
+        || query.limit() != null
+        || query.offset() != null
+        || union.byName()) {
+      if (isRecursive) {
+        throw Faults.unsupported(
+            "ORDER BY, LIMIT, OFFSET or BY NAME on the UNION of a recursive query", query.span());
+      }
       Limits limits = environment.binding().limits;
       return limits
           .again(() -> QueryBinder.bind(query, environment))
           .renamed(declaration.columns());
     }
-    if (!query.orderBy().isEmpty()
-        || query.limit() != null
-        || query.offset() != null
-        || union.byName()) {
-      throw Faults.unsupported(
-          "ORDER BY, LIMIT, OFFSET or BY NAME on the UNION of a recursive query", query.span());
-    }
     SetOperations.checkWidths(List.of(anchor, step));
+    BoundQuery typedStep = step.castTo(anchor.types());
+    if (!isRecursive) {
+      return new SetOperations(environment).union(List.of(anchor, typedStep), union.all());
+    }
     List<Symbol> outputs = BoundQuery.symbols(anchor.names(), anchor.types());
-    Relation typedStep = step.castTo(anchor.types()).relation();
     return new BoundQuery(
-        new Recursive(outputs, anchor.relation(), typedStep, slot, !union.all()),
+        new Recursive(outputs, anchor.relation(), typedStep.relation(), slot, !union.all()),
         outputs,
         anchor.names());
   }

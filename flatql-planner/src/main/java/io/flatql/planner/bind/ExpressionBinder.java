@@ -100,6 +100,9 @@ record ExpressionBinder(Block block, Clause clause, int visibleItems, int unnest
     if (expression instanceof SqlExpression.Subquery subquery) {
       return new SubqueryBinder(this).scalar(subquery.query());
     }
+    if (expression instanceof SqlExpression.ListSubquery subquery) {
+      return new SubqueryBinder(this).list(subquery.query());
+    }
     if (expression instanceof SqlExpression.Row row) {
       return binding().functions.scalar("row", bind(row.values()));
     }

@@ -62,8 +62,13 @@ final class GroupByBinder {
     if (name.isPresent() && Faults.at(key.span(), () -> block.scope.find(name.get())).isEmpty()) {
       index = block.selectList.indexOfOutput(name.get());
     }
-    return index < 0
-        ? place.bind(key)
-        : itemKeys.computeIfAbsent(index, item -> block.selectList.bind(item, place));
+    if (index >= 0) {
+      return itemKeys.computeIfAbsent(index, item -> block.selectList.bind(item, place));
+    }
+    Expr value = place.bind(key);
+    // Two bindings of one subquery are not equal, so its select item is recognised by its text.
+    int repeated =
+        block.subqueries.readBy(value).isEmpty() ? -1 : block.selectList.indexOfText(key);
+    return repeated < 0 ? value : itemKeys.computeIfAbsent(repeated, item -> value);
   }
 }

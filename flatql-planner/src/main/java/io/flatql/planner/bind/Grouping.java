@@ -47,12 +47,24 @@ final class Grouping {
     }
   }
 
+  /** Groups also by those of the input's columns that the condition reads outside the keys. */
+  void groupByRestOf(Expr condition, Collection<Symbol> columns) {
+    Set<Symbol> rest = Exprs.symbols(overKeys(condition));
+    rest.retainAll(new HashSet<>(columns));
+    rest.forEach(column -> declare(column, rest));
+  }
+
   Set<Symbol> readByKeys() {
     return Exprs.symbols(keys.keySet());
   }
 
   boolean isKey(Expr value) {
     return keys.containsKey(value);
+  }
+
+  /** The key that a whole select item is, be it a constant; otherwise the item. */
+  Expr orItsKey(Expr item) {
+    return isKey(item) ? keyOf(item) : item;
   }
 
   Symbol keyOf(Expr value) {

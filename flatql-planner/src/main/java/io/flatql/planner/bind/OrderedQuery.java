@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
-/** Rows, and the order that they are still to be put in. */
+/** Rows, and the keys of their ORDER BY. */
 record OrderedQuery(BoundQuery rows, List<SortKey> order) {
 
   /** A sort key, by the position of its value. */

@@ -13,27 +13,19 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** Binds the ORDER BY of a set operation, a VALUES list or a query in parentheses. */
+/**
+ * Binds the ORDER BY of a set operation, a VALUES list or a query in parentheses. A key may name or
+ * repeat a select item of any branch.
+ */
 final class ResultOrderBinder {
   private final BoundQuery rows;
-  private final List<Branch> branches;
-  private final boolean byName;
+  private final List<SetOperations.Branch> branches;
   private final Block block;
   private final List<Expr> values;
 
-  /** One of the queries behind the rows. A sort key may name or repeat any of its select items. */
-  record Branch(QueryBody body, List<String> names) {}
-
-  /**
-   * A binder for the rows.
-   *
-   * @param byName whether the branches' columns were matched by name rather than by position
-   */
-  ResultOrderBinder(
-      BoundQuery rows, List<Branch> branches, boolean byName, Environment environment) {
-    this.rows = rows;
-    this.branches = branches;
-    this.byName = byName;
+  ResultOrderBinder(SetOperations.Combined combined, Environment environment) {
+    this.rows = combined.rows();
+    this.branches = combined.branches();
     this.block =
         new Block(environment, Scope.of(FromTable.of("", rows, environment.binding().lineage)));
     this.values = new ArrayList<>(rows.columns());
@@ -54,11 +46,8 @@ final class ResultOrderBinder {
             ? Spelling.indexOf(rows.names(), Spelling.dotted(name.parts()))
             : SelectList.ordinal(key, rows.columns().size());
     for (int i = 0; index < 0 && i < branches.size(); i++) {
-      Branch branch = branches.get(i);
-      index = positionIn(branch, key);
-      if (index >= 0 && byName) {
-        index = Spelling.indexOf(rows.names(), branch.names().get(index));
-      }
+      int inBranch = positionIn(branches.get(i), key);
+      index = inBranch < 0 ? -1 : branches.get(i).positions().get(inBranch);
     }
     if (index >= 0) {
       return index;
@@ -67,7 +56,7 @@ final class ResultOrderBinder {
     return values.size() - 1;
   }
 
-  private static int positionIn(Branch branch, SqlExpression key) {
+  private static int positionIn(SetOperations.Branch branch, SqlExpression key) {
     List<String> spellings =
         SqlQuery.of(branch.body()).body() instanceof QueryBody.Select select
             ? select.items().stream()

@@ -53,6 +53,9 @@ final class SelectBinder {
     pipeline.filter(condition(select.where(), Clause.WHERE));
     bindGroupsAndItems();
     Expr having = condition(select.having(), Clause.HAVING);
+    if (select.groupBy() instanceof GroupBy.All) {
+      block.grouping.groupByRestOf(having, pipeline.plan().outputs());
+    }
     Expr qualify = condition(select.qualify(), Clause.QUALIFY);
     List<OrderedQuery.Key> order =
         OrderedQuery.keys(orderBy, block.selectList.size(), this::position);
@@ -96,7 +99,7 @@ final class SelectBinder {
       block.unnests.plan(pipeline);
     }
     for (int i = 0; i < block.selectList.size(); i++) {
-      values.add(block.selectList.bind(i, place));
+      values.add(block.grouping.orItsKey(block.selectList.bind(i, place)));
     }
   }
 
@@ -109,7 +112,7 @@ final class SelectBinder {
     if (index >= 0) {
       return index;
     }
-    Expr value = place.bind(key);
+    Expr value = block.grouping.orItsKey(place.bind(key));
     if (!values.contains(value)) {
       values.add(value);
     }

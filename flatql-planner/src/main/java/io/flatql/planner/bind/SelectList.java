@@ -7,6 +7,7 @@ import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.syntax.Identifier;
 import io.flatql.planner.syntax.SelectItem;
 import io.flatql.planner.syntax.SqlExpression;
+import io.flatql.planner.type.StructType;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -19,6 +20,7 @@ import java.util.function.Predicate;
 final class SelectList {
   private final List<Item> items = new ArrayList<>();
   private final Map<Integer, Symbol> groupKeys = new HashMap<>();
+  private final Map<String, Integer> positionsByText = new HashMap<>();
 
   /**
    * One column of the result.
@@ -37,10 +39,15 @@ final class SelectList {
   void add(SelectItem item, Block block) {
     SqlExpression expression = item.expression();
     Optional<List<Item>> expanded =
-        Faults.at(expression.span(), () -> StarExpander.expand(expression, block));
+        Faults.at(
+            expression.span(),
+            () -> StarExpander.expand(expression, block).or(() -> fields(expression, block)));
     if (expanded.isPresent()) {
       items.addAll(expanded.get());
-    } else if (item.alias() != null) {
+      return;
+    }
+    positionsByText.putIfAbsent(expression.span().text(), items.size());
+    if (item.alias() != null) {
       items.add(new Item(item.alias().text(), Naming.ALIAS, place -> place.bind(expression)));
     } else if (expression instanceof SqlExpression.Name name) {
       items.add(new Item(columnName(name, block), Naming.COLUMN, place -> place.bind(name)));
@@ -81,6 +88,12 @@ final class SelectList {
     return lastIndexOf(name, items.size(), naming -> naming != Naming.EXPRESSION);
   }
 
+  /** The item that is written exactly as the expression is, and so means the same; or -1. */
+  int indexOfText(SqlExpression expression) {
+    String text = expression.span().text();
+    return text.isEmpty() || text.contains("?") ? -1 : positionsByText.getOrDefault(text, -1);
+  }
+
   List<String> aliases(int visible) {
     return items.stream()
         .limit(visible)
@@ -111,6 +124,30 @@ final class SelectList {
     return expression instanceof SqlExpression.Name name && name.parts().size() == 1
         ? Optional.of(name.parts().get(0).text())
         : Optional.empty();
+  }
+
+  /** An item for each field, if the expression is UNNEST of a struct. */
+  private Optional<List<Item>> fields(SqlExpression expression, Block block) {
+    if (!(expression instanceof SqlExpression.Call call)
+        || !call.name().equals("unnest")
+        || call.arguments().size() != 1) {
+      return Optional.empty();
+    }
+    SqlExpression operand = call.arguments().get(0);
+    // Only the type is wanted yet, so what the operand holds is collected in a block of its own.
+    Block trial = new Block(block.environment, block.scope);
+    trial.selectList.items.addAll(items);
+    Limits limits = block.environment.binding().limits;
+    if (!(limits.again(() -> trial.in(Clause.SELECT).bind(operand)).type()
+        instanceof StructType struct)) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        struct.fields().stream()
+            .map(
+                field -> new SqlExpression.Field(operand, Identifier.of(field.name()), call.span()))
+            .map(field -> new Item(field.field().text(), Naming.COLUMN, place -> place.bind(field)))
+            .toList());
   }
 
   private int lastIndexOf(String name, int visible, Predicate<Naming> counts) {

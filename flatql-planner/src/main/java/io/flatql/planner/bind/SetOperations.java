@@ -28,36 +28,50 @@ import java.util.stream.IntStream;
 /** Binds UNION, INTERSECT and EXCEPT. */
 final class SetOperations {
   private final Environment environment;
-  private final List<ResultOrderBinder.Branch> branches = new ArrayList<>();
+
+  /** Rows, and the queries from left to right that were combined to make them. */
+  record Combined(BoundQuery rows, List<Branch> branches) {
+    static Combined of(QueryBody body, BoundQuery rows) {
+      List<Integer> positions = IntStream.range(0, rows.names().size()).boxed().toList();
+      return new Combined(rows, List.of(new Branch(body, rows.names(), positions)));
+    }
+  }
+
+  /**
+   * One of the combined queries.
+   *
+   * @param positions where each of its columns stands in the combined rows
+   */
+  record Branch(QueryBody body, List<String> names, List<Integer> positions) {}
 
   SetOperations(Environment environment) {
     this.environment = environment;
   }
 
   /** Walks a chain without recursion, and makes one plan node of each run of like unions. */
-  BoundQuery bind(QueryBody.SetOperation chain) {
+  Combined bind(QueryBody.SetOperation chain) {
     Deque<QueryBody.SetOperation> steps = new ArrayDeque<>();
     QueryBody first = chain;
     while (first instanceof QueryBody.SetOperation step) {
       steps.push(step);
       first = step.left();
     }
-    List<BoundQuery> operands = new ArrayList<>(List.of(bindOperand(first)));
+    List<Combined> operands = new ArrayList<>(List.of(bindOperand(first)));
     while (!steps.isEmpty()) {
       QueryBody.SetOperation step = steps.pop();
       operands.add(bindOperand(step.right()));
       if (steps.isEmpty() || !isSameUnion(step, steps.getFirst())) {
-        List<BoundQuery> run = List.copyOf(operands);
+        List<BoundQuery> run = Exprs.map(operands, Combined::rows);
+        BoundQuery rows = Faults.at(step.span(), () -> combine(step, run));
+        List<Branch> branches = new ArrayList<>();
+        operands.forEach(
+            operand ->
+                branches.addAll(step.byName() ? movedTo(rows, operand) : operand.branches()));
         operands.clear();
-        operands.add(Faults.at(step.span(), () -> combine(step, run)));
+        operands.add(new Combined(rows, branches));
       }
     }
     return operands.get(0);
-  }
-
-  /** The queries that were combined, from left to right. */
-  List<ResultOrderBinder.Branch> branches() {
-    return branches;
   }
 
   static void checkWidths(List<BoundQuery> operands) {
@@ -74,13 +88,20 @@ final class SetOperations {
     }
   }
 
-  private BoundQuery bindOperand(QueryBody operand) {
-    if (operand instanceof QueryBody.SetOperation nested) {
-      return environment.binding().limits.queries.within(nested.span(), () -> bind(nested));
-    }
-    BoundQuery rows = QueryBinder.bind(operand, environment);
-    branches.add(new ResultOrderBinder.Branch(operand, rows.names()));
-    return rows;
+  private Combined bindOperand(QueryBody operand) {
+    return operand instanceof QueryBody.SetOperation nested
+        ? environment.binding().limits.queries.within(nested.span(), () -> bind(nested))
+        : Combined.of(operand, QueryBinder.bind(operand, environment));
+  }
+
+  /** The operand's branches, once BY NAME has moved its columns to their places in the rows. */
+  private static List<Branch> movedTo(BoundQuery rows, Combined operand) {
+    List<Integer> moved =
+        Exprs.map(operand.rows().names(), name -> Spelling.indexOf(rows.names(), name));
+    return Exprs.map(
+        operand.branches(),
+        branch ->
+            new Branch(branch.body(), branch.names(), Exprs.map(branch.positions(), moved::get)));
   }
 
   private static boolean isSameUnion(QueryBody.SetOperation one, QueryBody.SetOperation other) {
@@ -102,7 +123,8 @@ final class SetOperations {
     return combined.withPlan(environment.binding().limits.checked(combined.plan()));
   }
 
-  private BoundQuery union(List<BoundQuery> operands, boolean all) {
+  /** The union of operands that have the same types. */
+  BoundQuery union(List<BoundQuery> operands, boolean all) {
     BoundQuery first = operands.get(0);
     List<Symbol> columns = BoundQuery.symbols(first.names(), first.types());
     Lineage lineage = environment.binding().lineage;

@@ -3,6 +3,7 @@ package io.flatql.planner.bind;
 import io.flatql.planner.error.Span;
 import io.flatql.planner.expression.AggregateCall;
 import io.flatql.planner.expression.Case;
+import io.flatql.planner.expression.Coalesce;
 import io.flatql.planner.expression.Comparison;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
@@ -43,6 +44,21 @@ final class SubqueryBinder {
     checkWidth(rows, 1);
     subqueries.addSingleRow(rows.plan(), rows.columns());
     return rows.columns().get(0);
+  }
+
+  Expr list(SqlQuery query) {
+    OrderedQuery ordered = QueryBinder.bindSorted(query, place.block().environment.inside(place));
+    BoundQuery rows = ordered.rows();
+    checkWidth(rows, 1);
+    AggregateCall call =
+        binding
+            .functions
+            .aggregate("list", List.copyOf(rows.columns()))
+            .with(false, Literal.TRUE, ordered.order());
+    Symbol list = new Symbol(call.toString(), call.type());
+    subqueries.addSingleRow(
+        new Aggregate(rows.plan(), Map.of(), Map.of(list, call)), List.of(list));
+    return new Coalesce(List.of(list, new Literal(List.of(), list.type())));
   }
 
   Expr exists(SqlQuery query) {

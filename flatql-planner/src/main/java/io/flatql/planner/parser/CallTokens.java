@@ -56,7 +56,7 @@ final class CallTokens {
 
   private boolean specialForm(String name) {
     if (name.equals("array") && Keywords.isQuery(group)) {
-      out.value(ListSubqueries.collect(Fragments.query(arguments), span));
+      out.value(new SqlExpression.ListSubquery(Fragments.query(arguments), span));
     } else if (name.equals("extract") && arguments.peek(1).is("FROM")) {
       datePart("date_part");
     } else if (TAKE_DATE_PART.contains(name)

@@ -1,35 +1,27 @@
 package io.flatql.planner.parser;
 
 import io.flatql.planner.error.Span;
-import io.flatql.planner.syntax.CallClauses;
-import io.flatql.planner.syntax.Identifier;
-import io.flatql.planner.syntax.OrderItem;
 import io.flatql.planner.syntax.QueryBody;
 import io.flatql.planner.syntax.SelectItem;
 import io.flatql.planner.syntax.SqlExpression;
 import io.flatql.planner.syntax.SqlExpression.Call;
 import io.flatql.planner.syntax.SqlExpression.ComparisonOperator;
 import io.flatql.planner.syntax.SqlExpression.InList;
-import io.flatql.planner.syntax.SqlExpression.Name;
 import io.flatql.planner.syntax.SqlExpression.NamedParameter;
 import io.flatql.planner.syntax.SqlExpression.Not;
 import io.flatql.planner.syntax.SqlExpression.NumberLiteral;
 import io.flatql.planner.syntax.SqlExpression.PositionalParameter;
 import io.flatql.planner.syntax.SqlExpression.Quantified;
 import io.flatql.planner.syntax.SqlExpression.Row;
-import io.flatql.planner.syntax.SqlExpression.Star;
 import io.flatql.planner.syntax.SqlExpression.StringLiteral;
 import io.flatql.planner.syntax.SqlExpression.Subquery;
 import io.flatql.planner.syntax.SqlQuery;
 import io.flatql.planner.syntax.SqlTable;
-import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The forms that take either a list or a subquery: {@code IN}, {@code ANY}, {@code ARRAY}. */
+/** The forms that take either a list or a subquery: {@code IN}, {@code ANY} and {@code ALL}. */
 final class ListSubqueries {
-  private static final Identifier ELEMENT = Identifier.of("$element");
-
   private ListSubqueries() {}
 
   static SqlExpression in(List<SqlExpression> operands, Span span) {
@@ -67,44 +59,6 @@ final class ListSubqueries {
     }
     SqlExpression elements = Call.of("unnest", List.of(source), source.span());
     return new Quantified(operator, all, operand, select(elements, null, span), span);
-  }
-
-  /** {@code ARRAY(query)}: the query's one column as a list, empty if there are no rows. */
-  static SqlExpression collect(SqlQuery query, Span span) {
-    if (query.body() instanceof QueryBody.Select select && select.items().size() > 1) {
-      throw Faults.syntax("The query in ARRAY(...) must have one column", span);
-    }
-    SqlExpression element = new Name(List.of(ELEMENT), span);
-    List<OrderItem> order = new ArrayList<>();
-    for (OrderItem key : query.orderBy()) {
-      if (!isTheColumn(key.expression(), query.body())) {
-        throw Faults.unsupported(
-            "ARRAY(query) ordered by another column", "use list(value ORDER BY key)", span);
-      }
-      order.add(new OrderItem(element, key.descending(), key.nullsFirst()));
-    }
-    SqlExpression list =
-        new Call(
-            "list", List.of(element), CallClauses.NONE.withDistinctAndOrder(false, order), span);
-    SqlExpression orEmpty =
-        Call.of("coalesce", List.of(list, Call.of("list_value", List.of(), span)), span);
-    SqlTable rows =
-        new SqlTable.Aliased(
-            new SqlTable.Derived(query, span), Identifier.of("$array"), List.of(ELEMENT), span);
-    return new Subquery(select(orEmpty, rows, span), span);
-  }
-
-  private static boolean isTheColumn(SqlExpression key, QueryBody body) {
-    if (key instanceof Star || key instanceof NumberLiteral) {
-      return true;
-    }
-    if (!(body instanceof QueryBody.Select select)) {
-      return body instanceof QueryBody.SetOperation;
-    }
-    SelectItem item = select.items().get(0);
-    String text = key.span().text();
-    return text.equalsIgnoreCase(item.expression().span().text())
-        || (item.alias() != null && text.equalsIgnoreCase(item.alias().text()));
   }
 
   private static List<SqlExpression> knownValues(SqlExpression source) {

@@ -169,6 +169,9 @@ public sealed interface SqlExpression {
   /** A query that yields one value. */
   record Subquery(SqlQuery query, Span span) implements SqlExpression {}
 
+  /** {@code ARRAY(query)}: the query's one column as a list, in the query's order. */
+  record ListSubquery(SqlQuery query, Span span) implements SqlExpression {}
+
   /** {@code CASE [operand] WHEN ... THEN ... [ELSE otherwise] END}. */
   record Case(
       @Nullable SqlExpression operand,

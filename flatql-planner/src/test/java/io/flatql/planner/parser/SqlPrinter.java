@@ -222,6 +222,9 @@ final class SqlPrinter {
       String words = " " + COMPARISONS.get(test.operator()) + (test.all() ? " ALL " : " ANY ");
       return expression(test.operand()) + words + operand(test.query());
     }
+    if (node instanceof SqlExpression.ListSubquery list) {
+      return "ARRAY" + operand(list.query());
+    }
     return "EXISTS " + operand(((Exists) node).query());
   }
 
