@@ -36,12 +36,15 @@ final class TimeBuckets {
       return start(width, time, DEFAULT_ORIGIN);
     }
     if (row.type(2) == INTERVAL) {
-      Interval offset = row.interval(2);
-      long shifted = Micros.plus(time, Intervals.negate(offset));
       // A bucket of months on dates starts on a date, and so moves by whole days only.
-      long ignored =
-          row.type(1) == DATE && width.months() != 0 ? offset.micros() % MICROS_PER_DAY : 0;
-      return Micros.plus(start(width, shifted, DEFAULT_ORIGIN), offset) - ignored;
+      boolean wholeDays = row.type(1) == DATE && width.months() != 0;
+      Interval given = row.interval(2);
+      Interval offset =
+          wholeDays
+              ? Intervals.of(given.months(), given.days() + given.micros() / MICROS_PER_DAY, 0)
+              : given;
+      long shifted = Micros.plus(time, Intervals.negate(offset));
+      return Micros.plus(start(width, shifted, DEFAULT_ORIGIN), offset);
     }
     return row.type(2) == VARCHAR
         ? startInZone(width, time, zone.get(row))
