@@ -14,6 +14,8 @@ import io.flatql.engine.aggregate.pick.ListPicker;
 import io.flatql.engine.aggregate.pick.Picker;
 import io.flatql.engine.aggregate.pick.QuantilePicker;
 import io.flatql.engine.aggregate.pick.TextPicker;
+import io.flatql.planner.error.ErrorCode;
+import io.flatql.planner.error.QueryException;
 import io.flatql.planner.expression.AggregateCall;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Literal;
@@ -129,6 +131,12 @@ enum Algorithm {
 
   private static Aggregation extremes(AggregateCall call, boolean greatest) {
     List<Expr> values = call.arguments().subList(0, call.arguments().size() - 1);
+    if (values.size() > 1 && !call.order().isEmpty()) {
+      // It could only order ties, which DuckDB leaves in the order of its heap.
+      throw new QueryException(
+          ErrorCode.UNSUPPORTED,
+          call.name() + " with a count does not take ORDER BY; use list(x ORDER BY ...)[1:n]");
+    }
     Picker picker = new ListPicker(ConstantArguments.limit(call.arguments()));
     return picked(call, picker, values, values.size(), byLast(values, greatest, call));
   }

@@ -23,7 +23,11 @@ final class FoldAccumulator implements Accumulator {
 
   @Override
   public void add(int[] groups, Batch rows) {
-    fold.add(groups, rows);
+    if (capacity == 1) {
+      fold.addToFirst(rows);
+    } else {
+      fold.add(groups, rows);
+    }
   }
 
   @Override

@@ -41,6 +41,11 @@ final class CallPlan {
     checkClauses();
   }
 
+  /** Whether the result depends on nothing but the number of rows before. */
+  boolean onlyNumbersRows() {
+    return kind == Kind.ROW_NUMBER && function.order().isEmpty();
+  }
+
   /** Whether one row's result can be as large as its whole frame. */
   boolean collectsFrame() {
     return kind == null

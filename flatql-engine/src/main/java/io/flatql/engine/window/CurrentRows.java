@@ -21,14 +21,14 @@ final class CurrentRows implements Standing {
       starts = new int[count];
       ends = new int[count];
       int start = marks.runStart(first);
-      int end = marks.runEnd(first);
-      for (int row = 0; row < count; row++) {
-        if (first + row == end) {
-          start = end;
-          end = marks.runEnd(start);
+      int row = 0;
+      while (row < count) {
+        int end = marks.runEnd(first + row);
+        for (int last = Math.min(count, end - first); row < last; row++) {
+          starts[row] = start;
+          ends[row] = end;
         }
-        starts[row] = start;
-        ends[row] = end;
+        start = end;
       }
     }
   }

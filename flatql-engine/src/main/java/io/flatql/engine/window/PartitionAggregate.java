@@ -7,6 +7,7 @@ import io.flatql.engine.aggregate.WorkingMemory;
 import io.flatql.engine.vector.Batch;
 import io.flatql.engine.vector.Vector;
 import io.flatql.engine.window.frame.Marks;
+import java.util.Arrays;
 import java.util.List;
 
 /** An aggregate whose frame is the whole partition: the partitions are grouped as by GROUP BY. */
@@ -41,8 +42,12 @@ final class PartitionAggregate implements Evaluation {
 
   private int[] partitionNumbers(int first, int count) {
     int[] numbers = new int[count];
-    for (int row = 0; row < count; row++) {
-      numbers[row] = partitions.countBefore(first + row + 1) - 1;
+    int number = partitions.countBefore(first + 1) - 1;
+    int row = 0;
+    while (row < count) {
+      int end = Math.min(count, partitions.runEnd(first + row) - first);
+      Arrays.fill(numbers, row, end, number++);
+      row = end;
     }
     return numbers;
   }

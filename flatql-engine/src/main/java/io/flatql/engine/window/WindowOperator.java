@@ -7,6 +7,7 @@ import io.flatql.engine.operator.Operator;
 import io.flatql.engine.operator.ProjectOperator;
 import io.flatql.engine.sort.SortOperator;
 import io.flatql.engine.vector.Batch;
+import io.flatql.engine.vector.LongVector;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.SortKey;
@@ -14,6 +15,8 @@ import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.Limit;
 import io.flatql.planner.plan.Plans;
 import io.flatql.planner.plan.Window;
+import io.flatql.planner.type.ScalarType;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +28,9 @@ public final class WindowOperator implements Operator {
   private static final int COLLECTING_BATCH_ROWS = 64;
 
   private final List<Symbol> layout;
+  private final Operator input;
   private final int inputWidth;
+  private final boolean onlyNumbersRows;
   private final List<CallPlan> plans;
   private final SegmentReader reader;
   private final Cancellation cancellation;
@@ -33,10 +38,12 @@ public final class WindowOperator implements Operator {
   private @Nullable Segment segment;
   private List<Evaluation> evaluations = List.of();
   private int position;
+  private long rowsNumbered;
   private boolean isDone;
 
   public WindowOperator(Operator input, Window node, ExecutionContext context) {
     layout = Plans.concat(input.layout(), node.calls().keySet());
+    this.input = input;
     inputWidth = input.layout().size();
     cancellation = context.cancellation();
     Map<Symbol, Expr> columns = new LinkedHashMap<>(Plans.zip(input.layout(), input.layout()));
@@ -46,6 +53,7 @@ public final class WindowOperator implements Operator {
             key -> key.map(expr -> column(expr, columns)));
     List<SortKey> order = keys.subList(node.partition().size(), keys.size());
     plans = Exprs.map(node.calls().values(), call -> new CallPlan(call, order));
+    onlyNumbersRows = keys.isEmpty() && plans.stream().allMatch(CallPlan::onlyNumbersRows);
     batchRows =
         plans.stream().anyMatch(CallPlan::collectsFrame)
             ? Math.min(COLLECTING_BATCH_ROWS, context.options().batchRows())
@@ -70,6 +78,18 @@ public final class WindowOperator implements Operator {
       return null;
     }
     cancellation.check();
+    return onlyNumbersRows ? nextNumbered() : nextEvaluated();
+  }
+
+  @Override
+  public void close() {
+    isDone = true;
+    segment = null;
+    evaluations = List.of();
+    reader.close();
+  }
+
+  private @Nullable Batch nextEvaluated() {
     if (segment == null || position == segment.rowCount()) {
       evaluations = List.of();
       Segment next = reader.next();
@@ -90,12 +110,19 @@ public final class WindowOperator implements Operator {
         .append(Exprs.map(evaluations, evaluation -> evaluation.evaluate(rows)));
   }
 
-  @Override
-  public void close() {
-    isDone = true;
-    segment = null;
-    evaluations = List.of();
-    reader.close();
+  /** {@code row_number() OVER ()} holds no rows, so that a LIMIT above it stops its input. */
+  private @Nullable Batch nextNumbered() {
+    Batch rows = input.next();
+    if (rows == null) {
+      return null;
+    }
+    long[] numbers = new long[rows.rowCount()];
+    for (int row = 0; row < numbers.length; row++) {
+      numbers[row] = ++rowsNumbered;
+    }
+    return rows.append(
+        Collections.nCopies(
+            plans.size(), new LongVector(ScalarType.BIGINT, numbers.length, numbers, null)));
   }
 
   /** The column that holds a key, which is added to the columns if it must be computed. */

@@ -141,6 +141,21 @@ class WindowOperatorTest {
   }
 
   @Test
+  void numbersRowsBeforeItsInputEnds() {
+    WindowCall call = over(Frame.DEFAULT, "row_number");
+    Window node =
+        new Window(
+            new Values(List.of(), List.of()), List.of(), List.of(), Map.of(NUMBER.fresh(), call));
+    try (ExecutionContext context = Contexts.ample();
+        Operator operator =
+            new WindowOperator(new Sequence(NUMBER, KEY, Long.MAX_VALUE, 1), node, context)) {
+      operator.next();
+      assertThat(Rows.valuesOf(operator.next()))
+          .allMatch(row -> row.get(2).equals((Long) row.get(0) + 1));
+    }
+  }
+
+  @Test
   void refusesANullOffset() {
     Frame frame =
         rowsBetween(new Bound(BoundKind.PRECEDING, Literal.nullOf(ScalarType.BIGINT)), LAST);

@@ -28,6 +28,15 @@ public final class CountFold extends WordFold {
   }
 
   @Override
+  public void addToFirst(Batch rows) {
+    if (rows.columns().isEmpty() || rows.column(0).validity() == null) {
+      words[0] += rows.rowCount();
+    } else {
+      super.addToFirst(rows);
+    }
+  }
+
+  @Override
   void combine(int targetOffset, int sourceOffset) {}
 
   @Override

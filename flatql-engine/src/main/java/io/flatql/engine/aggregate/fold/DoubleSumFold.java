@@ -36,6 +36,17 @@ public final class DoubleSumFold extends WordFold {
   }
 
   @Override
+  public void addToFirst(Batch rows) {
+    double[] values = ((DoubleVector) rows.column(0)).values();
+    double sum = getDouble(SUM);
+    for (int i = 0, count = rows.rowCount(); i < count; i++) {
+      sum += values[i];
+    }
+    words[0] += rows.rowCount();
+    setDouble(SUM, sum);
+  }
+
+  @Override
   void combine(int targetOffset, int sourceOffset) {
     addDouble(targetOffset + SUM, getDouble(sourceOffset + SUM));
   }

@@ -58,6 +58,25 @@ public final class ExactSumFold extends WordFold {
     }
   }
 
+  /** The halves of a batch of longs can be summed apart, with no check for overflow. */
+  @Override
+  public void addToFirst(Batch rows) {
+    if (!(rows.column(0) instanceof LongVector longs)) {
+      super.addToFirst(rows);
+      return;
+    }
+    long[] values = longs.values();
+    long lowerHalves = 0;
+    long upperHalves = 0;
+    for (int i = 0, count = rows.rowCount(); i < count; i++) {
+      lowerHalves += values[i] & 0xFFFF_FFFFL;
+      upperHalves += values[i] >> Integer.SIZE;
+    }
+    words[0] += rows.rowCount();
+    addWide(0, lowerHalves, 0);
+    addWide(0, upperHalves << Integer.SIZE, upperHalves >> Integer.SIZE);
+  }
+
   @Override
   void combine(int targetOffset, int sourceOffset) {
     addWide(targetOffset, words[sourceOffset + LOW], high(sourceOffset));

@@ -11,6 +11,11 @@ public interface Fold {
   /** Adds row i to {@code slots[i]}, in order. */
   void add(int[] slots, Batch rows);
 
+  /** Adds every row to slot 0, which a fold may do faster than it can follow a list of slots. */
+  default void addToFirst(Batch rows) {
+    add(new int[rows.rowCount()], rows);
+  }
+
   /** Adds the rows of the source slot after those of the target. */
   void merge(int target, int source);
 

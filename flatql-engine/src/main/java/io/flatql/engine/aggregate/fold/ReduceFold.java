@@ -62,6 +62,31 @@ public final class ReduceFold extends WordFold {
   }
 
   @Override
+  public void addToFirst(Batch rows) {
+    int count = rows.rowCount();
+    int first = words[0] == 0 ? 1 : 0;
+    if (count == 0) {
+      return;
+    }
+    if (rows.column(0) instanceof DoubleVector doubles) {
+      double[] values = doubles.values();
+      double reduced = first == 1 ? values[0] : getDouble(VALUE);
+      for (int i = first; i < count; i++) {
+        reduced = reduceDoubles(reduced, values[i]);
+      }
+      setDouble(VALUE, reduced);
+    } else {
+      long[] values = ((LongVector) rows.column(0)).values();
+      long reduced = first == 1 ? values[0] : words[VALUE];
+      for (int i = first; i < count; i++) {
+        reduced = reduceLongs(reduced, values[i]);
+      }
+      words[VALUE] = reduced;
+    }
+    words[0] += count;
+  }
+
+  @Override
   void combine(int targetOffset, int sourceOffset) {
     int target = targetOffset + VALUE;
     int source = sourceOffset + VALUE;
