@@ -1,9 +1,9 @@
 package io.flatql;
 
 import co.elastic.clients.elasticsearch.ElasticsearchClient;
+import io.flatql.internal.values.ParameterValues;
 import io.flatql.planner.bind.Parameters;
 import io.flatql.planner.parser.SqlParser;
-import java.util.Arrays;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -36,13 +36,12 @@ public final class FlatQL implements AutoCloseable {
    * @param parameters one value per {@code ?}; a collection fills {@code IN (?)}
    */
   public QueryResult query(String sql, @Nullable Object... parameters) {
-    return statements.query(
-        () -> SqlParser.statement(sql), Parameters.positional(Arrays.asList(parameters)));
+    return sql(sql, parameters).fetch();
   }
 
   /** Runs a statement with {@code :name} parameters and returns all of its rows. */
   public QueryResult query(String sql, Map<String, ?> parameters) {
-    return statements.query(() -> SqlParser.statement(sql), Parameters.named(parameters));
+    return sql(sql, parameters).fetch();
   }
 
   /**
@@ -52,18 +51,38 @@ public final class FlatQL implements AutoCloseable {
    * @param parameters one value per {@code ?}; a collection fills {@code IN (?)}
    */
   public RowStream stream(String sql, @Nullable Object... parameters) {
-    return statements.stream(
-        () -> SqlParser.statement(sql), Parameters.positional(Arrays.asList(parameters)));
+    return sql(sql, parameters).stream();
   }
 
   /** Starts a statement with {@code :name} parameters. The caller closes the stream. */
   public RowStream stream(String sql, Map<String, ?> parameters) {
-    return statements.stream(() -> SqlParser.statement(sql), Parameters.named(parameters));
+    return sql(sql, parameters).stream();
+  }
+
+  /**
+   * A statement as a relation, to be given limits of its own, run later or built upon. A syntax
+   * error is thrown here.
+   *
+   * @param parameters one value per {@code ?}; a collection fills {@code IN (?)}
+   */
+  public Relation sql(String sql, @Nullable Object... parameters) {
+    return parse(sql, ParameterValues.positional(parameters));
+  }
+
+  /** A statement with {@code :name} parameters as a relation. */
+  public Relation sql(String sql, Map<String, ?> parameters) {
+    return parse(sql, ParameterValues.named(parameters));
   }
 
   /** Cancels this instance's running statements and refuses new ones. The client stays open. */
   @Override
   public void close() {
     statements.close();
+  }
+
+  private Relation parse(String sql, Parameters parameters) {
+    Invocation invocation =
+        new Invocation(sql, Failures.translate(() -> SqlParser.statement(sql)), parameters);
+    return new Relation(statements, statements.settings(), invocation);
   }
 }

@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** The settings of a {@link FlatQL} instance. Each has a default that is safe in production. */
@@ -25,8 +24,7 @@ public final class FlatQLBuilder {
   private long spillLimit = DEFAULT_SPILL_LIMIT;
   private int batchRows = ExecutionOptions.DEFAULT_BATCH_ROWS;
   private boolean pushdown = true;
-  private @Nullable Duration timeout;
-  private @Nullable Long fetchLimit;
+  private RunSettings settings = RunSettings.DEFAULT;
   private final Map<String, Set<String>> lists = new HashMap<>();
   private final Map<String, Set<String>> scalars = new HashMap<>();
 
@@ -39,7 +37,7 @@ public final class FlatQLBuilder {
    * instances share one, derived from the JVM's limits.
    */
   public FlatQLBuilder memoryLimit(long bytes) {
-    memory = new MemoryBudget(positive("memoryLimit", bytes));
+    memory = new MemoryBudget(RunSettings.positive("memoryLimit", bytes));
     return this;
   }
 
@@ -51,7 +49,7 @@ public final class FlatQLBuilder {
 
   /** The most bytes that one statement may spill: by default 32 GB. */
   public FlatQLBuilder spillLimit(long bytes) {
-    spillLimit = positive("spillLimit", bytes);
+    spillLimit = RunSettings.positive("spillLimit", bytes);
     return this;
   }
 
@@ -66,8 +64,7 @@ public final class FlatQLBuilder {
    * limit.
    */
   public FlatQLBuilder timeout(Duration limit) {
-    positive("timeout", TimeUnit.NANOSECONDS.convert(limit));
-    timeout = limit;
+    settings = settings.withTimeout(limit);
     return this;
   }
 
@@ -76,7 +73,13 @@ public final class FlatQLBuilder {
    * stream} no limit.
    */
   public FlatQLBuilder fetchLimit(long rows) {
-    fetchLimit = positive("fetchLimit", rows);
+    settings = settings.withFetchLimit(rows);
+    return this;
+  }
+
+  /** Adds a listener to every statement. */
+  public FlatQLBuilder listener(StatementListener listener) {
+    settings = settings.with(listener);
     return this;
   }
 
@@ -116,14 +119,6 @@ public final class FlatQLBuilder {
         new ExecutionOptions(memory, batchRows, spillFolder, spillLimit, Long.MAX_VALUE, pushdown);
     Objects.requireNonNull(client);
     return new FlatQL(
-        new Statements(cancellation -> new MemorySource(List.of()), options, timeout, fetchLimit));
-  }
-
-  private static long positive(String option, long value) {
-    if (value <= 0) {
-      throw new FlatQLException(
-          FlatQLException.Code.INVALID_PARAMETER, option + " must be above zero");
-    }
-    return value;
+        new Statements(cancellation -> new MemorySource(List.of()), options, settings));
   }
 }

@@ -2,9 +2,12 @@ package io.flatql;
 
 import io.flatql.engine.vector.Batch;
 import java.util.AbstractList;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.RandomAccess;
 
 /**
@@ -13,11 +16,13 @@ import java.util.RandomAccess;
  */
 public final class QueryResult {
   private final ResultColumns columns;
+  private final List<Batch> batches;
   private final List<Row> rows;
   private final Explain explain;
 
   QueryResult(ResultColumns columns, List<Batch> batches, Explain explain) {
     this.columns = columns;
+    this.batches = batches;
     this.rows = new Rows(columns, batches);
     this.explain = explain;
   }
@@ -30,6 +35,35 @@ public final class QueryResult {
   /** The rows, in the statement's order if it has one. */
   public List<Row> rows() {
     return rows;
+  }
+
+  /**
+   * The rows as records, beans or single values; see {@link Row#as}. Columns that do not fit the
+   * class are a failure even if there are no rows.
+   */
+  public <T> List<T> rows(Class<T> type) {
+    columns.rowReader(type);
+    List<T> objects = new ArrayList<>(rows.size());
+    for (Batch batch : batches) {
+      for (int i = 0; i < batch.rowCount(); i++) {
+        objects.add(new Row(columns, batch, i).as(type));
+      }
+    }
+    return Collections.unmodifiableList(objects);
+  }
+
+  /** The only row. No row, or more than one, is a failure. */
+  public Row one() {
+    if (rows.size() != 1) {
+      throw new FlatQLException(
+          FlatQLException.Code.INVALID_VALUE, "Expected one row, but there are " + rows.size());
+    }
+    return rows.get(0);
+  }
+
+  /** The first row, or empty if there is none. */
+  public Optional<Row> first() {
+    return rows.isEmpty() ? Optional.empty() : Optional.of(rows.get(0));
   }
 
   /** How the statement ran, with the Query DSL that it sent. */

@@ -1,35 +1,47 @@
 package io.flatql;
 
 import io.flatql.engine.vector.Batch;
+import io.flatql.internal.values.CellReader;
+import io.flatql.internal.values.CellReaders;
+import io.flatql.internal.values.RowReader;
+import io.flatql.internal.values.RowReaders;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.error.Span;
 import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.type.SqlType;
 import io.flatql.planner.type.StructType;
-import java.util.Collections;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** The columns of one result, and how names find them. */
+/** The columns of one result, how names find them, and how their cells are read. Thread-safe. */
 final class ResultColumns {
   private static final int AMBIGUOUS = -1;
 
+  private final List<StructType.Field> fields;
   private final List<Column> columns;
   private final Map<String, Integer> exact = new HashMap<>();
   private final Map<String, Integer> anyCase = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-  private final boolean[] holdsIntervals;
+
+  // Threads may race to prepare a reader: they are immutable, so the loser only wastes its work.
+  private final @Nullable PreparedCell[] cellReaders;
+  private @Nullable PreparedRow rowReader;
+
+  /** A column's readers, the latest first. */
+  private record PreparedCell(Class<?> target, CellReader reader, @Nullable PreparedCell earlier) {}
+
+  private record PreparedRow(Class<?> target, RowReader reader, @Nullable PreparedRow earlier) {}
 
   ResultColumns(List<StructType.Field> fields) {
+    this.fields = fields;
     columns = describe(fields);
-    holdsIntervals = new boolean[fields.size()];
+    cellReaders = new PreparedCell[fields.size()];
     for (int i = 0; i < fields.size(); i++) {
       exact.merge(fields.get(i).name(), i, (first, second) -> AMBIGUOUS);
       anyCase.merge(fields.get(i).name(), i, (first, second) -> AMBIGUOUS);
-      holdsIntervals[i] = holdsIntervals(columns.get(i).type());
     }
   }
 
@@ -39,6 +51,14 @@ final class ResultColumns {
 
   List<Column> list() {
     return columns;
+  }
+
+  List<String> names() {
+    return Exprs.map(fields, StructType.Field::name);
+  }
+
+  List<SqlType> types() {
+    return Exprs.map(fields, StructType.Field::type);
   }
 
   int position(String name) {
@@ -61,35 +81,53 @@ final class ResultColumns {
     return position;
   }
 
-  @Nullable Object value(Batch batch, int row, int position) {
-    if (position < 0 || position >= holdsIntervals.length) {
+  int checked(int position) {
+    if (position < 0 || position >= cellReaders.length) {
       throw new FlatQLException(
           FlatQLException.Code.UNKNOWN_COLUMN,
           "There is no column at position %d: positions run from 0 to %d"
               .formatted(position, columns.size() - 1));
     }
-    Object value = batch.column(position).get(row);
-    return holdsIntervals[position] ? withPublicIntervals(value) : value;
+    return position;
   }
 
-  private static boolean holdsIntervals(ColumnType type) {
-    return type.kind() == ColumnType.Kind.INTERVAL
-        || type.element().filter(ResultColumns::holdsIntervals).isPresent()
-        || type.members().stream().anyMatch(member -> holdsIntervals(member.type()));
+  @Nullable Object cell(Batch batch, int row, int position, Class<?> target) {
+    try {
+      return cellReader(checked(position), target).read(batch.column(position), row);
+    } catch (QueryException mismatch) {
+      throw new FlatQLException(mismatch);
+    }
   }
 
-  private static @Nullable Object withPublicIntervals(@Nullable Object value) {
-    if (value instanceof io.flatql.planner.type.Interval interval) {
-      return new Interval(interval.months(), interval.days(), interval.micros());
+  @Nullable Object row(Batch batch, int row, Class<?> target) {
+    try {
+      return rowReader(target).read(batch.columns(), row);
+    } catch (QueryException mismatch) {
+      throw new FlatQLException(mismatch);
     }
-    if (value instanceof List<?> list) {
-      return list.stream().map(ResultColumns::withPublicIntervals).toList();
+  }
+
+  RowReader rowReader(Class<?> target) {
+    for (PreparedRow known = rowReader; known != null; known = known.earlier()) {
+      if (known.target() == target) {
+        return known.reader();
+      }
     }
-    if (value instanceof Map<?, ?> struct) {
-      Map<Object, @Nullable Object> members = new LinkedHashMap<>();
-      struct.forEach((name, member) -> members.put(name, withPublicIntervals(member)));
-      return Collections.unmodifiableMap(members);
+    RowReader reader = Failures.translate(() -> RowReaders.ofResult(fields, target));
+    rowReader = new PreparedRow(target, reader, rowReader);
+    return reader;
+  }
+
+  private CellReader cellReader(int position, Class<?> target) {
+    for (PreparedCell known = cellReaders[position]; known != null; known = known.earlier()) {
+      if (known.target() == target) {
+        return known.reader();
+      }
     }
-    return value;
+    StructType.Field field = fields.get(position);
+    CellReader reader =
+        new CellReaders(field.name(), target.getSimpleName()).of(field.type(), target);
+    cellReaders[position] = new PreparedCell(target, reader, cellReaders[position]);
+    return reader;
   }
 }

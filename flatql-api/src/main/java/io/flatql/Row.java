@@ -29,7 +29,7 @@ public final class Row {
 
   /** The value, of the class that {@link ColumnType.Kind#javaType} names. */
   public @Nullable Object get(int position) {
-    return columns.value(batch, row, position);
+    return columns.cell(batch, row, position, Object.class);
   }
 
   /** The value, of the class that {@link ColumnType.Kind#javaType} names. */
@@ -37,10 +37,40 @@ public final class Row {
     return get(columns.position(name));
   }
 
-  /** The value as the given class. */
+  /** Whether the value is NULL. */
+  public boolean isNull(int position) {
+    return batch.column(columns.checked(position)).isNull(row);
+  }
+
+  /** Whether the value is NULL. */
+  public boolean isNull(String name) {
+    return isNull(columns.position(name));
+  }
+
+  /**
+   * The row as a record or a bean or, if it has one column, as that column's value.
+   *
+   * <p>Names match whatever their case and punctuation, so {@code unit_price} fills {@code
+   * unitPrice}. Every component of a record needs a column; a bean's setters and public fields do
+   * not, and surplus columns are ignored. A LIST fills a {@code List} or {@code Set}, and a STRUCT
+   * or the dotted columns of an object fill a nested record or bean. Values convert as in {@link
+   * #get(int, Class)}, and may be wrapped in an {@code Optional}.
+   *
+   * @return null only for a single value that is NULL
+   */
+  @SuppressWarnings("unchecked") // Class.cast would refuse the wrapper of a primitive type.
+  public <T> @Nullable T as(Class<T> type) {
+    return (T) columns.row(batch, row, type);
+  }
+
+  /**
+   * The value as the given class: any value as a String, a number as any numeric class that holds
+   * it, a string as an enum or a UUID, a DATE or TIMESTAMP as a class of {@code java.time} in UTC,
+   * an INTERVAL as a Duration or Period, and a STRUCT as a record or bean.
+   */
+  @SuppressWarnings("unchecked") // Class.cast would refuse the wrapper of a primitive type.
   public <T> @Nullable T get(int position, Class<T> type) {
-    Object value = get(position);
-    return value == null ? null : Conversions.convert(value, type, columns.list().get(position));
+    return (T) columns.cell(batch, row, position, type);
   }
 
   /** The value as the given class. */

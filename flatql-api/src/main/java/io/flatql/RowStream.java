@@ -1,30 +1,36 @@
 package io.flatql;
 
-import io.flatql.engine.context.Cancellation;
 import io.flatql.engine.vector.Batch;
+import io.flatql.planner.error.QueryException;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.Objects;
+import java.util.Spliterator;
+import java.util.Spliterators;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.ipc.ArrowReader;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rows of a running statement, fetched as they are read. It can be iterated once, by one
- * thread. It frees what it holds at its end, on a failure, and when it is closed.
+ * The rows of a running statement, fetched as they are read. It can be read once, in one of its
+ * forms, by one thread. It frees what it holds at its end, on a failure, and when it is closed.
  */
 public final class RowStream implements Iterable<Row>, AutoCloseable {
   private final BatchCursor cursor;
-  private final Cancellation cancellation;
-  private final Runnable onEnd;
-  private boolean iterated;
+  private final Run run;
+  private boolean claimed;
   private boolean ended;
   private boolean complete;
 
-  RowStream(BatchCursor cursor, Cancellation cancellation, Runnable onEnd) {
+  RowStream(BatchCursor cursor, Run run) {
     this.cursor = cursor;
-    this.cancellation = cancellation;
-    this.onEnd = onEnd;
+    this.run = run;
   }
 
   /** The columns, in order. */
@@ -37,14 +43,13 @@ public final class RowStream implements Iterable<Row>, AutoCloseable {
     return cursor.explain().get();
   }
 
-  /** The rows. A failure part of the way through is thrown by the iterator. */
+  /**
+   * The rows. A failure part of the way through is thrown by the iterator. A row stays readable
+   * after the iterator has moved on.
+   */
   @Override
   public Iterator<Row> iterator() {
-    if (iterated) {
-      throw new FlatQLException(
-          FlatQLException.Code.INVALID_STATEMENT, "A RowStream can be read only once");
-    }
-    iterated = true;
+    claim();
     return new Iterator<>() {
       private @Nullable Batch batch;
       private int row;
@@ -68,10 +73,59 @@ public final class RowStream implements Iterable<Row>, AutoCloseable {
     };
   }
 
+  /** The rows as a Java stream. Closing either closes both. */
+  public Stream<Row> rows() {
+    Spliterator<Row> rows =
+        Spliterators.spliteratorUnknownSize(iterator(), Spliterator.ORDERED | Spliterator.NONNULL);
+    return StreamSupport.stream(rows, false).onClose(this::close);
+  }
+
+  /**
+   * The rows as records, beans or single values; see {@link Row#as}. Closing either stream closes
+   * both. If the columns do not fit the class, this stream is closed and the call fails.
+   */
+  public <T> Stream<T> rows(Class<T> type) {
+    try {
+      cursor.columns().rowReader(type);
+    } catch (FlatQLException mismatch) {
+      run.end(mismatch);
+      close();
+      throw mismatch;
+    }
+    return rows().map(row -> row.as(type));
+  }
+
+  /**
+   * The rows as Arrow batches, in the caller's memory. The caller closes the reader, which closes
+   * this stream.
+   */
+  public ArrowReader toArrow(BufferAllocator allocator) {
+    claim();
+    return ArrowResults.reader(this, cursor.columns(), allocator);
+  }
+
+  /**
+   * Writes the rows in Arrow's IPC streaming format, and closes this stream but not the target.
+   * Unlike Arrow's own writer, it needs no JVM flag.
+   *
+   * @return the number of rows
+   * @throws IOException if the target does
+   */
+  public long writeArrow(OutputStream target) throws IOException {
+    claim();
+    try {
+      return ArrowResults.write(this, cursor.columns(), target);
+    } catch (QueryException failure) {
+      throw new FlatQLException(failure);
+    } finally {
+      close();
+    }
+  }
+
   /** Ends the statement. Any thread may call it; a reader that is not at the end then fails. */
   @Override
   public void close() {
-    cancellation.cancel();
+    run.cancellation().cancel();
     end();
   }
 
@@ -83,7 +137,7 @@ public final class RowStream implements Iterable<Row>, AutoCloseable {
     return new QueryResult(cursor.columns(), batches, explain());
   }
 
-  private synchronized @Nullable Batch nextBatch() {
+  synchronized @Nullable Batch nextBatch() {
     if (complete) {
       return null;
     }
@@ -93,21 +147,31 @@ public final class RowStream implements Iterable<Row>, AutoCloseable {
     }
     Batch batch = null;
     try {
-      batch = Failures.translate(cursor.batches());
+      batch = run.attempt(cursor.batches());
       complete = batch == null;
       return batch;
     } finally {
       if (batch == null) {
         end();
+      } else {
+        run.addRowsReturned(batch.rowCount());
       }
     }
+  }
+
+  private void claim() {
+    if (claimed) {
+      throw new FlatQLException(
+          FlatQLException.Code.INVALID_STATEMENT, "A RowStream can be read only once");
+    }
+    claimed = true;
   }
 
   private synchronized void end() {
     if (!ended) {
       ended = true;
-      onEnd.run();
       cursor.close().run();
+      run.end(null);
     }
   }
 }

@@ -24,7 +24,7 @@ class ArchitectureTest {
     layeredArchitecture()
         .consideringOnlyDependenciesInLayers()
         .layer("api")
-        .definedBy("io.flatql")
+        .definedBy("io.flatql", "io.flatql.internal..")
         .layer("es")
         .definedBy("io.flatql.es..")
         .layer("engine")

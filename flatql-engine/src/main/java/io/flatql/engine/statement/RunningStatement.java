@@ -162,6 +162,7 @@ public final class RunningStatement implements AutoCloseable {
             .mapToObj(i -> new StructType.Field(bound.names().get(i), plan.columns().get(i).type()))
             .toList();
     StatementTrace trace = new StatementTrace(request.dryRun(), request.options().fetchLimit());
+    trace.observe(request.observer());
     ExecutionContext context = new ExecutionContext(request.options(), cancellation);
     // The attempt exists before its operators do, so that a failure in opening them still frees
     // them.

@@ -88,6 +88,7 @@ public final class ScanTrace {
   /** Counts fetched rows, and fails the statement once it has fetched too many. */
   public void addRows(long count) {
     rows.addAndGet(count);
+    statement.notifyObserver();
     expectRows(0);
   }
 

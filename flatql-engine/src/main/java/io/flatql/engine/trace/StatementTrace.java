@@ -5,6 +5,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 
 /** What one run of a statement fetched and computed. Thread-safe. */
 public final class StatementTrace {
@@ -13,9 +14,21 @@ public final class StatementTrace {
   private final Map<List<String>, ScanTrace> scans = new LinkedHashMap<>();
   private final Set<String> engineSteps = new LinkedHashSet<>();
 
+  private volatile Consumer<StatementTrace> observer = trace -> {};
+
   public StatementTrace(boolean dryRun, long fetchLimit) {
     this.dryRun = dryRun;
     this.fetchLimit = fetchLimit;
+  }
+
+  /** Shows the trace to an observer, now and whenever more rows have been fetched. */
+  public void observe(Consumer<StatementTrace> newObserver) {
+    observer = newObserver;
+    notifyObserver();
+  }
+
+  void notifyObserver() {
+    observer.accept(this);
   }
 
   /** The trace of every read of a table under an alias. */

@@ -1,0 +1,37 @@
+package io.flatql;
+
+import io.flatql.planner.bind.Parameters;
+import io.flatql.planner.syntax.SqlExpression;
+import io.flatql.planner.syntax.SqlQuery;
+import io.flatql.planner.syntax.SqlStatement;
+import java.util.List;
+
+/**
+ * A statement with its parameters.
+ *
+ * @param text how it was written, for logs and listeners
+ */
+record Invocation(String text, SqlStatement statement, Parameters parameters) {
+  /** A statement with the same columns that fetches nothing. */
+  Invocation withoutRows() {
+    if (statement instanceof SqlQuery query) {
+      SqlExpression none = new SqlExpression.NumberLiteral("0", query.span());
+      return with(new SqlQuery(List.of(), query, List.of(), none, null, query.span()));
+    }
+    return explained();
+  }
+
+  /** The EXPLAIN of a query. SHOW and DESCRIBE fetch nothing, and stay as they are. */
+  Invocation explained() {
+    if (statement instanceof SqlStatement.Explain explain) {
+      return with(new SqlStatement.Explain(explain.query(), false));
+    }
+    return statement instanceof SqlQuery query
+        ? with(new SqlStatement.Explain(query, false))
+        : this;
+  }
+
+  private Invocation with(SqlStatement other) {
+    return new Invocation(text, other, parameters);
+  }
+}

@@ -1,0 +1,27 @@
+package io.flatql.internal.values;
+
+import io.flatql.engine.cast.ValueText;
+import io.flatql.planner.type.Interval;
+import io.flatql.planner.type.ScalarType;
+
+/** The bridge between the public interval and the planner's, which share a name. */
+public final class Intervals {
+  private Intervals() {}
+
+  /** The interval as SQL prints it. */
+  public static String text(io.flatql.Interval interval) {
+    return ValueText.format(toInternal(interval), ScalarType.INTERVAL);
+  }
+
+  static io.flatql.Interval toPublic(Object value) {
+    Interval interval = (Interval) value;
+    return new io.flatql.Interval(interval.months(), interval.days(), interval.micros());
+  }
+
+  /** A public interval as the planner's, and any other value as it is. */
+  static Object toInternal(Object value) {
+    return value instanceof io.flatql.Interval interval
+        ? new Interval(interval.months(), interval.days(), interval.micros())
+        : value;
+  }
+}

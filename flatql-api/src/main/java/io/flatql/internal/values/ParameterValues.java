@@ -1,0 +1,47 @@
+package io.flatql.internal.values;
+
+import io.flatql.planner.bind.Parameters;
+import java.lang.reflect.Array;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Copies parameter values, so that a caller who changes a collection changes no statement. */
+public final class ParameterValues {
+  private ParameterValues() {}
+
+  /** The values of {@code ?}. Java passes a lone null argument as a null array. */
+  public static Parameters positional(@Nullable Object @Nullable [] values) {
+    return Parameters.positional(members(values == null ? new Object[1] : values));
+  }
+
+  /** The values of {@code :name}. */
+  public static Parameters named(Map<String, ?> values) {
+    Map<String, @Nullable Object> copies = new LinkedHashMap<>();
+    values.forEach((name, value) -> copies.put(name, copy(value)));
+    return Parameters.named(copies);
+  }
+
+  /** The value, with a collection or an array as a new list. */
+  static @Nullable Object copy(@Nullable Object value) {
+    if (value == null) {
+      return null;
+    }
+    if (value instanceof Collection<?> collection) {
+      return members(collection.toArray());
+    }
+    boolean isArray = value.getClass().isArray() && !(value instanceof byte[]);
+    return isArray ? members(value) : Intervals.toInternal(value);
+  }
+
+  private static List<@Nullable Object> members(Object array) {
+    List<@Nullable Object> members = new ArrayList<>();
+    for (int i = 0; i < Array.getLength(array); i++) {
+      members.add(copy(Array.get(array, i)));
+    }
+    return members;
+  }
+}

@@ -1,0 +1,144 @@
+package io.flatql.internal.values;
+
+import io.flatql.engine.vector.Vector;
+import io.flatql.planner.error.ErrorCode;
+import io.flatql.planner.error.Names;
+import io.flatql.planner.error.QueryException;
+import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.type.StructType;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Matches columns to the properties of a record or a bean, by name and once per result.
+ *
+ * @param path what stands before the columns' names in messages
+ */
+public record RowReaders(List<StructType.Field> fields, String path) {
+  private static final Pattern PUNCTUATION = Pattern.compile("[^\\p{L}\\p{N}]");
+
+  /** The reader of a result's rows: as records or beans, or as the value of the only column. */
+  public static RowReader ofResult(List<StructType.Field> fields, Class<?> target) {
+    if (Shape.isComposite(target)) {
+      return new RowReaders(fields, "").of(target);
+    }
+    if (fields.size() != 1) {
+      throw new QueryException(
+          ErrorCode.TYPE_MISMATCH,
+          "A row of %d columns cannot be read as %s. Select one column, or use a record"
+              .formatted(fields.size(), target.getSimpleName()));
+    }
+    CellReader only =
+        new CellReaders(fields.get(0).name(), target.getSimpleName())
+            .of(fields.get(0).type(), target);
+    return (columns, row) -> only.read(columns.get(0), row);
+  }
+
+  RowReader of(Class<?> target) {
+    Shape shape = Shape.of(target);
+    List<Shape.Property> given = new ArrayList<>();
+    List<RowReader> found = new ArrayList<>();
+    for (Shape.Property property : shape.properties()) {
+      String name = target.getSimpleName() + "." + property.name();
+      Optional<RowReader> reader = ofColumn(property, name).or(() -> ofObject(property));
+      if (reader.isPresent()) {
+        given.add(property);
+        found.add(reader.get());
+      } else if (target.isRecord()) {
+        throw noColumn(name, Names.nearest(property.name(), names()));
+      }
+    }
+    if (found.isEmpty()) {
+      throw noColumn("any property of " + target.getSimpleName(), names());
+    }
+    RowReader[] readers = found.toArray(RowReader[]::new);
+    return (columns, row) -> {
+      @Nullable Object[] values = new Object[readers.length];
+      for (int i = 0; i < values.length; i++) {
+        values[i] = readers[i].read(columns, row);
+      }
+      return shape.create(given, values);
+    };
+  }
+
+  private Optional<RowReader> ofColumn(Shape.Property property, String name) {
+    int[] matches = positions(property.name()::equals);
+    if (matches.length == 0) {
+      matches = positions(column -> letters(column).equals(letters(property.name())));
+    }
+    if (matches.length > 1) {
+      throw new QueryException(
+          ErrorCode.AMBIGUOUS_NAME,
+          "The columns %s all match %s. Name them apart with AS"
+              .formatted(Arrays.stream(matches).mapToObj(names()::get).toList(), name));
+    }
+    if (matches.length == 0) {
+      return Optional.empty();
+    }
+    int position = matches[0];
+    StructType.Field field = fields.get(position);
+    String destination = GenericTypes.erasure(property.type()).getSimpleName() + " " + name;
+    CellReader cell =
+        new CellReaders(path + field.name(), destination).of(field.type(), property.type());
+    return Optional.of((columns, row) -> cell.read(columns.get(position), row));
+  }
+
+  /** The leaves of a mapped object are dotted columns. The object is null if all of them are. */
+  private Optional<RowReader> ofObject(Shape.Property property) {
+    Class<?> target = GenericTypes.erasure(property.type());
+    int[] leaves =
+        positions(
+            column ->
+                column.contains(".")
+                    && letters(column.substring(0, column.indexOf('.')))
+                        .equals(letters(property.name())));
+    if (leaves.length == 0 || !Shape.isComposite(target)) {
+      return Optional.empty();
+    }
+    List<StructType.Field> members =
+        Arrays.stream(leaves).mapToObj(fields::get).map(RowReaders::withoutOwner).toList();
+    RowReader object = new RowReaders(members, path + property.name() + ".").of(target);
+    return Optional.of(
+        (columns, row) -> {
+          List<Vector> cells = new ArrayList<>(leaves.length);
+          boolean isPresent = false;
+          for (int leaf : leaves) {
+            cells.add(columns.get(leaf));
+            isPresent |= !columns.get(leaf).isNull(row);
+          }
+          return isPresent ? object.read(cells, row) : null;
+        });
+  }
+
+  private static StructType.Field withoutOwner(StructType.Field leaf) {
+    return new StructType.Field(leaf.name().substring(leaf.name().indexOf('.') + 1), leaf.type());
+  }
+
+  private int[] positions(Predicate<String> isMeant) {
+    return IntStream.range(0, fields.size())
+        .filter(i -> isMeant.test(fields.get(i).name()))
+        .toArray();
+  }
+
+  private List<String> names() {
+    return Exprs.map(fields, field -> path + field.name());
+  }
+
+  /** What {@code unit_price}, {@code unitPrice} and {@code unit.price} have in common. */
+  private static String letters(String name) {
+    return PUNCTUATION.matcher(name).replaceAll("").toLowerCase(Locale.ROOT);
+  }
+
+  private static QueryException noColumn(String wanted, List<String> nearest) {
+    return new QueryException(
+        ErrorCode.UNKNOWN_COLUMN,
+        "No column matches " + wanted + ". The nearest are " + String.join(", ", nearest));
+  }
+}
