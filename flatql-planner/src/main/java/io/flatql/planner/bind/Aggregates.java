@@ -5,17 +5,15 @@ import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.expression.AggregateCall;
 import io.flatql.planner.expression.Expr;
-import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.SortKey;
 import io.flatql.planner.plan.Plans;
 import io.flatql.planner.syntax.CallClauses;
 import io.flatql.planner.syntax.SqlExpression;
 import io.flatql.planner.type.ListType;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
-import java.util.stream.IntStream;
 
 /** Binds calls of aggregate functions. */
 final class Aggregates {
@@ -32,24 +30,27 @@ final class Aggregates {
     if (call.clauses().ignoreNulls()) {
       throw Faults.invalid("IGNORE NULLS needs a window function with OVER", call.span());
     }
-    List<ExpressionBinder> levels = new ArrayList<>();
-    for (ExpressionBinder level = place; level != null; level = level.outer()) {
-      levels.add(level);
-    }
-    List<Integer> readsBefore = Exprs.map(levels, level -> level.block().reads());
+    ReadWatch reads = new ReadWatch(place);
     AggregateCall bound = call(call.name(), call, place.in(Clause.AGGREGATE));
-    int owner =
-        IntStream.range(0, levels.size())
-            .filter(i -> levels.get(i).block().reads() > readsBefore.get(i))
-            .findFirst()
-            .orElse(0);
-    if (owner > 0) {
-      return place.binding().limits.again(() -> bind(call, levels.get(owner)));
+    Optional<ExpressionBinder> outer = reads.outerOwner();
+    if (outer.isPresent()) {
+      return place.binding().limits.again(() -> bind(call, outer.get()));
     }
     if (!place.clause().followsGrouping()) {
       throw place.clause().refuses("An aggregate");
     }
     return place.block().grouping.aggregate(bound);
+  }
+
+  /** Binds a call of GROUPING, which belongs to a query in the same way. */
+  static Expr grouping(SqlExpression.Call call, ExpressionBinder place) {
+    ReadWatch reads = new ReadWatch(place);
+    List<Expr> keys = place.bind(call.arguments());
+    ExpressionBinder owner = reads.outerOwner().orElse(place);
+    if (!owner.clause().followsGrouping()) {
+      throw owner.clause().refuses("GROUPING");
+    }
+    return owner.block().grouping.mask(keys);
   }
 
   /** The function with its arguments, DISTINCT, FILTER and order. */

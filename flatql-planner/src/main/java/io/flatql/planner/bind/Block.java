@@ -23,6 +23,7 @@ final class Block {
 
   private final Map<Symbol, Span> readsOutsideAggregates = new HashMap<>();
   private int reads;
+  private int outerReads;
 
   Block(Environment environment, Scope scope) {
     this.environment = environment;
@@ -47,6 +48,15 @@ final class Block {
   /** How often this level's columns were named so far, by subqueries too. */
   int reads() {
     return reads;
+  }
+
+  void noteOuterRead() {
+    outerReads++;
+  }
+
+  /** How often this level itself has named an enclosing query's columns so far. */
+  int outerReads() {
+    return outerReads;
   }
 
   QueryException notGrouped(Symbol column) {

@@ -52,7 +52,7 @@ final class CallBinder {
 
   private Expr bindScalar() {
     return switch (call.name()) {
-      case "grouping", "grouping_id" -> grouping();
+      case "grouping", "grouping_id" -> Aggregates.grouping(call, place);
       case "unnest", "unlist" -> place.block().unnests.bind(call, place);
       case "match" -> FullText.match(call, place, false);
       case "match_phrase" -> FullText.match(call, place, true);
@@ -81,12 +81,5 @@ final class CallBinder {
     Expr result = binding.functions.scalar(call.name(), arguments);
     binding.limits.countCopies(arguments, result);
     return result;
-  }
-
-  private Expr grouping() {
-    if (!place.clause().followsGrouping()) {
-      throw place.clause().refuses("GROUPING");
-    }
-    return place.block().grouping.mask(place.bind(call.arguments()));
   }
 }

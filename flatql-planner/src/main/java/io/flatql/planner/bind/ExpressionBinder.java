@@ -74,7 +74,7 @@ record ExpressionBinder(Block block, Clause clause, int visibleItems, int unnest
   }
 
   Optional<Expr> findAlias(String alias) {
-    int index = block.selectList.indexOfAlias(alias, visibleItems);
+    int index = block.selectList.indexOfAlias(alias, this);
     return index < 0
         ? Optional.empty()
         : Optional.of(binding().limits.again(() -> block.selectList.bind(index, this)));

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.IntPredicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
@@ -50,12 +51,23 @@ final class FromTable {
             .map(Lineage.Origin::source)
             .distinct()
             .toList();
-    return of(alias, query.names(), Exprs.map(query.columns(), symbol -> () -> symbol), sources);
+    // An index may have fields that differ by case alone, and they keep their names.
+    IntPredicate isField =
+        i ->
+            lineage
+                .of(query.columns().get(i))
+                .filter(origin -> origin.column().name().equals(query.names().get(i)))
+                .isPresent();
+    return of(
+        alias,
+        Spelling.madeUnique(query.names(), isField),
+        Exprs.map(query.columns(), symbol -> () -> symbol),
+        sources);
   }
 
   static FromTable of(
       String alias, List<String> names, List<Supplier<Expr>> values, List<Source> sources) {
-    List<String> unique = Spelling.madeUnique(names);
+    List<String> unique = Spelling.madeUnique(names, position -> true);
     List<Column> columns =
         IntStream.range(0, unique.size())
             .mapToObj(i -> new Column(unique.get(i), values.get(i)))

@@ -1,5 +1,6 @@
 package io.flatql.planner.bind;
 
+import io.flatql.planner.error.Span;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.plan.PlanNode;
@@ -11,6 +12,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** Binds a GROUP BY clause. */
 final class GroupByBinder {
@@ -28,6 +30,9 @@ final class GroupByBinder {
     List<List<Expr>> sets =
         Exprs.map(
             clause.sets(), set -> Exprs.map(set, key -> bound.computeIfAbsent(key, this::bindKey)));
+    if (sets.size() > 1 && Set.copyOf(itemKeys.values()).size() < itemKeys.size()) {
+      throw Faults.unsupported("Grouping sets over two select items that are the same", Span.NONE);
+    }
     block.grouping.groupBy(sets, input.outputs());
     itemKeys.forEach(
         (index, key) -> block.selectList.setGroupKey(index, block.grouping.keyOf(key)));

@@ -38,8 +38,12 @@ final class NameResolver {
       Optional<Expr> found = find(level);
       if (found.isPresent()) {
         level.block().noteRead(found.get(), level.clause(), span);
+        if (level.equals(place)) {
+          return found.get();
+        }
+        place.block().noteOuterRead();
         // A subquery's plan is not rewritten later, so it must read the group's key from the start.
-        return !level.equals(place) && level.clause().followsGrouping()
+        return level.clause().followsGrouping()
             ? level.block().grouping.overKeys(found.get())
             : found.get();
       }
@@ -63,7 +67,10 @@ final class NameResolver {
     if (column.isPresent() && !aliasWins) {
       return column;
     }
-    return follow(path, level::findAlias).or(() -> column).or(() -> findRow(block.scope));
+    return follow(path, level::findAlias)
+        .or(() -> column)
+        .or(() -> findRow(block.scope))
+        .or(() -> findQualifiedAlias(level));
   }
 
   private Optional<Expr> findColumn(Scope scope) {
@@ -76,6 +83,13 @@ final class NameResolver {
 
   private Optional<Expr> findIn(Scope scope, String dotted) {
     return follow(dotted, name -> scope.find(name).map(Column::value));
+  }
+
+  /** {@code alias.total} names the select alias even where a column is called the same. */
+  private Optional<Expr> findQualifiedAlias(ExpressionBinder level) {
+    return parts.size() > 1 && parts.get(0).text().equalsIgnoreCase("alias")
+        ? follow(Spelling.dotted(afterQualifier()), level::findAlias)
+        : Optional.empty();
   }
 
   private Optional<Expr> findRow(Scope scope) {

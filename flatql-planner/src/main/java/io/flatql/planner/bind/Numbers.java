@@ -1,5 +1,7 @@
 package io.flatql.planner.bind;
 
+import io.flatql.planner.error.ErrorCode;
+import io.flatql.planner.error.QueryException;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.type.DecimalType;
 import io.flatql.planner.type.ScalarType;
@@ -8,6 +10,9 @@ import java.math.BigInteger;
 
 /** Gives a number the narrowest of the types that DuckDB gives to literals. */
 final class Numbers {
+  /** Up to here DuckDB keeps an integer exact, so rounding it would change answers. */
+  private static final int WIDEST_INTEGER_BITS = 128;
+
   private Numbers() {}
 
   static Literal parse(String text) {
@@ -22,7 +27,13 @@ final class Numbers {
   }
 
   static Literal integer(BigInteger value) {
-    if (value.bitLength() < Integer.SIZE) {
+    if (value.bitLength() <= WIDEST_INTEGER_BITS
+        && new BigDecimal(value).precision() > DecimalType.MAX_PRECISION) {
+      throw new QueryException(
+          ErrorCode.OVERFLOW,
+          value + " has more than 38 digits; write it with an exponent for a DOUBLE");
+    }
+    if (value.abs().bitLength() < Integer.SIZE) {
       return new Literal(value.intValue(), ScalarType.INTEGER);
     }
     return value.bitLength() < Long.SIZE

@@ -23,14 +23,14 @@ record OrderedQuery(BoundQuery rows, List<SortKey> order) {
 
   /** The keys of an ORDER BY over {@code width} columns, with {@code ALL} spelled out. */
   static List<Key> keys(
-      List<OrderItem> items, int width, Function<SqlExpression, Integer> positions) {
+      List<OrderItem> items, int width, Function<SqlExpression, List<Integer>> positions) {
     List<Key> keys = new ArrayList<>();
     for (OrderItem item : items) {
       if (item.expression() instanceof SqlExpression.Star star
           && star.equals(SqlExpression.Star.of(star.span()))) {
         IntStream.range(0, width).forEach(position -> keys.add(new Key(position, item)));
       } else {
-        keys.add(new Key(positions.apply(item.expression()), item));
+        positions.apply(item.expression()).forEach(position -> keys.add(new Key(position, item)));
       }
     }
     return keys;

@@ -35,7 +35,7 @@ final class ResultOrderBinder {
     Pipeline pipeline = new Pipeline(block, rows.plan());
     List<SortKey> order =
         Exprs.map(
-            OrderedQuery.keys(items, values.size(), this::position),
+            OrderedQuery.keys(items, values.size(), key -> List.of(position(key))),
             key -> key.on(values).map(pipeline::ready));
     return new OrderedQuery(rows.withPlan(pipeline.plan()), order);
   }

@@ -58,8 +58,9 @@ final class SelectBinder {
     }
     Expr qualify = condition(select.qualify(), Clause.QUALIFY);
     List<OrderedQuery.Key> order =
-        OrderedQuery.keys(orderBy, block.selectList.size(), this::position);
-    List<Integer> distinctOn = Exprs.map(select.distinctOn(), this::position);
+        OrderedQuery.keys(orderBy, block.selectList.size(), this::positions);
+    List<Integer> distinctOn =
+        select.distinctOn().stream().flatMap(key -> positions(key).stream()).toList();
 
     boolean isGrouped = block.grouping.isNeeded() || select.having() != null;
     if (isGrouped) {
@@ -104,15 +105,20 @@ final class SelectBinder {
   }
 
   /** Where among the values a key of ORDER BY or DISTINCT ON is, once it has been added. */
-  private int position(SqlExpression key) {
+  private List<Integer> positions(SqlExpression key) {
+    if (key instanceof SqlExpression.Star star) {
+      return Exprs.map(
+          new StarExpander(block, star).expand(), item -> positionOf(item.value().apply(place)));
+    }
     int index =
         SelectList.bareName(key)
             .map(block.selectList::indexOfOutput)
             .orElseGet(() -> SelectList.ordinal(key, block.selectList.size()));
-    if (index >= 0) {
-      return index;
-    }
-    Expr value = block.grouping.orItsKey(place.bind(key));
+    return List.of(index >= 0 ? index : positionOf(place.bind(key)));
+  }
+
+  private int positionOf(Expr key) {
+    Expr value = block.grouping.orItsKey(key);
     if (!values.contains(value)) {
       values.add(value);
     }

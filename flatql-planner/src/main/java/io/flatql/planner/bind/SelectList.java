@@ -14,7 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.Predicate;
+import java.util.function.IntPredicate;
 
 /** The items of a select list, with every star spelled out. */
 final class SelectList {
@@ -78,14 +78,19 @@ final class SelectList {
     groupKeys.put(index, key);
   }
 
-  /** The last of the first {@code visible} items that has the alias, or -1. */
-  int indexOfAlias(String alias, int visible) {
-    return lastIndexOf(alias, visible, naming -> naming == Naming.ALIAS);
+  /** The last item with the alias that the place can see, or -1. Groups see all their keys. */
+  int indexOfAlias(String alias, ExpressionBinder place) {
+    return lastIndexOf(
+        alias,
+        i ->
+            items.get(i).naming() == Naming.ALIAS
+                && (i < place.visibleItems()
+                    || (groupKeys.containsKey(i) && place.clause().followsGrouping())));
   }
 
   /** The item that a bare name in ORDER BY stands for, or -1. */
   int indexOfOutput(String name) {
-    return lastIndexOf(name, items.size(), naming -> naming != Naming.EXPRESSION);
+    return lastIndexOf(name, i -> items.get(i).naming() != Naming.EXPRESSION);
   }
 
   /** The item that is written exactly as the expression is, and so means the same; or -1. */
@@ -108,7 +113,7 @@ final class SelectList {
       return -1;
     }
     Literal literal = Numbers.parse(number.text());
-    if (!literal.type().isInteger()) {
+    if (!literal.type().isInteger() || number.span().text().startsWith("+")) {
       return -1;
     }
     if (literal.value() instanceof Integer position && position >= 1 && position <= size) {
@@ -150,11 +155,11 @@ final class SelectList {
             .toList());
   }
 
-  private int lastIndexOf(String name, int visible, Predicate<Naming> counts) {
+  private int lastIndexOf(String name, IntPredicate counts) {
     int found = -1;
-    for (int i = Math.min(visible, items.size()) - 1; i >= 0; i--) {
+    for (int i = items.size() - 1; i >= 0; i--) {
       Item item = items.get(i);
-      if (counts.test(item.naming()) && item.name().equalsIgnoreCase(name)) {
+      if (item.name().equalsIgnoreCase(name) && counts.test(i)) {
         if (item.name().equals(name)) {
           return i;
         }

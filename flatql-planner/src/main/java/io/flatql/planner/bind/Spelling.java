@@ -3,11 +3,13 @@ package io.flatql.planner.bind;
 import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.syntax.Identifier;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.IntPredicate;
 
 /** How names are compared: without regard to case, except that an exact spelling wins. */
 final class Spelling {
@@ -32,15 +34,23 @@ final class Spelling {
     return String.join(".", Exprs.map(parts, Identifier::text));
   }
 
-  /** The names, with a number added to each repetition: {@code a, a_1}. */
-  static List<String> madeUnique(List<String> names) {
+  /**
+   * The names, with a number added to each repetition: {@code a, a_1}.
+   *
+   * @param caseCounts the positions of names that may differ from another by case alone
+   */
+  static List<String> madeUnique(List<String> names, IntPredicate caseCounts) {
     Set<String> unique = new LinkedHashSet<>();
+    Set<String> folded = new HashSet<>();
     Map<String, Integer> repetitions = new HashMap<>();
-    for (String name : names) {
+    for (int i = 0; i < names.size(); i++) {
+      String name = names.get(i);
       String candidate = name;
-      while (!unique.add(candidate)) {
-        candidate = name + "_" + repetitions.merge(name, 1, Integer::sum);
+      while (caseCounts.test(i) ? unique.contains(candidate) : folded.contains(folded(candidate))) {
+        candidate = name + "_" + repetitions.merge(folded(name), 1, Integer::sum);
       }
+      unique.add(candidate);
+      folded.add(folded(candidate));
     }
     return List.copyOf(unique);
   }

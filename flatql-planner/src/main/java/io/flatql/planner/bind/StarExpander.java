@@ -12,14 +12,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /** Spells out a star, with its EXCLUDE, REPLACE and RENAME. */
 final class StarExpander {
   private final Block block;
   private final SqlExpression.Star star;
 
-  private StarExpander(Block block, SqlExpression.Star star) {
+  StarExpander(Block block, SqlExpression.Star star) {
     this.block = block;
     this.star = star;
   }
@@ -56,14 +55,15 @@ final class StarExpander {
     return environment.binding().functions.evaluate(test);
   }
 
-  private List<SelectList.Item> expand() {
+  /** A USING column stands where the first of its sides does that is not excluded. */
+  List<SelectList.Item> expand() {
     List<Column> columns = columns();
     Map<Column, SelectList.Item> items = new LinkedHashMap<>();
     for (Column column : columns) {
       items.put(
           column,
           new SelectList.Item(
-              column.name(), SelectList.Naming.COLUMN, place -> read(column, place)));
+              column.name(), SelectList.Naming.COLUMN, place -> read(shown(column), place)));
     }
     for (SqlExpression.Name name : star.exclude()) {
       matching(name.parts(), columns).forEach(items::remove);
@@ -74,8 +74,9 @@ final class StarExpander {
               replacement.column().text(),
               SelectList.Naming.ALIAS,
               place -> place.bind(replacement.expression()));
-      matching(List.of(replacement.column()), columns)
-          .forEach(column -> items.replace(column, item));
+      List<Column> replaced = matching(List.of(replacement.column()), columns);
+      items.replace(replaced.get(0), item);
+      replaced.subList(1, replaced.size()).forEach(items::remove);
     }
     for (SqlExpression.Renaming renaming : star.rename()) {
       String name = renaming.name().text();
@@ -85,7 +86,13 @@ final class StarExpander {
             (same, item) -> new SelectList.Item(name, SelectList.Naming.ALIAS, item.value()));
       }
     }
-    return List.copyOf(items.values());
+    Map<Column, SelectList.Item> once = new LinkedHashMap<>();
+    items.forEach((column, item) -> once.putIfAbsent(shown(column), item));
+    return List.copyOf(once.values());
+  }
+
+  private Column shown(Column column) {
+    return star.qualifier().isEmpty() ? block.scope.unqualified(column) : column;
   }
 
   private Expr read(Column column, ExpressionBinder place) {
@@ -100,7 +107,7 @@ final class StarExpander {
       if (block.scope.tables().isEmpty()) {
         throw Faults.invalid("SELECT * needs a FROM clause", star.span());
       }
-      return block.scope.columns();
+      return block.scope.tables().stream().flatMap(table -> table.columns().stream()).toList();
     }
     String path = Spelling.dotted(qualifier);
     for (ExpressionBinder level = block.in(Clause.SELECT); level != null; level = level.outer()) {
@@ -143,11 +150,7 @@ final class StarExpander {
     Predicate<String> isMeant = names.contains(path) ? path::equals : path::equalsIgnoreCase;
     List<Column> found = columns.stream().filter(column -> isMeant.test(column.name())).toList();
     if (found.isEmpty()) {
-      found =
-          block.scope.find(name).stream()
-              .flatMap(column -> Stream.of(column, block.scope.unqualified(column)))
-              .filter(columns::contains)
-              .toList();
+      found = block.scope.find(name).stream().filter(columns::contains).toList();
     }
     if (found.isEmpty()) {
       throw Faults.unknownColumn(path, names, name.get(0).span());

@@ -13,6 +13,7 @@ import io.flatql.planner.type.DecimalType;
 import io.flatql.planner.type.ListType;
 import io.flatql.planner.type.ScalarType;
 import io.flatql.planner.type.SqlType;
+import io.flatql.planner.type.StructType;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -61,6 +62,14 @@ final class Types {
 
   /** The type that a column takes when nothing is left to give its bare NULLs one. */
   static SqlType settled(SqlType type) {
+    if (type instanceof ListType list) {
+      return new ListType(settled(list.element()));
+    }
+    if (type instanceof StructType struct) {
+      return new StructType(
+          Exprs.map(
+              struct.fields(), field -> new StructType.Field(field.name(), settled(field.type()))));
+    }
     return type == ScalarType.NULL ? ScalarType.INTEGER : type;
   }
 

@@ -16,9 +16,11 @@ import io.flatql.planner.syntax.Identifier;
 import io.flatql.planner.syntax.QueryBody;
 import io.flatql.planner.syntax.WindowSpec;
 import io.flatql.planner.type.ScalarType;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** The named windows and the window functions of one SELECT. */
 final class Windows {
@@ -31,17 +33,25 @@ final class Windows {
 
   void declare(QueryBody.NamedWindow window) {
     Identifier name = window.name();
-    if (named.put(Spelling.folded(name.text()), inherited(window.window())) != null) {
+    if (named.put(Spelling.folded(name.text()), window.window()) != null) {
       throw Faults.invalid("The window \"" + name.text() + "\" is defined twice", name.span());
     }
   }
 
-  /** The window with what it takes from the one that it names. */
-  WindowSpec inherited(WindowSpec window) {
-    Identifier name = window.base();
-    if (name == null) {
-      return window;
+  /** The window with what it takes from the one that it names, and that one from the next. */
+  WindowSpec inherited(WindowSpec written) {
+    Set<String> seen = new HashSet<>();
+    WindowSpec window = written;
+    for (Identifier name = window.base(); name != null; name = window.base()) {
+      if (!seen.add(Spelling.folded(name.text()))) {
+        throw Faults.invalid("The window \"" + name.text() + "\" builds on itself", name.span());
+      }
+      window = extending(name, window);
     }
+    return window;
+  }
+
+  private WindowSpec extending(Identifier name, WindowSpec window) {
     WindowSpec base = named.get(Spelling.folded(name.text()));
     if (base == null) {
       throw QueryException.unknown(
@@ -55,7 +65,7 @@ final class Windows {
           window.span());
     }
     return new WindowSpec(
-        null,
+        base.base(),
         Plans.concat(base.partitionBy(), window.partitionBy()),
         Plans.concat(base.orderBy(), window.orderBy()),
         window.frame() != null ? window.frame() : base.frame(),
