@@ -1,0 +1,21 @@
+package io.flatql.benchmarks.peers;
+
+import io.flatql.benchmarks.data.DataLoader;
+import io.flatql.benchmarks.data.ShopOptions;
+
+/** The names by which the peers reach the exact values of the shop's fields. */
+record Fields(ShopOptions options) {
+  String text(String name) {
+    return options.has(ShopOptions.Variant.DYNAMIC_MAPPINGS) ? name + ".keyword" : name;
+  }
+
+  String key(String name) {
+    return options.has(ShopOptions.Variant.NUMERIC_KEYS) ? name : text(name);
+  }
+
+  /** The ES|QL commands that join a dimension. */
+  String lookUp(String table, String key) {
+    String exact = key(key).equals(key) ? "" : " | EVAL " + key + " = " + key(key);
+    return exact + " | LOOKUP JOIN " + table + DataLoader.LOOKUP_SUFFIX + " ON " + key;
+  }
+}

@@ -1,0 +1,77 @@
+package io.flatql.benchmarks.peers;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.flatql.testkit.TestCluster;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * What one run of a workload costs.
+ *
+ * @param millis the median wall time
+ * @param bytes the mean size of the cluster's replies
+ * @param clusterMillis the mean CPU time of the cluster
+ */
+record Measurement(double millis, double bytes, double clusterMillis, Digest answer) {
+  /** The cluster refreshes its process statistics once a second. */
+  private static final Duration STATISTICS_AGE = Duration.ofMillis(1_050);
+
+  /**
+   * Warms up for the given time, and then measures for as long and at least {@code leastRuns}
+   * times.
+   */
+  static Measurement of(Callable<Digest> run, TestCluster cluster, Duration time, int leastRuns)
+      throws Exception {
+    timeRuns(run, time, 1);
+    Counters before = Counters.of(cluster);
+    Runs runs = timeRuns(run, time, leastRuns);
+    Counters after = Counters.of(cluster);
+    int count = runs.millis().size();
+    return new Measurement(
+        runs.millis().stream().sorted().toList().get(count / 2),
+        (double) (after.bytes() - before.bytes()) / count,
+        (double) (after.cpuMillis() - before.cpuMillis()) / count,
+        runs.answer());
+  }
+
+  private record Runs(List<Double> millis, Digest answer) {}
+
+  private static Runs timeRuns(Callable<Digest> run, Duration time, int leastRuns)
+      throws Exception {
+    List<Double> millis = new ArrayList<>();
+    long end = System.nanoTime() + time.toNanos();
+    while (true) {
+      long start = System.nanoTime();
+      Digest answer = run.call();
+      millis.add((System.nanoTime() - start) / 1e6);
+      if (millis.size() >= leastRuns && System.nanoTime() > end) {
+        return new Runs(millis, answer);
+      }
+    }
+  }
+
+  private record Counters(long bytes, long cpuMillis) {
+    private static long lastRead = System.nanoTime();
+
+    static Counters of(TestCluster cluster) throws InterruptedException {
+      TimeUnit.NANOSECONDS.sleep(lastRead + STATISTICS_AGE.toNanos() - System.nanoTime());
+      long bytes = 0;
+      long cpuMillis = 0;
+      for (JsonNode node : cluster.request("GET", "/_nodes/stats/process,http").path("nodes")) {
+        cpuMillis += node.at("/process/cpu/total_in_millis").asLong();
+        for (Map.Entry<String, JsonNode> route : node.at("/http/routes").properties()) {
+          bytes +=
+              route.getKey().startsWith("/_nodes")
+                  ? 0
+                  : route.getValue().at("/responses/total_size_in_bytes").asLong();
+        }
+      }
+      lastRead = System.nanoTime();
+      return new Counters(bytes, cpuMillis);
+    }
+  }
+}
