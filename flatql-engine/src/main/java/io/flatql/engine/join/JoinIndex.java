@@ -64,28 +64,39 @@ final class JoinIndex {
     return rows == null ? position : rows[position];
   }
 
+  /** Replaces positions by their rows. */
+  void toRows(int[] positions, int count) {
+    for (int i = 0; rows != null && i < count; i++) {
+      positions[i] = rows[positions[i]];
+    }
+  }
+
   Candidates candidates(Batch probeRows) {
     KeyEntries entries = plan.probe().entries(probeRows);
     int[] firsts = new int[entries.count()];
     int[] ends = new int[entries.count()];
     groups.find(entries.keys(), firsts);
     long[] matchable = NullKeys.matchable(entries.keys(), plan.keys());
+    for (int entry = 0; matchable != null && entry < firsts.length; entry++) {
+      if (!Validity.get(matchable, entry)) {
+        firsts[entry] = GroupTable.ABSENT;
+      }
+    }
+    // Without a branch on the id, so that cache misses overlap. An absent key gets 0 to 0.
     for (int entry = 0; entry < firsts.length; entry++) {
       int id = firsts[entry];
-      if (id == GroupTable.ABSENT || (matchable != null && !Validity.get(matchable, entry))) {
-        firsts[entry] = 0;
-      } else if (starts == null) {
-        ends[entry] = id + 1;
-      } else {
-        firsts[entry] = starts[id];
-        ends[entry] = starts[id + 1];
-      }
+      firsts[entry] = startOf(id & ~(id >> 31));
+      ends[entry] = startOf(id + 1);
     }
     Candidates candidates = new Candidates(entries, firsts, ends);
     if (ranges != null) {
       ranges.narrow(candidates, plan.probe().bounds(probeRows));
     }
     return candidates;
+  }
+
+  private int startOf(int id) {
+    return starts == null ? id : starts[id];
   }
 
   /** A counting sort of the entries by id. */

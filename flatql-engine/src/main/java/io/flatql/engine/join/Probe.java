@@ -71,13 +71,15 @@ final class Probe {
     int start = candidates.starts()[taken];
     int end = start + Math.min(most, candidates.ends()[taken] - start);
     for (int position = start; position < end; position++) {
-      pairs.add(row, block.index().rowAt(position));
+      pairs.add(row, position);
     }
     candidates.starts()[taken] = end;
     return end == candidates.ends()[taken];
   }
 
+  /** Turns pairs of a row and a position in the index into the pairs of rows that match. */
   private void test() {
+    block.index().toRows(pairs.buildRows(), pairs.count());
     plan.filter().apply(pairs);
     plan.probe().recordMatches(pairs.probeRows(), pairs.count(), matched);
     plan.build().recordMatches(pairs.buildRows(), pairs.count(), block.matched());
@@ -127,7 +129,7 @@ final class Probe {
       for (int position = block.nextUnmatched(candidates.starts()[i], end);
           position < end;
           position = block.nextUnmatched(position + 1, end)) {
-        pairs.add(row, block.index().rowAt(position));
+        pairs.add(row, position);
         testIfFull();
       }
     }

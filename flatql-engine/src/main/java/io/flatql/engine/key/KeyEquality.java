@@ -49,10 +49,27 @@ final class KeyEquality {
     return dropped;
   }
 
+  /** The stored texts are reached in short loops first, in which cache misses overlap. */
   private static boolean dropUnequalTexts(TextVector keys, TextVector stored, int[] ids) {
+    int[] starts = new int[keys.length()];
+    int[] sizes = new int[keys.length()];
+    long[] heads = new long[keys.length()];
+    int[] offsets = stored.offsets();
+    for (int row = 0; row < starts.length; row++) {
+      starts[row] = offsets[ids[row] & ~(ids[row] >> 31)];
+      sizes[row] = offsets[ids[row] + 1] - starts[row];
+    }
+    for (int row = 0; row < starts.length; row++) {
+      heads[row] = stored.word(starts[row], Math.min(sizes[row], Long.BYTES));
+    }
     boolean dropped = false;
-    for (int row = 0; row < keys.length(); row++) {
-      if (ids[row] >= 0 && !sameText(keys, row, stored, ids[row])) {
+    for (int row = 0; row < starts.length; row++) {
+      if (ids[row] < 0) {
+        continue;
+      }
+      boolean isNull = keys.isNull(row);
+      if (isNull != stored.isNull(ids[row])
+          || !(isNull || isText(keys, row, heads[row], stored.bytes(), starts[row], sizes[row]))) {
         ids[row] = GroupTable.ABSENT;
         dropped = true;
       }
@@ -60,18 +77,14 @@ final class KeyEquality {
     return dropped;
   }
 
-  private static boolean sameText(TextVector keys, int row, TextVector stored, int id) {
-    if (keys.isNull(row) || stored.isNull(id)) {
-      return keys.isNull(row) && stored.isNull(id);
+  private static boolean isText(
+      TextVector keys, int row, long head, byte[] bytes, int start, int size) {
+    int from = keys.offsets()[row];
+    if (keys.offsets()[row + 1] - from != size
+        || keys.word(from, Math.min(size, Long.BYTES)) != head) {
+      return false;
     }
-    int[] offsets = keys.offsets();
-    int[] storedOffsets = stored.offsets();
-    return Arrays.equals(
-        keys.bytes(),
-        offsets[row],
-        offsets[row + 1],
-        stored.bytes(),
-        storedOffsets[id],
-        storedOffsets[id + 1]);
+    return size <= Long.BYTES
+        || Arrays.equals(keys.bytes(), from, from + size, bytes, start, start + size);
   }
 }
