@@ -72,13 +72,17 @@ final class FromTable {
         IntStream.range(0, unique.size())
             .mapToObj(i -> new Column(unique.get(i), values.get(i)))
             .toList();
+    Map<String, Column> exactly = new HashMap<>();
+    Map<String, Column> inAnyCase = new HashMap<>();
+    for (Column column : columns) {
+      exactly.put(column.name(), column);
+      inAnyCase.putIfAbsent(Spelling.folded(column.name()), column);
+    }
     return new FromTable(
         alias,
         () -> columns,
-        name -> {
-          int index = Spelling.indexOf(unique, name);
-          return index < 0 ? Optional.empty() : Optional.of(columns.get(index));
-        },
+        name ->
+            Optional.ofNullable(exactly.getOrDefault(name, inAnyCase.get(Spelling.folded(name)))),
         sources);
   }
 

@@ -68,7 +68,10 @@ final class Grouping {
   }
 
   Symbol keyOf(Expr value) {
-    Symbol key = keys.containsValue(value) ? (Symbol) value : keys.get(value);
+    Symbol key = keys.get(value);
+    if (key == null && value instanceof Symbol symbol && keys.containsValue(symbol)) {
+      return symbol;
+    }
     if (key == null) {
       throw Faults.invalid("GROUPING takes keys of GROUP BY, and " + value + " is none", Span.NONE);
     }

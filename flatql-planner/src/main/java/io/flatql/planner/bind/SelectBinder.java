@@ -47,8 +47,9 @@ final class SelectBinder {
   OrderedQuery bind(List<OrderItem> orderBy) {
     select.windows().forEach(block.windows::declare);
     select.items().forEach(item -> block.selectList.add(item, block));
-    if (block.selectList.size() == 0) {
-      throw Faults.invalid("The select list has no columns", select.span());
+    // An index with no fields yet has no columns to give, and that is no fault of the statement.
+    if (block.selectList.size() == 0 && !block.scope.columns().isEmpty()) {
+      throw Faults.invalid("The select list leaves out every column", select.span());
     }
     pipeline.filter(condition(select.where(), Clause.WHERE));
     bindGroupsAndItems();
