@@ -86,12 +86,17 @@ final class CallPlan {
     if (startsWithPartition && reachesEdge(frame.end(), Frame.BoundKind.UNBOUNDED_FOLLOWING)) {
       return new PartitionAggregate(segment, aggregation);
     }
-    if (startsWithPartition
-        && hasConstantOffset(frame.end())
-        && !aggregation.distinct()
-        && aggregation.method() instanceof Aggregation.Folded folded) {
-      return new RunningAggregate(
-          segment, aggregation, folded.fold().get(), new BoundFinder(segment, frame, true, order));
+    if (aggregation.method() instanceof Aggregation.Folded folded) {
+      if (startsWithPartition && hasConstantOffset(frame.end())) {
+        return new RunningAggregate(
+            segment,
+            aggregation,
+            folded.fold().get(),
+            new BoundFinder(segment, frame, true, order));
+      }
+      if (!aggregation.distinct()) {
+        return new MovingFold(segment, aggregation, folded.fold().get(), frames(segment));
+      }
     }
     return new MovingAggregate(segment, aggregation, frames(segment));
   }

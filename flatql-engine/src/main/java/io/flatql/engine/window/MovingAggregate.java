@@ -6,7 +6,10 @@ import io.flatql.engine.vector.Vector;
 import io.flatql.engine.window.frame.FrameIndex;
 import io.flatql.engine.window.frame.Frames;
 
-/** An aggregate over any frames. It needs memory for the rows that a batch's frames reach. */
+/**
+ * An aggregate that needs the values themselves, such as a quantile or a DISTINCT one, over any
+ * frames. It needs memory for the rows that a batch's frames reach.
+ */
 final class MovingAggregate implements Evaluation {
   private final FrameFinder finder;
   private final SlidingRows<FrameIndex> held;

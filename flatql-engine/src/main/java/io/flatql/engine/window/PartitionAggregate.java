@@ -6,27 +6,25 @@ import io.flatql.engine.aggregate.Pages;
 import io.flatql.engine.aggregate.WorkingMemory;
 import io.flatql.engine.vector.Batch;
 import io.flatql.engine.vector.Vector;
-import io.flatql.engine.window.frame.Marks;
-import java.util.Arrays;
 import java.util.List;
 
 /** An aggregate whose frame is the whole partition: the partitions are grouped as by GROUP BY. */
 final class PartitionAggregate implements Evaluation {
-  private final Marks partitions;
+  private final Segment segment;
   private final Vector results;
   private final WorkingMemory repeated;
 
   PartitionAggregate(Segment segment, Aggregation aggregation) {
-    partitions = segment.partitions();
+    this.segment = segment;
     repeated = segment.newMemory();
     SegmentColumns inputs = segment.columns(aggregation.inputs());
-    int count = partitions.countBefore(segment.rowCount());
+    int count = segment.partitions().countBefore(segment.rowCount());
     try (Accumulator accumulator = aggregation.accumulator(segment.context())) {
       accumulator.ensure(count);
       int position = 0;
       while (position < segment.rowCount()) {
         Batch rows = inputs.pageAt(position).rows();
-        accumulator.add(partitionNumbers(position, rows.rowCount()), rows);
+        accumulator.add(segment.partitionNumbers(position, rows.rowCount()), rows);
         position += rows.rowCount();
       }
       results = accumulator.results(0, count);
@@ -37,18 +35,6 @@ final class PartitionAggregate implements Evaluation {
   @Override
   public Vector evaluate(CurrentRows rows) {
     return Pages.of(new Batch(List.of(results), results.length()))
-        .gather(results.type(), partitionNumbers(rows.position(0), rows.count()), repeated);
-  }
-
-  private int[] partitionNumbers(int first, int count) {
-    int[] numbers = new int[count];
-    int number = partitions.countBefore(first + 1) - 1;
-    int row = 0;
-    while (row < count) {
-      int end = Math.min(count, partitions.runEnd(first + row) - first);
-      Arrays.fill(numbers, row, end, number++);
-      row = end;
-    }
-    return numbers;
+        .gather(results.type(), segment.partitionNumbers(rows.position(0), rows.count()), repeated);
   }
 }

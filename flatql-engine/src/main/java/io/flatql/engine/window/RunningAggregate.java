@@ -5,8 +5,10 @@ import io.flatql.engine.aggregate.Pages;
 import io.flatql.engine.aggregate.RowFilter;
 import io.flatql.engine.aggregate.fold.Fold;
 import io.flatql.engine.vector.Batch;
+import io.flatql.engine.vector.Validity;
 import io.flatql.engine.vector.Vector;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A fold over frames that start with their partition: one state takes in each row once. */
 final class RunningAggregate implements Evaluation {
@@ -17,6 +19,7 @@ final class RunningAggregate implements Evaluation {
   private final SegmentColumns inputs;
   private final RowFilter filter;
   private final BoundFinder frameEnd;
+  private final long @Nullable [] firstOccurrences;
   private final int firstInput;
   private int inputSlots;
   private int partitionStart;
@@ -28,8 +31,8 @@ final class RunningAggregate implements Evaluation {
     this.frameEnd = frameEnd;
     inputs = segment.columns(aggregation.inputs());
     filter = aggregation.rowFilter();
-    firstInput =
-        FIRST_OUTPUT + Math.min(segment.rowCount(), segment.context().options().batchRows());
+    firstOccurrences = aggregation.distinct() ? FirstOccurrences.find(segment, aggregation) : null;
+    firstInput = FIRST_OUTPUT + segment.mostBatchRows();
     fold.resize(firstInput);
   }
 
@@ -47,7 +50,9 @@ final class RunningAggregate implements Evaluation {
         if (!loaded.contains(taken)) {
           load(inputs.pageAt(taken));
         }
-        fold.merge(RUNNING, firstInput + taken - loaded.start());
+        if (firstOccurrences == null || Validity.get(firstOccurrences, taken)) {
+          fold.merge(RUNNING, firstInput + taken - loaded.start());
+        }
       }
       fold.copy(FIRST_OUTPUT + row, RUNNING);
     }

@@ -31,6 +31,7 @@ final class Segment implements AutoCloseable {
   private long[] partitionBits = new long[0];
   private long[] peerBits = new long[0];
   private int rowCount;
+  private int mostBatchRows;
   private @Nullable Marks partitions;
   private @Nullable Marks peers;
   // Most functions ask for the batch that is being given out, which is then read only once.
@@ -56,6 +57,7 @@ final class Segment implements AutoCloseable {
       partitionBits[rowCount >>> 6] |= (long) (boundaries[i] >>> 1) << rowCount;
     }
     store.add(rows);
+    mostBatchRows = Math.max(mostBatchRows, rows.rowCount());
     if (store.batchCount() == batchStarts.length) {
       batchStarts = Arrays.copyOf(batchStarts, 2 * batchStarts.length);
     }
@@ -64,6 +66,11 @@ final class Segment implements AutoCloseable {
 
   int rowCount() {
     return rowCount;
+  }
+
+  /** The size of its largest batch. */
+  int mostBatchRows() {
+    return mostBatchRows;
   }
 
   long byteSize() {
@@ -88,6 +95,19 @@ final class Segment implements AutoCloseable {
       peers = new Marks(peerBits, rowCount);
     }
     return peers;
+  }
+
+  /** The number of the partition, from 0, of each of these rows. */
+  int[] partitionNumbers(int first, int count) {
+    int[] numbers = new int[count];
+    int number = partitions().countBefore(first + 1) - 1;
+    int row = 0;
+    while (row < count) {
+      int end = Math.min(count, partitions().runEnd(first + row) - first);
+      Arrays.fill(numbers, row, end, number++);
+      row = end;
+    }
+    return numbers;
   }
 
   /** The batch that holds a position, which becomes the one that is being given out. */

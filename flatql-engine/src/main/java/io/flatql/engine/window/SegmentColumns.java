@@ -64,6 +64,12 @@ final class SegmentColumns implements Pages {
     return gather(types.get(0), ascending, gathered).gather(places, places.length);
   }
 
+  /** The rows from a position on, up to another or to the end of the page. */
+  Batch rowsFrom(int position, long limit) {
+    Page page = pageAt(position);
+    return page.rows().slice(position - page.start(), (int) Math.min(limit, page.end()) - position);
+  }
+
   /** The rows in which the first column is not NULL. */
   Marks presentRows() {
     segment.newMemory().require(Marks.bytesFor(segment.rowCount()));

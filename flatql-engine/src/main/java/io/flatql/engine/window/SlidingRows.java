@@ -1,6 +1,5 @@
 package io.flatql.engine.window;
 
-import io.flatql.engine.aggregate.Pages;
 import io.flatql.engine.aggregate.RowFilter;
 import io.flatql.engine.aggregate.WorkingMemory;
 import io.flatql.engine.vector.Batch;
@@ -78,9 +77,8 @@ final class SlidingRows<T> {
     long bytes = 0;
     end = start;
     while (end < Math.min(wanted, segment.rowCount())) {
-      Pages.Page page = columns.pageAt(end);
-      int count = (int) Math.min(end < needed ? needed : wanted, page.end()) - end;
-      Batch part = page.rows().slice(end - page.start(), count);
+      Batch part = columns.rowsFrom(end, end < needed ? needed : wanted);
+      int count = part.rowCount();
       bytes += 2 * part.byteSize() + (long) count * indexBytesPerRow;
       // One batch's rows are being worked on, and need no reservation.
       double beyondBatch =

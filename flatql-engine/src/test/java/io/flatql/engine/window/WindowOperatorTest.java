@@ -41,6 +41,7 @@ class WindowOperatorTest {
   private static final Bound FIRST = new Bound(BoundKind.UNBOUNDED_PRECEDING, null);
   private static final Bound LAST = new Bound(BoundKind.UNBOUNDED_FOLLOWING, null);
   private static final Frame WHOLE = rowsBetween(FIRST, LAST);
+  private static final Frame REST = rowsBetween(new Bound(BoundKind.CURRENT_ROW, null), LAST);
   private static final Frame NEARBY =
       rowsBetween(
           new Bound(BoundKind.PRECEDING, Literal.of(5)),
@@ -67,6 +68,8 @@ class WindowOperatorTest {
             over(WHOLE, "median", NUMBER),
             over(withoutTies, "sum", NUMBER),
             over(NEARBY, "mode", FLAG),
+            over(REST, "arg_min", TEXT, KEY),
+            new WindowCall(call("sum", AMOUNT).with(true, FLAG, List.of()), Frame.DEFAULT, false),
             over(NEARBY, "list", AMOUNT),
             new WindowCall(call("median", AMOUNT).with(true, FLAG, List.of()), NEARBY, false));
     try (ExecutionContext ample = Contexts.ample()) {
@@ -94,7 +97,10 @@ class WindowOperatorTest {
             over(Frame.DEFAULT, "count"),
             over(WHOLE, "quantile_disc", NUMBER, Literal.of(1)),
             over(WHOLE, "first_value", NUMBER),
-            over(NEARBY, "min", NUMBER));
+            over(NEARBY, "min", NUMBER),
+            over(REST, "count"),
+            new WindowCall(
+                call("count", NUMBER).with(true, Literal.TRUE, List.of()), Frame.DEFAULT, false));
     try (ExecutionContext context = Contexts.withMemory(SMALL_BUDGET)) {
       List<List<Object>> rows =
           OperatorHarness.drain(
@@ -114,7 +120,9 @@ class WindowOperatorTest {
                         number + 1,
                         HUGE - 1,
                         0L,
-                        Math.max(0, number - 5)));
+                        Math.max(0, number - 5),
+                        HUGE - number,
+                        number + 1));
               });
     }
   }
@@ -122,8 +130,8 @@ class WindowOperatorTest {
   @ParameterizedTest
   @ValueSource(strings = {"median", "list"})
   void refusesAFrameThatOutgrowsTheBudget(String name) {
-    Frame rest = rowsBetween(new Bound(BoundKind.CURRENT_ROW, null), LAST);
-    Window node = window(List.of(), NUMBER, over(rest, name, NUMBER));
+
+    Window node = window(List.of(), NUMBER, over(REST, name, NUMBER));
     try (ExecutionContext context = Contexts.withMemory(SMALL_BUDGET);
         Operator operator = new WindowOperator(new Sequence(NUMBER, KEY, HUGE, 1), node, context)) {
       assertThatThrownBy(operator::next)

@@ -2,7 +2,6 @@ package io.flatql.engine.window.frame;
 
 import io.flatql.engine.aggregate.Aggregation;
 import io.flatql.engine.aggregate.WorkingMemory;
-import io.flatql.engine.aggregate.fold.Fold;
 import io.flatql.engine.context.Cancellation;
 import io.flatql.engine.vector.Batch;
 import io.flatql.engine.vector.Vector;
@@ -11,14 +10,11 @@ import io.flatql.engine.vector.Vector;
 public interface FrameIndex {
   Vector aggregate(Frames frames);
 
-  /** The index that suits an aggregate, over rows of its columns. */
+  /** The index that suits an aggregate, over rows of its columns. A fold must be DISTINCT. */
   static FrameIndex of(
       Aggregation aggregation, Batch rows, WorkingMemory results, Cancellation cancellation) {
     if (aggregation.method() instanceof Aggregation.Folded folded) {
-      Fold fold = folded.fold().get();
-      return aggregation.distinct()
-          ? new DistinctFoldTree(fold, rows, cancellation)
-          : new FoldTree(fold, rows, cancellation);
+      return new DistinctFoldTree(folded.fold().get(), rows, cancellation);
     }
     if (aggregation.method() instanceof Aggregation.Picked picked) {
       return new FramePicks(
@@ -29,16 +25,14 @@ public interface FrameIndex {
 
   /** The most memory per row that the index of an aggregate takes, beside the rows. */
   static int bytesPerRow(Aggregation aggregation) {
-    int trees =
+    int slotBytes =
         aggregation.method() instanceof Aggregation.Folded folded
             ? folded.fold().get().slotBytes()
             : 0;
     if (aggregation.distinct() || aggregation.method() instanceof Aggregation.Mode) {
-      return 3 * trees + DistinctValues.BYTES_PER_ROW + SortedOrder.BYTES_PER_ROW;
+      return 3 * slotBytes + DistinctValues.BYTES_PER_ROW + SortedOrder.BYTES_PER_ROW;
     }
-    return trees > 0 || aggregation.order().isEmpty()
-        ? 2 * trees + Integer.BYTES
-        : SortedOrder.BYTES_PER_ROW;
+    return aggregation.order().isEmpty() ? Integer.BYTES : SortedOrder.BYTES_PER_ROW;
   }
 
   private static FrameOrder order(Aggregation aggregation, Batch rows, Cancellation cancellation) {
