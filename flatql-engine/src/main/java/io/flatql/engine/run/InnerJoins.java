@@ -36,6 +36,9 @@ final class InnerJoins {
   private final List<Expr> conditions = new ArrayList<>();
   private final List<Supplied> fetched = new ArrayList<>();
 
+  /** The conditions that read each fetched input. */
+  private final Map<Supplied, List<Expr>> links = new HashMap<>();
+
   /** The inputs fetched here, which nothing else will read again. */
   private final Set<Supplied> owned = new HashSet<>();
 
@@ -66,7 +69,7 @@ final class InnerJoins {
         owned.add(rows);
       }
       fetched.add(rows);
-      pending.replaceAll(other -> runner.narrowed(other, rows, conditions));
+      narrowNeighbours(rows);
     }
     return probeAll(runner.open(pending.get(0), needed), streamedRows);
   }
@@ -78,6 +81,20 @@ final class InnerJoins {
     } else {
       pending.add(plan);
     }
+  }
+
+  private void narrowNeighbours(Supplied rows) {
+    List<Expr> reading =
+        conditions.stream()
+            .filter(condition -> Exprs.contains(condition, rows.outputs()::contains))
+            .toList();
+    links.put(rows, reading);
+    Set<Symbol> linked = Exprs.symbols(reading);
+    pending.replaceAll(
+        other ->
+            Collections.disjoint(linked, other.outputs())
+                ? other
+                : runner.narrowed(other, rows, reading));
   }
 
   private Operator probeAll(Operator streamed, long streamedRows) {
@@ -117,7 +134,8 @@ final class InnerJoins {
   /** How many rows a joined row becomes: the rows per key, taken from the first batch. */
   private double growth(Supplied rows, List<Symbol> joined) {
     FetchedRows held = runner.slots().get(rows);
-    List<Expr> keys = JoinKeys.of(Exprs.and(conditions), joined, rows.outputs()).right();
+    List<Expr> keys =
+        JoinKeys.of(Exprs.and(links.getOrDefault(rows, List.of())), joined, rows.outputs()).right();
     if (keys.isEmpty() || held.rowCount() == 0) {
       return held.rowCount() <= 1 ? 1 : (double) held.rowCount() * Integer.MAX_VALUE;
     }
