@@ -10,21 +10,33 @@ import io.flatql.engine.window.frame.Marks;
 import io.flatql.planner.type.SqlType;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 
 /** Expressions over a segment's rows, computed a page at a time as they are asked for. */
 final class SegmentColumns implements Pages {
+  /** Pages are kept once they have been read this often on average. */
+  private static final int READS_BEFORE_KEEPING = 4;
+
   private final Segment segment;
   private final List<SqlType> types;
   private final Projection projection;
   private final WorkingMemory gathered;
   private Page latest = new Page(0, new Batch(List.of(), 0));
   private Page earlier = latest;
+  private final NavigableMap<Integer, Page> kept = new TreeMap<>();
+  private final WorkingMemory keptMemory;
+  private long keptBytes;
+  private long rowsRead;
+  private int farthest;
 
   SegmentColumns(Segment segment, List<SqlType> types, Projection projection) {
     this.segment = segment;
     this.types = types;
     this.projection = projection;
     gathered = segment.newMemory();
+    keptMemory = segment.newMemory();
   }
 
   List<SqlType> types() {
@@ -34,11 +46,7 @@ final class SegmentColumns implements Pages {
   @Override
   public Page pageAt(int position) {
     if (!latest.contains(position)) {
-      Page page = earlier;
-      if (!page.contains(position)) {
-        Page stored = segment.pageAt(position);
-        page = new Page(stored.start(), projection.evaluate(stored.rows()));
-      }
+      Page page = earlier.contains(position) ? earlier : read(position);
       earlier = latest;
       latest = page;
     }
@@ -81,6 +89,30 @@ final class SegmentColumns implements Pages {
       }
     }
     return new Marks(bits, segment.rowCount());
+  }
+
+  private Page read(int position) {
+    Map.Entry<Integer, Page> nearest = kept.floorEntry(position);
+    if (nearest != null && nearest.getValue().contains(position)) {
+      return nearest.getValue();
+    }
+    Page stored = segment.pageAt(position);
+    Page page = new Page(stored.start(), projection.evaluate(stored.rows()));
+    rowsRead += page.rows().rowCount();
+    farthest = Math.max(farthest, page.end());
+    if (rowsRead > (long) READS_BEFORE_KEEPING * farthest) {
+      keep(page);
+    }
+    return page;
+  }
+
+  /** Frames move forward on the whole, so the first pages make room if there is none. */
+  private void keep(Page page) {
+    kept.put(page.start(), page);
+    keptBytes += page.rows().retainedBytes();
+    while (!keptMemory.request(keptBytes)) {
+      keptBytes -= kept.pollFirstEntry().getValue().rows().retainedBytes();
+    }
   }
 
   private static boolean ascend(int[] positions) {
