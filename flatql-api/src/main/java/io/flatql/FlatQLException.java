@@ -36,6 +36,10 @@ public final class FlatQLException extends RuntimeException {
     UNREADABLE_FIELD,
     /** A table turned out different after rows had been handed out. */
     SCHEMA_CHANGED,
+    /** The statement cannot be cut into splits that way. */
+    NOT_SPLITTABLE,
+    /** The points in time of a set of splits have expired, or were closed. */
+    SNAPSHOT_EXPIRED,
     /** The statement is past a stated limit. */
     LIMIT_EXCEEDED,
     /** The statement needs more memory than the budget allows. */

@@ -9,6 +9,7 @@ import io.flatql.planner.syntax.SqlStatement;
 import java.time.Instant;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 
 /** Starts the statements of one instance, and cancels them when it closes. */
 final class Statements {
@@ -58,7 +59,8 @@ final class Statements {
             Instant.now(),
             options.withFetchLimit(fetchLimit),
             invocation.statement() instanceof SqlStatement.Explain explain && !explain.analyze(),
-            run::observe);
+            run::observe,
+            UnaryOperator.identity());
     return new RowStream(run.attempt(() -> open(request, whole, run.cancellation())), run);
   }
 

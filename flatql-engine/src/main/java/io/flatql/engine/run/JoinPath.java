@@ -3,15 +3,10 @@ package io.flatql.engine.run;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Symbol;
-import io.flatql.planner.plan.AsofJoin;
-import io.flatql.planner.plan.Filter;
 import io.flatql.planner.plan.FilteredScan;
-import io.flatql.planner.plan.Join;
-import io.flatql.planner.plan.JoinKind;
+import io.flatql.planner.plan.InputRole;
 import io.flatql.planner.plan.PlanNode;
 import io.flatql.planner.plan.Plans;
-import io.flatql.planner.plan.Project;
-import io.flatql.planner.plan.Unnest;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -53,16 +48,11 @@ record JoinPath(PlanNode node, FilteredScan scan, List<PlanNode> above, boolean 
       return;
     }
     List<PlanNode> way = Plans.concat(above, List.of(plan));
-    if (plan instanceof Filter
-        || plan instanceof Project
-        || plan instanceof Unnest
-        || plan instanceof AsofJoin asof && asof.kind() != JoinKind.FULL
-        || plan instanceof Join join && join.kind() != JoinKind.FULL) {
-      collect(plan.children().get(0), way, nullable, paths);
-    }
-    if (plan instanceof Join join
-        && (join.kind() == JoinKind.INNER || join.kind() == JoinKind.LEFT)) {
-      collect(join.right(), way, nullable || join.kind() == JoinKind.LEFT, paths);
+    for (int child = 0; child < plan.children().size(); child++) {
+      InputRole role = InputRole.of(plan, child);
+      if (role != InputRole.WHOLE) {
+        collect(plan.children().get(child), way, nullable || role == InputRole.NULL_PADDED, paths);
+      }
     }
   }
 }

@@ -1,6 +1,7 @@
 package io.flatql.engine.source;
 
 import io.flatql.engine.operator.Operator;
+import io.flatql.planner.catalog.SourcePredicate;
 import io.flatql.planner.expression.AggregateCall;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.SortKey;
@@ -22,6 +23,14 @@ public interface TableScan {
   /** Starts to estimate how many distinct values a column has in those rows. */
   default LongSupplier estimateDistinct(Symbol column) {
     return estimateRows();
+  }
+
+  /**
+   * Where to cut the rows into about so many even parts: ascending positions above 0, in the terms
+   * of {@link SourcePredicate.Positions}. With none, the rows stay in one part.
+   */
+  default List<Long> boundaries(int parts) {
+    return List.of();
   }
 
   /** Reads the rows in any order. */

@@ -12,6 +12,7 @@ import io.flatql.engine.trace.StatementTrace;
 import io.flatql.engine.vector.Batch;
 import io.flatql.planner.bind.Binder;
 import io.flatql.planner.bind.BoundQuery;
+import io.flatql.planner.catalog.Catalog;
 import io.flatql.planner.catalog.Functions;
 import io.flatql.planner.catalog.ReplanException;
 import io.flatql.planner.error.ErrorCode;
@@ -89,6 +90,14 @@ public final class RunningStatement implements AutoCloseable {
     return new RunningStatement(request, session, cancellation).start(true);
   }
 
+  /** The statement as it would run: bound, optimised and rewritten. */
+  public static BoundQuery compile(StatementRequest request, Catalog catalog) {
+    BoundQuery bound =
+        Binder.bind(request.statement(), catalog, FUNCTIONS, request.parameters(), request.now());
+    Relation optimized = new Optimizer(FUNCTIONS).optimize(bound.relation());
+    return request.rewrite().apply(new BoundQuery(optimized, bound.names()));
+  }
+
   /** The names and types of the result's columns. Names may repeat. */
   public List<StructType.Field> columns() {
     return current().columns().fields();
@@ -154,9 +163,8 @@ public final class RunningStatement implements AutoCloseable {
   }
 
   private Attempt begin() {
-    BoundQuery bound =
-        Binder.bind(request.statement(), session, FUNCTIONS, request.parameters(), request.now());
-    Relation plan = new Optimizer(FUNCTIONS).optimize(bound.relation());
+    BoundQuery bound = compile(request, session);
+    Relation plan = bound.relation();
     List<StructType.Field> columns =
         IntStream.range(0, bound.names().size())
             .mapToObj(i -> new StructType.Field(bound.names().get(i), plan.columns().get(i).type()))

@@ -2,10 +2,12 @@ package io.flatql.engine.statement;
 
 import io.flatql.engine.context.ExecutionOptions;
 import io.flatql.engine.trace.StatementTrace;
+import io.flatql.planner.bind.BoundQuery;
 import io.flatql.planner.bind.Parameters;
 import io.flatql.planner.syntax.SqlStatement;
 import java.time.Instant;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 
 /**
  * A statement and all that fixes its meaning and its limits.
@@ -13,6 +15,7 @@ import java.util.function.Consumer;
  * @param now the value of {@code now()}
  * @param dryRun whether to record the requests that would be sent, and fetch no rows
  * @param observer is shown each attempt's trace as it grows
+ * @param rewrite changes the statement once it is optimised
  */
 public record StatementRequest(
     SqlStatement statement,
@@ -20,7 +23,8 @@ public record StatementRequest(
     Instant now,
     ExecutionOptions options,
     boolean dryRun,
-    Consumer<StatementTrace> observer) {
+    Consumer<StatementTrace> observer,
+    UnaryOperator<BoundQuery> rewrite) {
 
   /** A request that nobody observes. */
   public StatementRequest(
@@ -29,6 +33,10 @@ public record StatementRequest(
       Instant now,
       ExecutionOptions options,
       boolean dryRun) {
-    this(statement, parameters, now, options, dryRun, trace -> {});
+    this(statement, parameters, now, options, dryRun, trace -> {}, UnaryOperator.identity());
+  }
+
+  public StatementRequest rewrittenBy(UnaryOperator<BoundQuery> other) {
+    return new StatementRequest(statement, parameters, now, options, dryRun, observer, other);
   }
 }

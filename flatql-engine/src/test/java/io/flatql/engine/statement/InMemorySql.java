@@ -6,6 +6,8 @@ import io.flatql.engine.context.ExecutionOptions;
 import io.flatql.engine.memory.MemoryBudget;
 import io.flatql.engine.source.MemorySource;
 import io.flatql.engine.source.MemoryTable;
+import io.flatql.engine.split.Division;
+import io.flatql.engine.split.Splitter;
 import io.flatql.engine.vector.Batch;
 import io.flatql.engine.vector.Vector;
 import io.flatql.planner.bind.Parameters;
@@ -34,15 +36,27 @@ final class InMemorySql {
   }
 
   void createTable(String name, String sql) {
-    try (RunningStatement statement = start(sql)) {
+    try (RunningStatement statement = start(request(sql))) {
       tables.add(new MemoryTable(name, new StructType(statement.columns()), batches(statement)));
     }
   }
 
   /** Each row as its cells, cast to text, between bars. */
   List<String> rows(String sql) {
+    return rows(request(sql));
+  }
+
+  /** The rows of each of the statement's shares. */
+  List<List<String>> rowsOfShares(String sql, Division division) {
+    StatementRequest request = request(sql);
+    return Exprs.map(
+        Splitter.shares(request, division, new MemorySource(tables), new Cancellation(null)),
+        share -> rows(request.rewrittenBy(share::narrow)));
+  }
+
+  private List<String> rows(StatementRequest request) {
     List<String> rows = new ArrayList<>();
-    try (RunningStatement statement = start(sql)) {
+    try (RunningStatement statement = start(request)) {
       for (Batch batch : batches(statement)) {
         List<Vector> texts =
             Exprs.map(batch.columns(), column -> Casts.convert(column, ScalarType.VARCHAR));
@@ -62,16 +76,18 @@ final class InMemorySql {
     return memory.used();
   }
 
-  private RunningStatement start(String sql) {
+  private StatementRequest request(String sql) {
     ExecutionOptions options =
         new ExecutionOptions(memory, batchRows, null, 0, Long.MAX_VALUE, pushdown);
-    StatementRequest request =
-        new StatementRequest(
-            SqlParser.statement(sql),
-            Parameters.NONE,
-            Instant.parse("2026-10-01T12:00:00Z"),
-            options,
-            false);
+    return new StatementRequest(
+        SqlParser.statement(sql),
+        Parameters.NONE,
+        Instant.parse("2026-10-01T12:00:00Z"),
+        options,
+        false);
+  }
+
+  private RunningStatement start(StatementRequest request) {
     return RunningStatement.whole(
         request, new MemorySource(tables), new Cancellation(Duration.ofMinutes(1)));
   }

@@ -1,0 +1,65 @@
+package io.flatql.engine.split;
+
+import io.flatql.planner.catalog.TableColumn;
+import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.plan.Filter;
+import io.flatql.planner.plan.FilteredScan;
+import io.flatql.planner.plan.PlanNode;
+import io.flatql.planner.plan.Plans;
+import io.flatql.planner.plan.Scan;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/** A column of a scanned table, which the statement itself may not read. */
+record ScanColumn(Scan scan, TableColumn column, Symbol symbol) {
+  static ScanColumn of(Scan scan, TableColumn column) {
+    Symbol symbol =
+        scan.columns().entrySet().stream()
+            .filter(read -> read.getValue().equals(column))
+            .map(Map.Entry::getKey)
+            .findFirst()
+            .orElseGet(() -> new Symbol(column.name(), column.type()));
+    return new ScanColumn(scan, column, symbol);
+  }
+
+  /** The scan as it stands in the plan: under its conditions, if it has any. */
+  static PlanNode filtered(Scan scan, PlanNode plan) {
+    return Plans.find(plan, Filter.class).stream()
+        .filter(filter -> filter.input() == scan)
+        .<PlanNode>map(filter -> filter)
+        .findFirst()
+        .orElse(scan);
+  }
+
+  /** The plan over only those rows of the scan whose value meets a condition. */
+  PlanNode keep(PlanNode plan, Function<Symbol, Expr> condition) {
+    Map<Symbol, TableColumn> columns = new LinkedHashMap<>(scan.columns());
+    columns.put(symbol, column);
+    List<Expr> conditions = Plans.concat(conditions(plan), List.of(condition.apply(symbol)));
+    return Plans.replace(plan, filtered(scan, plan), Filter.of(reading(columns), conditions));
+  }
+
+  /** This column alone, under those of the scan's conditions that read no other. */
+  PlanNode alone(PlanNode plan) {
+    return Filter.of(
+        reading(Map.of(symbol, column)),
+        conditions(plan).stream().filter(term -> Exprs.readsOnly(term, List.of(symbol))).toList());
+  }
+
+  @Override
+  public String toString() {
+    return scan.alias() + "." + column.name();
+  }
+
+  private List<Expr> conditions(PlanNode plan) {
+    return FilteredScan.of(filtered(scan, plan)).orElseThrow().conditions();
+  }
+
+  private Scan reading(Map<Symbol, TableColumn> columns) {
+    return new Scan(scan.table(), scan.alias(), columns);
+  }
+}

@@ -1,0 +1,44 @@
+package io.flatql.engine.split;
+
+import io.flatql.engine.context.Cancellation;
+import io.flatql.engine.context.ExecutionContext;
+import io.flatql.engine.function.FunctionRegistry;
+import io.flatql.engine.source.SourceSession;
+import io.flatql.engine.statement.RunningStatement;
+import io.flatql.engine.statement.StatementRequest;
+import io.flatql.engine.trace.StatementTrace;
+import io.flatql.planner.bind.BoundQuery;
+import io.flatql.planner.plan.Values;
+import java.util.List;
+
+/** The two steps of cutting a statement: before its tables are frozen, and after. */
+public final class Splitter {
+  private Splitter() {}
+
+  /**
+   * A request that settles the statement's schema, and fails if it cannot be cut. It has no rows.
+   */
+  public static StatementRequest rehearsal(StatementRequest request, Division division) {
+    return request.rewrittenBy(
+        query -> {
+          division.check(query);
+          return new BoundQuery(
+              query.relation().withPlan(Values.empty(query.relation().plan().outputs())),
+              query.names());
+        });
+  }
+
+  /** The shares of the statement, on tables that no longer change. */
+  public static List<Share> shares(
+      StatementRequest request,
+      Division division,
+      SourceSession frozen,
+      Cancellation cancellation) {
+    StatementTrace trace = new StatementTrace(false, request.options().fetchLimit());
+    trace.observe(request.observer());
+    try (ExecutionContext context = new ExecutionContext(request.options(), cancellation)) {
+      return division.divide(
+          RunningStatement.compile(request, frozen), FunctionRegistry.standard(), context, trace);
+    }
+  }
+}
