@@ -27,7 +27,7 @@ public record ExecutionOptions(
 
   /** The size at which operators end a batch of wide rows early. */
   public long batchBytes() {
-    return Math.max(FEWEST_BATCH_BYTES, Math.min(MOST_BATCH_BYTES, memory.limit() / 128));
+    return Math.max(FEWEST_BATCH_BYTES, Math.min(MOST_BATCH_BYTES, memory.limit() / 256));
   }
 
   public ExecutionOptions withFetchLimit(long rows) {

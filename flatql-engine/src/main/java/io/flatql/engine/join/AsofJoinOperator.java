@@ -7,6 +7,7 @@ import io.flatql.engine.sort.Bisection;
 import io.flatql.engine.sort.RowOrder;
 import io.flatql.engine.sort.SortOperator;
 import io.flatql.engine.vector.Batch;
+import io.flatql.engine.vector.HeldRows;
 import io.flatql.engine.vector.Validity;
 import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.SortKey;
@@ -166,6 +167,6 @@ public final class AsofJoinOperator implements Operator {
       }
       right.advance();
     }
-    return right.unchosen(nextUnchosenBatch++, MeasuredBatch.empty(leftInput.layout()));
+    return right.unchosen(nextUnchosenBatch++, HeldRows.of(Batch.empty(leftInput.types())));
   }
 }

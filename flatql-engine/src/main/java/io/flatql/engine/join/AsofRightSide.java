@@ -7,6 +7,7 @@ import io.flatql.engine.operator.Operator;
 import io.flatql.engine.sort.SortOperator;
 import io.flatql.engine.spill.BatchStore;
 import io.flatql.engine.vector.Batch;
+import io.flatql.engine.vector.HeldRows;
 import io.flatql.engine.vector.Validity;
 import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.SortKey;
@@ -46,9 +47,7 @@ final class AsofRightSide implements AutoCloseable {
     keepsHistory = looksBack || tracksChosen;
     history = new BatchStore(input.types(), context, OWNER);
     reservation = context.reserve(OWNER);
-    window =
-        new SortedBatch(
-            MeasuredBatch.empty(input.layout()), Batch.empty(List.of()), Batch.empty(List.of()));
+    window = SortedBatch.of(Batch.empty(input.types()), sortKeys);
   }
 
   /** Sorts the rows. The window is then empty, with the first batch ahead of it. */
@@ -73,7 +72,7 @@ final class AsofRightSide implements AutoCloseable {
     window = Objects.requireNonNull(ahead);
     windowNumber++;
     if (keepsHistory) {
-      history.add(window.rows().batch());
+      history.add(window.batch());
     }
     if (tracksChosen) {
       long[] bits = new long[Validity.words(window.rowCount())];
@@ -97,7 +96,7 @@ final class AsofRightSide implements AutoCloseable {
   }
 
   /** The rows of a batch that no left row chose. */
-  Pairs unchosen(int number, MeasuredBatch noLeftRows) {
+  Pairs unchosen(int number, HeldRows noLeftRows) {
     return Pairs.loneBuildRows(
         Lone.UNMATCHED, batch(number).rows(), chosen.get(number), noLeftRows);
   }

@@ -1,6 +1,8 @@
 package io.flatql.engine.join;
 
 import io.flatql.engine.operator.Operator;
+import io.flatql.engine.vector.Batch;
+import io.flatql.engine.vector.HeldRows;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,7 +45,7 @@ final class BlockJoin implements AutoCloseable {
       return matches;
     }
     passEnded = true;
-    MeasuredBatch noRows = MeasuredBatch.empty(plan.probe().layout());
+    HeldRows noRows = HeldRows.of(Batch.empty(plan.probe().types()));
     Lone lone = plan.build().lone();
     return lone == Lone.NONE
         ? new Pairs(noRows, block.rows(), 0)

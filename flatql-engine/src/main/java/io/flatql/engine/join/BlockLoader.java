@@ -49,7 +49,11 @@ final class BlockLoader implements AutoCloseable {
   }
 
   BuildBlock build() {
-    BuildBlock block = new BuildBlock(plan, buffer.takeAll(plan.context().cancellation()), entries);
+    BuildBlock block =
+        new BuildBlock(
+            plan,
+            buffer.takeRows(plan.build().boundColumns()::contains, plan.context().cancellation()),
+            entries);
     entries.clear();
     buffer.keepOnly(block.byteSize());
     return block;

@@ -1,26 +1,26 @@
 package io.flatql.engine.join;
 
-import io.flatql.engine.vector.Batch;
+import io.flatql.engine.vector.HeldRows;
 import io.flatql.engine.vector.Validity;
 import java.util.List;
 
 /** As many rows of the build side as fit in memory, indexed, and which of them have matched. */
 final class BuildBlock {
-  private final MeasuredBatch rows;
+  private final HeldRows rows;
   private final JoinIndex index;
   private final long[] matched;
   // Per position, how many positions from it on are known to have matched.
   private final int[] skips;
 
-  BuildBlock(HashJoinPlan plan, Batch rows, List<KeyEntries> entries) {
-    this.rows = MeasuredBatch.of(rows);
+  BuildBlock(HashJoinPlan plan, HeldRows rows, List<KeyEntries> entries) {
+    this.rows = rows;
     index = new JoinIndex(plan, rows, entries);
     matched = new long[Validity.words(rows.rowCount())];
     boolean skipsMatched = !plan.kind().outputsRight() && plan.build().lone() != Lone.NONE;
     skips = new int[skipsMatched ? index.positionCount() : 0];
   }
 
-  MeasuredBatch rows() {
+  HeldRows rows() {
     return rows;
   }
 
@@ -34,7 +34,7 @@ final class BuildBlock {
 
   long byteSize() {
     long flags = (long) matched.length * Long.BYTES + (long) skips.length * Integer.BYTES;
-    return rows.batch().retainedBytes() + index.byteSize() + flags;
+    return rows.retainedBytes() + index.byteSize() + flags;
   }
 
   /**

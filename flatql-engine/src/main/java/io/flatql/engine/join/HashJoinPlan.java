@@ -1,6 +1,7 @@
 package io.flatql.engine.join;
 
 import io.flatql.engine.context.ExecutionContext;
+import io.flatql.engine.vector.HeldRows;
 import io.flatql.planner.expression.Comparison;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.Join;
@@ -48,7 +49,7 @@ record HashJoinPlan(
   }
 
   /** Room for one batch of pairs. */
-  Pairs newPairs(MeasuredBatch probeRows, MeasuredBatch buildRows) {
+  Pairs newPairs(HeldRows probeRows, HeldRows buildRows) {
     return new Pairs(probeRows, buildRows, context.options().batchRows());
   }
 }

@@ -1,7 +1,7 @@
 package io.flatql.engine.join;
 
 import io.flatql.engine.key.GroupTable;
-import io.flatql.engine.vector.Batch;
+import io.flatql.engine.vector.HeldRows;
 import io.flatql.engine.vector.Validity;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,7 +26,7 @@ final class JoinIndex {
   private @Nullable RangeIndex ranges;
 
   /** Indexes a block, given the entries of each batch that it was joined from. */
-  JoinIndex(HashJoinPlan plan, Batch block, List<KeyEntries> batches) {
+  JoinIndex(HashJoinPlan plan, HeldRows block, List<KeyEntries> batches) {
     this.plan = plan;
     groups = GroupTable.of(plan.build().keyTypes());
     List<int[]> ids = new ArrayList<>();
@@ -71,8 +71,7 @@ final class JoinIndex {
     }
   }
 
-  Candidates candidates(Batch probeRows) {
-    KeyEntries entries = plan.probe().entries(probeRows);
+  Candidates candidates(KeyEntries entries, HeldRows probeRows) {
     int[] firsts = new int[entries.count()];
     int[] ends = new int[entries.count()];
     groups.find(entries.keys(), firsts);
@@ -100,7 +99,7 @@ final class JoinIndex {
   }
 
   /** A counting sort of the entries by id. */
-  private void arrange(Batch block, List<KeyEntries> batches, List<int[]> ids, int entryCount) {
+  private void arrange(HeldRows block, List<KeyEntries> batches, List<int[]> ids, int entryCount) {
     // Counted two places up and advanced one place up, each start ends in its own place.
     int[] groupStarts = new int[groups.size() + 2];
     for (int[] batchIds : ids) {

@@ -3,6 +3,7 @@ package io.flatql.engine.join;
 import io.flatql.engine.expression.Evaluator;
 import io.flatql.engine.expression.Projection;
 import io.flatql.engine.vector.Batch;
+import io.flatql.engine.vector.HeldRows;
 import io.flatql.engine.vector.Validity;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
@@ -23,6 +24,7 @@ final class JoinSide {
   private final Lone lone;
   private final boolean allowsOneMatch;
   private final Projection scalarKeys;
+  private final List<Integer> boundColumns;
   private final Projection bounds;
   private final List<Inequality> inequalities;
   private final List<SqlType> keyTypes;
@@ -37,7 +39,10 @@ final class JoinSide {
     List<Expr> keys = Exprs.map(terms.keys(), key -> ownFirst.apply(key).left());
     List<Comparison> ranges = Exprs.map(terms.ranges(), ownFirst);
     scalarKeys = Projection.compile(keys, layout);
-    bounds = Projection.compile(Exprs.map(ranges, Comparison::left), layout);
+    List<Expr> operands = Exprs.map(ranges, Comparison::left);
+    List<Symbol> read = List.copyOf(Exprs.symbols(operands));
+    boundColumns = Exprs.map(read, layout::indexOf);
+    bounds = Projection.compile(operands, read);
     inequalities = Exprs.map(ranges, range -> Inequality.of(range.operator()).orElseThrow());
     keyTypes = new ArrayList<>(Exprs.map(keys, Expr::type));
     JoinTerms.ListKey list = terms.listKey();
@@ -88,9 +93,14 @@ final class JoinSide {
         listKeyPartner == null ? keys : keys.append(List.of(listKeyPartner.evaluate(rows))), null);
   }
 
+  /** The columns that {@link #bounds} reads. */
+  List<Integer> boundColumns() {
+    return boundColumns;
+  }
+
   /** This side's operands of the inequalities. */
-  Batch bounds(Batch rows) {
-    return bounds.evaluate(rows);
+  Batch bounds(HeldRows rows) {
+    return bounds.evaluate(rows.select(boundColumns));
   }
 
   /** Notes that these rows have each found a match, if that matters to the output. */

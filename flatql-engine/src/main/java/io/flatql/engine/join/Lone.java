@@ -1,12 +1,12 @@
 package io.flatql.engine.join;
 
+import io.flatql.engine.vector.HeldRows;
 import io.flatql.engine.vector.LongVector;
 import io.flatql.engine.vector.Validity;
 import io.flatql.engine.vector.Vector;
 import io.flatql.planner.plan.JoinKind;
 import io.flatql.planner.type.ScalarType;
 import java.util.Arrays;
-import java.util.List;
 
 /** The rows of one side that a join gives on their own, without a partner. */
 enum Lone {
@@ -46,13 +46,13 @@ enum Lone {
   }
 
   /** The rows with the columns that they are given with. */
-  MeasuredBatch columns(MeasuredBatch rows, long[] matched) {
+  HeldRows columns(HeldRows rows, long[] matched) {
     if (this != MARKED) {
       return rows;
     }
     long[] marks = new long[rows.rowCount()];
     Arrays.setAll(marks, row -> Validity.get(matched, row) ? 1 : 0);
     Vector mark = new LongVector(ScalarType.BOOLEAN, marks.length, marks, null);
-    return new MeasuredBatch(rows.batch().append(List.of(mark)), rows.widths());
+    return rows.append(mark);
   }
 }

@@ -1,6 +1,7 @@
 package io.flatql.engine.join;
 
 import io.flatql.engine.vector.Batch;
+import io.flatql.engine.vector.HeldRows;
 import io.flatql.engine.vector.Vector;
 import io.flatql.planner.expression.Symbol;
 import java.util.ArrayList;
@@ -23,13 +24,13 @@ final class PairLayout {
     return symbols;
   }
 
-  Batch gather(Batch probe, int[] probeRows, Batch build, int[] buildRows) {
+  Batch gather(HeldRows probe, int[] probeRows, HeldRows build, int[] buildRows) {
     int count = probeRows.length;
     boolean probeIsWhole = isWhole(probe, probeRows);
     List<Vector> columns = new ArrayList<>(symbols.size());
     for (int i = 0; i < symbols.size(); i++) {
       if (probeColumns[i] < 0) {
-        columns.add(build.column(buildColumns[i]).gather(buildRows, count));
+        columns.add(build.gather(buildColumns[i], buildRows));
       } else {
         Vector column = probe.column(probeColumns[i]);
         columns.add(probeIsWhole ? column : column.gather(probeRows, count));
@@ -39,7 +40,7 @@ final class PairLayout {
   }
 
   /** Whether each row is taken once and in order, as in a join along a foreign key. */
-  private static boolean isWhole(Batch batch, int[] rows) {
+  private static boolean isWhole(HeldRows batch, int[] rows) {
     int same = 0;
     while (same < rows.length && rows[same] == same) {
       same++;

@@ -3,6 +3,7 @@ package io.flatql.engine.join;
 import io.flatql.engine.context.ExecutionOptions;
 import io.flatql.engine.expression.Selection;
 import io.flatql.engine.vector.Batch;
+import io.flatql.engine.vector.HeldRows;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -11,19 +12,18 @@ import org.jspecify.annotations.Nullable;
  * are bounded in rows and bytes.
  */
 final class Pairs {
-  private final MeasuredBatch probe;
-  private final MeasuredBatch build;
+  private final HeldRows probe;
+  private final HeldRows build;
   private final int[] probeRows;
   private final int[] buildRows;
   private int count;
   private int position;
 
-  Pairs(MeasuredBatch probe, MeasuredBatch build, int capacity) {
+  Pairs(HeldRows probe, HeldRows build, int capacity) {
     this(probe, new int[capacity], build, new int[capacity], 0);
   }
 
-  private Pairs(
-      MeasuredBatch probe, int[] probeRows, MeasuredBatch build, int[] buildRows, int count) {
+  private Pairs(HeldRows probe, int[] probeRows, HeldRows build, int[] buildRows, int count) {
     this.probe = probe;
     this.probeRows = probeRows;
     this.build = build;
@@ -31,12 +31,12 @@ final class Pairs {
     this.count = count;
   }
 
-  static Pairs loneProbeRows(Lone lone, MeasuredBatch probe, long[] matched, MeasuredBatch build) {
+  static Pairs loneProbeRows(Lone lone, HeldRows probe, long[] matched, HeldRows build) {
     int[] rows = lone.rows(probe.rowCount(), matched);
     return new Pairs(lone.columns(probe, matched), rows, build, nullRows(rows.length), rows.length);
   }
 
-  static Pairs loneBuildRows(Lone lone, MeasuredBatch build, long[] matched, MeasuredBatch probe) {
+  static Pairs loneBuildRows(Lone lone, HeldRows build, long[] matched, HeldRows probe) {
     int[] rows = lone.rows(build.rowCount(), matched);
     return new Pairs(probe, nullRows(rows.length), lone.columns(build, matched), rows, rows.length);
   }
@@ -74,13 +74,14 @@ final class Pairs {
       return null;
     }
     int size = Math.min(options.batchRows(), count - position);
-    size = build.widths().fitting(buildRows, position, size, options.batchBytes());
-    size = probe.widths().fitting(probeRows, position, size, options.batchBytes());
+    long bytesPerSide = options.batchBytes() / 2;
+    size = build.widths().fitting(buildRows, position, size, bytesPerSide);
+    size = probe.widths().fitting(probeRows, position, size, bytesPerSide);
     int from = position;
     position += size;
     return layout.gather(
-        probe.batch(), Arrays.copyOfRange(probeRows, from, position),
-        build.batch(), Arrays.copyOfRange(buildRows, from, position));
+        probe, Arrays.copyOfRange(probeRows, from, position),
+        build, Arrays.copyOfRange(buildRows, from, position));
   }
 
   /** Keeps the pairs that pass a condition on the layout's columns. */

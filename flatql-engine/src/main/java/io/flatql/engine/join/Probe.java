@@ -1,6 +1,7 @@
 package io.flatql.engine.join;
 
 import io.flatql.engine.vector.Batch;
+import io.flatql.engine.vector.HeldRows;
 import io.flatql.engine.vector.Validity;
 import org.jspecify.annotations.Nullable;
 
@@ -8,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 final class Probe {
   private final HashJoinPlan plan;
   private final BuildBlock block;
-  private final MeasuredBatch rows;
+  private final HeldRows rows;
   private final long[] matched;
   private final boolean givesLoneRows;
   private final Candidates candidates;
@@ -24,10 +25,10 @@ final class Probe {
   Probe(HashJoinPlan plan, BuildBlock block, Batch rows, long[] matched, boolean isLastBlock) {
     this.plan = plan;
     this.block = block;
-    this.rows = MeasuredBatch.of(rows);
+    this.rows = HeldRows.of(rows);
     this.matched = matched;
     givesLoneRows = isLastBlock && plan.probe().lone() != Lone.NONE;
-    candidates = block.index().candidates(rows);
+    candidates = block.index().candidates(plan.probe().entries(rows), this.rows);
     pairs = plan.newPairs(this.rows, block.rows());
   }
 

@@ -4,6 +4,7 @@ import io.flatql.engine.context.Cancellation;
 import io.flatql.engine.sort.Bisection;
 import io.flatql.engine.sort.RowOrder;
 import io.flatql.engine.vector.Batch;
+import io.flatql.engine.vector.HeldRows;
 import io.flatql.engine.vector.LongVector;
 import io.flatql.engine.vector.Vector;
 import io.flatql.planner.type.ScalarType;
@@ -23,7 +24,7 @@ final class RangeIndex {
   private final int[][] extremes;
 
   /** Reorders the rows within each group. */
-  RangeIndex(HashJoinPlan plan, Batch block, int[] groupStarts, int[] rows) {
+  RangeIndex(HashJoinPlan plan, HeldRows block, int[] groupStarts, int[] rows) {
     inequalities = plan.build().inequalities();
     bounds = plan.build().bounds(block);
     long[] groups = new long[rows.length];

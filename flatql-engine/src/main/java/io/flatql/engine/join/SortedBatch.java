@@ -2,6 +2,7 @@ package io.flatql.engine.join;
 
 import io.flatql.engine.expression.Projection;
 import io.flatql.engine.vector.Batch;
+import io.flatql.engine.vector.HeldRows;
 import io.flatql.engine.vector.Vector;
 import java.util.List;
 
@@ -11,11 +12,11 @@ import java.util.List;
  * @param sortKeys the equality keys and then the time
  * @param keys the equality keys alone
  */
-record SortedBatch(MeasuredBatch rows, Batch sortKeys, Batch keys) {
+record SortedBatch(Batch batch, HeldRows rows, Batch sortKeys, Batch keys) {
   static SortedBatch of(Batch batch, Projection sortKeys) {
     Batch evaluated = sortKeys.evaluate(batch);
     List<Vector> keys = evaluated.columns().subList(0, evaluated.columns().size() - 1);
-    return new SortedBatch(MeasuredBatch.of(batch), evaluated, new Batch(keys, batch.rowCount()));
+    return new SortedBatch(batch, HeldRows.of(batch), evaluated, new Batch(keys, batch.rowCount()));
   }
 
   int rowCount() {

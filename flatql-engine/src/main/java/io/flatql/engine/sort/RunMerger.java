@@ -3,6 +3,7 @@ package io.flatql.engine.sort;
 import io.flatql.engine.operator.Operator;
 import io.flatql.engine.spill.BatchStore;
 import io.flatql.engine.vector.Batch;
+import io.flatql.engine.vector.HeldRows;
 import io.flatql.engine.vector.VectorBuilder;
 import io.flatql.planner.expression.Exprs;
 import java.util.ArrayList;
@@ -48,7 +49,7 @@ final class RunMerger {
       rowCount += end - run.position;
       run.position = end;
     }
-    return plan.sort(new Batch(Exprs.map(builders, VectorBuilder::build), rowCount));
+    return plan.sort(HeldRows.of(new Batch(Exprs.map(builders, VectorBuilder::build), rowCount)));
   }
 
   private int firstToEnd() {

@@ -154,6 +154,6 @@ public final class SortOperator implements Operator {
   }
 
   private SortedRows sortBuffer() {
-    return plan.sort(buffer.takeAll(plan.context().cancellation()));
+    return plan.sort(buffer.takeRows(plan.keyColumns()::contains, plan.context().cancellation()));
   }
 }

@@ -2,6 +2,7 @@ package io.flatql.engine.sort;
 
 import io.flatql.engine.context.ExecutionContext;
 import io.flatql.engine.vector.Batch;
+import io.flatql.engine.vector.HeldRows;
 import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.type.SqlType;
@@ -29,7 +30,7 @@ record SortPlan(
     return new Batch(Exprs.map(keyColumns, rows::column), rows.rowCount());
   }
 
-  SortedRows sort(Batch rows) {
-    return new SortedRows(rows, order.sort(keys(rows), context.cancellation()), limit);
+  SortedRows sort(HeldRows rows) {
+    return new SortedRows(rows, order.sort(rows.select(keyColumns), context.cancellation()), limit);
   }
 }

@@ -27,7 +27,7 @@ final class SpilledRuns implements AutoCloseable {
   SpilledRuns(SortPlan plan) {
     this.plan = plan;
     reservation = plan.context().reserve(SortPlan.OWNER);
-    blockBytes = plan.context().options().batchBytes() / 4;
+    blockBytes = plan.context().options().batchBytes() / 2;
   }
 
   boolean isEmpty() {

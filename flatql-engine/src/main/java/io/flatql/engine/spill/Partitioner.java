@@ -2,8 +2,9 @@ package io.flatql.engine.spill;
 
 import io.flatql.engine.context.ExecutionContext;
 import io.flatql.engine.key.KeyHashes;
+import io.flatql.engine.memory.Reservation;
 import io.flatql.engine.vector.Batch;
-import io.flatql.engine.vector.RowWidths;
+import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.type.SqlType;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -17,16 +18,14 @@ public final class Partitioner implements AutoCloseable {
   private static final int FEWEST_PARTITIONS = 4;
   private static final int MOST_PARTITIONS = 128;
 
-  /** The smallest block that is worth a write of its own. */
-  private static final long BLOCK_BYTES = 32 << 10;
+  /** The size at which a block is worth a write of its own. */
+  private static final long BLOCK_BYTES = 48 << 10;
 
+  private final List<SqlType> types;
   private final int level;
   private final ExecutionContext context;
-  private final List<BatchStore> partitions = new ArrayList<>();
-  // Rows wait here, with the hashes of their keys, until each partition can expect a block.
-  private final RowBuffer waiting;
-  private final List<long[]> hashes = new ArrayList<>();
-  private long waitingBytes;
+  private final Reservation reservation;
+  private final List<Partition> partitions = new ArrayList<>();
 
   /**
    * Starts empty partitions.
@@ -35,12 +34,13 @@ public final class Partitioner implements AutoCloseable {
    */
   public Partitioner(
       List<SqlType> types, int count, int level, ExecutionContext context, String owner) {
+    this.types = types;
     this.level = level;
     this.context = context;
-    waiting = new RowBuffer(types, context.reserve(owner));
+    reservation = context.reserve(owner);
     SpillFile file = new SpillFile(context, owner);
     for (int i = 0; i < count; i++) {
-      partitions.add(new BatchStore(types, context, owner, file, true));
+      partitions.add(new Partition(new BatchStore(types, context, owner, file, true)));
     }
   }
 
@@ -57,71 +57,75 @@ public final class Partitioner implements AutoCloseable {
   /** Adds rows, given with their keys. */
   public void add(Batch rows, Batch keys) {
     context.cancellation().check();
-    hashes.add(KeyHashes.of(keys, level));
-    long workingBytes = (long) rows.rowCount() * (Long.BYTES + Integer.BYTES);
-    waitingBytes += rows.byteSize() + workingBytes;
-    if (!waiting.add(rows, workingBytes) || waitingBytes >= partitions.size() * BLOCK_BYTES) {
-      flush();
+    long[] hashes = KeyHashes.of(keys, level);
+    int[] sizes = new int[partitions.size()];
+    for (long hash : hashes) {
+      sizes[partitionOf(hash)]++;
+    }
+    int[][] members = new int[sizes.length][];
+    Arrays.setAll(members, i -> new int[sizes[i]]);
+    Arrays.fill(sizes, 0);
+    for (int row = 0; row < hashes.length; row++) {
+      int partition = partitionOf(hashes[row]);
+      members[partition][sizes[partition]++] = row;
+    }
+    for (int i = 0; i < sizes.length; i++) {
+      if (sizes[i] > 0) {
+        partitions.get(i).add(rows.gather(members[i], sizes[i]));
+      }
     }
   }
 
   /** The partitions, empty ones too. Close each when done with it, or the partitioner for all. */
   public List<BatchStore> finish() {
-    flush();
-    return List.copyOf(partitions);
+    partitions.forEach(Partition::flush);
+    return Exprs.map(partitions, partition -> partition.store);
   }
 
   @Override
   public void close() {
-    for (BatchStore partition : partitions) {
-      partition.close();
-    }
-    hashes.clear();
-    waiting.close();
+    partitions.forEach(partition -> partition.store.close());
+    partitions.clear();
+    reservation.close();
   }
 
   private static int withinBounds(long count) {
     return (int) Math.max(FEWEST_PARTITIONS, Math.min(MOST_PARTITIONS, count));
   }
 
-  private void flush() {
-    Batch rows = waiting.takeAll(context.cancellation());
-    RowWidths widths = new RowWidths(rows);
-    int[][] members = members();
-    for (int i = 0; i < members.length; i++) {
-      for (int from = 0, size; from < members[i].length; from += size) {
-        int most = Math.min(context.options().batchRows(), members[i].length - from);
-        size = widths.fitting(members[i], from, most, context.options().batchBytes());
-        partitions.get(i).add(rows.gather(Arrays.copyOfRange(members[i], from, from + size), size));
-      }
-    }
-    hashes.clear();
-    waitingBytes = 0;
-    waiting.keepOnly(0);
-  }
-
-  /** The waiting rows of each partition. */
-  private int[][] members() {
-    int[] sizes = new int[partitions.size()];
-    for (long[] batch : hashes) {
-      for (long hash : batch) {
-        sizes[partitionOf(hash)]++;
-      }
-    }
-    int[][] members = new int[sizes.length][];
-    Arrays.setAll(members, i -> new int[sizes[i]]);
-    Arrays.fill(sizes, 0);
-    int row = 0;
-    for (long[] batch : hashes) {
-      for (long hash : batch) {
-        int partition = partitionOf(hash);
-        members[partition][sizes[partition]++] = row++;
-      }
-    }
-    return members;
-  }
-
   private int partitionOf(long hash) {
     return (int) (((hash >>> Integer.SIZE) * partitions.size()) >>> Integer.SIZE);
+  }
+
+  /** Joins small pieces into blocks before they are written. */
+  private final class Partition {
+    private final BatchStore store;
+    private final List<Batch> pieces = new ArrayList<>();
+    private int rows;
+    private long reserved;
+
+    Partition(BatchStore store) {
+      this.store = store;
+    }
+
+    void add(Batch piece) {
+      pieces.add(piece);
+      rows += piece.rowCount();
+      long bytes = piece.retainedBytes();
+      boolean isFull = rows >= context.options().batchRows() || reserved + bytes >= BLOCK_BYTES;
+      if (isFull || !reservation.tryGrow(bytes)) {
+        flush();
+      } else {
+        reserved += bytes;
+      }
+    }
+
+    void flush() {
+      store.add(Batch.concat(types, pieces));
+      pieces.clear();
+      reservation.shrink(reserved);
+      rows = 0;
+      reserved = 0;
+    }
   }
 }

@@ -3,6 +3,7 @@ package io.flatql.engine.spill;
 import io.flatql.engine.context.Cancellation;
 import io.flatql.engine.memory.Reservation;
 import io.flatql.engine.vector.Batch;
+import io.flatql.engine.vector.HeldRows;
 import io.flatql.engine.vector.Vector;
 import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.type.SqlType;
@@ -11,6 +12,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
+import java.util.function.IntFunction;
+import java.util.function.IntPredicate;
 
 /** Collects batches for as long as memory is granted, then joins them into one. */
 public final class RowBuffer implements AutoCloseable {
@@ -60,16 +63,20 @@ public final class RowBuffer implements AutoCloseable {
     return taken;
   }
 
-  /** Empties the buffer as {@link #takeBatches} does, into one batch. */
-  public Batch takeAll(Cancellation cancellation) {
+  /**
+   * Empties the buffer as {@link #takeBatches} does, into rows to gather from.
+   *
+   * @param needsVector the columns that will be read as vectors too
+   */
+  public HeldRows takeRows(IntPredicate needsVector, Cancellation cancellation) {
     int rows = rowCount;
     Deque<List<Vector>> parts = byColumn(takeBatches());
-    List<Vector> columns = new ArrayList<>();
-    for (SqlType type : types) {
-      cancellation.check();
-      columns.add(Vector.concat(type, parts.remove()));
-    }
-    return new Batch(columns, rows);
+    IntFunction<List<Vector>> nextColumn =
+        column -> {
+          cancellation.check();
+          return parts.remove();
+        };
+    return HeldRows.of(types, nextColumn, needsVector, rows);
   }
 
   /** Gives back what is reserved beyond the bytes that the owner still holds. */

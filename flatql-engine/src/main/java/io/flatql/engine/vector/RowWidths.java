@@ -1,20 +1,30 @@
 package io.flatql.engine.vector;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
+import java.util.function.IntToLongFunction;
 
 /** The sizes of a batch's rows, so that batches gathered from it can be bounded in bytes. */
 public final class RowWidths {
-  private final List<Vector> variable = new ArrayList<>();
+  private final List<IntToLongFunction> variable = new ArrayList<>();
   private long fixed;
   private long widest;
 
   public RowWidths(Batch batch) {
-    for (Vector column : batch.columns()) {
+    this(batch.columns(), List.of());
+  }
+
+  RowWidths(Collection<Vector> columns, Collection<TextParts> texts) {
+    for (TextParts text : texts) {
+      variable.add(text::byteSize);
+      widest += text.parts().stream().mapToLong(RowWidths::widest).max().orElse(0);
+    }
+    for (Vector column : columns) {
       if (column instanceof LongVector || column instanceof DoubleVector) {
         fixed += Long.BYTES;
       } else {
-        variable.add(column);
+        variable.add(row -> column.byteSize(row, 1));
         widest += widest(column);
       }
     }
@@ -30,7 +40,7 @@ public final class RowWidths {
   public long of(int row) {
     long size = fixed;
     for (int i = 0; row >= 0 && i < variable.size(); i++) {
-      size += variable.get(i).byteSize(row, 1);
+      size += variable.get(i).applyAsLong(row);
     }
     return size;
   }

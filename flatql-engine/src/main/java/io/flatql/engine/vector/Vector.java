@@ -13,6 +13,9 @@ public abstract sealed class Vector
     permits LongVector, DoubleVector, WideVector, TextVector, ListVector, StructVector {
   private static final int OBJECT_BYTES = 80;
 
+  /** In a small heap, G1 gives an array of half this size or more whole regions to itself. */
+  private static final long HEAP_REGION_BYTES = 1 << 20;
+
   private final SqlType type;
   private final int length;
   private final long @Nullable [] validity;
@@ -106,9 +109,12 @@ public abstract sealed class Vector
 
   /** The memory that holding on to the vector takes, spare capacity included. */
   public final long retainedBytes() {
-    return OBJECT_BYTES
-        + (validity == null ? 0 : (long) validity.length * Long.BYTES)
-        + arrayBytes();
+    long arrays = arrayBytes();
+    long taken =
+        arrays < HEAP_REGION_BYTES / 2
+            ? arrays
+            : (arrays + HEAP_REGION_BYTES - 1) & -HEAP_REGION_BYTES;
+    return OBJECT_BYTES + (validity == null ? 0 : (long) validity.length * Long.BYTES) + taken;
   }
 
   abstract long arrayBytes();
