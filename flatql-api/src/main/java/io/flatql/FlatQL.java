@@ -1,10 +1,20 @@
 package io.flatql;
 
 import co.elastic.clients.elasticsearch.ElasticsearchClient;
+import io.flatql.internal.values.ArrowTables;
+import io.flatql.internal.values.ObjectTables;
 import io.flatql.internal.values.ParameterValues;
-import io.flatql.planner.bind.Parameters;
+import io.flatql.planner.catalog.Table;
 import io.flatql.planner.parser.SqlParser;
+import io.flatql.planner.syntax.Arguments;
+import io.flatql.planner.syntax.Chain;
+import io.flatql.planner.syntax.Identifier;
+import java.time.Duration;
+import java.util.Collection;
 import java.util.Map;
+import java.util.function.Supplier;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.ipc.ArrowReader;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -74,15 +84,76 @@ public final class FlatQL implements AutoCloseable {
     return parse(sql, ParameterValues.named(parameters));
   }
 
+  /**
+   * The documents of an index, alias, data stream, pattern or comma list. The name is taken as it
+   * is, without quotes, and is the relation's alias until {@link Relation#as} gives another.
+   */
+  public Relation from(String table) {
+    return relation(Invocation.of("from(" + table + ")", new Chain.From(Identifier.of(table))));
+  }
+
+  /**
+   * A copy of the application's records or maps as a relation with that alias. Components and keys
+   * are its columns, spelt as they are, and its rows have no order. In a join, its keys are sent to
+   * the cluster like those of any small table.
+   *
+   * <p>Values are read as parameters are; a collection is a LIST, and a record or map a STRUCT.
+   *
+   * @param rows not empty; where they may be, use {@link #table(String, Class, Collection)}
+   */
+  public Relation table(String name, Collection<?> rows) {
+    return given(name, () -> ObjectTables.of(name, Object.class, rows));
+  }
+
+  /** Like {@link #table(String, Collection)}, for any number of records, none included. */
+  public <T extends Record> Relation table(String name, Class<T> type, Collection<T> rows) {
+    return given(name, () -> ObjectTables.of(name, type, rows));
+  }
+
+  /** A copy of an Arrow batch as a relation. The caller may close the batch at once. */
+  public Relation table(String name, VectorSchemaRoot batch) {
+    return given(name, () -> ArrowTables.of(name, batch));
+  }
+
+  /** A copy of all the batches that a reader has left, as a relation. The caller closes it. */
+  public Relation table(String name, ArrowReader batches) {
+    return given(name, () -> ArrowTables.of(name, batches));
+  }
+
+  /**
+   * Lets this instance's statements look rows up with {@code dictGet(name, attribute, key)}, {@code
+   * dictGetOrDefault(name, attribute, key, default)} and {@code dictHas(name, key)}.
+   *
+   * <p>The rows are loaded at their first use, shared by all statements, and kept on the heap,
+   * outside the memory budget. A statement sees one version of them throughout, and fails if two
+   * rows have one key, or if they are too old and cannot be loaded again.
+   *
+   * @param name replaces any dictionary of that name
+   * @param rows may use the dictionaries that are registered by now
+   * @param key the column by which rows are found
+   * @param refresh the age at which the rows are too old
+   */
+  public void registerDictionary(String name, Relation rows, String key, Duration refresh) {
+    statements.registerDictionary(name, rows, key, RunSettings.positive("refresh", refresh));
+  }
+
   /** Cancels this instance's running statements and refuses new ones. The client stays open. */
   @Override
   public void close() {
     statements.close();
   }
 
-  private Relation parse(String sql, Parameters parameters) {
-    Invocation invocation =
-        new Invocation(sql, Failures.translate(() -> SqlParser.statement(sql)), parameters);
+  private Relation parse(String sql, Arguments arguments) {
+    return relation(
+        new Invocation(sql, Failures.translate(() -> SqlParser.statement(sql)), arguments));
+  }
+
+  private Relation given(String name, Supplier<Table> copy) {
+    return relation(
+        Invocation.of("table(" + name + ")", new Chain.Given(Failures.translate(copy))));
+  }
+
+  private Relation relation(Invocation invocation) {
     return new Relation(statements, statements.settings(), invocation);
   }
 }

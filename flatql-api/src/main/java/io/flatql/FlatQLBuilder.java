@@ -119,6 +119,6 @@ public final class FlatQLBuilder {
         new ExecutionOptions(memory, batchRows, spillFolder, spillLimit, Long.MAX_VALUE, pushdown);
     Objects.requireNonNull(client);
     return new FlatQL(
-        new Statements(cancellation -> new MemorySource(List.of()), options, settings));
+        new Statements(client, cancellation -> new MemorySource(List.of()), options, settings));
   }
 }

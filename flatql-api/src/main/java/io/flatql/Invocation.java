@@ -1,6 +1,7 @@
 package io.flatql;
 
-import io.flatql.planner.bind.Parameters;
+import io.flatql.planner.syntax.Arguments;
+import io.flatql.planner.syntax.Chain;
 import io.flatql.planner.syntax.SqlExpression;
 import io.flatql.planner.syntax.SqlQuery;
 import io.flatql.planner.syntax.SqlStatement;
@@ -11,7 +12,20 @@ import java.util.List;
  *
  * @param text how it was written, for logs and listeners
  */
-record Invocation(String text, SqlStatement statement, Parameters parameters) {
+record Invocation(String text, SqlStatement statement, Arguments arguments) {
+  static Invocation of(String text, Chain chain) {
+    return new Invocation(text, SqlQuery.of(chain), Arguments.NONE);
+  }
+
+  /** The statement as a chain that further steps can be added to. */
+  Chain chain() {
+    if (!(statement instanceof SqlQuery query)) {
+      throw new FlatQLException(
+          FlatQLException.Code.UNSUPPORTED, "Only a query can be built upon, and not " + text);
+    }
+    return query.body() instanceof Chain chain ? chain : new Chain.Sql(query, arguments);
+  }
+
   /** A statement with the same columns that fetches nothing. */
   Invocation withoutRows() {
     if (statement instanceof SqlQuery query) {
@@ -32,6 +46,6 @@ record Invocation(String text, SqlStatement statement, Parameters parameters) {
   }
 
   private Invocation with(SqlStatement other) {
-    return new Invocation(text, other, parameters);
+    return new Invocation(text, other, arguments);
   }
 }

@@ -77,6 +77,14 @@ public final class QueryResult {
     return TextTable.render(columns(), rows);
   }
 
+  ResultColumns resultColumns() {
+    return columns;
+  }
+
+  Batch toBatch() {
+    return Batch.concat(columns.types(), batches);
+  }
+
   /** A view of batches as rows, so that a large result costs no object per row. */
   private static final class Rows extends AbstractList<Row> implements RandomAccess {
     private final ResultColumns columns;

@@ -1,15 +1,34 @@
 package io.flatql;
 
+import co.elastic.clients.elasticsearch._types.query_dsl.Query;
+import io.flatql.internal.dictionary.Dictionaries;
+import io.flatql.internal.values.ParameterValues;
+import io.flatql.planner.parser.SqlParser;
+import io.flatql.planner.syntax.Arguments;
+import io.flatql.planner.syntax.Chain;
+import io.flatql.planner.syntax.Identifier;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Rows that a statement describes. A relation is immutable and thread-safe, and can be run any
  * number of times; nothing is sent until it is.
+ *
+ * <p>Each step gives a new relation, and works on the rows and columns of the step before. Its text
+ * is SQL, whose syntax errors are thrown at once and whose names are resolved by a run. An order,
+ * once given, lasts through every later step except grouping and union.
+ *
+ * <p>Limits, listeners and cancellers are those of the relation on which a step is called, not of
+ * the one passed to it.
  */
 public final class Relation {
+  private static final int LONGEST_TEXT = 4_000;
+
   private final Statements statements;
   private final RunSettings settings;
   private final Invocation invocation;
@@ -20,9 +39,107 @@ public final class Relation {
     this.invocation = invocation;
   }
 
+  /** Puts all the columns under one alias, in place of the aliases that they had. */
+  public Relation as(String alias) {
+    return then("as", alias, input -> new Chain.As(input, alias));
+  }
+
+  /**
+   * Keeps the rows that meet a SQL condition.
+   *
+   * @param parameters one value per {@code ?}; a collection fills {@code IN (?)}
+   */
+  public Relation where(String condition, @Nullable Object... parameters) {
+    return filter(condition, ParameterValues.positional(parameters));
+  }
+
+  /** Keeps the rows that meet a SQL condition with {@code :name} parameters. */
+  public Relation where(String condition, Map<String, ?> parameters) {
+    return filter(condition, ParameterValues.named(parameters));
+  }
+
+  /**
+   * Keeps the documents that match a query of the client's, such as a geo or fuzzy one, and gives
+   * them its {@code _score}. The rows must come from one table, and not have been grouped.
+   */
+  public Relation where(Query query) {
+    return then(
+        "where", query._kind().jsonValue() + " query", input -> new Chain.Search(input, query));
+  }
+
+  /**
+   * Computes the columns of the result, such as {@code o.*} or {@code len(staff) AS headcount}. If
+   * the input has only one alias, they keep it.
+   */
+  public Relation select(String... items) {
+    return then("select", String.join(", ", items), input -> Steps.select(input, items));
+  }
+
+  /**
+   * Joins another relation to this one, which is the left side. Both keep their aliases.
+   *
+   * <p>If this relation is ordered, so is the result. If the other is, its rows follow one another
+   * in that order within each left row. Right rows without a match come last.
+   */
+  public Relation join(Relation right, Join join) {
+    return then("join", right + ", " + join, input -> join.of(input, chainOf(right)));
+  }
+
+  /**
+   * Makes one row of all those with the same keys. A {@link #select} straight after it, or else
+   * straight before it, computes their aggregates; a {@link #where} after that is SQL's HAVING.
+   */
+  public Relation groupBy(String... keys) {
+    return then("groupBy", String.join(", ", keys), input -> Steps.groupBy(input, keys));
+  }
+
+  /**
+   * Orders the rows by keys such as {@code rating DESC NULLS FIRST}, in place of any earlier order.
+   * Straight after {@link #select} it can, as in SQL, also name that step's input.
+   */
+  public Relation orderBy(String... keys) {
+    return then("orderBy", String.join(", ", keys), input -> Steps.orderBy(input, keys));
+  }
+
+  /** Keeps at most that many rows: the first, if they are ordered. */
+  public Relation limit(long count) {
+    return then("limit", Long.toString(count), input -> Steps.limit(input, count, 0));
+  }
+
+  /** Skips {@code offset} rows, and keeps at most {@code count}. */
+  public Relation limit(long count, long offset) {
+    return then("limit", count + ", " + offset, input -> Steps.limit(input, count, offset));
+  }
+
+  /** Keeps one of each set of equal rows: the first, if they are ordered. */
+  public Relation distinct() {
+    return then("distinct", "", Steps::distinct);
+  }
+
+  /** The distinct rows of both relations, in no order. Columns are paired by position. */
+  public Relation union(Relation other) {
+    return then("union", other.toString(), input -> Steps.union(input, chainOf(other), false));
+  }
+
+  /** All the rows of both relations, in no order. Columns are paired by position. */
+  public Relation unionAll(Relation other) {
+    return then("unionAll", other.toString(), input -> Steps.union(input, chainOf(other), true));
+  }
+
+  /**
+   * Lets the SQL and the steps written so far use another relation as a table of that name, as
+   * {@code WITH} does.
+   */
+  public Relation with(String name, Relation table) {
+    return then(
+        "with",
+        name + ", " + table,
+        input -> new Chain.With(input, Identifier.of(name), chainOf(table)));
+  }
+
   /** Replaces the instance's time-out. Past it, a run fails with {@code TIMEOUT}. */
   public Relation timeout(Duration limit) {
-    return with(settings.withTimeout(limit));
+    return under(settings.withTimeout(limit));
   }
 
   /**
@@ -30,17 +147,17 @@ public final class Relation {
    * {@code LIMIT_EXCEEDED}; rows are never cut.
    */
   public Relation fetchLimit(long rows) {
-    return with(settings.withFetchLimit(rows));
+    return under(settings.withFetchLimit(rows));
   }
 
   /** Adds a listener to those of the instance. */
   public Relation listener(StatementListener listener) {
-    return with(settings.with(listener));
+    return under(settings.with(listener));
   }
 
   /** Lets a canceller end this relation's runs. */
   public Relation cancelledBy(Canceller canceller) {
-    return with(settings.with(canceller));
+    return under(settings.with(canceller));
   }
 
   /** Runs it, and returns all of its rows. They must fit the memory budget. */
@@ -90,7 +207,39 @@ public final class Relation {
     return invocation.text();
   }
 
-  private Relation with(RunSettings changed) {
+  QueryResult fetchSeeing(Dictionaries visible) {
+    return statements.fetch(invocation, settings, visible);
+  }
+
+  private Relation filter(String condition, Arguments arguments) {
+    return then(
+        "where",
+        condition,
+        input -> new Chain.Where(input, SqlParser.expression(condition), arguments));
+  }
+
+  private Relation then(String call, String written, UnaryOperator<Chain> step) {
+    Chain chain = Failures.translate(() -> step.apply(invocation.chain()));
+    return new Relation(
+        statements,
+        settings,
+        Invocation.of(abridged(this + "." + call + "(" + written + ")"), chain));
+  }
+
+  /** A relation that is joined to itself again and again would double its text each time. */
+  private static String abridged(String text) {
+    return text.length() <= LONGEST_TEXT ? text : text.substring(0, LONGEST_TEXT) + " ...";
+  }
+
+  private Chain chainOf(Relation other) {
+    if (!statements.readsTheSameCluster(other.statements)) {
+      throw new FlatQLException(
+          FlatQLException.Code.UNSUPPORTED, "Relations of different clients cannot be combined");
+    }
+    return other.invocation.chain();
+  }
+
+  private Relation under(RunSettings changed) {
     return new Relation(statements, changed, invocation);
   }
 }

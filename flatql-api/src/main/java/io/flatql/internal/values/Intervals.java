@@ -13,6 +13,10 @@ public final class Intervals {
     return ValueText.format(toInternal(interval), ScalarType.INTERVAL);
   }
 
+  static boolean isInterval(Class<?> type) {
+    return type == Interval.class || type == io.flatql.Interval.class;
+  }
+
   static io.flatql.Interval toPublic(Object value) {
     Interval interval = (Interval) value;
     return new io.flatql.Interval(interval.months(), interval.days(), interval.micros());

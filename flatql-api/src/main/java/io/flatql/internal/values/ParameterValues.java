@@ -1,6 +1,6 @@
 package io.flatql.internal.values;
 
-import io.flatql.planner.bind.Parameters;
+import io.flatql.planner.syntax.Arguments;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -14,15 +14,15 @@ public final class ParameterValues {
   private ParameterValues() {}
 
   /** The values of {@code ?}. Java passes a lone null argument as a null array. */
-  public static Parameters positional(@Nullable Object @Nullable [] values) {
-    return Parameters.positional(members(values == null ? new Object[1] : values));
+  public static Arguments positional(@Nullable Object @Nullable [] values) {
+    return new Arguments(members(values == null ? new Object[1] : values), Map.of());
   }
 
   /** The values of {@code :name}. */
-  public static Parameters named(Map<String, ?> values) {
+  public static Arguments named(Map<String, ?> values) {
     Map<String, @Nullable Object> copies = new LinkedHashMap<>();
     values.forEach((name, value) -> copies.put(name, copy(value)));
-    return Parameters.named(copies);
+    return new Arguments(List.of(), copies);
   }
 
   /** The value, with a collection or an array as a new list. */

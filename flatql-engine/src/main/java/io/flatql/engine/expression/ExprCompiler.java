@@ -20,6 +20,7 @@ import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.InList;
 import io.flatql.planner.expression.IsNull;
 import io.flatql.planner.expression.Literal;
+import io.flatql.planner.expression.Lookup;
 import io.flatql.planner.expression.Not;
 import io.flatql.planner.expression.Or;
 import io.flatql.planner.expression.Symbol;
@@ -83,6 +84,11 @@ final class ExprCompiler {
     }
     if (expr instanceof Coalesce coalesce) {
       return new CoalesceNode(coalesce.type(), compile(coalesce.operands()));
+    }
+    if (expr instanceof Lookup lookup) {
+      Node key = compile(lookup.key());
+      HashedDictionary dictionary = (HashedDictionary) lookup.dictionary();
+      return rows -> dictionary.lookUp(lookup.attribute(), key.evaluate(rows));
     }
     if (expr instanceof AnyElement any) {
       return new AnyElementNode(any, this);

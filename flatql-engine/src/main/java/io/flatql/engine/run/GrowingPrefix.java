@@ -93,7 +93,11 @@ final class GrowingPrefix {
   /** Whether running the plan again costs no more than the rows that its keys let through. */
   private boolean isRepeatable() {
     return !Plans.contains(
-        plan, node -> node instanceof Limit || node instanceof Window || node instanceof Recursive);
+        plan,
+        node ->
+            node instanceof Limit
+                || (node instanceof Window window && !window.onlyIdentifiesRows())
+                || node instanceof Recursive);
   }
 
   /** The table that the order starts with or, with no order, the largest. */

@@ -9,6 +9,7 @@ import io.flatql.engine.signature.Signature;
 import io.flatql.planner.expression.AggregateCall;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Literal;
+import io.flatql.planner.plan.Window;
 import io.flatql.planner.type.Coercions;
 import io.flatql.planner.type.ScalarType;
 import io.flatql.planner.type.SqlType;
@@ -78,6 +79,9 @@ public final class WindowFunctions {
    * What a call does, or null if it is of an aggregate other than {@code first} and {@code last}.
    */
   static @Nullable Kind kind(AggregateCall call) {
+    if (call.name().equals(Window.ROW_IDENTITY)) {
+      return Kind.ROW_NUMBER;
+    }
     Declaration<Kind> declaration = DECLARATIONS.get(call.name());
     if (declaration != null) {
       return declaration.implementation(call.arguments());

@@ -19,18 +19,35 @@ final class Binding {
   final Catalog catalog;
   final Functions functions;
   final Instant now;
-  final Lineage lineage = new Lineage();
-  final Limits limits = new Limits();
+  final Lineage lineage;
+  final Limits limits;
 
   private final Parameters parameters;
   private final List<CommonTable> commonTables = new ArrayList<>();
   private int positionsRead;
 
   Binding(Catalog catalog, Functions functions, Parameters parameters, Instant now) {
+    this(catalog, functions, parameters, now, new Lineage(), new Limits());
+  }
+
+  private Binding(
+      Catalog catalog,
+      Functions functions,
+      Parameters parameters,
+      Instant now,
+      Lineage lineage,
+      Limits limits) {
+    this.lineage = lineage;
+    this.limits = limits;
     this.catalog = catalog;
     this.functions = functions;
     this.parameters = parameters;
     this.now = now.truncatedTo(ChronoUnit.MICROS);
+  }
+
+  /** The same statement, for a stretch of text that has parameters of its own. */
+  Binding with(Parameters own) {
+    return new Binding(catalog, functions, own, now, lineage, limits);
   }
 
   Table table(Identifier name) {

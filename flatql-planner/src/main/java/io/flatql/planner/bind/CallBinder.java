@@ -15,7 +15,17 @@ import java.util.Optional;
 /** Binds one call: of a function in the registry, or of a special form that is spelled like one. */
 final class CallBinder {
   private static final List<String> SPECIAL_FORMS =
-      List.of("grouping", "unnest", "now", "today", "match", "match_phrase", "query_string");
+      List.of(
+          "grouping",
+          "unnest",
+          "now",
+          "today",
+          "match",
+          "match_phrase",
+          "query_string",
+          "dictGet",
+          "dictGetOrDefault",
+          "dictHas");
 
   private final ExpressionBinder place;
   private final Binding binding;
@@ -57,6 +67,9 @@ final class CallBinder {
       case "match" -> FullText.match(call, place, false);
       case "match_phrase" -> FullText.match(call, place, true);
       case "query_string" -> FullText.queryString(call, place);
+      case "dictget" -> new DictionaryCalls(call, place).get();
+      case "dictgetordefault" -> new DictionaryCalls(call, place).getOrDefault();
+      case "dicthas" -> new DictionaryCalls(call, place).has();
       default -> bindFunction();
     };
   }

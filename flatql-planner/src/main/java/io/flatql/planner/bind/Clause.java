@@ -16,6 +16,7 @@ enum Clause {
   QUALIFY("QUALIFY"),
   SELECT("SELECT"),
   RESULT_ORDER("the ORDER BY of a set operation"),
+  INPUT_ORDER("an orderBy that does not follow select"),
   LIMIT("LIMIT or OFFSET");
 
   private final String description;

@@ -1,11 +1,13 @@
 package io.flatql.planner.bind;
 
+import io.flatql.planner.syntax.Arguments;
 import io.flatql.planner.syntax.Identifier;
 import io.flatql.planner.syntax.SqlQuery;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +36,14 @@ record Environment(
 
   Environment with(CommonTable table) {
     return new Environment(binding, table, outer);
+  }
+
+  /** Binds a stretch of text that has parameters of its own. */
+  <T> T using(Arguments arguments, Function<Environment, T> work) {
+    Binding own = binding.with(Parameters.of(arguments));
+    T bound = work.apply(new Environment(own, commonTable, outer));
+    own.checkParameterCount();
+    return bound;
   }
 
   Environment inside(ExpressionBinder place) {

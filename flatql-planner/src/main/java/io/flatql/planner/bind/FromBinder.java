@@ -55,12 +55,15 @@ final class FromBinder {
     return bind(table);
   }
 
-  private BoundFrom named(Identifier name, String alias) {
+  BoundFrom named(Identifier name, String alias) {
     Optional<CommonTable> common = environment.find(name.text());
     if (common.isPresent()) {
       return offer(common.get().use(), alias);
     }
-    Table table = binding.table(name);
+    return scan(binding.table(name), alias);
+  }
+
+  BoundFrom scan(Table table, String alias) {
     Map<Symbol, TableColumn> scanned = new LinkedHashMap<>();
     Source source = Source.of(table, scanned, binding.lineage);
     return new BoundFrom(new Scan(table, alias, scanned), Scope.of(FromTable.of(alias, source)));

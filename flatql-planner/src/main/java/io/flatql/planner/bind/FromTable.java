@@ -3,6 +3,7 @@ package io.flatql.planner.bind;
 import io.flatql.planner.catalog.TableColumn;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.expression.Literal;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -84,6 +85,31 @@ final class FromTable {
         name ->
             Optional.ofNullable(exactly.getOrDefault(name, inAnyCase.get(Spelling.folded(name)))),
         sources);
+  }
+
+  /** All the columns of a scope under one alias. A lone table keeps those that it does not list. */
+  static FromTable of(String alias, Scope scope) {
+    if (scope.tables().size() == 1) {
+      FromTable only = scope.tables().get(0);
+      return new FromTable(alias, only.listed, only.finder, only.sources);
+    }
+    return of(
+        alias,
+        scope.columnNames(),
+        Exprs.map(scope.columns(), column -> column::value),
+        scope.sources());
+  }
+
+  /** The same columns, all of them NULL. */
+  FromTable asNulls() {
+    Map<Column, Column> known = new HashMap<>();
+    Function<Column, Column> blank =
+        column ->
+            known.computeIfAbsent(
+                column,
+                same -> new Column(column.name(), () -> Literal.nullOf(column.value().type())));
+    return new FromTable(
+        alias, () -> Exprs.map(columns(), blank), name -> find(name).map(blank), List.of());
   }
 
   String alias() {

@@ -69,7 +69,7 @@ final class FullText {
         .allMatch(field -> field.equals("_exists_") || table.column(field).isPresent());
   }
 
-  private static Expr ask(Source source, SourcePredicate predicate) {
+  static Expr ask(Source source, SourcePredicate predicate) {
     return source
         .predicate(predicate)
         .orElseThrow(

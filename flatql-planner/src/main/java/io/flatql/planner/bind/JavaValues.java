@@ -30,7 +30,7 @@ import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** Makes constants of the Java values that are given as parameters. */
-final class JavaValues {
+public final class JavaValues {
 
   private JavaValues() {}
 
@@ -50,6 +50,13 @@ final class JavaValues {
   }
 
   static Expr constant(@Nullable Object value, Functions functions) {
+    return members(value, functions)
+        .map(members -> functions.scalar("list_value", members))
+        .orElseGet(() -> scalar(value));
+  }
+
+  /** The SQL value of a Java value that is not a collection. */
+  public static Literal scalar(@Nullable Object value) {
     if (value == null) {
       return Literal.nullOf(ScalarType.NULL);
     }
@@ -65,9 +72,7 @@ final class JavaValues {
     if (value instanceof Number number) {
       return number(number);
     }
-    return members(value, functions)
-        .map(members -> functions.scalar("list_value", members))
-        .orElseGet(() -> temporal(value));
+    return temporal(value);
   }
 
   private static Literal number(Number value) {
@@ -143,7 +148,7 @@ final class JavaValues {
         ErrorCode.INVALID_PARAMETER,
         "A "
             + value.getClass().getTypeName()
-            + " cannot be a parameter. Pass a string, number, boolean, date, timestamp, Duration,"
+            + " has no SQL value. Pass a string, number, boolean, date, timestamp, Duration,"
             + " Period or a collection of them");
   }
 }

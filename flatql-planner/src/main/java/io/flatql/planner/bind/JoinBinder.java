@@ -36,11 +36,24 @@ final class JoinBinder {
   private Scope scope;
 
   JoinBinder(SqlTable.Join join, Environment environment) {
+    this(join, environment, new FromBinder(environment).bind(join.left()));
+  }
+
+  private JoinBinder(SqlTable.Join join, Environment environment, BoundFrom left) {
+    this(
+        join,
+        environment,
+        left,
+        new FromBinder(environment.inside(new Block(environment, left.scope()).in(Clause.FROM)))
+            .bind(join.right()));
+  }
+
+  /** For sides that are already bound. */
+  JoinBinder(SqlTable.Join join, Environment environment, BoundFrom left, BoundFrom right) {
     this.join = join;
     this.binding = environment.binding();
-    this.left = new FromBinder(environment).bind(join.left());
-    ExpressionBinder lateral = new Block(environment, left.scope()).in(Clause.FROM);
-    this.right = new FromBinder(environment.inside(lateral)).bind(join.right());
+    this.left = left;
+    this.right = right;
     this.scope = left.scope().and(right.scope());
     this.block = new Block(environment, scope);
   }

@@ -16,15 +16,19 @@ import java.util.function.Supplier;
 final class Limits {
   private static final int MOST_NESTED_QUERIES = 100;
   private static final int MOST_NESTED_JOINS = 200;
+  private static final int MOST_CHAINED_STEPS = 400;
+  private static final int MOST_STEPS_IN_ALL = 10_000;
   private static final int MOST_NESTED_EXPRESSIONS = 500;
   private static final int MOST_PLAN_DEPTH = 500;
   private static final int MOST_REPEATED_TERMS = 500_000;
 
   final Nesting queries = new Nesting(MOST_NESTED_QUERIES, "queries and common tables");
+  final Nesting steps = new Nesting(MOST_CHAINED_STEPS, "fluent calls");
   final Nesting joins = new Nesting(MOST_NESTED_JOINS, "joins");
   final Nesting expressions = new Nesting(MOST_NESTED_EXPRESSIONS, "expressions");
 
   private final IdentityHashMap<PlanNode, Integer> depths = new IdentityHashMap<>();
+  private int stepsInAll;
   private int repetitions;
   private int repeatedTerms;
 
@@ -60,6 +64,13 @@ final class Limits {
     T result = work.get();
     repetitions--;
     return result;
+  }
+
+  /** Notes that a fluent call is being bound, as it is once for each use of its relation. */
+  void countStep() {
+    if (++stepsInAll > MOST_STEPS_IN_ALL) {
+      throw exceeded("has more than " + MOST_STEPS_IN_ALL + " fluent calls");
+    }
   }
 
   /** Notes that one term is being bound. */

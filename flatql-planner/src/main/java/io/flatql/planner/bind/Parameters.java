@@ -3,6 +3,7 @@ package io.flatql.planner.bind;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.error.Span;
+import io.flatql.planner.syntax.Arguments;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -29,6 +30,10 @@ public final class Parameters {
   /** Values for {@code :name}. A null is NULL. */
   public static Parameters named(Map<String, ?> values) {
     return new Parameters(List.of(), new LinkedHashMap<>(values));
+  }
+
+  public static Parameters of(Arguments arguments) {
+    return new Parameters(arguments.positional(), arguments.named());
   }
 
   int positionalCount() {

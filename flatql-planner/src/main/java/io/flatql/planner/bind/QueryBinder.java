@@ -1,5 +1,6 @@
 package io.flatql.planner.bind;
 
+import io.flatql.planner.syntax.Chain;
 import io.flatql.planner.syntax.QueryBody;
 import io.flatql.planner.syntax.SqlQuery;
 
@@ -29,6 +30,9 @@ final class QueryBinder {
     QueryBody body = query.body();
     if (body instanceof QueryBody.Select select) {
       return new SelectBinder(select, environment).bind(query.orderBy());
+    }
+    if (body instanceof Chain chain && query.orderBy().isEmpty()) {
+      return ChainBinder.bind(chain, environment);
     }
     SetOperations.Combined rows;
     if (body instanceof QueryBody.SetOperation operation) {

@@ -8,6 +8,7 @@ import io.flatql.planner.expression.SortKey;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.Aggregate;
 import io.flatql.planner.plan.Filter;
+import io.flatql.planner.plan.Plans;
 import io.flatql.planner.plan.Project;
 import io.flatql.planner.plan.Values;
 import io.flatql.planner.syntax.GroupBy;
@@ -34,10 +35,16 @@ final class SelectBinder {
   private final List<Expr> values = new ArrayList<>();
 
   SelectBinder(QueryBody.Select select, Environment environment) {
-    BoundFrom from =
+    this(
+        select,
+        environment,
         select.from() == null
             ? new BoundFrom(Values.ONE_ROW, Scope.EMPTY)
-            : new FromBinder(environment).bind(select.from());
+            : new FromBinder(environment).bind(select.from()));
+  }
+
+  /** For an input that is already bound. */
+  SelectBinder(QueryBody.Select select, Environment environment, BoundFrom from) {
     this.select = select;
     this.block = new Block(environment, from.scope());
     this.pipeline = new Pipeline(block, from.plan());
@@ -45,6 +52,11 @@ final class SelectBinder {
   }
 
   OrderedQuery bind(List<OrderItem> orderBy) {
+    return bind(orderBy, List.of());
+  }
+
+  /** Without an ORDER BY, rows that are not grouped take the order that the input is to have. */
+  OrderedQuery bind(List<OrderItem> orderBy, List<SortKey> inputOrder) {
     select.windows().forEach(block.windows::declare);
     select.items().forEach(item -> block.selectList.add(item, block));
     // An index with no fields yet has no columns to give, and that is no fault of the statement.
@@ -74,9 +86,14 @@ final class SelectBinder {
     block.windows.plan(pipeline);
     pipeline.filter(qualify);
     block.unnests.plan(pipeline);
+    List<SortKey> inherited = isGrouped || !orderBy.isEmpty() ? List.of() : inputOrder;
+    inherited.forEach(key -> positionOf(key.expr()));
     List<Symbol> outputs = project(isGrouped || (select.distinct() && distinctOn.isEmpty()));
     List<Symbol> columns = List.copyOf(outputs.subList(0, block.selectList.size()));
-    List<SortKey> sortKeys = Exprs.map(order, key -> key.on(outputs));
+    List<SortKey> sortKeys =
+        Plans.concat(
+            Exprs.map(order, key -> key.on(outputs)),
+            Exprs.map(inherited, key -> key.map(value -> outputs.get(positionOf(value)))));
     if (select.distinct()) {
       distinct(
           distinctOn.isEmpty() ? columns : Exprs.map(distinctOn, outputs::get), outputs, sortKeys);

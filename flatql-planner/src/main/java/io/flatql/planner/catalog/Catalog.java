@@ -1,6 +1,9 @@
 package io.flatql.planner.catalog;
 
+import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
+import io.flatql.planner.error.Span;
+import io.flatql.planner.expression.Dictionary;
 import java.util.List;
 
 /** The tables that one statement can name. */
@@ -11,6 +14,15 @@ public interface Catalog {
    * @throws QueryException with the nearest names, if there is none
    */
   Table table(String name);
+
+  /**
+   * The dictionary of that name, with the same rows each time.
+   *
+   * @throws QueryException with the nearest names, if there is none
+   */
+  default Dictionary dictionary(String name) {
+    throw QueryException.unknown(ErrorCode.UNKNOWN_TABLE, "dictionary", name, List.of(), Span.NONE);
+  }
 
   /** What SHOW TABLES lists, in order. */
   List<Entry> tables();

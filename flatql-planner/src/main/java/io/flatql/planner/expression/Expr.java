@@ -22,6 +22,7 @@ public sealed interface Expr
         Case,
         Coalesce,
         AnyElement,
+        Lookup,
         KeyFilter {
   SqlType type();
 

@@ -23,7 +23,7 @@ import java.util.Set;
  * Gives each outer row its group's aggregates, or what they are over no rows if it has no group.
  */
 final class EmptyGroups {
-  private static final Set<String> NULL_WHEN_EMPTY = Set.of("sum", "avg", "min", "max");
+  private static final Set<String> NULL_WHEN_EMPTY = Set.of("sum", "avg", "min", "max", "list");
 
   private EmptyGroups() {}
 

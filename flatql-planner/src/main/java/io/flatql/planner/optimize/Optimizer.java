@@ -39,6 +39,7 @@ public final class Optimizer {
             onPlan(simplifier::simplify),
             onPlan(filters::apply),
             onPlan(new Decorrelate(functions)::apply),
+            onPlan(new LookupsToKeys(functions)::apply),
             onPlan(filters::apply),
             onPlan(plan -> DeriveListFilters.apply(plan, filters)),
             PruneColumns::apply,

@@ -89,6 +89,9 @@ final class PushDownFilters {
     if (plan instanceof Aggregate aggregate) {
       return aggregate.keys();
     }
+    if (plan instanceof Window window && window.onlyIdentifiesRows()) {
+      return passing(window.input().outputs());
+    }
     if (plan instanceof Window window) {
       return passing(
           window.partition().stream()

@@ -6,6 +6,7 @@ import io.flatql.planner.syntax.SelectItem;
 import io.flatql.planner.syntax.SqlExpression;
 import io.flatql.planner.syntax.SqlQuery;
 import io.flatql.planner.syntax.SqlStatement;
+import java.util.List;
 
 /**
  * Parses SQL text. Every method is thread-safe, and fails only with a {@link QueryException} whose
@@ -49,14 +50,19 @@ public final class SqlParser {
     return Fragments.expression(lexemes(sql));
   }
 
-  /** An entry of a select list, such as {@code len(staff) AS headcount} or {@code o.*}. */
-  public static SelectItem selectItem(String sql) {
-    return Fragments.selectItem(lexemes(sql));
+  /** Expressions with commas between them. */
+  public static List<SqlExpression> expressions(String sql) {
+    return lexemes(sql).split().stream().map(Fragments::expression).toList();
   }
 
-  /** A sort key, such as {@code rating DESC NULLS FIRST}. */
-  public static OrderItem orderItem(String sql) {
-    return Fragments.orderItem(lexemes(sql));
+  /** Entries of a select list, such as {@code o.*, len(staff) AS headcount}. */
+  public static List<SelectItem> selectItems(String sql) {
+    return lexemes(sql).split().stream().map(Fragments::selectItem).toList();
+  }
+
+  /** Sort keys, such as {@code rating DESC NULLS FIRST, name}. */
+  public static List<OrderItem> orderItems(String sql) {
+    return lexemes(sql).split().stream().map(Fragments::orderItem).toList();
   }
 
   private static Cursor lexemes(String sql) {

@@ -20,6 +20,9 @@ public enum InputRole {
     if (node instanceof AsofJoin join) {
       return child == 0 && join.kind() != JoinKind.FULL ? ROW_BY_ROW : WHOLE;
     }
+    if (node instanceof Window window) {
+      return window.onlyIdentifiesRows() ? ROW_BY_ROW : WHOLE;
+    }
     return node instanceof Filter || node instanceof Project || node instanceof Unnest
         ? ROW_BY_ROW
         : WHOLE;

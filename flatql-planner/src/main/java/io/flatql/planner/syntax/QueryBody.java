@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What yields the rows of a query, before they are ordered and cut. */
 public sealed interface QueryBody
-    permits SqlQuery, QueryBody.Select, QueryBody.SetOperation, QueryBody.Values {
+    permits SqlQuery, Chain, QueryBody.Select, QueryBody.SetOperation, QueryBody.Values {
 
   Span span();
 

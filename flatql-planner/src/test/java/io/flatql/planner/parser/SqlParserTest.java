@@ -69,19 +69,27 @@ class SqlParserTest {
 
   @Test
   void fragmentsParseAlone() {
-    assertThat(SqlPrinter.selectItem(SqlParser.selectItem("len(staff) headcount")))
+    assertThat(SqlPrinter.selectItem(SqlParser.selectItems("len(staff) headcount").get(0)))
         .isEqualTo("len(staff) AS headcount");
-    assertThat(SqlPrinter.selectItem(SqlParser.selectItem("o.*"))).isEqualTo("o.*");
-    assertThat(SqlPrinter.orderItem(SqlParser.orderItem("o.rank desc nulls first")))
+    assertThat(SqlPrinter.selectItem(SqlParser.selectItems("o.*").get(0))).isEqualTo("o.*");
+    assertThat(SqlPrinter.orderItem(SqlParser.orderItems("o.rank desc nulls first").get(0)))
         .isEqualTo("o.rank DESC NULLS FIRST");
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"", "a, b", "a) OR (b", "a; b", "a FROM t", "a UNION SELECT b"})
+  @ValueSource(strings = {"", "a, , b", "a) OR (b", "a; b", "a FROM t", "a UNION SELECT b"})
   void fragmentIsExactlyOneThing(String text) {
     assertThatThrownBy(() -> SqlParser.expression(text)).isInstanceOf(QueryException.class);
-    assertThatThrownBy(() -> SqlParser.selectItem(text)).isInstanceOf(QueryException.class);
-    assertThatThrownBy(() -> SqlParser.orderItem(text)).isInstanceOf(QueryException.class);
+    assertThatThrownBy(() -> SqlParser.selectItems(text)).isInstanceOf(QueryException.class);
+    assertThatThrownBy(() -> SqlParser.orderItems(text)).isInstanceOf(QueryException.class);
+  }
+
+  @Test
+  void commasSeparateTheEntriesOfAListOnly() {
+    assertThat(SqlParser.selectItems("a, f(b, c) AS d")).hasSize(2);
+    assertThat(SqlParser.orderItems("a DESC, b")).hasSize(2);
+    assertThat(SqlParser.expressions("a, b")).hasSize(2);
+    assertThatThrownBy(() -> SqlParser.expression("a, b")).isInstanceOf(QueryException.class);
   }
 
   @Test

@@ -1,0 +1,75 @@
+package io.flatql;
+
+import io.flatql.internal.values.ParameterValues;
+import io.flatql.planner.parser.SqlParser;
+import io.flatql.planner.syntax.Arguments;
+import io.flatql.planner.syntax.Chain;
+import io.flatql.planner.syntax.SqlExpression;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** How {@link Relation#join} pairs rows. It is immutable, and can be used in many joins. */
+public final class Join {
+  private final String text;
+  private final SqlExpression condition;
+  private final Arguments arguments;
+  private final JoinType type;
+  private final @Nullable String listName;
+
+  private Join(
+      String text,
+      SqlExpression condition,
+      Arguments arguments,
+      JoinType type,
+      @Nullable String listName) {
+    if (listName != null && !type.canAggregate()) {
+      throw new FlatQLException(
+          FlatQLException.Code.UNSUPPORTED,
+          "aggregate gives each left row all its matches, so it cannot be used with " + type);
+    }
+    this.text = text;
+    this.condition = condition;
+    this.arguments = arguments;
+    this.type = type;
+    this.listName = listName;
+  }
+
+  /**
+   * A {@link JoinType#LEFT} join.
+   *
+   * @param condition any SQL condition over both sides, such as {@code o.id = e.company}
+   * @param parameters one value per {@code ?} in it
+   */
+  public static Join on(String condition, @Nullable Object... parameters) {
+    return new Join(
+        condition,
+        Failures.translate(() -> SqlParser.expression(condition)),
+        ParameterValues.positional(parameters),
+        JoinType.LEFT,
+        null);
+  }
+
+  /** This join with another type. */
+  public Join type(JoinType newType) {
+    return new Join(text, condition, arguments, Objects.requireNonNull(newType), listName);
+  }
+
+  /**
+   * Makes the join give one row per left row. The right side's columns give way to one of this
+   * name: a list of the matching rows as structs, in the right side's order, and empty rather than
+   * NULL if there are none. RIGHT, FULL_OUTER and ASOF joins are refused.
+   */
+  public Join aggregate(String name) {
+    return new Join(text, condition, arguments, type, Objects.requireNonNull(name));
+  }
+
+  /** How the join was written, without the values of parameters. */
+  @Override
+  public String toString() {
+    return type + " ON " + text + (listName == null ? "" : " INTO " + listName);
+  }
+
+  Chain of(Chain left, Chain right) {
+    return new Chain.Join(left, right, type.kind(), type.isAsOf(), condition, arguments, listName);
+  }
+}

@@ -1,0 +1,204 @@
+package io.flatql.planner.bind;
+
+import io.flatql.planner.catalog.SourcePredicate;
+import io.flatql.planner.error.Span;
+import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.expression.SortKey;
+import io.flatql.planner.plan.Filter;
+import io.flatql.planner.plan.Limit;
+import io.flatql.planner.plan.PlanNode;
+import io.flatql.planner.plan.Project;
+import io.flatql.planner.plan.Sort;
+import io.flatql.planner.syntax.Chain;
+import io.flatql.planner.syntax.GroupBy;
+import io.flatql.planner.syntax.OrderItem;
+import io.flatql.planner.syntax.QueryBody;
+import io.flatql.planner.syntax.SelectItem;
+import io.flatql.planner.syntax.SqlExpression;
+import io.flatql.planner.syntax.SqlQuery;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Binds the steps of the fluent API with the binders of SQL's clauses.
+ *
+ * @param label the alias under which explain shows the table at the start of the chain
+ */
+record ChainBinder(Environment environment, @Nullable String label) {
+  private static final String NO_ALIAS = "unnamed_subquery";
+
+  /** The chain's rows, and the order that they are still to be put in. */
+  static OrderedQuery bind(Chain chain, Environment environment) {
+    ChainBinder binder = new ChainBinder(environment, null);
+    Stage last = binder.stage(chain);
+    OrderedQuery all = binder.select(Chain.Select.over(chain), last);
+    List<String> names = Objects.requireNonNullElse(last.names(), all.rows().names());
+    return new OrderedQuery(
+        new BoundQuery(all.rows().relation(), names), last.isSorted() ? List.of() : all.order());
+  }
+
+  Stage stage(Chain step) {
+    Limits limits = environment.binding().limits;
+    limits.countStep();
+    Stage stage = limits.steps.within(Span.NONE, () -> bindStep(step));
+    limits.checked(stage.plan());
+    return stage;
+  }
+
+  private Stage bindStep(Chain step) {
+    if (step instanceof Chain.From from) {
+      String name = from.table().text();
+      return start(new FromBinder(environment).named(from.table(), labelOr(name)), name);
+    } else if (step instanceof Chain.Given given) {
+      String name = given.table().name();
+      return start(new FromBinder(environment).scan(given.table(), labelOr(name)), name);
+    } else if (step instanceof Chain.Sql sql) {
+      return query(sql);
+    } else if (step instanceof Chain.With with) {
+      SqlQuery.CommonTable table =
+          new SqlQuery.CommonTable(with.name(), List.of(), SqlQuery.of(with.definition()), false);
+      return new ChainBinder(environment.with(List.of(table)), label).stage(with.input());
+    } else if (step instanceof Chain.As as) {
+      Stage input = new ChainBinder(environment, labelOr(as.alias())).stage(as.input());
+      Scope scope = Scope.of(FromTable.of(as.alias(), input.scope()));
+      return new Stage(input.plan(), scope, input.order(), input.isSorted(), input.names());
+    } else if (step instanceof Chain.Where where) {
+      return where(where, stage(where.input()));
+    } else if (step instanceof Chain.Search search) {
+      return search(search.query(), stage(search.input()));
+    } else if (step instanceof Chain.OrderBy orderBy) {
+      return orderBy(orderBy.keys(), stage(orderBy.input()));
+    } else if (step instanceof Chain.Limit limit) {
+      return limit(limit, stage(limit.input()));
+    } else if (step instanceof Chain.Select select) {
+      return select(withInnerItems(select));
+    }
+    return new ChainJoins((Chain.Join) step, environment).bind();
+  }
+
+  private String labelOr(String name) {
+    return label == null ? name : label;
+  }
+
+  private static Stage start(BoundFrom table, String name) {
+    return Stage.of(
+        new BoundFrom(table.plan(), Scope.of(FromTable.of(name, table.scope()))), List.of());
+  }
+
+  private Stage query(Chain.Sql sql) {
+    OrderedQuery query =
+        environment.using(sql.arguments(), inner -> QueryBinder.bindSorted(sql.query(), inner));
+    Stage rows = offer(query, NO_ALIAS);
+    return rows.plan() instanceof Sort sort ? rows.withPlan(sort.input()) : rows.sorted();
+  }
+
+  private Stage offer(OrderedQuery query, String alias) {
+    BoundQuery rows = query.rows();
+    Scope scope = Scope.of(FromTable.of(alias, rows, environment.binding().lineage));
+    return new Stage(rows.plan(), scope, query.order(), false, rows.names());
+  }
+
+  private Stage where(Chain.Where where, Stage input) {
+    return environment.using(
+        where.arguments(),
+        inner -> {
+          Block block = new Block(inner, input.scope());
+          Pipeline pipeline = new Pipeline(block, input.plan());
+          pipeline.filter(block.in(Clause.WHERE).bindCondition(where.condition()));
+          return input.withPlan(pipeline.plan());
+        });
+  }
+
+  private static Stage search(Object query, Stage input) {
+    List<Source> sources = input.scope().sources();
+    if (sources.size() != 1) {
+      throw Faults.invalid(
+          "A Query searches one index, and these rows come from "
+              + sources.size()
+              + ". Apply it straight after from",
+          Span.NONE);
+    }
+    Expr matches = FullText.ask(sources.get(0), new SourcePredicate.Native(query));
+    return input.withPlan(new Filter(input.plan(), matches));
+  }
+
+  private Stage orderBy(List<OrderItem> items, Stage input) {
+    Block block = new Block(environment, input.scope());
+    Pipeline pipeline = new Pipeline(block, input.plan());
+    List<SortKey> order =
+        Exprs.map(
+            items,
+            item ->
+                new SortKey(
+                    pipeline.ready(sortValue(item.expression(), block)),
+                    item.descending(),
+                    item.nullsFirst()));
+    return input.withPlan(pipeline.plan()).withOrder(order);
+  }
+
+  private static Expr sortValue(SqlExpression key, Block block) {
+    if (!(key instanceof SqlExpression.NumberLiteral)) {
+      return block.in(Clause.INPUT_ORDER).bind(key);
+    }
+    List<Column> columns = block.scope.columns();
+    int position = SelectList.ordinal(key, columns.size());
+    return position < 0 ? block.in(Clause.INPUT_ORDER).bind(key) : columns.get(position).value();
+  }
+
+  private static Stage limit(Chain.Limit limit, Stage input) {
+    PlanNode sorted =
+        input.isSorted() || input.order().isEmpty()
+            ? input.plan()
+            : new Sort(input.plan(), input.order());
+    return input.withPlan(new Limit(sorted, limit.count(), limit.offset())).sorted();
+  }
+
+  /** {@code select(..).groupBy(..)}, in SQL's order, is one block. */
+  private static Chain.Select withInnerItems(Chain.Select select) {
+    return select.items().isEmpty()
+            && !select.groupBy().isEmpty()
+            && select.input() instanceof Chain.Select inner
+            && inner.groupBy().isEmpty()
+            && !inner.distinct()
+        ? new Chain.Select(
+            inner.input(),
+            inner.items(),
+            select.groupBy(),
+            select.distinct(),
+            select.orderBy().isEmpty() ? inner.orderBy() : select.orderBy())
+        : select;
+  }
+
+  private Stage select(Chain.Select select) {
+    Stage input = stage(select.input());
+    List<String> aliases = input.scope().aliases();
+    Stage rows = offer(select(select, input), aliases.size() == 1 ? aliases.get(0) : NO_ALIAS);
+    boolean keepsPlaces =
+        select.orderBy().isEmpty()
+            && rows.plan() instanceof Project project
+            && project.input() == input.plan();
+    return input.isSorted() && keepsPlaces ? rows.sorted() : rows;
+  }
+
+  private OrderedQuery select(Chain.Select select, Stage input) {
+    List<SqlExpression> keys = select.groupBy();
+    List<SqlExpression> implied = keys.isEmpty() ? List.of(SqlExpression.Star.of(Span.NONE)) : keys;
+    QueryBody.Select block =
+        new QueryBody.Select(
+            select.distinct(),
+            List.of(),
+            select.items().isEmpty()
+                ? Exprs.map(implied, value -> new SelectItem(value, null))
+                : select.items(),
+            null,
+            null,
+            keys.isEmpty() ? null : new GroupBy.Sets(List.of(keys)),
+            null,
+            List.of(),
+            null,
+            Span.NONE);
+    return new SelectBinder(block, environment, input.rows()).bind(select.orderBy(), input.order());
+  }
+}

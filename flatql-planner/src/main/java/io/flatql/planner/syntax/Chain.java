@@ -1,0 +1,97 @@
+package io.flatql.planner.syntax;
+
+import io.flatql.planner.catalog.Table;
+import io.flatql.planner.error.Span;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A query as the fluent API builds it: each step works on the rows of the one before. Unlike a
+ * subquery's, a step's tables keep their aliases and its rows keep their order.
+ */
+public sealed interface Chain extends QueryBody {
+
+  @Override
+  default Span span() {
+    return Span.NONE;
+  }
+
+  /** An index, pattern or common table. */
+  record From(Identifier table) implements Chain {}
+
+  /** A table that is in no catalog. */
+  record Given(Table table) implements Chain {}
+
+  /** A query with parameters of its own. */
+  record Sql(SqlQuery query, Arguments arguments) implements Chain {}
+
+  /** Lets the input name the definition as a table. */
+  record With(Chain input, Identifier name, Chain definition) implements Chain {}
+
+  /** All the input's columns under one alias. */
+  record As(Chain input, String alias) implements Chain {}
+
+  /** The rows that meet a condition. */
+  record Where(Chain input, SqlExpression condition, Arguments arguments) implements Chain {}
+
+  /** The rows that match a query in the terms of their source. */
+  record Search(Chain input, Object query) implements Chain {}
+
+  /** The rows in a new order. */
+  record OrderBy(Chain input, List<OrderItem> keys) implements Chain {}
+
+  /** The first rows. */
+  record Limit(Chain input, long count, long offset) implements Chain {}
+
+  /**
+   * One {@code SELECT} block over the input.
+   *
+   * @param items if there are none, the keys of {@code groupBy} or else all columns
+   * @param orderBy if empty, rows that are not grouped keep the input's order
+   */
+  record Select(
+      Chain input,
+      List<SelectItem> items,
+      List<SqlExpression> groupBy,
+      boolean distinct,
+      List<OrderItem> orderBy)
+      implements Chain {
+
+    /** A block that changes nothing. */
+    public static Select over(Chain input) {
+      return new Select(input, List.of(), List.of(), false, List.of());
+    }
+
+    public Select withItems(List<SelectItem> newItems) {
+      return new Select(input, newItems, groupBy, distinct, orderBy);
+    }
+
+    public Select withGroupBy(List<SqlExpression> keys) {
+      return new Select(input, items, keys, distinct, orderBy);
+    }
+
+    public Select withDistinct() {
+      return new Select(input, items, groupBy, true, orderBy);
+    }
+
+    public Select withOrderBy(List<OrderItem> keys) {
+      return new Select(input, items, groupBy, distinct, keys);
+    }
+  }
+
+  /**
+   * A join that keeps the order of its inputs. An ANTI join keeps the right side's columns, as
+   * NULLs.
+   *
+   * @param listName the column that gathers each left row's matches, if they are to be gathered
+   */
+  record Join(
+      Chain left,
+      Chain right,
+      SqlTable.JoinKind kind,
+      boolean asOf,
+      SqlExpression condition,
+      Arguments arguments,
+      @Nullable String listName)
+      implements Chain {}
+}
