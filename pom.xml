@@ -68,6 +68,21 @@
         <version>${project.version}</version>
       </dependency>
       <dependency>
+        <groupId>io.flatql</groupId>
+        <artifactId>flatql-connect</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.flatql</groupId>
+        <artifactId>flatql-jdbc</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.flatql</groupId>
+        <artifactId>flatql-export</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
         <groupId>com.fasterxml.jackson</groupId>
         <artifactId>jackson-bom</artifactId>
         <version>2.23.0</version>
@@ -246,6 +261,10 @@
         </property>
       </activation>
       <modules>
+        <module>extensions/flatql-connect</module>
+        <module>extensions/flatql-jdbc</module>
+        <module>extensions/flatql-export</module>
+        <module>extensions/flatql-cli</module>
         <module>benchmarks</module>
       </modules>
     </profile>
@@ -256,6 +275,10 @@
         <activeByDefault>true</activeByDefault>
       </activation>
       <modules>
+        <module>extensions/flatql-connect</module>
+        <module>extensions/flatql-jdbc</module>
+        <module>extensions/flatql-export</module>
+        <module>extensions/flatql-cli</module>
         <module>benchmarks</module>
       </modules>
       <build>

@@ -27,6 +27,14 @@
       <artifactId>flatql-testkit</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.flatql</groupId>
+      <artifactId>flatql-jdbc</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.flatql</groupId>
+      <artifactId>flatql-export</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>
     </dependency>

@@ -5,6 +5,8 @@ import io.flatql.planner.type.SqlType;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.VectorUnloader;
 import org.apache.arrow.vector.ipc.ArrowStreamWriter;
 import org.apache.arrow.vector.ipc.WriteChannel;
 import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
@@ -20,8 +22,13 @@ public final class IpcWriter {
   /** Writes the stream's schema. */
   public IpcWriter(OutputStream target, List<String> names, List<SqlType> types)
       throws IOException {
-    channel = HeapChannels.writing(target);
-    schema = ArrowTypes.schema(names, types);
+    this(target, ArrowTypes.schema(names, types));
+  }
+
+  /** Writes the stream's schema. */
+  public IpcWriter(OutputStream target, Schema schema) throws IOException {
+    this.channel = HeapChannels.writing(target);
+    this.schema = schema;
     MessageSerializer.serialize(channel, schema);
   }
 
@@ -29,6 +36,12 @@ public final class IpcWriter {
     try (ArrowRecordBatch encoded =
         RecordBatchEncoder.encode(batch, schema.getFields(), ArrowMemory.allocator())) {
       MessageSerializer.serialize(channel, encoded);
+    }
+  }
+
+  public void write(VectorSchemaRoot root) throws IOException {
+    try (ArrowRecordBatch unloaded = new VectorUnloader(root).getRecordBatch()) {
+      MessageSerializer.serialize(channel, unloaded);
     }
   }
 

@@ -1,0 +1,7 @@
+/**
+ * What JDBC and exports add to the time of a statement. A real node enters; JMH's figures leave.
+ */
+@NullMarked
+package io.flatql.benchmarks.tools;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,55 @@
+package io.flatql.cli;
+
+import static io.flatql.cli.Arguments.unusable;
+
+import io.flatql.connect.ConnectionSettings;
+import io.flatql.connect.Setting;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The connection that the arguments and the environment describe. The arguments win. */
+final class ConnectionArguments {
+  private static final String PREFIX = "FLATQL_";
+
+  private ConnectionArguments() {}
+
+  static ConnectionSettings read(Arguments arguments, Map<String, String> environment) {
+    String url = arguments.url != null ? arguments.url : environment.get(PREFIX + "URL");
+    if (url == null || url.isBlank()) {
+      throw unusable("Name the cluster with --url or " + PREFIX + "URL");
+    }
+    Map<Setting, String> values = new EnumMap<>(Setting.class);
+    for (Setting setting : Setting.values()) {
+      values.put(setting, environment.getOrDefault(variable(setting), ""));
+    }
+    for (String assignment : arguments.settings) {
+      String[] pair = assignment.split("=", 2);
+      Setting setting =
+          Setting.named(pair[0])
+              .filter(known -> pair.length == 2)
+              .orElseThrow(
+                  () ->
+                      unusable("--set takes NAME=VALUE, with one of the names " + Setting.keys()));
+      if (setting.isSecret()) {
+        throw unusable("Other users can see a command line: set " + variable(setting) + " instead");
+      }
+      values.put(setting, pair[1]);
+    }
+    return new ConnectionSettings(url, values);
+  }
+
+  static String help() {
+    return Stream.of(Setting.values())
+        .filter(setting -> !setting.isSecret())
+        .map(setting -> "  %-16s%s%n".formatted(setting.key(), setting.description()))
+        .collect(
+            Collectors.joining(
+                "", "%nSettings, also from the environment, as in FLATQL_CA_CERTIFICATE:%n", ""));
+  }
+
+  private static String variable(Setting setting) {
+    return PREFIX + setting.name();
+  }
+}

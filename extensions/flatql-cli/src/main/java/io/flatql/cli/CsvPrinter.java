@@ -1,0 +1,53 @@
+package io.flatql.cli;
+
+import static java.util.stream.Collectors.joining;
+
+import io.flatql.Column;
+import io.flatql.Row;
+import java.io.IOException;
+import java.io.Writer;
+import java.util.Iterator;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** CSV with a header. NULL is an empty cell, and the empty string is {@code ""}. */
+final class CsvPrinter implements RowPrinter {
+  private static final String FORMULA_STARTS = "=+-@＝＋－＠";
+
+  /** Some spreadsheets split at semicolons and tabs, which would start a cell inside a value. */
+  private static final Pattern NEEDS_QUOTES = Pattern.compile("[\",;\t\r\n]|^\\s|\\s$|^$");
+
+  @Override
+  public void print(List<Column> columns, Iterator<Row> rows, Writer out) throws IOException {
+    out.write(columns.stream().map(Column::name).map(CsvPrinter::text).collect(joining(",")));
+    out.write('\n');
+    while (rows.hasNext()) {
+      Row row = rows.next();
+      for (int i = 0; i < columns.size(); i++) {
+        if (i > 0) {
+          out.write(',');
+        }
+        out.write(cell(row.get(i)));
+      }
+      out.write('\n');
+    }
+  }
+
+  private static String cell(@Nullable Object value) {
+    if (value == null) {
+      return "";
+    }
+    return CellText.isFiniteNumber(value) ? CellText.of(value) : text(CellText.of(value));
+  }
+
+  private static String text(String text) {
+    String safe = isFormula(text) ? "'" + text : text;
+    return NEEDS_QUOTES.matcher(safe).find() ? '"' + safe.replace("\"", "\"\"") + '"' : safe;
+  }
+
+  private static boolean isFormula(String text) {
+    String visible = text.stripLeading();
+    return !visible.isEmpty() && FORMULA_STARTS.indexOf(visible.charAt(0)) >= 0;
+  }
+}

@@ -1,0 +1,68 @@
+package io.flatql.cli;
+
+import io.flatql.FlatQLException;
+import io.flatql.StatementListener;
+import io.flatql.StatementStats;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** One line on the terminal that a long statement rewrites as it gets on. */
+final class ProgressLine implements StatementListener, AutoCloseable {
+  private static final Duration QUIET_START = Duration.ofSeconds(1);
+
+  private final PrintWriter terminal;
+  private boolean enabled;
+  private int shownLength;
+  private String latest = "";
+
+  ProgressLine(PrintWriter terminal, boolean enabled) {
+    this.terminal = terminal;
+    this.enabled = enabled;
+  }
+
+  private static String describe(StatementStats stats) {
+    return String.format(
+        Locale.ROOT,
+        "%,d %s in %.1f s; %,d fetched, %,.1f MB",
+        stats.rowsReturned(),
+        stats.rowsReturned() == 1 ? "row" : "rows",
+        stats.elapsed().toMillis() / 1e3,
+        stats.rowsFetched(),
+        stats.bytesFetched() / 1e6);
+  }
+
+  @Override
+  public synchronized void onProgress(StatementStats soFar) {
+    latest = describe(soFar);
+    if (enabled && soFar.elapsed().compareTo(QUIET_START) >= 0) {
+      rewrite(latest);
+    }
+  }
+
+  @Override
+  public void onEnd(StatementStats total, @Nullable FlatQLException failure) {
+    onProgress(total);
+  }
+
+  /** The last figures, whether they were shown or not. */
+  synchronized String latest() {
+    return latest;
+  }
+
+  /** Erases the line for good. */
+  @Override
+  public synchronized void close() {
+    enabled = false;
+    if (shownLength > 0) {
+      rewrite("");
+    }
+  }
+
+  private void rewrite(String text) {
+    terminal.print(text + " ".repeat(Math.max(0, shownLength - text.length())) + "\r");
+    terminal.flush();
+    shownLength = text.length();
+  }
+}

@@ -1,0 +1,83 @@
+package io.flatql.export;
+
+import io.flatql.Relation;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+
+/**
+ * Writes a relation to files, in bounded memory. An instance is immutable.
+ *
+ * <p>The target appears only when it is complete; after a failure it is as it was. Time-outs,
+ * cancellation and progress are set on the relation. Repeated column names are told apart as {@link
+ * ColumnNames#distinct} does.
+ */
+public final class Export {
+  private static final String ONLY_PART = "0";
+
+  private final Relation rows;
+  private final Format format;
+  private final boolean overwrite;
+
+  private Export(Relation rows, Format format, boolean overwrite) {
+    this.rows = rows;
+    this.format = format;
+    this.overwrite = overwrite;
+  }
+
+  /** An export to Parquet that overwrites nothing. */
+  public static Export of(Relation rows) {
+    return new Export(rows, Format.PARQUET, false);
+  }
+
+  /** The same export in another format. */
+  public Export format(Format other) {
+    return new Export(rows, other, overwrite);
+  }
+
+  /** Whether to replace an existing file, or a folder that holds nothing but an earlier export. */
+  public Export overwrite(boolean allowed) {
+    return new Export(rows, format, allowed);
+  }
+
+  /**
+   * Runs the relation into one file, in its order.
+   *
+   * @throws FileAlreadyExistsException before anything runs, unless overwriting is allowed
+   * @throws FlatQLException if the statement fails, or the format cannot hold one of its values
+   */
+  public ExportResult toFile(Path file) throws IOException {
+    PendingOutput.requireReplaceableFile(file, overwrite);
+    Path target = file.toAbsolutePath();
+    return new PartWriter(format, overwrite)
+        .write(
+            Arrangement.of(rows, List.of()),
+            Objects.requireNonNull(target.getParent()),
+            String.valueOf(target.getFileName()));
+  }
+
+  /**
+   * Runs the relation into a Hive-style folder, with one file per partition and an empty {@code
+   * _SUCCESS}.
+   *
+   * @param levels the nested folders, outermost first; with none, the folder holds one file
+   * @throws FileAlreadyExistsException before anything runs, if the folder is not empty, unless
+   *     overwriting is allowed
+   * @throws FlatQLException if the statement fails, or the format cannot hold one of its values
+   */
+  public ExportResult toFolder(Path folder, Partitioning... levels) throws IOException {
+    try (PendingOutput output = PendingOutput.folder(folder, overwrite)) {
+      ExportResult result =
+          new PartWriter(format, false)
+              .write(
+                  Arrangement.of(rows, List.of(levels)),
+                  output.draft(),
+                  HiveLayout.fileName(ONLY_PART, format));
+      Files.createFile(output.draft().resolve(HiveLayout.SUCCESS_MARKER));
+      output.publish();
+      return result;
+    }
+  }
+}

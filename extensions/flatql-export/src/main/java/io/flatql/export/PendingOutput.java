@@ -1,0 +1,136 @@
+package io.flatql.export;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.Comparator;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.Stream;
+
+/**
+ * A file or folder that is written under a hidden name beside its target, and takes the target's
+ * name only once it is complete. Closing it before that deletes what was written.
+ */
+public final class PendingOutput implements Closeable {
+  private final Path target;
+  private final boolean overwrite;
+  private final Path draft;
+
+  private PendingOutput(Path target, boolean overwrite) throws IOException {
+    this.target = Files.exists(target) ? target.toRealPath() : target.toAbsolutePath().normalize();
+    this.overwrite = overwrite;
+    draft = hiddenSibling();
+    Files.createDirectories(Objects.requireNonNull(draft.getParent()));
+  }
+
+  /**
+   * Prepares for one file, which the caller creates at {@link #draft}.
+   *
+   * @throws FileAlreadyExistsException if the target exists and may not be overwritten
+   */
+  public static PendingOutput file(Path target, boolean overwrite) throws IOException {
+    requireReplaceableFile(target, overwrite);
+    return new PendingOutput(target, overwrite);
+  }
+
+  static void requireReplaceableFile(Path target, boolean overwrite) throws IOException {
+    if (Files.exists(target) && !Files.isRegularFile(target)) {
+      throw new FileSystemException(target.toString(), null, "exists and is not a regular file");
+    }
+    if (!overwrite && Files.exists(target, LinkOption.NOFOLLOW_LINKS)) {
+      throw exists(target);
+    }
+  }
+
+  /** Prepares for a folder. Only an empty folder, or one that an export wrote, is ever replaced. */
+  static PendingOutput folder(Path target, boolean overwrite) throws IOException {
+    requireReplaceableFolder(target, overwrite);
+    PendingOutput output = new PendingOutput(target, overwrite);
+    Files.createDirectory(output.draft);
+    return output;
+  }
+
+  /** Where to write. */
+  public Path draft() {
+    return draft;
+  }
+
+  /** Gives what was written the target's name. */
+  public void publish() throws IOException {
+    if (Files.isDirectory(draft)) {
+      publishFolder();
+      return;
+    }
+    // Otherwise a crash could leave the name on the disk without the contents.
+    try (FileChannel written = FileChannel.open(draft, StandardOpenOption.WRITE)) {
+      written.force(true);
+    }
+    if (overwrite) {
+      Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
+    } else {
+      Files.move(draft, target);
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    delete(draft);
+  }
+
+  private void publishFolder() throws IOException {
+    requireReplaceableFolder(target, overwrite);
+    Path replaced = hiddenSibling();
+    if (Files.exists(target)) {
+      Files.move(target, replaced, StandardCopyOption.ATOMIC_MOVE);
+    }
+    Files.move(draft, target);
+    delete(replaced);
+  }
+
+  private Path hiddenSibling() {
+    return target.resolveSibling(".flatql-" + UUID.randomUUID() + ".tmp");
+  }
+
+  private static void requireReplaceableFolder(Path target, boolean overwrite) throws IOException {
+    if (!Files.exists(target)) {
+      return;
+    }
+    if (!Files.isDirectory(target)) {
+      throw new FileSystemException(target.toString(), null, "exists and is not a folder");
+    }
+    try (Stream<Path> contents = Files.walk(target.toRealPath()).skip(1)) {
+      Optional<Path> kept = contents.filter(path -> !overwrite || !HiveLayout.owns(path)).findAny();
+      if (kept.isPresent() && overwrite) {
+        throw new FileSystemException(
+            target.toString(), null, "is not overwritten, as no export wrote " + kept.get());
+      }
+      if (kept.isPresent()) {
+        throw exists(target);
+      }
+    }
+  }
+
+  private static FileAlreadyExistsException exists(Path target) {
+    return new FileAlreadyExistsException(
+        target.toString(), null, "already exists. Choose another name, or ask to overwrite it");
+  }
+
+  private static void delete(Path root) throws IOException {
+    if (Files.exists(root)) {
+      try (Stream<Path> paths = Files.walk(root)) {
+        for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {
+          Files.delete(path);
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,166 @@
+package io.flatql.jdbc;
+
+import io.flatql.FlatQLException;
+import java.sql.Array;
+import java.sql.Date;
+import java.sql.JDBCType;
+import java.sql.ParameterMetaData;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLDataException;
+import java.sql.SQLException;
+import java.sql.SQLType;
+import java.sql.Timestamp;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.Calendar;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A statement with {@code ?} parameters, which are bound as values each time it runs. */
+final class JdbcPreparedStatement extends JdbcStatement
+    implements ReadOnlyPreparedStatement, SettersByObject {
+  private final String sql;
+  private final Map<Integer, @Nullable Object> parameters = new HashMap<>();
+
+  JdbcPreparedStatement(JdbcConnection connection, String sql) {
+    super(connection);
+    this.sql = sql;
+  }
+
+  @Override
+  public ResultSet executeQuery() throws SQLException {
+    return run(relation(sql, values()));
+  }
+
+  @Override
+  public ResultSet executeQuery(String other) throws SQLException {
+    throw SqlErrors.misuse("A prepared statement runs only its own SQL");
+  }
+
+  @Override
+  public boolean execute() throws SQLException {
+    executeQuery();
+    return true;
+  }
+
+  /** Null until every parameter is set, since the columns' types may depend on them. */
+  @Override
+  public @Nullable ResultSetMetaData getMetaData() throws SQLException {
+    if (firstUnset() <= parameters.size()) {
+      return null;
+    }
+    try {
+      return new JdbcResultSetMetaData(JdbcColumn.of(relation(sql, values()).columns()));
+    } catch (FlatQLException failure) {
+      if (failure.code() == FlatQLException.Code.INVALID_PARAMETER) {
+        return null;
+      }
+      throw SqlErrors.of(failure);
+    }
+  }
+
+  @Override
+  public ParameterMetaData getParameterMetaData() throws SQLException {
+    throw SqlErrors.unsupported("Descriptions of parameters");
+  }
+
+  @Override
+  public void setObject(int parameter, @Nullable Object value) throws SQLException {
+    if (parameter < 1) {
+      throw new SQLException("Parameters are counted from 1", "07009");
+    }
+    parameters.put(parameter, plain(value));
+  }
+
+  /** Converts to a type of text, truth or number; times are understood as they are. */
+  @Override
+  public void setObject(int parameter, @Nullable Object value, int type) throws SQLException {
+    Class<?> target =
+        Stream.of(JDBCType.values())
+            .filter(code -> code.getVendorTypeNumber() == type)
+            .<Class<?>>map(JdbcType::javaType)
+            .findFirst()
+            .orElse(Object.class);
+    boolean converts =
+        target == String.class || target == Boolean.class || Number.class.isAssignableFrom(target);
+    setObject(parameter, value != null && converts ? JdbcValues.convert(value, target) : value);
+  }
+
+  @Override
+  public void setObject(int parameter, @Nullable Object value, int type, int scale)
+      throws SQLException {
+    setObject(parameter, value, type);
+  }
+
+  @Override
+  public void setObject(int parameter, @Nullable Object value, SQLType type) throws SQLException {
+    setObject(parameter, value, type.getVendorTypeNumber());
+  }
+
+  @Override
+  public void setNull(int parameter, int type) throws SQLException {
+    setObject(parameter, null);
+  }
+
+  @Override
+  public void setNull(int parameter, int type, String typeName) throws SQLException {
+    setObject(parameter, null);
+  }
+
+  @Override
+  public void setDate(int parameter, @Nullable Date value, @Nullable Calendar calendar)
+      throws SQLException {
+    setObject(
+        parameter,
+        value == null || calendar == null
+            ? value
+            : LocalDate.ofInstant(
+                Instant.ofEpochMilli(value.getTime()), JdbcValues.zoneOf(calendar)));
+  }
+
+  /** A TIMESTAMP is an instant, so it needs no calendar. */
+  @Override
+  public void setTimestamp(int parameter, @Nullable Timestamp value, @Nullable Calendar calendar)
+      throws SQLException {
+    setObject(parameter, value);
+  }
+
+  @Override
+  public void clearParameters() {
+    parameters.clear();
+  }
+
+  /** Mutable values are taken as they are now, not as they are when the statement runs. */
+  private static @Nullable Object plain(@Nullable Object value) throws SQLException {
+    if (value instanceof JdbcArray array) {
+      return array.elements();
+    }
+    if (value instanceof Array array) {
+      return array.getArray();
+    }
+    if (value instanceof Date date) {
+      return date.toLocalDate();
+    }
+    return value instanceof Timestamp timestamp ? timestamp.toInstant() : value;
+  }
+
+  private int firstUnset() {
+    int parameter = 1;
+    while (parameters.containsKey(parameter)) {
+      parameter++;
+    }
+    return parameter;
+  }
+
+  private @Nullable Object[] values() throws SQLException {
+    int unset = firstUnset();
+    if (unset <= parameters.size()) {
+      throw new SQLDataException("Parameter " + unset + " has no value", "22023");
+    }
+    return IntStream.range(1, unset).mapToObj(parameters::get).toArray();
+  }
+}
