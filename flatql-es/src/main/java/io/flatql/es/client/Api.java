@@ -7,6 +7,8 @@ public enum Api {
   COUNT("POST", "_count"),
   ESQL("POST", "_query"),
   MAPPING("GET", "_mapping"),
+  /** The mappings of the fields that {@link Request#withSubject} names. */
+  FIELD_MAPPING("GET", "_mapping/field"),
   SETTINGS("GET", "_settings"),
   ALIASES("GET", "_alias"),
   FIELD_CAPABILITIES("POST", "_field_caps"),

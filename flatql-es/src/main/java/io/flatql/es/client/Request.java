@@ -18,6 +18,7 @@ import java.util.stream.Collectors;
 public final class Request {
   private final Api api;
   private final String target;
+  private final String subject;
   private final Map<String, String> parameters;
   private final List<JsonNode> body;
   private final Format format;
@@ -26,12 +27,14 @@ public final class Request {
   private Request(
       Api api,
       String target,
+      String subject,
       Map<String, String> parameters,
       List<JsonNode> body,
       Format format,
       boolean shrinkable) {
     this.api = api;
     this.target = target;
+    this.subject = subject;
     this.parameters = parameters;
     this.body = body;
     this.format = format;
@@ -40,7 +43,7 @@ public final class Request {
 
   /** A request that names no index in its path, such as a search of a point in time. */
   public static Request to(Api api) {
-    return new Request(api, "", Map.of(), List.of(), Format.JSON, false);
+    return new Request(api, "", "", Map.of(), List.of(), Format.JSON, false);
   }
 
   /**
@@ -55,13 +58,19 @@ public final class Request {
       throw new QueryException(
           ErrorCode.UNKNOWN_TABLE, "Unknown table \"" + target + "\": no index can have that name");
     }
-    return new Request(api, target, Map.of(), List.of(), Format.JSON, false);
+    return new Request(api, target, "", Map.of(), List.of(), Format.JSON, false);
   }
 
   public Request withParameter(String name, Object value) {
     Map<String, String> changed = new LinkedHashMap<>(parameters);
     changed.put(name, value.toString());
-    return new Request(api, target, Collections.unmodifiableMap(changed), body, format, shrinkable);
+    return new Request(
+        api, target, subject, Collections.unmodifiableMap(changed), body, format, shrinkable);
+  }
+
+  /** Sets the last part of the path, for an endpoint that has one. */
+  public Request withSubject(String names) {
+    return new Request(api, target, names, parameters, body, format, shrinkable);
   }
 
   /** Sets the body to a copy of the tree. */
@@ -72,12 +81,12 @@ public final class Request {
   /** Sets the body of a multi-search to copies of its headers and searches, in turn. */
   public Request withLines(List<? extends JsonNode> lines) {
     List<JsonNode> copies = lines.stream().<JsonNode>map(JsonNode::deepCopy).toList();
-    return new Request(api, target, parameters, copies, format, shrinkable);
+    return new Request(api, target, subject, parameters, copies, format, shrinkable);
   }
 
   /** Asks for a format. {@link Reply#format()} tells which one came. */
   public Request withFormat(Format wanted) {
-    return new Request(api, target, parameters, body, wanted, shrinkable);
+    return new Request(api, target, subject, parameters, body, wanted, shrinkable);
   }
 
   /**
@@ -85,7 +94,7 @@ public final class Request {
    * a pause, as {@link ClusterException#isTooLarge()}; otherwise the same request is tried again.
    */
   public Request shrinkable() {
-    return new Request(api, target, parameters, body, format, true);
+    return new Request(api, target, subject, parameters, body, format, true);
   }
 
   public Api api() {
@@ -103,7 +112,7 @@ public final class Request {
 
   /** The encoded path, without parameters. */
   public String path() {
-    return api.path(encode(target));
+    return api.path(encode(target)) + (subject.isEmpty() ? "" : "/" + encode(subject));
   }
 
   public Map<String, String> parameters() {

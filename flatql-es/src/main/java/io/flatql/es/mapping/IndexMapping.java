@@ -34,9 +34,14 @@ public final class IndexMapping {
     this.isDataStream = isDataStream;
   }
 
-  /** Reads the {@code mappings} object of an index. */
-  public static IndexMapping parse(JsonNode mappings, MappingSettings settings) {
-    return new MappingParser(mappings, settings).parse();
+  /**
+   * Reads the {@code mappings} object of an index.
+   *
+   * @param known the fields of other indices, to be reused and added to
+   */
+  public static IndexMapping parse(
+      JsonNode mappings, MappingSettings settings, Map<MappedField, MappedField> known) {
+    return new MappingParser(mappings, settings, known).parse();
   }
 
   /** The columns that {@code *} lists. An alias stands for its target. */

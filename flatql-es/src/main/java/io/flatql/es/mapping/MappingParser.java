@@ -14,10 +14,12 @@ import java.util.TreeMap;
 final class MappingParser {
   private final JsonNode mappings;
   private final MappingSettings settings;
+  private final Map<MappedField, MappedField> known;
   private final Map<String, JsonNode> definitions = new HashMap<>();
   private final Set<String> copyTargets = new HashSet<>();
 
-  MappingParser(JsonNode mappings, MappingSettings settings) {
+  MappingParser(JsonNode mappings, MappingSettings settings, Map<MappedField, MappedField> known) {
+    this.known = known;
     this.mappings = mappings;
     this.settings = settings;
   }
@@ -58,8 +60,9 @@ final class MappingParser {
         addLeaves(definition, name + ".", leaves);
         continue;
       }
-      definitions.put(name, definition);
-      MappedField field = field(name, definition, origin(name, type));
+      MappedField field =
+          known.computeIfAbsent(field(name, definition, origin(name, type)), first -> first);
+      definitions.put(field.name(), field.definition());
       if (type.equals("join")) {
         leaves.add(field.part("name", FieldType.JOIN_NAME));
         leaves.add(field.part("parent", FieldType.JOIN_PARENT));

@@ -8,8 +8,8 @@ public enum Capability {
   STRING_RANGES,
   /** Wildcard and nested queries, and those on runtime fields, which it can refuse too. */
   EXPENSIVE_QUERIES,
-  /** Full-text queries that narrow a comparison on a text field. */
-  TEXT_NARROWING,
+  /** Full-text queries that narrow a comparison, CIDR blocks, and parent/child fields. */
+  RICH_QUERIES,
   SORTS,
   AGGREGATIONS,
   DOC_VALUES,

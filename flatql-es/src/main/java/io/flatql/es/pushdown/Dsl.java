@@ -7,7 +7,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 
 /** Builds Query DSL as trees, which are shared and never changed once returned. */
@@ -55,15 +57,21 @@ public final class Dsl {
 
   /** Matches what any of the queries matches. */
   public static JsonNode or(Collection<JsonNode> queries) {
-    List<JsonNode> options = new ArrayList<>();
+    Set<JsonNode> distinct = new LinkedHashSet<>();
     for (JsonNode query : queries) {
       if (query.equals(ALL)) {
         return ALL;
       }
-      if (!query.equals(NONE) && !options.contains(query)) {
-        options.add(query);
+      JsonNode bool = query.path("bool");
+      if (bool.size() == 2
+          && bool.path("should").isArray()
+          && bool.path("minimum_should_match").intValue() == 1) {
+        bool.path("should").forEach(distinct::add);
+      } else if (!query.equals(NONE)) {
+        distinct.add(query);
       }
     }
+    List<JsonNode> options = List.copyOf(distinct);
     if (options.size() <= 1) {
       return options.isEmpty() ? NONE : options.get(0);
     }
@@ -89,6 +97,18 @@ public final class Dsl {
   /** Matches the documents in which Elasticsearch left a value of the field unindexed. */
   public static JsonNode ignored(String field) {
     return term("_ignored", TextNode.valueOf(field));
+  }
+
+  /** The query of a MATCH or a MATCH_PHRASE. Words that the field cannot hold match nothing. */
+  public static JsonNode match(String field, String words, boolean isPhrase) {
+    ObjectNode argument = object().put("query", words);
+    return isPhrase
+        ? onField("match_phrase", field, argument)
+        : onField("match", field, argument.put("lenient", true));
+  }
+
+  public static JsonNode queryString(String query) {
+    return object("query_string", object().put("query", query));
   }
 
   /** Matches the documents of the concrete indices. */

@@ -39,7 +39,10 @@ public record IndexedField(
         field,
         candidate ->
             isSearchable(candidate)
-                && (isScalar(candidate.type()) || candidate.type() == FieldType.FLATTENED_KEY));
+                && switch (candidate.type()) {
+                  case FLATTENED_KEY, JOIN_NAME, JOIN_PARENT, ID, ROUTING -> true;
+                  default -> isScalar(candidate.type());
+                });
   }
 
   /** Whether queries on the field find its documents. */

@@ -8,6 +8,7 @@ import io.flatql.es.mapping.MappedField;
 import io.flatql.planner.catalog.ReplanException;
 import io.flatql.planner.error.QueryException;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What reading a table needs to know of it, and what it can report back. Thread-safe. */
@@ -20,6 +21,12 @@ public interface ResolvedTable {
 
   /** The statement's requests. */
   Requests requests();
+
+  /** The one value of a type, such as a cache, that all statements on this client share. */
+  <T> T shared(Class<T> type, Supplier<T> factory);
+
+  /** About how many bytes of JSON the field takes in a document; 0 if no sample has shown it. */
+  long sampledBytes(MappedField field);
 
   /**
    * Reports two different values in a field that the statement reads as a scalar.

@@ -1,0 +1,115 @@
+package io.flatql.es.pushdown;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.flatql.es.mapping.FieldType;
+import io.flatql.es.mapping.MappedField;
+import io.flatql.es.mapping.Origin;
+import io.flatql.planner.error.QueryException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tests of one column's cells. It adds to the query on the index entries the documents whose
+ * entries misrepresent them. The queries are right for a list too, in which some element must pass.
+ */
+final class CellQueries {
+  /** For so few values it pays to look for their words among the unindexed documents. */
+  private static final int MOST_NARROWED_VALUES = 16;
+
+  private final MappedField field;
+  private final Limits limits;
+  private final EntryQueries entries;
+  private final @Nullable IndexedField indexed;
+
+  CellQueries(MappedField field, Limits limits) {
+    this.field = field;
+    this.limits = limits;
+    this.entries = new EntryQueries(limits);
+    this.indexed = searchable(field, limits);
+  }
+
+  /** Matches the documents with a value that the cluster left out of the field that is searched. */
+  JsonNode ignored() {
+    return indexed == null ? Dsl.NONE : indexed.ignored();
+  }
+
+  /** The documents in which some value passes the test. */
+  Graded passing(ValueTest test) {
+    List<Object> values = test instanceof ValueTest.OneOf oneOf ? oneOf.values() : null;
+    if (indexed == null) {
+      return Graded.superset(
+          values == null ? Dsl.ALL : entries.withTokensOf(field, values), obstacle());
+    }
+    Graded found = onEntries(indexed, test);
+    JsonNode hidden = Dsl.or(indexed.ignored(), indexed.predating());
+    if (values != null && values.size() <= MOST_NARROWED_VALUES) {
+      hidden = Dsl.and(hidden, entries.withTokensOf(field, values));
+    }
+    return new Graded(Dsl.or(found.query(), hidden), indexed.guard(), found.flaw());
+  }
+
+  /** The documents that have values, of which none passes the test. */
+  Graded failing(ValueTest test) {
+    if (indexed == null || !hasEntryForEachCell()) {
+      return Graded.notPushed(obstacle());
+    }
+    Graded found = onEntries(indexed, test);
+    if (!found.isExact()) {
+      return new Graded(Dsl.ALL, Dsl.NONE, found.flaw());
+    }
+    JsonNode others = Dsl.and(exists(indexed.field()), Dsl.not(found.query()));
+    return new Graded(Dsl.or(others, indexed.guard()), indexed.guard(), null);
+  }
+
+  /** The documents whose cell is NULL, or those whose cell is not. */
+  Graded isNull(boolean wanted) {
+    boolean isNested = field.type() == FieldType.NESTED;
+    if ((isNested && limits.allows(Capability.EXPENSIVE_QUERIES))
+        || (field.type() == FieldType.TEXT && IndexedField.isSearchable(field))) {
+      JsonNode present = isNested ? Dsl.nested(field.name(), Dsl.ALL) : exists(field);
+      return Graded.exact(wanted ? Dsl.not(present) : present);
+    }
+    if (indexed == null || !hasEntryForEachCell()) {
+      return Graded.notPushed(obstacle());
+    }
+    JsonNode present = Dsl.or(exists(indexed.field()), indexed.ignored(), indexed.predating());
+    JsonNode query = wanted ? Dsl.or(Dsl.not(present), indexed.standIns()) : present;
+    return new Graded(query, indexed.standIns(), null);
+  }
+
+  private Graded onEntries(IndexedField searched, ValueTest test) {
+    try {
+      return entries.translate(searched.field(), test);
+    } catch (QueryException e) {
+      // Only a row that the statement needs may fail it, and the engine will see to that.
+      return Graded.notPushed("the cluster cannot compute " + test.operand());
+    }
+  }
+
+  private boolean hasEntryForEachCell() {
+    return field.type() != FieldType.FLATTENED_KEY && field.type() != FieldType.JOIN_PARENT;
+  }
+
+  private String obstacle() {
+    if (field.type() == FieldType.TEXT && field.isIndexed()) {
+      return field.name() + " is a text field with no keyword sub-field";
+    }
+    return field.isIndexed() || field.origin() == Origin.RUNTIME
+        ? "the cluster cannot test " + field.name() + " (" + field.mappingType() + ") that way"
+        : field.name() + " is not indexed";
+  }
+
+  private static JsonNode exists(MappedField field) {
+    return field.type() == FieldType.ID ? Dsl.ALL : Dsl.exists(field.root());
+  }
+
+  private static @Nullable IndexedField searchable(MappedField field, Limits limits) {
+    boolean isAllowed =
+        switch (field.type()) {
+          case JOIN_NAME, JOIN_PARENT -> limits.allows(Capability.RICH_QUERIES);
+          default ->
+              field.origin() != Origin.RUNTIME || limits.allows(Capability.EXPENSIVE_QUERIES);
+        };
+    return isAllowed ? IndexedField.searchable(field).orElse(null) : null;
+  }
+}

@@ -1,0 +1,215 @@
+package io.flatql.es.pushdown;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.flatql.engine.expression.Evaluator;
+import io.flatql.es.mapping.FieldType;
+import io.flatql.es.mapping.IndexGroup;
+import io.flatql.es.mapping.MappedField;
+import io.flatql.planner.error.QueryException;
+import io.flatql.planner.expression.And;
+import io.flatql.planner.expression.AnyElement;
+import io.flatql.planner.expression.Call;
+import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.expression.InList;
+import io.flatql.planner.expression.IsNull;
+import io.flatql.planner.expression.KeyFilter;
+import io.flatql.planner.expression.KeySet;
+import io.flatql.planner.expression.Literal;
+import io.flatql.planner.expression.Not;
+import io.flatql.planner.expression.Or;
+import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.type.ListType;
+import io.flatql.planner.type.StructType;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Translates conditions for one group of indices. NOT goes down to the leaves, each of which is
+ * asked for the documents where it is TRUE, or for those where it is FALSE, so NULL is in neither.
+ */
+final class ConditionTranslator {
+  private final IndexGroup group;
+  private final Scope scope;
+  private final Limits limits;
+
+  /** The values ignored in the fields searched so far, which only the root document records. */
+  private final List<JsonNode> ignored = new ArrayList<>();
+
+  ConditionTranslator(IndexGroup group, Scope scope, Limits limits) {
+    this.group = group;
+    this.scope = scope;
+    this.limits = limits;
+  }
+
+  /** The documents for which the condition has the wanted value. */
+  Graded translate(Expr original, boolean wanted) {
+    if (original instanceof KeyFilter filter) {
+      return keys(filter);
+    }
+    Expr condition = Conditions.restate(original);
+    if (condition instanceof Not not) {
+      return translate(not.operand(), !wanted);
+    }
+    if (condition instanceof And || condition instanceof Or) {
+      List<Graded> parts = Exprs.map(condition.children(), term -> translate(term, wanted));
+      return (condition instanceof And) == wanted ? Graded.and(parts) : Graded.or(parts);
+    }
+    PredicateColumn predicate = scope.predicates().get(condition);
+    if (predicate != null) {
+      return Graded.exact(wanted ? predicate.query() : Dsl.not(predicate.query()));
+    }
+    Set<Symbol> varying = Exprs.symbols(condition);
+    varying.removeAll(scope.constants().keySet());
+    if (varying.stream().allMatch(symbol -> scope.has(symbol, FieldType.INDEX))) {
+      return evaluate(condition, varying, wanted);
+    }
+    return leaf(condition, wanted);
+  }
+
+  private Graded leaf(Expr condition, boolean wanted) {
+    if (condition instanceof AnyElement any) {
+      return anyElement(any, wanted);
+    }
+    if (condition instanceof IsNull isNull) {
+      MappedField field = scope.field(isNull.operand());
+      if (field != null) {
+        return cells(field).isNull(wanted);
+      }
+    }
+    if (condition instanceof InList in && in.candidates().isEmpty()) {
+      return wanted ? Graded.NONE : Graded.ALL;
+    }
+    ValueTest test = ValueTest.of(condition);
+    MappedField field = test == null ? null : scope.field(test.operand());
+    if (test == null || field == null) {
+      return Graded.notPushed(Operands.obstacle(test == null ? condition : test.operand()));
+    }
+    if (test.operand().type() instanceof ListType) {
+      return Graded.notPushed("the cluster cannot compare whole lists");
+    }
+    return wanted ? cells(field).passing(test) : cells(field).failing(test);
+  }
+
+  private Graded passing(ValueTest test) {
+    MappedField field = scope.field(test.operand());
+    return field == null
+        ? Graded.notPushed(Operands.obstacle(test.operand()))
+        : cells(field).passing(test);
+  }
+
+  private Graded keys(KeyFilter filter) {
+    Expr key = filter.key();
+    Symbol column = Operands.column(key);
+    Literal constant = column == null ? null : scope.constants().get(column);
+    if (constant != null && constant.isNull()) {
+      return Graded.NONE;
+    }
+    KeySet keys = filter.keys();
+    return passing(
+        keys.isPlaceholder()
+            ? new ValueTest.UnknownKeys(key, keys.origin())
+            : new ValueTest.OneOf(key, keys.values()));
+  }
+
+  /** Decides a condition here, for each index: {@code _index} in a query would expand aliases. */
+  private Graded evaluate(Expr condition, Set<Symbol> indexNames, boolean wanted) {
+    Map<Symbol, Literal> values = new HashMap<>(scope.constants());
+    List<String> candidates = indexNames.isEmpty() ? group.names().subList(0, 1) : group.names();
+    List<String> passing = new ArrayList<>();
+    for (String name : candidates) {
+      indexNames.forEach(symbol -> values.put(symbol, Literal.of(name)));
+      try {
+        Literal result = Evaluator.evaluateConstant(Exprs.replace(condition, values));
+        if (Objects.equals(result.value(), wanted)) {
+          passing.add(name);
+        }
+      } catch (QueryException e) {
+        return Graded.notPushed("it fails for some rows");
+      }
+    }
+    return passing.size() == candidates.size()
+        ? Graded.ALL
+        : Graded.exact(Dsl.inIndices(passing, limits.maxTerms()));
+  }
+
+  private Graded anyElement(AnyElement any, boolean wanted) {
+    Expr list = Operands.withoutWidening(any.list());
+    MappedField field = list instanceof Symbol ? scope.field(list) : null;
+    if (field == null) {
+      return Graded.notPushed(Operands.obstacle(list));
+    }
+    if (any.element().type() instanceof StructType) {
+      return wanted && limits.allows(Capability.EXPENSIVE_QUERIES)
+          ? anyObject(field, any)
+          : Graded.notPushed("the cluster is not asked about every nested object");
+    }
+    CellQueries cells = cells(field);
+    if (wanted) {
+      return someElement(cells, any.element(), any.test());
+    }
+    ValueTest test = elementTest(any.element(), Conditions.restate(any.test()));
+    return test == null ? Graded.notPushed(Operands.obstacle(any.test())) : cells.failing(test);
+  }
+
+  private static Graded someElement(CellQueries cells, Symbol element, Expr original) {
+    Expr condition = Conditions.restate(original);
+    ValueTest test = elementTest(element, condition);
+    if (test != null) {
+      return cells.passing(test);
+    }
+    if (!(condition instanceof And || condition instanceof Or)) {
+      return Graded.notPushed(Operands.obstacle(original));
+    }
+    List<Graded> parts = Exprs.map(condition.children(), term -> someElement(cells, element, term));
+    return condition instanceof Or
+        ? Graded.or(parts)
+        : Graded.superset(Graded.and(parts).query(), "different elements may pass its parts");
+  }
+
+  private static @Nullable ValueTest elementTest(Symbol element, Expr condition) {
+    ValueTest test = ValueTest.of(condition);
+    return test != null && element.equals(Operands.column(test.operand())) ? test : null;
+  }
+
+  private Graded anyObject(MappedField nested, AnyElement any) {
+    Scope members = Scope.empty();
+    Expr test = withMemberSymbols(any.test(), any.element(), nested, members);
+    ConditionTranslator inner = new ConditionTranslator(group, members, limits);
+    Graded found = inner.translate(test, true);
+    if (!found.isPushed()) {
+      return found;
+    }
+    ignored.addAll(inner.ignored);
+    JsonNode query = Dsl.or(Dsl.nested(nested.name(), found.query()), Dsl.or(inner.ignored));
+    return found.isExact() && !found.isGuarded() && Dsl.or(inner.ignored).equals(Dsl.NONE)
+        ? Graded.exact(query)
+        : Graded.superset(query, "the index may misrepresent a nested object");
+  }
+
+  /** Replaces each member of the element by a symbol, which it adds to the scope. */
+  private static Expr withMemberSymbols(
+      Expr expr, Symbol element, MappedField nested, Scope scope) {
+    if (expr instanceof Call call
+        && call.name().equals("struct_extract")
+        && call.arguments().get(0).equals(element)
+        && call.arguments().get(1) instanceof Literal name
+        && name.value() instanceof String member) {
+      Symbol symbol = new Symbol(nested.name() + "." + member, call.type());
+      scope.add(symbol, nested.members().get(member));
+      return symbol;
+    }
+    return expr.mapChildren(child -> withMemberSymbols(child, element, nested, scope));
+  }
+
+  private CellQueries cells(MappedField field) {
+    CellQueries cells = new CellQueries(field, limits);
+    ignored.add(cells.ignored());
+    return cells;
+  }
+}

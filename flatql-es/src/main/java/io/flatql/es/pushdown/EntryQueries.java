@@ -1,0 +1,122 @@
+package io.flatql.es.pushdown;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import io.flatql.es.mapping.FieldType;
+import io.flatql.es.mapping.MappedField;
+import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.type.ScalarType;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/**
+ * Picks the queries for a field's type. They find the documents with an index entry that passes.
+ */
+final class EntryQueries {
+  private static final Pattern DIGITS = Pattern.compile("0|-?[1-9]\\d{0,18}");
+
+  private final Limits limits;
+
+  EntryQueries(Limits limits) {
+    this.limits = limits;
+  }
+
+  Graded translate(MappedField field, ValueTest test) {
+    Scale scale = Scale.of(field);
+    boolean testsText = Operands.elementType(test.operand().type()) == ScalarType.VARCHAR;
+    if (scale != null && testsText && !field.type().sqlType().isInteger()) {
+      return Graded.notPushed(field.name() + " is compared as text, but is not mapped as text");
+    }
+    if (test instanceof ValueTest.UnknownKeys keys) {
+      return Graded.superset(
+          field.type() == FieldType.ID
+              ? Dsl.object("ids", Dsl.object("values", keys.placeholder()))
+              : Dsl.onField("terms", field.name(), keys.placeholder()),
+          "the keys are not known yet");
+    }
+    if (scale != null) {
+      return testsText ? asDigits(field, scale, test) : onScale(field, scale, test);
+    }
+    return switch (field.type()) {
+      case IP -> IpQueries.translate(field, test, limits);
+      case ID, JOIN_NAME, JOIN_PARENT ->
+          test instanceof ValueTest.OneOf oneOf
+              ? identifiers(field, oneOf.values())
+              : Graded.notPushed("the cluster can test " + field.name() + " only for equality");
+      default -> new KeywordQueries(field, limits).translate(test);
+    };
+  }
+
+  /**
+   * Matches the documents in which a text field may equal one of the values. The same text gives
+   * the same tokens under the same analyzer, so such a document has all of them.
+   */
+  JsonNode withTokensOf(MappedField text, List<Object> values) {
+    if (text.type() != FieldType.TEXT
+        || !IndexedField.isSearchable(text)
+        || !limits.allows(Capability.RICH_QUERIES)
+        || values.size() > Limits.MOST_CLAUSES) {
+      return Dsl.ALL;
+    }
+    List<JsonNode> matches = new ArrayList<>();
+    for (Object value : values) {
+      if (!KeywordQueries.isWellFormed((String) value)) {
+        return Dsl.ALL;
+      }
+      ObjectNode match =
+          Dsl.object()
+              .put("query", (String) value)
+              .put("operator", "and")
+              .put("analyzer", text.definition().path("analyzer").asText("default"))
+              .put("zero_terms_query", "all")
+              .put("auto_generate_synonyms_phrase_query", false);
+      matches.add(Dsl.onField("match", text.name(), match));
+    }
+    return Dsl.or(matches);
+  }
+
+  private Graded onScale(MappedField field, Scale scale, ValueTest test) {
+    ScaleQueries queries = new ScaleQueries(field, scale, test.operand(), limits.maxTerms());
+    return test instanceof ValueTest.Between between
+        ? queries.between(between)
+        : queries.oneOf(((ValueTest.OneOf) test).values());
+  }
+
+  /** An integer field that is cast to text, or whose column is text in another index. */
+  private Graded asDigits(MappedField field, Scale scale, ValueTest test) {
+    if (!(test instanceof ValueTest.OneOf oneOf)) {
+      return Graded.notPushed(field.name() + " is compared as text, but is mapped as a number");
+    }
+    List<Object> numbers = new ArrayList<>();
+    for (Object value : oneOf.values()) {
+      if (DIGITS.matcher((String) value).matches()) {
+        numbers.add(new BigDecimal((String) value));
+      }
+    }
+    Symbol number = new Symbol(field.name(), field.type().sqlType());
+    return new ScaleQueries(field, scale, number, limits.maxTerms()).oneOf(numbers);
+  }
+
+  private Graded identifiers(MappedField field, List<Object> values) {
+    List<JsonNode> terms =
+        values.stream()
+            .filter(value -> !value.equals(""))
+            .<JsonNode>map(value -> TextNode.valueOf((String) value))
+            .toList();
+    if (field.type() == FieldType.ID) {
+      return Graded.exact(Dsl.ids(terms, limits.maxIds()));
+    }
+    if (field.type() == FieldType.JOIN_NAME) {
+      return Graded.exact(Dsl.terms(field.root(), terms, limits.maxTerms()));
+    }
+    List<JsonNode> byRelation = new ArrayList<>();
+    for (Map.Entry<String, JsonNode> relation : field.definition().path("relations").properties()) {
+      byRelation.add(Dsl.terms(field.root() + "#" + relation.getKey(), terms, limits.maxTerms()));
+    }
+    return Graded.superset(Dsl.or(byRelation), "a parent is indexed under its own id too");
+  }
+}

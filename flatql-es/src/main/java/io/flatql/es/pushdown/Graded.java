@@ -1,0 +1,59 @@
+package io.flatql.es.pushdown;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.flatql.planner.expression.Exprs;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A query that matches every document that meets a condition, and how many others it may match.
+ *
+ * @param guard the query is exact, if at all, only on the documents that this does not match
+ * @param flaw why the query may match too much, or null if it is exact
+ */
+record Graded(JsonNode query, JsonNode guard, @Nullable String flaw) {
+  static final Graded ALL = exact(Dsl.ALL);
+  static final Graded NONE = exact(Dsl.NONE);
+
+  static Graded exact(JsonNode query) {
+    return new Graded(query, Dsl.NONE, null);
+  }
+
+  static Graded superset(JsonNode query, String flaw) {
+    return query.equals(Dsl.NONE) ? NONE : new Graded(query, Dsl.NONE, flaw);
+  }
+
+  static Graded notPushed(String reason) {
+    return superset(Dsl.ALL, reason);
+  }
+
+  static Graded and(List<Graded> parts) {
+    return combine(Dsl.and(Exprs.map(parts, Graded::query)), parts);
+  }
+
+  static Graded or(List<Graded> parts) {
+    return parts.contains(ALL) ? ALL : combine(Dsl.or(Exprs.map(parts, Graded::query)), parts);
+  }
+
+  boolean isExact() {
+    return flaw == null;
+  }
+
+  boolean isGuarded() {
+    return !guard.equals(Dsl.NONE);
+  }
+
+  boolean isPushed() {
+    return isExact() || !query.equals(Dsl.ALL);
+  }
+
+  private static Graded combine(JsonNode query, List<Graded> parts) {
+    if (query.equals(Dsl.NONE)) {
+      return NONE;
+    }
+    String flaw =
+        parts.stream().map(Graded::flaw).filter(Objects::nonNull).findFirst().orElse(null);
+    return new Graded(query, Dsl.or(Exprs.map(parts, Graded::guard)), flaw);
+  }
+}

@@ -1,0 +1,166 @@
+package io.flatql.es.pushdown;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.flatql.engine.source.ScanRequest;
+import io.flatql.es.mapping.FieldType;
+import io.flatql.es.mapping.IndexGroup;
+import io.flatql.es.mapping.MappedField;
+import io.flatql.planner.expression.And;
+import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.expression.KeyFilter;
+import io.flatql.planner.expression.Not;
+import io.flatql.planner.expression.Or;
+import io.flatql.planner.expression.Symbol;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/** The conditions of a scan, graded for one group of indices. */
+final class GroupTranslation {
+  private final IndexGroup group;
+  private final ScanRequest request;
+  private final Scope scope;
+  private final Limits limits;
+  private final JsonNode restriction;
+
+  /** In the order of the request's conditions. */
+  private final List<Graded> grades = new ArrayList<>();
+
+  GroupTranslation(
+      IndexGroup group, boolean isWholeTable, ScanRequest request, Set<Capability> capabilities) {
+    this.group = group;
+    this.request = request;
+    this.scope = Scope.of(group, request.columns());
+    this.limits = Limits.of(group, capabilities);
+    this.restriction = isWholeTable ? Dsl.ALL : Dsl.inIndices(group.names(), limits.maxTerms());
+    ConditionTranslator translator = new ConditionTranslator(group, scope, limits);
+    int clausesLeft = Limits.MOST_CLAUSES;
+    for (Expr condition : request.conditions()) {
+      Graded graded =
+          limits.allows(Capability.FILTERS)
+              ? translator.translate(condition, true)
+              : Graded.notPushed("pushdown is off");
+      int clauses = Limits.clauses(graded.query());
+      if (clauses > clausesLeft || Limits.depth(graded.query()) > Limits.MOST_DEPTH) {
+        graded = Graded.notPushed("the query would be too large for the cluster");
+      } else {
+        clausesLeft -= clauses;
+      }
+      grades.add(graded);
+    }
+  }
+
+  Graded grade(int condition) {
+    return grades.get(condition);
+  }
+
+  boolean canMatch() {
+    return grades.stream().noneMatch(graded -> graded.query().equals(Dsl.NONE));
+  }
+
+  /** The queries of the conditions that read only dates; {@link Dsl#ALL} if there are none. */
+  JsonNode timeFilter() {
+    List<JsonNode> queries = new ArrayList<>();
+    for (int i = 0; i < grades.size(); i++) {
+      Expr condition = request.conditions().get(i);
+      if (!(condition instanceof KeyFilter)
+          && Exprs.symbols(condition).stream().allMatch(this::isDate)) {
+        queries.add(grades.get(i).query());
+      }
+    }
+    JsonNode times = Dsl.and(queries);
+    return times.equals(Dsl.ALL) ? times : Dsl.and(restriction, times);
+  }
+
+  GroupQuery query() {
+    boolean scores =
+        request.columns().keySet().stream().anyMatch(symbol -> scope.has(symbol, FieldType.SCORE));
+    List<JsonNode> filters = new ArrayList<>(List.of(restriction));
+    List<JsonNode> guards = new ArrayList<>();
+    List<Expr> rechecks = new ArrayList<>();
+    List<Expr> guardedRechecks = new ArrayList<>();
+    Set<Expr> required = new HashSet<>();
+    for (int i = 0; i < grades.size(); i++) {
+      Expr condition = request.conditions().get(i);
+      Graded graded = grades.get(i);
+      if (scores && graded.isExact() && scope.predicates().containsKey(condition)) {
+        required.add(condition);
+        continue;
+      }
+      filters.add(graded.query());
+      if (condition instanceof KeyFilter) {
+        continue;
+      }
+      if (!graded.isExact()) {
+        rechecks.add(condition);
+      } else if (graded.isGuarded()) {
+        guardedRechecks.add(condition);
+        guards.add(graded.guard());
+      }
+    }
+    Set<Symbol> read = new HashSet<>(request.outputs());
+    read.addAll(Exprs.symbols(rechecks));
+    read.addAll(Exprs.symbols(guardedRechecks));
+    JsonNode query =
+        withPredicates(Dsl.and(filters), symbol -> scores || read.contains(symbol), required);
+    JsonNode guard = guards.isEmpty() ? null : Dsl.or(guards);
+    return new GroupQuery(group, query, rechecks, guardedRechecks, guard, watched());
+  }
+
+  /** Adds the predicates that score or are read. Only the required ones narrow the search. */
+  private JsonNode withPredicates(JsonNode filter, Predicate<Symbol> isNeeded, Set<Expr> required) {
+    ObjectNode bool = Dsl.object();
+    scope
+        .predicates()
+        .forEach(
+            (symbol, predicate) -> {
+              if (isNeeded.test(symbol)) {
+                ObjectNode named = Dsl.object("must", predicate.query());
+                bool.withArrayProperty(required.contains(symbol) ? "must" : "should")
+                    .add(Dsl.object("bool", named.put("_name", predicate.name())));
+              }
+            });
+    if (bool.isEmpty()) {
+      return filter;
+    }
+    bool.withArrayProperty("filter").add(filter);
+    return Dsl.object("bool", bool.put("minimum_should_match", 0));
+  }
+
+  /**
+   * The scalar columns with both ends of a range. As a list such a column would need one element
+   * between them if they came from BETWEEN, whereas the query lets an element meet each.
+   */
+  private Set<Symbol> watched() {
+    Set<Symbol> bounded = new HashSet<>();
+    Set<Symbol> watched = new LinkedHashSet<>();
+    request.conditions().forEach(condition -> findRanges(condition, bounded, watched));
+    return watched;
+  }
+
+  private void findRanges(Expr condition, Set<Symbol> bounded, Set<Symbol> watched) {
+    if (condition instanceof And || condition instanceof Or || condition instanceof Not) {
+      condition.children().forEach(term -> findRanges(term, bounded, watched));
+    } else if (ValueTest.of(condition) instanceof ValueTest.Between between) {
+      Symbol column = Operands.column(between.operand());
+      MappedField field = scope.field(between.operand());
+      if (column != null && field != null && canHoldArray(field) && !bounded.add(column)) {
+        watched.add(column);
+      }
+    }
+  }
+
+  private boolean canHoldArray(MappedField field) {
+    return field.type().canBeList()
+        && !group.indices().stream().allMatch(index -> index.mapping().refusesArrays(field));
+  }
+
+  private boolean isDate(Symbol symbol) {
+    return scope.has(symbol, FieldType.DATE) || scope.has(symbol, FieldType.DATE_NANOS);
+  }
+}

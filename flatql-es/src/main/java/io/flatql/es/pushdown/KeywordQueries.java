@@ -1,0 +1,128 @@
+package io.flatql.es.pushdown;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import io.flatql.es.mapping.FieldType;
+import io.flatql.es.mapping.MappedField;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Tests of strings, on a field that indexes each of them whole. */
+final class KeywordQueries {
+  /** The cluster builds an automaton for a pattern or a bound, and refuses a large one. */
+  private static final int LONGEST_PATTERN = 200;
+
+  private static final Graded TOO_LONG = Graded.notPushed("the text is too long for the cluster");
+
+  private final MappedField field;
+  private final Limits limits;
+
+  KeywordQueries(MappedField field, Limits limits) {
+    this.field = field;
+    this.limits = limits;
+  }
+
+  Graded translate(ValueTest test) {
+    if (test instanceof ValueTest.OneOf oneOf) {
+      return oneOf(oneOf.values());
+    }
+    if (field.hasNormalizer()) {
+      return Graded.notPushed(normalizerFlaw());
+    }
+    if (field.type() == FieldType.VERSION || field.type() == FieldType.ROUTING) {
+      return Graded.notPushed("the cluster can test " + field.name() + " only for equality");
+    }
+    if (!limits.allows(Capability.STRING_RANGES)) {
+      return Limits.REFUSED;
+    }
+    if (test instanceof ValueTest.Like like) {
+      return like(like);
+    }
+    return test instanceof ValueTest.Between between && field.type() != FieldType.FLATTENED_KEY
+        ? between(between)
+        : Graded.notPushed("the cluster cannot test " + field.mappingType() + " fields that way");
+  }
+
+  /** Whether the text has no lone surrogate, which the cluster would read as another character. */
+  static boolean isWellFormed(String text) {
+    for (int i = 0; i < text.length(); i = text.offsetByCodePoints(i, 1)) {
+      if (Character.getType(text.codePointAt(i)) == Character.SURROGATE) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private Graded oneOf(List<Object> values) {
+    List<JsonNode> terms = new ArrayList<>(values.size());
+    for (Object value : values) {
+      String text = (String) value;
+      if (!isWellFormed(text) || !canFind(text, text.length())) {
+        return Graded.notPushed("the index of " + field.name() + " cannot hold such a value");
+      }
+      terms.add(TextNode.valueOf(text));
+    }
+    JsonNode query = Dsl.terms(field.name(), terms, limits.maxTerms());
+    return field.hasNormalizer() ? Graded.superset(query, normalizerFlaw()) : Graded.exact(query);
+  }
+
+  /** A flattened field indexes no key that holds an object, and drops long values without trace. */
+  private boolean canFind(String start, int longest) {
+    return field.type() != FieldType.FLATTENED_KEY
+        || (!start.startsWith("{") && !start.startsWith("[") && longest <= field.ignoreAbove());
+  }
+
+  private Graded between(ValueTest.Between test) {
+    ObjectNode range = Dsl.object();
+    boolean fits = addBound(range, "gt", test.lower()) && addBound(range, "lt", test.upper());
+    return fits ? Graded.exact(Dsl.onField("range", field.name(), range)) : TOO_LONG;
+  }
+
+  private static boolean addBound(ObjectNode range, String name, ValueTest.@Nullable Bound bound) {
+    if (bound == null) {
+      return true;
+    }
+    String text = (String) bound.value();
+    range.put(bound.isIncluded() ? name + "e" : name, text);
+    return fits(text);
+  }
+
+  private Graded like(ValueTest.Like test) {
+    TextPattern pattern = test.ignoresCase() ? test.pattern().foldingOnlyAscii() : test.pattern();
+    String prefix = test.ignoresCase() ? "" : pattern.prefix();
+    boolean isFlattened = field.type() == FieldType.FLATTENED_KEY;
+    if (!fits(pattern.wildcard())) {
+      return TOO_LONG;
+    }
+    if (isFlattened && (prefix.isEmpty() || !canFind(prefix, MappedField.NO_LIMIT))) {
+      return Graded.notPushed("the cluster cannot match a pattern on a flattened field");
+    }
+    JsonNode starts =
+        prefix.isEmpty()
+            ? Dsl.exists(field.name())
+            : Dsl.onField("prefix", field.name(), TextNode.valueOf(prefix));
+    if (pattern.isPrefix() && !test.ignoresCase()) {
+      return Graded.exact(starts);
+    }
+    if (isFlattened || !pattern.isSimpleEnough() || !limits.allows(Capability.EXPENSIVE_QUERIES)) {
+      return Graded.superset(
+          prefix.isEmpty() ? Dsl.ALL : starts, "the cluster is not asked to match such a pattern");
+    }
+    ObjectNode wildcard = Dsl.object().put("value", pattern.wildcard());
+    return test.ignoresCase()
+        ? Graded.superset(
+            Dsl.onField("wildcard", field.name(), wildcard.put("case_insensitive", true)),
+            "the cluster folds only the case of ASCII")
+        : Graded.exact(Dsl.onField("wildcard", field.name(), wildcard));
+  }
+
+  private static boolean fits(String text) {
+    return text.length() <= LONGEST_PATTERN && isWellFormed(text);
+  }
+
+  private String normalizerFlaw() {
+    return field.name() + " has a normalizer";
+  }
+}

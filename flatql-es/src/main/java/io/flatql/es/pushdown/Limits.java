@@ -1,0 +1,59 @@
+package io.flatql.es.pushdown;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.flatql.es.mapping.ConcreteIndex;
+import io.flatql.es.mapping.IndexGroup;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * What a group of indices can be asked.
+ *
+ * @param maxTerms the most values in a {@code terms} query
+ * @param maxIds the most values in an {@code ids} query
+ */
+record Limits(Set<Capability> capabilities, int maxTerms, int maxIds) {
+  static final Graded REFUSED = Graded.notPushed("the cluster does not allow that kind of query");
+
+  /** The fewest clauses that any node allows in a search, less some for the scan's own. */
+  static final int MOST_CLAUSES = 950;
+
+  /** Likewise, how deep queries may be nested. */
+  static final int MOST_DEPTH = 14;
+
+  static Limits of(IndexGroup group, Set<Capability> capabilities) {
+    int maxTerms = group.least(ConcreteIndex::maxTermsCount);
+    int maxIds = Math.min(maxTerms, group.least(ConcreteIndex::maxResultWindow));
+    return new Limits(capabilities, maxTerms, maxIds);
+  }
+
+  boolean allows(Capability capability) {
+    return capabilities.contains(capability);
+  }
+
+  /** About how many clauses the cluster will count in a query. */
+  static int clauses(JsonNode query) {
+    int clauses = 0;
+    for (JsonNode child : children(query)) {
+      clauses += clauses(child);
+    }
+    for (JsonNode match : query.path("match")) {
+      clauses += match.path("query").asText().split("[^A-Za-z0-9]+", -1).length;
+    }
+    return Math.max(1, clauses);
+  }
+
+  static int depth(JsonNode query) {
+    return 1 + children(query).stream().mapToInt(Limits::depth).max().orElse(0);
+  }
+
+  private static List<JsonNode> children(JsonNode query) {
+    if (query.has("nested")) {
+      return List.of(query.path("nested").path("query"));
+    }
+    List<JsonNode> children = new ArrayList<>();
+    query.path("bool").forEach(clauses -> clauses.forEach(children::add));
+    return children;
+  }
+}

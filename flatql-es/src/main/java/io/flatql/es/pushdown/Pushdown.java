@@ -1,0 +1,85 @@
+package io.flatql.es.pushdown;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.flatql.engine.source.ScanRequest;
+import io.flatql.engine.trace.ScanTrace;
+import io.flatql.es.mapping.ConcreteIndex;
+import io.flatql.es.mapping.FieldType;
+import io.flatql.es.mapping.IndexGroup;
+import io.flatql.es.mapping.MappedField;
+import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.expression.KeyFilter;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+
+/** Decides what the cluster does of a scan's conditions. */
+public final class Pushdown {
+  private Pushdown() {}
+
+  public static ScanQuery translate(
+      List<ConcreteIndex> indices, ScanRequest request, Set<Capability> capabilities) {
+    List<IndexGroup> groups = IndexGroup.of(indices, request.columns().values());
+    List<GroupTranslation> translations =
+        Exprs.map(
+            groups,
+            group -> new GroupTranslation(group, groups.size() == 1, request, capabilities));
+    List<GroupTranslation> live = translations.stream().filter(GroupTranslation::canMatch).toList();
+    JsonNode timeFilter = Dsl.or(Exprs.map(live, GroupTranslation::timeFilter));
+    return new ScanQuery(
+        Exprs.map(live, GroupTranslation::query),
+        live.isEmpty() || timeFilter.equals(Dsl.ALL) ? null : timeFilter,
+        capabilities,
+        trace -> explain(request.conditions(), live.isEmpty() ? translations : live, trace));
+  }
+
+  /** What the cluster can do with a field, in a few words. */
+  public static String describe(MappedField field) {
+    List<String> work = new ArrayList<>();
+    IndexedField searched = IndexedField.searchable(field).orElse(null);
+    if (field.type() == FieldType.NESTED) {
+      work.add("filters on members");
+    } else if (field.type() == FieldType.FLATTENED) {
+      work.add("equality on keys");
+    } else if (searched != null) {
+      work.add(testsEqualityOnly(searched.field()) ? "equality" : "filters");
+    } else if (field.type() == FieldType.TEXT && field.isIndexed()) {
+      work.add("narrowed equality");
+    }
+    IndexedField.docValues(field)
+        .ifPresent(values -> work.add(values.sortsLikeSql() ? "sorts, groups" : "groups"));
+    if (field.type() == FieldType.TEXT && field.isIndexed()) {
+      work.add("full text");
+    }
+    return work.isEmpty() ? "nothing" : String.join(", ", work);
+  }
+
+  private static boolean testsEqualityOnly(MappedField field) {
+    return switch (field.type()) {
+      case IP, VERSION, JOIN_NAME, JOIN_PARENT, FLATTENED_KEY, ID, ROUTING -> true;
+      default -> field.hasNormalizer();
+    };
+  }
+
+  private static void explain(
+      List<Expr> conditions, List<GroupTranslation> groups, ScanTrace trace) {
+    for (int i = 0; i < conditions.size(); i++) {
+      Expr condition = conditions.get(i);
+      for (GroupTranslation group : groups) {
+        Graded graded = group.grade(i);
+        String flaw = graded.flaw();
+        if (flaw != null && !graded.isPushed()) {
+          trace.addNotPushed(condition.toString(), flaw);
+        } else if (condition instanceof KeyFilter filter) {
+          trace.addKeyFilter(filter.keys());
+        } else {
+          trace.addPushed(condition.toString());
+          if (flaw != null) {
+            trace.addNote(condition + " is checked again in the engine: " + flaw);
+          }
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,159 @@
+package io.flatql.es.pushdown;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.BigIntegerNode;
+import com.fasterxml.jackson.databind.node.BooleanNode;
+import com.fasterxml.jackson.databind.node.DoubleNode;
+import com.fasterxml.jackson.databind.node.LongNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import io.flatql.engine.time.Micros;
+import io.flatql.es.mapping.FieldType;
+import io.flatql.es.mapping.MappedField;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The values that a numeric, date or boolean field can hold, numbered in order. A bound worked out
+ * on these steps is one that the field holds exactly, so the cluster has nothing to round.
+ *
+ * @param factor the steps in a unit of a scaled float
+ */
+record Scale(FieldType type, long first, long last, double factor) {
+  private static final long NANOS_PER_MILLI = 1_000_000;
+  private static final long MOST_MILLIS = Long.MAX_VALUE / Micros.PER_MILLISECOND;
+  private static final long LAST_HALF_FLOAT = 0x7bff;
+  private static final int HALF_FRACTION_BITS = 10;
+  private static final int HALF_LEAST_EXPONENT = -24;
+  private static final long LAST_EXACT_SCALED_STEP = 1L << 50;
+  private static final BigInteger UNSIGNED_OFFSET = BigInteger.ONE.shiftLeft(Long.SIZE - 1);
+  private static final Instant YEAR_1 = Instant.parse("0001-01-01T00:00:00Z");
+  private static final Instant YEAR_10000 = Instant.parse("+10000-01-01T00:00:00Z");
+
+  /** Null if the field holds none of those kinds. */
+  static @Nullable Scale of(MappedField field) {
+    FieldType type = field.type();
+    long last =
+        switch (type) {
+          case BOOLEAN -> 1;
+          case BYTE -> Byte.MAX_VALUE;
+          case SHORT -> Short.MAX_VALUE;
+          case INTEGER -> Integer.MAX_VALUE;
+          case LONG, UNSIGNED_LONG, SCALED_FLOAT, DATE_NANOS -> Long.MAX_VALUE;
+          case HALF_FLOAT -> LAST_HALF_FLOAT;
+          case FLOAT -> Float.floatToIntBits(Float.MAX_VALUE);
+          case DOUBLE -> Double.doubleToLongBits(Double.MAX_VALUE);
+          case DATE -> MOST_MILLIS - 1;
+          default -> 0;
+        };
+    long first = type == FieldType.BOOLEAN || type == FieldType.DATE_NANOS ? 0 : ~last;
+    return last == 0 ? null : new Scale(type, first, last, field.scalingFactor());
+  }
+
+  boolean isDate() {
+    return type == FieldType.DATE || type == FieldType.DATE_NANOS;
+  }
+
+  /** The cell at a step. A negative floating step is the complement of its magnitude's bits. */
+  Object value(long step) {
+    long bits = step < 0 ? ~step : step;
+    int sign = step < 0 ? -1 : 1;
+    return switch (type) {
+      case BOOLEAN -> Boolean.valueOf(step == 1);
+      case UNSIGNED_LONG -> new BigDecimal(BigInteger.valueOf(step).add(UNSIGNED_OFFSET));
+      case HALF_FLOAT -> Float.valueOf(sign * halfFloat((int) bits));
+      case FLOAT -> Float.valueOf(sign * Float.intBitsToFloat((int) bits));
+      case DOUBLE -> Double.valueOf(sign * Double.longBitsToDouble(bits));
+      case SCALED_FLOAT -> Double.valueOf(step / factor);
+      case DATE -> Instant.ofEpochMilli(step);
+      case DATE_NANOS -> Instant.ofEpochSecond(0, step);
+      default -> Long.valueOf(step);
+    };
+  }
+
+  /** A step near a constant, from which to search. */
+  long near(Object constant) {
+    long step = 0;
+    if (constant instanceof Instant instant) {
+      double millis = instant.getEpochSecond() * 1e3 + instant.getNano() / (double) NANOS_PER_MILLI;
+      step = (long) (type == FieldType.DATE_NANOS ? millis * NANOS_PER_MILLI : millis);
+    } else if (constant instanceof Number number) {
+      double value = number.doubleValue();
+      long signs = value < 0 ? -1 : 0;
+      step =
+          switch (type) {
+            case FLOAT -> Float.floatToIntBits(Math.abs((float) value)) ^ signs;
+            case DOUBLE -> Double.doubleToLongBits(Math.abs(value)) ^ signs;
+            case SCALED_FLOAT -> (long) (value * factor);
+            case UNSIGNED_LONG -> number.longValue() ^ Long.MIN_VALUE;
+            default -> number.longValue();
+          };
+    }
+    return Math.max(first, Math.min(last, step));
+  }
+
+  /** Whether the cluster can be told this step without losing digits. */
+  boolean isExactAt(long step) {
+    return type != FieldType.SCALED_FLOAT
+        || step == first
+        || step == last
+        || Math.abs(step) < LAST_EXACT_SCALED_STEP;
+  }
+
+  /** The step as a value of a {@code term} query, in which a number is a date's milliseconds. */
+  JsonNode term(long step) {
+    Object value = value(step);
+    if (value instanceof Boolean flag) {
+      return BooleanNode.valueOf(flag);
+    }
+    if (value instanceof BigDecimal unsigned) {
+      return BigIntegerNode.valueOf(unsigned.toBigInteger());
+    }
+    return value instanceof Float || value instanceof Double
+        ? DoubleNode.valueOf(((Number) value).doubleValue())
+        : LongNode.valueOf(step);
+  }
+
+  /** The argument of a {@code range} query for these steps and those between them. */
+  JsonNode range(long from, long to) {
+    ObjectNode range = Dsl.object();
+    if (from > first) {
+      range.set("gte", type == FieldType.SCALED_FLOAT ? scaled(from - 0.5) : bound(from));
+    }
+    if (to < last && isDate()) {
+      // The cluster rounds a date up for lte, but not for lt.
+      range.set("lt", bound(to + 1));
+    } else if (to < last) {
+      range.set("lte", type == FieldType.SCALED_FLOAT ? scaled(to + 0.5) : bound(to));
+    }
+    if (isDate()) {
+      boolean hasNumber = range.path("gte").isNumber() || range.path("lt").isNumber();
+      range.put("format", "strict_date_optional_time_nanos" + (hasNumber ? "||epoch_millis" : ""));
+    }
+    return range;
+  }
+
+  private JsonNode bound(long step) {
+    return value(step) instanceof Instant instant
+            && !instant.isBefore(YEAR_1)
+            && instant.isBefore(YEAR_10000)
+        ? TextNode.valueOf(instant.toString())
+        : term(step);
+  }
+
+  /** Halfway between two steps, a rounding error in the cluster's scaling does no harm. */
+  private JsonNode scaled(double steps) {
+    return DoubleNode.valueOf(steps / factor);
+  }
+
+  private static float halfFloat(int bits) {
+    int exponent = bits >> HALF_FRACTION_BITS;
+    int fraction = bits & ((1 << HALF_FRACTION_BITS) - 1);
+    return exponent == 0
+        ? Math.scalb((float) fraction, HALF_LEAST_EXPONENT)
+        : Math.scalb(
+            (float) (fraction | 1 << HALF_FRACTION_BITS), HALF_LEAST_EXPONENT + exponent - 1);
+  }
+}

@@ -1,0 +1,130 @@
+package io.flatql.es.pushdown;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import io.flatql.planner.expression.And;
+import io.flatql.planner.expression.Call;
+import io.flatql.planner.expression.Comparison;
+import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.InList;
+import io.flatql.planner.expression.Literal;
+import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.type.ScalarType;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A test of one value against constants, which is never NULL unless the value is. */
+sealed interface ValueTest {
+  /** What is tested. */
+  Expr operand();
+
+  /** Equality with any of the values, none of which is null. */
+  record OneOf(Expr operand, List<Object> values) implements ValueTest {}
+
+  /** Equality with keys that are not known yet, because the statement is only explained. */
+  record UnknownKeys(Expr operand, String origin) implements ValueTest {
+    JsonNode placeholder() {
+      return Dsl.array(List.of(TextNode.valueOf("<the join keys found in " + origin + ">")));
+    }
+  }
+
+  /** An end of a range. */
+  record Bound(Object value, boolean isIncluded) {}
+
+  /** A range with at least one end. */
+  record Between(Expr operand, @Nullable Bound lower, @Nullable Bound upper) implements ValueTest {}
+
+  /** A pattern of LIKE or ILIKE. */
+  record Like(Expr operand, TextPattern pattern, boolean ignoresCase) implements ValueTest {}
+
+  /** Membership of any of the blocks of IP addresses. */
+  record InBlocks(Expr operand, List<Object> blocks) implements ValueTest {}
+
+  /** The test that a condition makes, if it is one. */
+  static @Nullable ValueTest of(Expr condition) {
+    if (condition instanceof Symbol) {
+      return new OneOf(condition, List.of(true));
+    }
+    if (condition instanceof Comparison comparison) {
+      return compared(comparison.left() instanceof Literal ? comparison.flipped() : comparison);
+    }
+    if (condition instanceof InList in) {
+      List<Object> values = constants(in.candidates());
+      return values == null ? null : new OneOf(in.operand(), values);
+    }
+    if (condition instanceof And and && and.terms().size() == 2) {
+      return joined(of(and.terms().get(0)), of(and.terms().get(1)));
+    }
+    return condition instanceof Call call && call.arguments().size() > 1 ? called(call) : null;
+  }
+
+  private static @Nullable ValueTest compared(Comparison comparison) {
+    Object value = comparison.right() instanceof Literal literal ? literal.value() : null;
+    if (value == null) {
+      return null;
+    }
+    Expr operand = comparison.left();
+    return switch (comparison.operator()) {
+      case EQUAL -> new OneOf(operand, List.of(value));
+      case LESS -> new Between(operand, null, new Bound(value, false));
+      case LESS_OR_EQUAL -> new Between(operand, null, new Bound(value, true));
+      case GREATER -> new Between(operand, new Bound(value, false), null);
+      case GREATER_OR_EQUAL -> new Between(operand, new Bound(value, true), null);
+      default -> null;
+    };
+  }
+
+  /** The range between a lower and an upper bound, in either order. */
+  private static @Nullable ValueTest joined(@Nullable ValueTest first, @Nullable ValueTest second) {
+    if (first instanceof Between one
+        && second instanceof Between other
+        && one.operand().equals(other.operand())) {
+      if (one.upper() == null && other.lower() == null) {
+        return new Between(one.operand(), one.lower(), other.upper());
+      }
+      if (one.lower() == null && other.upper() == null) {
+        return new Between(one.operand(), other.lower(), one.upper());
+      }
+    }
+    return null;
+  }
+
+  private static @Nullable ValueTest called(Call call) {
+    Expr operand = call.arguments().get(0);
+    List<Object> rest = constants(call.arguments().subList(1, call.arguments().size()));
+    if (rest == null || operand.type() != ScalarType.VARCHAR) {
+      return null;
+    }
+    String text = rest.get(0).toString();
+    TextPattern pattern =
+        switch (call.name()) {
+          case "like", "ilike" ->
+              TextPattern.like(text, rest.size() > 1 ? rest.get(1).toString() : "");
+          case "starts_with" -> TextPattern.around(false, text, true);
+          case "ends_with" -> TextPattern.around(true, text, false);
+          case "contains" -> TextPattern.around(true, text, true);
+          default -> null;
+        };
+    if (pattern == null) {
+      return call.name().equals("cidr_match") ? new InBlocks(operand, rest) : null;
+    }
+    boolean ignoresCase = call.name().equals("ilike");
+    return pattern.isLiteral() && !ignoresCase
+        ? new OneOf(operand, List.of(pattern.prefix()))
+        : new Like(operand, pattern, ignoresCase);
+  }
+
+  /** The values of the expressions, if all are constants and none is NULL. */
+  private static @Nullable List<Object> constants(List<Expr> exprs) {
+    List<Object> values = new ArrayList<>(exprs.size());
+    for (Expr expr : exprs) {
+      Object value = expr instanceof Literal literal ? literal.value() : null;
+      if (value == null) {
+        return null;
+      }
+      values.add(value);
+    }
+    return values;
+  }
+}

@@ -1,0 +1,156 @@
+package io.flatql.es.schema;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.flatql.engine.context.Cancellation;
+import io.flatql.engine.source.SourceSession;
+import io.flatql.engine.source.SourceTable;
+import io.flatql.es.client.ClusterClient;
+import io.flatql.es.client.ClusterException;
+import io.flatql.es.client.Requests;
+import io.flatql.es.pushdown.Capability;
+import io.flatql.es.pushdown.Dsl;
+import io.flatql.planner.catalog.ReplanException;
+import io.flatql.planner.catalog.SourcePredicate;
+import io.flatql.planner.error.QueryException;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+
+/** One statement's view of a cluster. Each attempt at the statement gets new tables. */
+public final class IndexSession implements SourceSession {
+  private static final Set<Capability> OF_A_MOCK =
+      Set.of(Capability.FILTERS, Capability.STRING_RANGES);
+
+  /**
+   * The parts that a session is given.
+   *
+   * @param readers makes the reader of a table
+   * @param nativeQueries gives the JSON of a query that was built with the client
+   */
+  public record Setup(
+      ColumnDeclarations declarations,
+      Function<ResolvedTable, TableReader> readers,
+      Function<Object, JsonNode> nativeQueries) {}
+
+  private final ClusterClient cluster;
+  private final Requests requests;
+  private final SchemaCache cache;
+  private final SchemaLoader loader;
+  private final Setup setup;
+  private final Map<String, NamedTable> names = new HashMap<>();
+  private final Map<String, IndexTable> tables = new LinkedHashMap<>();
+  private final Set<Capability> refused = ConcurrentHashMap.newKeySet();
+  private volatile boolean isAttemptOver;
+
+  public IndexSession(ClusterClient cluster, Setup setup, Cancellation cancellation) {
+    this.cluster = cluster;
+    this.requests = cluster.open(cancellation::check);
+    this.cache = cluster.shared(SchemaCache.class, SchemaCache::new);
+    this.loader = new SchemaLoader(requests, cache);
+    this.setup = setup;
+  }
+
+  @Override
+  public SourceTable table(String name) {
+    if (isAttemptOver) {
+      isAttemptOver = false;
+      tables.values().forEach(IndexTable::close);
+      tables.clear();
+    }
+    NamedTable named =
+        names.computeIfAbsent(name, key -> new NamedTable(name, loader, cache.get(name)));
+    // Two spellings of one name are one table, read at one point in time.
+    return tables.computeIfAbsent(named.schema().target(), target -> new IndexTable(this, named));
+  }
+
+  @Override
+  public List<Entry> tables() {
+    return loader.tables();
+  }
+
+  @Override
+  public void confirm() {
+    tables.values().forEach(IndexTable::confirm);
+  }
+
+  @Override
+  public boolean refresh() {
+    boolean isChanged = false;
+    try {
+      for (IndexTable table : tables.values()) {
+        isChanged |= table.refresh();
+      }
+    } catch (ClusterException e) {
+      // The failure that led here says more than this one.
+      return false;
+    }
+    if (isChanged) {
+      isAttemptOver = true;
+    }
+    return isChanged;
+  }
+
+  @Override
+  public void close() {
+    requests.close();
+  }
+
+  ClusterClient cluster() {
+    return cluster;
+  }
+
+  Requests requests() {
+    return requests;
+  }
+
+  ColumnDeclarations declarations() {
+    return setup.declarations();
+  }
+
+  TableReader newReader(ResolvedTable table) {
+    return setup.readers().apply(table);
+  }
+
+  /** Ends this attempt. */
+  ReplanException replan(String reason) {
+    isAttemptOver = true;
+    return new ReplanException(reason);
+  }
+
+  Set<Capability> capabilities(TableSchema schema, boolean pushdown) {
+    Set<Capability> capabilities = EnumSet.noneOf(Capability.class);
+    if (pushdown) {
+      capabilities.addAll(schema.isMock() ? OF_A_MOCK : EnumSet.allOf(Capability.class));
+      capabilities.removeAll(refused);
+    }
+    return capabilities;
+  }
+
+  /**
+   * A cluster may forbid some queries, or find too many words in a text. The engine can do both.
+   */
+  QueryException searchFailed(ClusterException failure) {
+    String message = String.valueOf(failure.getMessage());
+    List<Capability> causes = List.of();
+    if (message.contains("allow_expensive_queries")) {
+      causes = List.of(Capability.STRING_RANGES, Capability.EXPENSIVE_QUERIES);
+    } else if (failure.hasType("too_many_clauses") || failure.hasType("too_many_nested_clauses")) {
+      causes = List.of(Capability.RICH_QUERIES);
+    }
+    return refused.addAll(causes) ? replan(message) : failure;
+  }
+
+  JsonNode query(SourcePredicate predicate) {
+    if (predicate instanceof SourcePredicate.Match match) {
+      return Dsl.match(match.field().name(), match.words(), match.phrase());
+    }
+    return predicate instanceof SourcePredicate.QueryString search
+        ? Dsl.queryString(search.query())
+        : setup.nativeQueries().apply(((SourcePredicate.Native) predicate).query());
+  }
+}

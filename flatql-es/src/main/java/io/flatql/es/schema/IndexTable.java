@@ -1,0 +1,290 @@
+package io.flatql.es.schema;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.flatql.engine.context.ExecutionContext;
+import io.flatql.engine.source.ScanRequest;
+import io.flatql.engine.source.SourceTable;
+import io.flatql.engine.source.TableScan;
+import io.flatql.es.client.ClusterException;
+import io.flatql.es.client.Requests;
+import io.flatql.es.mapping.ConcreteIndex;
+import io.flatql.es.mapping.IndexGroup;
+import io.flatql.es.mapping.MappedField;
+import io.flatql.es.pushdown.Capability;
+import io.flatql.es.pushdown.PredicateColumn;
+import io.flatql.es.pushdown.Pushdown;
+import io.flatql.es.pushdown.ScanQuery;
+import io.flatql.planner.catalog.SourcePredicate;
+import io.flatql.planner.catalog.TableColumn;
+import io.flatql.planner.error.ErrorCode;
+import io.flatql.planner.error.QueryException;
+import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.type.ScalarType;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** A table of indices as one attempt at a statement sees it: its columns' types do not change. */
+final class IndexTable implements SourceTable, ResolvedTable {
+  private final IndexSession session;
+  private final NamedTable named;
+  private final TableSchema schema;
+  private final ColumnTypes types;
+  private final ListSampler sampler;
+  private final Map<String, TableColumn> columns = new LinkedHashMap<>();
+  private final Map<SourcePredicate, TableColumn> predicates = new HashMap<>();
+
+  /** The names that the statement looked up, whether or not a column has them. */
+  private final Set<String> askedNames = new LinkedHashSet<>();
+
+  /** Finds the indices still to sample, by the time filter of each scan. */
+  private final Map<Optional<JsonNode>, Supplier<List<ConcreteIndex>>> toSample = new HashMap<>();
+
+  private boolean listsAll;
+  private boolean isScanned;
+  private boolean isConfirmed;
+  private @Nullable SchemaCheck check;
+  private @Nullable TableReader reader;
+
+  IndexTable(IndexSession session, NamedTable named) {
+    this.session = session;
+    this.named = named;
+    this.schema = named.schema();
+    this.types = currentTypes();
+    this.sampler = new ListSampler(schema, session.requests());
+    this.isConfirmed = named.isFresh();
+    if (!isConfirmed && (schema.isSmall() || schema.isMock())) {
+      check = new SchemaCheck(schema, session.requests());
+      check.sendWhole();
+    }
+  }
+
+  @Override
+  public String name() {
+    return named.name();
+  }
+
+  @Override
+  public synchronized List<TableColumn> columns() {
+    listsAll = true;
+    return Exprs.map(schema.listedNames(), this::columnSpelled);
+  }
+
+  @Override
+  public synchronized Optional<TableColumn> column(String name) {
+    askedNames.add(name);
+    List<String> spellings = schema.resolve(name);
+    if (spellings.size() > 1) {
+      throw new QueryException(
+          ErrorCode.AMBIGUOUS_NAME,
+          "\"%s\" could be any of the columns %s of %s; spell it as one of them"
+              .formatted(name, new TreeSet<>(spellings), name()));
+    }
+    return spellings.stream().findFirst().map(this::columnSpelled);
+  }
+
+  @Override
+  public synchronized TableColumn predicate(SourcePredicate predicate) {
+    String name = "predicate" + predicates.size();
+    return predicates.computeIfAbsent(
+        predicate,
+        key -> {
+          PredicateColumn handle = new PredicateColumn(name, session.query(predicate));
+          return new TableColumn(predicate.toString(), ScalarType.BOOLEAN, false, handle);
+        });
+  }
+
+  @Override
+  public void requireList(TableColumn column) {
+    if (column.handle() instanceof String name
+        && types.canBeList(schema.fields(name))
+        && named.requiredLists().add(name)) {
+      throw session.replan(name + " is used as a list");
+    }
+  }
+
+  @Override
+  public Storage storage(TableColumn column) {
+    List<MappedField> fields = schema.fields(column.name());
+    return new Storage(
+        distinct(fields, MappedField::mappingType), distinct(fields, Pushdown::describe));
+  }
+
+  @Override
+  public void expectSeveralReads() {
+    reader().expectSeveralReads();
+  }
+
+  @Override
+  public TableScan scan(ScanRequest request, ExecutionContext context) {
+    Set<Capability> capabilities = session.capabilities(schema, context.options().pushdown());
+    ScanQuery query = Pushdown.translate(schema.indices(), request, capabilities);
+    synchronized (this) {
+      isScanned = true;
+      startCheck(Exprs.map(request.columns().values(), TableColumn::name));
+      List<ConcreteIndex> unsampled = sampler.unsampled();
+      if (!unsampled.isEmpty()) {
+        toSample.computeIfAbsent(
+            Optional.ofNullable(query.timeFilter()),
+            filter -> sampler.unsampledWithin(filter.orElse(null)));
+      }
+      // A first sample is worth waiting for; a later one seldom finds more.
+      if (unsampled.size() == schema.indices().size()) {
+        finishSampling();
+      }
+    }
+    return reader().scan(request, query, context);
+  }
+
+  @Override
+  public String target() {
+    return schema.target();
+  }
+
+  @Override
+  public List<ConcreteIndex> indices() {
+    return schema.indices();
+  }
+
+  @Override
+  public Requests requests() {
+    return session.requests();
+  }
+
+  @Override
+  public <T> T shared(Class<T> type, Supplier<T> factory) {
+    return session.cluster().shared(type, factory);
+  }
+
+  @Override
+  public long sampledBytes(MappedField field) {
+    return indices().stream().mapToLong(index -> schema.notes(index).bytes(field)).max().orElse(0);
+  }
+
+  @Override
+  public QueryException arrayFound(
+      IndexGroup group, MappedField field, @Nullable String index, @Nullable String id) {
+    String document = id == null ? "a document" : "document \"" + id + "\"";
+    String place =
+        "%s has several values in %s of %s"
+            .formatted(field.name(), document, index == null ? target() : index);
+    if (isDeclaredScalar(field)) {
+      return new QueryException(ErrorCode.UNREADABLE_FIELD, place + ", but is declared scalar");
+    }
+    for (ConcreteIndex candidate : group.indices()) {
+      if (index == null || candidate.name().equals(index)) {
+        schema.notes(candidate).lists().add(field.name());
+      }
+    }
+    return session.replan(place + howToDeclare(field.name()));
+  }
+
+  @Override
+  public boolean isDeclaredScalar(MappedField field) {
+    return types.isDeclaredScalar(field);
+  }
+
+  @Override
+  public QueryException searchFailed(ClusterException failure) {
+    return session.searchFailed(failure);
+  }
+
+  /** Waits for the schema check and the samples, and throws if they show a change. */
+  synchronized void confirm() {
+    startCheck(List.of());
+    SchemaCheck pending = check;
+    if (pending != null && !isConfirmed && !pending.passes() && named.reload()) {
+      throw session.replan("The indices or the mappings of " + name() + " have changed");
+    }
+    isConfirmed = true;
+    if (!isScanned) {
+      isScanned = true;
+      toSample.put(Optional.empty(), sampler::unsampled);
+    }
+    finishSampling();
+  }
+
+  /** Loads and samples the table again, and says whether the statement would see it differently. */
+  synchronized boolean refresh() {
+    if (!isConfirmed && named.reload()) {
+      return true;
+    }
+    isConfirmed = true;
+    if (!isScanned) {
+      sampler.sample(schema.indices());
+    }
+    return changedColumn().isPresent();
+  }
+
+  synchronized void close() {
+    if (reader != null) {
+      reader.close();
+    }
+  }
+
+  private void startCheck(List<String> firstNames) {
+    if (isConfirmed || check != null) {
+      return;
+    }
+    Set<String> names = new LinkedHashSet<>(askedNames);
+    firstNames.stream().filter(columns::containsKey).forEach(names::add);
+    names.addAll(columns.keySet());
+    check = new SchemaCheck(schema, requests());
+    check.sendFor(names, listsAll);
+  }
+
+  private void finishSampling() {
+    if (toSample.isEmpty()) {
+      return;
+    }
+    toSample.values().forEach(indices -> sampler.sample(indices.get()));
+    toSample.replaceAll((filter, indices) -> List::of);
+    Optional<String> changed = changedColumn();
+    if (changed.isPresent()) {
+      throw session.replan(changed.get() + " has several values" + howToDeclare(changed.get()));
+    }
+  }
+
+  /** A column of the statement that is now known to be, or to hold, a list. */
+  private Optional<String> changedColumn() {
+    ColumnTypes current = currentTypes();
+    return columns.values().stream()
+        .filter(column -> !current.of(column.name()).equals(column.type()))
+        .map(TableColumn::name)
+        .findFirst();
+  }
+
+  private ColumnTypes currentTypes() {
+    return new ColumnTypes(schema, session.declarations(), named.requiredLists());
+  }
+
+  private TableColumn columnSpelled(String name) {
+    return columns.computeIfAbsent(
+        name, key -> new TableColumn(name, types.of(name), name.equals("_id"), name));
+  }
+
+  private synchronized TableReader reader() {
+    if (reader == null) {
+      reader = session.newReader(this);
+    }
+    return reader;
+  }
+
+  private static String howToDeclare(String field) {
+    return ". It is a LIST from now on, so run the statement again. To declare it one, use the lists"
+        + " option, or add \"%s\" to _meta.flatql.lists in the mapping".formatted(field);
+  }
+
+  private static String distinct(List<MappedField> fields, Function<MappedField, String> text) {
+    return fields.stream().map(text).distinct().collect(Collectors.joining(" / "));
+  }
+}

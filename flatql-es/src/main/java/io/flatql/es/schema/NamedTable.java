@@ -1,0 +1,67 @@
+package io.flatql.es.schema;
+
+import io.flatql.planner.error.ErrorCode;
+import io.flatql.planner.error.QueryException;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** What a statement knows of a table that it names. It outlives each attempt at the statement. */
+final class NamedTable {
+  /** How long the parts of a very large mapping that no cheap request shows are trusted. */
+  private static final Duration LARGE_SCHEMA_LIFETIME = Duration.ofMinutes(5);
+
+  private final String name;
+  private final SchemaLoader loader;
+  private final Set<String> requiredLists = ConcurrentHashMap.newKeySet();
+  private volatile @Nullable TableSchema schema;
+  private volatile boolean isFresh;
+
+  NamedTable(String name, SchemaLoader loader, @Nullable TableSchema cached) {
+    this.name = name;
+    this.loader = loader;
+    boolean isUsable =
+        cached != null && (cached.isSmall() || cached.age().compareTo(LARGE_SCHEMA_LIFETIME) < 0);
+    this.schema = isUsable ? cached : null;
+  }
+
+  String name() {
+    return name;
+  }
+
+  TableSchema schema() {
+    TableSchema known = schema;
+    if (known == null) {
+      known = loader.load(name);
+      schema = known;
+      isFresh = true;
+    }
+    return known;
+  }
+
+  /** Whether the schema was loaded during the statement, and so needs no check. */
+  boolean isFresh() {
+    return isFresh;
+  }
+
+  /** The columns that the statement uses as lists. */
+  Set<String> requiredLists() {
+    return requiredLists;
+  }
+
+  /** Loads the schema again, and says whether it has changed. A table that is gone has. */
+  boolean reload() {
+    TableSchema before = schema();
+    schema = null;
+    try {
+      return !schema().versions().equals(before.versions());
+    } catch (QueryException e) {
+      if (e.code() == ErrorCode.UNKNOWN_TABLE) {
+        return true;
+      }
+      schema = before;
+      throw e;
+    }
+  }
+}

@@ -1,0 +1,69 @@
+package io.flatql.es.schema;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.flatql.es.mapping.IndexMapping;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Notes how large an index's fields are, and in which a document or nested object has several
+ * values.
+ */
+final class SampleInspector {
+  private final IndexMapping mapping;
+  private final IndexNotes notes;
+  private final Map<String, Long> bytes = new HashMap<>();
+
+  SampleInspector(IndexMapping mapping, IndexNotes notes) {
+    this.mapping = mapping;
+    this.notes = notes;
+  }
+
+  void inspect(JsonNode hits) {
+    for (JsonNode hit : hits) {
+      walk(hit.path("_source"), "", new HashSet<>());
+      for (Map.Entry<String, JsonNode> field : hit.path("fields").properties()) {
+        if (field.getValue().size() > 1) {
+          notes.lists().add(field.getKey());
+        }
+      }
+    }
+    bytes.forEach((field, total) -> notes.setBytes(field, total / hits.size()));
+  }
+
+  /** Returns about how long the value's JSON is. */
+  private long walk(JsonNode value, String path, Set<String> seen) {
+    long length = value.asText().length() + 1L;
+    if (value.isArray()) {
+      for (JsonNode element : value) {
+        length += walk(element, path, seen);
+      }
+    } else if (value.isObject()) {
+      JsonNode definition = mapping.definitions().get(path);
+      boolean isNested = definition != null && definition.has("properties");
+      length += walkMembers(value, path, isNested ? new HashSet<>() : seen);
+    } else if (!value.isNull() && !seen.add(path) && isMapped(path)) {
+      notes.lists().add(path);
+    }
+    return length;
+  }
+
+  private long walkMembers(JsonNode object, String path, Set<String> seen) {
+    long length = 0;
+    for (Map.Entry<String, JsonNode> member : object.properties()) {
+      String name = path.isEmpty() ? member.getKey() : path + "." + member.getKey();
+      long memberLength = member.getKey().length() + walk(member.getValue(), name, seen);
+      if (mapping.definitions().containsKey(name)) {
+        bytes.merge(name, memberLength, Long::sum);
+      }
+      length += memberLength;
+    }
+    return length;
+  }
+
+  private boolean isMapped(String path) {
+    return mapping.definitions().containsKey(path) || mapping.field(path) != null;
+  }
+}

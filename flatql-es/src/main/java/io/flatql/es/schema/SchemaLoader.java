@@ -1,0 +1,215 @@
+package io.flatql.es.schema;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.databind.JsonNode;
+import io.flatql.es.client.Api;
+import io.flatql.es.client.ClusterException;
+import io.flatql.es.client.Format;
+import io.flatql.es.client.Reply;
+import io.flatql.es.client.Request;
+import io.flatql.es.client.Requests;
+import io.flatql.es.mapping.CodePoints;
+import io.flatql.es.mapping.ConcreteIndex;
+import io.flatql.es.mapping.IndexMapping;
+import io.flatql.es.mapping.MappedField;
+import io.flatql.es.mapping.MappingSettings;
+import io.flatql.planner.catalog.Catalog;
+import io.flatql.planner.error.ErrorCode;
+import io.flatql.planner.error.QueryException;
+import io.flatql.planner.error.Span;
+import io.flatql.planner.expression.Exprs;
+import java.io.IOException;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Finds what a table's name stands for, and reads the mappings and settings of its indices. */
+final class SchemaLoader {
+  /** Up to this size, describing the indices again is the cheapest way to check them. */
+  private static final int MOST_SMALL_BYTES = 32 * 1024;
+
+  private static final int LONGEST_TARGET = 3000;
+
+  private final Requests requests;
+  private final SchemaCache cache;
+
+  SchemaLoader(Requests requests, SchemaCache cache) {
+    this.requests = requests;
+    this.cache = cache;
+  }
+
+  /** A request about the indices that a search of the target would read. */
+  static Request about(Api api, String target) {
+    return Request.to(api, target)
+        .withParameter("expand_wildcards", "open")
+        .withParameter("allow_no_indices", false)
+        .withFormat(Format.SMILE);
+  }
+
+  /** Splits names into comma lists that each fit in a request line. */
+  static List<String> inShortLists(Collection<String> names) {
+    List<String> lists = new ArrayList<>();
+    List<String> list = new ArrayList<>();
+    int length = 0;
+    for (String name : names) {
+      int encoded = URLEncoder.encode(name, StandardCharsets.UTF_8).length() + 1;
+      if (length + encoded > LONGEST_TARGET && !list.isEmpty()) {
+        lists.add(String.join(",", list));
+        list.clear();
+        length = 0;
+      }
+      list.add(name);
+      length += encoded;
+    }
+    if (!list.isEmpty()) {
+      lists.add(String.join(",", list));
+    }
+    return lists;
+  }
+
+  /** Loads a table and caches it. Index names are in lower case, but an alias need not be. */
+  TableSchema load(String name) {
+    String written =
+        Arrays.stream(name.split(",")).map(String::strip).collect(Collectors.joining(","));
+    if (written.contains(":") && !written.startsWith("<")) {
+      throw new QueryException(
+          ErrorCode.UNSUPPORTED,
+          "\"" + name + "\" names a remote cluster, and cross-cluster search is not supported");
+    }
+    cache.remove(name);
+    TableSchema schema = loadAnyCase(written);
+    cache.put(name, schema);
+    return schema;
+  }
+
+  /** The open indices, the aliases and the data streams that the user may see. */
+  List<Catalog.Entry> tables() {
+    Request request = Request.to(Api.RESOLVE_INDEX, "*").withParameter("expand_wildcards", "open");
+    JsonNode found = requests.fetch(request).tree();
+    List<Catalog.Entry> tables = new ArrayList<>();
+    Map.of("indices", "index", "aliases", "alias", "data_streams", "data stream")
+        .forEach(
+            (section, kind) -> {
+              for (JsonNode table : found.path(section)) {
+                tables.add(new Catalog.Entry(table.path("name").asText(), kind));
+              }
+            });
+    tables.sort(Comparator.comparing(Catalog.Entry::name, CodePoints.ORDER));
+    return tables;
+  }
+
+  private TableSchema loadAnyCase(String written) {
+    ClusterException denial = null;
+    for (String target : new LinkedHashSet<>(List.of(written, written.toLowerCase(Locale.ROOT)))) {
+      try {
+        TableSchema schema = read(target);
+        if (schema != null) {
+          return schema;
+        }
+        denial = null;
+      } catch (ClusterException e) {
+        if (e.code() != ErrorCode.ACCESS_DENIED) {
+          throw e;
+        }
+        denial = e;
+      }
+    }
+    if (denial != null) {
+      throw denial;
+    }
+    List<String> known = knownNames();
+    List<String> sameLetters = known.stream().filter(written::equalsIgnoreCase).toList();
+    TableSchema schema = sameLetters.size() == 1 ? read(sameLetters.get(0)) : null;
+    if (schema == null) {
+      throw QueryException.unknown(ErrorCode.UNKNOWN_TABLE, "table", written, known, Span.NONE);
+    }
+    return schema;
+  }
+
+  private List<String> knownNames() {
+    try {
+      return Exprs.map(tables(), Catalog.Entry::name);
+    } catch (ClusterException e) {
+      return List.of();
+    }
+  }
+
+  /** Null if the target, or a part of it, matches nothing. */
+  private @Nullable TableSchema read(String target) {
+    Indices indices = new Indices();
+    byte[] description = null;
+    try {
+      Reply reply = requests.fetch(about(Api.GET_INDEX, target).shrinkable());
+      indices.addAll(reply);
+      description = reply.byteCount() <= MOST_SMALL_BYTES ? reply.bytes() : null;
+    } catch (ClusterException e) {
+      if (e.hasType("index_not_found_exception") || e.hasType("invalid_index_name_exception")) {
+        return null;
+      }
+      if (!e.isTooLarge()) {
+        throw e;
+      }
+      readInParts(target, indices);
+    }
+    return indices.list.isEmpty()
+        ? null
+        : new TableSchema(target, indices.sorted(), indices.versions, description, cache);
+  }
+
+  private void readInParts(String target, Indices indices) {
+    Request names =
+        about(Api.SETTINGS, target).withParameter("filter_path", "*.settings.index.uuid");
+    JsonNode found = requests.fetch(names).tree();
+    for (String part : inShortLists(Exprs.map(found.properties(), Map.Entry::getKey))) {
+      indices.addAll(requests.fetch(about(Api.GET_INDEX, part)));
+    }
+  }
+
+  /** Parses one index at a time, and each distinct mapping once. */
+  private static final class Indices {
+    private record Definition(UUID digest, MappingSettings settings) {}
+
+    private final List<ConcreteIndex> list = new ArrayList<>();
+    private final Map<String, IndexVersion> versions = new HashMap<>();
+    private final Map<Definition, IndexMapping> mappings = new HashMap<>();
+    private final Map<MappedField, MappedField> fields = new HashMap<>();
+
+    void addAll(Reply reply) {
+      try (JsonParser parser = reply.parser()) {
+        parser.nextToken();
+        for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+          parser.nextToken();
+          add(name, parser.readValueAsTree());
+        }
+      } catch (IOException e) {
+        throw Reply.malformed(e);
+      }
+    }
+
+    List<ConcreteIndex> sorted() {
+      return list.stream().sorted(Comparator.comparing(ConcreteIndex::name)).toList();
+    }
+
+    private void add(String name, JsonNode index) {
+      IndexVersion version = IndexVersion.of(index);
+      IndexMapping mapping =
+          mappings.computeIfAbsent(
+              new Definition(version.digest(), MappingSettings.of(version.settings())),
+              definition ->
+                  IndexMapping.parse(index.path("mappings"), definition.settings, fields));
+      list.add(ConcreteIndex.of(name, version.settings(), mapping));
+      versions.put(name, version);
+    }
+  }
+}

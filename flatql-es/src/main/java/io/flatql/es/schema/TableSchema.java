@@ -1,0 +1,149 @@
+package io.flatql.es.schema;
+
+import io.flatql.es.client.Reply;
+import io.flatql.es.mapping.CodePoints;
+import io.flatql.es.mapping.ConcreteIndex;
+import io.flatql.es.mapping.IndexMapping;
+import io.flatql.es.mapping.MappedField;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** The indices and fields of a table at one moment, shared between statements. Thread-safe. */
+final class TableSchema {
+  private final String target;
+  private final List<ConcreteIndex> indices;
+  private final Map<String, IndexVersion> versions;
+  private final Map<String, IndexNotes> notes = new HashMap<>();
+  private final byte @Nullable [] description;
+  private final long loadedAt = System.nanoTime();
+  private final List<IndexMapping> mappings;
+  private final List<String> listedNames;
+
+  /** Every name that is spelled out in a mapping, by its lower case. */
+  private final Map<String, List<String>> spellings = new HashMap<>();
+
+  private final Map<String, List<MappedField>> variants = new ConcurrentHashMap<>();
+
+  /**
+   * Gathers the indices' columns.
+   *
+   * @param description the reply that described them, if it is small enough to ask for again
+   */
+  TableSchema(
+      String target,
+      List<ConcreteIndex> indices,
+      Map<String, IndexVersion> versions,
+      byte @Nullable [] description,
+      SchemaCache cache) {
+    this.target = target;
+    this.indices = indices;
+    this.versions = versions;
+    this.description = description;
+    indices.forEach(index -> notes.put(index.name(), cache.notes(index)));
+    this.mappings = indices.stream().map(ConcreteIndex::mapping).distinct().toList();
+    Set<String> names = new HashSet<>();
+    mappings.forEach(mapping -> names.addAll(mapping.listed().keySet()));
+    this.listedNames = names.stream().sorted(CodePoints.ORDER).toList();
+    mappings.forEach(mapping -> names.addAll(mapping.unlisted().keySet()));
+    names.addAll(IndexMapping.METADATA.keySet());
+    for (String name : names) {
+      spellings.computeIfAbsent(lower(name), key -> new ArrayList<>(1)).add(name);
+    }
+  }
+
+  /** The name to search. */
+  String target() {
+    return target;
+  }
+
+  List<ConcreteIndex> indices() {
+    return indices;
+  }
+
+  /** The distinct mappings. */
+  List<IndexMapping> mappings() {
+    return mappings;
+  }
+
+  Map<String, IndexVersion> versions() {
+    return versions;
+  }
+
+  IndexNotes notes(ConcreteIndex index) {
+    return Objects.requireNonNull(notes.get(index.name()));
+  }
+
+  boolean isSmall() {
+    return description != null;
+  }
+
+  boolean isDescribedBy(Reply reply) {
+    return Arrays.equals(description, reply.bytes());
+  }
+
+  Duration age() {
+    return Duration.ofNanos(System.nanoTime() - loadedAt);
+  }
+
+  boolean isMock() {
+    return indices.get(0).isMock();
+  }
+
+  /** The columns of {@code *}, in order. */
+  List<String> listedNames() {
+    return listedNames;
+  }
+
+  /** The columns that a name may mean: the one spelled so, or else all that differ by case. */
+  List<String> resolve(String name) {
+    List<String> found = spellings.getOrDefault(lower(name), List.of());
+    if (!found.isEmpty()) {
+      return found.contains(name) ? List.of(name) : found;
+    }
+    for (int dot = name.indexOf('.'); dot > 0; dot = name.indexOf('.', dot + 1)) {
+      String key = name.substring(dot);
+      List<String> keys =
+          spellings.getOrDefault(lower(name.substring(0, dot)), List.of()).stream()
+              .map(root -> root + key)
+              .filter(column -> !fields(column).isEmpty())
+              .toList();
+      if (!keys.isEmpty()) {
+        return keys.contains(name) ? List.of(name) : keys;
+      }
+    }
+    return List.of();
+  }
+
+  /** The different ways in which the indices that have a column map it. */
+  List<MappedField> fields(String column) {
+    return spellings.containsKey(lower(column))
+        ? variants.computeIfAbsent(column, this::findFields)
+        : findFields(column);
+  }
+
+  private List<MappedField> findFields(String column) {
+    Set<MappedField> fields = new LinkedHashSet<>();
+    for (IndexMapping mapping : mappings) {
+      MappedField field = mapping.field(column);
+      if (field != null) {
+        fields.add(field);
+      }
+    }
+    return List.copyOf(fields);
+  }
+
+  private static String lower(String name) {
+    return name.toLowerCase(Locale.ROOT);
+  }
+}
