@@ -9,9 +9,7 @@ import io.flatql.es.client.ClusterException;
 import io.flatql.es.client.Requests;
 import io.flatql.es.pushdown.Capability;
 import io.flatql.es.pushdown.Dsl;
-import io.flatql.planner.catalog.ReplanException;
 import io.flatql.planner.catalog.SourcePredicate;
-import io.flatql.planner.error.QueryException;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -45,7 +43,6 @@ public final class IndexSession implements SourceSession {
   private final Map<String, NamedTable> names = new HashMap<>();
   private final Map<String, IndexTable> tables = new LinkedHashMap<>();
   private final Set<Capability> refused = ConcurrentHashMap.newKeySet();
-  private volatile boolean isAttemptOver;
 
   public IndexSession(ClusterClient cluster, Setup setup, Cancellation cancellation) {
     this.cluster = cluster;
@@ -57,8 +54,7 @@ public final class IndexSession implements SourceSession {
 
   @Override
   public SourceTable table(String name) {
-    if (isAttemptOver) {
-      isAttemptOver = false;
+    if (tables.values().stream().anyMatch(IndexTable::isOutdated)) {
       tables.values().forEach(IndexTable::close);
       tables.clear();
     }
@@ -89,9 +85,6 @@ public final class IndexSession implements SourceSession {
       // The failure that led here says more than this one.
       return false;
     }
-    if (isChanged) {
-      isAttemptOver = true;
-    }
     return isChanged;
   }
 
@@ -116,33 +109,26 @@ public final class IndexSession implements SourceSession {
     return setup.readers().apply(table);
   }
 
-  /** Ends this attempt. */
-  ReplanException replan(String reason) {
-    isAttemptOver = true;
-    return new ReplanException(reason);
-  }
-
-  Set<Capability> capabilities(TableSchema schema, boolean pushdown) {
-    Set<Capability> capabilities = EnumSet.noneOf(Capability.class);
-    if (pushdown) {
-      capabilities.addAll(schema.isMock() ? OF_A_MOCK : EnumSet.allOf(Capability.class));
-      capabilities.removeAll(refused);
-    }
+  Set<Capability> capabilities(TableSchema schema) {
+    Set<Capability> capabilities =
+        schema.isMock() ? EnumSet.copyOf(OF_A_MOCK) : EnumSet.allOf(Capability.class);
+    capabilities.removeAll(refused);
     return capabilities;
   }
 
   /**
-   * A cluster may forbid some queries, or find too many words in a text. The engine can do both.
+   * Gives up, for this statement, the capabilities that a failure is due to, and returns them. A
+   * cluster may forbid some queries, or find too many words in a text.
    */
-  QueryException searchFailed(ClusterException failure) {
-    String message = String.valueOf(failure.getMessage());
-    List<Capability> causes = List.of();
-    if (message.contains("allow_expensive_queries")) {
-      causes = List.of(Capability.STRING_RANGES, Capability.EXPENSIVE_QUERIES);
+  Set<Capability> giveUpCausesOf(ClusterException failure) {
+    Set<Capability> causes = Set.of();
+    if (String.valueOf(failure.getMessage()).contains("allow_expensive_queries")) {
+      causes = Set.of(Capability.STRING_RANGES, Capability.EXPENSIVE_QUERIES);
     } else if (failure.hasType("too_many_clauses") || failure.hasType("too_many_nested_clauses")) {
-      causes = List.of(Capability.RICH_QUERIES);
+      causes = Set.of(Capability.RICH_QUERIES);
     }
-    return refused.addAll(causes) ? replan(message) : failure;
+    refused.addAll(causes);
+    return causes;
   }
 
   JsonNode query(SourcePredicate predicate) {

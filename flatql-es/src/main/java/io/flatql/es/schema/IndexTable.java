@@ -14,12 +14,14 @@ import io.flatql.es.pushdown.Capability;
 import io.flatql.es.pushdown.PredicateColumn;
 import io.flatql.es.pushdown.Pushdown;
 import io.flatql.es.pushdown.ScanQuery;
+import io.flatql.planner.catalog.ReplanException;
 import io.flatql.planner.catalog.SourcePredicate;
 import io.flatql.planner.catalog.TableColumn;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.type.ScalarType;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -40,6 +42,7 @@ final class IndexTable implements SourceTable, ResolvedTable {
   private final TableSchema schema;
   private final ColumnTypes types;
   private final ListSampler sampler;
+  private final Set<Capability> capabilities;
   private final Map<String, TableColumn> columns = new LinkedHashMap<>();
   private final Map<SourcePredicate, TableColumn> predicates = new HashMap<>();
 
@@ -49,6 +52,7 @@ final class IndexTable implements SourceTable, ResolvedTable {
   /** Finds the indices still to sample, by the time filter of each scan. */
   private final Map<Optional<JsonNode>, Supplier<List<ConcreteIndex>>> toSample = new HashMap<>();
 
+  private volatile boolean isOutdated;
   private boolean listsAll;
   private boolean isScanned;
   private boolean isConfirmed;
@@ -61,6 +65,7 @@ final class IndexTable implements SourceTable, ResolvedTable {
     this.schema = named.schema();
     this.types = currentTypes();
     this.sampler = new ListSampler(schema, session.requests());
+    this.capabilities = session.capabilities(schema);
     this.isConfirmed = named.isFresh();
     if (!isConfirmed && (schema.isSmall() || schema.isMock())) {
       check = new SchemaCheck(schema, session.requests());
@@ -108,7 +113,7 @@ final class IndexTable implements SourceTable, ResolvedTable {
     if (column.handle() instanceof String name
         && types.canBeList(schema.fields(name))
         && named.requiredLists().add(name)) {
-      throw session.replan(name + " is used as a list");
+      throw replan(name + " is used as a list");
     }
   }
 
@@ -126,8 +131,8 @@ final class IndexTable implements SourceTable, ResolvedTable {
 
   @Override
   public TableScan scan(ScanRequest request, ExecutionContext context) {
-    Set<Capability> capabilities = session.capabilities(schema, context.options().pushdown());
-    ScanQuery query = Pushdown.translate(schema.indices(), request, capabilities);
+    Set<Capability> allowed = context.options().pushdown() ? capabilities : Set.of();
+    ScanQuery query = Pushdown.translate(schema.indices(), request, allowed);
     synchronized (this) {
       isScanned = true;
       startCheck(Exprs.map(request.columns().values(), TableColumn::name));
@@ -185,7 +190,7 @@ final class IndexTable implements SourceTable, ResolvedTable {
         schema.notes(candidate).lists().add(field.name());
       }
     }
-    return session.replan(place + howToDeclare(field.name()));
+    return replan(place + howToDeclare(field.name()));
   }
 
   @Override
@@ -195,7 +200,9 @@ final class IndexTable implements SourceTable, ResolvedTable {
 
   @Override
   public QueryException searchFailed(ClusterException failure) {
-    return session.searchFailed(failure);
+    return Collections.disjoint(capabilities, session.giveUpCausesOf(failure))
+        ? failure
+        : replan(String.valueOf(failure.getMessage()));
   }
 
   /** Waits for the schema check and the samples, and throws if they show a change. */
@@ -203,7 +210,7 @@ final class IndexTable implements SourceTable, ResolvedTable {
     startCheck(List.of());
     SchemaCheck pending = check;
     if (pending != null && !isConfirmed && !pending.passes() && named.reload()) {
-      throw session.replan("The indices or the mappings of " + name() + " have changed");
+      throw replan("The indices or the mappings of " + name() + " have changed");
     }
     isConfirmed = true;
     if (!isScanned) {
@@ -216,19 +223,33 @@ final class IndexTable implements SourceTable, ResolvedTable {
   /** Loads and samples the table again, and says whether the statement would see it differently. */
   synchronized boolean refresh() {
     if (!isConfirmed && named.reload()) {
+      isOutdated = true;
       return true;
     }
     isConfirmed = true;
     if (!isScanned) {
       sampler.sample(schema.indices());
     }
-    return changedColumn().isPresent();
+    if (changedColumn().isPresent()) {
+      isOutdated = true;
+    }
+    return isOutdated;
+  }
+
+  /** Whether the attempt that this table belongs to is over. */
+  boolean isOutdated() {
+    return isOutdated;
   }
 
   synchronized void close() {
     if (reader != null) {
       reader.close();
     }
+  }
+
+  private ReplanException replan(String reason) {
+    isOutdated = true;
+    return new ReplanException(reason);
   }
 
   private void startCheck(List<String> firstNames) {
@@ -250,7 +271,7 @@ final class IndexTable implements SourceTable, ResolvedTable {
     toSample.replaceAll((filter, indices) -> List::of);
     Optional<String> changed = changedColumn();
     if (changed.isPresent()) {
-      throw session.replan(changed.get() + " has several values" + howToDeclare(changed.get()));
+      throw replan(changed.get() + " has several values" + howToDeclare(changed.get()));
     }
   }
 
