@@ -3,15 +3,16 @@ package io.flatql;
 import co.elastic.clients.elasticsearch.ElasticsearchClient;
 import io.flatql.engine.context.ExecutionOptions;
 import io.flatql.engine.memory.MemoryBudget;
-import io.flatql.engine.source.MemorySource;
+import io.flatql.es.ElasticsearchSource;
+import io.flatql.es.schema.ColumnDeclarations;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The settings of a {@link FlatQL} instance. Each has a default that is safe in production. */
@@ -117,8 +118,14 @@ public final class FlatQLBuilder {
   public FlatQL build() {
     ExecutionOptions options =
         new ExecutionOptions(memory, batchRows, spillFolder, spillLimit, Long.MAX_VALUE, pushdown);
-    Objects.requireNonNull(client);
-    return new FlatQL(
-        new Statements(client, cancellation -> new MemorySource(List.of()), options, settings));
+    ColumnDeclarations declared = new ColumnDeclarations(copy(lists), copy(scalars));
+    ElasticsearchSource source = Failures.translate(() -> ElasticsearchSource.of(client, declared));
+    return new FlatQL(new Statements(client, source::open, options, settings));
+  }
+
+  private static Map<String, Set<String>> copy(Map<String, Set<String>> declared) {
+    return declared.entrySet().stream()
+        .collect(
+            Collectors.toUnmodifiableMap(Map.Entry::getKey, table -> Set.copyOf(table.getValue())));
   }
 }

@@ -179,17 +179,19 @@ public final class StatementGenerator {
       return left;
     }
     String alias = "t" + aliases;
+    String right = table().sql();
+    String kind = dice.pick("", "LEFT ");
+    String operator = dice.pick(">", ">=", "<", "<=");
+    String on =
+        "%s = %s.i AND %s %s %s.ts".formatted(key.get(), alias, time.get(), operator, alias);
+    // DuckDB's own ASOF join sometimes matches NULL times, so it is given the definition.
+    String definition =
+        "%sJOIN LATERAL (SELECT %s(%s.ts) AS ts FROM %s WHERE %s HAVING count(*) > 0) %s ON TRUE"
+            .formatted(kind, operator.startsWith(">") ? "max" : "min", alias, right, on, alias);
     String sql =
-        "%s ASOF %sJOIN %s ON %s = %s.i AND %s %s %s.ts"
-            .formatted(
-                left.sql(),
-                dice.pick("", "LEFT "),
-                table().sql(),
-                key.get(),
-                alias,
-                time.get(),
-                dice.pick(">", ">=", "<", "<="),
-                alias);
+        left.sql()
+            + " "
+            + GeneratedStatement.spelt("ASOF " + kind + "JOIN " + right + " ON " + on, definition);
     return new Rows(sql, with(left.columns(), new Term(alias + ".ts", ValueKind.TIMESTAMP)));
   }
 

@@ -8,6 +8,7 @@ import io.flatql.es.mapping.MappedField;
 import io.flatql.planner.catalog.ReplanException;
 import io.flatql.planner.error.QueryException;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -44,4 +45,9 @@ public interface ResolvedTable {
 
   /** What to throw for a failed search: the failure, or a request to plan without its cause. */
   QueryException searchFailed(ClusterException failure);
+
+  /** A point in time that all reads must use, and that someone else opens and closes. */
+  default Optional<String> sharedPointInTime() {
+    return Optional.empty();
+  }
 }

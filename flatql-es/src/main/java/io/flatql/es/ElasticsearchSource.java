@@ -1,0 +1,52 @@
+package io.flatql.es;
+
+import co.elastic.clients.elasticsearch.ElasticsearchClient;
+import co.elastic.clients.json.JsonpMapper;
+import co.elastic.clients.json.JsonpUtils;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import io.flatql.engine.context.Cancellation;
+import io.flatql.engine.source.SourceSession;
+import io.flatql.es.client.ClusterClient;
+import io.flatql.es.scan.IndexReader;
+import io.flatql.es.schema.ColumnDeclarations;
+import io.flatql.es.schema.IndexSession;
+import io.flatql.planner.error.ErrorCode;
+import io.flatql.planner.error.QueryException;
+
+/** The tables of the cluster behind a client. Sources on one client share their schemas. */
+public final class ElasticsearchSource {
+  private static final ObjectMapper JSON = new ObjectMapper();
+
+  private final ClusterClient cluster;
+  private final IndexSession.Setup setup;
+
+  private ElasticsearchSource(ClusterClient cluster, IndexSession.Setup setup) {
+    this.cluster = cluster;
+    this.setup = setup;
+  }
+
+  /** Sends no request. */
+  public static ElasticsearchSource of(ElasticsearchClient client, ColumnDeclarations declared) {
+    return new ElasticsearchSource(
+        ClusterClient.of(client),
+        new IndexSession.Setup(
+            declared, IndexReader::new, query -> toTree(query, client._jsonpMapper())));
+  }
+
+  /** Starts a statement. The caller closes the result. */
+  public SourceSession open(Cancellation cancellation) {
+    return new IndexSession(cluster, setup, cancellation);
+  }
+
+  private static JsonNode toTree(Object query, JsonpMapper mapper) {
+    try {
+      return query instanceof JsonNode tree
+          ? tree
+          : JSON.readTree(JsonpUtils.toJsonString(query, mapper));
+    } catch (JsonProcessingException e) {
+      throw new QueryException(ErrorCode.INVALID_PARAMETER, "The given query is not JSON", e);
+    }
+  }
+}

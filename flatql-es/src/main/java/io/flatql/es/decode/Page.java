@@ -1,0 +1,12 @@
+package io.flatql.es.decode;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.flatql.engine.vector.Batch;
+
+/**
+ * A decoded search reply.
+ *
+ * @param lastSort the sort values of its last hit
+ * @param envelope the reply less its hits; {@code total} is their count
+ */
+public record Page(Batch rows, JsonNode lastSort, JsonNode envelope) {}

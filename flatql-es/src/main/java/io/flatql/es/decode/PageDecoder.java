@@ -1,0 +1,185 @@
+package io.flatql.es.decode;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.flatql.engine.cast.Casts;
+import io.flatql.engine.vector.Batch;
+import io.flatql.engine.vector.LongVector;
+import io.flatql.engine.vector.Vector;
+import io.flatql.es.client.Reply;
+import io.flatql.es.mapping.MappedField;
+import io.flatql.planner.type.ScalarType;
+import io.flatql.planner.type.SqlType;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Decodes one search reply. */
+public final class PageDecoder {
+  private final List<Place> places;
+  private final List<SqlType> types;
+  private final HitFaults faults;
+  private final SourcePaths source = new SourcePaths();
+  private final Map<String, List<FieldDecoder>> fetched = new HashMap<>();
+  private final Map<String, List<FieldDecoder>> metadata = new HashMap<>();
+  private final Map<String, BitSet> matched = new HashMap<>();
+  private final Map<Integer, FieldDecoder> byColumn = new HashMap<>();
+  private final List<FieldDecoder> decoders = new ArrayList<>();
+  private final ObjectNode envelope = JsonNodeFactory.instance.objectNode();
+  private final int size;
+  private JsonNode lastSort = MissingNode.getInstance();
+  private int rows;
+
+  /**
+   * A decoder of a column per place.
+   *
+   * @param size the number of hits asked for; only a page that has them all has a last sort
+   */
+  public PageDecoder(
+      List<Place> places, List<SqlType> types, int size, String table, ArrayListener arrays) {
+    this.places = places;
+    this.types = types;
+    this.size = size;
+    this.faults = new HitFaults(table, arrays);
+  }
+
+  public Page decode(Reply reply) {
+    prepare(Math.min(size, reply.byteCount() / 32));
+    try (JsonParser parser = reply.parser()) {
+      parser.nextToken();
+      readEnvelope(parser);
+    } catch (IOException e) {
+      throw Reply.malformed(e);
+    }
+    List<Vector> columns = IntStream.range(0, places.size()).mapToObj(this::column).toList();
+    return new Page(new Batch(columns, rows), lastSort, envelope);
+  }
+
+  private void prepare(int capacity) {
+    for (int i = 0; i < places.size(); i++) {
+      Place place = places.get(i);
+      if (place instanceof Place.Source in) {
+        source.add(in.field().name(), decoder(i, in.field(), true, capacity));
+      } else if (place instanceof Place.Fields in) {
+        fetched
+            .computeIfAbsent(in.key(), key -> new ArrayList<>())
+            .add(decoder(i, in.field(), in.asWritten(), capacity));
+      } else if (place instanceof Place.Metadata in) {
+        metadata
+            .computeIfAbsent(in.field().name(), key -> new ArrayList<>())
+            .add(decoder(i, in.field(), true, capacity));
+      } else if (place instanceof Place.Matched query) {
+        matched.put(query.name(), new BitSet());
+      }
+    }
+  }
+
+  private FieldDecoder decoder(int column, MappedField field, boolean asWritten, int capacity) {
+    FieldDecoder decoder = new FieldDecoder(field, types.get(column), asWritten, capacity, faults);
+    byColumn.put(column, decoder);
+    decoders.add(decoder);
+    return decoder;
+  }
+
+  private void readEnvelope(JsonParser parser) throws IOException {
+    for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
+      JsonToken value = parser.nextToken();
+      if (!key.equals("hits")) {
+        envelope.set(key, parser.readValueAsTree());
+      } else if (value == JsonToken.START_OBJECT) {
+        readEnvelope(parser);
+      } else {
+        while (parser.nextToken() == JsonToken.START_OBJECT) {
+          readHit(parser);
+        }
+      }
+    }
+  }
+
+  private void readHit(JsonParser parser) throws IOException {
+    for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
+      parser.nextToken();
+      switch (key) {
+        case "_source" -> source.read(parser);
+        case "fields" -> readFields(parser);
+        case "matched_queries" -> readMatched(parser);
+        case "sort" -> readSort(parser);
+        default -> readMetadata(key, parser);
+      }
+    }
+    for (int i = 0; i < decoders.size(); i++) {
+      decoders.get(i).endRow();
+    }
+    rows++;
+  }
+
+  private void readMetadata(String key, JsonParser parser) throws IOException {
+    if (key.equals("_id")) {
+      faults.id = parser.getText();
+    } else if (key.equals("_index") && (faults.index == null || faults.id != null || rows == 0)) {
+      faults.index = parser.getText();
+    }
+    readInto(metadata.get(key), parser);
+  }
+
+  private void readFields(JsonParser parser) throws IOException {
+    for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
+      parser.nextToken();
+      readInto(fetched.get(key), parser);
+    }
+  }
+
+  private static void readInto(@Nullable List<FieldDecoder> readers, JsonParser parser)
+      throws IOException {
+    if (readers == null) {
+      parser.skipChildren();
+    } else if (readers.size() == 1) {
+      readers.get(0).readFetched(parser);
+    } else {
+      String json = ValueReaders.json(parser);
+      for (FieldDecoder reader : readers) {
+        reader.readFetched(ValueReaders.parse(json));
+      }
+    }
+  }
+
+  private void readMatched(JsonParser parser) throws IOException {
+    while (parser.nextToken() == JsonToken.VALUE_STRING) {
+      BitSet hits = matched.get(parser.getText());
+      if (hits != null) {
+        hits.set(rows);
+      }
+    }
+  }
+
+  private void readSort(JsonParser parser) throws IOException {
+    if (rows == size - 1) {
+      lastSort = parser.readValueAsTree();
+    } else {
+      parser.skipChildren();
+    }
+  }
+
+  private Vector column(int index) {
+    if (places.get(index) instanceof Place.Constant constant) {
+      return Casts.convert(
+          Vector.constant(constant.type(), constant.value(), rows), types.get(index));
+    }
+    if (places.get(index) instanceof Place.Matched query) {
+      long[] truths = new long[rows];
+      Objects.requireNonNull(matched.get(query.name())).stream().forEach(row -> truths[row] = 1);
+      return new LongVector(ScalarType.BOOLEAN, rows, truths, null);
+    }
+    return Objects.requireNonNull(byColumn.get(index)).finish();
+  }
+}

@@ -1,0 +1,31 @@
+package io.flatql.es.decode;
+
+import io.flatql.es.mapping.MappedField;
+import io.flatql.planner.type.SqlType;
+import org.jspecify.annotations.Nullable;
+
+/** Where in a hit a column's value is found. */
+public sealed interface Place {
+  /** The format in which dates outside {@code _source} must be asked for. */
+  String DATE_FORMAT = "epoch_millis";
+
+  /** In {@code _source}, under the field's name. */
+  record Source(MappedField field) implements Place {}
+
+  /**
+   * Among the hit's fields, where doc values, stored fields and the fields option put it.
+   *
+   * @param key its name there
+   * @param asWritten whether a date comes in the mapping's own format
+   */
+  record Fields(MappedField field, String key, boolean asWritten) implements Place {}
+
+  /** Beside the fields, as {@code _id} is. */
+  record Metadata(MappedField field) implements Place {}
+
+  /** TRUE if the hit's {@code matched_queries} has this name. */
+  record Matched(String name) implements Place {}
+
+  /** The same for every hit. */
+  record Constant(@Nullable Object value, SqlType type) implements Place {}
+}

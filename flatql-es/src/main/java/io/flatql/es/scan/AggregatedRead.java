@@ -1,0 +1,167 @@
+package io.flatql.es.scan;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.flatql.engine.operator.Operator;
+import io.flatql.engine.vector.Batch;
+import io.flatql.es.client.ClusterException;
+import io.flatql.es.client.Format;
+import io.flatql.es.client.Reply;
+import io.flatql.es.client.Request;
+import io.flatql.es.pushdown.Dsl;
+import io.flatql.planner.expression.Symbol;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs a {@link BucketPlan}: in one request if the groups are few, and otherwise by ranges of the
+ * first key at the point in time. A part whose reply is not exact is aggregated in the engine.
+ */
+final class AggregatedRead implements Operator {
+  private static final int IN_FLIGHT = 3;
+
+  /** In batches: what a first request asks for, what a range aims at, and what it may have. */
+  private static final int FIRST_GROUPS = 2;
+
+  private static final int GROUPS_PER_RANGE = 5;
+  private static final int MOST_GROUPS = 14;
+
+  /** Some of the documents. They are {@code trusted} if the doubtful ones have been set apart. */
+  private record Part(GroupScan scan, boolean pinned, boolean trusted, int groups) {}
+
+  private record Sent(Part part, CompletableFuture<Reply> reply) {}
+
+  private final BucketPlan plan;
+  private final Searches searches;
+  private final int batchRows;
+  private final @Nullable KeyRanges ranges;
+  private final Deque<Part> waiting = new ArrayDeque<>();
+  private final Deque<Sent> sent = new ArrayDeque<>();
+  private @Nullable Operator inEngine;
+
+  AggregatedRead(BucketPlan plan) {
+    this.plan = plan;
+    GroupScan scan = plan.scan();
+    this.searches = scan.searches();
+    this.batchRows = scan.context().options().batchRows();
+    this.ranges = plan.levels().isEmpty() ? null : new KeyRanges(plan.levels().get(0), searches);
+    Part whole = new Part(scan, !searches.mayStandAlone(), false, FIRST_GROUPS * batchRows);
+    if (searches.trace().isDryRun()) {
+      searches.record("aggregation", searches.live(body(whole)));
+      return;
+    }
+    queue(ranges == null ? List.of() : ranges.remembered(scan), false);
+    if (waiting.isEmpty()) {
+      waiting.add(whole);
+    }
+    sendWaiting();
+  }
+
+  @Override
+  public List<Symbol> layout() {
+    return plan.layout();
+  }
+
+  @Override
+  public @Nullable Batch next() {
+    while (true) {
+      Batch rows = inEngine == null ? null : inEngine.next();
+      if (rows != null) {
+        return rows;
+      }
+      closeInEngine();
+      if (sent.isEmpty()) {
+        return null;
+      }
+      rows = receive(sent.remove());
+      sendWaiting();
+      if (rows != null && rows.rowCount() > 0) {
+        searches.trace().addRows(rows.rowCount());
+        return rows;
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    waiting.clear();
+    sent.forEach(request -> request.reply().cancel(false));
+    sent.clear();
+    closeInEngine();
+  }
+
+  private @Nullable Batch receive(Sent request) {
+    Part part = request.part();
+    Buckets buckets;
+    try {
+      buckets = plan.decode(searches.await(request.reply()));
+    } catch (ClusterException failure) {
+      if (!failure.isTooLarge()) {
+        throw failure;
+      }
+      cut(part);
+      return null;
+    }
+    searches.checked(buckets.envelope());
+    if (buckets.hasDoubtfulDocuments()) {
+      waiting.add(new Part(part.scan().within(Dsl.not(plan.doubt())), true, true, part.groups()));
+      aggregateInEngine(
+          part.scan().within(plan.doubt()),
+          "documents with values that the index left out or replaced were aggregated in the engine");
+    } else if (buckets.overflowed()) {
+      cut(part);
+    } else if (!buckets.isExact()) {
+      aggregateInEngine(
+          part.scan(),
+          "the cluster's aggregate was not exact, so the rows were aggregated in the engine");
+    } else {
+      return plan.results(buckets);
+    }
+    return null;
+  }
+
+  private void cut(Part part) {
+    List<GroupScan> parts =
+        ranges == null ? List.of() : ranges.cut(part.scan(), GROUPS_PER_RANGE * batchRows);
+    queue(parts, part.trusted());
+    if (parts.isEmpty()) {
+      aggregateInEngine(
+          part.scan(),
+          "the groups were too many for the cluster, so the rows were aggregated in the engine");
+    }
+  }
+
+  private void queue(List<GroupScan> parts, boolean trusted) {
+    parts.forEach(scan -> waiting.add(new Part(scan, true, trusted, MOST_GROUPS * batchRows)));
+  }
+
+  private void aggregateInEngine(GroupScan scan, String reason) {
+    searches.trace().addNote(reason);
+    inEngine = plan.inEngine(scan);
+  }
+
+  private void sendWaiting() {
+    while (sent.size() < IN_FLIGHT && !waiting.isEmpty()) {
+      Part part = waiting.remove();
+      Request request =
+          searches.search(body(part), part.pinned()).withFormat(Format.SMILE).shrinkable();
+      sent.add(
+          new Sent(
+              part,
+              searches.send(part.pinned() ? "aggregation of a part" : "aggregation", request)));
+    }
+  }
+
+  private ObjectNode body(Part part) {
+    return plan.body(part.scan().filter(), part.groups(), !part.trusted());
+  }
+
+  private void closeInEngine() {
+    if (inEngine != null) {
+      inEngine.close();
+      inEngine = null;
+    }
+  }
+}

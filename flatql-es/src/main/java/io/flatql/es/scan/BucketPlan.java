@@ -1,0 +1,283 @@
+package io.flatql.es.scan;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.flatql.engine.aggregate.AggregateOperator;
+import io.flatql.engine.expression.Projection;
+import io.flatql.engine.operator.Operator;
+import io.flatql.engine.vector.Batch;
+import io.flatql.es.client.Reply;
+import io.flatql.es.mapping.FieldType;
+import io.flatql.es.pushdown.Capability;
+import io.flatql.es.pushdown.Dsl;
+import io.flatql.es.pushdown.IndexedField;
+import io.flatql.planner.expression.AggregateCall;
+import io.flatql.planner.expression.Cast;
+import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.expression.Literal;
+import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.plan.Plans;
+import io.flatql.planner.type.ScalarType;
+import io.flatql.planner.type.SqlType;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An aggregate as nested buckets with statistics. Its request also counts what shows whether the
+ * reply is exact: the documents, those that have each field, and those that the index
+ * misrepresents.
+ */
+final class BucketPlan {
+  /** Each key doubles the request, since its NULL group is a branch of its own. */
+  private static final int MOST_LEVELS = 4;
+
+  private static final Set<FieldType> EXACT_AS_DOUBLES =
+      EnumSet.of(
+          FieldType.BYTE,
+          FieldType.SHORT,
+          FieldType.INTEGER,
+          FieldType.LONG,
+          FieldType.HALF_FLOAT,
+          FieldType.FLOAT,
+          FieldType.DOUBLE,
+          FieldType.BOOLEAN,
+          FieldType.DATE);
+
+  private final GroupScan scan;
+  private final Map<Symbol, Expr> keys;
+  private final Map<Symbol, AggregateCall> calls;
+  private final Symbol documents = new Symbol("documents", ScalarType.BIGINT);
+  private final List<Buckets.Level> levels = new ArrayList<>();
+  private final Map<String, Buckets.Metric> metrics = new LinkedHashMap<>();
+  private final Map<Symbol, Expr> results = new LinkedHashMap<>();
+  private final List<JsonNode> doubts = new ArrayList<>();
+
+  private BucketPlan(GroupScan scan, Map<Symbol, Expr> keys, Map<Symbol, AggregateCall> calls) {
+    this.scan = scan;
+    this.keys = keys;
+    this.calls = calls;
+    doubts.add(scan.guard());
+  }
+
+  static Optional<BucketPlan> of(
+      GroupScan scan,
+      Map<Symbol, Expr> keys,
+      Map<Symbol, AggregateCall> calls,
+      Consumer<String> refusal) {
+    BucketPlan plan = new BucketPlan(scan, keys, calls);
+    Optional<String> obstacle = plan.translate();
+    obstacle.ifPresent(refusal);
+    return obstacle.isEmpty() ? Optional.of(plan) : Optional.empty();
+  }
+
+  GroupScan scan() {
+    return scan;
+  }
+
+  List<Symbol> layout() {
+    return List.copyOf(results.keySet());
+  }
+
+  List<Buckets.Level> levels() {
+    return levels;
+  }
+
+  /** Matches the documents whose doc values, or whose match of the query, cannot be trusted. */
+  JsonNode doubt() {
+    return Dsl.or(doubts);
+  }
+
+  ObjectNode body(JsonNode filter, int size, boolean countsDoubts) {
+    ObjectNode aggregations = aggregations(0, size);
+    int position = 0;
+    for (Buckets.Metric metric : metrics.values()) {
+      aggregations.putObject(Buckets.HAVING + position++).set("filter", Dsl.exists(metric.field()));
+    }
+    if (countsDoubts && !doubt().equals(Dsl.NONE)) {
+      aggregations.putObject(Buckets.DOUBTFUL).set("filter", doubt());
+    }
+    ObjectNode body = Searches.countBody(filter);
+    return aggregations.isEmpty() ? body : body.set("aggs", aggregations);
+  }
+
+  Buckets decode(Reply reply) {
+    return Buckets.decode(reply, levels, documents, List.copyOf(metrics.values()));
+  }
+
+  /** The keys and calls, from decoded buckets. */
+  Batch results(Buckets buckets) {
+    return Projection.compile(List.copyOf(results.values()), buckets.layout())
+        .evaluate(buckets.rows());
+  }
+
+  /** The same aggregate over fetched rows, at the point in time. */
+  Operator inEngine(GroupScan part) {
+    Set<Symbol> read = Exprs.symbols(keys.values());
+    calls.values().forEach(call -> read.addAll(Exprs.symbols(call.inputs())));
+    return new AggregateOperator(
+        new HitPager(part, List.copyOf(read), List.of(), Long.MAX_VALUE, false),
+        keys,
+        calls,
+        scan.context());
+  }
+
+  private Optional<String> translate() {
+    if (!scan.searches().can(Capability.AGGREGATIONS)) {
+      return Optional.of("the cluster is given no aggregations");
+    }
+    if (!scan.query().rechecks().isEmpty()) {
+      return Optional.of(
+          "the engine must first check " + Exprs.join(scan.query().rechecks(), " and "));
+    }
+    for (Map.Entry<Symbol, Expr> key : keys.entrySet()) {
+      if (!addKey(key.getKey(), key.getValue()) || levels.size() > MOST_LEVELS) {
+        return Optional.of("the cluster cannot group by " + key.getValue() + " exactly");
+      }
+    }
+    for (Map.Entry<Symbol, AggregateCall> call : calls.entrySet()) {
+      if (!addCall(call.getKey(), call.getValue())) {
+        return Optional.of("the cluster cannot compute " + call.getValue() + " exactly");
+      }
+    }
+    return scan.query().watched().stream()
+        .filter(column -> !scan.lacks(column) && metric(column, false) == null)
+        .findFirst()
+        .map(column -> "the cluster cannot tell whether " + column + " holds arrays");
+  }
+
+  private boolean addKey(Symbol result, Expr key) {
+    Set<Symbol> read = Exprs.symbols(key);
+    if (read.stream().allMatch(scan::lacks)) {
+      results.put(result, withNulls(key, read));
+      return true;
+    }
+    Symbol column = read.iterator().next();
+    IndexedField values = read.size() == 1 ? scan.comparableValues(column).orElse(null) : null;
+    FieldType type = values == null ? FieldType.OTHER : values.field().type();
+    ObjectNode interval =
+        type == FieldType.DATE && column.type().isTimestamp()
+            ? DateBuckets.interval(key).orElse(null)
+            : null;
+    boolean exactKeys = EXACT_AS_DOUBLES.contains(type) || type.sqlType() == ScalarType.VARCHAR;
+    if (values == null || !exactKeys || !(key instanceof Symbol || interval != null)) {
+      return false;
+    }
+    if (interval != null) {
+      // Two values of a document in one bucket count as one, so only their number reveals them.
+      metric(column, false);
+    }
+    doubts.add(values.guard());
+    Symbol bucket = new Symbol(column.name(), type.sqlType());
+    levels.add(new Buckets.Level(bucket, values.field().name(), type, interval));
+    results.put(result, Exprs.replace(key, Map.of(column, cast(bucket, column.type()))));
+    return true;
+  }
+
+  private boolean addCall(Symbol result, AggregateCall call) {
+    boolean counts = call.name().equals("count");
+    Set<Symbol> read = Exprs.symbols(call.arguments());
+    if (read.stream().allMatch(scan::lacks)) {
+      results.put(
+          result,
+          !counts ? Literal.nullOf(call.type()) : read.isEmpty() ? documents : Literal.of(0));
+      return true;
+    }
+    Symbol column = read.iterator().next();
+    Buckets.Metric metric =
+        counts || column.type() != ScalarType.VARCHAR ? metric(column, !counts) : null;
+    if (metric == null) {
+      return false;
+    }
+    Symbol statistic =
+        switch (call.name()) {
+          case "count" -> metric.count();
+          case "sum" -> metric.sum();
+          case "min" -> metric.min();
+          default -> metric.max();
+        };
+    results.put(result, cast(statistic, call.type()));
+    return true;
+  }
+
+  private Buckets.@Nullable Metric metric(Symbol column, boolean withStatistics) {
+    IndexedField values = scan.comparableValues(column).orElse(null);
+    if (values == null || (withStatistics && !EXACT_AS_DOUBLES.contains(values.field().type()))) {
+      return null;
+    }
+    doubts.add(values.guard());
+    Buckets.Metric metric =
+        metrics.computeIfAbsent(
+            values.field().name(),
+            name -> Buckets.Metric.of(name, values.field().type().sqlType()));
+    if (withStatistics) {
+      metric = metric.withStatistics();
+      metrics.put(metric.field(), metric);
+    }
+    return metric;
+  }
+
+  private ObjectNode aggregations(int depth, int size) {
+    ObjectNode aggregations = Json.object();
+    if (depth == levels.size()) {
+      metrics
+          .values()
+          .forEach(
+              metric ->
+                  aggregations.set(
+                      Buckets.METRIC + aggregations.size(),
+                      Json.onField(
+                          metric.hasStatistics() ? "stats" : "value_count", metric.field())));
+      return aggregations;
+    }
+    Buckets.Level level = levels.get(depth);
+    ObjectNode groups = aggregations.putObject(Buckets.GROUPS);
+    if (level.interval() == null) {
+      groups
+          .putObject("terms")
+          .put("field", level.field())
+          .put("size", size)
+          .put("shard_size", size)
+          .put("collect_mode", "depth_first")
+          .putObject("order")
+          .put("_key", "asc");
+    } else {
+      groups
+          .putObject("date_histogram")
+          .put("field", level.field())
+          .put("min_doc_count", 1)
+          .put("format", "epoch_millis")
+          .setAll(level.interval());
+    }
+    ObjectNode nulls = aggregations.putObject(Buckets.NULLS);
+    if (depth == 0) {
+      // At the top a filter is answered from the index, without visiting each document.
+      nulls.set("filter", Dsl.not(Dsl.exists(level.field())));
+    } else {
+      nulls.setAll(Json.onField("missing", level.field()));
+    }
+    ObjectNode inner = aggregations(depth + 1, size);
+    if (!inner.isEmpty()) {
+      groups.set("aggs", inner);
+      nulls.set("aggs", inner);
+    }
+    return aggregations;
+  }
+
+  private static Expr withNulls(Expr expr, Set<Symbol> columns) {
+    List<Symbol> symbols = List.copyOf(columns);
+    return Exprs.replace(
+        expr, Plans.zip(symbols, Exprs.map(symbols, column -> Literal.nullOf(column.type()))));
+  }
+
+  private static Expr cast(Expr value, SqlType type) {
+    return value.type().equals(type) ? value : new Cast(value, type);
+  }
+}

@@ -1,0 +1,92 @@
+package io.flatql.es.scan;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.flatql.engine.context.ExecutionContext;
+import io.flatql.engine.operator.Operator;
+import io.flatql.es.mapping.MappedField;
+import io.flatql.es.pushdown.Dsl;
+import io.flatql.es.pushdown.GroupQuery;
+import io.flatql.es.pushdown.IndexedField;
+import io.flatql.es.pushdown.PredicateColumn;
+import io.flatql.planner.catalog.TableColumn;
+import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.type.ListType;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A scan of one group of like-mapped indices. */
+record GroupScan(
+    GroupQuery query,
+    Map<Symbol, TableColumn> columns,
+    Searches searches,
+    ExecutionContext context) {
+  JsonNode filter() {
+    return query.query();
+  }
+
+  JsonNode guard() {
+    return Objects.requireNonNullElse(query.guard(), Dsl.NONE);
+  }
+
+  TableColumn column(Symbol symbol) {
+    return Objects.requireNonNull(columns.get(symbol));
+  }
+
+  /** Null if the group lacks the field, or the column is a predicate. */
+  @Nullable MappedField field(Symbol symbol) {
+    return query.group().field(column(symbol));
+  }
+
+  /** Whether the column is NULL in every document, because these indices do not map it. */
+  boolean lacks(Symbol symbol) {
+    return field(symbol) == null && !(column(symbol).handle() instanceof PredicateColumn);
+  }
+
+  /** The doc values that hold a scalar column's cells, outside their guard. */
+  Optional<IndexedField> docValues(Symbol symbol) {
+    MappedField field = field(symbol);
+    return field == null || symbol.type() instanceof ListType
+        ? Optional.empty()
+        : IndexedField.docValues(field);
+  }
+
+  /**
+   * Doc values to sort or aggregate. The request also reaches the indices of other groups, where a
+   * field of another type would fail it or spoil how the shards' results are merged.
+   */
+  Optional<IndexedField> comparableValues(Symbol symbol) {
+    return docValues(symbol)
+        .filter(
+            values ->
+                searches.table().indices().stream()
+                    .map(index -> index.mapping().field(values.field().name()))
+                    .allMatch(
+                        other ->
+                            other == null
+                                || (other.type() == values.field().type()
+                                    && other.hasDocValues())));
+  }
+
+  /** The same scan, of only the documents that also match the filter. */
+  GroupScan within(JsonNode filter) {
+    return new GroupScan(
+        new GroupQuery(
+            query.group(),
+            Dsl.and(query.query(), filter),
+            query.rechecks(),
+            query.guardedRechecks(),
+            query.guard(),
+            query.watched()),
+        columns,
+        searches,
+        context);
+  }
+
+  /** The documents in any order, for a consumer that takes at most {@code limit} of them. */
+  Operator read(List<Symbol> outputs, long limit) {
+    return new HitPager(this, outputs, List.of(), limit, searches.mayStandAlone());
+  }
+}

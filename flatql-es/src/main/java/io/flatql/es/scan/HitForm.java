@@ -1,0 +1,296 @@
+package io.flatql.es.scan;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.flatql.engine.expression.Selection;
+import io.flatql.engine.vector.Batch;
+import io.flatql.engine.vector.LongVector;
+import io.flatql.es.client.Format;
+import io.flatql.es.client.Reply;
+import io.flatql.es.client.Request;
+import io.flatql.es.decode.Page;
+import io.flatql.es.decode.PageDecoder;
+import io.flatql.es.decode.Place;
+import io.flatql.es.mapping.ConcreteIndex;
+import io.flatql.es.mapping.FieldType;
+import io.flatql.es.mapping.MappedField;
+import io.flatql.es.mapping.Origin;
+import io.flatql.es.pushdown.Capability;
+import io.flatql.es.pushdown.Dsl;
+import io.flatql.es.pushdown.IndexedField;
+import io.flatql.es.pushdown.PredicateColumn;
+import io.flatql.es.schema.ResolvedTable;
+import io.flatql.planner.error.ErrorCode;
+import io.flatql.planner.error.QueryException;
+import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.plan.Plans;
+import io.flatql.planner.type.ScalarType;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a group's columns are asked for in hits, and read from them. The cheap form takes doc values
+ * alone, and notices a document for which they may be wrong. The safe form takes {@code _source}.
+ */
+final class HitForm {
+  private static final String DOUBT = "flatql_doubt";
+  private static final int BYTES_PER_HIT = 120;
+  private static final int BYTES_PER_FIELD = 16;
+
+  private final GroupScan scan;
+  private final List<Symbol> outputs;
+  private final boolean cheap;
+  private final List<Symbol> fetched;
+  private final List<Place> places = new ArrayList<>();
+  private final List<JsonNode> doubts = new ArrayList<>();
+  private final Map<String, MappedField> droppable = new LinkedHashMap<>();
+  private final List<MappedField> unreadable = new ArrayList<>();
+  private final Set<String> fromSource = new LinkedHashSet<>();
+  private final Set<String> stored = new LinkedHashSet<>();
+  private final Set<JsonNode> docValues = new LinkedHashSet<>();
+  private final Set<JsonNode> gathered = new LinkedHashSet<>();
+  private final @Nullable Selection recheck;
+  private boolean needsIds;
+  private long bytesPerHit = BYTES_PER_HIT;
+
+  private HitForm(GroupScan scan, List<Symbol> outputs, boolean cheap) {
+    this.scan = scan;
+    this.outputs = outputs;
+    this.cheap = cheap;
+    List<Expr> rechecks = rechecks(scan, cheap);
+    this.fetched = fetched(scan, outputs, rechecks);
+    this.recheck = rechecks.isEmpty() ? null : Selection.compile(Exprs.and(rechecks), fetched);
+    if (cheap) {
+      doubts.add(scan.guard());
+    }
+    fetched.forEach(symbol -> places.add(place(symbol)));
+  }
+
+  /** The cheapest form that the columns allow. */
+  static HitForm of(GroupScan scan, List<Symbol> outputs) {
+    List<Symbol> columns = fetched(scan, outputs, rechecks(scan, true));
+    boolean cheap =
+        scan.searches().can(Capability.DOC_VALUES)
+            && columns.size() <= scan.query().group().least(ConcreteIndex::maxDocValueFields)
+            && columns.stream().allMatch(symbol -> isCheap(scan, symbol));
+    return new HitForm(scan, outputs, cheap);
+  }
+
+  HitForm safe() {
+    return new HitForm(scan, outputs, false);
+  }
+
+  /** Whether the engine may drop some of the hits. */
+  boolean rechecks() {
+    return recheck != null;
+  }
+
+  long bytesPerHit() {
+    return bytesPerHit;
+  }
+
+  Request prepare(Request search) {
+    // Only JSON keeps a number in _source as it was spelt.
+    return fromSource.isEmpty() ? search.withFormat(Format.SMILE) : search;
+  }
+
+  ObjectNode body(int size) {
+    ObjectNode body = Json.object().put("size", size).put("track_total_hits", false);
+    body.set("query", query());
+    if (fromSource.isEmpty()) {
+      body.put("_source", false);
+    } else {
+      fromSource.forEach(body.putArray("_source")::add);
+    }
+    if (!stored.isEmpty()) {
+      stored.forEach(body.putArray("stored_fields")::add);
+    } else if (cheap && !needsIds) {
+      body.put("stored_fields", "_none_").remove("_source");
+    }
+    if (!docValues.isEmpty()) {
+      body.putArray("docvalue_fields").addAll(docValues);
+    }
+    if (!gathered.isEmpty()) {
+      body.putArray("fields").addAll(gathered);
+    }
+    return body;
+  }
+
+  /** Whether the hits must carry their scores. */
+  boolean scores() {
+    return places.stream()
+        .anyMatch(
+            place -> place instanceof Place.Metadata in && in.field().type() == FieldType.SCORE);
+  }
+
+  /** The hits of a reply, unless it must be asked for again in the safe form. */
+  Optional<Page> decode(Reply reply, int size) {
+    List<String> flags =
+        Plans.concat(
+            droppable.keySet(), Dsl.or(doubts).equals(Dsl.NONE) ? List.of() : List.of(DOUBT));
+    ResolvedTable table = scan.searches().table();
+    Page page =
+        new PageDecoder(
+                Plans.concat(places, Exprs.map(flags, Place.Matched::new)),
+                Plans.concat(
+                    Exprs.map(fetched, Symbol::type),
+                    Collections.nCopies(flags.size(), ScalarType.BOOLEAN)),
+                size,
+                table.target(),
+                (field, index, id) -> table.arrayFound(scan.query().group(), field, index, id))
+            .decode(reply);
+    scan.searches().checked(page.envelope());
+    if (page.rows().rowCount() > 0 && !unreadable.isEmpty()) {
+      throw cannotRead(
+          unreadable.get(0), "it is not in _source, and has neither doc values nor a stored value");
+    }
+    for (int i = 0; i < flags.size(); i++) {
+      if (Arrays.stream(((LongVector) page.rows().column(fetched.size() + i)).values())
+          .anyMatch(flag -> flag != 0)) {
+        MappedField dropped = droppable.get(flags.get(i));
+        if (dropped != null) {
+          throw cannotRead(
+              dropped, "it is not in _source, and ignore_above dropped some of its values");
+        }
+        return Optional.empty();
+      }
+    }
+    return Optional.of(page);
+  }
+
+  /** The wanted columns of the hits that pass the rechecks. */
+  Batch rows(Page page) {
+    return (recheck == null ? page.rows() : recheck.filter(page.rows()))
+        .select(IntStream.range(0, outputs.size()).toArray());
+  }
+
+  private static List<Expr> rechecks(GroupScan scan, boolean cheap) {
+    return cheap
+        ? scan.query().rechecks()
+        : Plans.concat(scan.query().rechecks(), scan.query().guardedRechecks());
+  }
+
+  private static List<Symbol> fetched(GroupScan scan, List<Symbol> outputs, List<Expr> rechecks) {
+    Set<Symbol> columns = new LinkedHashSet<>(outputs);
+    columns.addAll(Exprs.symbols(rechecks));
+    columns.addAll(scan.query().watched());
+    return List.copyOf(columns);
+  }
+
+  private static boolean isCheap(GroupScan scan, Symbol symbol) {
+    MappedField field = scan.field(symbol);
+    return field == null
+        || field.type().isMetadata()
+        || scan.docValues(symbol)
+            .filter(values -> values.field().origin() != Origin.RUNTIME)
+            .isPresent();
+  }
+
+  private JsonNode query() {
+    Map<String, JsonNode> named = new LinkedHashMap<>();
+    droppable.forEach((name, field) -> named.put(name, Dsl.ignored(field.root())));
+    named.put(DOUBT, Dsl.or(doubts));
+    named.values().remove(Dsl.NONE);
+    if (named.isEmpty()) {
+      return scan.filter();
+    }
+    ObjectNode bool = Json.object().set("must", scan.filter());
+    ArrayNode optional = bool.putArray("should");
+    named.forEach(
+        (name, query) ->
+            optional
+                .addObject()
+                .putObject("constant_score")
+                .put("_name", name)
+                .put("boost", 0)
+                .set("filter", query));
+    return Json.object().set("bool", bool);
+  }
+
+  private Place place(Symbol symbol) {
+    MappedField field = scan.field(symbol);
+    if (field == null) {
+      return scan.column(symbol).handle() instanceof PredicateColumn predicate
+          ? new Place.Matched(predicate.name())
+          : new Place.Constant(null, symbol.type());
+    }
+    if (field.type() == FieldType.CONSTANT_KEYWORD) {
+      return new Place.Constant(field.constantValue(), ScalarType.VARCHAR);
+    }
+    needsIds |=
+        field.type() == FieldType.ID
+            || field.type() == FieldType.ROUTING
+            || scan.searches().table().isDeclaredScalar(field);
+    if (field.type().isMetadata()) {
+      return new Place.Metadata(field);
+    }
+    bytesPerHit +=
+        BYTES_PER_FIELD + field.name().length() + scan.searches().table().sampledBytes(field);
+    if (cheap) {
+      IndexedField values = scan.docValues(symbol).orElseThrow();
+      doubts.add(values.guard());
+      return ask(docValues, field, values.field().name());
+    }
+    if (field.origin().isInSource()) {
+      fromSource.add(field.root());
+      return new Place.Source(field);
+    }
+    return field.origin() == Origin.NOT_IN_SOURCE
+        ? kept(field, symbol)
+        : ask(gathered, field, field.name());
+  }
+
+  /** Where Elasticsearch keeps a field that {@code _source} does not hold. */
+  private Place kept(MappedField field, Symbol symbol) {
+    boolean storedIsExact =
+        field.isStored() && (!field.hasDocValues() || field.type().sqlType() == ScalarType.VARCHAR);
+    MappedField holder =
+        storedIsExact || field.hasDocValues()
+            ? field
+            : field.subFields().stream()
+                .filter(subField -> subField.type() == FieldType.KEYWORD && subField.hasDocValues())
+                .min(Comparator.comparing(MappedField::hasNormalizer))
+                .orElse(null);
+    if (holder == null || holder.type() == FieldType.FLATTENED) {
+      unreadable.add(field);
+      return new Place.Constant(null, symbol.type());
+    }
+    if (holder.ignoreAbove() != MappedField.NO_LIMIT) {
+      droppable.put("flatql_dropped_" + field.name(), holder);
+    }
+    if (storedIsExact) {
+      stored.add(field.name());
+      return new Place.Fields(field, field.name(), true);
+    }
+    return ask(docValues, field, holder.name());
+  }
+
+  private static Place ask(Set<JsonNode> option, MappedField field, String name) {
+    ObjectNode entry = Json.object().put("field", name);
+    option.add(
+        field.type().sqlType().isTimestamp()
+            ? entry.put("format", Place.DATE_FORMAT)
+            : entry.get("field"));
+    return new Place.Fields(field, name, false);
+  }
+
+  private QueryException cannotRead(MappedField field, String reason) {
+    return new QueryException(
+        ErrorCode.UNREADABLE_FIELD,
+        "Cannot read the field %s of %s: %s"
+            .formatted(field.name(), scan.query().group().names().get(0), reason));
+  }
+}

@@ -1,0 +1,203 @@
+package io.flatql.es.scan;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.flatql.engine.memory.Reservation;
+import io.flatql.engine.operator.Operator;
+import io.flatql.engine.vector.Batch;
+import io.flatql.es.client.ClusterException;
+import io.flatql.es.client.Reply;
+import io.flatql.es.client.Request;
+import io.flatql.es.decode.Page;
+import io.flatql.es.mapping.ConcreteIndex;
+import io.flatql.planner.expression.Symbol;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one paging loop. It first tries a single search with no point in time; if that does not hold
+ * all that is wanted, it starts again at one, in slices that each have a page in flight.
+ */
+final class HitPager implements Operator {
+  private static final int MOST_ROWS = 10_000;
+  private static final long MOST_PAGE_BYTES = 8 << 20;
+  private static final int PAGES_PER_BUDGET = 32;
+  private static final int MOST_SLICES = 4;
+  private static final int PAGES_PER_SLICE = 2;
+
+  /** How many times the rows that are wanted a first page asks for, if some will fail a recheck. */
+  private static final int SPARE = 4;
+
+  /** A request in flight. */
+  private record Cursor(
+      int slice, JsonNode after, int size, HitForm form, CompletableFuture<Reply> reply) {}
+
+  private final GroupScan scan;
+  private final Searches searches;
+  private final List<Symbol> outputs;
+  private final List<JsonNode> sort;
+  private final long limit;
+  private final Reservation memory;
+  private final Deque<Cursor> cursors = new ArrayDeque<>();
+  private HitForm form;
+  private boolean pinned;
+  private int slices = 1;
+  private int mostRows;
+  private long bytesPerHit;
+  private long hits;
+  private long returned;
+
+  /**
+   * Sends the first request.
+   *
+   * @param sort the cluster's sort, or none for any order
+   * @param limit the most rows that the consumer takes
+   */
+  HitPager(
+      GroupScan scan,
+      List<Symbol> outputs,
+      List<JsonNode> sort,
+      long limit,
+      boolean mayStandAlone) {
+    this.scan = scan;
+    this.searches = scan.searches();
+    this.outputs = outputs;
+    this.sort = sort;
+    this.limit = limit;
+    this.memory = scan.context().reserve("pages of " + searches.table().target());
+    this.form = HitForm.of(scan, outputs);
+    this.bytesPerHit = form.bytesPerHit();
+    this.mostRows = Math.min(MOST_ROWS, scan.query().group().least(ConcreteIndex::maxResultWindow));
+    Optional<Long> expected = new Estimates(searches).knownRows(scan.filter());
+    if (searches.trace().isDryRun()) {
+      searches.record("search", searches.live(body(pageSize())));
+    } else if (mayStandAlone && Math.min(limit, expected.orElse(0L)) <= mostRows) {
+      request(0, MissingNode.getInstance());
+    } else {
+      startPinned(expected);
+    }
+  }
+
+  @Override
+  public List<Symbol> layout() {
+    return outputs;
+  }
+
+  @Override
+  public @Nullable Batch next() {
+    while (!cursors.isEmpty()) {
+      scan.context().cancellation().check();
+      Batch rows = receive(cursors.remove());
+      if (rows != null && rows.rowCount() > 0) {
+        return rows;
+      }
+    }
+    memory.close();
+    return null;
+  }
+
+  @Override
+  public void close() {
+    cursors.forEach(cursor -> cursor.reply().cancel(false));
+    cursors.clear();
+    memory.close();
+  }
+
+  private void startPinned(Optional<Long> expected) {
+    pinned = true;
+    if (limit == Long.MAX_VALUE) {
+      long rows = expected.orElseGet(() -> new Estimates(searches).rows(scan.filter()).getAsLong());
+      searches.trace().expectRows(expected.isPresent() ? 0 : rows);
+      slices = (int) Math.max(1, Math.min(MOST_SLICES, rows / pageSize() / PAGES_PER_SLICE));
+      while (slices > 1 && !memory.tryResize(bytesPerHit * pageSize() * slices)) {
+        slices--;
+      }
+    }
+    IntStream.range(0, slices).forEach(slice -> request(slice, MissingNode.getInstance()));
+  }
+
+  private @Nullable Batch receive(Cursor cursor) {
+    Reply reply;
+    try {
+      reply = searches.await(cursor.reply());
+    } catch (ClusterException failure) {
+      if (!failure.isTooLarge() || cursor.size() == 1) {
+        throw failure;
+      }
+      mostRows = Math.max(1, cursor.size() / 2);
+      request(cursor.slice(), cursor.after());
+      return null;
+    }
+    Page page = cursor.form().decode(reply, cursor.size()).orElse(null);
+    if (page == null) {
+      form = form.safe();
+      bytesPerHit = Math.max(bytesPerHit, form.bytesPerHit());
+      request(cursor.slice(), cursor.after());
+      return null;
+    }
+    int count = page.rows().rowCount();
+    bytesPerHit = count == 0 ? bytesPerHit : reply.byteCount() / count + 1;
+    Batch rows = cursor.form().rows(page);
+    JsonNode total = page.envelope().at("/total/value");
+    boolean more =
+        count == cursor.size()
+            && returned + rows.rowCount() < limit
+            && (total.isMissingNode() || total.asLong() > count);
+    if (more && !pinned) {
+      if (!total.isMissingNode()) {
+        searches.trace().expectRows(total.asLong());
+        new Estimates(searches).learnRows(scan.filter(), total.asLong());
+      }
+      startPinned(total.isMissingNode() ? Optional.empty() : Optional.of(total.asLong()));
+      return null;
+    }
+    hits += count;
+    returned += rows.rowCount();
+    searches.trace().addRows(count);
+    if (more) {
+      request(cursor.slice(), page.lastSort());
+    }
+    return rows;
+  }
+
+  private void request(int slice, JsonNode after) {
+    int size = pageSize();
+    ObjectNode body = body(size);
+    if (pinned) {
+      // Only a leading _doc lets Lucene skip what earlier pages have returned.
+      (sort.isEmpty() ? body.putArray("sort").add("_doc") : body.withArrayProperty("sort"))
+          .add("_shard_doc");
+    }
+    if (slices > 1) {
+      body.putObject("slice").put("id", slice).put("max", slices);
+    }
+    if (!after.isMissingNode()) {
+      body.set("search_after", after);
+    }
+    Request search = form.prepare(searches.search(body, pinned)).shrinkable();
+    cursors.add(
+        new Cursor(slice, after, size, form, searches.send(pinned ? "page" : "search", search)));
+  }
+
+  private ObjectNode body(int size) {
+    ObjectNode body = form.body(size).put("track_total_hits", !pinned && limit == Long.MAX_VALUE);
+    if (!sort.isEmpty()) {
+      body.putArray("sort").addAll(sort);
+    }
+    return form.scores() ? body.put("track_scores", true) : body;
+  }
+
+  private int pageSize() {
+    long pageBytes =
+        Math.min(MOST_PAGE_BYTES, scan.context().options().memory().limit() / PAGES_PER_BUDGET);
+    long wanted = Math.min(MOST_ROWS, limit - returned);
+    long growing = form.rechecks() || hits > returned ? SPARE * Math.max(wanted, hits) : wanted;
+    return (int) Math.max(1, Math.min(Math.min(mostRows, growing), pageBytes / bytesPerHit));
+  }
+}

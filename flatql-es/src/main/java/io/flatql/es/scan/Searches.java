@@ -1,0 +1,141 @@
+package io.flatql.es.scan;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.flatql.engine.trace.ScanTrace;
+import io.flatql.es.client.Api;
+import io.flatql.es.client.ClusterException;
+import io.flatql.es.client.Reply;
+import io.flatql.es.client.Request;
+import io.flatql.es.pushdown.Capability;
+import io.flatql.es.pushdown.ScanQuery;
+import io.flatql.es.schema.ResolvedTable;
+import io.flatql.planner.error.ErrorCode;
+import io.flatql.planner.error.QueryException;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.LongSupplier;
+
+/**
+ * Sends the requests of one scan, records them, and refuses a reply that is only part of an answer.
+ */
+final class Searches {
+  private final ResolvedTable table;
+  private final Snapshot snapshot;
+  private final ScanQuery query;
+  private final ScanTrace trace;
+
+  Searches(ResolvedTable table, Snapshot snapshot, ScanQuery query, ScanTrace trace) {
+    this.table = table;
+    this.snapshot = snapshot;
+    this.query = query;
+    this.trace = trace;
+  }
+
+  ResolvedTable table() {
+    return table;
+  }
+
+  ScanTrace trace() {
+    return trace;
+  }
+
+  boolean can(Capability capability) {
+    return query.capabilities().contains(capability);
+  }
+
+  /** Whether a read that takes one request may do without the point in time. */
+  boolean mayStandAlone() {
+    return !snapshot.isRequired() && query.groups().size() == 1;
+  }
+
+  /** A search of the table as it is now. */
+  Request live(ObjectNode body) {
+    return whole(Request.to(Api.SEARCH, table.target()))
+        .withParameter("allow_no_indices", false)
+        .withBody(body);
+  }
+
+  /** A search at the statement's point in time. */
+  Request pinned(ObjectNode body) {
+    body.putObject("pit")
+        .put("id", snapshot.id(query.timeFilter(), this))
+        .put("keep_alive", Snapshot.KEEP_ALIVE);
+    return whole(Request.to(Api.SEARCH)).withBody(body);
+  }
+
+  Request search(ObjectNode body, boolean pinned) {
+    return pinned ? pinned(body) : live(body);
+  }
+
+  /** Sends a request, and records it under its shape. */
+  CompletableFuture<Reply> send(String shape, Request request) {
+    record(shape, request);
+    return table.requests().send(request);
+  }
+
+  void record(String shape, Request request) {
+    JsonNode shown =
+        request.body().isEmpty()
+            ? MissingNode.getInstance()
+            : Json.shortened(request.body().get(0));
+    String path = request.toString().substring(request.method().length() + 1);
+    trace.addRequest(
+        shape, request.method(), path, () -> shown.isMissingNode() ? "" : shown.toPrettyString());
+  }
+
+  Reply await(CompletableFuture<Reply> pending) {
+    try {
+      Reply reply = table.requests().await(pending);
+      trace.addReply(reply.byteCount(), reply.elapsed().toNanos());
+      return reply;
+    } catch (ClusterException failure) {
+      throw failure.isTooLarge() ? failure : table.searchFailed(failure);
+    }
+  }
+
+  /** Waits for a reply that has no hits to decode. */
+  JsonNode awaitTree(CompletableFuture<Reply> pending) {
+    return checked(await(pending).tree());
+  }
+
+  /** Counts the documents at the point in time. */
+  LongSupplier countPinned(JsonNode filter) {
+    CompletableFuture<Reply> pending =
+        send("count at the point in time", pinned(countBody(filter)));
+    return () -> total(awaitTree(pending));
+  }
+
+  static ObjectNode countBody(JsonNode filter) {
+    return Json.object().put("size", 0).put("track_total_hits", true).set("query", filter);
+  }
+
+  static long total(JsonNode reply) {
+    return reply.at("/hits/total/value").asLong();
+  }
+
+  JsonNode checked(JsonNode reply) {
+    JsonNode shards = reply.path("_shards");
+    if (!shards.path("failures").isEmpty()) {
+      JsonNode failure = shards.path("failures").path(0);
+      throw table.searchFailed(
+          ClusterException.of(
+              500, failure.path("reason"), failure.path("index").asText(table.target())));
+    }
+    if (!shards.has("total")
+        || reply.path("timed_out").asBoolean()
+        || shards.path("successful").asInt() < shards.path("total").asInt()) {
+      String cause =
+          reply.path("timed_out").asBoolean()
+              ? "timed out in the cluster"
+              : "was not answered by every shard";
+      throw new QueryException(
+          ErrorCode.CLUSTER_ERROR, "A search of " + table.target() + " " + cause);
+    }
+    return reply;
+  }
+
+  private static Request whole(Request search) {
+    return search.withParameter("allow_partial_search_results", false);
+  }
+}

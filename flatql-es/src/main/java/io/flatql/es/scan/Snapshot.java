@@ -1,0 +1,105 @@
+package io.flatql.es.scan;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.flatql.es.client.Api;
+import io.flatql.es.client.Reply;
+import io.flatql.es.client.Request;
+import io.flatql.es.schema.ResolvedTable;
+import java.lang.ref.WeakReference;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The point in time at which a statement reads a table, opened only if it takes several requests.
+ */
+final class Snapshot {
+  static final String KEEP_ALIVE = "5m";
+
+  /** Short, because a point in time whose opening reply is lost can only expire. */
+  private static final String FIRST_KEEP_ALIVE = "15s";
+
+  private static final Duration FIRST_RENEWAL = Duration.ofSeconds(5);
+  private static final Duration RENEWAL = Duration.ofMinutes(1);
+
+  private final ResolvedTable table;
+  private boolean requiredForAllReads;
+  private volatile @Nullable String id;
+  private volatile boolean closed;
+
+  Snapshot(ResolvedTable table) {
+    this.table = table;
+    this.id = table.sharedPointInTime().orElse(null);
+    this.requiredForAllReads = id != null;
+  }
+
+  void requireForAllReads() {
+    requiredForAllReads = true;
+  }
+
+  /** Whether even a read of one request must go through the point in time. */
+  boolean isRequired() {
+    return requiredForAllReads;
+  }
+
+  /**
+   * The id, opening the point in time if need be.
+   *
+   * @param timeFilter rules out indices, unless other reads of the table may want them
+   */
+  String id(@Nullable JsonNode timeFilter, Searches searches) {
+    String known = id;
+    if (known != null) {
+      return known;
+    }
+    Request request =
+        Request.to(Api.OPEN_POINT_IN_TIME, table.target())
+            .withParameter("keep_alive", FIRST_KEEP_ALIVE)
+            .withParameter("allow_partial_search_results", false);
+    if (timeFilter != null && !requiredForAllReads) {
+      request = request.withBody(Json.object().set("index_filter", timeFilter));
+    }
+    known = searches.await(searches.send("open", request)).tree().path("id").asText();
+    id = known;
+    renewLater(new WeakReference<>(this), FIRST_RENEWAL);
+    return known;
+  }
+
+  void close() {
+    closed = true;
+    String known = id;
+    if (known != null && table.sharedPointInTime().isEmpty()) {
+      table.requests().closePointInTime(known);
+    }
+  }
+
+  /**
+   * Keeps the point in time alive under a slow consumer, but not for a stream that was abandoned.
+   */
+  private static void renewLater(WeakReference<Snapshot> reference, Duration delay) {
+    CompletableFuture.delayedExecutor(delay.toMillis(), TimeUnit.MILLISECONDS, Runnable::run)
+        .execute(
+            () -> {
+              Snapshot snapshot = reference.get();
+              if (snapshot != null && !snapshot.closed) {
+                snapshot.renew();
+                renewLater(reference, RENEWAL);
+              }
+            });
+  }
+
+  private void renew() {
+    // Searching for nothing would skip the shards, and so not renew their contexts.
+    ObjectNode body =
+        Json.object()
+            .put("size", 1)
+            .put("track_total_hits", false)
+            .put("stored_fields", "_none_")
+            .put("terminate_after", 1);
+    body.putObject("pit").put("id", id).put("keep_alive", KEEP_ALIVE);
+    // A failure shows in the statement's next request.
+    CompletableFuture<Reply> unused = table.requests().send(Request.to(Api.SEARCH).withBody(body));
+  }
+}

@@ -1,0 +1,170 @@
+package io.flatql.es.scan;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.flatql.engine.operator.ConcatOperator;
+import io.flatql.engine.operator.LimitOperator;
+import io.flatql.engine.operator.Operator;
+import io.flatql.engine.sort.SortOperator;
+import io.flatql.engine.spill.BatchStore;
+import io.flatql.engine.vector.Batch;
+import io.flatql.engine.vector.DoubleVector;
+import io.flatql.engine.vector.LongVector;
+import io.flatql.engine.vector.Vector;
+import io.flatql.es.mapping.FieldType;
+import io.flatql.es.mapping.MappedField;
+import io.flatql.es.pushdown.Capability;
+import io.flatql.es.pushdown.Dsl;
+import io.flatql.es.pushdown.IndexedField;
+import io.flatql.planner.expression.SortKey;
+import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.plan.Plans;
+import io.flatql.planner.type.ScalarType;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+
+/**
+ * The first documents of a group in SQL's order, sorted by the cluster wherever it agrees with SQL.
+ */
+final class SortedRead {
+  private final GroupScan scan;
+  private final List<SortKey> order;
+  private final List<JsonNode> sort = new ArrayList<>();
+
+  /** Documents that the cluster would put anywhere, since it has no value for them. */
+  private final List<JsonNode> misplaced = new ArrayList<>();
+
+  /**
+   * Documents that it would tie differently: an integer's extreme with a missing one, and -0 with
+   * 0.
+   */
+  private final Map<Symbol, JsonNode> oddTies = new LinkedHashMap<>();
+
+  private SortedRead(GroupScan scan, List<SortKey> order) {
+    this.scan = scan;
+    this.order = order;
+  }
+
+  static Optional<SortedRead> of(GroupScan scan, List<SortKey> order, Consumer<String> refusal) {
+    SortedRead read = new SortedRead(scan, order);
+    if (!scan.searches().can(Capability.SORTS)) {
+      return Optional.empty();
+    }
+    for (SortKey key : order) {
+      if (!(key.expr() instanceof Symbol column && read.add(column, key))) {
+        refusal.accept("the cluster has no values that sort as " + key.expr() + " does");
+        return Optional.empty();
+      }
+    }
+    return Optional.of(read);
+  }
+
+  Operator open(List<Symbol> outputs, long limit) {
+    Searches searches = scan.searches();
+    if (searches.trace().isDryRun()) {
+      return new HitPager(scan, outputs, sort, limit, true);
+    }
+    if (searches.mayStandAlone() && Dsl.or(misplaced).equals(Dsl.NONE)) {
+      Operator first = new LimitOperator(new HitPager(scan, outputs, sort, limit, true), limit, 0);
+      if (oddTies.isEmpty()) {
+        return first;
+      }
+      BatchStore rows = new BatchStore(first.types(), scan.context(), "sorted read");
+      try (first) {
+        first.forEach(rows::add);
+      }
+      if (IntStream.range(0, rows.batchCount())
+          .noneMatch(i -> reachesOddTie(rows.batch(i), outputs))) {
+        return rows.drain(outputs);
+      }
+      rows.close();
+    }
+    return atPointInTime(outputs, limit);
+  }
+
+  /** Sorts the doubtful documents in the engine, together with the first of the others. */
+  private Operator atPointInTime(List<Symbol> outputs, long limit) {
+    JsonNode doubtful = Dsl.or(Plans.concat(misplaced, oddTies.values()));
+    LongSupplier doubts =
+        doubtful.equals(Dsl.NONE)
+            ? () -> 0
+            : scan.searches().countPinned(Dsl.and(scan.filter(), doubtful));
+    Operator first = new HitPager(scan, outputs, sort, limit, false);
+    if (doubts.getAsLong() == 0) {
+      return new LimitOperator(first, limit, 0);
+    }
+    first.close();
+    List<Supplier<Operator>> parts =
+        List.of(
+            () ->
+                new LimitOperator(
+                    new HitPager(scan.within(Dsl.not(doubtful)), outputs, sort, limit, false),
+                    limit,
+                    0),
+            () -> new HitPager(scan.within(doubtful), outputs, List.of(), Long.MAX_VALUE, false));
+    return new SortOperator(new ConcatOperator(outputs, parts), order, limit, scan.context());
+  }
+
+  private boolean add(Symbol column, SortKey key) {
+    if (scan.lacks(column)) {
+      return true;
+    }
+    MappedField field = scan.field(column);
+    ObjectNode options = Json.object().put("order", key.descending() ? "desc" : "asc");
+    if (field != null && field.type() == FieldType.SCORE) {
+      return sort.add(Json.object().set("_score", options));
+    }
+    IndexedField values =
+        scan.comparableValues(column).filter(IndexedField::sortsLikeSql).orElse(null);
+    if (values == null) {
+      return false;
+    }
+    FieldType type = values.field().type();
+    boolean becameText =
+        column.type() == ScalarType.VARCHAR && type.sqlType() != ScalarType.VARCHAR;
+    boolean lostDigits = column.type().isFloating() && type == FieldType.LONG;
+    if (becameText || lostDigits || type == FieldType.UNSIGNED_LONG) {
+      return false;
+    }
+    String name = values.field().name();
+    options
+        .put("missing", key.nullsFirst() ? "_first" : "_last")
+        .put("unmapped_type", values.field().mappingType());
+    sort.add(Json.object().set(name, options));
+    misplaced.add(values.guard());
+    if (type.sqlType().isInteger()) {
+      long most = type == FieldType.LONG ? Long.MAX_VALUE : Integer.MAX_VALUE;
+      oddTies.put(column, Json.terms(name, Json.array().add(most).add(-most - 1)));
+    } else if (type.sqlType().isFloating() && order.indexOf(key) < order.size() - 1) {
+      oddTies.put(column, Json.terms(name, Json.array().add(-0.0)));
+    }
+    return true;
+  }
+
+  /** An odd tie can only have changed the first rows if one of them is part of it. */
+  private boolean reachesOddTie(Batch rows, List<Symbol> layout) {
+    for (Symbol column : oddTies.keySet()) {
+      Vector values = rows.column(layout.indexOf(column));
+      for (int row = 0; row < values.length(); row++) {
+        boolean odd =
+            values instanceof LongVector integers
+                ? integers.isNull(row)
+                    || Math.abs((double) integers.values()[row]) >= Long.MAX_VALUE
+                    || Math.abs(integers.values()[row] + 0.5) == Integer.MAX_VALUE + 0.5
+                : !(values instanceof DoubleVector numbers)
+                    || !numbers.isNull(row) && numbers.values()[row] == 0;
+        if (odd) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+}
