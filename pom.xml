@@ -33,6 +33,8 @@
     <maven.compiler.release>17</maven.compiler.release>
     <!-- An existing cluster for the tests and the demo to use, instead of starting a node. -->
     <flatql.test.url/>
+    <!-- The modules that users import turn this off. -->
+    <maven.javadoc.skip>true</maven.javadoc.skip>
     <arrow.version>19.0.0</arrow.version>
     <jmh.version>1.37</jmh.version>
     <slf4j.version>2.0.20</slf4j.version>
@@ -140,6 +142,11 @@
         <groupId>org.testcontainers</groupId>
         <artifactId>testcontainers-elasticsearch</artifactId>
         <version>2.0.5</version>
+      </dependency>
+      <dependency>
+        <groupId>org.springframework</groupId>
+        <artifactId>spring-jdbc</artifactId>
+        <version>7.0.11</version>
       </dependency>
       <dependency>
         <groupId>org.duckdb</groupId>
@@ -268,7 +275,8 @@
         <module>benchmarks</module>
       </modules>
     </profile>
-    <!-- Builds every module, under the formatter, the linter and the nullness checker. -->
+    <!-- Builds every module, under the formatter, the linter and the nullness checker,
+         with jars of sources and Javadoc. -->
     <profile>
       <id>checks</id>
       <activation>
@@ -279,6 +287,7 @@
         <module>extensions/flatql-jdbc</module>
         <module>extensions/flatql-export</module>
         <module>extensions/flatql-cli</module>
+        <module>docs</module>
         <module>benchmarks</module>
       </modules>
       <build>
@@ -317,6 +326,34 @@
                     <arg>-Xplugin:ErrorProne ${errorprone.options} -Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=io.flatql</arg>
                   </compilerArgs>
                 </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.3.1</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.11.2</version>
+            <configuration>
+              <excludePackageNames>io.flatql.internal:io.flatql.internal.*</excludePackageNames>
+              <doclint>all,-missing</doclint>
+              <quiet>true</quiet>
+              <detectOfflineLinks>false</detectOfflineLinks>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
               </execution>
             </executions>
           </plugin>

@@ -15,12 +15,17 @@
 
   <properties>
     <module.name>io.flatql</module.name>
+    <maven.javadoc.skip>false</maven.javadoc.skip>
   </properties>
 
   <dependencies>
     <dependency>
       <groupId>io.flatql</groupId>
       <artifactId>flatql-es</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
     </dependency>
     <dependency>
       <groupId>co.elastic.clients</groupId>

@@ -16,6 +16,7 @@
 
   <properties>
     <module.name>io.flatql.jdbc</module.name>
+    <maven.javadoc.skip>false</maven.javadoc.skip>
   </properties>
 
   <dependencies>
@@ -31,7 +32,6 @@
     <dependency>
       <groupId>org.springframework</groupId>
       <artifactId>spring-jdbc</artifactId>
-      <version>7.0.11</version>
       <scope>test</scope>
     </dependency>
     <dependency>

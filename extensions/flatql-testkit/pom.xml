@@ -16,6 +16,7 @@
 
   <properties>
     <module.name>io.flatql.testkit</module.name>
+    <maven.javadoc.skip>false</maven.javadoc.skip>
   </properties>
 
   <dependencies>

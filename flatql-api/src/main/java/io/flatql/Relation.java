@@ -94,7 +94,7 @@ public final class Relation {
   }
 
   /**
-   * Orders the rows by keys such as {@code rating DESC NULLS FIRST}, in place of any earlier order.
+   * Orders the rows by keys such as {@code rating DESC NULLS FIRST}. Ties keep any earlier order.
    * Straight after {@link #select} it can, as in SQL, also name that step's input.
    */
   public Relation orderBy(String... keys) {

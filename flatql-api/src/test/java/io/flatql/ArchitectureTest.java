@@ -4,10 +4,14 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaMember;
+import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import io.flatql.planner.error.ErrorCode;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -81,6 +85,23 @@ class ArchitectureTest {
         .dependOnClassesThat()
         .resideInAPackage("com.fasterxml.jackson.databind.node..")
         .check(PRODUCT);
+  }
+
+  @Test
+  void thePublicApiShowsNoInternalType() {
+    List<JavaMember> shown =
+        PRODUCT.that(JavaClass.Predicates.resideInAPackage("io.flatql")).stream()
+            .filter(type -> type.getModifiers().contains(JavaModifier.PUBLIC))
+            .flatMap(type -> type.getMembers().stream())
+            .filter(member -> member.getModifiers().contains(JavaModifier.PUBLIC))
+            .toList();
+    assertThat(shown)
+        .isNotEmpty()
+        .allSatisfy(
+            member ->
+                assertThat(member.getAllInvolvedRawTypes())
+                    .as(member.getFullName())
+                    .noneMatch(type -> type.getPackageName().startsWith("io.flatql.")));
   }
 
   @Test

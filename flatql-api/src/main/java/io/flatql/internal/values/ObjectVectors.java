@@ -1,5 +1,6 @@
 package io.flatql.internal.values;
 
+import io.flatql.Interval;
 import io.flatql.engine.cast.Casts;
 import io.flatql.engine.vector.ListVector;
 import io.flatql.engine.vector.StructVector;
@@ -17,8 +18,12 @@ import io.flatql.planner.type.StructType;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Type;
 import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.Period;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -27,6 +32,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -42,7 +48,27 @@ record ObjectVectors(String path) {
 
   /** A value of each class from whose declaration a column of NULLs takes its type. */
   private static final List<Object> SAMPLES =
-      List.of("", false, 0, 0L, 0f, 0d, BigDecimal.ZERO, Instant.EPOCH, LocalDate.EPOCH);
+      List.of(
+          "",
+          ' ',
+          new UUID(0, 0),
+          false,
+          (byte) 0,
+          (short) 0,
+          0,
+          0L,
+          0f,
+          0d,
+          BigInteger.ZERO,
+          BigDecimal.ZERO,
+          Instant.EPOCH,
+          Instant.EPOCH.atOffset(ZoneOffset.UTC),
+          Instant.EPOCH.atZone(ZoneOffset.UTC),
+          LocalDate.EPOCH,
+          LocalDate.EPOCH.atStartOfDay(),
+          Duration.ZERO,
+          Period.ZERO,
+          new Interval(0, 0, 0));
 
   Vector of(List<@Nullable Object> given, Type declared) {
     return of(given, declared, List.of());
@@ -77,6 +103,10 @@ record ObjectVectors(String path) {
         : scalars(values, kind);
   }
 
+  private static boolean isStruct(@Nullable Object value) {
+    return value instanceof Map || (value != null && isRowRecord(value.getClass()));
+  }
+
   private static boolean isRowRecord(Class<?> type) {
     return type.isRecord() && !Intervals.isInterval(type);
   }
@@ -95,8 +125,7 @@ record ObjectVectors(String path) {
   }
 
   private Vector structs(List<@Nullable Object> values, Class<?> kind, List<Type> owners) {
-    long[] validity =
-        validity(values, value -> value instanceof Map || isRowRecord(value.getClass()));
+    long[] validity = validity(values, ObjectVectors::isStruct);
     Map<String, Type> declared = new LinkedHashMap<>();
     if (kind.isRecord()) {
       Shape.of(kind).properties().forEach(member -> declared.put(member.name(), member.type()));
@@ -172,6 +201,9 @@ record ObjectVectors(String path) {
   }
 
   private Literal literal(@Nullable Object value) {
+    if (value instanceof List || isStruct(value)) {
+      throw mismatch("mixes single values with lists or structs");
+    }
     try {
       return JavaValues.scalar(value);
     } catch (QueryException failure) {
@@ -181,9 +213,9 @@ record ObjectVectors(String path) {
 
   private static SqlType declaredType(Class<?> kind) {
     Class<?> boxed = kind.isEnum() ? String.class : MethodType.methodType(kind).wrap().returnType();
-    return JavaValues.scalar(
-            SAMPLES.stream().filter(sample -> sample.getClass() == boxed).findFirst().orElse(null))
-        .type();
+    Object sample =
+        SAMPLES.stream().filter(value -> value.getClass() == boxed).findFirst().orElse(null);
+    return JavaValues.scalar(ParameterValues.copy(sample)).type();
   }
 
   private SqlType common(SqlType left, SqlType right) {

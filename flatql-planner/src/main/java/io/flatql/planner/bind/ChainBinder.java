@@ -8,6 +8,7 @@ import io.flatql.planner.expression.SortKey;
 import io.flatql.planner.plan.Filter;
 import io.flatql.planner.plan.Limit;
 import io.flatql.planner.plan.PlanNode;
+import io.flatql.planner.plan.Plans;
 import io.flatql.planner.plan.Project;
 import io.flatql.planner.plan.Sort;
 import io.flatql.planner.syntax.Chain;
@@ -135,7 +136,7 @@ record ChainBinder(Environment environment, @Nullable String label) {
                     pipeline.ready(sortValue(item.expression(), block)),
                     item.descending(),
                     item.nullsFirst()));
-    return input.withPlan(pipeline.plan()).withOrder(order);
+    return input.withPlan(pipeline.plan()).withOrder(Plans.concat(order, input.order()));
   }
 
   private static Expr sortValue(SqlExpression key, Block block) {
@@ -167,7 +168,7 @@ record ChainBinder(Environment environment, @Nullable String label) {
             inner.items(),
             select.groupBy(),
             select.distinct(),
-            select.orderBy().isEmpty() ? inner.orderBy() : select.orderBy())
+            Plans.concat(select.orderBy(), inner.orderBy()))
         : select;
   }
 

@@ -55,7 +55,7 @@ final class SelectBinder {
     return bind(orderBy, List.of());
   }
 
-  /** Without an ORDER BY, rows that are not grouped take the order that the input is to have. */
+  /** Unless the rows are grouped, the order that the input is to have breaks the ties. */
   OrderedQuery bind(List<OrderItem> orderBy, List<SortKey> inputOrder) {
     select.windows().forEach(block.windows::declare);
     select.items().forEach(item -> block.selectList.add(item, block));
@@ -86,7 +86,7 @@ final class SelectBinder {
     block.windows.plan(pipeline);
     pipeline.filter(qualify);
     block.unnests.plan(pipeline);
-    List<SortKey> inherited = isGrouped || !orderBy.isEmpty() ? List.of() : inputOrder;
+    List<SortKey> inherited = isGrouped ? List.of() : inputOrder;
     inherited.forEach(key -> positionOf(key.expr()));
     List<Symbol> outputs = project(isGrouped || (select.distinct() && distinctOn.isEmpty()));
     List<Symbol> columns = List.copyOf(outputs.subList(0, block.selectList.size()));

@@ -37,7 +37,7 @@ public sealed interface Chain extends QueryBody {
   /** The rows that match a query in the terms of their source. */
   record Search(Chain input, Object query) implements Chain {}
 
-  /** The rows in a new order. */
+  /** The rows in a new order, whose ties keep the earlier one. */
   record OrderBy(Chain input, List<OrderItem> keys) implements Chain {}
 
   /** The first rows. */
@@ -47,7 +47,7 @@ public sealed interface Chain extends QueryBody {
    * One {@code SELECT} block over the input.
    *
    * @param items if there are none, the keys of {@code groupBy} or else all columns
-   * @param orderBy if empty, rows that are not grouped keep the input's order
+   * @param orderBy its ties keep the input's order, unless the rows are grouped
    */
   record Select(
       Chain input,
