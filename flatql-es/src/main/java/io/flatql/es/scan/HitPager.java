@@ -10,7 +10,6 @@ import io.flatql.es.client.ClusterException;
 import io.flatql.es.client.Reply;
 import io.flatql.es.client.Request;
 import io.flatql.es.decode.Page;
-import io.flatql.es.mapping.ConcreteIndex;
 import io.flatql.planner.expression.Symbol;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -73,7 +72,7 @@ final class HitPager implements Operator {
     this.memory = scan.context().reserve("pages of " + searches.table().target());
     this.form = HitForm.of(scan, outputs);
     this.bytesPerHit = form.bytesPerHit();
-    this.mostRows = Math.min(MOST_ROWS, scan.query().group().least(ConcreteIndex::maxResultWindow));
+    this.mostRows = Math.min(MOST_ROWS, searches.maxResultWindow());
     Optional<Long> expected = new Estimates(searches).knownRows(scan.filter());
     if (searches.trace().isDryRun()) {
       searches.record("search", searches.live(body(pageSize())));

@@ -5,7 +5,6 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.flatql.es.decode.Place;
 import io.flatql.es.mapping.CodePoints;
-import io.flatql.es.mapping.ConcreteIndex;
 import io.flatql.es.mapping.FieldType;
 import io.flatql.es.pushdown.Capability;
 import io.flatql.es.pushdown.Dsl;
@@ -67,9 +66,7 @@ final class KeyRanges {
   private Stream<String> sample(GroupScan scan) {
     ObjectNode body =
         Json.object()
-            .put(
-                "size",
-                Math.min(SAMPLE, scan.query().group().least(ConcreteIndex::maxResultWindow)))
+            .put("size", Math.min(SAMPLE, searches.maxResultWindow()))
             .put("track_total_hits", false)
             .put("stored_fields", "_none_");
     ObjectNode shuffled =

@@ -8,6 +8,7 @@ import io.flatql.es.client.Api;
 import io.flatql.es.client.ClusterException;
 import io.flatql.es.client.Reply;
 import io.flatql.es.client.Request;
+import io.flatql.es.mapping.ConcreteIndex;
 import io.flatql.es.pushdown.Capability;
 import io.flatql.es.pushdown.ScanQuery;
 import io.flatql.es.schema.ResolvedTable;
@@ -42,6 +43,13 @@ final class Searches {
 
   boolean can(Capability capability) {
     return query.capabilities().contains(capability);
+  }
+
+  /**
+   * The most hits in a page. Every index of the table checks it, even one that the query rules out.
+   */
+  int maxResultWindow() {
+    return table.indices().stream().mapToInt(ConcreteIndex::maxResultWindow).min().orElseThrow();
   }
 
   /** Whether a read that takes one request may do without the point in time. */

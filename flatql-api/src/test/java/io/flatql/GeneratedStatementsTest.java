@@ -1,0 +1,103 @@
+package io.flatql;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.flatql.generated.Answers;
+import io.flatql.generated.DuckDb;
+import io.flatql.generated.GeneratedStatement;
+import io.flatql.generated.StatementGenerator;
+import io.flatql.generated.World;
+import io.flatql.testkit.TestCluster;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+
+/**
+ * Generated statements over generated indices give one answer with pushdown on, with it off, and in
+ * DuckDB. {@code -Dflatql.statements} sets their number and {@code -Dflatql.seed} the first world.
+ */
+class GeneratedStatementsTest {
+  private static final int STATEMENTS = Integer.getInteger("flatql.statements", 750);
+  private static final long FIRST_SEED = Long.getLong("flatql.seed", 1);
+  private static final int STATEMENTS_PER_WORLD = 250;
+  private static final int MOST_FAULTS = 12;
+
+  private static final List<String> REWRITES =
+      List.of(
+          "join keys found in",
+          "aggregated before the join",
+          "would cost more than it saves",
+          "pushed: ",
+          "computed once");
+
+  private final TestCluster cluster = TestCluster.shared();
+  private final List<String> faults = new ArrayList<>();
+  private final Set<String> rewritesSeen = new HashSet<>();
+
+  @Test
+  void pushdownOnPushdownOffAndDuckDbAgree() throws SQLException {
+    try (DuckDb duckDb = new DuckDb()) {
+      // This step of its optimiser wrongly keeps NULLs under date_trunc(...) <> x.
+      duckDb.execute("SET disabled_optimizers = 'expression_rewriter'");
+      for (int done = 0;
+          done < STATEMENTS && faults.size() < MOST_FAULTS;
+          done += STATEMENTS_PER_WORLD) {
+        checkWorld(FIRST_SEED + done / STATEMENTS_PER_WORLD, duckDb);
+      }
+    }
+    assertThat(faults).isEmpty();
+    assertThat(rewritesSeen).containsAll(REWRITES);
+  }
+
+  private void checkWorld(long seed, DuckDb duckDb) {
+    World world = new World(seed, cluster, duckDb);
+    // With tiny batches, tiny tables get the plans that large ones would.
+    List<FlatQL> pushing =
+        List.of(builder().build(), builder().batchRows(1).build(), builder().batchRows(3).build());
+    FlatQL plain = builder().pushdown(false).build();
+    StatementGenerator generator = new StatementGenerator(seed);
+    for (int i = 0; i < STATEMENTS_PER_WORLD && faults.size() < MOST_FAULTS; i++) {
+      GeneratedStatement statement = generator.next();
+      List<String> expected = Answers.of(duckDb.rows(statement.duckDb()), statement.ordered());
+      String place = "seed " + seed + ", statement " + i;
+      check(pushing.get(i % pushing.size()), statement, expected, place + ", pushdown on", world);
+      check(plain, statement, expected, place + ", pushdown off", world);
+    }
+  }
+
+  private void check(
+      FlatQL flatql,
+      GeneratedStatement statement,
+      List<String> expected,
+      String place,
+      World world) {
+    try {
+      QueryResult result = flatql.query(statement.flatql());
+      String explain = result.explain().toString();
+      REWRITES.stream().filter(explain::contains).forEach(rewritesSeen::add);
+      List<String> actual = Answers.of(result, statement.ordered());
+      if (!actual.equals(expected)) {
+        fault(
+            place,
+            statement,
+            "expected %s%nbut got  %s%n%s%s".formatted(expected, actual, explain, world));
+      }
+    } catch (FlatQLException failure) {
+      fault(place, statement, failure.getMessage() + "\n" + world);
+    }
+  }
+
+  private void fault(String place, GeneratedStatement statement, String detail) {
+    faults.add(place + ": " + statement.flatql());
+    System.out.printf("FAULT %s%n%s%n%s%n", place, statement.flatql(), detail);
+  }
+
+  private FlatQLBuilder builder() {
+    FlatQLBuilder builder = FlatQL.builder(cluster.client());
+    World.TABLES.forEach(table -> builder.listColumns(table, World.LISTS.toArray(String[]::new)));
+    return builder;
+  }
+}
