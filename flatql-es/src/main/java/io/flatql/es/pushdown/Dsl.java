@@ -141,6 +141,16 @@ public final class Dsl {
     return object(type, object(field, argument));
   }
 
+  /** The queries directly inside a compound query. */
+  static List<JsonNode> children(JsonNode query) {
+    if (query.has("nested")) {
+      return List.of(query.path("nested").path("query"));
+    }
+    List<JsonNode> children = new ArrayList<>();
+    query.path("bool").forEach(clauses -> clauses.forEach(children::add));
+    return children;
+  }
+
   static ObjectNode object() {
     return JsonNodeFactory.instance.objectNode();
   }

@@ -3,6 +3,7 @@ package io.flatql.es.pushdown;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.flatql.engine.source.ScanRequest;
+import io.flatql.es.mapping.ConcreteIndex;
 import io.flatql.es.mapping.FieldType;
 import io.flatql.es.mapping.IndexGroup;
 import io.flatql.es.mapping.MappedField;
@@ -32,13 +33,18 @@ final class GroupTranslation {
   private final List<Graded> grades = new ArrayList<>();
 
   GroupTranslation(
-      IndexGroup group, boolean isWholeTable, ScanRequest request, Set<Capability> capabilities) {
+      IndexGroup group,
+      List<ConcreteIndex> table,
+      ScanRequest request,
+      Set<Capability> capabilities) {
     this.group = group;
     this.request = request;
     this.scope = Scope.of(group, request.columns());
     this.limits = Limits.of(group, capabilities);
+    boolean isWholeTable = group.indices().size() == table.size();
     this.restriction = isWholeTable ? Dsl.ALL : Dsl.inIndices(group.names(), limits.maxTerms());
     ConditionTranslator translator = new ConditionTranslator(group, scope, limits);
+    ForeignDates foreignDates = new ForeignDates(group, table);
     int clausesLeft = Limits.MOST_CLAUSES;
     for (Expr condition : request.conditions()) {
       Graded graded =
@@ -48,6 +54,9 @@ final class GroupTranslation {
       int clauses = Limits.clauses(graded.query());
       if (clauses > clausesLeft || Limits.depth(graded.query()) > Limits.MOST_DEPTH) {
         graded = Graded.notPushed("the query would be too large for the cluster");
+      } else if (foreignDates.refuse(graded.query())) {
+        graded =
+            Graded.notPushed("another index maps the field as a date that cannot take the bound");
       } else {
         clausesLeft -= clauses;
       }

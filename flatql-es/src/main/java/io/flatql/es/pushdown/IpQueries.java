@@ -3,21 +3,14 @@ package io.flatql.es.pushdown;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.flatql.engine.text.IpBlock;
+import io.flatql.es.decode.IpAddresses;
 import io.flatql.es.mapping.MappedField;
 import io.flatql.planner.expression.Exprs;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Pattern;
 
 /** Tests of an {@code ip} field, whose cells are addresses as Elasticsearch prints them. */
 final class IpQueries {
-  private static final String OCTET = "(25[0-5]|2[0-4]\\d|1\\d\\d|[1-9]?\\d)";
-  private static final Pattern IPV4 = Pattern.compile("(" + OCTET + "\\.){3}" + OCTET);
-  private static final Pattern IPV6 = Pattern.compile("([0-9a-f]{0,4}:){2,7}[0-9a-f]{0,4}");
-  private static final List<IpBlock> EVERY_ADDRESS = List.of(IpBlock.parse("::/0"));
-  private static final List<IpBlock> EVERY_IPV4 = List.of(IpBlock.parse("0.0.0.0/0"));
-
   private IpQueries() {}
 
   static Graded translate(MappedField field, ValueTest test, Limits limits) {
@@ -30,34 +23,25 @@ final class IpQueries {
         : Graded.notPushed("the cluster compares " + field.name() + " as an address, not as text");
   }
 
+  /** No cell equals an address that is spelled in another way. */
   private static Graded oneOf(MappedField field, List<Object> values, Limits limits) {
-    List<JsonNode> terms = new ArrayList<>();
-    boolean isExact = true;
-    for (Object value : values) {
-      String text = (String) value;
-      if (IPV4.matcher(text).matches() || isIpv6(text)) {
-        terms.add(TextNode.valueOf(text));
-        isExact &= !text.contains(":");
-      }
-    }
-    JsonNode query = Dsl.terms(field.name(), terms, limits.maxTerms());
-    return isExact
-        ? Graded.exact(query)
-        : Graded.superset(query, "an IPv6 address has several spellings");
+    List<JsonNode> terms =
+        values.stream()
+            .map(String.class::cast)
+            .filter(IpQueries::isPrinted)
+            .<JsonNode>map(TextNode::valueOf)
+            .toList();
+    return Graded.exact(Dsl.terms(field.name(), terms, limits.maxTerms()));
   }
 
   private static Graded inBlock(MappedField field, String block) {
     IpBlock.parse(block);
-    String address = block.split("/", -1)[0].toLowerCase(Locale.ROOT);
-    return IPV4.matcher(address).matches() || isIpv6(address)
+    return isPrinted(block.split("/", -1)[0].toLowerCase(Locale.ROOT))
         ? Graded.exact(Dsl.term(field.name(), TextNode.valueOf(block)))
-        : Graded.notPushed("the cluster does not read that spelling of a block");
+        : Graded.notPushed("the block's address is not spelled as the cluster prints it");
   }
 
-  /** An IPv4 address in IPv6 notation is left out: no cell is printed so. */
-  private static boolean isIpv6(String text) {
-    return IPV6.matcher(text).matches()
-        && IpBlock.anyContains(EVERY_ADDRESS, text)
-        && !IpBlock.anyContains(EVERY_IPV4, text);
+  private static boolean isPrinted(String text) {
+    return text.equals(IpAddresses.print(text));
   }
 }

@@ -3,8 +3,6 @@ package io.flatql.es.pushdown;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.flatql.es.mapping.ConcreteIndex;
 import io.flatql.es.mapping.IndexGroup;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Set;
 
 /**
@@ -35,7 +33,7 @@ record Limits(Set<Capability> capabilities, int maxTerms, int maxIds) {
   /** About how many clauses the cluster will count in a query. */
   static int clauses(JsonNode query) {
     int clauses = 0;
-    for (JsonNode child : children(query)) {
+    for (JsonNode child : Dsl.children(query)) {
       clauses += clauses(child);
     }
     for (JsonNode match : query.path("match")) {
@@ -45,15 +43,6 @@ record Limits(Set<Capability> capabilities, int maxTerms, int maxIds) {
   }
 
   static int depth(JsonNode query) {
-    return 1 + children(query).stream().mapToInt(Limits::depth).max().orElse(0);
-  }
-
-  private static List<JsonNode> children(JsonNode query) {
-    if (query.has("nested")) {
-      return List.of(query.path("nested").path("query"));
-    }
-    List<JsonNode> children = new ArrayList<>();
-    query.path("bool").forEach(clauses -> clauses.forEach(children::add));
-    return children;
+    return 1 + Dsl.children(query).stream().mapToInt(Limits::depth).max().orElse(0);
   }
 }

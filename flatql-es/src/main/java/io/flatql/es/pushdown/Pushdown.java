@@ -22,9 +22,7 @@ public final class Pushdown {
       List<ConcreteIndex> indices, ScanRequest request, Set<Capability> capabilities) {
     List<IndexGroup> groups = IndexGroup.of(indices, request.columns().values());
     List<GroupTranslation> translations =
-        Exprs.map(
-            groups,
-            group -> new GroupTranslation(group, groups.size() == 1, request, capabilities));
+        Exprs.map(groups, group -> new GroupTranslation(group, indices, request, capabilities));
     List<GroupTranslation> live = translations.stream().filter(GroupTranslation::canMatch).toList();
     JsonNode timeFilter = Dsl.or(Exprs.map(live, GroupTranslation::timeFilter));
     return new ScanQuery(
