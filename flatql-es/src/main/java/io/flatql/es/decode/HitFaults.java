@@ -3,34 +3,53 @@ package io.flatql.es.decode;
 import io.flatql.es.mapping.MappedField;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
+import java.util.Objects;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Says what is wrong with the hit that is being read, naming its index and id where they are known.
- */
+/** Says what is wrong with the hit being read, naming its index and id where they are known. */
 final class HitFaults {
-  private final ArrayListener arrays;
-  private final String table;
-  @Nullable String index;
-  @Nullable String id;
+  private static final int LONGEST_SHOWN = 100;
 
-  HitFaults(String table, ArrayListener arrays) {
+  private final String table;
+  private final ArrayListener arrays;
+  private final Function<String, @Nullable String> metadata;
+  private boolean respelt;
+
+  /** The function gives the current hit's {@code _index} or {@code _id}, if it has one. */
+  HitFaults(String table, ArrayListener arrays, Function<String, @Nullable String> metadata) {
     this.table = table;
     this.arrays = arrays;
+    this.metadata = metadata;
+  }
+
+  /** Notes that a cell depends on how a number was spelt, and that the reply does not show it. */
+  void noteRespelling() {
+    respelt = true;
+  }
+
+  boolean isRespelt() {
+    return respelt;
   }
 
   QueryException arrayFound(MappedField field) {
-    return arrays.arrayFound(field, index, id);
+    return arrays.arrayFound(field, metadata.apply("_index"), metadata.apply("_id"));
+  }
+
+  QueryException malformed(MappedField field, String json) {
+    String shown = json.length() > LONGEST_SHOWN ? json.substring(0, LONGEST_SHOWN) + " ..." : json;
+    return unreadable(field, shown + " is not a valid " + field.mappingType());
   }
 
   QueryException unreadable(MappedField field, String reason) {
+    String id = metadata.apply("_id");
     return new QueryException(
         ErrorCode.UNREADABLE_FIELD,
         "Cannot read the field %s of %s in the index %s: %s"
             .formatted(
                 field.name(),
                 id == null ? "a document" : "the document " + id,
-                index == null ? table : index,
+                Objects.requireNonNullElse(metadata.apply("_index"), table),
                 reason));
   }
 }

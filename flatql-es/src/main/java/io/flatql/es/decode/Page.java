@@ -8,5 +8,7 @@ import io.flatql.engine.vector.Batch;
  *
  * @param lastSort the sort values of its last hit
  * @param envelope the reply less its hits; {@code total} is their count
+ * @param isRespelt whether some cells are wrong until they are read from an unfiltered {@code
+ *     _source}
  */
-public record Page(Batch rows, JsonNode lastSort, JsonNode envelope) {}
+public record Page(Batch rows, JsonNode lastSort, JsonNode envelope, boolean isRespelt) {}

@@ -2,6 +2,9 @@ package io.flatql.es.decode;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.filter.FilteringParserDelegate;
+import com.fasterxml.jackson.core.filter.JsonPointerBasedFilter;
+import com.fasterxml.jackson.core.filter.TokenFilter.Inclusion;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.MissingNode;
@@ -38,6 +41,7 @@ public final class PageDecoder {
   private final ObjectNode envelope = JsonNodeFactory.instance.objectNode();
   private final int size;
   private JsonNode lastSort = MissingNode.getInstance();
+  private @Nullable Reply reply;
   private int rows;
 
   /**
@@ -50,10 +54,11 @@ public final class PageDecoder {
     this.places = places;
     this.types = types;
     this.size = size;
-    this.faults = new HitFaults(table, arrays);
+    this.faults = new HitFaults(table, arrays, this::findInCurrentHit);
   }
 
   public Page decode(Reply reply) {
+    this.reply = reply;
     prepare(Math.min(size, reply.byteCount() / 32));
     try (JsonParser parser = reply.parser()) {
       parser.nextToken();
@@ -62,30 +67,32 @@ public final class PageDecoder {
       throw Reply.malformed(e);
     }
     List<Vector> columns = IntStream.range(0, places.size()).mapToObj(this::column).toList();
-    return new Page(new Batch(columns, rows), lastSort, envelope);
+    return new Page(new Batch(columns, rows), lastSort, envelope, faults.isRespelt());
   }
 
   private void prepare(int capacity) {
     for (int i = 0; i < places.size(); i++) {
       Place place = places.get(i);
       if (place instanceof Place.Source in) {
-        source.add(in.field().name(), decoder(i, in.field(), true, capacity));
+        source.add(in.field().name(), decoder(i, in.field(), in.spelling(), capacity));
       } else if (place instanceof Place.Fields in) {
         fetched
             .computeIfAbsent(in.key(), key -> new ArrayList<>())
-            .add(decoder(i, in.field(), in.asWritten(), capacity));
+            .add(decoder(i, in.field(), in.spelling(), capacity));
       } else if (place instanceof Place.Metadata in) {
         metadata
             .computeIfAbsent(in.field().name(), key -> new ArrayList<>())
-            .add(decoder(i, in.field(), true, capacity));
+            .add(decoder(i, in.field(), Spelling.WRITTEN, capacity));
       } else if (place instanceof Place.Matched query) {
         matched.put(query.name(), new BitSet());
       }
     }
   }
 
-  private FieldDecoder decoder(int column, MappedField field, boolean asWritten, int capacity) {
-    FieldDecoder decoder = new FieldDecoder(field, types.get(column), asWritten, capacity, faults);
+  private FieldDecoder decoder(int column, MappedField field, Spelling spelling, int capacity) {
+    FieldDecoder decoder =
+        FieldDecoder.of(
+            new FieldDecoder.Target(field, types.get(column), spelling, capacity, faults));
     byColumn.put(column, decoder);
     decoders.add(decoder);
     return decoder;
@@ -114,7 +121,7 @@ public final class PageDecoder {
         case "fields" -> readFields(parser);
         case "matched_queries" -> readMatched(parser);
         case "sort" -> readSort(parser);
-        default -> readMetadata(key, parser);
+        default -> readInto(metadata.get(key), parser);
       }
     }
     for (int i = 0; i < decoders.size(); i++) {
@@ -123,13 +130,16 @@ public final class PageDecoder {
     rows++;
   }
 
-  private void readMetadata(String key, JsonParser parser) throws IOException {
-    if (key.equals("_id")) {
-      faults.id = parser.getText();
-    } else if (key.equals("_index") && (faults.index == null || faults.id != null || rows == 0)) {
-      faults.index = parser.getText();
+  /** Parses the reply again, so that a hit without a fault pays nothing for its name. */
+  private @Nullable String findInCurrentHit(String key) {
+    try (JsonParser parser = Objects.requireNonNull(reply).parser()) {
+      JsonPointerBasedFilter path = new JsonPointerBasedFilter("/hits/hits/" + rows + "/" + key);
+      JsonParser found =
+          new FilteringParserDelegate(parser, path, Inclusion.ONLY_INCLUDE_ALL, false);
+      return found.nextToken() == null ? null : found.getText();
+    } catch (IOException e) {
+      throw Reply.malformed(e);
     }
-    readInto(metadata.get(key), parser);
   }
 
   private void readFields(JsonParser parser) throws IOException {
@@ -146,9 +156,9 @@ public final class PageDecoder {
     } else if (readers.size() == 1) {
       readers.get(0).readFetched(parser);
     } else {
-      String json = ValueReaders.json(parser);
+      String json = JsonText.of(parser);
       for (FieldDecoder reader : readers) {
-        reader.readFetched(ValueReaders.parse(json));
+        reader.readFetched(JsonText.parse(json));
       }
     }
   }

@@ -10,15 +10,14 @@ public sealed interface Place {
   String DATE_FORMAT = "epoch_millis";
 
   /** In {@code _source}, under the field's name. */
-  record Source(MappedField field) implements Place {}
+  record Source(MappedField field, Spelling spelling) implements Place {}
 
   /**
    * Among the hit's fields, where doc values, stored fields and the fields option put it.
    *
    * @param key its name there
-   * @param asWritten whether a date comes in the mapping's own format
    */
-  record Fields(MappedField field, String key, boolean asWritten) implements Place {}
+  record Fields(MappedField field, String key, Spelling spelling) implements Place {}
 
   /** Beside the fields, as {@code _id} is. */
   record Metadata(MappedField field) implements Place {}

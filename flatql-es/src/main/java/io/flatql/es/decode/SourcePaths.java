@@ -35,7 +35,7 @@ final class SourcePaths {
       way.add(next);
     }
     way.get(steps.size()).decoders.add(decoder);
-    if (decoder.field().type() == FieldType.JOIN_NAME) {
+    if (decoder.target.field().type() == FieldType.JOIN_NAME) {
       way.get(steps.size() - 1).shorthands.add(decoder);
     }
   }
@@ -55,20 +55,19 @@ final class SourcePaths {
   /** Reads the value of one key of an object. */
   void readKey(String key, JsonParser parser) throws IOException {
     SourcePaths child = children.get(key);
-    if (child != null) {
-      child.read(parser);
-      return;
-    }
-    for (int dot = key.lastIndexOf('.'); dot > 0; dot = key.lastIndexOf('.', dot - 1)) {
+    String json = null;
+    for (int dot = key.indexOf('.'); dot > 0; dot = key.indexOf('.', dot + 1)) {
       SourcePaths holder = children.get(key.substring(0, dot));
-      NestedObjects objects =
-          holder == null || holder.decoders.isEmpty() ? null : holder.decoders.get(0).objects();
-      if (objects != null) {
-        objects.readMember(key.substring(dot + 1), parser);
-        return;
+      for (FieldDecoder decoder : holder == null ? List.<FieldDecoder>of() : holder.decoders) {
+        json = json == null ? JsonText.of(parser) : json;
+        decoder.readMember(key.substring(dot + 1), JsonText.parse(json));
       }
     }
-    parser.skipChildren();
+    if (child == null) {
+      parser.skipChildren();
+    } else {
+      child.read(json == null ? parser : JsonText.parse(json));
+    }
   }
 
   private void descend(JsonParser parser) throws IOException {
@@ -89,10 +88,10 @@ final class SourcePaths {
   }
 
   private void readForEach(JsonParser parser) throws IOException {
-    String json = ValueReaders.json(parser);
+    String json = JsonText.of(parser);
     for (FieldDecoder decoder : decoders) {
-      decoder.read(ValueReaders.parse(json));
+      decoder.read(JsonText.parse(json));
     }
-    descend(ValueReaders.parse(json));
+    descend(JsonText.parse(json));
   }
 }

@@ -1,7 +1,5 @@
 package io.flatql.es.decode;
 
-import com.fasterxml.jackson.core.JsonFactory;
-import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import io.flatql.engine.vector.DoubleVector;
@@ -13,8 +11,6 @@ import io.flatql.es.mapping.FieldType;
 import io.flatql.es.mapping.MappedField;
 import io.flatql.planner.type.EpochUnits;
 import io.flatql.planner.type.ScalarType;
-import java.io.IOException;
-import java.io.StringWriter;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Instant;
@@ -23,7 +19,6 @@ import java.util.function.DoubleUnaryOperator;
 
 /** The reader of each mapping type: the one place that knows how Elasticsearch coerces a value. */
 final class ValueReaders {
-  private static final JsonFactory JSON = new JsonFactory();
   private static final BigDecimal LARGEST_UNSIGNED = new BigDecimal("18446744073709551615");
   private static final int MOST_DIGITS = 20;
   private static final long MICROS_PER_MILLI = 1_000;
@@ -61,31 +56,6 @@ final class ValueReaders {
       case IP -> addresses((TextVector.Builder) values);
       default -> strings((TextVector.Builder) values);
     };
-  }
-
-  /** The compact JSON text of the current value, with numbers as they were spelt. */
-  static String json(JsonParser parser) throws IOException {
-    StringWriter text = new StringWriter();
-    try (JsonGenerator writer = JSON.createGenerator(text)) {
-      int depth = 0;
-      do {
-        JsonToken token = parser.currentToken();
-        depth += token.isStructStart() ? 1 : token.isStructEnd() ? -1 : 0;
-        if (token.isNumeric()) {
-          writer.writeNumber(parser.getText());
-        } else {
-          writer.copyCurrentEvent(parser);
-        }
-      } while (depth > 0 && parser.nextToken() != null);
-    }
-    return text.toString();
-  }
-
-  /** A parser on the first token of the text. */
-  static JsonParser parse(String json) throws IOException {
-    JsonParser parser = JSON.createParser(json);
-    parser.nextToken();
-    return parser;
   }
 
   private static ValueReader strings(TextVector.Builder values) {

@@ -12,6 +12,7 @@ import io.flatql.es.client.Request;
 import io.flatql.es.decode.Page;
 import io.flatql.es.decode.PageDecoder;
 import io.flatql.es.decode.Place;
+import io.flatql.es.decode.Spelling;
 import io.flatql.es.mapping.ConcreteIndex;
 import io.flatql.es.mapping.FieldType;
 import io.flatql.es.mapping.MappedField;
@@ -30,6 +31,7 @@ import io.flatql.planner.plan.Plans;
 import io.flatql.planner.type.ScalarType;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -43,7 +45,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * How a group's columns are asked for in hits, and read from them. The cheap form takes doc values
- * alone, and notices a document for which they may be wrong. The safe form takes {@code _source}.
+ * alone, and notices a document for which they may be wrong. The safe form takes {@code _source}:
+ * only the wanted fields or, if filtering spoils their spelling, all of it.
  */
 final class HitForm {
   private static final String DOUBT = "flatql_doubt";
@@ -53,6 +56,7 @@ final class HitForm {
   private final GroupScan scan;
   private final List<Symbol> outputs;
   private final boolean cheap;
+  private final Spelling spelling;
   private final List<Symbol> fetched;
   private final List<Place> places = new ArrayList<>();
   private final List<JsonNode> doubts = new ArrayList<>();
@@ -66,10 +70,11 @@ final class HitForm {
   private boolean needsIds;
   private long bytesPerHit = BYTES_PER_HIT;
 
-  private HitForm(GroupScan scan, List<Symbol> outputs, boolean cheap) {
+  private HitForm(GroupScan scan, List<Symbol> outputs, Spelling spelling) {
     this.scan = scan;
     this.outputs = outputs;
-    this.cheap = cheap;
+    this.spelling = spelling;
+    this.cheap = spelling == Spelling.INDEXED;
     List<Expr> rechecks = rechecks(scan, cheap);
     this.fetched = fetched(scan, outputs, rechecks);
     this.recheck = rechecks.isEmpty() ? null : Selection.compile(Exprs.and(rechecks), fetched);
@@ -77,6 +82,11 @@ final class HitForm {
       doubts.add(scan.guard());
     }
     fetched.forEach(symbol -> places.add(place(symbol)));
+    if (spelling == Spelling.WRITTEN) {
+      Collection<MappedField> all =
+          scan.query().group().indices().get(0).mapping().listed().values();
+      bytesPerHit += all.stream().mapToLong(scan.searches().table()::sampledBytes).sum();
+    }
   }
 
   /** The cheapest form that the columns allow. */
@@ -86,11 +96,11 @@ final class HitForm {
         scan.searches().can(Capability.DOC_VALUES)
             && columns.size() <= scan.query().group().least(ConcreteIndex::maxDocValueFields)
             && columns.stream().allMatch(symbol -> isCheap(scan, symbol));
-    return new HitForm(scan, outputs, cheap);
+    return new HitForm(scan, outputs, cheap ? Spelling.INDEXED : Spelling.FILTERED);
   }
 
   HitForm safe() {
-    return new HitForm(scan, outputs, false);
+    return new HitForm(scan, outputs, cheap ? Spelling.FILTERED : Spelling.WRITTEN);
   }
 
   /** Whether the engine may drop some of the hits. */
@@ -112,6 +122,8 @@ final class HitForm {
     body.set("query", query());
     if (fromSource.isEmpty()) {
       body.put("_source", false);
+    } else if (spelling == Spelling.WRITTEN) {
+      body.put("_source", true);
     } else {
       fromSource.forEach(body.putArray("_source")::add);
     }
@@ -168,7 +180,7 @@ final class HitForm {
         return Optional.empty();
       }
     }
-    return Optional.of(page);
+    return page.isRespelt() ? Optional.empty() : Optional.of(page);
   }
 
   /** The wanted columns of the hits that pass the rechecks. */
@@ -246,7 +258,7 @@ final class HitForm {
     }
     if (field.origin().isInSource()) {
       fromSource.add(field.root());
-      return new Place.Source(field);
+      return new Place.Source(field, spelling);
     }
     return field.origin() == Origin.NOT_IN_SOURCE
         ? kept(field, symbol)
@@ -273,7 +285,7 @@ final class HitForm {
     }
     if (storedIsExact) {
       stored.add(field.name());
-      return new Place.Fields(field, field.name(), true);
+      return new Place.Fields(field, field.name(), Spelling.WRITTEN);
     }
     return ask(docValues, field, holder.name());
   }
@@ -284,7 +296,7 @@ final class HitForm {
         field.type().sqlType().isTimestamp()
             ? entry.put("format", Place.DATE_FORMAT)
             : entry.get("field"));
-    return new Place.Fields(field, name, false);
+    return new Place.Fields(field, name, Spelling.INDEXED);
   }
 
   private QueryException cannotRead(MappedField field, String reason) {

@@ -135,7 +135,7 @@ final class HitPager implements Operator {
     }
     Page page = cursor.form().decode(reply, cursor.size()).orElse(null);
     if (page == null) {
-      form = form.safe();
+      form = cursor.form().safe();
       bytesPerHit = Math.max(bytesPerHit, form.bytesPerHit());
       request(cursor.slice(), cursor.after());
       return null;

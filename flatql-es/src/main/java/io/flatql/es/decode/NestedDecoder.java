@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Collects the objects of a nested field as structs. */
-final class NestedObjects {
+final class NestedDecoder extends FieldDecoder {
   private static final int FIRST_CAPACITY = 16;
 
   private final StructType type;
@@ -20,38 +20,43 @@ final class NestedObjects {
   private final Map<String, FieldDecoder> members = new HashMap<>();
   private int count;
 
-  NestedObjects(MappedField field, StructType type, HitFaults faults) {
+  NestedDecoder(Target target, StructType type) {
+    super(target);
     this.type = type;
+    MappedField field = target.field();
     for (StructType.Field member : type.fields()) {
       MappedField mapped = field.members().get(member.name());
       if (mapped != null) {
         FieldDecoder decoder =
-            new FieldDecoder(mapped, member.type(), true, FIRST_CAPACITY, faults);
+            of(
+                new Target(
+                    mapped, member.type(), target.spelling(), FIRST_CAPACITY, target.faults()));
         members.put(member.name(), decoder);
         paths.add(mapped.name().substring(field.name().length() + 1), decoder);
       }
     }
   }
 
-  void read(JsonParser parser) throws IOException {
+  @Override
+  void readElement(JsonParser parser) throws IOException {
     paths.read(parser);
     endObject();
   }
 
-  /**
-   * Reads a dotted key that reaches into the field, which Elasticsearch takes as an object of its
-   * own.
-   */
+  /** Elasticsearch takes each such key as an object of its own. */
+  @Override
   void readMember(String path, JsonParser parser) throws IOException {
     paths.readKey(path, parser);
     endObject();
   }
 
-  int count() {
+  @Override
+  int elementCount() {
     return count;
   }
 
-  Vector finish() {
+  @Override
+  Vector elements() {
     List<Vector> fields = new ArrayList<>();
     for (StructType.Field member : type.fields()) {
       FieldDecoder decoder = members.get(member.name());

@@ -1,0 +1,60 @@
+package io.flatql.es.decode;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import io.flatql.engine.cast.Casts;
+import io.flatql.engine.vector.Vector;
+import io.flatql.engine.vector.VectorBuilder;
+import io.flatql.es.mapping.FieldType;
+import io.flatql.es.mapping.MappedField;
+import io.flatql.planner.type.SqlType;
+import java.io.IOException;
+
+/** Collects the strings, numbers, booleans or dates of a field. */
+final class ScalarDecoder extends FieldDecoder {
+  private final MappedField field;
+  private final VectorBuilder values;
+  private final ValueReader reader;
+
+  /** Whether a fraction may have lost its spelling, which is what such a field indexes. */
+  private final boolean distrustsFractions;
+
+  ScalarDecoder(Target target) {
+    super(target);
+    field = target.field();
+    SqlType type = field.type().sqlType();
+    values = VectorBuilder.of(type, target.capacity());
+    reader = ValueReaders.of(field, values, target.spelling() != Spelling.INDEXED);
+    distrustsFractions = target.spelling() == Spelling.FILTERED && !type.isNumeric();
+  }
+
+  @Override
+  void readElement(JsonParser parser) throws IOException {
+    if (distrustsFractions && parser.currentToken() == JsonToken.VALUE_NUMBER_FLOAT) {
+      target.faults().noteRespelling();
+      return;
+    }
+    try {
+      if (reader.read(parser)) {
+        return;
+      }
+    } catch (ArithmeticException outOfRange) {
+      throw target.faults().unreadable(field, "it is out of range for " + target.element());
+    }
+    // A flattened key that holds an object has no value itself.
+    if (!field.ignoresMalformed() && field.type() != FieldType.FLATTENED_KEY) {
+      throw target.faults().malformed(field, JsonText.of(parser));
+    }
+    parser.skipChildren();
+  }
+
+  @Override
+  int elementCount() {
+    return values.length();
+  }
+
+  @Override
+  Vector elements() {
+    return Casts.convert(values.build(), target.element());
+  }
+}
