@@ -89,6 +89,29 @@ class SchemaTest {
   }
 
   @Test
+  void valuesIgnoredUnderALimitThatWasLiftedAreFound() {
+    create(name, ID + ", \"code\": {\"type\": \"keyword\", \"ignore_above\": 2}", 0);
+    CLUSTER.load(name, "{\"id\": 1, \"code\": \"ample\"}", "{\"id\": 2, \"code\": \"a\"}");
+    String sql = "SELECT id FROM %s WHERE code = 'ample'".formatted(name);
+    assertThat(column(sql)).containsExactly("1");
+    remap(name, "{\"properties\": {\"code\": {\"type\": \"keyword\"}}}");
+    assertThat(column(sql)).containsExactly("1");
+    assertThat(column("SELECT DISTINCT code FROM " + name)).containsOnly("a", "ample");
+  }
+
+  @Test
+  void aNullValueOfTheParentDoesNotHideNullsFromItsSubField() {
+    create(
+        name,
+        """
+        "code": {"type": "keyword", "normalizer": "lowercase", "null_value": "none",
+                 "fields": {"raw": {"type": "keyword"}}}""",
+        0);
+    CLUSTER.load(name, "{\"code\": null}", "{\"code\": \"none\"}");
+    assertThat(column("SELECT code FROM " + name + " WHERE code IS NULL")).containsExactly("null");
+  }
+
+  @Test
   void aDataStreamIsReadAcrossItsBackingIndices() {
     String template = "{\"index_patterns\": [\"%s\"], \"data_stream\": {}}".formatted(name);
     CLUSTER.request("PUT", "/_index_template/" + name, template);

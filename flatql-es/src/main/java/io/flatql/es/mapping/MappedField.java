@@ -30,6 +30,9 @@ public record MappedField(
   /** The {@code ignore_above} of a field that indexes strings of any length. */
   public static final int NO_LIMIT = Integer.MAX_VALUE;
 
+  /** The same, except that older documents may have been written under a limit. */
+  static final int LIFTED_LIMIT = NO_LIMIT - 1;
+
   /** The mapping parameters that an index setting can give to every field. */
   public record Defaults(int ignoreAbove, boolean ignoresMalformed, boolean coerces) {
     static final Defaults STANDARD = new Defaults(NO_LIMIT, false, true);
@@ -68,15 +71,21 @@ public record MappedField(
     return definition.path("store").asBoolean(false);
   }
 
+  public boolean canIgnoreLongValues() {
+    return origin != Origin.RUNTIME
+        && switch (type) {
+          case KEYWORD, WILDCARD, FLATTENED, FLATTENED_KEY -> true;
+          default -> false;
+        };
+  }
+
   /** The most UTF-16 units that an indexed string may have, or {@link #NO_LIMIT}. */
   public int ignoreAbove() {
-    boolean applies =
-        origin != Origin.RUNTIME
-            && switch (type) {
-              case KEYWORD, WILDCARD, FLATTENED, FLATTENED_KEY -> true;
-              default -> false;
-            };
-    return applies ? definition.path("ignore_above").asInt(defaults.ignoreAbove()) : NO_LIMIT;
+    if (!canIgnoreLongValues()) {
+      return NO_LIMIT;
+    }
+    JsonNode own = definition.get("ignore_above");
+    return own == null ? defaults.ignoreAbove() : Math.min(own.asInt(), LIFTED_LIMIT);
   }
 
   public boolean hasNormalizer() {

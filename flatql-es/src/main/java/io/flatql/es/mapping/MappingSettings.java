@@ -29,4 +29,13 @@ public record MappingSettings(
         settings.getOrDefault("index.mapping.source.mode", standardSource).toLowerCase(Locale.ROOT),
         Boolean.parseBoolean(settings.get("index.mapping.exclude_source_vectors")));
   }
+
+  /** These settings, for an index in which any string may have been ignored for its length. */
+  public MappingSettings withLiftedLimit() {
+    int limit = Math.min(defaults.ignoreAbove(), MappedField.LIFTED_LIMIT);
+    return new MappingSettings(
+        new MappedField.Defaults(limit, defaults.ignoresMalformed(), defaults.coerces()),
+        sourceMode,
+        omitsVectors);
+  }
 }

@@ -99,6 +99,10 @@ public final class Dsl {
     return term("_ignored", TextNode.valueOf(field));
   }
 
+  public static JsonNode ignoredAny(Collection<String> fields, int maxTerms) {
+    return terms("_ignored", fields.stream().<JsonNode>map(TextNode::valueOf).toList(), maxTerms);
+  }
+
   /** The query of a MATCH or a MATCH_PHRASE. Words that the field cannot hold match nothing. */
   public static JsonNode match(String field, String words, boolean isPhrase) {
     ObjectNode argument = object().put("query", words);

@@ -88,9 +88,12 @@ public record IndexedField(
       JsonNode written = Dsl.or(Dsl.exists(parent.name()), ignoredIn(parent));
       predating = Dsl.and(written, Dsl.not(Dsl.exists(field.name())));
     }
+    return new IndexedField(field, ignored, predating, Dsl.or(standIn(field), standIn(parent)));
+  }
+
+  private static JsonNode standIn(MappedField field) {
     JsonNode nullValue = field.nullValue();
-    JsonNode standIns = nullValue == null ? Dsl.NONE : Dsl.term(field.name(), nullValue);
-    return new IndexedField(field, ignored, predating, standIns);
+    return nullValue == null ? Dsl.NONE : Dsl.term(field.name(), nullValue);
   }
 
   private static JsonNode ignoredIn(MappedField field) {

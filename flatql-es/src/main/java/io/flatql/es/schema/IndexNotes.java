@@ -1,18 +1,18 @@
 package io.flatql.es.schema;
 
-import io.flatql.es.mapping.ConcreteIndex;
 import io.flatql.es.mapping.MappedField;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** What the documents of one index have shown. It outlives changes to the mapping. Thread-safe. */
 final class IndexNotes {
-  private static final int NEVER = -1;
-
   private final Set<String> lists = ConcurrentHashMap.newKeySet();
   private final Map<String, Long> meanBytes = new ConcurrentHashMap<>();
-  private volatile int fieldsWhenSampled = NEVER;
+  private volatile @Nullable UUID sampledMapping;
+  private volatile boolean hasLiftedLimit;
 
   /** The full names of the fields in which some document has several values. */
   Set<String> lists() {
@@ -27,12 +27,21 @@ final class IndexNotes {
     meanBytes.put(field, mean);
   }
 
-  /** Whether a sample was taken since the last field was added. */
-  boolean isSampled(ConcreteIndex index) {
-    return fieldsWhenSampled == index.mapping().definitions().size();
+  /** Whether a sample was taken since the mapping last changed. */
+  boolean isSampled(IndexVersion version) {
+    return version.digest().equals(sampledMapping);
   }
 
-  void markSampled(ConcreteIndex index) {
-    fieldsWhenSampled = index.mapping().definitions().size();
+  void markSampled(IndexVersion version) {
+    sampledMapping = version.digest();
+  }
+
+  /** Whether a value was ignored under an {@code ignore_above} that the mapping no longer has. */
+  boolean hasLiftedLimit() {
+    return hasLiftedLimit;
+  }
+
+  void markLimitLifted() {
+    hasLiftedLimit = true;
   }
 }

@@ -264,12 +264,13 @@ final class IndexTable implements SourceTable, ResolvedTable {
   }
 
   private void finishSampling() {
-    if (toSample.isEmpty()) {
-      return;
-    }
     toSample.values().forEach(indices -> sampler.sample(indices.get()));
     toSample.replaceAll((filter, indices) -> List::of);
-    Optional<String> changed = changedColumn();
+    if (schema.missesLiftedLimit()) {
+      named.reload();
+      throw replan("Some values of " + name() + " were ignored under an earlier mapping");
+    }
+    Optional<String> changed = toSample.isEmpty() ? Optional.empty() : changedColumn();
     if (changed.isPresent()) {
       throw replan(changed.get() + " has several values" + howToDeclare(changed.get()));
     }

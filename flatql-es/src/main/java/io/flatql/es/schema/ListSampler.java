@@ -45,7 +45,7 @@ final class ListSampler {
 
   List<ConcreteIndex> unsampled() {
     return schema.indices().stream()
-        .filter(index -> !schema.notes(index).isSampled(index))
+        .filter(index -> !schema.notes(index).isSampled(schema.version(index)))
         .toList();
   }
 
@@ -71,6 +71,7 @@ final class ListSampler {
   }
 
   void sample(List<ConcreteIndex> indices) {
+    LiftedLimits liftedLimits = new LiftedLimits(schema, requests, indices);
     int rounds = (indices.size() + INDICES_AT_ONCE - 1) / INDICES_AT_ONCE;
     int documents = 0;
     for (int round = 0; round < rounds && documents < ENOUGH_DOCUMENTS; round++) {
@@ -83,9 +84,10 @@ final class ListSampler {
         documents += read(search);
       }
     }
+    liftedLimits.finish();
     // A table that is still empty has shown nothing.
     if (documents > 0 || unsampled().size() < schema.indices().size()) {
-      indices.forEach(index -> schema.notes(index).markSampled(index));
+      indices.forEach(index -> schema.notes(index).markSampled(schema.version(index)));
     }
   }
 

@@ -1,6 +1,5 @@
 package io.flatql.es.schema;
 
-import io.flatql.es.mapping.ConcreteIndex;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -26,8 +25,8 @@ final class SchemaCache {
     schemas.remove(name);
   }
 
-  synchronized IndexNotes notes(ConcreteIndex index) {
-    IndexNotes found = notes.computeIfAbsent(index.uuid(), uuid -> new IndexNotes());
+  synchronized IndexNotes notes(String uuid) {
+    IndexNotes found = notes.computeIfAbsent(uuid, key -> new IndexNotes());
     trim(notes, MOST_INDICES);
     return found;
   }

@@ -177,7 +177,7 @@ final class SchemaLoader {
   }
 
   /** Parses one index at a time, and each distinct mapping once. */
-  private static final class Indices {
+  private final class Indices {
     private record Definition(UUID digest, MappingSettings settings) {}
 
     private final List<ConcreteIndex> list = new ArrayList<>();
@@ -203,9 +203,13 @@ final class SchemaLoader {
 
     private void add(String name, JsonNode index) {
       IndexVersion version = IndexVersion.of(index);
+      MappingSettings settings = MappingSettings.of(version.settings());
+      boolean hasLiftedLimit =
+          cache.notes(version.settings().getOrDefault("index.uuid", name)).hasLiftedLimit();
       IndexMapping mapping =
           mappings.computeIfAbsent(
-              new Definition(version.digest(), MappingSettings.of(version.settings())),
+              new Definition(
+                  version.digest(), hasLiftedLimit ? settings.withLiftedLimit() : settings),
               definition ->
                   IndexMapping.parse(index.path("mappings"), definition.settings, fields));
       list.add(ConcreteIndex.of(name, version.settings(), mapping));

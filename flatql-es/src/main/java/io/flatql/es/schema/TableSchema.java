@@ -50,7 +50,7 @@ final class TableSchema {
     this.indices = indices;
     this.versions = versions;
     this.description = description;
-    indices.forEach(index -> notes.put(index.name(), cache.notes(index)));
+    indices.forEach(index -> notes.put(index.name(), cache.notes(index.uuid())));
     this.mappings = indices.stream().map(ConcreteIndex::mapping).distinct().toList();
     Set<String> names = new HashSet<>();
     mappings.forEach(mapping -> names.addAll(mapping.listed().keySet()));
@@ -78,6 +78,19 @@ final class TableSchema {
 
   Map<String, IndexVersion> versions() {
     return versions;
+  }
+
+  IndexVersion version(ConcreteIndex index) {
+    return Objects.requireNonNull(versions.get(index.name()));
+  }
+
+  /** Whether a limit was found to have been lifted since these fields were read. */
+  boolean missesLiftedLimit() {
+    return indices.stream()
+        .anyMatch(
+            index ->
+                notes(index).hasLiftedLimit()
+                    && !LiftedLimits.unlimitedFields(index.mapping()).isEmpty());
   }
 
   IndexNotes notes(ConcreteIndex index) {
