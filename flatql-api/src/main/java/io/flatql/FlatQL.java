@@ -93,6 +93,14 @@ public final class FlatQL implements AutoCloseable {
   }
 
   /**
+   * The rows of a split, which may have been made in another JVM. Steps on the relation see those
+   * rows alone, so each split can be sorted or grouped for itself.
+   */
+  public Relation from(Split split) {
+    return statements.relation(split, statements.settings());
+  }
+
+  /**
    * A copy of the application's records or maps as a relation with that alias. Components and keys
    * are its columns, spelt as they are, and its rows have no order. In a join, its keys are sent to
    * the cluster like those of any small table.

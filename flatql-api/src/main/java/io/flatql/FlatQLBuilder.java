@@ -120,7 +120,7 @@ public final class FlatQLBuilder {
         new ExecutionOptions(memory, batchRows, spillFolder, spillLimit, Long.MAX_VALUE, pushdown);
     ColumnDeclarations declared = new ColumnDeclarations(copy(lists), copy(scalars));
     ElasticsearchSource source = Failures.translate(() -> ElasticsearchSource.of(client, declared));
-    return new FlatQL(new Statements(client, source::open, options, settings));
+    return new FlatQL(new Statements(client, source, options, settings));
   }
 
   private static Map<String, Set<String>> copy(Map<String, Set<String>> declared) {

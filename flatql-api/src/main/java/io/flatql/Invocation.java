@@ -5,6 +5,7 @@ import io.flatql.planner.syntax.Chain;
 import io.flatql.planner.syntax.SqlExpression;
 import io.flatql.planner.syntax.SqlQuery;
 import io.flatql.planner.syntax.SqlStatement;
+import java.io.Serializable;
 import java.util.List;
 
 /**
@@ -12,7 +13,8 @@ import java.util.List;
  *
  * @param text how it was written, for logs and listeners
  */
-record Invocation(String text, SqlStatement statement, Arguments arguments) {
+record Invocation(String text, SqlStatement statement, Arguments arguments)
+    implements Serializable {
   static Invocation of(String text, Chain chain) {
     return new Invocation(text, SqlQuery.of(chain), Arguments.NONE);
   }

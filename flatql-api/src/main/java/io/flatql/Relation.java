@@ -8,6 +8,7 @@ import io.flatql.planner.syntax.Arguments;
 import io.flatql.planner.syntax.Chain;
 import io.flatql.planner.syntax.Identifier;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -191,6 +192,29 @@ public final class Relation {
     return statements.stream(invocation, settings);
   }
 
+  /**
+   * Cuts it into parts that can run anywhere, on a snapshot of its tables that is taken now. The
+   * caller closes them.
+   *
+   * @throws FlatQLException with {@code NOT_SPLITTABLE} and the reason, if the splits' rows would
+   *     not be the statement's
+   */
+  public Splits splits(SplitBy by) {
+    return new Splitting(statements, settings, invocation)
+        .cut(by.division(), by.keepAlive(), Instant.now());
+  }
+
+  /**
+   * Takes over the set that {@link Splits#encode} wrote, as after a restart. It sends nothing, so
+   * the set may have expired.
+   *
+   * @throws FlatQLException with {@code INVALID_PARAMETER}, unless they are splits of this
+   *     statement, with these parameters, cut in this way
+   */
+  public Splits resumeSplits(SplitBy by, String encoded) {
+    return new Splitting(statements, settings, invocation).resume(by.division(), encoded);
+  }
+
   /** The columns that a run would have. It reads mappings, and fetches no rows. */
   public List<Column> columns() {
     return statements.fetch(invocation.withoutRows(), settings).columns();
@@ -234,7 +258,8 @@ public final class Relation {
   private Chain chainOf(Relation other) {
     if (!statements.readsTheSameCluster(other.statements)) {
       throw new FlatQLException(
-          FlatQLException.Code.UNSUPPORTED, "Relations of different clients cannot be combined");
+          FlatQLException.Code.UNSUPPORTED,
+          "Relations of different clients, or a split and another relation, cannot be combined");
     }
     return other.invocation.chain();
   }

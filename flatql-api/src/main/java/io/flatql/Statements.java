@@ -6,34 +6,77 @@ import io.flatql.engine.context.ExecutionOptions;
 import io.flatql.engine.source.SourceSession;
 import io.flatql.engine.statement.RunningStatement;
 import io.flatql.engine.statement.StatementRequest;
+import io.flatql.engine.trace.StatementTrace;
+import io.flatql.es.ElasticsearchSource;
+import io.flatql.es.schema.FrozenTables;
 import io.flatql.internal.dictionary.Dictionaries;
 import io.flatql.internal.dictionary.RefreshedDictionary;
 import io.flatql.planner.bind.Parameters;
+import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.syntax.Chain;
 import io.flatql.planner.syntax.SqlStatement;
+import io.flatql.planner.type.StructType;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;
-import java.util.function.Function;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Starts the statements of one instance, and cancels them when it closes. */
 final class Statements {
   private final ElasticsearchClient client;
-  private final Function<Cancellation, SourceSession> source;
+  private final ElasticsearchSource source;
   private final ExecutionOptions options;
   private final Canceller closing = new Canceller();
   private final RunSettings settings;
+  private final @Nullable FrozenTables frozen;
   private volatile Dictionaries dictionaries = Dictionaries.NONE;
 
   Statements(
       ElasticsearchClient client,
-      Function<Cancellation, SourceSession> source,
+      ElasticsearchSource source,
       ExecutionOptions options,
       RunSettings settings) {
     this.client = client;
     this.source = source;
     this.options = options;
     this.settings = settings.with(closing);
+    this.frozen = null;
+  }
+
+  /** The statements of an instance that read one split. */
+  private Statements(Statements instance, FrozenTables frozen) {
+    this.client = instance.client;
+    this.source = instance.source;
+    this.options = instance.options;
+    this.settings = instance.settings;
+    this.frozen = frozen;
+  }
+
+  boolean readsSplit() {
+    return frozen != null;
+  }
+
+  ElasticsearchSource source() {
+    return source;
+  }
+
+  /** A relation that starts from the plan of a split's statement, narrowed to its share. */
+  Relation relation(Split split, RunSettings chosen) {
+    FrozenStatement statement = split.statement();
+    StatementRequest request =
+        request(statement.invocation(), chosen, statement.now(), trace -> {})
+            .rewrittenBy(split.share()::narrow);
+    Chain rows =
+        new Chain.Planned(
+            session ->
+                RunningStatement.compile(request, ((SplitSession) session).frozen()).relation(),
+            Exprs.map(statement.fields(), StructType.Field::name));
+    return new Relation(
+        new Statements(this, statement.snapshot()),
+        chosen,
+        Invocation.of(split + " of " + statement.invocation().text(), rows));
   }
 
   /** The instance's settings, from which those of each statement start. */
@@ -42,7 +85,7 @@ final class Statements {
   }
 
   boolean readsTheSameCluster(Statements other) {
-    return client == other.client;
+    return client == other.client && !readsSplit() && !other.readsSplit();
   }
 
   synchronized void registerDictionary(String name, Relation rows, String key, Duration interval) {
@@ -72,28 +115,39 @@ final class Statements {
     closing.cancel();
   }
 
-  private RowStream start(
-      Invocation invocation, RunSettings chosen, Dictionaries visible, boolean whole) {
+  Run begin(Invocation invocation, RunSettings chosen) {
     if (closing.isCancelled()) {
       throw new FlatQLException(FlatQLException.Code.CANCELLED, "This FlatQL instance is closed");
     }
-    Run run = new Run(invocation.text(), chosen);
+    return new Run(invocation.text(), chosen);
+  }
+
+  StatementRequest request(
+      Invocation invocation, RunSettings chosen, Instant now, Consumer<StatementTrace> observer) {
     long fetchLimit = Objects.requireNonNullElse(chosen.fetchLimit(), Long.MAX_VALUE);
-    StatementRequest request =
-        new StatementRequest(
-            invocation.statement(),
-            Parameters.of(invocation.arguments()),
-            Instant.now(),
-            options.withFetchLimit(fetchLimit),
-            invocation.statement() instanceof SqlStatement.Explain explain && !explain.analyze(),
-            run::observe,
-            UnaryOperator.identity());
+    return new StatementRequest(
+        invocation.statement(),
+        Parameters.of(invocation.arguments()),
+        now,
+        options.withFetchLimit(fetchLimit),
+        invocation.statement() instanceof SqlStatement.Explain explain && !explain.analyze(),
+        observer,
+        UnaryOperator.identity());
+  }
+
+  private RowStream start(
+      Invocation invocation, RunSettings chosen, Dictionaries visible, boolean whole) {
+    Run run = begin(invocation, chosen);
+    StatementRequest request = request(invocation, chosen, Instant.now(), run::observe);
     return new RowStream(run.attempt(() -> open(request, visible, whole, run.cancellation())), run);
   }
 
   private BatchCursor open(
       StatementRequest request, Dictionaries visible, boolean whole, Cancellation cancellation) {
-    SourceSession session = visible.beside(source.apply(cancellation), cancellation);
+    SourceSession session =
+        frozen == null
+            ? visible.beside(source.open(cancellation), cancellation)
+            : new SplitSession(source.open(frozen, cancellation));
     if (request.statement() instanceof SqlStatement.Explain) {
       return BatchCursor.explaining(RunningStatement.stream(request, session, cancellation));
     }

@@ -9,8 +9,10 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import io.flatql.engine.context.Cancellation;
 import io.flatql.engine.source.SourceSession;
 import io.flatql.es.client.ClusterClient;
+import io.flatql.es.client.Requests;
 import io.flatql.es.scan.IndexReader;
 import io.flatql.es.schema.ColumnDeclarations;
+import io.flatql.es.schema.FrozenTables;
 import io.flatql.es.schema.IndexSession;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
@@ -36,8 +38,27 @@ public final class ElasticsearchSource {
   }
 
   /** Starts a statement. The caller closes the result. */
-  public SourceSession open(Cancellation cancellation) {
+  public IndexSession open(Cancellation cancellation) {
     return new IndexSession(cluster, setup, cancellation);
+  }
+
+  /** Starts a statement that reads frozen tables. The caller closes the result. */
+  public SourceSession open(FrozenTables tables, Cancellation cancellation) {
+    return new IndexSession(cluster, setup, cancellation, tables);
+  }
+
+  /** Starts the keep-alive of frozen tables again. */
+  public void renew(FrozenTables tables, Cancellation cancellation) {
+    try (Requests requests = cluster.open(cancellation::check)) {
+      tables.renew(requests);
+    }
+  }
+
+  /** Closes frozen tables, waiting briefly for the cluster. It does not throw. */
+  public void close(FrozenTables tables) {
+    try (Requests requests = cluster.open(() -> {})) {
+      tables.close(requests);
+    }
   }
 
   private static JsonNode toTree(Object query, JsonpMapper mapper) {

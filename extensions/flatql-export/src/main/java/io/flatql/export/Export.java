@@ -1,6 +1,7 @@
 package io.flatql.export;
 
 import io.flatql.Relation;
+import io.flatql.SplitBy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -40,6 +41,11 @@ public final class Export {
   /** Whether to replace an existing file, or a folder that holds nothing but an earlier export. */
   public Export overwrite(boolean allowed) {
     return new Export(rows, format, allowed);
+  }
+
+  /** The same export, written split by split to a folder, so that it survives an interruption. */
+  public SplitExport inSplits(SplitBy by) {
+    return new SplitExport(rows, by, format, overwrite, false);
   }
 
   /**

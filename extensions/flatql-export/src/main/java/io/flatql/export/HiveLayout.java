@@ -42,6 +42,8 @@ final class HiveLayout {
       return name.contains("=");
     }
     return name.equals(SUCCESS_MARKER)
+        || name.equals(Journal.NAME)
+        || name.startsWith(PendingOutput.DRAFT_PREFIX)
         || name.startsWith(PART_PREFIX)
             && Stream.of(Format.values()).anyMatch(format -> name.endsWith(format.extension()));
   }

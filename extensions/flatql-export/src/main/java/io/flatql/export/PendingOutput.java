@@ -21,6 +21,8 @@ import java.util.stream.Stream;
  * name only once it is complete. Closing it before that deletes what was written.
  */
 public final class PendingOutput implements Closeable {
+  static final String DRAFT_PREFIX = ".flatql-";
+
   private final Path target;
   private final boolean overwrite;
   private final Path draft;
@@ -97,7 +99,7 @@ public final class PendingOutput implements Closeable {
   }
 
   private Path hiddenSibling() {
-    return target.resolveSibling(".flatql-" + UUID.randomUUID() + ".tmp");
+    return target.resolveSibling(DRAFT_PREFIX + UUID.randomUUID() + ".tmp");
   }
 
   private static void requireReplaceableFolder(Path target, boolean overwrite) throws IOException {

@@ -25,10 +25,16 @@ public final class ParameterValues {
     return new Arguments(List.of(), copies);
   }
 
-  /** The value, with a collection or an array as a new list. */
+  /** The value, with a collection or an array as a new list, and none of the caller's classes. */
   static @Nullable Object copy(@Nullable Object value) {
     if (value == null) {
       return null;
+    }
+    if (value instanceof Enum<?> constant) {
+      return constant.name();
+    }
+    if (value instanceof CharSequence text) {
+      return text.toString();
     }
     if (value instanceof Collection<?> collection) {
       return members(collection.toArray());

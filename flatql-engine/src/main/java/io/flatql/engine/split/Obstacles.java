@@ -31,8 +31,8 @@ import org.jspecify.annotations.Nullable;
 final class Obstacles {
   private final @Nullable TimeGrid grid;
 
-  /** The columns, so far up the plan, whose value tells which interval a row belongs to. */
-  private final Set<Symbol> times = new HashSet<>();
+  /** The columns, so far up the plan, in which rows of different splits never agree. */
+  private final Set<Symbol> witnesses = new HashSet<>();
 
   private record Step(PlanNode node, int child) {}
 
@@ -48,7 +48,7 @@ final class Obstacles {
   /** Why the scan's rows cannot be dealt out by the interval that a time lies in. */
   static Optional<String> toIntervals(PlanNode plan, Scan scan, Symbol time, TimeGrid grid) {
     Obstacles obstacles = new Obstacles(grid);
-    obstacles.times.add(time);
+    obstacles.witnesses.add(time);
     return obstacles.find(plan, scan);
   }
 
@@ -84,8 +84,12 @@ final class Obstacles {
     if (step.node() instanceof Aggregate aggregate) {
       return follow(aggregate.keys());
     }
+    if (step.node() instanceof Window window && window.onlyIdentifiesRows()) {
+      witnesses.addAll(window.calls().keySet());
+      return true;
+    }
     if (step.node() instanceof Window window) {
-      return window.partition().stream().anyMatch(this::tellsInterval);
+      return window.partition().stream().anyMatch(this::tellsSplit);
     }
     if (step.node() instanceof Project project) {
       follow(project.assignments());
@@ -93,19 +97,19 @@ final class Obstacles {
     return InputRole.of(step.node(), step.child()) == InputRole.ROW_BY_ROW;
   }
 
-  /** Adds the defined columns that tell the interval, and says whether there are any. */
+  /** Adds the defined columns that tell the split, and says whether there are any. */
   private boolean follow(Map<Symbol, Expr> definitions) {
     List<Symbol> telling =
         definitions.entrySet().stream()
-            .filter(definition -> tellsInterval(definition.getValue()))
+            .filter(definition -> tellsSplit(definition.getValue()))
             .map(Map.Entry::getKey)
             .toList();
-    times.addAll(telling);
+    witnesses.addAll(telling);
     return !telling.isEmpty();
   }
 
-  private boolean tellsInterval(Expr value) {
-    return grid != null && grid.keepsInterval(value, times);
+  private boolean tellsSplit(Expr value) {
+    return grid == null ? witnesses.contains(value) : grid.keepsInterval(value, witnesses);
   }
 
   private String describe(PlanNode node) {

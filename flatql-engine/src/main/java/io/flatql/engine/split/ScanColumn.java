@@ -28,7 +28,7 @@ record ScanColumn(Scan scan, TableColumn column, Symbol symbol) {
 
   /** The scan as it stands in the plan: under its conditions, if it has any. */
   static PlanNode filtered(Scan scan, PlanNode plan) {
-    return Plans.find(plan, Filter.class).stream()
+    return Plans.findEverywhere(plan, Filter.class).stream()
         .filter(filter -> filter.input() == scan)
         .<PlanNode>map(filter -> filter)
         .findFirst()

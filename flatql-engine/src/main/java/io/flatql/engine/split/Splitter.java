@@ -2,26 +2,35 @@ package io.flatql.engine.split;
 
 import io.flatql.engine.context.Cancellation;
 import io.flatql.engine.context.ExecutionContext;
+import io.flatql.engine.fetch.Scans;
 import io.flatql.engine.function.FunctionRegistry;
 import io.flatql.engine.source.SourceSession;
 import io.flatql.engine.statement.RunningStatement;
 import io.flatql.engine.statement.StatementRequest;
 import io.flatql.engine.trace.StatementTrace;
 import io.flatql.planner.bind.BoundQuery;
+import io.flatql.planner.plan.FilteredScan;
+import io.flatql.planner.plan.PlanNode;
+import io.flatql.planner.plan.Plans;
+import io.flatql.planner.plan.Scan;
 import io.flatql.planner.plan.Values;
 import java.util.List;
+import java.util.Set;
 
 /** The two steps of cutting a statement: before its tables are frozen, and after. */
 public final class Splitter {
   private Splitter() {}
 
   /**
-   * A request that settles the statement's schema, and fails if it cannot be cut. It has no rows.
+   * A request without rows that fails if the statement cannot be cut. Running it settles the
+   * schema, and shows the source the conditions of every scan.
    */
-  public static StatementRequest rehearsal(StatementRequest request, Division division) {
+  public static StatementRequest rehearsal(
+      StatementRequest request, Division division, Cancellation cancellation) {
     return request.rewrittenBy(
         query -> {
           division.check(query);
+          prepareScans(query.relation().plan(), request, cancellation);
           return new BoundQuery(
               query.relation().withPlan(Values.empty(query.relation().plan().outputs())),
               query.names());
@@ -39,6 +48,16 @@ public final class Splitter {
     try (ExecutionContext context = new ExecutionContext(request.options(), cancellation)) {
       return division.divide(
           RunningStatement.compile(request, frozen), FunctionRegistry.standard(), context, trace);
+    }
+  }
+
+  private static void prepareScans(
+      PlanNode plan, StatementRequest request, Cancellation cancellation) {
+    try (ExecutionContext context = new ExecutionContext(request.options(), cancellation)) {
+      Scans scans = new Scans(context, new StatementTrace(true, 0));
+      for (Scan scan : Plans.findEverywhere(plan, Scan.class)) {
+        scans.prepare(FilteredScan.of(ScanColumn.filtered(scan, plan)).orElseThrow(), Set.of());
+      }
     }
   }
 }

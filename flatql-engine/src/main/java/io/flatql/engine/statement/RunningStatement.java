@@ -17,6 +17,7 @@ import io.flatql.planner.catalog.Functions;
 import io.flatql.planner.catalog.ReplanException;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
+import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.optimize.Optimizer;
 import io.flatql.planner.plan.PlanNode;
 import io.flatql.planner.plan.Relation;
@@ -98,6 +99,14 @@ public final class RunningStatement implements AutoCloseable {
     return request.rewrite().apply(new BoundQuery(optimized, bound.names()));
   }
 
+  /** The names and types of a statement's columns. */
+  public static List<StructType.Field> columns(BoundQuery query) {
+    List<Symbol> symbols = query.relation().columns();
+    return IntStream.range(0, symbols.size())
+        .mapToObj(i -> new StructType.Field(query.names().get(i), symbols.get(i).type()))
+        .toList();
+  }
+
   /** The names and types of the result's columns. Names may repeat. */
   public List<StructType.Field> columns() {
     return current().columns().fields();
@@ -165,10 +174,6 @@ public final class RunningStatement implements AutoCloseable {
   private Attempt begin() {
     BoundQuery bound = compile(request, session);
     Relation plan = bound.relation();
-    List<StructType.Field> columns =
-        IntStream.range(0, bound.names().size())
-            .mapToObj(i -> new StructType.Field(bound.names().get(i), plan.columns().get(i).type()))
-            .toList();
     StatementTrace trace = new StatementTrace(request.dryRun(), request.options().fetchLimit());
     trace.observe(request.observer());
     ExecutionContext context = new ExecutionContext(request.options(), cancellation);
@@ -176,7 +181,7 @@ public final class RunningStatement implements AutoCloseable {
     // them.
     attempt =
         new Attempt(
-            new StructType(columns), plan, trace, context, BatchesOperator.empty(List.of()));
+            new StructType(columns(bound)), plan, trace, context, BatchesOperator.empty(List.of()));
     return new Attempt(
         attempt.columns(), plan, trace, context, PlanRunner.run(plan, FUNCTIONS, context, trace));
   }

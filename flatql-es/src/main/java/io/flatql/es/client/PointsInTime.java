@@ -24,6 +24,10 @@ final class PointsInTime {
     return track(opening, opening.outcome().thenApply(this::register));
   }
 
+  synchronized void forget(String id) {
+    open.remove(id);
+  }
+
   void close(String id) {
     Request request =
         Request.to(Api.CLOSE_POINT_IN_TIME)

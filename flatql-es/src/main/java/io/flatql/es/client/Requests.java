@@ -100,6 +100,11 @@ public final class Requests implements AutoCloseable {
     }
   }
 
+  /** Lets a point in time outlive these requests. Closing it is then up to the caller. */
+  public void keepPointInTime(String id) {
+    pointsInTime.forget(id);
+  }
+
   /** Closes a point in time that is no longer needed, without waiting. It never fails. */
   public void closePointInTime(String id) {
     pointsInTime.close(id);

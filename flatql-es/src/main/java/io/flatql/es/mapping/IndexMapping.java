@@ -15,6 +15,8 @@ public final class IndexMapping {
           "_routing", MappedField.metadata("_routing", FieldType.ROUTING),
           "_score", MappedField.metadata("_score", FieldType.SCORE));
 
+  private final JsonNode json;
+private final MappingSettings settings;
   private final Map<String, MappedField> listed;
   private final Map<String, MappedField> unlisted;
   private final Map<String, JsonNode> definitions;
@@ -22,11 +24,14 @@ public final class IndexMapping {
   private final boolean isDataStream;
 
   IndexMapping(
+      JsonNode json, MappingSettings settings,
       Map<String, MappedField> listed,
       Map<String, MappedField> unlisted,
       Map<String, JsonNode> definitions,
       Set<String> declaredLists,
       boolean isDataStream) {
+    this.json = json;
+this.settings = settings;
     this.listed = listed;
     this.unlisted = unlisted;
     this.definitions = definitions;
@@ -42,6 +47,16 @@ public final class IndexMapping {
   public static IndexMapping parse(
       JsonNode mappings, MappingSettings settings, Map<MappedField, MappedField> known) {
     return new MappingParser(mappings, settings, known).parse();
+  }
+
+  /** The {@code mappings} object that it was read from. */
+  public JsonNode json() {
+    return json;
+  }
+
+  /** The settings that it was read under. */
+  public MappingSettings settings() {
+    return settings;
   }
 
   /** The columns that {@code *} lists. An alias stands for its target. */

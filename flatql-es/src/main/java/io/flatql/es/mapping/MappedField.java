@@ -1,5 +1,6 @@
 package io.flatql.es.mapping;
 
+import java.io.Serializable;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import java.util.List;
@@ -34,7 +35,7 @@ public record MappedField(
   static final int LIFTED_LIMIT = NO_LIMIT - 1;
 
   /** The mapping parameters that an index setting can give to every field. */
-  public record Defaults(int ignoreAbove, boolean ignoresMalformed, boolean coerces) {
+  public record Defaults(int ignoreAbove, boolean ignoresMalformed, boolean coerces) implements Serializable {
     static final Defaults STANDARD = new Defaults(NO_LIMIT, false, true);
   }
 

@@ -34,6 +34,7 @@ final class MappingParser {
     addRuntimeFields(mappings.path("runtime"), "", listed);
     resolveAliases(listed, unlisted, "");
     return new IndexMapping(
+        mappings, settings,
         Collections.unmodifiableMap(listed),
         Collections.unmodifiableMap(unlisted),
         Collections.unmodifiableMap(definitions),

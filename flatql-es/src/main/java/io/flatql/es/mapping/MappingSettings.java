@@ -1,5 +1,6 @@
 package io.flatql.es.mapping;
 
+import java.io.Serializable;
 import java.util.Locale;
 import java.util.Map;
 
@@ -10,7 +11,7 @@ import java.util.Map;
  * @param omitsVectors whether vectors are left out of {@code _source}
  */
 public record MappingSettings(
-    MappedField.Defaults defaults, String sourceMode, boolean omitsVectors) {
+    MappedField.Defaults defaults, String sourceMode, boolean omitsVectors) implements Serializable {
   private static final int LOGS_IGNORE_ABOVE = 8191;
 
   /** Reads flat settings, such as {@code index.mode}. */

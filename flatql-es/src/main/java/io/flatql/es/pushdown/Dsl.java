@@ -120,6 +120,13 @@ public final class Dsl {
     return terms("_index", names.stream().<JsonNode>map(TextNode::valueOf).toList(), maxTerms);
   }
 
+  /** The first range also has any document without a sequence number. */
+  public static JsonNode sequenceNumbers(long start, long end) {
+    return start == 0
+        ? not(onField("range", "_seq_no", object().put("gte", end)))
+        : onField("range", "_seq_no", object().put("gte", start).put("lt", end));
+  }
+
   static JsonNode term(String field, JsonNode value) {
     return onField("term", field, value);
   }

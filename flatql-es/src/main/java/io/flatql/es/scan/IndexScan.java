@@ -1,5 +1,6 @@
 package io.flatql.es.scan;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.flatql.engine.context.ExecutionContext;
 import io.flatql.engine.operator.ConcatOperator;
 import io.flatql.engine.operator.Operator;
@@ -50,9 +51,7 @@ final class IndexScan implements TableScan {
 
   @Override
   public LongSupplier estimateRows() {
-    return query.groups().isEmpty()
-        ? () -> 0
-        : new Estimates(searches).rows(Dsl.or(Exprs.map(query.groups(), GroupQuery::query)));
+    return query.groups().isEmpty() ? () -> 0 : new Estimates(searches).rows(anyGroup());
   }
 
   @Override
@@ -68,6 +67,13 @@ final class IndexScan implements TableScan {
               : estimates.rows(group.filter()));
     }
     return () -> counts.stream().mapToLong(LongSupplier::getAsLong).sum();
+  }
+
+  @Override
+  public List<Long> boundaries(int parts) {
+    return searches.table().indices().get(0).isMock()
+        ? List.of()
+        : new EvenParts(searches, anyGroup()).boundaries(parts);
   }
 
   @Override
@@ -121,6 +127,10 @@ final class IndexScan implements TableScan {
     request.trace().addPushed(work);
     return Optional.of(
         each(Plans.concat(keys.keySet(), calls.keySet()), plans, AggregatedRead::new));
+  }
+
+  private JsonNode anyGroup() {
+    return Dsl.or(Exprs.map(query.groups(), GroupQuery::query));
   }
 
   private List<GroupScan> groups() {

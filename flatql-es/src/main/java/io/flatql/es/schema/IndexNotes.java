@@ -19,6 +19,11 @@ final class IndexNotes {
     return lists;
   }
 
+  /** The mean size of each field in the sample. */
+  Map<String, Long> meanBytes() {
+    return meanBytes;
+  }
+
   long bytes(MappedField field) {
     return meanBytes.getOrDefault(field.root(), 0L);
   }

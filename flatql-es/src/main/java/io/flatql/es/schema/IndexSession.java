@@ -10,6 +10,10 @@ import io.flatql.es.client.Requests;
 import io.flatql.es.pushdown.Capability;
 import io.flatql.es.pushdown.Dsl;
 import io.flatql.planner.catalog.SourcePredicate;
+import io.flatql.planner.error.ErrorCode;
+import io.flatql.planner.error.QueryException;
+import io.flatql.planner.expression.Dictionary;
+import java.time.Duration;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -50,6 +54,38 @@ public final class IndexSession implements SourceSession {
     this.cache = cluster.shared(SchemaCache.class, SchemaCache::new);
     this.loader = new SchemaLoader(requests, cache);
     this.setup = setup;
+  }
+
+  /** A session that reads the frozen tables, whatever has become of their indices since. */
+  public IndexSession(
+      ClusterClient cluster, Setup setup, Cancellation cancellation, FrozenTables frozen) {
+    this(
+        cluster,
+        new Setup(frozen.declarations(), setup.readers(), setup.nativeQueries()),
+        cancellation);
+    frozen.byName().forEach((name, table) -> names.put(name, new NamedTable(name, loader, table)));
+  }
+
+  /** Freezes the tables of the last attempt. The caller closes the result. */
+  public FrozenTables freeze(Duration keepAlive) {
+    Freezer freezer = new Freezer(requests, keepAlive);
+    Map<String, FrozenTable> byTarget = new HashMap<>();
+    Map<String, FrozenTable> byName = new HashMap<>();
+    Map<String, String> targets = new HashMap<>();
+    names.forEach((name, named) -> targets.put(name, named.schema().target()));
+    tables.forEach((target, table) -> byTarget.put(target, table.freeze(freezer)));
+    targets.forEach((name, target) -> byName.compute(name, (key, none) -> byTarget.get(target)));
+    byTarget.values().forEach(table -> requests.keepPointInTime(table.pointInTime()));
+    return new FrozenTables(byName, setup.declarations(), keepAlive);
+  }
+
+  /** Only a statement that is split is bound without the dictionaries of its instance. */
+  @Override
+  public Dictionary dictionary(String name) {
+    throw new QueryException(
+        ErrorCode.NOT_SPLITTABLE,
+        "A split cannot use the dictionary %s, which exists in one JVM only. Join its table"
+            .formatted(name));
   }
 
   @Override
@@ -134,6 +170,9 @@ public final class IndexSession implements SourceSession {
   JsonNode query(SourcePredicate predicate) {
     if (predicate instanceof SourcePredicate.Match match) {
       return Dsl.match(match.field().name(), match.words(), match.phrase());
+    }
+    if (predicate instanceof SourcePredicate.Positions positions) {
+      return Dsl.sequenceNumbers(positions.start(), positions.end());
     }
     return predicate instanceof SourcePredicate.QueryString search
         ? Dsl.queryString(search.query())

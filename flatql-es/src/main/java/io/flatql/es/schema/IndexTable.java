@@ -11,6 +11,7 @@ import io.flatql.es.mapping.ConcreteIndex;
 import io.flatql.es.mapping.IndexGroup;
 import io.flatql.es.mapping.MappedField;
 import io.flatql.es.pushdown.Capability;
+import io.flatql.es.pushdown.Dsl;
 import io.flatql.es.pushdown.PredicateColumn;
 import io.flatql.es.pushdown.Pushdown;
 import io.flatql.es.pushdown.ScanQuery;
@@ -27,6 +28,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -51,6 +53,8 @@ final class IndexTable implements SourceTable, ResolvedTable {
 
   /** Finds the indices still to sample, by the time filter of each scan. */
   private final Map<Optional<JsonNode>, Supplier<List<ConcreteIndex>>> toSample = new HashMap<>();
+
+  private final Set<JsonNode> timeFilters = new LinkedHashSet<>();
 
   private volatile boolean isOutdated;
   private boolean listsAll;
@@ -135,6 +139,7 @@ final class IndexTable implements SourceTable, ResolvedTable {
     ScanQuery query = Pushdown.translate(schema.indices(), request, allowed);
     synchronized (this) {
       isScanned = true;
+      timeFilters.add(Objects.requireNonNullElse(query.timeFilter(), Dsl.ALL));
       startCheck(Exprs.map(request.columns().values(), TableColumn::name));
       List<ConcreteIndex> unsampled = sampler.unsampled();
       if (!unsampled.isEmpty()) {
@@ -158,6 +163,11 @@ final class IndexTable implements SourceTable, ResolvedTable {
   @Override
   public List<ConcreteIndex> indices() {
     return schema.indices();
+  }
+
+  @Override
+  public Optional<String> sharedPointInTime() {
+    return named.pointInTime();
   }
 
   @Override
@@ -185,6 +195,11 @@ final class IndexTable implements SourceTable, ResolvedTable {
     if (isDeclaredScalar(field)) {
       return new QueryException(ErrorCode.UNREADABLE_FIELD, place + ", but is declared scalar");
     }
+    if (named.pointInTime().isPresent()) {
+      return new QueryException(
+          ErrorCode.SCHEMA_CHANGED,
+          place + ", which the sample missed. Declare it a list, and split the statement again");
+    }
     for (ConcreteIndex candidate : group.indices()) {
       if (index == null || candidate.name().equals(index)) {
         schema.notes(candidate).lists().add(field.name());
@@ -200,6 +215,9 @@ final class IndexTable implements SourceTable, ResolvedTable {
 
   @Override
   public QueryException searchFailed(ClusterException failure) {
+    if (named.pointInTime().isPresent() && FrozenTables.isExpiry(failure)) {
+      return FrozenTables.expired(target(), failure);
+    }
     return Collections.disjoint(capabilities, session.giveUpCausesOf(failure))
         ? failure
         : replan(String.valueOf(failure.getMessage()));
@@ -222,6 +240,9 @@ final class IndexTable implements SourceTable, ResolvedTable {
 
   /** Loads and samples the table again, and says whether the statement would see it differently. */
   synchronized boolean refresh() {
+    if (named.pointInTime().isPresent()) {
+      return false;
+    }
     if (!isConfirmed && named.reload()) {
       isOutdated = true;
       return true;
@@ -239,6 +260,11 @@ final class IndexTable implements SourceTable, ResolvedTable {
   /** Whether the attempt that this table belongs to is over. */
   boolean isOutdated() {
     return isOutdated;
+  }
+
+  /** The table as it is now, less the indices that every scan so far has ruled out. */
+  synchronized FrozenTable freeze(Freezer freezer) {
+    return freezer.freeze(named, timeFilters.isEmpty() ? Dsl.ALL : Dsl.or(timeFilters));
   }
 
   synchronized void close() {

@@ -3,6 +3,7 @@ package io.flatql.es.schema;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +18,7 @@ final class NamedTable {
   private final Set<String> requiredLists = ConcurrentHashMap.newKeySet();
   private volatile @Nullable TableSchema schema;
   private volatile boolean isFresh;
+  private @Nullable String pointInTime;
 
   NamedTable(String name, SchemaLoader loader, @Nullable TableSchema cached) {
     this.name = name;
@@ -24,6 +26,19 @@ final class NamedTable {
     boolean isUsable =
         cached != null && (cached.isSmall() || cached.age().compareTo(LARGE_SCHEMA_LIFETIME) < 0);
     this.schema = isUsable ? cached : null;
+  }
+
+  /** A table whose schema is that of its point in time, and is never loaded again. */
+  NamedTable(String name, SchemaLoader loader, FrozenTable frozen) {
+    this(name, loader, frozen.schema());
+    this.isFresh = true;
+    this.pointInTime = frozen.pointInTime();
+    requiredLists.addAll(frozen.requiredLists());
+  }
+
+  /** The point in time of a frozen table. */
+  Optional<String> pointInTime() {
+    return Optional.ofNullable(pointInTime);
   }
 
   String name() {

@@ -47,7 +47,5 @@ public interface ResolvedTable {
   QueryException searchFailed(ClusterException failure);
 
   /** A point in time that all reads must use, and that someone else opens and closes. */
-  default Optional<String> sharedPointInTime() {
-    return Optional.empty();
-  }
+  Optional<String> sharedPointInTime();
 }

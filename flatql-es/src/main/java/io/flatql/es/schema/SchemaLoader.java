@@ -36,6 +36,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds what a table's name stands for, and reads the mappings and settings of its indices. */
 final class SchemaLoader {
+  static final Comparator<ConcreteIndex> BY_NAME = Comparator.comparing(ConcreteIndex::name);
+
   /** Up to this size, describing the indices again is the cheapest way to check them. */
   private static final int MOST_SMALL_BYTES = 32 * 1024;
 
@@ -198,7 +200,7 @@ final class SchemaLoader {
     }
 
     List<ConcreteIndex> sorted() {
-      return list.stream().sorted(Comparator.comparing(ConcreteIndex::name)).toList();
+      return list.stream().sorted(BY_NAME).toList();
     }
 
     private void add(String name, JsonNode index) {

@@ -57,6 +57,10 @@ record ChainBinder(Environment environment, @Nullable String label) {
       return start(new FromBinder(environment).scan(given.table(), labelOr(name)), name);
     } else if (step instanceof Chain.Sql sql) {
       return query(sql);
+    } else if (step instanceof Chain.Planned planned) {
+      BoundQuery rows =
+          new BoundQuery(planned.rows().apply(environment.binding().catalog), planned.names());
+      return offer(new OrderedQuery(rows, List.of()), NO_ALIAS).sorted();
     } else if (step instanceof Chain.With with) {
       SqlQuery.CommonTable table =
           new SqlQuery.CommonTable(with.name(), List.of(), SqlQuery.of(with.definition()), false);

@@ -1,5 +1,6 @@
 package io.flatql.planner.syntax;
 
+import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +16,8 @@ public record CallClauses(
     List<OrderItem> withinGroup,
     @Nullable SqlExpression filter,
     boolean ignoreNulls,
-    @Nullable WindowSpec over) {
+    @Nullable WindowSpec over)
+    implements Serializable {
 
   /** No clause at all, as on every scalar call. */
   public static final CallClauses NONE =

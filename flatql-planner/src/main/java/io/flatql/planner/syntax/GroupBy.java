@@ -1,9 +1,10 @@
 package io.flatql.planner.syntax;
 
+import java.io.Serializable;
 import java.util.List;
 
 /** A {@code GROUP BY} clause. */
-public sealed interface GroupBy {
+public sealed interface GroupBy extends Serializable {
 
   /** {@code GROUP BY ALL}: every select item that holds no aggregate. */
   record All() implements GroupBy {}

@@ -1,11 +1,12 @@
 package io.flatql.planner.syntax;
 
 import io.flatql.planner.error.Span;
+import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What yields the rows of a query, before they are ordered and cut. */
-public sealed interface QueryBody
+public sealed interface QueryBody extends Serializable
     permits SqlQuery, Chain, QueryBody.Select, QueryBody.SetOperation, QueryBody.Values {
 
   Span span();
@@ -48,7 +49,7 @@ public sealed interface QueryBody
   }
 
   /** An entry of the {@code WINDOW} clause. */
-  record NamedWindow(Identifier name, WindowSpec window) {}
+  record NamedWindow(Identifier name, WindowSpec window) implements Serializable {}
 
   /** The ways to combine two bodies. */
   enum SetOperator {

@@ -1,6 +1,7 @@
 package io.flatql.planner.syntax;
 
 import io.flatql.planner.error.Span;
+import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -9,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * {@link Call}s, and every negated predicate ({@code NOT IN}, {@code IS NOT NULL}, ...) is a {@link
  * Not} around the plain one.
  */
-public sealed interface SqlExpression {
+public sealed interface SqlExpression extends Serializable {
 
   Span span();
 
@@ -68,10 +69,10 @@ public sealed interface SqlExpression {
   }
 
   /** {@code REPLACE (expression AS column)}. */
-  record Replacement(SqlExpression expression, Identifier column) {}
+  record Replacement(SqlExpression expression, Identifier column) implements Serializable {}
 
   /** {@code RENAME (column AS name)}. */
-  record Renaming(Name column, Identifier name) {}
+  record Renaming(Name column, Identifier name) implements Serializable {}
 
   /**
    * A call of a scalar, aggregate or window function, or an operator under its symbol.
@@ -185,7 +186,7 @@ public sealed interface SqlExpression {
   }
 
   /** One branch of a {@link Case}. */
-  record When(SqlExpression condition, SqlExpression result) {}
+  record When(SqlExpression condition, SqlExpression result) implements Serializable {}
 
   /**
    * {@code CAST}, {@code ::} or a typed literal such as {@code DATE '2026-10-01'}.

@@ -1,9 +1,10 @@
 package io.flatql.planner.syntax;
 
+import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
 /** A whole statement. All of them only read. */
-public sealed interface SqlStatement
+public sealed interface SqlStatement extends Serializable
     permits SqlQuery,
         SqlStatement.Explain,
         SqlStatement.ShowTables,

@@ -1,6 +1,7 @@
 package io.flatql.planner.syntax;
 
 import io.flatql.planner.error.Span;
+import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -8,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * Something in a {@code FROM} clause. The word {@code LATERAL} leaves no trace: any subquery or
  * function may name the tables to its left.
  */
-public sealed interface SqlTable {
+public sealed interface SqlTable extends Serializable {
 
   Span span();
 
@@ -69,7 +70,7 @@ public sealed interface SqlTable {
   }
 
   /** How a join pairs rows. */
-  sealed interface Criteria {
+  sealed interface Criteria extends Serializable {
     /** Every pair. */
     record None() implements Criteria {}
 

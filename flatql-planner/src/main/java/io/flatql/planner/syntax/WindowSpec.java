@@ -1,6 +1,7 @@
 package io.flatql.planner.syntax;
 
 import io.flatql.planner.error.Span;
+import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +15,8 @@ public record WindowSpec(
     List<SqlExpression> partitionBy,
     List<OrderItem> orderBy,
     @Nullable Frame frame,
-    Span span) {
+    Span span)
+    implements Serializable {
 
   public WindowSpec {
     partitionBy = List.copyOf(partitionBy);
@@ -22,14 +24,15 @@ public record WindowSpec(
   }
 
   /** A frame; one written with a single bound ends at the current row. */
-  public record Frame(Unit unit, Bound start, Bound end, Exclusion exclusion) {}
+  public record Frame(Unit unit, Bound start, Bound end, Exclusion exclusion)
+      implements Serializable {}
 
   /**
    * One end of a frame.
    *
    * @param offset present exactly for {@code PRECEDING} and {@code FOLLOWING}
    */
-  public record Bound(BoundKind kind, @Nullable SqlExpression offset) {}
+  public record Bound(BoundKind kind, @Nullable SqlExpression offset) implements Serializable {}
 
   /** What a frame's offsets count. */
   public enum Unit {

@@ -1,5 +1,7 @@
 package io.flatql.planner.type;
 
+import java.io.Serializable;
+
 /**
  * The type of a column or an expression. {@code toString} gives its SQL spelling.
  *
@@ -7,7 +9,8 @@ package io.flatql.planner.type;
  * Double; BigDecimal at the type's scale; String; LocalDate; Instant (every kind of timestamp);
  * {@link Interval}; a List; an ordered Map (STRUCT); or null.
  */
-public sealed interface SqlType permits ScalarType, DecimalType, ListType, StructType {
+public sealed interface SqlType extends Serializable
+    permits ScalarType, DecimalType, ListType, StructType {
   default boolean isInteger() {
     return this == ScalarType.TINYINT
         || this == ScalarType.SMALLINT

@@ -1,0 +1,79 @@
+package io.flatql;
+
+import io.flatql.engine.split.Share;
+import java.io.Serializable;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * A part of a statement that {@link FlatQL#from(Split)} can run in any JVM that has this version of
+ * FlatQL and a client of the same cluster, as often as need be, while its {@link Splits} are open.
+ * It holds the statement, its parameters, {@code now()}, the tables' schemas and the ids of their
+ * points in time, but no address and no credentials. It is immutable.
+ */
+public final class Split implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  private final FrozenStatement statement;
+  private final Share share;
+  private final int number;
+
+  Split(FrozenStatement statement, Share share, int number) {
+    this.statement = statement;
+    this.share = share;
+    this.number = number;
+  }
+
+  /**
+   * The split that {@link #encode} wrote.
+   *
+   * @throws FlatQLException with {@code INVALID_PARAMETER}, if the text is not such a split
+   */
+  public static Split decode(String text) {
+    return SplitText.decode(text, Split.class);
+  }
+
+  /** The split as one line of URL-safe ASCII, for a queue, a file or a command line. */
+  public String encode() {
+    return SplitText.encode(this);
+  }
+
+  /** Its position among the statement's splits, from 0. */
+  public int number() {
+    return number;
+  }
+
+  /** The first instant of its interval. A part has none, nor has the split of NULL times. */
+  public Optional<Instant> start() {
+    return share instanceof Share.Period period ? Optional.of(period.start()) : Optional.empty();
+  }
+
+  /** The first instant after its interval, if it has one. */
+  public Optional<Instant> end() {
+    return share instanceof Share.Period period ? Optional.of(period.end()) : Optional.empty();
+  }
+
+  /** The statement's columns, which are those of every split. */
+  public List<Column> columns() {
+    return statement.columns();
+  }
+
+  FrozenStatement statement() {
+    return statement;
+  }
+
+  Share share() {
+    return share;
+  }
+
+  @Override
+  public String toString() {
+    if (share instanceof Share.Period period) {
+      return "split %d, %s from %s".formatted(number, period.column(), period.start());
+    }
+    return "split "
+        + number
+        + (share instanceof Share.Timeless rest ? ", " + rest.column() + " NULL" : "");
+  }
+}

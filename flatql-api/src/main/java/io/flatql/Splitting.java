@@ -1,0 +1,100 @@
+package io.flatql;
+
+import io.flatql.engine.context.Cancellation;
+import io.flatql.engine.source.SourceSession;
+import io.flatql.engine.split.Division;
+import io.flatql.engine.split.Share;
+import io.flatql.engine.split.Splitter;
+import io.flatql.engine.statement.RunningStatement;
+import io.flatql.engine.statement.StatementRequest;
+import io.flatql.es.ElasticsearchSource;
+import io.flatql.es.schema.FrozenTables;
+import io.flatql.es.schema.IndexSession;
+import io.flatql.planner.syntax.SqlQuery;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+
+/** Cuts one relation into splits, and looks after their source. */
+final class Splitting {
+  private final Statements statements;
+  private final RunSettings settings;
+  private final Invocation invocation;
+  private final ElasticsearchSource source;
+
+  Splitting(Statements statements, RunSettings settings, Invocation invocation) {
+    this.statements = statements;
+    this.settings = settings;
+    this.invocation = invocation;
+    this.source = statements.source();
+  }
+
+  Splits cut(Division division, Duration keepAlive, Instant now) {
+    if (!(invocation.statement() instanceof SqlQuery) || statements.readsSplit()) {
+      throw new FlatQLException(
+          FlatQLException.Code.UNSUPPORTED, "Only a query can be split, and only once");
+    }
+    Run run = statements.begin(invocation, settings);
+    StatementRequest request = statements.request(invocation, settings, now, run::observe);
+    Splits splits = run.attempt(() -> cut(request, division, keepAlive, run.cancellation()));
+    run.end(null);
+    return splits;
+  }
+
+  Splits resume(Division division, String text) {
+    Splits.Saved saved = SplitText.decode(text, Splits.Saved.class);
+    if (!saved.statement().invocation().equals(invocation) || !saved.division().equals(division)) {
+      throw new FlatQLException(
+          FlatQLException.Code.INVALID_PARAMETER,
+          "The saved splits differ in their statement, its parameters or how it was cut. They are %s of: %s"
+              .formatted(saved.division(), saved.statement().invocation().text()));
+    }
+    return new Splits(this, saved);
+  }
+
+  Relation relation(Split split) {
+    return statements.relation(split, settings);
+  }
+
+  void renew(FrozenTables snapshot) {
+    Failures.translate(
+        () -> {
+          source.renew(snapshot, new Cancellation(settings.guarded().timeout()));
+          return snapshot;
+        });
+  }
+
+  void release(FrozenTables snapshot) {
+    source.close(snapshot);
+  }
+
+  private Splits cut(
+      StatementRequest request, Division division, Duration keepAlive, Cancellation cancellation) {
+    FrozenTables snapshot =
+        freeze(Splitter.rehearsal(request, division, cancellation), keepAlive, cancellation);
+    try (SourceSession frozen = source.open(snapshot, cancellation)) {
+      FrozenStatement statement =
+          new FrozenStatement(
+              invocation,
+              request.now(),
+              RunningStatement.columns(RunningStatement.compile(request, frozen)),
+              snapshot);
+      List<Share> shares = Splitter.shares(request, division, frozen, cancellation);
+      Splits splits = new Splits(this, new Splits.Saved(statement, division, shares));
+      // What cannot travel is refused here, and not on its way to a worker.
+      var unused = splits.encode();
+      return splits;
+    } catch (RuntimeException | StackOverflowError failure) {
+      release(snapshot);
+      throw failure;
+    }
+  }
+
+  private FrozenTables freeze(
+      StatementRequest rehearsal, Duration keepAlive, Cancellation cancellation) {
+    IndexSession session = source.open(cancellation);
+    try (RunningStatement unused = RunningStatement.whole(rehearsal, session, cancellation)) {
+      return session.freeze(keepAlive);
+    }
+  }
+}

@@ -1,0 +1,54 @@
+package io.flatql.es.scan;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Cuts the documents that match a query into ranges of {@code _seq_no} that hold about as many
+ * each. Unlike a slice, such a range is a plain query, so counts, sorts and aggregates work within
+ * it.
+ */
+record EvenParts(Searches searches, JsonNode query) {
+  private static final String FIELD = "_seq_no";
+  private static final int BUCKETS_PER_PART = 32;
+  private static final int MOST_BUCKETS = 10_000;
+
+  /** Where each part but the first starts. No part is empty. */
+  List<Long> boundaries(int parts) {
+    JsonNode extent = aggregate("extent of the parts", Json.onField("stats", FIELD));
+    long documents = extent.path("count").asLong();
+    if (documents == 0) {
+      return List.of();
+    }
+    long width = extent.path("max").asLong() - extent.path("min").asLong();
+    ObjectNode histogram = Json.onField("histogram", FIELD);
+    histogram
+        .withObjectProperty("histogram")
+        .put("interval", 1 + width / Math.min(MOST_BUCKETS, parts * BUCKETS_PER_PART))
+        .put("min_doc_count", 1);
+    // Not doc_count, which a _doc_count field inflates.
+    histogram.putObject("aggs").set("documents", Json.onField("value_count", FIELD));
+    List<Long> boundaries = new ArrayList<>();
+    long before = 0;
+    long lastPart = 0;
+    for (JsonNode bucket : aggregate("sizes of the parts", histogram).path("buckets")) {
+      long part = before * parts / documents;
+      if (part > lastPart) {
+        boundaries.add(bucket.path("key").asLong());
+        lastPart = part;
+      }
+      before += bucket.at("/documents/value").asLong();
+    }
+    return boundaries;
+  }
+
+  private JsonNode aggregate(String shape, ObjectNode aggregation) {
+    ObjectNode body = Searches.countBody(query).put("track_total_hits", false);
+    body.putObject("aggs").set("parts", aggregation);
+    return searches
+        .awaitTree(searches.send(shape, searches.pinned(body)))
+        .at("/aggregations/parts");
+  }
+}
