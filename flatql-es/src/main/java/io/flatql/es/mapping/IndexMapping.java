@@ -16,7 +16,7 @@ public final class IndexMapping {
           "_score", MappedField.metadata("_score", FieldType.SCORE));
 
   private final JsonNode json;
-private final MappingSettings settings;
+  private final MappingSettings settings;
   private final Map<String, MappedField> listed;
   private final Map<String, MappedField> unlisted;
   private final Map<String, JsonNode> definitions;
@@ -24,14 +24,15 @@ private final MappingSettings settings;
   private final boolean isDataStream;
 
   IndexMapping(
-      JsonNode json, MappingSettings settings,
+      JsonNode json,
+      MappingSettings settings,
       Map<String, MappedField> listed,
       Map<String, MappedField> unlisted,
       Map<String, JsonNode> definitions,
       Set<String> declaredLists,
       boolean isDataStream) {
     this.json = json;
-this.settings = settings;
+    this.settings = settings;
     this.listed = listed;
     this.unlisted = unlisted;
     this.definitions = definitions;

@@ -1,8 +1,8 @@
 package io.flatql.es.mapping;
 
-import java.io.Serializable;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +35,8 @@ public record MappedField(
   static final int LIFTED_LIMIT = NO_LIMIT - 1;
 
   /** The mapping parameters that an index setting can give to every field. */
-  public record Defaults(int ignoreAbove, boolean ignoresMalformed, boolean coerces) implements Serializable {
+  public record Defaults(int ignoreAbove, boolean ignoresMalformed, boolean coerces)
+      implements Serializable {
     static final Defaults STANDARD = new Defaults(NO_LIMIT, false, true);
   }
 

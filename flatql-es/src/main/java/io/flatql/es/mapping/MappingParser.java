@@ -34,7 +34,8 @@ final class MappingParser {
     addRuntimeFields(mappings.path("runtime"), "", listed);
     resolveAliases(listed, unlisted, "");
     return new IndexMapping(
-        mappings, settings,
+        mappings,
+        settings,
         Collections.unmodifiableMap(listed),
         Collections.unmodifiableMap(unlisted),
         Collections.unmodifiableMap(definitions),

@@ -11,7 +11,8 @@ import java.util.Map;
  * @param omitsVectors whether vectors are left out of {@code _source}
  */
 public record MappingSettings(
-    MappedField.Defaults defaults, String sourceMode, boolean omitsVectors) implements Serializable {
+    MappedField.Defaults defaults, String sourceMode, boolean omitsVectors)
+    implements Serializable {
   private static final int LOGS_IGNORE_ABOVE = 8191;
 
   /** Reads flat settings, such as {@code index.mode}. */

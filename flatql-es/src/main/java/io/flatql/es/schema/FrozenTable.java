@@ -7,7 +7,6 @@ import io.flatql.es.mapping.ConcreteIndex;
 import io.flatql.es.mapping.IndexMapping;
 import io.flatql.es.mapping.MappedField;
 import io.flatql.es.mapping.MappingSettings;
-import io.flatql.planner.expression.Exprs;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -15,7 +14,6 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 
 /**
@@ -48,8 +46,10 @@ public record FrozenTable(
       meanBytes.putAll(schema.notes(index).meanBytes());
       families
           .computeIfAbsent(
-              index.mapping(), key -> new Family(key.json().toString(), key.settings(), new HashMap<>()))
-          .indices().put(index.name(), schema.version(index));
+              index.mapping(),
+              key -> new Family(key.json().toString(), key.settings(), new HashMap<>()))
+          .indices()
+          .put(index.name(), schema.version(index));
     }
     return new FrozenTable(
         schema.target(),
@@ -67,7 +67,10 @@ public record FrozenTable(
     Map<String, IndexVersion> versions = new HashMap<>();
     for (Family family : families) {
       IndexMapping mapping = parse(family, fields);
-      family.indices().forEach((name, version) -> indices.add(ConcreteIndex.of(name, version.settings(), mapping)));
+      family
+          .indices()
+          .forEach(
+              (name, version) -> indices.add(ConcreteIndex.of(name, version.settings(), mapping)));
       versions.putAll(family.indices());
     }
     indices.sort(SchemaLoader.BY_NAME);

@@ -1,7 +1,7 @@
 package io.flatql.es.schema;
 
-import java.io.Serializable;
 import com.fasterxml.jackson.databind.JsonNode;
+import java.io.Serializable;
 import java.nio.charset.StandardCharsets;
 import java.util.HashMap;
 import java.util.List;
@@ -16,7 +16,8 @@ import java.util.stream.Collectors;
  * @param extras the parts of the mapping that change columns without changing any mapped field
  * @param digest of the whole mapping
  */
-record IndexVersion(Map<String, String> settings, String extras, UUID digest) implements Serializable {
+record IndexVersion(Map<String, String> settings, String extras, UUID digest)
+    implements Serializable {
   private static final List<String> SETTINGS =
       List.of(
           "index.uuid",
