@@ -50,7 +50,8 @@ class MockedClientTest {
             .where("reverse(e.name) <> 'nhoJ'")
             .select("o.id", "e.name");
     Explain ofFluent = fluent.fetch().explain();
-    Explain ofSql = flatql.query(JOIN, 1).explain();
+    // A client of its own, which has no counts cached either.
+    Explain ofSql = FlatQL.connect(Offices.mock().client()).query(JOIN, 1).explain();
     assertThat(ofFluent.engineSteps()).isEqualTo(ofSql.engineSteps());
     for (String alias : List.of("o", "e")) {
       assertThat(queries(ofFluent.fetch(alias)))
