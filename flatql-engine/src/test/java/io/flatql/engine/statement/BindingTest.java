@@ -122,6 +122,11 @@ class BindingTest {
   }
 
   @Test
+  void listSliceOfATextColumnIsAmbiguous() {
+    assertFails("SELECT list_slice(note, 1, 2) FROM orders", ErrorCode.TYPE_MISMATCH, "substring");
+  }
+
+  @Test
   void aSubscriptLeavesAStringAString() {
     assertThat(bind("SELECT note[1:2] FROM orders").relation().columns().get(0).type())
         .isEqualTo(ScalarType.VARCHAR);

@@ -88,7 +88,7 @@ final class CallBinder {
     List<Expr> arguments = new ArrayList<>(place.bind(call.arguments()));
     for (int i = 0; i < arguments.size(); i++) {
       if (Lists.isListArgument(call.name(), i)) {
-        arguments.set(i, Lists.require(arguments.get(i), binding));
+        arguments.set(i, Lists.argument(call.name(), arguments.get(i), binding));
       }
     }
     Expr result = binding.functions.scalar(call.name(), arguments);

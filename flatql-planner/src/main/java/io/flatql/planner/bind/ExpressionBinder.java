@@ -15,7 +15,9 @@ import io.flatql.planner.syntax.SqlExpression;
 import io.flatql.planner.syntax.SqlQuery;
 import io.flatql.planner.type.Coercions;
 import io.flatql.planner.type.ScalarType;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -110,14 +112,21 @@ record ExpressionBinder(Block block, Clause clause, int visibleItems, int unnest
       return Structs.pack(Exprs.map(struct.names(), Identifier::text), bind(struct.values()));
     }
     if (expression instanceof SqlExpression.Field field) {
-      Expr owner = bind(field.operand());
-      String name = field.field().text();
-      return Structs.field(owner, name, binding())
-          .orElseThrow(() -> Structs.noSuchField(owner, name))
-          .value();
+      return bindField(field);
     }
     Expr constant = bindConstant(expression);
     return constant != null ? constant : bindPredicate(expression);
+  }
+
+  /** A chain of fields is one path, since the members of a nested object may have dotted names. */
+  private Expr bindField(SqlExpression.Field last) {
+    Deque<Identifier> path = new ArrayDeque<>();
+    SqlExpression owner = last;
+    while (owner instanceof SqlExpression.Field field) {
+      path.push(field.field());
+      owner = field.operand();
+    }
+    return new NameResolver(this, List.copyOf(path)).resolveIn(bind(owner));
   }
 
   private @Nullable Expr bindConstant(SqlExpression expression) {

@@ -1,5 +1,6 @@
 package io.flatql.planner.bind;
 
+import io.flatql.planner.catalog.ReplanException;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.expression.Call;
@@ -31,7 +32,7 @@ final class Lists {
    *
    * @throws ReplanException if it is a scalar column that the table will offer as a list
    */
-  static Expr require(Expr value, Binding binding) {
+  private static Expr require(Expr value, Binding binding) {
     if (value.type() instanceof ListType) {
       return value;
     }
@@ -40,6 +41,23 @@ final class Lists {
         .of(value)
         .ifPresent(origin -> origin.source().table().requireList(origin.column()));
     return isMappedMember(value, binding.lineage) ? listOfOne(value, binding) : value;
+  }
+
+  /** As {@link #require}, but a text column under list_slice could mean either, and is refused. */
+  static Expr argument(String function, Expr value, Binding binding) {
+    try {
+      return require(value, binding);
+    } catch (ReplanException e) {
+      if (function.equals("list_slice") && value.type() == ScalarType.VARCHAR) {
+        throw new QueryException(
+            ErrorCode.TYPE_MISMATCH,
+            "list_slice could cut "
+                + value
+                + " as text or as a list of one. Use substring for text, or declare the column a list",
+            e);
+      }
+      throw e;
+    }
   }
 
   /** A symbol for the elements of a list that is unnested. */

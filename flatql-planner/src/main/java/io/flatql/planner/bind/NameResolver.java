@@ -8,6 +8,7 @@ import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.syntax.Identifier;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -52,6 +53,11 @@ final class NameResolver {
       return Clock.read(Spelling.folded(path), binding.now).orElseThrow();
     }
     throw missingField != null ? missingField : unknown(span);
+  }
+
+  /** The name as a member of a value. */
+  Expr resolveIn(Expr owner) {
+    return member(owner, path).orElseThrow(() -> Objects.requireNonNull(missingField));
   }
 
   /** The name as a column in the innermost FROM clause, or a field of one. */

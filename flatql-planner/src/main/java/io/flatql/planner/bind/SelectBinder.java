@@ -8,6 +8,7 @@ import io.flatql.planner.expression.SortKey;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.Aggregate;
 import io.flatql.planner.plan.Filter;
+import io.flatql.planner.plan.Limit;
 import io.flatql.planner.plan.Plans;
 import io.flatql.planner.plan.Project;
 import io.flatql.planner.plan.Values;
@@ -169,7 +170,8 @@ final class SelectBinder {
   /** Keeps one row for each combination of keys: the first in the order, if that matters. */
   private void distinct(List<Symbol> keys, List<Symbol> outputs, List<SortKey> order) {
     if (select.distinctOn().isEmpty() && keys.size() == outputs.size()) {
-      pipeline.add(input -> Aggregate.distinct(input, keys));
+      pipeline.add(
+          input -> keys.isEmpty() ? new Limit(input, 1, 0) : Aggregate.distinct(input, keys));
       return;
     }
     Symbol number = Windows.rowNumber();
