@@ -1,5 +1,6 @@
 package io.flatql.es.decode;
 
+import io.flatql.planner.type.DecimalType;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.text.Format;
@@ -115,6 +116,10 @@ public final class DateFormats {
   }
 
   private static @Nullable Instant epoch(String text, int digitsBelowSecond) {
+    if (isWholeNumber(text)) {
+      long count = Long.parseLong(text);
+      return digitsBelowSecond == 0 ? Instant.ofEpochSecond(count) : Instant.ofEpochMilli(count);
+    }
     if (!EPOCH.matcher(text).matches()) {
       return null;
     }
@@ -125,6 +130,15 @@ public final class DateFormats {
     BigDecimal whole = seconds.setScale(0, RoundingMode.FLOOR);
     return Instant.ofEpochSecond(
         whole.longValueExact(), seconds.subtract(whole).movePointRight(NANO_DIGITS).longValue());
+  }
+
+  private static boolean isWholeNumber(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      if (text.charAt(i) < '0' || text.charAt(i) > '9') {
+        return false;
+      }
+    }
+    return !text.isEmpty() && text.length() <= DecimalType.MAX_LONG_PRECISION;
   }
 
   /** Fills in what a format leaves out, from 1970-01-01T00:00Z. */

@@ -21,7 +21,9 @@ public final class IpAddresses {
       return text;
     }
     String address = text.split("%", 2)[0];
-    if (!VERSION_6.matcher(address).matches()) {
+    String last = address.substring(address.lastIndexOf(':') + 1);
+    if (!VERSION_6.matcher(address).matches()
+        || (last.contains(".") && !VERSION_4.matcher(last).matches())) {
       return null;
     }
     try {
