@@ -308,6 +308,11 @@ class BindingTest {
       throw new ReplanException(column.name() + " is a list");
     }
 
+    @Override
+    public Storage storage(TableColumn column) {
+      return new Storage(column.type() == ScalarType.VARCHAR ? "keyword" : "long", "filters");
+    }
+
     private static TableColumn plain(String name, SqlType type) {
       return new TableColumn(name, type, false, name);
     }

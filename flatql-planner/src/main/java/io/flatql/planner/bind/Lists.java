@@ -45,19 +45,16 @@ final class Lists {
 
   /** As {@link #require}, but a text column under list_slice could mean either, and is refused. */
   static Expr argument(String function, Expr value, Binding binding) {
-    try {
-      return require(value, binding);
-    } catch (ReplanException e) {
-      if (function.equals("list_slice") && value.type() == ScalarType.VARCHAR) {
-        throw new QueryException(
-            ErrorCode.TYPE_MISMATCH,
-            "list_slice could cut "
-                + value
-                + " as text or as a list of one. Use substring for text, or declare the column a list",
-            e);
-      }
-      throw e;
+    if (function.equals("list_slice")
+        && value.type() == ScalarType.VARCHAR
+        && binding.lineage.of(value).filter(Lists::isMapped).isPresent()) {
+      throw new QueryException(
+          ErrorCode.TYPE_MISMATCH,
+          "list_slice could cut "
+              + value
+              + " as text or as a list of one. Use substring for text, or declare the column a list");
     }
+    return require(value, binding);
   }
 
   /** A symbol for the elements of a list that is unnested. */
@@ -85,6 +82,10 @@ final class Lists {
     return value instanceof Call call
         && call.name().equals("struct_extract")
         && lineage.of(call.arguments().get(0)).isPresent();
+  }
+
+  private static boolean isMapped(Lineage.Origin origin) {
+    return !origin.source().table().storage(origin.column()).mapping().isEmpty();
   }
 
   private static Expr listOfOne(Expr value, Binding binding) {
