@@ -20,6 +20,13 @@ final class Failures {
       throw new FlatQLException(
           FlatQLException.Code.LIMIT_EXCEEDED,
           "The statement is nested too deeply for this thread's stack");
+    } catch (OutOfMemoryError exhausted) {
+      throw new FlatQLException(
+          new QueryException(
+              ErrorCode.MEMORY_LIMIT,
+              "The JVM ran out of memory: a single value of the statement is too large for the heap,"
+                  + " or the application has left less than memoryLimit free",
+              exhausted));
     } catch (RuntimeException bug) {
       throw new FlatQLException(
           new QueryException(ErrorCode.INTERNAL_ERROR, "FlatQL failed unexpectedly: " + bug, bug));

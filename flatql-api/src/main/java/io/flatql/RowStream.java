@@ -4,6 +4,8 @@ import io.flatql.engine.vector.Batch;
 import io.flatql.planner.error.QueryException;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.lang.ref.Cleaner;
+import java.lang.ref.Reference;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -19,18 +21,21 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The rows of a running statement, fetched as they are read. It can be read once, in one of its
- * forms, by one thread. It frees what it holds at its end, on a failure, and when it is closed.
+ * forms, by one thread. It frees what it holds at its end, on a failure, and when it is closed. One
+ * that is dropped without being closed keeps its memory until the garbage collector finds it.
  */
 public final class RowStream implements Iterable<Row>, AutoCloseable {
+  private static final Cleaner ABANDONED = Cleaner.create();
+
   private final BatchCursor cursor;
-  private final Run run;
+  private final OpenStatement statement;
+  private final Cleaner.Cleanable closing;
   private boolean claimed;
-  private boolean ended;
-  private boolean complete;
 
   RowStream(BatchCursor cursor, Run run) {
     this.cursor = cursor;
-    this.run = run;
+    this.statement = OpenStatement.of(cursor, run);
+    this.closing = ABANDONED.register(this, statement::close);
   }
 
   /** The columns, in order. */
@@ -88,8 +93,7 @@ public final class RowStream implements Iterable<Row>, AutoCloseable {
     try {
       cursor.columns().rowReader(type);
     } catch (FlatQLException mismatch) {
-      run.end(mismatch);
-      close();
+      statement.fail(mismatch);
       throw mismatch;
     }
     return rows().map(row -> row.as(type));
@@ -125,8 +129,7 @@ public final class RowStream implements Iterable<Row>, AutoCloseable {
   /** Ends the statement. Any thread may call it; a reader that is not at the end then fails. */
   @Override
   public void close() {
-    run.cancellation().cancel();
-    end();
+    closing.clean();
   }
 
   QueryResult toResult() {
@@ -137,25 +140,11 @@ public final class RowStream implements Iterable<Row>, AutoCloseable {
     return new QueryResult(cursor.columns(), batches, explain());
   }
 
-  synchronized @Nullable Batch nextBatch() {
-    if (complete) {
-      return null;
-    }
-    if (ended) {
-      throw new FlatQLException(
-          FlatQLException.Code.CANCELLED, "The stream ended before its last row");
-    }
-    Batch batch = null;
+  @Nullable Batch nextBatch() {
     try {
-      batch = run.attempt(cursor.batches());
-      complete = batch == null;
-      return batch;
+      return statement.nextBatch();
     } finally {
-      if (batch == null) {
-        end();
-      } else {
-        run.addRowsReturned(batch.rowCount());
-      }
+      Reference.reachabilityFence(this);
     }
   }
 
@@ -165,13 +154,5 @@ public final class RowStream implements Iterable<Row>, AutoCloseable {
           FlatQLException.Code.INVALID_STATEMENT, "A RowStream can be read only once");
     }
     claimed = true;
-  }
-
-  private synchronized void end() {
-    if (!ended) {
-      ended = true;
-      cursor.close().run();
-      run.end(null);
-    }
   }
 }

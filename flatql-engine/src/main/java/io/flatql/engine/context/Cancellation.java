@@ -34,6 +34,14 @@ public final class Cancellation {
     }
   }
 
+  /** Completes as soon as {@link #check} would throw on any thread. Cancel it when done with it. */
+  public CompletableFuture<Boolean> newAlarm() {
+    CompletableFuture<Boolean> alarm = cancelled.copy();
+    return timeout == null
+        ? alarm
+        : alarm.completeOnTimeout(true, nanosLeft(), TimeUnit.NANOSECONDS);
+  }
+
   /** Waits for a result, but no longer than the statement may run. */
   public <T> T await(CompletableFuture<T> future) {
     try {

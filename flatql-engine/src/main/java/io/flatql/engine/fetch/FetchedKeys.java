@@ -26,6 +26,10 @@ final class FetchedKeys implements KeySet {
     return selective;
   }
 
+  Vector vector() {
+    return keys;
+  }
+
   /** At most that many keys, evenly spread. */
   FetchedKeys sample(int most) {
     int count = Math.min(most, keys.length());

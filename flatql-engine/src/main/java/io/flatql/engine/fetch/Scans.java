@@ -6,11 +6,15 @@ import io.flatql.engine.source.SourceTable;
 import io.flatql.engine.source.TableScan;
 import io.flatql.engine.trace.ScanTrace;
 import io.flatql.engine.trace.StatementTrace;
+import io.flatql.engine.vector.Vector;
 import io.flatql.planner.expression.KeyFilter;
+import io.flatql.planner.expression.KeySet;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.FilteredScan;
 import io.flatql.planner.plan.Scan;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -27,11 +31,17 @@ public final class Scans {
   /** A key filter must cost less than this share of reading everything. */
   private static final double WORTHWHILE_SHARE = 0.7;
 
+  /** A key is sent as a node of a tree, and its text is in each request that is in flight. */
+  private static final long BYTES_PER_SENT_KEY = 96;
+
+  private static final int COPIES_OF_KEYS = 8;
+
   private final ExecutionContext context;
   private final StatementTrace trace;
   private final Sizes sizes;
   private final Map<FilteredScan, LongSupplier> counts = new HashMap<>();
   private final Map<FilteredScan, FilteredScan> weighed = new HashMap<>();
+  private final Set<KeySet> reserved = Collections.newSetFromMap(new IdentityHashMap<>());
 
   public Scans(ExecutionContext context, StatementTrace trace) {
     this.context = context;
@@ -84,7 +94,9 @@ public final class Scans {
         key -> {
           FilteredScan plain = scan.only(condition -> !(condition instanceof KeyFilter));
           return scan.only(
-              condition -> !(condition instanceof KeyFilter hint) || pays(hint, plain));
+              condition ->
+                  !(condition instanceof KeyFilter hint)
+                      || (pays(hint, plain) && fits(hint, plain)));
         });
   }
 
@@ -108,6 +120,22 @@ public final class Scans {
     }
     trace(plain.scan())
         .addNotPushed(hint.toString(), "sending " + count + " keys would cost more than it saves");
+    return false;
+  }
+
+  /** Reserves what the keys take as part of the source's requests, until the statement ends. */
+  private boolean fits(KeyFilter hint, FilteredScan plain) {
+    Vector keys = ((FetchedKeys) hint.keys()).vector();
+    if (keys.length() <= sizes.page()
+        || reserved.contains(hint.keys())
+        || context
+            .reserve("join keys")
+            .tryGrow(BYTES_PER_SENT_KEY * keys.length() + COPIES_OF_KEYS * keys.byteSize())) {
+      reserved.add(hint.keys());
+      return true;
+    }
+    trace(plain.scan())
+        .addNotPushed(hint.toString(), "the memory budget has no room to send so many keys");
     return false;
   }
 

@@ -26,8 +26,12 @@ public final class MemoryAccount implements AutoCloseable {
     return budget.limit();
   }
 
-  synchronized boolean takeNeeded(long bytes) {
-    return record(!closed && budget.takeNeeded(bytes), bytes);
+  synchronized boolean takeNeeded(long bytes, long roomToLeave) {
+    return record(
+        !closed
+            && budget.limit() - budget.used() - bytes >= roomToLeave
+            && budget.takeNeeded(bytes),
+        bytes);
   }
 
   synchronized boolean takeWanted(long bytes, long held) {

@@ -8,6 +8,9 @@ import io.flatql.planner.error.QueryException;
  * that an operator is working on needs no reservation. Thread-safe.
  */
 public final class Reservation implements AutoCloseable {
+  private static final int SMALL_SHARES = 16;
+  private static final int ROOM_SHARES = 5;
+
   private final MemoryAccount account;
   private final String owner;
   private long size;
@@ -47,9 +50,23 @@ public final class Reservation implements AutoCloseable {
     return true;
   }
 
+  /**
+   * Takes more for an owner that can neither spill nor bound what it needs. Only while it is small
+   * may it use up the budget.
+   */
+  public synchronized boolean tryGrowNeeded(long bytes) {
+    long limit = account.limit();
+    if (!account.takeNeeded(
+        bytes, size + bytes <= limit / SMALL_SHARES ? 0 : limit / ROOM_SHARES)) {
+      return false;
+    }
+    size += bytes;
+    return true;
+  }
+
   /** Takes more, up to the whole budget, or fails the statement. */
   public synchronized void grow(long bytes) {
-    if (!account.takeNeeded(bytes)) {
+    if (!account.takeNeeded(bytes, 0)) {
       throw new QueryException(
           ErrorCode.MEMORY_LIMIT,
           "The %s needs more memory than the budget of %d MB allows; raise memoryLimit"

@@ -56,6 +56,7 @@ final class InnerJoins {
     }
     long streamedRows = 0;
     while (pending.size() > 1) {
+      runner.context().cancellation().check();
       List<Long> estimates = new ArrayList<>(runner.estimates().of(pending));
       int narrowest = estimates.indexOf(Collections.min(estimates));
       estimates.remove(narrowest);
@@ -101,6 +102,7 @@ final class InnerJoins {
     Operator joined = streamed;
     boolean first = true;
     while (!fetched.isEmpty()) {
+      runner.context().cancellation().check();
       Supplied next = leastGrowing(joined.layout());
       fetched.remove(next);
       List<Symbol> both = Plans.concat(joined.layout(), next.outputs());

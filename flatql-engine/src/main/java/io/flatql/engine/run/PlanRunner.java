@@ -76,7 +76,7 @@ public final class PlanRunner {
       StatementTrace trace,
       @Nullable PlanRunner outer) {
     this.functions = functions;
-    this.optimizer = new Optimizer(functions);
+    this.optimizer = new Optimizer(functions, context.cancellation()::check);
     this.context = context;
     this.trace = trace;
     this.outer = outer;

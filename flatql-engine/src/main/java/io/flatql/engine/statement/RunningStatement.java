@@ -68,7 +68,11 @@ public final class RunningStatement implements AutoCloseable {
       Relation plan,
       StatementTrace trace,
       ExecutionContext context,
-      Operator rows) {}
+      Operator rows) {
+    Attempt withRows(Operator others) {
+      return new Attempt(columns, plan, trace, context, others);
+    }
+  }
 
   private RunningStatement(
       StatementRequest request, SourceSession session, Cancellation cancellation) {
@@ -93,9 +97,21 @@ public final class RunningStatement implements AutoCloseable {
 
   /** The statement as it would run: bound, optimised and rewritten. */
   public static BoundQuery compile(StatementRequest request, Catalog catalog) {
+    return compile(request, catalog, new Cancellation(null));
+  }
+
+  private static BoundQuery compile(
+      StatementRequest request, Catalog catalog, Cancellation cancellation) {
     BoundQuery bound =
-        Binder.bind(request.statement(), catalog, FUNCTIONS, request.parameters(), request.now());
-    Relation optimized = new Optimizer(FUNCTIONS).optimize(bound.relation());
+        Binder.bind(
+            request.statement(),
+            catalog,
+            FUNCTIONS,
+            request.parameters(),
+            request.now(),
+            cancellation::check);
+    Relation optimized =
+        new Optimizer(FUNCTIONS, new PlanningLimit(cancellation)::check).optimize(bound.relation());
     return request.rewrite().apply(new BoundQuery(optimized, bound.names()));
   }
 
@@ -172,7 +188,7 @@ public final class RunningStatement implements AutoCloseable {
   }
 
   private Attempt begin() {
-    BoundQuery bound = compile(request, session);
+    BoundQuery bound = compile(request, session, cancellation);
     Relation plan = bound.relation();
     StatementTrace trace = new StatementTrace(request.dryRun(), request.options().fetchLimit());
     trace.observe(request.observer());
@@ -182,8 +198,7 @@ public final class RunningStatement implements AutoCloseable {
     attempt =
         new Attempt(
             new StructType(columns(bound)), plan, trace, context, BatchesOperator.empty(List.of()));
-    return new Attempt(
-        attempt.columns(), plan, trace, context, PlanRunner.run(plan, FUNCTIONS, context, trace));
+    return attempt.withRows(PlanRunner.run(plan, FUNCTIONS, context, trace));
   }
 
   private void readAhead(Attempt running, boolean toTheEnd) {
@@ -198,15 +213,14 @@ public final class RunningStatement implements AutoCloseable {
     }
   }
 
+  /** A large result leaves room, or it would fail other statements before it fails itself. */
   private void hold(Reservation memory, Batch batch) {
-    try {
-      memory.grow(batch.retainedBytes());
-    } catch (QueryException tooLarge) {
+    long budget = request.options().memory().limit();
+    if (!memory.tryGrowNeeded(batch.retainedBytes())) {
       throw new QueryException(
           ErrorCode.MEMORY_LIMIT,
           "The result does not fit the memory budget of %d MB. Read it with stream, or raise memoryLimit"
-              .formatted(request.options().memory().limit() >> 20),
-          tooLarge);
+              .formatted(budget >> 20));
     }
   }
 
@@ -214,6 +228,8 @@ public final class RunningStatement implements AutoCloseable {
     ready.clear();
     if (attempt != null) {
       attempt.context().close();
+      // The operators must not outlive their reservations, however long the statement is kept.
+      attempt = attempt.withRows(BatchesOperator.empty(List.of()));
     }
   }
 

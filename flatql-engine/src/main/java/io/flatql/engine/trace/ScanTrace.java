@@ -92,9 +92,14 @@ public final class ScanTrace {
     expectRows(0);
   }
 
+  /** Whether the statement may fetch that many more rows. */
+  public boolean allowsRows(long count) {
+    return count <= statement.fetchLimit() - statement.rowsFetched();
+  }
+
   /** Fails the statement if that many more rows would be too many. */
   public void expectRows(long count) {
-    if (count > statement.fetchLimit() - statement.rowsFetched()) {
+    if (!allowsRows(count)) {
       String cause =
           notPushed().isEmpty() ? "" : " Not pushed to the cluster: " + notPushed() + ".";
       throw new QueryException(

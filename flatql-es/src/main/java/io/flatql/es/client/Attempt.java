@@ -20,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class Attempt extends BinaryEndpoint<Request> {
   private static final int FIRST_FAILING_STATUS = 300;
+  private static final String REST_CLIENT_OPTIONS =
+      "co.elastic.clients.transport.rest_client.RestClientOptions$Builder";
 
   private final Request request;
   private final CompletableFuture<Reply> outcome = new CompletableFuture<>();
@@ -27,6 +29,7 @@ final class Attempt extends BinaryEndpoint<Request> {
   private volatile @Nullable CompletableFuture<BinaryResponse> exchange;
   private volatile List<String> warnings = List.of();
   private volatile int status;
+  private volatile long length;
 
   Attempt(Request request, byte[] body) {
     super(
@@ -87,7 +90,12 @@ final class Attempt extends BinaryEndpoint<Request> {
   /** Plain media types, unlike the client's versioned ones, suit nodes of both major versions. */
   private TransportOptions options(TransportOptions statementOptions) {
     Format accepted = request.format() == Format.ARROW ? Format.JSON : request.format();
-    return statementOptions.toBuilder()
+    TransportOptions.Builder options = statementOptions.toBuilder();
+    // By name, since an application on client 9 may lack that class's library.
+    if (request.isShrinkable() && options.getClass().getName().equals(REST_CLIENT_OPTIONS)) {
+      BoundedConsumer.install(options, request.replyLimit(), bytes -> length = bytes);
+    }
+    return options
         .setHeader("Accept", accepted.mediaType())
         .setHeader("Content-Type", request.contentType())
         .onWarnings(
@@ -99,6 +107,10 @@ final class Attempt extends BinaryEndpoint<Request> {
   }
 
   private void finish(@Nullable BinaryResponse response, @Nullable Throwable failure) {
+    if (length > request.replyLimit()) {
+      outcome.completeExceptionally(ClusterException.dropped(request, length));
+      return;
+    }
     if (response == null) {
       fail(failure == null ? new IllegalStateException("The transport gave no reply") : failure);
       return;

@@ -24,7 +24,11 @@ public final class ClusterException extends QueryException {
   }
 
   /** The status, the error types from the outermost inwards, and the index, where known. */
-  record Details(int status, Set<String> types, String index) {}
+  record Details(int status, Set<String> types, String index, long droppedBytes) {
+    Details(int status, Set<String> types, String index) {
+      this(status, types, index, 0);
+    }
+  }
 
   private final transient Details details;
   private final Remedy remedy;
@@ -42,6 +46,20 @@ public final class ClusterException extends QueryException {
    */
   public static ClusterException of(int status, JsonNode error, String target) {
     return new ErrorReply(status, error, target).toException();
+  }
+
+  static ClusterException dropped(Request request, long bytes) {
+    return new ClusterException(
+        ErrorCode.MEMORY_LIMIT,
+        "A reply of %d MB does not fit the memory budget; raise memoryLimit".formatted(bytes >> 20),
+        new Details(0, Set.of(), request.target(), bytes),
+        Remedy.SHRINK,
+        null);
+  }
+
+  /** The length of the reply, if it was dropped for being too long, or else 0. */
+  public long droppedBytes() {
+    return details.droppedBytes();
   }
 
   /** The HTTP status, or 0 if no reply came. */

@@ -118,7 +118,9 @@ final class ErrorReply {
     if (!cause.has("type")) {
       return "";
     }
-    String reason = cause.path("reason").asText("");
+    // FlatQL never accepts partial results, so the cluster's advice to do so would mislead.
+    String reason =
+        cause.path("reason").asText("").replaceFirst("\\. Consider using `allow_partial.*", "");
     return ": " + cause.path("type").asText() + (reason.isEmpty() ? "" : ": " + shorten(reason));
   }
 
@@ -127,7 +129,8 @@ final class ErrorReply {
       return ". The statement's point in time expired, or went with its node or index; run the"
           + " statement again";
     }
-    if (types.contains("no_shard_available_action_exception")) {
+    if (types.contains("no_shard_available_action_exception")
+        || rootCause().contains("missing shards")) {
       return ". A shard has no live copy; check the health of the index";
     }
     return status == TOO_MANY_REQUESTS ? ". The cluster is overloaded; try again later" : "";

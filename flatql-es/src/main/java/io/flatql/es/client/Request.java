@@ -16,13 +16,15 @@ import java.util.stream.Collectors;
 
 /** One immutable request to the cluster. Each {@code with} method returns a changed copy. */
 public final class Request {
+  private static final long NOT_SHRINKABLE = -1;
+
   private final Api api;
   private final String target;
   private final String subject;
   private final Map<String, String> parameters;
   private final List<JsonNode> body;
   private final Format format;
-  private final boolean shrinkable;
+  private final long replyLimit;
 
   private Request(
       Api api,
@@ -31,19 +33,19 @@ public final class Request {
       Map<String, String> parameters,
       List<JsonNode> body,
       Format format,
-      boolean shrinkable) {
+      long replyLimit) {
     this.api = api;
     this.target = target;
     this.subject = subject;
     this.parameters = parameters;
     this.body = body;
     this.format = format;
-    this.shrinkable = shrinkable;
+    this.replyLimit = replyLimit;
   }
 
   /** A request that names no index in its path, such as a search of a point in time. */
   public static Request to(Api api) {
-    return new Request(api, "", "", Map.of(), List.of(), Format.JSON, false);
+    return new Request(api, "", "", Map.of(), List.of(), Format.JSON, NOT_SHRINKABLE);
   }
 
   /**
@@ -58,19 +60,19 @@ public final class Request {
       throw new QueryException(
           ErrorCode.UNKNOWN_TABLE, "Unknown table \"" + target + "\": no index can have that name");
     }
-    return new Request(api, target, "", Map.of(), List.of(), Format.JSON, false);
+    return new Request(api, target, "", Map.of(), List.of(), Format.JSON, NOT_SHRINKABLE);
   }
 
   public Request withParameter(String name, Object value) {
     Map<String, String> changed = new LinkedHashMap<>(parameters);
     changed.put(name, value.toString());
     return new Request(
-        api, target, subject, Collections.unmodifiableMap(changed), body, format, shrinkable);
+        api, target, subject, Collections.unmodifiableMap(changed), body, format, replyLimit);
   }
 
   /** Sets the last part of the path, for an endpoint that has one. */
   public Request withSubject(String names) {
-    return new Request(api, target, names, parameters, body, format, shrinkable);
+    return new Request(api, target, names, parameters, body, format, replyLimit);
   }
 
   /** Sets the body to a copy of the tree. */
@@ -81,12 +83,12 @@ public final class Request {
   /** Sets the body of a multi-search to copies of its headers and searches, in turn. */
   public Request withLines(List<? extends JsonNode> lines) {
     List<JsonNode> copies = lines.stream().<JsonNode>map(JsonNode::deepCopy).toList();
-    return new Request(api, target, subject, parameters, copies, format, shrinkable);
+    return new Request(api, target, subject, parameters, copies, format, replyLimit);
   }
 
   /** Asks for a format. {@link Reply#format()} tells which one came. */
   public Request withFormat(Format wanted) {
-    return new Request(api, target, subject, parameters, body, wanted, shrinkable);
+    return new Request(api, target, subject, parameters, body, wanted, replyLimit);
   }
 
   /**
@@ -94,7 +96,12 @@ public final class Request {
    * a pause, as {@link ClusterException#isTooLarge()}; otherwise the same request is tried again.
    */
   public Request shrinkable() {
-    return new Request(api, target, subject, parameters, body, format, true);
+    return shrinkable(Long.MAX_VALUE);
+  }
+
+  /** The same, and a reply of more bytes is too large as well, where the client can drop it. */
+  public Request shrinkable(long mostBytes) {
+    return new Request(api, target, subject, parameters, body, format, mostBytes);
   }
 
   public Api api() {
@@ -129,7 +136,11 @@ public final class Request {
   }
 
   boolean isShrinkable() {
-    return shrinkable;
+    return replyLimit != NOT_SHRINKABLE;
+  }
+
+  long replyLimit() {
+    return isShrinkable() ? replyLimit : Long.MAX_VALUE;
   }
 
   String contentType() {

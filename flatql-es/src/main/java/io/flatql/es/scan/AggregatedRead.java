@@ -1,6 +1,7 @@
 package io.flatql.es.scan;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.flatql.engine.memory.Reservation;
 import io.flatql.engine.operator.Operator;
 import io.flatql.engine.vector.Batch;
 import io.flatql.es.client.ClusterException;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class AggregatedRead implements Operator {
   private static final int IN_FLIGHT = 3;
+  private static final int BYTES_PER_CELL = 32;
 
   /** In batches: what a first request asks for, what a range aims at, and what it may have. */
   private static final int FIRST_GROUPS = 2;
@@ -36,6 +38,7 @@ final class AggregatedRead implements Operator {
   private final BucketPlan plan;
   private final Searches searches;
   private final int batchRows;
+  private final Reservation memory;
   private final @Nullable KeyRanges ranges;
   private final Deque<Part> waiting = new ArrayDeque<>();
   private final Deque<Sent> sent = new ArrayDeque<>();
@@ -45,6 +48,7 @@ final class AggregatedRead implements Operator {
     this.plan = plan;
     GroupScan scan = plan.scan();
     this.searches = scan.searches();
+    this.memory = scan.context().reserve("groups of " + searches.table().target());
     this.batchRows = scan.context().options().batchRows();
     this.ranges = plan.levels().isEmpty() ? null : new KeyRanges(plan.levels().get(0), searches);
     Part whole = new Part(scan, !searches.mayStandAlone(), false, FIRST_GROUPS * batchRows);
@@ -73,6 +77,7 @@ final class AggregatedRead implements Operator {
       }
       closeInEngine();
       if (sent.isEmpty()) {
+        memory.close();
         return null;
       }
       rows = receive(sent.remove());
@@ -89,6 +94,7 @@ final class AggregatedRead implements Operator {
     waiting.clear();
     sent.forEach(request -> request.reply().cancel(false));
     sent.clear();
+    memory.close();
     closeInEngine();
   }
 
@@ -143,15 +149,22 @@ final class AggregatedRead implements Operator {
   }
 
   private void sendWaiting() {
-    while (sent.size() < IN_FLIGHT && !waiting.isEmpty()) {
+    while (sent.size() < IN_FLIGHT && !waiting.isEmpty() && (reserveNext() || sent.isEmpty())) {
       Part part = waiting.remove();
-      Request request =
-          searches.search(body(part), part.pinned()).withFormat(Format.SMILE).shrinkable();
+      Request search = searches.search(body(part), part.pinned()).withFormat(Format.SMILE);
+      // Without keys there is no less to ask for, so a tripped circuit breaker is waited out.
+      Request request = ranges == null ? search : search.shrinkable();
       sent.add(
           new Sent(
               part,
               searches.send(part.pinned() ? "aggregation of a part" : "aggregation", request)));
     }
+  }
+
+  /** Reserves room for the replies in flight and one more, if there is any. */
+  private boolean reserveNext() {
+    long groups = ranges == null ? 1 : waiting.element().groups();
+    return memory.tryResize((sent.size() + 1) * groups * layout().size() * BYTES_PER_CELL);
   }
 
   private ObjectNode body(Part part) {

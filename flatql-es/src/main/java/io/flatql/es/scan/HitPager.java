@@ -3,7 +3,6 @@ package io.flatql.es.scan;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.flatql.engine.memory.Reservation;
 import io.flatql.engine.operator.Operator;
 import io.flatql.engine.vector.Batch;
 import io.flatql.es.client.ClusterException;
@@ -25,8 +24,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class HitPager implements Operator {
   private static final int MOST_ROWS = 10_000;
-  private static final long MOST_PAGE_BYTES = 8 << 20;
-  private static final int PAGES_PER_BUDGET = 32;
+
   private static final int MOST_SLICES = 4;
   private static final int PAGES_PER_SLICE = 2;
 
@@ -42,13 +40,12 @@ final class HitPager implements Operator {
   private final List<Symbol> outputs;
   private final List<JsonNode> sort;
   private final long limit;
-  private final Reservation memory;
+  private final PageSizer sizer;
   private final Deque<Cursor> cursors = new ArrayDeque<>();
   private HitForm form;
   private boolean pinned;
   private int slices = 1;
-  private int mostRows;
-  private long bytesPerHit;
+
   private long hits;
   private long returned;
 
@@ -69,10 +66,11 @@ final class HitPager implements Operator {
     this.outputs = outputs;
     this.sort = sort;
     this.limit = limit;
-    this.memory = scan.context().reserve("pages of " + searches.table().target());
+
     this.form = HitForm.of(scan, outputs);
-    this.bytesPerHit = form.bytesPerHit();
-    this.mostRows = Math.min(MOST_ROWS, searches.maxResultWindow());
+    int mostRows = Math.min(MOST_ROWS, searches.maxResultWindow());
+    this.sizer =
+        new PageSizer(scan.context(), searches.table().target(), mostRows, form.bytesPerHit());
     Optional<Long> expected = new Estimates(searches).knownRows(scan.filter());
     if (searches.trace().isDryRun()) {
       searches.record("search", searches.live(body(pageSize())));
@@ -97,7 +95,7 @@ final class HitPager implements Operator {
         return rows;
       }
     }
-    memory.close();
+    sizer.close();
     return null;
   }
 
@@ -105,16 +103,19 @@ final class HitPager implements Operator {
   public void close() {
     cursors.forEach(cursor -> cursor.reply().cancel(false));
     cursors.clear();
-    memory.close();
+    sizer.close();
   }
 
   private void startPinned(Optional<Long> expected) {
     pinned = true;
     if (limit == Long.MAX_VALUE) {
       long rows = expected.orElseGet(() -> new Estimates(searches).rows(scan.filter()).getAsLong());
-      searches.trace().expectRows(expected.isPresent() ? 0 : rows);
+      if (!searches.trace().allowsRows(rows)) {
+        // The count may be a stale one, which must not fail the statement.
+        searches.trace().expectRows(searches.countPinned(scan.filter()).getAsLong());
+      }
       slices = (int) Math.max(1, Math.min(MOST_SLICES, rows / pageSize() / PAGES_PER_SLICE));
-      while (slices > 1 && !memory.tryResize(bytesPerHit * pageSize() * slices)) {
+      while (slices > 1 && !sizer.tryReserve(slices, pageSize())) {
         slices--;
       }
     }
@@ -129,19 +130,19 @@ final class HitPager implements Operator {
       if (!failure.isTooLarge() || cursor.size() == 1) {
         throw failure;
       }
-      mostRows = Math.max(1, cursor.size() / 2);
+      sizer.refused(cursor.size(), failure);
       request(cursor.slice(), cursor.after());
       return null;
     }
     Page page = cursor.form().decode(reply, cursor.size()).orElse(null);
     if (page == null) {
       form = cursor.form().safe();
-      bytesPerHit = Math.max(bytesPerHit, form.bytesPerHit());
+      sizer.expectAtLeast(form.bytesPerHit());
       request(cursor.slice(), cursor.after());
       return null;
     }
     int count = page.rows().rowCount();
-    bytesPerHit = count == 0 ? bytesPerHit : reply.byteCount() / count + 1;
+    sizer.received(count, reply.byteCount());
     Batch rows = cursor.form().rows(page);
     JsonNode total = page.envelope().at("/total/value");
     boolean more =
@@ -166,7 +167,7 @@ final class HitPager implements Operator {
   }
 
   private void request(int slice, JsonNode after) {
-    int size = pageSize();
+    int size = sizer.reserve(slices, wantedRows());
     ObjectNode body = body(size);
     if (pinned) {
       // Only a leading _doc lets Lucene skip what earlier pages have returned.
@@ -179,7 +180,7 @@ final class HitPager implements Operator {
     if (!after.isMissingNode()) {
       body.set("search_after", after);
     }
-    Request search = form.prepare(searches.search(body, pinned)).shrinkable();
+    Request search = sizer.bounded(form.prepare(searches.search(body, pinned)), size);
     cursors.add(
         new Cursor(slice, after, size, form, searches.send(pinned ? "page" : "search", search)));
   }
@@ -193,10 +194,11 @@ final class HitPager implements Operator {
   }
 
   private int pageSize() {
-    long pageBytes =
-        Math.min(MOST_PAGE_BYTES, scan.context().options().memory().limit() / PAGES_PER_BUDGET);
+    return sizer.idealRows(wantedRows());
+  }
+
+  private long wantedRows() {
     long wanted = Math.min(MOST_ROWS, limit - returned);
-    long growing = form.rechecks() || hits > returned ? SPARE * Math.max(wanted, hits) : wanted;
-    return (int) Math.max(1, Math.min(Math.min(mostRows, growing), pageBytes / bytesPerHit));
+    return form.rechecks() || hits > returned ? SPARE * Math.max(wanted, hits) : wanted;
   }
 }

@@ -98,7 +98,15 @@ final class Searches {
       trace.addReply(reply.byteCount(), reply.elapsed().toNanos());
       return reply;
     } catch (ClusterException failure) {
-      throw failure.isTooLarge() ? failure : table.searchFailed(failure);
+      QueryException cause = failure.isTooLarge() ? failure : table.searchFailed(failure);
+      if (cause.code() == ErrorCode.UNKNOWN_TABLE && snapshot.isOpen()) {
+        throw new QueryException(
+            ErrorCode.CLUSTER_ERROR,
+            "The index %s was deleted while %s was being read"
+                .formatted(failure.index(), table.target()),
+            failure);
+      }
+      throw cause;
     }
   }
 

@@ -39,6 +39,10 @@ final class Snapshot {
     requiredForAllReads = true;
   }
 
+  boolean isOpen() {
+    return id != null;
+  }
+
   /** Whether even a read of one request must go through the point in time. */
   boolean isRequired() {
     return requiredForAllReads;

@@ -29,6 +29,7 @@ import org.jspecify.annotations.Nullable;
 final class ListSampler {
   private static final int DOCUMENTS_PER_INDEX = 128;
   private static final int INDICES_AT_ONCE = 16;
+  private static final long MOST_BYTES = 2 << 20;
 
   /** Once so many documents have been seen, they stand for the remaining indices too. */
   private static final int ENOUGH_DOCUMENTS = 1000;
@@ -123,7 +124,8 @@ final class ListSampler {
   private Search send(ConcreteIndex index, ObjectNode body) {
     // A role may grant an alias and not the indices behind it.
     String target = body.has("query") ? schema.target() : index.name();
-    Request request = Request.to(Api.SEARCH, target).withFormat(Format.SMILE).shrinkable();
+    long mostBytes = body.path("size").asInt() > 1 ? MOST_BYTES : Long.MAX_VALUE;
+    Request request = Request.to(Api.SEARCH, target).withFormat(Format.SMILE).shrinkable(mostBytes);
     return new Search(index, body, requests.send(request.withBody(body)));
   }
 
@@ -137,6 +139,12 @@ final class ListSampler {
       try {
         hits = requests.await(search.reply).tree().path("hits").path("hits");
       } catch (ClusterException e) {
+        int size = search.body.path("size").asInt();
+        if (e.isTooLarge() && size > 1) {
+          long fewer = size * MOST_BYTES / Math.max(e.droppedBytes(), 2 * MOST_BYTES) / 2;
+          search = send(index, search.body.put("size", Math.max(1, fewer)));
+          continue;
+        }
         if (e.code() != ErrorCode.ACCESS_DENIED || search.body.has("query")) {
           return documents;
         }

@@ -23,7 +23,18 @@ public final class Binder {
       Functions functions,
       Parameters parameters,
       Instant now) {
-    Binding binding = new Binding(catalog, functions, parameters, now);
+    return bind(statement, catalog, functions, parameters, now, () -> {});
+  }
+
+  /** Binds a statement, running the checkpoint often, and stops if it throws. */
+  public static BoundQuery bind(
+      SqlStatement statement,
+      Catalog catalog,
+      Functions functions,
+      Parameters parameters,
+      Instant now,
+      Runnable checkpoint) {
+    Binding binding = new Binding(catalog, functions, parameters, now, new Limits(checkpoint));
     BoundQuery bound = bind(statement, binding);
     binding.checkParameterCount();
     return bound;

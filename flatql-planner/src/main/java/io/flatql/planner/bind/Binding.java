@@ -26,8 +26,8 @@ final class Binding {
   private final List<CommonTable> commonTables = new ArrayList<>();
   private int positionsRead;
 
-  Binding(Catalog catalog, Functions functions, Parameters parameters, Instant now) {
-    this(catalog, functions, parameters, now, new Lineage(), new Limits());
+  Binding(Catalog catalog, Functions functions, Parameters parameters, Instant now, Limits limits) {
+    this(catalog, functions, parameters, now, new Lineage(), limits);
   }
 
   private Binding(

@@ -28,9 +28,14 @@ final class Limits {
   final Nesting expressions = new Nesting(MOST_NESTED_EXPRESSIONS, "expressions");
 
   private final IdentityHashMap<PlanNode, Integer> depths = new IdentityHashMap<>();
+  private final Runnable checkpoint;
   private int stepsInAll;
   private int repetitions;
   private int repeatedTerms;
+
+  Limits(Runnable checkpoint) {
+    this.checkpoint = checkpoint;
+  }
 
   /** How deep one kind of construct is nested at the moment. */
   static final class Nesting {
@@ -75,6 +80,7 @@ final class Limits {
 
   /** Notes that one term is being bound. */
   void countTerm() {
+    checkpoint.run();
     if (repetitions > 0) {
       countRepeatedTerm();
     }

@@ -12,12 +12,19 @@ import java.util.function.UnaryOperator;
 /** Runs the rewrite rules, in order, on a statement and on each definition that it shares. */
 public final class Optimizer {
   private final Functions functions;
+  private final Runnable checkpoint;
   private final Simplifier simplifier;
   private final PushDownFilters filters;
 
   public Optimizer(Functions functions) {
+    this(functions, () -> {});
+  }
+
+  /** An optimiser that runs the checkpoint often, and stops if it throws. */
+  public Optimizer(Functions functions, Runnable checkpoint) {
+    this.checkpoint = checkpoint;
     this.functions = functions;
-    this.simplifier = new Simplifier(functions);
+    this.simplifier = new Simplifier(functions, checkpoint);
     this.filters = new PushDownFilters(simplifier);
   }
 
@@ -48,6 +55,7 @@ public final class Optimizer {
             onPlan(DistinctSemiJoinKeys::apply));
     Relation rewritten = relation;
     for (UnaryOperator<Relation> rule : rules) {
+      checkpoint.run();
       rewritten = rule.apply(rewritten);
       assert Plans.freeSymbols(rewritten.plan()).isEmpty()
           : "a rule lost " + Plans.freeSymbols(rewritten.plan());

@@ -28,8 +28,10 @@ final class Simplifier {
   private static final Set<String> GENERATORS = Set.of("range", "generate_series");
 
   private final Functions functions;
+  private final Runnable checkpoint;
 
-  Simplifier(Functions functions) {
+  Simplifier(Functions functions, Runnable checkpoint) {
+    this.checkpoint = checkpoint;
     this.functions = functions;
   }
 
@@ -41,6 +43,7 @@ final class Simplifier {
     if (original instanceof Symbol || original instanceof Literal) {
       return original;
     }
+    checkpoint.run();
     Expr expr = original.mapChildren(this::simplify);
     if (expr instanceof And and) {
       Expr flat = Exprs.and(and.terms());

@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.UnaryOperator;
 import org.apache.http.HttpEntityEnclosingRequest;
 import org.apache.http.HttpException;
 import org.apache.http.HttpMessage;
@@ -48,6 +49,8 @@ public final class FaultProxy implements AutoCloseable {
   private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
   private final AtomicInteger requests = new AtomicInteger();
   private final AtomicLong replyBytes = new AtomicLong();
+  private volatile @Nullable Runnable interlude;
+  private volatile UnaryOperator<byte[]> alteration = UnaryOperator.identity();
 
   private FaultProxy(URI target) throws IOException {
     this.target = target;
@@ -73,6 +76,19 @@ public final class FaultProxy implements AutoCloseable {
   /** What goes wrong. */
   public Faults faults() {
     return faults;
+  }
+
+  /**
+   * Runs an action, such as a write to the cluster, before each request is passed on. Requests then
+   * go one at a time, so none overlaps the action.
+   */
+  public void beforeEachRequest(Runnable action) {
+    interlude = action;
+  }
+
+  /** Changes the body of every reply of the node from now on. */
+  public void alterReplies(UnaryOperator<byte[]> change) {
+    alteration = change;
   }
 
   /** How many requests have arrived, including those that failed or are held. */
@@ -125,7 +141,7 @@ public final class FaultProxy implements AutoCloseable {
           socket.setSoLinger(true, 0);
           return;
         }
-        HttpResponse reply = answer(request, fault, node);
+        HttpResponse reply = answerInTurn(request, fault, node);
         client.sendResponseHeader(reply);
         if (fault == Fault.TRUNCATED) {
           byte[] whole = EntityUtils.toByteArray(reply.getEntity());
@@ -157,6 +173,19 @@ public final class FaultProxy implements AutoCloseable {
     return request;
   }
 
+  private HttpResponse answerInTurn(
+      HttpEntityEnclosingRequest request, @Nullable Fault fault, DefaultBHttpClientConnection node)
+      throws IOException, HttpException {
+    Runnable action = interlude;
+    if (action == null) {
+      return answer(request, fault, node);
+    }
+    synchronized (this) {
+      action.run();
+      return answer(request, fault, node);
+    }
+  }
+
   private HttpResponse answer(
       HttpEntityEnclosingRequest request, @Nullable Fault fault, DefaultBHttpClientConnection node)
       throws IOException, HttpException {
@@ -182,7 +211,7 @@ public final class FaultProxy implements AutoCloseable {
       body = EntityUtils.toByteArray(reply.getEntity());
     }
     replyBytes.addAndGet(body.length);
-    reply.setEntity(sized(reply, body));
+    reply.setEntity(sized(reply, alteration.apply(body)));
     return reply;
   }
 
