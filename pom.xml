@@ -84,6 +84,12 @@
         <artifactId>flatql-export</artifactId>
         <version>${project.version}</version>
       </dependency>
+      <!-- The client may bring any jackson-core from 2.18 on, and a format needs one at least as new. -->
+      <dependency>
+        <groupId>com.fasterxml.jackson.dataformat</groupId>
+        <artifactId>jackson-dataformat-smile</artifactId>
+        <version>2.18.9</version>
+      </dependency>
       <dependency>
         <groupId>com.fasterxml.jackson</groupId>
         <artifactId>jackson-bom</artifactId>
@@ -181,6 +187,12 @@
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
       <version>1.0.1</version>
+    </dependency>
+    <!-- Jackson 2 and 3 share this jar. Unless it is a direct dependency of whichever module a user
+         names, Maven picks the older one of the client's Jackson 3, on which Jackson 2 cannot start. -->
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-annotations</artifactId>
     </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>

@@ -13,6 +13,7 @@ import io.flatql.planner.plan.Aggregate;
 import io.flatql.planner.plan.Filter;
 import io.flatql.planner.plan.Join;
 import io.flatql.planner.plan.PlanNode;
+import io.flatql.planner.plan.Project;
 import io.flatql.planner.plan.Window;
 import io.flatql.planner.syntax.Chain;
 import io.flatql.planner.syntax.SqlQuery;
@@ -104,15 +105,18 @@ final class ChainJoins {
             .functions
             .aggregate("list", List.of(match))
             .with(false, Literal.TRUE, right.order());
-    Symbol list = new Symbol(name, gather.type());
-    PlanNode rows =
-        Join.cross(left.plan(), new Aggregate(matches.plan(), Map.of(), Map.of(list, gather)));
+    Symbol gathered = new Symbol(name, gather.type());
+    Symbol list = gathered.fresh();
+    PlanNode oneRow =
+        Project.extending(
+            new Aggregate(matches.plan(), Map.of(), Map.of(gathered, gather)),
+            Map.of(list, new Coalesce(List.of(gathered, new Literal(List.of(), list.type())))));
+    PlanNode rows = Join.cross(left.plan(), oneRow);
     if (join.kind() != JoinKind.LEFT) {
-      Expr isAlone = new IsNull(list);
+      Expr isAlone = new IsNull(gathered);
       rows = new Filter(rows, join.kind() == JoinKind.ANTI ? isAlone : new Not(isAlone));
     }
-    Expr value = new Coalesce(List.of(list, new Literal(List.of(), list.type())));
-    FromTable column = FromTable.of(name, List.of(name), List.of(() -> value), List.of());
+    FromTable column = FromTable.of(name, List.of(name), List.of(() -> list), List.of());
     return Stage.of(new BoundFrom(rows, left.scope().and(Scope.of(column))), left.order());
   }
 }
