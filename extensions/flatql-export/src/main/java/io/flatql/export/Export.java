@@ -1,8 +1,10 @@
 package io.flatql.export;
 
+import io.flatql.FlatQLException;
 import io.flatql.Relation;
 import io.flatql.SplitBy;
 import java.io.IOException;
+import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
