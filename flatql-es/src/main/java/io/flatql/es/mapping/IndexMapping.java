@@ -85,6 +85,17 @@ public final class IndexMapping {
     return METADATA.get(column);
   }
 
+  /** The field that a request means by the name: a multi-field itself, rather than its parent. */
+  public @Nullable MappedField searched(String name) {
+    MappedField field = field(name);
+    return field == null
+        ? null
+        : field.subFields().stream()
+            .filter(subField -> subField.name().equals(name))
+            .findFirst()
+            .orElse(field);
+  }
+
   /** The JSON of each leaf of the mapping by full name: aliases and nested members too. */
   public Map<String, JsonNode> definitions() {
     return definitions;

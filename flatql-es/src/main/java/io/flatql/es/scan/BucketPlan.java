@@ -122,11 +122,7 @@ final class BucketPlan {
   Operator inEngine(GroupScan part) {
     Set<Symbol> read = Exprs.symbols(keys.values());
     calls.values().forEach(call -> read.addAll(Exprs.symbols(call.inputs())));
-    return new AggregateOperator(
-        new HitPager(part, List.copyOf(read), List.of(), Long.MAX_VALUE, false),
-        keys,
-        calls,
-        scan.context());
+    return new AggregateOperator(part.readAll(List.copyOf(read)), keys, calls, scan.context());
   }
 
   private Optional<String> translate() {

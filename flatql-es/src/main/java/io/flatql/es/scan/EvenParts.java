@@ -11,7 +11,7 @@ import java.util.List;
  * it.
  */
 record EvenParts(Searches searches, JsonNode query) {
-  private static final String FIELD = "_seq_no";
+  private static final String FIELD = Census.SEQUENCE_NUMBER;
   private static final int BUCKETS_PER_PART = 32;
   private static final int MOST_BUCKETS = 10_000;
 

@@ -23,6 +23,7 @@ record GroupScan(
     Map<Symbol, TableColumn> columns,
     Searches searches,
     ExecutionContext context) {
+
   JsonNode filter() {
     return query.query();
   }
@@ -62,7 +63,7 @@ record GroupScan(
         .filter(
             values ->
                 searches.table().indices().stream()
-                    .map(index -> index.mapping().field(values.field().name()))
+                    .map(index -> index.mapping().searched(values.field().name()))
                     .allMatch(
                         other ->
                             other == null
@@ -87,6 +88,17 @@ record GroupScan(
 
   /** The documents in any order, for a consumer that takes at most {@code limit} of them. */
   Operator read(List<Symbol> outputs, long limit) {
-    return new HitPager(this, outputs, List.of(), limit, searches.mayStandAlone());
+    return new HitPager(
+        this, outputs, List.of(), limit, searches.mayStandAlone(), limit == Long.MAX_VALUE);
+  }
+
+  /** All the documents at the point in time, in the cheapest form. */
+  Operator readAll(List<Symbol> outputs) {
+    return new HitPager(this, outputs, List.of(), Long.MAX_VALUE, false, true);
+  }
+
+  /** All the documents, as hits at the point in time. */
+  Operator readHits(List<Symbol> outputs) {
+    return new HitPager(this, outputs, List.of(), Long.MAX_VALUE, false);
   }
 }

@@ -108,6 +108,20 @@ final class HitForm {
     return recheck != null;
   }
 
+  boolean isCheap() {
+    return cheap;
+  }
+
+  /** The outputs, then the other columns that must be read. */
+  List<Symbol> fetched() {
+    return fetched;
+  }
+
+  /** Matches the documents for which the cheap form may be wrong. */
+  JsonNode doubts() {
+    return Dsl.or(doubts);
+  }
+
   long bytesPerHit() {
     return bytesPerHit;
   }
@@ -184,8 +198,8 @@ final class HitForm {
   }
 
   /** The wanted columns of the hits that pass the rechecks. */
-  Batch rows(Page page) {
-    return (recheck == null ? page.rows() : recheck.filter(page.rows()))
+  Batch rows(Batch hits) {
+    return (recheck == null ? hits : recheck.filter(hits))
         .select(IntStream.range(0, outputs.size()).toArray());
   }
 

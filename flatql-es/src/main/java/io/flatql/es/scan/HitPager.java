@@ -40,8 +40,10 @@ final class HitPager implements Operator {
   private final List<Symbol> outputs;
   private final List<JsonNode> sort;
   private final long limit;
+  private final boolean mayHandOver;
   private final PageSizer sizer;
   private final Deque<Cursor> cursors = new ArrayDeque<>();
+  private @Nullable Operator successor;
   private HitForm form;
   private boolean pinned;
   private int slices = 1;
@@ -49,19 +51,31 @@ final class HitPager implements Operator {
   private long hits;
   private long returned;
 
-  /**
-   * Sends the first request.
-   *
-   * @param sort the cluster's sort, or none for any order
-   * @param limit the most rows that the consumer takes
-   */
   HitPager(
       GroupScan scan,
       List<Symbol> outputs,
       List<JsonNode> sort,
       long limit,
       boolean mayStandAlone) {
+    this(scan, outputs, sort, limit, mayStandAlone, false);
+  }
+
+  /**
+   * Sends the first request.
+   *
+   * @param sort the cluster's sort, or none for any order
+   * @param limit the most rows that the consumer takes
+   * @param mayHandOver whether a read that proves large may be left to {@link EsqlPager}
+   */
+  HitPager(
+      GroupScan scan,
+      List<Symbol> outputs,
+      List<JsonNode> sort,
+      long limit,
+      boolean mayStandAlone,
+      boolean mayHandOver) {
     this.scan = scan;
+    this.mayHandOver = mayHandOver;
     this.searches = scan.searches();
     this.outputs = outputs;
     this.sort = sort;
@@ -74,7 +88,7 @@ final class HitPager implements Operator {
     Optional<Long> expected = new Estimates(searches).knownRows(scan.filter());
     if (searches.trace().isDryRun()) {
       searches.record("search", searches.live(body(pageSize())));
-    } else if (mayStandAlone && Math.min(limit, expected.orElse(0L)) <= mostRows) {
+    } else if (mayStandAlone && Math.min(limit, expected.orElse(0L)) <= Math.min(mostRows, rowsAtOnce())) {
       request(0, MissingNode.getInstance());
     } else {
       startPinned(expected);
@@ -96,13 +110,16 @@ final class HitPager implements Operator {
       }
     }
     sizer.close();
-    return null;
+    return successor == null ? null : successor.next();
   }
 
   @Override
   public void close() {
     cursors.forEach(cursor -> cursor.reply().cancel(false));
     cursors.clear();
+    if (successor != null) {
+      successor.close();
+    }
     sizer.close();
   }
 
@@ -113,6 +130,10 @@ final class HitPager implements Operator {
       if (!searches.trace().allowsRows(rows)) {
         // The count may be a stale one, which must not fail the statement.
         searches.trace().expectRows(searches.countPinned(scan.filter()).getAsLong());
+      }
+      successor = mayHandOver ? EsqlPager.open(scan, outputs, rows).orElse(null) : null;
+      if (successor != null) {
+        return;
       }
       slices = (int) Math.max(1, Math.min(MOST_SLICES, rows / pageSize() / PAGES_PER_SLICE));
       while (slices > 1 && !sizer.tryReserve(slices, pageSize())) {
@@ -143,7 +164,7 @@ final class HitPager implements Operator {
     }
     int count = page.rows().rowCount();
     sizer.received(count, reply.byteCount());
-    Batch rows = cursor.form().rows(page);
+    Batch rows = cursor.form().rows(page.rows());
     JsonNode total = page.envelope().at("/total/value");
     boolean more =
         count == cursor.size()
@@ -193,12 +214,17 @@ final class HitPager implements Operator {
     return form.scores() ? body.put("track_scores", true) : body;
   }
 
+  /** A single search must not take a read that is large enough to hand over. */
+  private long rowsAtOnce() {
+    return mayHandOver && !pinned ? Math.min(MOST_ROWS, EsqlPager.fewestRows(scan)) : MOST_ROWS;
+  }
+
   private int pageSize() {
     return sizer.idealRows(wantedRows());
   }
 
   private long wantedRows() {
-    long wanted = Math.min(MOST_ROWS, limit - returned);
+    long wanted = Math.min(rowsAtOnce(), limit - returned);
     return form.rechecks() || hits > returned ? SPARE * Math.max(wanted, hits) : wanted;
   }
 }

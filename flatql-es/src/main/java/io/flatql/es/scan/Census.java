@@ -1,0 +1,63 @@
+package io.flatql.es.scan;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.HashMap;
+import java.util.Map;
+
+/**
+ * Which documents one copy of a shard holds, summed up by ranges of {@code _seq_no}.
+ *
+ * @param shard as {@link ShardCopy#shard()} gives it; empty if no document matched
+ * @param node the node that answered
+ * @param primaryTerm that of the newest document
+ * @param tallies by the first number of each range that has documents
+ */
+record Census(String shard, String node, long primaryTerm, Map<Long, Tally> tallies) {
+  static final String SEQUENCE_NUMBER = "_seq_no";
+
+  /** The sequence numbers in a range. */
+  record Tally(long count, long least, long greatest, long sum) {
+    static Tally of(JsonNode stats) {
+      return new Tally(
+          stats.path("count").asLong(),
+          stats.path("min").asLong(),
+          stats.path("max").asLong(),
+          stats.path("sum").asLong());
+    }
+  }
+
+  /** A search whose one hit, the newest, tells which copy answered. */
+  static ObjectNode body(JsonNode filter, long rangeWidth) {
+    ObjectNode body =
+        Json.object()
+            .put("size", 1)
+            .put("track_total_hits", false)
+            .put("stored_fields", "_none_")
+            .put("explain", true)
+            .put("seq_no_primary_term", true)
+            .set("query", Json.object().set("constant_score", Json.object().set("filter", filter)));
+    body.putArray("sort").addObject().put(SEQUENCE_NUMBER, "desc");
+    ObjectNode ranges = body.putObject("aggs").putObject("ranges");
+    ranges
+        .putObject("histogram")
+        .put("field", SEQUENCE_NUMBER)
+        .put("interval", rangeWidth)
+        .put("min_doc_count", 1);
+    ranges.putObject("aggs").set("numbers", Json.onField("stats", SEQUENCE_NUMBER));
+    return body;
+  }
+
+  static Census of(JsonNode reply) {
+    Map<Long, Tally> tallies = new HashMap<>();
+    for (JsonNode range : reply.at("/aggregations/ranges/buckets")) {
+      tallies.put(range.path("key").asLong(), Tally.of(range.path("numbers")));
+    }
+    JsonNode newest = reply.at("/hits/hits/0");
+    return new Census(
+        newest.path("_shard").asText(),
+        newest.path("_node").asText(),
+        newest.path("_primary_term").asLong(),
+        tallies);
+  }
+}

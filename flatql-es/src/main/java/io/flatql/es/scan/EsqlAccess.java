@@ -1,0 +1,99 @@
+package io.flatql.es.scan;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.BooleanNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import io.flatql.es.client.ClusterException;
+import io.flatql.es.client.Reply;
+import io.flatql.es.client.Request;
+import io.flatql.es.pushdown.Capability;
+import io.flatql.es.schema.ResolvedTable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * Sends the requests of a read by ES|QL. Hits can do the same work, so a failure is never raised,
+ * only noted, and remembered if it would happen again.
+ */
+final class EsqlAccess implements AutoCloseable {
+  private static final String FAILURE = "failure of ES|QL";
+  private static final Set<Integer> REFUSING_STATUSES = Set.of(403, 404, 405, 501);
+
+  /** Whether the cluster, the role or a proxy keeps this client from an endpoint that it needs. */
+  private static final class Refusal {
+    volatile boolean isMet;
+  }
+
+  private final Searches searches;
+  private final ResolvedTable table;
+  private final JsonNode statement;
+  private final Refusal refusal;
+  private final List<CompletableFuture<Reply>> outstanding = new ArrayList<>();
+
+  EsqlAccess(Searches searches, String statement) {
+    this.searches = searches;
+    this.table = searches.table();
+    this.statement = TextNode.valueOf(statement);
+    this.refusal = table.shared(Refusal.class, Refusal::new);
+  }
+
+  boolean isWorthTrying() {
+    return searches.can(Capability.ESQL)
+        && !refusal.isMet
+        && Hints.of(table).get(table, FAILURE, statement).isEmpty();
+  }
+
+  CompletableFuture<Reply> send(String shape, Request request) {
+    CompletableFuture<Reply> pending = searches.send(shape, request);
+    outstanding.add(pending);
+    return pending;
+  }
+
+  /** The reply, or nothing if the request failed. */
+  Optional<Reply> await(CompletableFuture<Reply> pending) {
+    try {
+      Reply reply = table.requests().await(pending);
+      outstanding.removeIf(CompletableFuture::isDone);
+      searches.trace().addReply(reply.byteCount(), reply.elapsed().toNanos());
+      return Optional.of(reply);
+    } catch (ClusterException failure) {
+      boolean isGone =
+          failure.hasType("index_not_found_exception")
+              || failure.hasType("search_context_missing_exception");
+      if (isGone || failure.isTransient()) {
+        note(String.valueOf(failure.getMessage()));
+      } else {
+        if (REFUSING_STATUSES.contains(failure.status())) {
+          refusal.isMet = true;
+        }
+        avoid(String.valueOf(failure.getMessage()));
+      }
+      return Optional.empty();
+    }
+  }
+
+  /** The whole answer to a search without hits to decode, or nothing if it failed. */
+  Optional<JsonNode> awaitSearch(CompletableFuture<Reply> pending) {
+    return await(pending).map(reply -> searches.checked(reply.tree()));
+  }
+
+  /** Keeps the same statement from ES|QL for a while. */
+  void avoid(String reason) {
+    Hints.of(table).put(table, FAILURE, statement, BooleanNode.TRUE);
+    note(reason);
+  }
+
+  void note(String reason) {
+    searches.trace().addNotPushed("reading by ES|QL", reason);
+  }
+
+  /** Gives up the requests that nobody has waited for. */
+  @Override
+  public void close() {
+    outstanding.forEach(pending -> pending.cancel(false));
+    outstanding.clear();
+  }
+}

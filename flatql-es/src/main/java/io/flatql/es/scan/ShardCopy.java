@@ -1,0 +1,53 @@
+package io.flatql.es.scan;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.flatql.es.client.Api;
+import io.flatql.es.client.Request;
+import java.util.HashSet;
+import java.util.Set;
+
+/**
+ * One copy of a shard, to which the cluster may route a search.
+ *
+ * @param allocation tells the copy from an earlier one on the same node
+ */
+record ShardCopy(
+    String index, int number, String node, String allocation, boolean isPrimary, String state) {
+
+  /** Asks where the shards of a table are. */
+  static Request request(String target) {
+    return Request.to(Api.SEARCH_SHARDS, target).withParameter("filter_path", "shards");
+  }
+
+  static Set<ShardCopy> allIn(JsonNode reply) {
+    Set<ShardCopy> copies = new HashSet<>();
+    for (JsonNode shard : reply.path("shards")) {
+      for (JsonNode copy : shard) {
+        copies.add(
+            new ShardCopy(
+                copy.path("index").asText(),
+                copy.path("shard").asInt(),
+                copy.path("node").asText(),
+                copy.at("/allocation_id/id").asText(),
+                copy.path("primary").asBoolean(),
+                copy.path("state").asText()));
+      }
+    }
+    return copies;
+  }
+
+  /** Whether it is neither being built nor moved. */
+  boolean isSettled() {
+    return state.equals("STARTED");
+  }
+
+  /** The shard, as an explained hit names it. */
+  String shard() {
+    return "[" + index + "][" + number + "]";
+  }
+
+  /** Not {@code _only_nodes}, which fails if another index of the table has no copy there. */
+  String preference() {
+    return "_shards:" + number + "|_prefer_nodes:" + node;
+  }
+}
