@@ -99,7 +99,9 @@ final class EsqlPager implements Operator {
     }
     long wanted =
         Math.min(MOST_PAGE_ROWS, (long) BATCHES_PER_PAGE * scan.context().options().batchRows());
-    PageSizer sizer = new PageSizer(scan.context(), scan.searches().table().target(), (int) wanted, form.bytesPerRow());
+    PageSizer sizer =
+        new PageSizer(
+            scan.context(), scan.searches().table().target(), (int) wanted, form.bytesPerRow());
     return PageProof.begin(scan, access, sizer.idealRows(wanted))
         .map(proof -> new EsqlPager(scan, outputs, form, access, proof, sizer));
   }

@@ -88,7 +88,8 @@ final class HitPager implements Operator {
     Optional<Long> expected = new Estimates(searches).knownRows(scan.filter());
     if (searches.trace().isDryRun()) {
       searches.record("search", searches.live(body(pageSize())));
-    } else if (mayStandAlone && Math.min(limit, expected.orElse(0L)) <= Math.min(mostRows, rowsAtOnce())) {
+    } else if (mayStandAlone
+        && Math.min(limit, expected.orElse(0L)) <= Math.min(mostRows, rowsAtOnce())) {
       request(0, MissingNode.getInstance());
     } else {
       startPinned(expected);
