@@ -1,16 +1,20 @@
 package io.flatql;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackages;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaMember;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import io.flatql.planner.error.ErrorCode;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -41,6 +45,42 @@ class ArchitectureTest {
         .mayOnlyBeAccessedByLayers("api")
         .whereLayer("engine")
         .mayOnlyBeAccessedByLayers("api", "es")
+        .check(PRODUCT);
+  }
+
+  @Test
+  void noPackagesBelowTheApiDependOnEachOther() {
+    for (String module : List.of("planner", "engine", "es")) {
+      slices().matching("io.flatql." + module + ".(**)").should().beFreeOfCycles().check(PRODUCT);
+    }
+  }
+
+  @Test
+  void everyEnginePackageHasALayerAndUsesNoneAboveIt() {
+    List<List<String>> layersFromTheBottom =
+        List.of(
+            List.of("vector", "key", "arrow", "memory", "context"),
+            List.of("expression", "scalar", "cast", "signature", "kernel", "text", "time"),
+            List.of("operator", "join", "aggregate", "window", "sort", "spill"),
+            List.of("source", "trace"),
+            List.of("statement", "function", "run", "fetch", "split"));
+    List<String> allowed = new ArrayList<>(List.of("io.flatql.engine"));
+    for (List<String> layer : layersFromTheBottom) {
+      layer.forEach(name -> allowed.add("io.flatql.engine." + name + ".."));
+      String[] packages = allowed.toArray(String[]::new);
+      noClasses()
+          .that()
+          .resideInAnyPackage(packages)
+          .should()
+          .dependOnClassesThat(
+              resideInAPackage("io.flatql.engine..").and(resideOutsideOfPackages(packages)))
+          .check(PRODUCT);
+    }
+    classes()
+        .that()
+        .resideInAPackage("io.flatql.engine..")
+        .should()
+        .resideInAnyPackage(allowed.toArray(String[]::new))
         .check(PRODUCT);
   }
 
@@ -90,7 +130,7 @@ class ArchitectureTest {
   @Test
   void thePublicApiShowsNoInternalType() {
     List<JavaMember> shown =
-        PRODUCT.that(JavaClass.Predicates.resideInAPackage("io.flatql")).stream()
+        PRODUCT.that(resideInAPackage("io.flatql")).stream()
             .filter(type -> type.getModifiers().contains(JavaModifier.PUBLIC))
             .flatMap(type -> type.getMembers().stream())
             .filter(member -> member.getModifiers().contains(JavaModifier.PUBLIC))

@@ -10,7 +10,7 @@ import io.flatql.engine.vector.DoubleVector;
 import io.flatql.engine.vector.LongVector;
 import io.flatql.engine.vector.Vector;
 import io.flatql.engine.vector.WideVector;
-import io.flatql.planner.type.Coercions;
+import io.flatql.planner.coercion.Coercions;
 import io.flatql.planner.type.DecimalType;
 import io.flatql.planner.type.SqlType;
 import java.math.BigDecimal;

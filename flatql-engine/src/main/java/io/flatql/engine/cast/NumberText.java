@@ -4,7 +4,7 @@ import static io.flatql.planner.type.ScalarType.BOOLEAN;
 import static io.flatql.planner.type.ScalarType.FLOAT;
 
 import com.fasterxml.jackson.core.io.NumberOutput;
-import io.flatql.planner.type.Coercions;
+import io.flatql.planner.coercion.Coercions;
 import io.flatql.planner.type.DecimalType;
 import io.flatql.planner.type.SqlType;
 import java.math.BigDecimal;

@@ -1,6 +1,7 @@
 package io.flatql.engine.run;
 
 import io.flatql.planner.catalog.Functions;
+import io.flatql.planner.coercion.Coercions;
 import io.flatql.planner.expression.AggregateCall;
 import io.flatql.planner.expression.Cast;
 import io.flatql.planner.expression.Coalesce;
@@ -9,7 +10,6 @@ import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.Aggregate;
-import io.flatql.planner.type.Coercions;
 import io.flatql.planner.type.ScalarType;
 import java.util.ArrayList;
 import java.util.Collections;

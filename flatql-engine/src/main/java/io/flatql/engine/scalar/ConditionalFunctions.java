@@ -11,6 +11,7 @@ import static io.flatql.planner.type.ScalarType.VARCHAR;
 import io.flatql.engine.kernel.Kernel;
 import io.flatql.engine.signature.Signature;
 import io.flatql.engine.vector.Vector;
+import io.flatql.planner.coercion.Coercions;
 import io.flatql.planner.expression.Call;
 import io.flatql.planner.expression.Case;
 import io.flatql.planner.expression.Coalesce;
@@ -19,7 +20,6 @@ import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.IsNull;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Not;
-import io.flatql.planner.type.Coercions;
 import java.util.List;
 
 /** Functions that choose among their arguments. */

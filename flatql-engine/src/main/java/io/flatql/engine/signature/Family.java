@@ -1,9 +1,9 @@
 package io.flatql.engine.signature;
 
 import io.flatql.engine.time.TimeText;
+import io.flatql.planner.coercion.Coercions;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Literal;
-import io.flatql.planner.type.Coercions;
 import io.flatql.planner.type.DecimalType;
 import io.flatql.planner.type.ListType;
 import io.flatql.planner.type.ScalarType;

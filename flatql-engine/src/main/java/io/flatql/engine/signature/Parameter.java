@@ -3,10 +3,10 @@ package io.flatql.engine.signature;
 import static io.flatql.planner.type.ScalarType.DATE;
 import static io.flatql.planner.type.ScalarType.INTERVAL;
 
+import io.flatql.planner.coercion.Coercions;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Literal;
-import io.flatql.planner.type.Coercions;
 import io.flatql.planner.type.SqlType;
 import org.jspecify.annotations.Nullable;
 

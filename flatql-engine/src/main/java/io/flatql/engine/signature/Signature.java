@@ -1,10 +1,10 @@
 package io.flatql.engine.signature;
 
+import io.flatql.planner.coercion.Coercions;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.plan.Plans;
-import io.flatql.planner.type.Coercions;
 import io.flatql.planner.type.ListType;
 import io.flatql.planner.type.SqlType;
 import java.util.ArrayList;

@@ -6,11 +6,11 @@ import static io.flatql.planner.type.ScalarType.DOUBLE;
 
 import io.flatql.engine.signature.Declaration;
 import io.flatql.engine.signature.Signature;
+import io.flatql.planner.coercion.Coercions;
 import io.flatql.planner.expression.AggregateCall;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.plan.Window;
-import io.flatql.planner.type.Coercions;
 import io.flatql.planner.type.ScalarType;
 import io.flatql.planner.type.SqlType;
 import java.util.LinkedHashMap;

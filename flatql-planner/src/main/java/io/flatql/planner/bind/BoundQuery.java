@@ -1,5 +1,6 @@
 package io.flatql.planner.bind;
 
+import io.flatql.planner.coercion.Coercions;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Symbol;
@@ -8,7 +9,6 @@ import io.flatql.planner.plan.Plans;
 import io.flatql.planner.plan.Project;
 import io.flatql.planner.plan.Relation;
 import io.flatql.planner.syntax.Identifier;
-import io.flatql.planner.type.Coercions;
 import io.flatql.planner.type.SqlType;
 import java.util.ArrayList;
 import java.util.List;

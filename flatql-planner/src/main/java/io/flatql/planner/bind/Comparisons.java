@@ -1,5 +1,6 @@
 package io.flatql.planner.bind;
 
+import io.flatql.planner.coercion.Coercions;
 import io.flatql.planner.error.Span;
 import io.flatql.planner.expression.And;
 import io.flatql.planner.expression.AnyElement;
@@ -13,7 +14,6 @@ import io.flatql.planner.expression.Not;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.Plans;
 import io.flatql.planner.syntax.SqlExpression;
-import io.flatql.planner.type.Coercions;
 import io.flatql.planner.type.DecimalType;
 import io.flatql.planner.type.ListType;
 import io.flatql.planner.type.ScalarType;

@@ -1,5 +1,6 @@
 package io.flatql.planner.bind;
 
+import io.flatql.planner.coercion.Coercions;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.expression.Case;
@@ -12,7 +13,6 @@ import io.flatql.planner.expression.Lookup;
 import io.flatql.planner.expression.Not;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.syntax.SqlExpression;
-import io.flatql.planner.type.Coercions;
 import io.flatql.planner.type.ListType;
 import io.flatql.planner.type.ScalarType;
 import io.flatql.planner.type.SqlType;

@@ -1,5 +1,6 @@
 package io.flatql.planner.bind;
 
+import io.flatql.planner.coercion.Coercions;
 import io.flatql.planner.expression.And;
 import io.flatql.planner.expression.Case;
 import io.flatql.planner.expression.Expr;
@@ -13,7 +14,6 @@ import io.flatql.planner.syntax.Identifier;
 import io.flatql.planner.syntax.OrderItem;
 import io.flatql.planner.syntax.SqlExpression;
 import io.flatql.planner.syntax.SqlQuery;
-import io.flatql.planner.type.Coercions;
 import io.flatql.planner.type.ScalarType;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

@@ -2,13 +2,13 @@ package io.flatql.planner.bind;
 
 import io.flatql.planner.catalog.SourcePredicate;
 import io.flatql.planner.catalog.Table;
+import io.flatql.planner.coercion.Coercions;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.error.Span;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.syntax.SqlExpression;
-import io.flatql.planner.type.Coercions;
 import io.flatql.planner.type.ScalarType;
 import java.util.List;
 import java.util.regex.Pattern;

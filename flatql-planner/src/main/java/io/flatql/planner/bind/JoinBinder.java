@@ -1,5 +1,6 @@
 package io.flatql.planner.bind;
 
+import io.flatql.planner.coercion.Coercions;
 import io.flatql.planner.expression.Coalesce;
 import io.flatql.planner.expression.Comparison;
 import io.flatql.planner.expression.Expr;
@@ -16,7 +17,6 @@ import io.flatql.planner.plan.Values;
 import io.flatql.planner.syntax.Identifier;
 import io.flatql.planner.syntax.SqlExpression;
 import io.flatql.planner.syntax.SqlTable;
-import io.flatql.planner.type.Coercions;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;

@@ -1,5 +1,6 @@
 package io.flatql.planner.bind;
 
+import io.flatql.planner.coercion.Coercions;
 import io.flatql.planner.expression.Coalesce;
 import io.flatql.planner.expression.Comparison;
 import io.flatql.planner.expression.Expr;
@@ -10,7 +11,6 @@ import io.flatql.planner.plan.Limit;
 import io.flatql.planner.plan.PlanNode;
 import io.flatql.planner.syntax.SqlExpression;
 import io.flatql.planner.syntax.SqlQuery;
-import io.flatql.planner.type.Coercions;
 import io.flatql.planner.type.ScalarType;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

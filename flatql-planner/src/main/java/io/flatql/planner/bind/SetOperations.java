@@ -1,5 +1,6 @@
 package io.flatql.planner.bind;
 
+import io.flatql.planner.coercion.Coercions;
 import io.flatql.planner.error.Span;
 import io.flatql.planner.expression.Comparison;
 import io.flatql.planner.expression.Expr;
@@ -12,7 +13,6 @@ import io.flatql.planner.plan.JoinKind;
 import io.flatql.planner.plan.PlanNode;
 import io.flatql.planner.plan.Union;
 import io.flatql.planner.syntax.QueryBody;
-import io.flatql.planner.type.Coercions;
 import io.flatql.planner.type.ScalarType;
 import io.flatql.planner.type.SqlType;
 import java.util.ArrayDeque;

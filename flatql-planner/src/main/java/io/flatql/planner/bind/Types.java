@@ -1,5 +1,6 @@
 package io.flatql.planner.bind;
 
+import io.flatql.planner.coercion.Coercions;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.expression.Cast;
@@ -8,7 +9,6 @@ import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.syntax.Identifier;
 import io.flatql.planner.syntax.TypeName;
-import io.flatql.planner.type.Coercions;
 import io.flatql.planner.type.DecimalType;
 import io.flatql.planner.type.ListType;
 import io.flatql.planner.type.ScalarType;

@@ -1,5 +1,6 @@
 package io.flatql.planner.bind;
 
+import io.flatql.planner.coercion.Coercions;
 import io.flatql.planner.error.Span;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
@@ -8,7 +9,6 @@ import io.flatql.planner.plan.Relation;
 import io.flatql.planner.plan.Union;
 import io.flatql.planner.plan.Values;
 import io.flatql.planner.syntax.QueryBody;
-import io.flatql.planner.type.Coercions;
 import java.util.List;
 import java.util.stream.IntStream;
 

@@ -1,6 +1,7 @@
 package io.flatql.planner.bind;
 
 import io.flatql.planner.catalog.Functions;
+import io.flatql.planner.coercion.Coercions;
 import io.flatql.planner.error.Span;
 import io.flatql.planner.expression.AggregateCall;
 import io.flatql.planner.expression.Expr;
@@ -9,7 +10,6 @@ import io.flatql.planner.expression.SortKey;
 import io.flatql.planner.expression.WindowCall;
 import io.flatql.planner.syntax.SqlExpression;
 import io.flatql.planner.syntax.WindowSpec;
-import io.flatql.planner.type.Coercions;
 import io.flatql.planner.type.ScalarType;
 import java.util.ArrayList;
 import java.util.List;

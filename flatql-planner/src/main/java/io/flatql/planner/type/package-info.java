@@ -1,4 +1,4 @@
-/** SQL types, and the rules by which one becomes another. */
+/** SQL types, and the values of those that Java has no class for. */
 @NullMarked
 package io.flatql.planner.type;
 

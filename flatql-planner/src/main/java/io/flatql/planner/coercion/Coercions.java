@@ -1,4 +1,4 @@
-package io.flatql.planner.type;
+package io.flatql.planner.coercion;
 
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
@@ -6,6 +6,10 @@ import io.flatql.planner.expression.Cast;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Literal;
+import io.flatql.planner.type.ListType;
+import io.flatql.planner.type.ScalarType;
+import io.flatql.planner.type.SqlType;
+import io.flatql.planner.type.StructType;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -103,7 +107,7 @@ public final class Coercions {
         || type.equals(CommonTypes.IMPLICIT.of(from, type));
   }
 
-  public static boolean isUntypedText(Expr expr) {
+  private static boolean isUntypedText(Expr expr) {
     return expr instanceof Literal literal && literal.value() instanceof String;
   }
 

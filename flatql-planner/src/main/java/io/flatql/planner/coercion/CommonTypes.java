@@ -1,5 +1,10 @@
-package io.flatql.planner.type;
+package io.flatql.planner.coercion;
 
+import io.flatql.planner.type.DecimalType;
+import io.flatql.planner.type.ListType;
+import io.flatql.planner.type.ScalarType;
+import io.flatql.planner.type.SqlType;
+import io.flatql.planner.type.StructType;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

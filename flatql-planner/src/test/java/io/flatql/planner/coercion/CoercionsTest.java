@@ -1,4 +1,4 @@
-package io.flatql.planner.type;
+package io.flatql.planner.coercion;
 
 import static io.flatql.planner.type.ScalarType.BIGINT;
 import static io.flatql.planner.type.ScalarType.DATE;
@@ -17,6 +17,9 @@ import io.flatql.planner.expression.Cast;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.type.DecimalType;
+import io.flatql.planner.type.SqlType;
+import io.flatql.planner.type.StructType;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.List;

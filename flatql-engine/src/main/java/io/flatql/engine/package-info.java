@@ -1,0 +1,24 @@
+/**
+ * Runs statements over batches of columns. Its packages lie in five layers, and none uses a layer
+ * above its own. From the top:
+ *
+ * <ol>
+ *   <li>Statements: {@code statement} takes one from syntax to rows, with the names in {@code
+ *       function}; {@code run} turns its plan into operators, {@code fetch} orders and narrows its
+ *       reads, and {@code split} cuts it into shares.
+ *   <li>Sources: {@code source} is what a store of tables implements, and {@code trace} is what it
+ *       reports for the explain.
+ *   <li>Operators: {@code operator} has the contract and the simple ones; {@code join}, {@code
+ *       aggregate}, {@code window} and {@code sort} hold rows, and put them in {@code spill} when
+ *       memory is short.
+ *   <li>Expressions: {@code expression} evaluates them, calling {@code scalar} functions and {@code
+ *       cast}s. A function is a {@code signature} and a {@code kernel}; {@code text} and {@code
+ *       time} have the algorithms on single values.
+ *   <li>Data and resources: {@code vector} is the batches, {@code key} their equality and {@code
+ *       arrow} their outside form; {@code memory} and {@code context} are what a statement may use.
+ * </ol>
+ */
+@NullMarked
+package io.flatql.engine;
+
+import org.jspecify.annotations.NullMarked;

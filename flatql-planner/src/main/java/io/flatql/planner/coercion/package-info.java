@@ -1,0 +1,8 @@
+/**
+ * The rules by which one type becomes another: expressions enter, and leave with the casts that
+ * make their types agree.
+ */
+@NullMarked
+package io.flatql.planner.coercion;
+
+import org.jspecify.annotations.NullMarked;
