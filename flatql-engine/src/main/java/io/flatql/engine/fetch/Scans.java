@@ -1,6 +1,10 @@
 package io.flatql.engine.fetch;
 
 import io.flatql.engine.context.ExecutionContext;
+import io.flatql.engine.operator.ConcatOperator;
+import io.flatql.engine.operator.FilterOperator;
+import io.flatql.engine.operator.Operator;
+import io.flatql.engine.source.Demand;
 import io.flatql.engine.source.ScanRequest;
 import io.flatql.engine.source.SourceTable;
 import io.flatql.engine.source.TableScan;
@@ -9,10 +13,18 @@ import io.flatql.engine.trace.StatementTrace;
 import io.flatql.engine.vector.Vector;
 import io.flatql.planner.expression.KeyFilter;
 import io.flatql.planner.expression.KeySet;
+import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.expression.InList;
+import io.flatql.planner.expression.KeyFilter;
+import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.FilteredScan;
+import io.flatql.planner.plan.PlanNode;
+import io.flatql.planner.plan.Plans;
 import io.flatql.planner.plan.Scan;
 import java.util.Collections;
+import io.flatql.planner.type.ListType;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -51,6 +63,55 @@ public final class Scans {
 
   public static SourceTable table(Scan scan) {
     return (SourceTable) scan.table();
+  }
+
+  /** Whether join keys could narrow any table of the plan. */
+  public static boolean anyUsesKeys(PlanNode plan) {
+    return Plans.contains(plan, node -> node instanceof Scan scan && table(scan).usesKeys());
+  }
+
+  /**
+   * Reads at least the wanted columns of all rows. A long list of keys goes in batches, each of
+   * which finds its own rows, since a source would otherwise look up every key again for every
+   * page.
+   */
+  public Operator read(FilteredScan original, Set<Symbol> wanted) {
+    FilteredScan scan = withWorthwhileKeys(original);
+    KeyFilter hint =
+        scan.conditions().stream()
+            .filter(KeyFilter.class::isInstance)
+            .map(KeyFilter.class::cast)
+            .filter(
+                keys ->
+                    keys.keys().values().size() > sizes.page()
+                        && !(keys.key().type() instanceof ListType))
+            .findFirst()
+            .orElse(null);
+    if (hint == null) {
+      return prepare(original, wanted).read(Demand.ALL);
+    }
+    table(scan.scan()).expectSeveralReads();
+    Set<Symbol> keyColumns = Exprs.symbols(hint);
+    List<Symbol> outputs =
+        scan.scan().outputs().stream()
+            .filter(column -> wanted.contains(column) || keyColumns.contains(column))
+            .toList();
+    FilteredScan rest = scan.only(condition -> !condition.equals(hint));
+    List<FetchedKeys> batches =
+        ((FetchedKeys) hint.keys()).inBatches((int) sizes.page(), context.cancellation());
+    return new ConcatOperator(
+        outputs,
+        Exprs.map(
+            batches,
+            (FetchedKeys keys) ->
+                () -> readExactly(rest, new KeyFilter(hint.key(), keys), outputs)));
+  }
+
+  /** A source may return more than a hint asks for, which two batches would then both have. */
+  private Operator readExactly(FilteredScan scan, KeyFilter batch, List<Symbol> outputs) {
+    List<Expr> keys = Exprs.map(batch.keys().values(), key -> new Literal(key, batch.key().type()));
+    return new FilterOperator(
+        request(scan.and(batch), outputs).read(Demand.ALL), new InList(batch.key(), keys));
   }
 
   /** The source's ways to read the wanted columns. */

@@ -1,28 +1,39 @@
 package io.flatql.engine.run;
 
+import io.flatql.engine.fetch.Scans;
 import io.flatql.engine.operator.BatchesOperator;
 import io.flatql.engine.operator.Operator;
 import io.flatql.engine.sort.SortOperator;
 import io.flatql.engine.source.Demand;
 import io.flatql.engine.source.TableScan;
+import io.flatql.planner.expression.Comparison;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.SortKey;
 import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.plan.Aggregate;
 import io.flatql.planner.plan.FilteredScan;
 import io.flatql.planner.plan.Limit;
 import io.flatql.planner.plan.PlanNode;
 import io.flatql.planner.plan.Plans;
+import io.flatql.planner.plan.Recursive;
 import io.flatql.planner.plan.Relation;
+import io.flatql.planner.plan.Scan;
 import io.flatql.planner.plan.Sort;
+import io.flatql.planner.plan.Supplied;
 import io.flatql.planner.plan.Union;
+import io.flatql.planner.plan.Window;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /** Finds the rows under a LIMIT, in order, fetching as few others as it can. */
 final class FirstRows {
+  /** How many times the columns that it is ordered by make a result wide. */
+  private static final long WIDE = 3;
+
   private final PlanRunner runner;
   private final long count;
   private final List<SortKey> order;
@@ -55,7 +66,8 @@ final class FirstRows {
           new Union(
               union.outputs(), Exprs.map(union.branches(), branch -> limited(branch, union))));
     }
-    return new GrowingPrefix(runner, input, order, count, needed).open(this::inEngine);
+    return new GrowingPrefix(runner, input, order, count, needed)
+        .open(this::inEngine, this::narrowFirst);
   }
 
   /** A table's first rows in an order, if its source can find them. */
@@ -73,6 +85,45 @@ final class FirstRows {
     List<SortKey> keys = Exprs.map(order, key -> key.map(expr -> Exprs.replace(expr, columns)));
     return branch.withPlan(
         new Limit(keys.isEmpty() ? branch.plan() : new Sort(branch.plan(), keys), count, 0));
+  }
+
+  /**
+   * Where the order needs far fewer columns than the result, finds the first rows from those alone,
+   * and then fetches the rest only for rows that have the same values in them.
+   */
+  private Operator narrowFirst(PlanNode plan) {
+    List<Symbol> ordering = List.copyOf(Exprs.symbols(Exprs.map(order, SortKey::expr)));
+    boolean pays =
+        !ordering.isEmpty()
+            && count <= runner.sizes().page()
+            && plan.outputs().stream().filter(needed::contains).count() >= WIDE * ordering.size()
+            && !runner.trace().isDryRun()
+            && Scans.anyUsesKeys(plan)
+            && !Plans.contains(
+                plan,
+                node ->
+                    node instanceof Limit
+                        || node instanceof Aggregate
+                        || node instanceof Window
+                        || node instanceof Recursive)
+            && runner.estimates().of(plan) > runner.sizes().large();
+    if (!pays) {
+      return inEngine(plan);
+    }
+    Plans.find(plan, Scan.class).forEach(scan -> Scans.table(scan).expectSeveralReads());
+    runner.trace().engineStep("find the first rows before fetching their other columns");
+    Operator first =
+        runner.own(
+            new SortOperator(
+                runner.open(plan, Set.copyOf(ordering)), order, count, runner.context()));
+    List<Symbol> found = Exprs.map(first.layout(), Symbol::fresh);
+    Supplied survivors =
+        runner.slots().supply(new Limit(plan, count, 0), found, runner.store(first));
+    List<Expr> sameValues =
+        IntStream.range(0, found.size())
+            .<Expr>mapToObj(i -> Comparison.notDistinct(found.get(i), first.layout().get(i)))
+            .toList();
+    return inEngine(runner.narrowed(plan, survivors, sameValues));
   }
 
   private Operator inEngine(PlanNode plan) {

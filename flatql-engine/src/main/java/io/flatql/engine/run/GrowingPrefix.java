@@ -54,12 +54,13 @@ final class GrowingPrefix {
    * The first rows.
    *
    * @param firstRows runs a plan whole, and gives its first rows
+   * @param otherwise does the same for the whole tables, if no prefix will do
    */
-  Operator open(Function<PlanNode, Operator> firstRows) {
+  Operator open(Function<PlanNode, Operator> firstRows, Function<PlanNode, Operator> otherwise) {
     Optional<JoinPath> driver =
         count <= runner.sizes().large() && isRepeatable() ? driver() : Optional.empty();
     if (driver.isEmpty()) {
-      return firstRows.apply(plan);
+      return otherwise.apply(plan);
     }
     Scan table = driver.get().scan().scan();
     double wastage = narrowBySmallSides(table);
@@ -84,7 +85,7 @@ final class GrowingPrefix {
       found.close();
       read.close();
     }
-    return firstRows.apply(plan);
+    return otherwise.apply(plan);
   }
 
   /** The first rows of a table by the leading terms of the order. */

@@ -45,7 +45,8 @@ final class KeyIntersection {
         JoinKeys.of(Exprs.and(conditions), left.outputs(), right.outputs()).keys();
     if (!runner.context().options().pushdown()
         || runner.trace().isDryRun()
-        || !sides.stream().allMatch(side -> FilteredScan.of(side).isPresent())
+        || !sides.stream()
+            .allMatch(side -> FilteredScan.of(side).isPresent() && Scans.anyUsesKeys(side))
         || keys.size() != 1
         || !(keys.get(0).left() instanceof Symbol leftKey
             && keys.get(0).right() instanceof Symbol rightKey)

@@ -1,5 +1,6 @@
 package io.flatql.engine.run;
 
+import io.flatql.engine.fetch.Scans;
 import io.flatql.engine.join.AsofJoinOperator;
 import io.flatql.engine.join.HashJoinOperator;
 import io.flatql.engine.operator.ConcatOperator;
@@ -15,8 +16,6 @@ import io.flatql.planner.plan.Join;
 import io.flatql.planner.plan.JoinKeys;
 import io.flatql.planner.plan.JoinKind;
 import io.flatql.planner.plan.PlanNode;
-import io.flatql.planner.plan.Plans;
-import io.flatql.planner.plan.Scan;
 import io.flatql.planner.plan.Supplied;
 import java.util.List;
 import java.util.Locale;
@@ -79,7 +78,7 @@ final class OneWayJoin {
     }
     long worthHolding = Math.max(rightRows, runner.sizes().page());
     boolean leftIsLarger = leftRows > worthHolding && FilteredScan.of(left).isPresent();
-    if (kind == JoinKind.FULL || leftIsLarger || !Plans.contains(right, Scan.class::isInstance)) {
+    if (kind == JoinKind.FULL || leftIsLarger || !Scans.anyUsesKeys(right)) {
       return join(runner.open(left, needed), runner.open(right, needed), leftRows < rightRows);
     }
     return leftFirst(rightRows, worthHolding);

@@ -14,7 +14,6 @@ import io.flatql.engine.operator.Operator;
 import io.flatql.engine.operator.ProjectOperator;
 import io.flatql.engine.operator.UnnestOperator;
 import io.flatql.engine.sort.SortOperator;
-import io.flatql.engine.source.Demand;
 import io.flatql.engine.source.SourceTable;
 import io.flatql.engine.spill.BatchStore;
 import io.flatql.engine.trace.StatementTrace;
@@ -148,7 +147,7 @@ public final class PlanRunner {
 
   /** The target less rows that cannot meet the conditions with any of the rows in hand. */
   PlanNode narrowed(PlanNode target, Supplied source, List<Expr> conditions) {
-    if (!context.options().pushdown() || !Plans.contains(target, Scan.class::isInstance)) {
+    if (!context.options().pushdown() || !Scans.anyUsesKeys(target)) {
       return target;
     }
     KeyFlow flow = new KeyFlow(source, slots.get(source), context, trace.isDryRun());
@@ -200,7 +199,7 @@ public final class PlanRunner {
   private Operator create(PlanNode plan, Set<Symbol> wanted) {
     Optional<FilteredScan> scan = FilteredScan.of(plan);
     if (scan.isPresent()) {
-      return scans.prepare(scan.get(), wanted).read(Demand.ALL);
+      return scans.read(scan.get(), wanted);
     } else if (plan instanceof Project project) {
       Map<Symbol, Expr> assignments = new LinkedHashMap<>(project.assignments());
       assignments.keySet().retainAll(wanted);

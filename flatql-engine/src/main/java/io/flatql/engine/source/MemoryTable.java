@@ -57,6 +57,11 @@ public final class MemoryTable implements SourceTable {
   }
 
   @Override
+  public boolean usesKeys() {
+    return false;
+  }
+
+  @Override
   public TableScan scan(ScanRequest request, ExecutionContext context) {
     return new TableScan() {
       @Override

@@ -59,10 +59,8 @@ public final class ScanTrace {
   /** Records that the source applies a key filter. */
   public void addKeyFilter(KeySet keys) {
     String count =
-        keys.isPlaceholder()
-            ? " will be filtered to the"
-            : " was filtered to the " + keys.values().size();
-    String noun = keys.values().size() == 1 ? " join key" : " join keys";
+        keys.isPlaceholder() ? " will be filtered to the" : " was filtered to the " + keys.total();
+    String noun = keys.total() == 1 ? " join key" : " join keys";
     addNote(table + count + noun + " found in " + keys.origin());
   }
 

@@ -26,6 +26,7 @@ final class Snapshot {
 
   private final ResolvedTable table;
   private boolean requiredForAllReads;
+  private @Nullable JsonNode openedFor;
   private volatile @Nullable String id;
   private volatile boolean closed;
 
@@ -55,15 +56,21 @@ final class Snapshot {
    */
   String id(@Nullable JsonNode timeFilter, Searches searches) {
     String known = id;
-    if (known != null) {
+    JsonNode indexFilter = requiredForAllReads ? null : timeFilter;
+    if (known != null && (openedFor == null || openedFor.equals(indexFilter))) {
       return known;
     }
+    // One opened for an earlier read that stood alone may lack indices that this read needs.
+    if (known != null) {
+      table.requests().closePointInTime(known);
+    }
+    openedFor = indexFilter;
     Request request =
         Request.to(Api.OPEN_POINT_IN_TIME, table.target())
             .withParameter("keep_alive", FIRST_KEEP_ALIVE)
             .withParameter("allow_partial_search_results", false);
-    if (timeFilter != null && !requiredForAllReads) {
-      request = request.withBody(Json.object().set("index_filter", timeFilter));
+    if (indexFilter != null) {
+      request = request.withBody(Json.object().set("index_filter", indexFilter));
     }
     known = searches.await(searches.send("open", request)).tree().path("id").asText();
     id = known;

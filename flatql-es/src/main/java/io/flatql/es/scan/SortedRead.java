@@ -25,6 +25,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
@@ -34,6 +35,9 @@ import java.util.stream.IntStream;
  * The first documents of a group in SQL's order, sorted by the cluster wherever it agrees with SQL.
  */
 final class SortedRead {
+  private static final Set<Long> EXTREMES =
+      Set.of(Long.MIN_VALUE, (long) Integer.MIN_VALUE, (long) Integer.MAX_VALUE, Long.MAX_VALUE);
+
   private final GroupScan scan;
   private final List<SortKey> order;
   private final List<JsonNode> sort = new ArrayList<>();
@@ -42,7 +46,7 @@ final class SortedRead {
   private final List<JsonNode> misplaced = new ArrayList<>();
 
   /**
-   * Documents that it would tie differently: an integer's extreme with a missing one, and -0 with
+   * Documents that it would tie differently: its type's extreme with a missing value, and -0 with
    * 0.
    */
   private final Map<Symbol, JsonNode> oddTies = new LinkedHashMap<>();
@@ -142,6 +146,8 @@ final class SortedRead {
     if (type.sqlType().isInteger()) {
       long most = type == FieldType.LONG ? Long.MAX_VALUE : Integer.MAX_VALUE;
       oddTies.put(column, Json.terms(name, Json.array().add(most).add(-most - 1)));
+    } else if (type == FieldType.DATE_NANOS) {
+      oddTies.put(column, Json.terms(name, Json.array().add(0)));
     } else if (type.sqlType().isFloating() && order.indexOf(key) < order.size() - 1) {
       oddTies.put(column, Json.terms(name, Json.array().add(-0.0)));
     }
@@ -153,18 +159,22 @@ final class SortedRead {
     for (Symbol column : oddTies.keySet()) {
       Vector values = rows.column(layout.indexOf(column));
       for (int row = 0; row < values.length(); row++) {
-        boolean odd =
-            values instanceof LongVector integers
-                ? integers.isNull(row)
-                    || Math.abs((double) integers.values()[row]) >= Long.MAX_VALUE
-                    || Math.abs(integers.values()[row] + 0.5) == Integer.MAX_VALUE + 0.5
-                : !(values instanceof DoubleVector numbers)
-                    || !numbers.isNull(row) && numbers.values()[row] == 0;
-        if (odd) {
+        if (canTieOddly(values, row)) {
           return true;
         }
       }
     }
     return false;
+  }
+
+  private static boolean canTieOddly(Vector values, int row) {
+    if (values instanceof DoubleVector numbers) {
+      return !numbers.isNull(row) && numbers.values()[row] == 0;
+    }
+    if (!(values instanceof LongVector integers) || integers.isNull(row)) {
+      return true;
+    }
+    long value = integers.values()[row];
+    return values.type().isTimestamp() ? value == 0 : EXTREMES.contains(value);
   }
 }

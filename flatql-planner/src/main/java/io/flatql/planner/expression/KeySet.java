@@ -7,6 +7,11 @@ public interface KeySet {
   /** The keys, as Java values. Empty for a placeholder. */
   List<Object> values();
 
+  /** How many keys there are in all, if these are only a batch of them. */
+  default int total() {
+    return values().size();
+  }
+
   /** The table or tables that the keys came from, for the explain. */
   String origin();
 
