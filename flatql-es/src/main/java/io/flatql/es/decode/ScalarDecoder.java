@@ -7,6 +7,7 @@ import io.flatql.engine.vector.Vector;
 import io.flatql.engine.vector.VectorBuilder;
 import io.flatql.es.mapping.FieldType;
 import io.flatql.es.mapping.MappedField;
+import io.flatql.planner.error.QueryException;
 import io.flatql.planner.type.SqlType;
 import java.io.IOException;
 
@@ -55,6 +56,14 @@ final class ScalarDecoder extends FieldDecoder {
 
   @Override
   Vector elements() {
-    return Casts.convert(values.build(), target.element());
+    try {
+      return Casts.convert(values.build(), target.element());
+    } catch (QueryException outOfRange) {
+      throw new QueryException(
+          outOfRange.code(),
+          "%s is date_nanos in other indices of the table, which holds only the years 1678 to 2261: %s. Filter such dates out, or query the indices apart"
+              .formatted(field.name(), outOfRange.getMessage()),
+          outOfRange);
+    }
   }
 }

@@ -17,6 +17,7 @@ public final class IndexMapping {
 
   private final JsonNode json;
   private final MappingSettings settings;
+  private final SourceFilter sourceFilter;
   private final Map<String, MappedField> listed;
   private final Map<String, MappedField> unlisted;
   private final Map<String, JsonNode> definitions;
@@ -26,6 +27,7 @@ public final class IndexMapping {
   IndexMapping(
       JsonNode json,
       MappingSettings settings,
+      SourceFilter sourceFilter,
       Map<String, MappedField> listed,
       Map<String, MappedField> unlisted,
       Map<String, JsonNode> definitions,
@@ -33,6 +35,7 @@ public final class IndexMapping {
       boolean isDataStream) {
     this.json = json;
     this.settings = settings;
+    this.sourceFilter = sourceFilter;
     this.listed = listed;
     this.unlisted = unlisted;
     this.definitions = definitions;
@@ -79,7 +82,10 @@ public final class IndexMapping {
     for (int dot = column.indexOf('.'); dot > 0; dot = column.indexOf('.', dot + 1)) {
       MappedField root = listed.get(column.substring(0, dot));
       if (root != null && root.type() == FieldType.FLATTENED) {
-        return root.part(column.substring(dot + 1), FieldType.FLATTENED_KEY);
+        String key = column.substring(dot + 1);
+        boolean isKept = sourceFilter.keeps(root.name() + "." + key);
+        return root.part(
+            key, FieldType.FLATTENED_KEY, isKept ? root.origin() : Origin.NOT_IN_SOURCE);
       }
     }
     return METADATA.get(column);

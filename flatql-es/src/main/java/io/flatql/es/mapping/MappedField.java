@@ -47,9 +47,9 @@ public record MappedField(
   }
 
   /** A key of this flattened field, or a part of this parent/child field. */
-  MappedField part(String key, FieldType partType) {
+  MappedField part(String key, FieldType partType, Origin partOrigin) {
     return new MappedField(
-        name + "." + key, name, partType, definition, origin, defaults, List.of(), Map.of());
+        name + "." + key, name, partType, definition, partOrigin, defaults, List.of(), Map.of());
   }
 
   /** The type as the mapping spells it. */

@@ -14,6 +14,7 @@ import java.util.TreeMap;
 final class MappingParser {
   private final JsonNode mappings;
   private final MappingSettings settings;
+  private final SourceFilter sourceFilter;
   private final Map<MappedField, MappedField> known;
   private final Map<String, JsonNode> definitions = new HashMap<>();
   private final Set<String> copyTargets = new HashSet<>();
@@ -22,6 +23,9 @@ final class MappingParser {
     this.known = known;
     this.mappings = mappings;
     this.settings = settings;
+    JsonNode source = mappings.path("_source");
+    this.sourceFilter =
+        new SourceFilter(strings(source.path("includes")), strings(source.path("excludes")));
   }
 
   IndexMapping parse() {
@@ -36,6 +40,7 @@ final class MappingParser {
     return new IndexMapping(
         mappings,
         settings,
+        sourceFilter,
         Collections.unmodifiableMap(listed),
         Collections.unmodifiableMap(unlisted),
         Collections.unmodifiableMap(definitions),
@@ -66,8 +71,8 @@ final class MappingParser {
           known.computeIfAbsent(field(name, definition, origin(name, type)), first -> first);
       definitions.put(field.name(), field.definition());
       if (type.equals("join")) {
-        leaves.add(field.part("name", FieldType.JOIN_NAME));
-        leaves.add(field.part("parent", FieldType.JOIN_PARENT));
+        leaves.add(field.part("name", FieldType.JOIN_NAME, field.origin()));
+        leaves.add(field.part("parent", FieldType.JOIN_PARENT, field.origin()));
       } else {
         leaves.add(field);
       }
@@ -85,12 +90,22 @@ final class MappingParser {
         members = Map.of();
       }
     }
+    boolean isEmptied =
+        type == FieldType.NESTED
+            && members.values().stream().noneMatch(member -> member.origin().isInSource());
     List<MappedField> subFields = new ArrayList<>();
     for (Map.Entry<String, JsonNode> subField : definition.path("fields").properties()) {
       subFields.add(field(name + "." + subField.getKey(), subField.getValue(), origin));
     }
     return new MappedField(
-        name, name, type, definition, origin, settings.defaults(), List.copyOf(subFields), members);
+        name,
+        name,
+        type,
+        definition,
+        isEmptied ? Origin.NOT_IN_SOURCE : origin,
+        settings.defaults(),
+        List.copyOf(subFields),
+        members);
   }
 
   private static void resolveAliases(
@@ -130,25 +145,13 @@ final class MappingParser {
     if (!source.path("enabled").asBoolean(true) || mode.equals("disabled")) {
       return Origin.NOT_IN_SOURCE;
     }
-    List<String> includes = strings(source.path("includes"));
-    boolean isIncluded =
-        includes.isEmpty()
-            || covers(includes, name)
-            || includes.stream().anyMatch(pattern -> pattern.startsWith(name + "."));
-    if (!isIncluded || covers(strings(source.path("excludes")), name)) {
+    if (!sourceFilter.keeps(name)) {
       return Origin.NOT_IN_SOURCE;
     }
     if (copyTargets.contains(name) || (settings.omitsVectors() && type.endsWith("_vector"))) {
       return Origin.GATHERED;
     }
     return mode.equals("synthetic") ? Origin.SYNTHETIC_SOURCE : Origin.SOURCE;
-  }
-
-  /** Whether a pattern names the field or an object that holds it. */
-  private static boolean covers(List<String> patterns, String name) {
-    return patterns.stream()
-        .anyMatch(
-            pattern -> Wildcards.matches(pattern, name) || Wildcards.matches(pattern + ".*", name));
   }
 
   private Set<String> declaredLists() {

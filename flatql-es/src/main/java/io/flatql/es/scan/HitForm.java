@@ -181,7 +181,8 @@ final class HitForm {
     scan.searches().checked(page.envelope());
     if (page.rows().rowCount() > 0 && !unreadable.isEmpty()) {
       throw cannotRead(
-          unreadable.get(0), "it is not in _source, and has neither doc values nor a stored value");
+          unreadable.get(0),
+          "it is not in _source, and no doc value or stored value can stand in for it");
     }
     for (int i = 0; i < flags.size(); i++) {
       if (Arrays.stream(((LongVector) page.rows().column(fetched.size() + i)).values())

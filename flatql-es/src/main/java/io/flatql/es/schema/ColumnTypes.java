@@ -70,6 +70,12 @@ final class ColumnTypes {
           .forEach(
               (name, field) -> members.computeIfAbsent(name, key -> new ArrayList<>()).add(field));
     }
+    // Only _source says which object a value belongs to, and NULL would be untrue.
+    if (nestedFields.stream().allMatch(nested -> nested.origin().isInSource())) {
+      members
+          .values()
+          .removeIf(fields -> fields.stream().anyMatch(field -> !field.origin().isInSource()));
+    }
     return new StructType(
         Exprs.map(
             members.entrySet(),

@@ -35,6 +35,7 @@ import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A table of indices as one attempt at a statement sees it: its columns' types do not change. */
@@ -119,6 +120,16 @@ final class IndexTable implements SourceTable, ResolvedTable {
         && named.requiredLists().add(name)) {
       throw replan(name + " is used as a list");
     }
+  }
+
+  @Override
+  public boolean hasMultiField(TableColumn column, String member, String name) {
+    return schema.fields(column.name()).stream()
+        .flatMap(nested -> Stream.ofNullable(nested.members().get(member)))
+        .flatMap(field -> field.subFields().stream())
+        .anyMatch(
+            subField ->
+                subField.name().equalsIgnoreCase(column.name() + "." + member + "." + name));
   }
 
   @Override

@@ -29,7 +29,9 @@ final class FullText {
             .orElseThrow(
                 () ->
                     Faults.invalid(
-                        "The first argument of " + call.name() + " must be a field of an index",
+                        "The first argument of "
+                            + call.name()
+                            + " must be one field of an index, without single quotes, and not a member of a nested object",
                         call.span()));
     String words = text(call.arguments().get(1), place);
     return ask(field.source(), new SourcePredicate.Match(field.column(), words, phrase));

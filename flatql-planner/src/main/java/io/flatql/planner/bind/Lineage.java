@@ -1,7 +1,9 @@
 package io.flatql.planner.bind;
 
 import io.flatql.planner.catalog.TableColumn;
+import io.flatql.planner.expression.Call;
 import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Symbol;
 import java.util.HashMap;
 import java.util.Map;
@@ -15,6 +17,13 @@ final class Lineage {
 
   /** A column of a table. */
   record Origin(Source source, TableColumn column) {}
+
+  /** A member of the objects in a table's nested column. */
+  record Member(Origin nested, String name) {
+    boolean hasMultiField(String multiField) {
+      return nested.source().table().hasMultiField(nested.column(), name, multiField);
+    }
+  }
 
   /** A step of the plan across which columns get new symbols. */
   final class Passage {
@@ -55,6 +64,15 @@ final class Lineage {
 
   Optional<Origin> of(Expr expr) {
     return expr instanceof Symbol ? Optional.ofNullable(origins.get(expr)) : Optional.empty();
+  }
+
+  Optional<Member> memberOf(Expr expr) {
+    return expr instanceof Call call
+            && call.name().equals("struct_extract")
+            && call.arguments().get(1) instanceof Literal field
+            && field.value() instanceof String name
+        ? of(call.arguments().get(0)).map(nested -> new Member(nested, name))
+        : Optional.empty();
   }
 
   boolean isDocumentId(Expr expr) {

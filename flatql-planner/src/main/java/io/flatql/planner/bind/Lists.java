@@ -3,7 +3,6 @@ package io.flatql.planner.bind;
 import io.flatql.planner.catalog.ReplanException;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
-import io.flatql.planner.expression.Call;
 import io.flatql.planner.expression.Case;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.IsNull;
@@ -40,7 +39,7 @@ final class Lists {
         .lineage
         .of(value)
         .ifPresent(origin -> origin.source().table().requireList(origin.column()));
-    return isMappedMember(value, binding.lineage) ? listOfOne(value, binding) : value;
+    return binding.lineage.memberOf(value).isPresent() ? listOfOne(value, binding) : value;
   }
 
   /** As {@link #require}, but a text column under list_slice could mean either, and is refused. */
@@ -75,13 +74,6 @@ final class Lists {
     return value.type() == ScalarType.NULL
         ? Literal.nullOf(new ListType(ScalarType.NULL))
         : require(value, binding);
-  }
-
-  /** Whether the value is a member of a nested object, which holds one value in every document. */
-  private static boolean isMappedMember(Expr value, Lineage lineage) {
-    return value instanceof Call call
-        && call.name().equals("struct_extract")
-        && lineage.of(call.arguments().get(0)).isPresent();
   }
 
   private static boolean isMapped(Lineage.Origin origin) {

@@ -6,6 +6,7 @@ import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.syntax.Identifier;
+import io.flatql.planner.type.StructType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -76,7 +77,20 @@ final class NameResolver {
     return follow(path, level::findAlias)
         .or(() -> column)
         .or(() -> findRow(block.scope))
-        .or(() -> findQualifiedAlias(level));
+        .or(() -> findQualifiedAlias(level))
+        .or(() -> findInElement(block.scope));
+  }
+
+  /** {@code item.price} after {@code UNNEST(items) AS item}, which leaves the column unnamed. */
+  private Optional<Expr> findInElement(Scope scope) {
+    return parts.size() == 1
+        ? Optional.empty()
+        : scope
+            .named(parts.get(0).text())
+            .find("unnest")
+            .map(Column::value)
+            .filter(element -> element.type() instanceof StructType)
+            .flatMap(element -> member(element, Spelling.dotted(afterQualifier())));
   }
 
   private Optional<Expr> findColumn(Scope scope) {
@@ -118,7 +132,14 @@ final class NameResolver {
   private Optional<Expr> member(Expr owner, String rest) {
     Optional<Expr> member =
         follow(rest, name -> Structs.field(owner, name, binding).map(Column::value))
-            .or(() -> binding.lineage.of(owner).flatMap(origin -> subField(origin, rest)));
+            .or(() -> binding.lineage.of(owner).flatMap(origin -> subField(origin, rest)))
+            .or(
+                () ->
+                    binding
+                        .lineage
+                        .memberOf(owner)
+                        .filter(nested -> nested.hasMultiField(rest))
+                        .map(nested -> owner));
     if (member.isEmpty() && missingField == null) {
       missingField = Structs.noSuchField(owner, rest);
     }

@@ -56,9 +56,14 @@ final class Structs {
       List<String> known = Exprs.map(struct.fields(), StructType.Field::name);
       return QueryException.unknown(ErrorCode.UNKNOWN_COLUMN, "field", name, known, Span.NONE);
     }
-    String hint = value.type() instanceof ListType ? ". Use UNNEST to reach its elements" : "";
+    if (value.type() instanceof ListType) {
+      return new QueryException(
+          ErrorCode.UNKNOWN_COLUMN,
+          "%s is a LIST and has no field \"%s\". Use UNNEST to reach its elements, as in CROSS JOIN UNNEST(%1$s) AS t(item), and then item.%2$s"
+              .formatted(value, name));
+    }
     return new QueryException(
         ErrorCode.UNKNOWN_COLUMN,
-        value + " is of type " + value.type() + " and has no field \"" + name + "\"" + hint);
+        value + " is of type " + value.type() + " and has no field \"" + name + "\"");
   }
 }

@@ -31,6 +31,11 @@ public interface Table {
    */
   default void requireList(TableColumn column) {}
 
+  /** Whether {@code member.name} is another name for that member of a column of structs. */
+  default boolean hasMultiField(TableColumn column, String member, String name) {
+    return false;
+  }
+
   /** What DESCRIBE says of a column beside its type. */
   default Storage storage(TableColumn column) {
     return new Storage("", "");
