@@ -18,22 +18,6 @@ import org.jspecify.annotations.Nullable;
 public final class ArrowBatches {
   private ArrowBatches() {}
 
-  /**
-   * Copies a batch into a new root, which the caller must close.
-   *
-   * @param schema what {@link ArrowTypes#schema} gives for the batch's types
-   */
-  public static VectorSchemaRoot toRoot(Batch batch, Schema schema, BufferAllocator allocator) {
-    VectorSchemaRoot root = VectorSchemaRoot.create(schema, allocator);
-    try {
-      load(batch, root, allocator);
-      return root;
-    } catch (RuntimeException e) {
-      root.close();
-      throw e;
-    }
-  }
-
   /** Replaces the rows of a root whose schema {@link ArrowTypes#schema} made. */
   public static void load(Batch batch, VectorSchemaRoot root, BufferAllocator allocator) {
     try (ArrowRecordBatch encoded =

@@ -41,11 +41,6 @@ public final class HashJoinOperator implements Operator {
     }
   }
 
-  public HashJoinOperator(
-      Join node, Operator left, Operator right, boolean buildLeft, ExecutionContext context) {
-    this(node, left, right, buildLeft, symbol -> true, context);
-  }
-
   /** A join that gives only the wanted ones of its columns. */
   public HashJoinOperator(
       Join node,

@@ -121,10 +121,6 @@ public final class Kernels {
     return any ? vector.gather(rows, rows.length) : vector;
   }
 
-  public static long[] longs(Batch arguments, int position) {
-    return ((LongVector) arguments.column(position)).values();
-  }
-
   public static double[] doubles(Batch arguments, int position) {
     return ((DoubleVector) arguments.column(position)).values();
   }

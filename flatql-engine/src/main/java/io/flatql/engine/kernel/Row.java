@@ -17,7 +17,7 @@ import java.math.BigDecimal;
 /** A cursor over the arguments of a call. Arguments are numbered from 0. */
 public final class Row {
   /** The most that one call may add to the size of one batch. */
-  public static final long MOST_RESULT_BYTES = 128L << 20;
+  private static final long MOST_RESULT_BYTES = 128L << 20;
 
   private final Vector[] arguments;
   private final int count;

@@ -67,7 +67,7 @@ public record Signature(
   }
 
   /** The signature as the manual and error messages show it. */
-  public String describe(String name) {
+  String describe(String name) {
     String rest = variadic ? ", ..." : "";
     return name + "(" + Exprs.join(parameters, ", ") + rest + ") -> " + resultLabel;
   }

@@ -40,7 +40,7 @@ public final class RowOrder {
   }
 
   /** The memory that sorting so many rows takes, the result included. */
-  public static long bytesToSort(long rows) {
+  static long bytesToSort(long rows) {
     return rows * 2 * (Long.BYTES + Integer.BYTES);
   }
 
@@ -49,13 +49,13 @@ public final class RowOrder {
   }
 
   /** The first row of sorted keys, from {@code from} on, that is not before the bound. */
-  public int lowerBound(Batch keys, int from, Batch boundKeys, int boundRow) {
+  int lowerBound(Batch keys, int from, Batch boundKeys, int boundRow) {
     return Bisection.first(
         from, keys.rowCount(), row -> compare(keys, row, boundKeys, boundRow) >= 0);
   }
 
   /** The first row of sorted keys, from {@code from} on, that is after the bound. */
-  public int upperBound(Batch keys, int from, Batch boundKeys, int boundRow) {
+  int upperBound(Batch keys, int from, Batch boundKeys, int boundRow) {
     return Bisection.first(
         from, keys.rowCount(), row -> compare(keys, row, boundKeys, boundRow) > 0);
   }

@@ -1,20 +1,11 @@
 package io.flatql.engine.source;
 
-/**
- * How much of a read its consumer expects to take. A source fetches that many rows first, and more,
- * in growing pages, only when asked.
- *
- * @param isLimit whether the consumer is certain to take no more
- */
-public record Demand(long rows, boolean isLimit) {
-  public static final Demand ALL = new Demand(Long.MAX_VALUE, true);
+/** The most rows that the consumer of a read takes. A source may give more, but never needs to. */
+public record Demand(long rows) {
+  public static final Demand ALL = new Demand(Long.MAX_VALUE);
 
   public static Demand atMost(long rows) {
-    return new Demand(rows, true);
-  }
-
-  public static Demand about(long rows) {
-    return new Demand(rows, false);
+    return new Demand(rows);
   }
 
   public boolean isAll() {

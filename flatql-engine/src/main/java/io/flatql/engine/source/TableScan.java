@@ -33,10 +33,13 @@ public interface TableScan {
     return List.of();
   }
 
-  /** Reads the rows in any order. */
+  /** Reads the rows in any order. It may end once it has given as many as are demanded. */
   Operator read(Demand demand);
 
-  /** Reads the rows in exactly this order, if the source can do so without reading them all. */
+  /**
+   * Reads the demanded number of first rows in exactly this order, if the source can find them
+   * itself.
+   */
   default Optional<Operator> readSorted(List<SortKey> order, Demand demand) {
     return Optional.empty();
   }

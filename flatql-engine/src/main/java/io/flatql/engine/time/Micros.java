@@ -58,7 +58,7 @@ public final class Micros {
     return type == TIMESTAMP_NS ? Math.floorMod(units, NANOS) : 0;
   }
 
-  public static long days(long micros) {
+  static long days(long micros) {
     return Math.floorDiv(micros, MICROS_PER_DAY);
   }
 
@@ -66,7 +66,7 @@ public final class Micros {
     return LocalDate.ofEpochDay(days(micros));
   }
 
-  public static long timeOfDay(long micros) {
+  static long timeOfDay(long micros) {
     return Math.floorMod(micros, MICROS_PER_DAY);
   }
 

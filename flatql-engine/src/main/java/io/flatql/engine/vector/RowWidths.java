@@ -31,11 +31,6 @@ public final class RowWidths {
     widest += fixed;
   }
 
-  /** A size that no row exceeds. */
-  public long widest() {
-    return widest;
-  }
-
   /** The size of a row. Row -1 is all NULL. */
   public long of(int row) {
     long size = fixed;

@@ -69,14 +69,6 @@ public final class StructVector extends Vector {
       fields = Exprs.map(type.fields(), field -> VectorBuilder.of(field.type(), capacity));
     }
 
-    public VectorBuilder field(int index) {
-      return fields.get(index);
-    }
-
-    public void endRow() {
-      claim(1);
-    }
-
     @Override
     public StructVector build() {
       return new StructVector(
@@ -98,7 +90,7 @@ public final class StructVector extends Vector {
       for (int i = 0; i < fields.size(); i++) {
         fields.get(i).appendValue(((Map<?, ?>) value).get(struct.fields().get(i).name()));
       }
-      endRow();
+      claim(1);
     }
 
     @Override

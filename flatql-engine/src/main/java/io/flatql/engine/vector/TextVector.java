@@ -114,7 +114,7 @@ public final class TextVector extends Vector {
     }
 
     /** Makes room for that many bytes of text in all. */
-    public void expectBytes(long size) {
+    void expectBytes(long size) {
       if (size > bytes.length) {
         bytes = Arrays.copyOf(bytes, grown(0, size));
       }

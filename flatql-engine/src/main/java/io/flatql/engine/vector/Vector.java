@@ -108,7 +108,7 @@ public abstract sealed class Vector
   public abstract long byteSize(int from, int count);
 
   /** The memory that holding on to the vector takes, spare capacity included. */
-  public final long retainedBytes() {
+  final long retainedBytes() {
     long arrays = arrayBytes();
     long taken =
         arrays < HEAP_REGION_BYTES / 2

@@ -58,14 +58,14 @@ public final class WideVector extends Vector {
   }
 
   /** An interval's length in whole days, by which, and then by its remainder, intervals compare. */
-  public long intervalDays(int row) {
+  private long intervalDays(int row) {
     return (long) (int) low(row) * Interval.DAYS_PER_MONTH
         + (low(row) >> 32)
         + Math.floorDiv(high(row), Interval.MICROS_PER_DAY);
   }
 
   /** The microseconds of an interval beyond {@link #intervalDays}. */
-  public long intervalRemainder(int row) {
+  private long intervalRemainder(int row) {
     return Math.floorMod(high(row), Interval.MICROS_PER_DAY);
   }
 
@@ -128,14 +128,14 @@ public final class WideVector extends Vector {
       words[2 * row + 1] = high;
     }
 
-    public void append(Interval interval) {
+    private void append(Interval interval) {
       append(
           ((long) interval.days() << 32) | Integer.toUnsignedLong(interval.months()),
           interval.micros());
     }
 
     /** Appends a decimal that the type holds without rounding. */
-    public void append(BigDecimal decimal) {
+    private void append(BigDecimal decimal) {
       BigInteger unscaled =
           decimal.movePointRight(((DecimalType) type()).scale()).toBigIntegerExact();
       append(unscaled.longValue(), unscaled.shiftRight(Long.SIZE).longValue());

@@ -75,8 +75,7 @@ class ArrowBatchesTest {
   @Test
   void everyTypeSurvivesArrowsOwnVectors() {
     for (Batch batch : List.of(rows.batch(), rows.batch().slice(3, 1), Batch.empty(rows.types()))) {
-      try (VectorSchemaRoot root =
-          ArrowBatches.toRoot(batch, ArrowTypes.schema(NAMES, rows.types()), allocator)) {
+      try (VectorSchemaRoot root = loaded(batch, NAMES, rows.types())) {
         assertThat(Rows.valuesOf(ArrowBatches.fromRoot(root, null)))
             .isEqualTo(Rows.valuesOf(batch));
       }
@@ -102,9 +101,7 @@ class ArrowBatchesTest {
                 Exprs.map(types, type -> new Symbol("column", type)),
                 List.of(Collections.nCopies(types.size(), null), values))
             .batch();
-    try (VectorSchemaRoot root =
-        ArrowBatches.toRoot(
-            batch, ArrowTypes.schema(NAMES.subList(0, types.size()), types), allocator)) {
+    try (VectorSchemaRoot root = loaded(batch, NAMES.subList(0, types.size()), types)) {
       assertThat(root.getFieldVectors()).allMatch(vector -> vector.isNull(0));
       assertThat(root.getFieldVectors())
           .map(vector -> vector.getObject(1).toString())
@@ -238,5 +235,11 @@ class ArrowBatchesTest {
 
   private static byte[] utf8(String text) {
     return text.getBytes(StandardCharsets.UTF_8);
+  }
+
+  private VectorSchemaRoot loaded(Batch batch, List<String> names, List<SqlType> types) {
+    VectorSchemaRoot root = VectorSchemaRoot.create(ArrowTypes.schema(names, types), allocator);
+    ArrowBatches.load(batch, root, allocator);
+    return root;
   }
 }

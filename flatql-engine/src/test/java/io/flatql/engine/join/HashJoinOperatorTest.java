@@ -92,7 +92,12 @@ class HashJoinOperatorTest {
         Contexts.of(new MemoryBudget(Contexts.AMPLE_MEMORY), 5, null, 0)) {
       Operator join =
           new HashJoinOperator(
-              node(JoinKind.LEFT, condition), source(leftRows), source(rightRows), false, context);
+              node(JoinKind.LEFT, condition),
+              source(leftRows),
+              source(rightRows),
+              false,
+              symbol -> true,
+              context);
       assertThat(OperatorHarness.drain(join))
           .isEqualTo(
               NaiveJoin.rows(
@@ -115,6 +120,7 @@ class HashJoinOperatorTest {
                   source(left.rows(3, 2, 1, random), 1),
                   source(right.rows(2, 2, 1, random), 1),
                   buildLeft,
+                  symbol -> true,
                   context)) {
         assertThatThrownBy(() -> OperatorHarness.drain(join))
             .hasMessageContaining("More than one row");
@@ -133,6 +139,7 @@ class HashJoinOperatorTest {
               probe,
               BatchesOperator.empty(List.of(right.key())),
               false,
+              symbol -> true,
               context);
       assertThat(join.next()).isNull();
     }
@@ -178,6 +185,7 @@ class HashJoinOperatorTest {
               source(probes),
               source(skewed, 500),
               false,
+              symbol -> true,
               context);
       Map<Object, Long> rowsByLeftKey =
           OperatorHarness.drain(join).stream()
@@ -234,7 +242,8 @@ class HashJoinOperatorTest {
             seed,
             List.of(leftRows, rightRows),
             (inputs, context) ->
-                new HashJoinOperator(node, inputs.get(0), inputs.get(1), buildLeft, context))
+                new HashJoinOperator(
+                    node, inputs.get(0), inputs.get(1), buildLeft, symbol -> true, context))
         .givesInAnyOrder(
             NaiveJoin.rows(
                 kind, leftRows, rightRows, NaiveJoin.matches(leftRows, rightRows, condition)));

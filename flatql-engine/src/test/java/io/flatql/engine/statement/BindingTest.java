@@ -256,7 +256,12 @@ class BindingTest {
 
   private static BoundQuery bind(String sql, Parameters parameters) {
     return Binder.bind(
-        SqlParser.statement(sql), new Orders(), FunctionRegistry.standard(), parameters, NOW);
+        SqlParser.statement(sql),
+        new Orders(),
+        FunctionRegistry.standard(),
+        parameters,
+        NOW,
+        () -> {});
   }
 
   /** A catalog of one table that behaves like an index. */

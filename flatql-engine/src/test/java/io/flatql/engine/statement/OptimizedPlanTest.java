@@ -95,8 +95,10 @@ class OptimizedPlanTest {
 
   private static String plan(String sql) {
     BoundQuery bound =
-        Binder.bind(SqlParser.statement(sql), TABLES, FUNCTIONS, Parameters.NONE, Instant.EPOCH);
-    String printed = PlanPrinter.print(new Optimizer(FUNCTIONS).optimize(bound.relation()).plan());
+        Binder.bind(
+            SqlParser.statement(sql), TABLES, FUNCTIONS, Parameters.NONE, Instant.EPOCH, () -> {});
+    String printed =
+        PlanPrinter.print(new Optimizer(FUNCTIONS, () -> {}).optimize(bound.relation()).plan());
     return printed.lines().map(String::strip).collect(Collectors.joining(" > "));
   }
 

@@ -28,7 +28,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Parses dates by a mapping's {@code format}: the first of its alternatives that fits. */
-public final class DateFormats {
+final class DateFormats {
   private static final Pattern EPOCH = Pattern.compile("-?\\d{1,19}(\\.\\d*)?");
   private static final int NANO_DIGITS = 9;
 
@@ -57,7 +57,7 @@ public final class DateFormats {
   }
 
   /** The formats of a field. An empty locale is English. */
-  public static DateFormats of(String format, String locale) {
+  static DateFormats of(String format, String locale) {
     if (KNOWN.size() > MOST_KNOWN) {
       KNOWN.clear();
     }
@@ -72,7 +72,7 @@ public final class DateFormats {
   }
 
   /** The instant, or null if no alternative fits. */
-  public @Nullable Instant parse(String text) {
+  @Nullable Instant parse(String text) {
     for (Parser alternative : alternatives) {
       try {
         Instant instant = alternative.parse(text);

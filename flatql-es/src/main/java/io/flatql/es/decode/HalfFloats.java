@@ -1,7 +1,7 @@
 package io.flatql.es.decode;
 
 /** The precision of a {@code half_float} field. */
-public final class HalfFloats {
+final class HalfFloats {
   private static final float LARGEST = 65_504;
   private static final int FRACTION_BITS = 10;
   private static final int LEAST_EXPONENT = -14;
@@ -9,7 +9,7 @@ public final class HalfFloats {
   private HalfFloats() {}
 
   /** The nearest half-precision value, ties to even. */
-  public static float round(float value) {
+  static float round(float value) {
     int step = Math.max(Math.getExponent(value), LEAST_EXPONENT) - FRACTION_BITS;
     float rounded = (float) Math.scalb(Math.rint(Math.scalb((double) value, -step)), step);
     return Math.abs(rounded) > LARGEST ? Math.copySign(Float.POSITIVE_INFINITY, value) : rounded;

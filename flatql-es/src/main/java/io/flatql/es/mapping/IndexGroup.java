@@ -42,10 +42,6 @@ public record IndexGroup(List<ConcreteIndex> indices) {
     return indices.stream().map(ConcreteIndex::name).toList();
   }
 
-  public int shards() {
-    return indices.stream().mapToInt(ConcreteIndex::shards).sum();
-  }
-
   /** The strictest of the indices' limits, such as {@link ConcreteIndex#maxResultWindow}. */
   public int least(ToIntFunction<ConcreteIndex> limit) {
     return indices.stream().mapToInt(limit).min().orElseThrow();

@@ -210,9 +210,10 @@ class PushdownTest {
                   session,
                   functions,
                   Parameters.NONE,
-                  Instant.EPOCH)
+                  Instant.EPOCH,
+                  () -> {})
               .relation();
-      PlanNode node = new Optimizer(functions).optimize(bound).plan();
+      PlanNode node = new Optimizer(functions, () -> {}).optimize(bound).plan();
       while (!(node instanceof Filter filter && filter.input() instanceof Scan scan)) {
         node = node.children().get(0);
       }

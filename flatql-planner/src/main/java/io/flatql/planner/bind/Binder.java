@@ -15,18 +15,9 @@ public final class Binder {
    * Binds a statement. An {@code EXPLAIN} is bound as the query that it explains.
    *
    * @param now the value of {@code now()} throughout the statement
+   * @param checkpoint is run often, and stops the binding if it throws
    * @throws ReplanException if the statement must be bound again to a corrected catalog
    */
-  public static BoundQuery bind(
-      SqlStatement statement,
-      Catalog catalog,
-      Functions functions,
-      Parameters parameters,
-      Instant now) {
-    return bind(statement, catalog, functions, parameters, now, () -> {});
-  }
-
-  /** Binds a statement, running the checkpoint often, and stops if it throws. */
   public static BoundQuery bind(
       SqlStatement statement,
       Catalog catalog,

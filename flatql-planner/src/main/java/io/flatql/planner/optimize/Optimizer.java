@@ -16,10 +16,6 @@ public final class Optimizer {
   private final Simplifier simplifier;
   private final PushDownFilters filters;
 
-  public Optimizer(Functions functions) {
-    this(functions, () -> {});
-  }
-
   /** An optimiser that runs the checkpoint often, and stops if it throws. */
   public Optimizer(Functions functions, Runnable checkpoint) {
     this.checkpoint = checkpoint;

@@ -14,9 +14,6 @@ import java.util.List;
 public record AsofJoin(
     JoinKind kind, PlanNode left, PlanNode right, Comparison match, Expr condition)
     implements PlanNode {
-  public AsofJoin with(PlanNode newLeft, PlanNode newRight) {
-    return new AsofJoin(kind, newLeft, newRight, match, condition);
-  }
 
   @Override
   public List<Symbol> outputs() {

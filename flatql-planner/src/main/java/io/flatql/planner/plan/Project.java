@@ -7,10 +7,6 @@ import java.util.Map;
 
 /** Computes exactly these columns. A symbol that maps to itself passes through. */
 public record Project(PlanNode input, Map<Symbol, Expr> assignments) implements PlanNode {
-  /** Only the given columns of the input. */
-  public static Project keeping(PlanNode input, List<Symbol> columns) {
-    return new Project(input, Plans.zip(columns, columns));
-  }
 
   /** All columns of the input, and more. */
   public static Project extending(PlanNode input, Map<Symbol, ? extends Expr> added) {

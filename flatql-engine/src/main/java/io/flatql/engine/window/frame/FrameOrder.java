@@ -1,7 +1,7 @@
 package io.flatql.engine.window.frame;
 
 /** Finds the rows of a frame by their rank in some order. */
-public interface FrameOrder {
+interface FrameOrder {
   /** Turns to one frame, and returns the number of its rows. */
   int moveTo(Frames frames, int row);
 
