@@ -123,6 +123,27 @@ class FetchPlanningTest {
   }
 
   @Test
+  void conditionalAggregatesComeBackAsOneRowPerValueOfTheirConditions() {
+    String sql =
+        "SELECT count(*) FILTER (WHERE shop < 9), sum(CASE WHEN shop = 1 THEN amount ELSE 2 END) FROM plan_sales a";
+    assertThat(run(sql).fetch("a").rows()).isEqualTo(SHOPS);
+  }
+
+  @Test
+  void theGreatestStringIsFoundBySorting() {
+    assertThat(run("SELECT max(code) FROM plan_sales a").fetch("a").rows()).isEqualTo(1);
+  }
+
+  @Test
+  void keysReachEitherOfTwoColumns() {
+    Explain explain =
+        run(
+            "SELECT a.id FROM plan_shops s JOIN plan_sales a ON a.shop = s.id OR a.amount = s.id WHERE s.city = 'city7'");
+    assertThat(explain.engineSteps()).contains("hash join");
+    assertThat(explain.fetch("a").rows()).isLessThan(50);
+  }
+
+  @Test
   void factsThatAreOnlySummedComeBackAsOneRowPerKey() {
     assertThat(
             run("SELECT s.city, count(*), sum(a.amount)" + JOIN + " GROUP BY s.city")

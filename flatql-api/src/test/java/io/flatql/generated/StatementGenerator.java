@@ -216,12 +216,21 @@ public final class StatementGenerator {
                     !other.isList()
                         && (other.kind() == ValueKind.INTEGER || other.kind() == ValueKind.DOUBLE))
             .orElse(new Term("1", ValueKind.INTEGER));
-    return switch (dice.below(anyKind ? 9 : 6)) {
+    return switch (dice.below(anyKind ? 11 : 6)) {
       case 0, 1 -> new Term("count(*)", ValueKind.BIGINT);
       case 2 -> new Term("count(" + column + ")", ValueKind.BIGINT);
       case 3 -> new Term(dice.pick("min(", "max(") + column + ")", column.kind());
       case 4, 5 -> new Term("sum(" + number + ")", number.kind());
       case 6 -> new Term("round(avg(" + number + ") + 0.00003, 3)", ValueKind.DOUBLE);
+      case 9, 10 ->
+          new Term(
+              "%s(CASE WHEN %s THEN %s%s END)"
+                  .formatted(
+                      dice.pick("sum", "count"),
+                      scope.condition(0),
+                      number,
+                      dice.pick("", " ELSE 0", " ELSE 2")),
+              number.kind());
       case 7 -> new Term("count(DISTINCT " + column + ")", ValueKind.BIGINT);
       default ->
           column.kind() == ValueKind.BIGINT

@@ -14,6 +14,7 @@ import io.flatql.planner.expression.Cast;
 import io.flatql.planner.expression.Comparison;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.expression.InList;
 import io.flatql.planner.expression.KeyFilter;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Symbol;
@@ -95,7 +96,22 @@ public final class KeyFlow {
     }
     return key.left().equals(any.element())
         ? keyFilter(read(), key.right(), any.list(), key.operator().seesNulls())
+            .map(this::onEachAlternative)
         : Optional.empty();
+  }
+
+  /** No source can search a list that is made of columns, but it can search each of them. */
+  private Expr onEachAlternative(Expr filter) {
+    if (!(filter instanceof KeyFilter hint
+            && hint.key() instanceof Call list
+            && list.name().equals("list_value"))
+        || dryRun
+        || hint.keys().total() > Sizes.of(context.options()).page()) {
+      return filter;
+    }
+    List<Expr> keys =
+        Exprs.map(hint.keys().values(), key -> new Literal(key, list.arguments().get(0).type()));
+    return Exprs.or(Exprs.map(list.arguments(), (Expr column) -> new InList(column, keys)));
   }
 
   private Optional<Expr> keyFilter(Operator input, Expr key, Expr targetKey, boolean nullMatches) {

@@ -4,8 +4,10 @@ import io.flatql.engine.aggregate.AggregateOperator;
 import io.flatql.engine.operator.Operator;
 import io.flatql.engine.operator.ProjectOperator;
 import io.flatql.engine.source.TableScan;
+import io.flatql.planner.expression.AggregateCall;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.expression.SortKey;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.Aggregate;
 import io.flatql.planner.plan.FilteredScan;
@@ -13,6 +15,7 @@ import io.flatql.planner.plan.PlanNode;
 import io.flatql.planner.plan.Plans;
 import io.flatql.planner.plan.Project;
 import io.flatql.planner.plan.Unnest;
+import io.flatql.planner.type.ScalarType;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
@@ -39,7 +42,10 @@ final class Aggregations {
     Optional<Operator> cheaper = Optional.empty();
     if (runner.context().options().pushdown()) {
       Optional<FilteredScan> scan = FilteredScan.of(aggregate.input());
-      cheaper = scan.isPresent() ? inSource(aggregate, scan.get()) : beforeJoins(aggregate);
+      cheaper =
+          scan.isPresent()
+              ? bySorting(aggregate, scan.get()).or(() -> inSource(aggregate, scan.get()))
+              : beforeJoins(aggregate);
     }
     return cheaper.orElseGet(
         () -> {
@@ -48,6 +54,23 @@ final class Aggregations {
           return new AggregateOperator(
               input, aggregate.keys(), aggregate.calls(), runner.context());
         });
+  }
+
+  /** The cluster has no minimum or maximum of strings, but it can sort by them. */
+  private Optional<Operator> bySorting(Aggregate aggregate, FilteredScan scan) {
+    AggregateCall call =
+        aggregate.calls().size() == 1 ? aggregate.calls().values().iterator().next() : null;
+    if (call == null
+        || !aggregate.keys().isEmpty()
+        || !call.isPlain()
+        || !(call.name().equals("min") || call.name().equals("max"))
+        || call.type() != ScalarType.VARCHAR) {
+      return Optional.empty();
+    }
+    List<SortKey> order =
+        List.of(new SortKey(call.arguments().get(0), call.name().equals("max"), false));
+    return FirstRows.fromSource(runner, scan, Plans.symbolsRead(aggregate), order, 1)
+        .map(first -> new AggregateOperator(first, Map.of(), aggregate.calls(), runner.context()));
   }
 
   private Optional<Operator> inSource(Aggregate aggregate, FilteredScan scan) {
@@ -69,7 +92,7 @@ final class Aggregations {
     Set<Symbol> columns = Exprs.symbols(asWritten);
     boolean addsKeys = asWritten.size() > Set.copyOf(aggregate.keys().values()).size();
     Optional<Operator> pushed =
-        !addsKeys || columns.size() == 1 || formFewGroups(scan, columns)
+        !addsKeys || formFewGroups(scan, columns)
             ? push(aggregate, steps, ways, asWritten)
             : Optional.empty();
     // A key that the source cannot compute is computed afterwards, from groups of the columns it

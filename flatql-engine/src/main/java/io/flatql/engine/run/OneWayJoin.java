@@ -7,6 +7,8 @@ import io.flatql.engine.operator.ConcatOperator;
 import io.flatql.engine.operator.Operator;
 import io.flatql.engine.spill.BatchStore;
 import io.flatql.engine.vector.Batch;
+import io.flatql.planner.expression.AnyElement;
+import io.flatql.planner.expression.Comparison;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Symbol;
@@ -59,7 +61,13 @@ final class OneWayJoin {
       boolean buildLeft,
       Set<Symbol> wanted) {
     boolean hasKeys =
-        !JoinKeys.of(join.condition(), left.layout(), right.layout()).keys().isEmpty();
+        !JoinKeys.of(join.condition(), left.layout(), right.layout()).keys().isEmpty()
+            || Exprs.conjuncts(join.condition()).stream()
+                .anyMatch(
+                    term ->
+                        term instanceof AnyElement any
+                            && any.test() instanceof Comparison test
+                            && test.operator() == Comparison.Operator.EQUAL);
     String kind =
         join.kind() == JoinKind.INNER ? "" : join.kind().name().toLowerCase(Locale.ROOT) + " ";
     runner.trace().engineStep(kind + (hasKeys ? "hash join" : "join without equal keys"));

@@ -3,6 +3,7 @@ package io.flatql.engine.run;
 import io.flatql.planner.catalog.Functions;
 import io.flatql.planner.coercion.Coercions;
 import io.flatql.planner.expression.AggregateCall;
+import io.flatql.planner.expression.Case;
 import io.flatql.planner.expression.Cast;
 import io.flatql.planner.expression.Coalesce;
 import io.flatql.planner.expression.Expr;
@@ -11,18 +12,20 @@ import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.Aggregate;
 import io.flatql.planner.type.ScalarType;
+import io.flatql.planner.type.SqlType;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /**
  * An aggregate split in two: counts, sums, minima and maxima over one table, which its source may
  * be able to compute, and the aggregate that finishes the job from those.
  */
 final class TwoStepAggregate {
+  private final List<Symbol> table;
   private final Functions functions;
   private final boolean nullable;
   private final Map<AggregateCall, Symbol> partials = new LinkedHashMap<>();
@@ -30,7 +33,8 @@ final class TwoStepAggregate {
   private final Map<Symbol, Expr> results = new LinkedHashMap<>();
   private final List<Expr> untouchedInputs = new ArrayList<>();
 
-  private TwoStepAggregate(Functions functions, boolean nullable) {
+  private TwoStepAggregate(List<Symbol> table, Functions functions, boolean nullable) {
+    this.table = table;
     this.functions = functions;
     this.nullable = nullable;
   }
@@ -42,10 +46,10 @@ final class TwoStepAggregate {
    */
   static Optional<TwoStepAggregate> of(
       Aggregate aggregate, List<Symbol> table, boolean nullable, Functions functions) {
-    TwoStepAggregate steps = new TwoStepAggregate(functions, nullable);
+    TwoStepAggregate steps = new TwoStepAggregate(table, functions, nullable);
     aggregate.keys().keySet().forEach(key -> steps.results.put(key, key));
     return aggregate.calls().entrySet().stream()
-            .allMatch(call -> steps.split(call.getKey(), call.getValue(), table))
+            .allMatch(call -> steps.split(call.getKey(), call.getValue()))
         ? Optional.of(steps)
         : Optional.empty();
   }
@@ -56,7 +60,10 @@ final class TwoStepAggregate {
     return calls;
   }
 
-  /** What the calls that stay whole read. The first step must group by the table's part of it. */
+  /**
+   * What the second step reads beside the partial results. The first step must group by the table's
+   * part of it.
+   */
   List<Expr> untouchedInputs() {
     return untouchedInputs;
   }
@@ -70,63 +77,107 @@ final class TwoStepAggregate {
     return results;
   }
 
-  private boolean split(Symbol result, AggregateCall call, List<Symbol> table) {
-    boolean overTable =
-        call.isPlain()
-            && call.arguments().size() <= 1
-            && call.arguments().stream().allMatch(argument -> isColumn(argument, table));
+  private boolean split(Symbol result, AggregateCall call) {
     boolean isExtreme =
         (call.name().equals("min") || call.name().equals("max")) && call.arguments().size() == 1;
-    if (overTable && call.name().equals("count")) {
-      results.put(result, count(call));
-    } else if (overTable && call.name().equals("sum")) {
-      results.put(result, Coercions.cast(merge("sum", partial(call)), call.type()));
-    } else if (overTable && isExtreme) {
-      results.put(result, merge(call.name(), partial(call)));
-    } else if (overTable && call.name().equals("avg") && call.type() == ScalarType.DOUBLE) {
-      Expr sum = merge("sum", partial(functions.aggregate("sum", call.arguments())));
-      Expr count = merge("sum", partial(functions.aggregate("count", call.arguments())));
-      results.put(
-          result,
-          functions.scalar(
-              "/",
-              Exprs.map(List.of(sum, count), part -> Coercions.cast(part, ScalarType.DOUBLE))));
-    } else if (call.distinct()
-        || (isExtreme && !overTable && Collections.disjoint(Exprs.symbols(call.inputs()), table))) {
+    Expr argument = call.arguments().isEmpty() ? Literal.of(1) : call.arguments().get(0);
+    boolean isSimple = !call.distinct() && call.order().isEmpty() && call.arguments().size() <= 1;
+    if (isSimple && isExtreme && isColumn(argument) && argument.type() != ScalarType.VARCHAR) {
+      results.put(result, merge(call.name(), partial(call.name(), argument), call));
+    } else if (call.distinct() || isExtreme) {
+      // Merging equal rows changes neither.
       untouchedInputs.addAll(call.inputs());
       finals.put(result, call);
       results.put(result, result);
+    } else if (!isSimple || !isAdditive(argument)) {
+      return false;
+    } else if (call.name().equals("count")) {
+      Expr count =
+          Coercions.cast(merge("sum", perGroup(argument, this::count), call), ScalarType.BIGINT);
+      results.put(result, new Coalesce(List.of(count, Literal.of(0))));
+    } else if (call.name().equals("sum") && argument.type().isNumeric()) {
+      results.put(
+          result, Coercions.cast(merge("sum", perGroup(argument, this::total), call), call.type()));
+    } else if (call.name().equals("avg")
+        && argument.type().isNumeric()
+        && call.type() == ScalarType.DOUBLE) {
+      List<Expr> parts =
+          List.of(
+              merge("sum", perGroup(argument, this::total), call),
+              merge("sum", perGroup(argument, this::count), call));
+      results.put(
+          result,
+          functions.scalar("/", Exprs.map(parts, part -> Coercions.cast(part, ScalarType.DOUBLE))));
     } else {
       return false;
     }
     return true;
   }
 
+  /**
+   * Whether the sum and count of the value over a group follow from those of the table's columns.
+   */
+  private boolean isAdditive(Expr value) {
+    return value instanceof Case choice
+        ? isAdditive(choice.otherwise())
+            && choice.branches().stream().allMatch(when -> isAdditive(when.result()))
+        : value instanceof Literal || isColumn(value);
+  }
+
   /** A column, perhaps widened: computing it for a row that a join would drop cannot fail. */
-  private static boolean isColumn(Expr argument, List<Symbol> table) {
-    if (argument instanceof Cast cast && cast.operand().type().isNumeric()) {
+  private boolean isColumn(Expr value) {
+    if (value instanceof Cast cast && cast.operand().type().isNumeric()) {
       return Coercions.commonType(cast.operand().type(), cast.type())
               .equals(Optional.of(cast.type()))
-          && isColumn(cast.operand(), table);
+          && isColumn(cast.operand());
     }
-    return argument instanceof Symbol column && table.contains(column);
+    return value instanceof Symbol column && table.contains(column);
   }
 
-  private Expr count(AggregateCall call) {
-    Expr counted = partial(call);
-    if (nullable && call.arguments().isEmpty()) {
-      counted = new Coalesce(List.of(counted, Literal.of(1)));
+  /**
+   * A group's rows all take one branch of a CASE, since the first step groups by its conditions.
+   */
+  private Expr perGroup(Expr value, UnaryOperator<Expr> ofBranch) {
+    if (!(value instanceof Case choice)) {
+      return ofBranch.apply(value);
     }
-    return new Coalesce(
-        List.of(Coercions.cast(merge("sum", counted), ScalarType.BIGINT), Literal.of(0)));
+    choice.branches().forEach(when -> untouchedInputs.add(when.condition()));
+    return new Case(
+        Exprs.map(
+            choice.branches(),
+            when -> new Case.When(when.condition(), perGroup(when.result(), ofBranch))),
+        perGroup(choice.otherwise(), ofBranch));
   }
 
-  private Symbol partial(AggregateCall call) {
-    return partials.computeIfAbsent(call, key -> new Symbol(key.toString(), key.type()));
+  private Expr count(Expr value) {
+    if (!(value instanceof Literal literal)) {
+      return partial("count", value);
+    }
+    if (literal.isNull()) {
+      return Literal.of(0);
+    }
+    return nullable ? new Coalesce(List.of(partial("count"), Literal.of(1))) : partial("count");
   }
 
-  private Symbol merge(String function, Expr partial) {
-    AggregateCall call = functions.aggregate(function, List.of(partial));
+  private Expr total(Expr value) {
+    if (!(value instanceof Literal)) {
+      return partial("sum", value);
+    }
+    SqlType type = functions.aggregate("sum", List.of(value)).type();
+    return Coercions.cast(
+        functions.scalar("*", List.of(Coercions.cast(value, type), count(value))), type);
+  }
+
+  private Symbol partial(String function, Expr... arguments) {
+    return partials.computeIfAbsent(
+        functions.aggregate(function, List.of(arguments)),
+        call -> new Symbol(call.toString(), call.type()));
+  }
+
+  private Symbol merge(String function, Expr partial, AggregateCall original) {
+    untouchedInputs.add(original.filter());
+    AggregateCall call =
+        functions.aggregate(function, List.of(partial)).with(false, original.filter(), List.of());
     Symbol merged = new Symbol(partial.toString(), call.type());
     finals.put(merged, call);
     return merged;

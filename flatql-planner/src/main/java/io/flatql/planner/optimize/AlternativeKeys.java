@@ -1,0 +1,70 @@
+package io.flatql.planner.optimize;
+
+import io.flatql.planner.expression.AnyElement;
+import io.flatql.planner.expression.Call;
+import io.flatql.planner.expression.Comparison;
+import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.expression.InList;
+import io.flatql.planner.expression.Or;
+import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.plan.Join;
+import io.flatql.planner.plan.JoinKeys;
+import io.flatql.planner.plan.PlanNode;
+import io.flatql.planner.type.ListType;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Gives a join on any of several columns a key that can be hashed: the list of those columns.
+ *
+ * <pre>
+ * l.k = r.a OR l.k = r.b   becomes   l.k = any element of [r.a, r.b]
+ * l.j = r.a OR l.k = r.b   stays: no one value is looked up
+ * </pre>
+ */
+final class AlternativeKeys {
+  private AlternativeKeys() {}
+
+  static PlanNode apply(PlanNode original) {
+    PlanNode plan = original.mapChildren(AlternativeKeys::apply);
+    if (!(plan instanceof Join join)) {
+      return plan;
+    }
+    List<Symbol> left = join.left().outputs();
+    List<Symbol> right = join.right().outputs();
+    List<Expr> terms =
+        Exprs.map(
+            Exprs.conjuncts(join.condition()),
+            term ->
+                asListKey(term, left, right).or(() -> asListKey(term, right, left)).orElse(term));
+    return join.with(join.left(), join.right(), Exprs.and(terms));
+  }
+
+  private static Optional<Expr> asListKey(
+      Expr term, List<Symbol> valueSide, List<Symbol> listSide) {
+    List<Expr> alternatives = alternatives(term);
+    List<Comparison> equalities =
+        alternatives.stream()
+            .flatMap(alternative -> JoinKeys.across(alternative, valueSide, listSide).stream())
+            .filter(comparison -> comparison.operator() == Comparison.Operator.EQUAL)
+            .toList();
+    if (equalities.size() < Math.max(2, alternatives.size())
+        || equalities.stream().map(Comparison::left).distinct().count() > 1) {
+      return Optional.empty();
+    }
+    Expr value = equalities.get(0).left();
+    Symbol element = new Symbol("element", value.type());
+    Expr list =
+        new Call(
+            "list_value", Exprs.map(equalities, Comparison::right), new ListType(value.type()));
+    return Optional.of(new AnyElement(list, element, Comparison.equal(element, value)));
+  }
+
+  private static List<Expr> alternatives(Expr term) {
+    if (term instanceof InList in) {
+      return Exprs.map(in.candidates(), candidate -> Comparison.equal(in.operand(), candidate));
+    }
+    return term instanceof Or or ? or.terms() : List.of();
+  }
+}
