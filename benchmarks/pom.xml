@@ -98,7 +98,7 @@
                 </goals>
                 <configuration>
                   <executable>${java.home}/bin/java</executable>
-                  <commandlineArgs>-classpath %classpath org.openjdk.jmh.Main -foe true ${jmh}</commandlineArgs>
+                  <commandlineArgs>-Dflatql.test.url=${flatql.test.url} -classpath %classpath org.openjdk.jmh.Main -foe true ${jmh}</commandlineArgs>
                 </configuration>
               </execution>
             </executions>

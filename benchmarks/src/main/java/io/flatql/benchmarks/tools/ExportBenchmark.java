@@ -8,14 +8,10 @@ import io.flatql.benchmarks.data.ShopOptions;
 import io.flatql.export.Export;
 import io.flatql.export.ExportResult;
 import io.flatql.export.Format;
-import io.flatql.jdbc.FlatQLDataSource;
 import io.flatql.testkit.TestCluster;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
@@ -32,14 +28,14 @@ import org.openjdk.jmh.annotations.TearDown;
 import org.openjdk.jmh.annotations.Warmup;
 import org.openjdk.jmh.infra.Blackhole;
 
-/** One join of all orders, in a small heap: streamed, read through JDBC, and exported. */
+/** One join of all orders, in a small heap: streamed, and exported. */
 @State(Scope.Benchmark)
 @BenchmarkMode(Mode.SingleShotTime)
 @OutputTimeUnit(TimeUnit.MILLISECONDS)
 @Fork(value = 1, jvmArgsAppend = "-Xmx256m")
 @Warmup(iterations = 2)
 @Measurement(iterations = 5)
-public class ToolsBenchmark {
+public class ExportBenchmark {
   private static final String JOIN =
       """
       SELECT o.order_id, o.status, o.amount, o.ordered_at, p.title, p.category
@@ -69,18 +65,6 @@ public class ToolsBenchmark {
       for (Row row : rows) {
         for (int i = 0; i < COLUMNS; i++) {
           cells.consume(row.get(i));
-        }
-      }
-    }
-  }
-
-  @Benchmark
-  public void jdbc(Blackhole cells) throws SQLException {
-    try (Connection connection = new FlatQLDataSource(flatql).getConnection()) {
-      ResultSet rows = connection.createStatement().executeQuery(JOIN);
-      while (rows.next()) {
-        for (int i = 1; i <= COLUMNS; i++) {
-          cells.consume(rows.getObject(i));
         }
       }
     }
