@@ -1,6 +1,7 @@
 package io.flatql.engine.sort;
 
 import io.flatql.engine.context.Cancellation;
+import io.flatql.engine.operator.Progress;
 import io.flatql.engine.vector.Batch;
 import io.flatql.engine.vector.DoubleVector;
 import io.flatql.engine.vector.ListVector;

@@ -1,5 +1,6 @@
 package io.flatql.engine.sort;
 
+import io.flatql.engine.operator.Progress;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

@@ -4,7 +4,6 @@ import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import java.math.BigInteger;
 import java.net.InetAddress;
-import java.net.UnknownHostException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -60,14 +59,13 @@ public final class IpBlock {
   }
 
   private static @Nullable BigInteger ipv6(String text) {
-    try {
-      // In brackets a text is only ever parsed, and never looked up as a host name.
-      byte[] bytes = InetAddress.getAllByName("[" + text + "]")[0].getAddress();
-      BigInteger address = new BigInteger(1, bytes);
-      return bytes.length * Byte.SIZE == BITS ? address : IPV4_BASE.add(address);
-    } catch (UnknownHostException e) {
+    InetAddress parsed = Ipv6.parse(text);
+    if (parsed == null) {
       return null;
     }
+    byte[] bytes = parsed.getAddress();
+    BigInteger address = new BigInteger(1, bytes);
+    return bytes.length * Byte.SIZE == BITS ? address : IPV4_BASE.add(address);
   }
 
   /** The number that up to three digits spell, or -1 if they do not or it is too great. */

@@ -1,7 +1,5 @@
 package io.flatql.engine.text;
 
-import io.flatql.planner.error.ErrorCode;
-import io.flatql.planner.error.QueryException;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -72,26 +70,17 @@ public final class LikePattern {
 
   /** Compiles a pattern, with an escape character or an empty text for none. */
   public LikePattern(String pattern, String escape, boolean ignoreCase) {
-    if (escape.codePointCount(0, escape.length()) > 1) {
-      throw new QueryException(ErrorCode.INVALID_VALUE, "ESCAPE takes one character, or none");
-    }
     this.ignoreCase = ignoreCase;
-    int escapeCharacter = escape.isEmpty() ? -1 : escape.codePointAt(0);
     StringBuilder segment = new StringBuilder();
-    boolean escaped = false;
-    for (int next : pattern.codePoints().toArray()) {
-      if (!escaped && next == '%' && next != escapeCharacter) {
+    for (int part : LikeSyntax.parts(pattern, escape)) {
+      if (part == LikeSyntax.ANY_TEXT) {
         segments.add(new Segment(segment));
         segment.setLength(0);
-      } else if (escaped || next != escapeCharacter) {
-        int literal = ignoreCase ? Character.toLowerCase(next) : next;
-        segment.appendCodePoint(!escaped && next == '_' ? ANY_CHARACTER : literal);
+      } else if (part == LikeSyntax.ANY_CHARACTER) {
+        segment.append(ANY_CHARACTER);
+      } else {
+        segment.appendCodePoint(ignoreCase ? Character.toLowerCase(part) : part);
       }
-      escaped = !escaped && next == escapeCharacter;
-    }
-    if (escaped) {
-      throw new QueryException(
-          ErrorCode.INVALID_VALUE, "The pattern '" + pattern + "' ends with its escape character");
     }
     segments.add(new Segment(segment));
   }

@@ -1,7 +1,7 @@
 package io.flatql.es.decode;
 
+import io.flatql.engine.text.Ipv6;
 import java.net.InetAddress;
-import java.net.UnknownHostException;
 import java.util.Comparator;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -26,12 +26,8 @@ public final class IpAddresses {
         || (last.contains(".") && !VERSION_4.matcher(last).matches())) {
       return null;
     }
-    try {
-      // In brackets it can only be a literal, so no name is ever looked up.
-      return shorten(InetAddress.getAllByName("[" + address + "]")[0].getHostAddress());
-    } catch (UnknownHostException notAnAddress) {
-      return null;
-    }
+    InetAddress parsed = Ipv6.parse(address);
+    return parsed == null ? null : shorten(parsed.getHostAddress());
   }
 
   private static String shorten(String full) {

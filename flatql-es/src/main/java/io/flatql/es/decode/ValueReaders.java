@@ -1,5 +1,6 @@
 package io.flatql.es.decode;
 
+import io.flatql.engine.time.Micros;
 import io.flatql.engine.vector.DoubleVector;
 import io.flatql.engine.vector.LongVector;
 import io.flatql.engine.vector.TextVector;
@@ -13,7 +14,6 @@ import java.time.Instant;
 
 /** The reader of each mapping type: the one place that knows how Elasticsearch coerces a value. */
 final class ValueReaders {
-  private static final long MICROS_PER_MILLI = 1_000;
 
   private ValueReaders() {}
 
@@ -104,6 +104,6 @@ final class ValueReaders {
   }
 
   private static long toMicros(long millis) {
-    return Math.multiplyExact(millis, MICROS_PER_MILLI);
+    return Math.multiplyExact(millis, Micros.PER_MILLISECOND);
   }
 }

@@ -1,13 +1,16 @@
 package io.flatql.es.pushdown;
 
+import static io.flatql.engine.text.LikeSyntax.ANY_CHARACTER;
+import static io.flatql.engine.text.LikeSyntax.ANY_TEXT;
+
+import io.flatql.engine.text.LikeSyntax;
+import io.flatql.planner.error.QueryException;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A pattern of LIKE as code points and wildcards, to be spelled as Elasticsearch reads one. */
 final class TextPattern {
-  private static final int ANY_TEXT = -1;
-  private static final int ANY_CHARACTER = -2;
   private static final int LAST_ASCII = 127;
 
   /** Each such wildcard after a star can double the automaton that the cluster builds. */
@@ -23,19 +26,11 @@ final class TextPattern {
 
   /** Null for a faulty pattern, which the engine reports. */
   static @Nullable TextPattern like(String pattern, String escape) {
-    int escapeCharacter = escape.isEmpty() ? ANY_TEXT : escape.codePointAt(0);
-    IntStream.Builder parts = IntStream.builder();
-    boolean escaped = false;
-    for (int next : pattern.codePoints().toArray()) {
-      if (escaped) {
-        parts.add(next);
-      } else if (next != escapeCharacter) {
-        parts.add(next == '%' ? ANY_TEXT : next == '_' ? ANY_CHARACTER : next);
-      }
-      escaped = !escaped && next == escapeCharacter;
+    try {
+      return new TextPattern(LikeSyntax.parts(pattern, escape));
+    } catch (QueryException faulty) {
+      return null;
     }
-    boolean isFaulty = escaped || escape.codePointCount(0, escape.length()) > 1;
-    return isFaulty ? null : new TextPattern(parts.build().toArray());
   }
 
   /** The literal text, with anything allowed before or after it. */

@@ -61,14 +61,14 @@ final class WindowBinder {
 
   /** Binds a frame, giving the order's key the type of the frame's boundaries. */
   private Frame frame(WindowSpec.Frame frame, List<SortKey> order) {
-    if (frame.start().kind() == WindowSpec.BoundKind.UNBOUNDED_FOLLOWING
-        || frame.end().kind() == WindowSpec.BoundKind.UNBOUNDED_PRECEDING) {
+    if (frame.start().kind() == Frame.BoundKind.UNBOUNDED_FOLLOWING
+        || frame.end().kind() == Frame.BoundKind.UNBOUNDED_PRECEDING) {
       throw Faults.invalid(
           "A frame cannot start at UNBOUNDED FOLLOWING or end at UNBOUNDED PRECEDING", Span.NONE);
     }
     Expr start = boundary(frame.unit(), frame.start(), order);
     Expr end = boundary(frame.unit(), frame.end(), order);
-    if (frame.unit() == WindowSpec.Unit.RANGE && (start != null || end != null)) {
+    if (frame.unit() == Frame.Unit.RANGE && (start != null || end != null)) {
       Expr key = order.get(0).expr();
       List<Expr> unified =
           Coercions.forComparison(
@@ -78,19 +78,18 @@ final class WindowBinder {
       end = end == null ? null : unified.get(2);
     }
     return new Frame(
-        Frame.Unit.valueOf(frame.unit().name()),
-        new Frame.Bound(Frame.BoundKind.valueOf(frame.start().kind().name()), start),
-        new Frame.Bound(Frame.BoundKind.valueOf(frame.end().kind().name()), end),
-        Frame.Exclusion.valueOf(frame.exclusion().name()));
+        frame.unit(),
+        new Frame.Bound(frame.start().kind(), start),
+        new Frame.Bound(frame.end().kind(), end),
+        frame.exclusion());
   }
 
-  private @Nullable Expr boundary(
-      WindowSpec.Unit unit, WindowSpec.Bound bound, List<SortKey> order) {
+  private @Nullable Expr boundary(Frame.Unit unit, WindowSpec.Bound bound, List<SortKey> order) {
     if (bound.offset() == null) {
       return null;
     }
     Expr offset = inside.bind(bound.offset());
-    if (unit != WindowSpec.Unit.RANGE) {
+    if (unit != Frame.Unit.RANGE) {
       return Coercions.explicitCast(offset, ScalarType.BIGINT, false);
     }
     if (order.size() != 1) {
@@ -102,7 +101,7 @@ final class WindowBinder {
     } else if (key.type().isTimestamp() && offset.type() == ScalarType.VARCHAR) {
       offset = Coercions.explicitCast(offset, ScalarType.INTERVAL, false);
     }
-    boolean isBelow = (bound.kind() == WindowSpec.BoundKind.PRECEDING) != order.get(0).descending();
+    boolean isBelow = (bound.kind() == Frame.BoundKind.PRECEDING) != order.get(0).descending();
     return place.binding().call(isBelow ? "-" : "+", key, offset);
   }
 }

@@ -1,14 +1,14 @@
 package io.flatql.planner.parser;
 
+import io.flatql.planner.expression.Frame.BoundKind;
+import io.flatql.planner.expression.Frame.Exclusion;
+import io.flatql.planner.expression.Frame.Unit;
 import io.flatql.planner.syntax.Identifier;
 import io.flatql.planner.syntax.QueryBody.NamedWindow;
 import io.flatql.planner.syntax.SqlExpression;
 import io.flatql.planner.syntax.WindowSpec;
 import io.flatql.planner.syntax.WindowSpec.Bound;
-import io.flatql.planner.syntax.WindowSpec.BoundKind;
-import io.flatql.planner.syntax.WindowSpec.Exclusion;
 import io.flatql.planner.syntax.WindowSpec.Frame;
-import io.flatql.planner.syntax.WindowSpec.Unit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;

@@ -1,6 +1,9 @@
 package io.flatql.planner.syntax;
 
 import io.flatql.planner.error.Span;
+import io.flatql.planner.expression.Frame.BoundKind;
+import io.flatql.planner.expression.Frame.Exclusion;
+import io.flatql.planner.expression.Frame.Unit;
 import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -33,28 +36,4 @@ public record WindowSpec(
    * @param offset present exactly for {@code PRECEDING} and {@code FOLLOWING}
    */
   public record Bound(BoundKind kind, @Nullable SqlExpression offset) implements Serializable {}
-
-  /** What a frame's offsets count. */
-  public enum Unit {
-    ROWS,
-    RANGE,
-    GROUPS
-  }
-
-  /** Where a bound lies, from first to last. */
-  public enum BoundKind {
-    UNBOUNDED_PRECEDING,
-    PRECEDING,
-    CURRENT_ROW,
-    FOLLOWING,
-    UNBOUNDED_FOLLOWING
-  }
-
-  /** The rows that {@code EXCLUDE} takes out of a frame. */
-  public enum Exclusion {
-    NO_OTHERS,
-    CURRENT_ROW,
-    GROUP,
-    TIES
-  }
 }

@@ -1,5 +1,6 @@
 package io.flatql.planner.parser;
 
+import io.flatql.planner.expression.Frame.Exclusion;
 import io.flatql.planner.syntax.CallClauses;
 import io.flatql.planner.syntax.GroupBy;
 import io.flatql.planner.syntax.Identifier;
@@ -42,7 +43,6 @@ import io.flatql.planner.syntax.SqlTable.Criteria;
 import io.flatql.planner.syntax.TypeName;
 import io.flatql.planner.syntax.WindowSpec;
 import io.flatql.planner.syntax.WindowSpec.Bound;
-import io.flatql.planner.syntax.WindowSpec.Exclusion;
 import io.flatql.planner.syntax.WindowSpec.Frame;
 import java.util.Iterator;
 import java.util.List;

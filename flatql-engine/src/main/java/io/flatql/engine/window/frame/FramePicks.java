@@ -4,6 +4,7 @@ import io.flatql.engine.aggregate.Pages;
 import io.flatql.engine.aggregate.WorkingMemory;
 import io.flatql.engine.aggregate.pick.Picker;
 import io.flatql.engine.context.Cancellation;
+import io.flatql.engine.operator.Progress;
 import io.flatql.engine.vector.Batch;
 import io.flatql.engine.vector.Vector;
 import java.util.Arrays;
@@ -12,12 +13,12 @@ import java.util.Arrays;
 record FramePicks(
     Picker picker, Batch rows, FrameOrder order, WorkingMemory results, Cancellation cancellation)
     implements FrameIndex {
-  private static final int PICKS_PER_CHECK = 1 << 16;
 
   @Override
   public Vector aggregate(Frames frames) {
     int[] sizes = new int[frames.count()];
     int[] positions = new int[frames.count()];
+    Progress progress = new Progress(cancellation);
     int count = 0;
     for (int row = 0; row < sizes.length; row++) {
       sizes[row] = order.moveTo(frames, row);
@@ -29,9 +30,7 @@ record FramePicks(
       }
       int previousRank = -1;
       for (int pick = 0; pick < picks; pick++, count++) {
-        if (count % PICKS_PER_CHECK == 0) {
-          cancellation.check();
-        }
+        progress.advance(1);
         int rank = picker.rank(sizes[row], pick);
         positions[count] = rank == previousRank ? positions[count - 1] : order.rowAt(rank);
         previousRank = rank;

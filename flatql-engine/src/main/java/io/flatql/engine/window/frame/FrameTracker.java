@@ -1,22 +1,21 @@
 package io.flatql.engine.window.frame;
 
 import io.flatql.engine.context.Cancellation;
+import io.flatql.engine.operator.Progress;
 
 /** Follows a moving frame by the rows that leave and enter it, counting each distinct value. */
 abstract class FrameTracker {
-  private static final int ROWS_PER_CHECK = 1 << 14;
 
   final DistinctValues values;
-  private final Cancellation cancellation;
+  private final Progress progress;
   private final int[] occurrences;
   private final int[] starts = new int[Frames.MOST_PIECES];
   private final int[] ends = new int[Frames.MOST_PIECES];
   private int distinctCount;
-  private int steps;
 
   FrameTracker(DistinctValues values, Cancellation cancellation) {
     this.values = values;
-    this.cancellation = cancellation;
+    progress = new Progress(cancellation);
     occurrences = new int[values.count()];
   }
 
@@ -54,9 +53,7 @@ abstract class FrameTracker {
   }
 
   private void step(int row, int change) {
-    if (++steps % ROWS_PER_CHECK == 0) {
-      cancellation.check();
-    }
+    progress.advance(1);
     int id = values.ids()[row];
     int before = occurrences[id];
     occurrences[id] += change;

@@ -1,19 +1,19 @@
-package io.flatql.engine.sort;
+package io.flatql.engine.operator;
 
 import io.flatql.engine.context.Cancellation;
 
 /** Checks for cancellation each time that enough small steps of work have added up. */
-final class Progress {
-  private static final int STEPS_PER_CHECK = 1 << 16;
+public final class Progress {
+  private static final int STEPS_PER_CHECK = 1 << 14;
 
   private final Cancellation cancellation;
   private long steps;
 
-  Progress(Cancellation cancellation) {
+  public Progress(Cancellation cancellation) {
     this.cancellation = cancellation;
   }
 
-  void advance(int count) {
+  public void advance(int count) {
     steps += count;
     if (steps >= STEPS_PER_CHECK) {
       steps = 0;
