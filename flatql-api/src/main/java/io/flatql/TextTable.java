@@ -45,7 +45,8 @@ final class TextTable {
         .toList();
   }
 
+  /** That of the longest line, since a cell such as an explain has many. */
   private static int width(String cell) {
-    return cell.codePointCount(0, cell.length());
+    return cell.lines().mapToInt(line -> line.codePointCount(0, line.length())).max().orElse(0);
   }
 }

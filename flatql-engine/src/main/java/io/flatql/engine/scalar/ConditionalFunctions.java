@@ -32,7 +32,7 @@ final class ConditionalFunctions extends FunctionGroup {
             Signature.of(ELEMENT).repeated().returnsTypeOf(0),
             expansion((functions, call) -> new Coalesce(call.arguments())));
     declare("if", "The second argument if the first is true, and otherwise the third.")
-        .alias("iff")
+        .alias("iff", "iif")
         .add(
             Signature.of(ANY, ELEMENT, ELEMENT).returnsTypeOf(1),
             expansion(

@@ -90,8 +90,9 @@ final class TimeFunctions extends FunctionGroup {
     Implementation bucket = prepared(TimeBuckets::kernel);
     Declaration<Implementation> timeBucket =
         declare(
-            "time_bucket",
-            "The start of the bucket of this width, with an optional offset, origin or time zone.");
+                "time_bucket",
+                "The start of the bucket of this width, with an optional offset, origin or time zone.")
+            .alias("date_bin");
     for (Parameter time : List.of(ANY_TIMESTAMP, Parameter.of(DATE))) {
       Signature.Parameters widthAndTime = Signature.of(INTERVAL).and(time);
       timeBucket

@@ -155,13 +155,19 @@ public final class Declaration<I> {
 
   private QueryException mismatch(List<Expr> arguments) {
     List<SqlType> types = Exprs.map(arguments, Expr::type);
-    String wayOut =
-        types.stream().anyMatch(ListType.class::isInstance)
-            ? "UNNEST makes rows of a list's elements"
-            : "CAST converts an argument";
     return new QueryException(
         ErrorCode.TYPE_MISMATCH,
         "%s does not take (%s); %s. It takes:\n  %s"
-            .formatted(name, Exprs.join(types, ", "), wayOut, String.join("\n  ", signatures())));
+            .formatted(
+                name, Exprs.join(types, ", "), wayOut(types), String.join("\n  ", signatures())));
+  }
+
+  private String wayOut(List<SqlType> types) {
+    if (types.stream().anyMatch(ListType.class::isInstance)) {
+      return "UNNEST makes rows of a list's elements";
+    }
+    return (name.equals("+") || name.equals("-")) && types.stream().anyMatch(SqlType::isTimestamp)
+        ? "a length of time is written like INTERVAL 7 DAYS"
+        : "CAST converts an argument";
   }
 }

@@ -1,9 +1,9 @@
 package io.flatql.planner.bind;
 
 import io.flatql.planner.catalog.Functions;
-import io.flatql.planner.error.ErrorCode;
-import io.flatql.planner.error.QueryException;
 import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.Literal;
+import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.Plans;
 import io.flatql.planner.syntax.CallClauses;
 import io.flatql.planner.syntax.SqlExpression;
@@ -34,7 +34,7 @@ final class CallBinder {
   CallBinder(ExpressionBinder place, SqlExpression.Call call) {
     this.place = place;
     this.binding = place.binding();
-    this.call = call;
+    this.call = ForeignFunctions.respelt(call);
   }
 
   Expr bind() {
@@ -82,10 +82,13 @@ final class CallBinder {
     }
     if (binding.functions.kind(call.name()).isEmpty()) {
       List<String> known = Plans.concat(binding.functions.names(), SPECIAL_FORMS);
-      throw QueryException.unknown(
-          ErrorCode.UNKNOWN_FUNCTION, "function", call.name(), known, call.span());
+      throw ForeignFunctions.unknown(call, known);
     }
     List<Expr> arguments = new ArrayList<>(place.bind(call.arguments()));
+    Optional<Symbol> key = flattenedKey(arguments);
+    if (key.isPresent()) {
+      return key.get();
+    }
     for (int i = 0; i < arguments.size(); i++) {
       if (Lists.isListArgument(call.name(), i)) {
         arguments.set(i, Lists.argument(call.name(), arguments.get(i), binding));
@@ -94,5 +97,15 @@ final class CallBinder {
     Expr result = binding.functions.scalar(call.name(), arguments);
     binding.limits.countCopies(arguments, result);
     return result;
+  }
+
+  /** {@code labels['env']}, which means {@code labels.env}. */
+  private Optional<Symbol> flattenedKey(List<Expr> arguments) {
+    return call.name().equals("array_extract")
+            && arguments.size() == 2
+            && arguments.get(1) instanceof Literal subscript
+            && subscript.value() instanceof String key
+        ? binding.lineage.of(arguments.get(0)).flatMap(origin -> origin.subField(key))
+        : Optional.empty();
   }
 }

@@ -16,7 +16,12 @@ final class Lineage {
   private final Map<Symbol, Origin> origins = new HashMap<>();
 
   /** A column of a table. */
-  record Origin(Source source, TableColumn column) {}
+  record Origin(Source source, TableColumn column) {
+    /** A multi-field or a flattened key of the column. */
+    Optional<Symbol> subField(String name) {
+      return source.table().column(column.name() + "." + name).flatMap(source::column);
+    }
+  }
 
   /** A member of the objects in a table's nested column. */
   record Member(Origin nested, String name) {

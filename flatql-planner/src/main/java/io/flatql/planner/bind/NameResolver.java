@@ -1,10 +1,10 @@
 package io.flatql.planner.bind;
 
+import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.error.Span;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
-import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.syntax.Identifier;
 import io.flatql.planner.type.StructType;
 import java.util.ArrayList;
@@ -132,7 +132,7 @@ final class NameResolver {
   private Optional<Expr> member(Expr owner, String rest) {
     Optional<Expr> member =
         follow(rest, name -> Structs.field(owner, name, binding).map(Column::value))
-            .or(() -> binding.lineage.of(owner).flatMap(origin -> subField(origin, rest)))
+            .or(() -> binding.lineage.of(owner).flatMap(origin -> origin.subField(rest)))
             .or(
                 () ->
                     binding
@@ -146,12 +146,6 @@ final class NameResolver {
     return member;
   }
 
-  /** A multi-field or a flattened key, of a column that came through a subquery. */
-  private static Optional<Symbol> subField(Lineage.Origin origin, String rest) {
-    Source source = origin.source();
-    return source.table().column(origin.column().name() + "." + rest).flatMap(source::column);
-  }
-
   private List<Identifier> afterQualifier() {
     return parts.subList(1, parts.size());
   }
@@ -162,12 +156,29 @@ final class NameResolver {
       Scope scope = level.block().scope;
       Scope qualifier = scope.named(parts.get(0).text());
       if (parts.size() > 1 && !qualifier.tables().isEmpty()) {
-        return Faults.unknownColumn(path, qualifiedNames(qualifier), span);
+        return unknownAmong(qualifiedNames(qualifier), span);
       }
       known.addAll(scope.columnNames());
       known.addAll(parts.size() > 1 ? qualifiedNames(scope) : level.visibleAliases());
     }
-    return Faults.unknownColumn(path, known, span);
+    return unknownAmong(known, span);
+  }
+
+  private QueryException unknownAmong(List<String> known, Span span) {
+    String prefix = Spelling.folded(path) + ".";
+    Optional<String> leaf =
+        known.stream().filter(name -> Spelling.folded(name).startsWith(prefix)).findFirst();
+    if (leaf.isPresent()) {
+      return new QueryException(
+          ErrorCode.UNKNOWN_COLUMN,
+          "Unknown column \"%s\": it is an object, whose leaves are the columns. Name one, as in %s, or all with %1$s.*"
+              .formatted(path, leaf.get()),
+          span);
+    }
+    QueryException unknown = Faults.unknownColumn(path, known, span);
+    return parts.size() == 1 && span.text().startsWith("\"")
+        ? unknown.adding("A string takes single quotes")
+        : unknown;
   }
 
   private static List<String> qualifiedNames(Scope scope) {

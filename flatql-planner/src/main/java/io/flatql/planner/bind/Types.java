@@ -35,14 +35,15 @@ final class Types {
     declare(ScalarType.BIGINT, "BIGINT", "INT8", "INT64", "LONG");
     declare(DecimalType.HUGE_INTEGER, "HUGEINT", "INT128");
     declare(DEFAULT_DECIMAL, "DECIMAL", "DEC", "NUMERIC");
+    declare(DecimalType.HUGE_INTEGER, "NUMBER");
     declare(ScalarType.FLOAT, "FLOAT", "FLOAT4", "REAL");
     declare(ScalarType.DOUBLE, "DOUBLE", "FLOAT8", "DOUBLE PRECISION");
     declare(ScalarType.VARCHAR, "VARCHAR", "TEXT", "STRING", "CHAR", "BPCHAR", "NVARCHAR");
-    declare(ScalarType.VARCHAR, "CHARACTER", "CHARACTER VARYING", "CHAR VARYING");
+    declare(ScalarType.VARCHAR, "CHARACTER", "CHARACTER VARYING", "CHAR VARYING", "KEYWORD");
     declare(ScalarType.DATE, "DATE");
     declare(ScalarType.WALL_CLOCK, "TIMESTAMP", "DATETIME", "TIMESTAMP_US");
-    declare(ScalarType.WALL_CLOCK, "TIMESTAMP WITHOUT TIME ZONE");
-    declare(ScalarType.TIMESTAMP, "TIMESTAMPTZ", "TIMESTAMP WITH TIME ZONE");
+    declare(ScalarType.WALL_CLOCK, "TIMESTAMP WITHOUT TIME ZONE", "TIMESTAMP_NTZ");
+    declare(ScalarType.TIMESTAMP, "TIMESTAMPTZ", "TIMESTAMP WITH TIME ZONE", "TIMESTAMP_TZ");
     declare(ScalarType.TIMESTAMP_NS, "TIMESTAMP_NS");
     declare(ScalarType.INTERVAL, "INTERVAL");
   }
@@ -104,7 +105,7 @@ final class Types {
 
   private static SqlType sized(SqlType type, TypeName.Simple name) {
     List<Integer> sizes = name.arguments();
-    if (type.equals(DEFAULT_DECIMAL) && sizes.size() <= 2) {
+    if ((type.equals(DEFAULT_DECIMAL) || name.name().equals("NUMBER")) && sizes.size() <= 2) {
       int precision = sizes.get(0);
       int scale = sizes.size() == 2 ? sizes.get(1) : 0;
       if (precision < 1 || precision > DecimalType.MAX_PRECISION || scale > precision) {

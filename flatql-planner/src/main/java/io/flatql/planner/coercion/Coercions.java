@@ -242,8 +242,12 @@ public final class Coercions {
             .map(SqlType::toString)
             .distinct()
             .toList();
+    String wayOut =
+        types.stream().anyMatch(SqlType::isTimestamp) && types.stream().anyMatch(SqlType::isInteger)
+            ? "epoch_ms makes a TIMESTAMP of milliseconds, and to_timestamp of seconds"
+            : "CAST one of them";
     return new QueryException(
         ErrorCode.TYPE_MISMATCH,
-        "Cannot " + verb + " " + String.join(" and ", names) + "; CAST one of them");
+        "Cannot " + verb + " " + String.join(" and ", names) + "; " + wayOut);
   }
 }

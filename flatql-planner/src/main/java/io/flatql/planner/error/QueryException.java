@@ -53,6 +53,12 @@ public class QueryException extends RuntimeException {
     return span.isKnown() ? this : new QueryException(code, reason, place, getCause());
   }
 
+  /** This fault with one more sentence. */
+  public QueryException adding(String advice) {
+    return new QueryException(
+        code, reason + (reason.endsWith("?") ? " " : ". ") + advice, span, getCause());
+  }
+
   @Override
   public String getMessage() {
     if (!span.isKnown()) {

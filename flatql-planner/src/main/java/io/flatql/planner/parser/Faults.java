@@ -79,13 +79,18 @@ final class Faults {
   }
 
   static QueryException unexpected(Lexeme lexeme) {
-    return syntax("Syntax error: unexpected " + describe(lexeme), lexeme.span());
+    QueryException fault = syntax("Syntax error: unexpected " + describe(lexeme), lexeme.span());
+    return lexeme.is("|") ? fault.adding("FlatQL reads SQL, and not the pipes of ES|QL") : fault;
   }
 
   /** A misspelt keyword passes for an alias, so that the fault only shows one lexeme later. */
   static QueryException unexpectedAfter(@Nullable Lexeme previous, Lexeme lexeme) {
     if (lexeme.kind() == Kind.NUMBER && lexeme.text().startsWith(".")) {
       return nameWithLeadingDigit(lexeme.span());
+    }
+    if (previous != null && previous.is("(") && lexeme.is("(")) {
+      return unexpected(lexeme)
+          .adding("A function takes one list of arguments, as in quantile(x, 0.95)");
     }
     for (Lexeme suspect : previous == null ? List.of(lexeme) : List.of(lexeme, previous)) {
       for (String keyword : OFTEN_MISSPELT) {

@@ -1,6 +1,8 @@
 package io.flatql.planner.type;
 
 import java.io.Serializable;
+import java.math.BigDecimal;
+import java.util.StringJoiner;
 
 /** A length of time in calendar months, calendar days and microseconds. */
 public record Interval(int months, int days, long micros) implements Serializable {
@@ -8,4 +10,20 @@ public record Interval(int months, int days, long micros) implements Serializabl
 
   /** The length that a month is given when intervals are compared. */
   public static final int DAYS_PER_MONTH = 30;
+
+  /** As a SQL literal, for plans and messages. */
+  @Override
+  public String toString() {
+    StringJoiner terms = new StringJoiner(" ", "INTERVAL '", "'");
+    if (months != 0) {
+      terms.add(months + " months");
+    }
+    if (days != 0) {
+      terms.add(days + " days");
+    }
+    if (micros != 0 || (months == 0 && days == 0)) {
+      terms.add(BigDecimal.valueOf(micros, 6).stripTrailingZeros().toPlainString() + " seconds");
+    }
+    return terms.toString();
+  }
 }
