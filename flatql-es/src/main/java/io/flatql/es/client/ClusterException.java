@@ -57,6 +57,21 @@ public final class ClusterException extends QueryException {
         null);
   }
 
+  /** The same failure, with the table named if the request and the error name no index. */
+  public ClusterException whileReading(String table) {
+    if (!index().isEmpty()) {
+      return this;
+    }
+    Details named = new Details(status(), details.types(), table, droppedBytes());
+    return new ClusterException(
+        code(), "Reading " + table + " failed. " + getMessage(), named, remedy, this);
+  }
+
+  /** Whether the point in time that the request read is gone. */
+  public boolean isPointInTimeLost() {
+    return ErrorReply.isPointInTimeLost(details.types());
+  }
+
   /** The length of the reply, if it was dropped for being too long, or else 0. */
   public long droppedBytes() {
     return details.droppedBytes();

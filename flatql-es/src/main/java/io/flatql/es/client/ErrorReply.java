@@ -45,6 +45,11 @@ final class ErrorReply {
     return ClusterException.of(status, error, target);
   }
 
+  static boolean isPointInTimeLost(Set<String> types) {
+    return types.contains("search_context_missing_exception")
+        || types.contains("search_context_missing_nodes_exception");
+  }
+
   ClusterException toException() {
     if (status == UNAUTHORIZED) {
       return failure(
@@ -78,7 +83,7 @@ final class ErrorReply {
     if (status == CONTENT_TOO_LARGE || types.contains("too_many_buckets_exception")) {
       return Remedy.SHRINK;
     }
-    if (types.contains("search_context_missing_exception")) {
+    if (isPointInTimeLost(types)) {
       return Remedy.NONE;
     }
     return TRANSIENT_STATUSES.contains(status) || types.contains("es_rejected_execution_exception")
@@ -125,7 +130,7 @@ final class ErrorReply {
   }
 
   private String advice() {
-    if (types.contains("search_context_missing_exception")) {
+    if (isPointInTimeLost(types)) {
       return ". The statement's point in time expired, or went with its node or index; run the"
           + " statement again";
     }

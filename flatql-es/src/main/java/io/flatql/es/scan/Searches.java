@@ -14,6 +14,7 @@ import io.flatql.es.pushdown.ScanQuery;
 import io.flatql.es.schema.ResolvedTable;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
+import java.net.HttpURLConnection;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.LongSupplier;
 
@@ -98,15 +99,7 @@ final class Searches {
       trace.addReply(reply.byteCount(), reply.elapsed().toNanos());
       return reply;
     } catch (ClusterException failure) {
-      QueryException cause = failure.isTooLarge() ? failure : table.searchFailed(failure);
-      if (cause.code() == ErrorCode.UNKNOWN_TABLE && snapshot.isOpen()) {
-        throw new QueryException(
-            ErrorCode.CLUSTER_ERROR,
-            "The index %s was deleted while %s was being read"
-                .formatted(failure.index(), table.target()),
-            failure);
-      }
-      throw cause;
+      throw explained(failure.whileReading(table.target()));
     }
   }
 
@@ -149,6 +142,29 @@ final class Searches {
           ErrorCode.CLUSTER_ERROR, "A search of " + table.target() + " " + cause);
     }
     return reply;
+  }
+
+  private QueryException explained(ClusterException failure) {
+    QueryException cause = failure.isTooLarge() ? failure : table.searchFailed(failure);
+    if (snapshot.isOpen() && cause.code() == ErrorCode.UNKNOWN_TABLE) {
+      return new QueryException(
+          ErrorCode.CLUSTER_ERROR,
+          "The index %s was deleted while %s was being read"
+              .formatted(failure.index(), table.target()),
+          failure);
+    }
+    if (snapshot.isOpen()
+        && failure.status() == HttpURLConnection.HTTP_FORBIDDEN
+        && cause.code() == ErrorCode.ACCESS_DENIED) {
+      return new QueryException(
+          ErrorCode.ACCESS_DENIED,
+          failure.getMessage()
+              + ". A grant on an alias alone does not cover a point in time: grant read on the"
+              + " indices behind it too, such as "
+              + table.indices().get(0).name(),
+          failure);
+    }
+    return cause;
   }
 
   private static Request whole(Request search) {

@@ -54,8 +54,7 @@ public record FrozenTables(
   }
 
   static boolean isExpiry(ClusterException failure) {
-    return failure.hasType("search_context_missing_exception")
-        || failure.hasType("index_not_found_exception");
+    return failure.isPointInTimeLost() || failure.hasType("index_not_found_exception");
   }
 
   static QueryException expired(String target, ClusterException failure) {
