@@ -59,8 +59,8 @@ class ArchitectureTest {
   void everyEnginePackageHasALayerAndUsesNoneAboveIt() {
     List<List<String>> layersFromTheBottom =
         List.of(
-            List.of("vector", "key", "arrow", "memory", "context"),
-            List.of("expression", "scalar", "cast", "signature", "kernel", "text", "time"),
+            List.of("vector", "key", "time", "arrow", "memory", "context"),
+            List.of("expression", "scalar", "cast", "signature", "kernel", "text"),
             List.of("operator", "join", "aggregate", "window", "sort", "spill"),
             List.of("source", "trace"),
             List.of("statement", "function", "run", "fetch", "split"));

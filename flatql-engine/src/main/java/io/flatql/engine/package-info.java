@@ -12,10 +12,11 @@
  *       aggregate}, {@code window} and {@code sort} hold rows, and put them in {@code spill} when
  *       memory is short.
  *   <li>Expressions: {@code expression} evaluates them, calling {@code scalar} functions and {@code
- *       cast}s. A function is a {@code signature} and a {@code kernel}; {@code text} and {@code
- *       time} have the algorithms on single values.
- *   <li>Data and resources: {@code vector} is the batches, {@code key} their equality and {@code
- *       arrow} their outside form; {@code memory} and {@code context} are what a statement may use.
+ *       cast}s. A function is a {@code signature} and a {@code kernel}; {@code text} has the
+ *       algorithms on single texts.
+ *   <li>Data and resources: {@code vector} is the batches, {@code key} their equality, {@code time}
+ *       their calendar and {@code arrow} their outside form; {@code memory} and {@code context} are
+ *       what a statement may use.
  * </ol>
  */
 @NullMarked

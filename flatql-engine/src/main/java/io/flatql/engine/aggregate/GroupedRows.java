@@ -26,6 +26,10 @@ final class GroupedRows {
     return Plans.concat(List.of(ScalarType.INTEGER), columns);
   }
 
+  static BatchStore newStore(Aggregation aggregation, ExecutionContext context) {
+    return new BatchStore(types(aggregation.types()), context, HashAggregation.OWNER);
+  }
+
   static Batch of(int[] groups, Batch rows) {
     long[] numbers = new long[rows.rowCount()];
     for (int i = 0; i < numbers.length; i++) {

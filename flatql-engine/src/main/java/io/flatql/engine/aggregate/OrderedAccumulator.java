@@ -15,7 +15,7 @@ final class OrderedAccumulator extends WrappingAccumulator {
     super(inner);
     this.aggregation = aggregation;
     this.context = context;
-    store = new BatchStore(GroupedRows.types(aggregation.types()), context, HashAggregation.OWNER);
+    store = GroupedRows.newStore(aggregation, context);
   }
 
   @Override

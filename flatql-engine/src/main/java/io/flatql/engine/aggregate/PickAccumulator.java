@@ -36,7 +36,7 @@ final class PickAccumulator implements Accumulator, Pages {
     this.picker = picker;
     this.context = context;
     type = aggregation.types().get(0);
-    store = new BatchStore(GroupedRows.types(aggregation.types()), context, HashAggregation.OWNER);
+    store = GroupedRows.newStore(aggregation, context);
     memory = new WorkingMemory(context, "result of an aggregate");
   }
 

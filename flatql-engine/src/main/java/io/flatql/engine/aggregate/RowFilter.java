@@ -56,11 +56,7 @@ public record RowFilter(int required, boolean hasCondition) {
   }
 
   private static long @Nullable [] trueRows(Vector condition) {
-    long[] values = ((LongVector) condition).values();
-    long[] bits = new long[Validity.words(condition.length())];
-    for (int row = 0; row < condition.length(); row++) {
-      bits[row >>> 6] |= (values[row] & 1) << row;
-    }
+    long[] bits = Validity.pack(((LongVector) condition).values(), condition.length());
     return Validity.and(bits, condition.validity(), condition.length());
   }
 }

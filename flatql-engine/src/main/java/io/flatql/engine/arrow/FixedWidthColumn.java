@@ -1,5 +1,6 @@
 package io.flatql.engine.arrow;
 
+import io.flatql.engine.time.Micros;
 import io.flatql.engine.vector.DoubleVector;
 import io.flatql.engine.vector.LongVector;
 import io.flatql.engine.vector.Validity;
@@ -22,7 +23,6 @@ import org.jspecify.annotations.Nullable;
 /** The values of an Arrow column of fixed width, to be made a vector of the given type. */
 record FixedWidthColumn(SqlType type, ByteBuffer data, int count, long @Nullable [] validity) {
   private static final long MILLIS_PER_DAY = TimeUnit.DAYS.toMillis(1);
-  private static final long THOUSAND = 1000;
 
   Vector decode(ArrowType arrow) {
     return switch (arrow.getTypeID()) {
@@ -76,8 +76,8 @@ record FixedWidthColumn(SqlType type, ByteBuffer data, int count, long @Nullable
 
   private Vector timestamps(ArrowType.Timestamp arrow) {
     return switch (arrow.getUnit()) {
-      case SECOND -> longs(row -> scaled(row, THOUSAND * THOUSAND));
-      case MILLISECOND -> longs(row -> scaled(row, THOUSAND));
+      case SECOND -> longs(row -> scaled(row, Micros.PER_SECOND));
+      case MILLISECOND -> longs(row -> scaled(row, Micros.PER_MILLISECOND));
       case MICROSECOND, NANOSECOND -> new LongVector(type, count, words(count), validity);
     };
   }
@@ -85,10 +85,10 @@ record FixedWidthColumn(SqlType type, ByteBuffer data, int count, long @Nullable
   private Vector durations(ArrowType.Duration arrow) {
     IntToLongFunction micros =
         switch (arrow.getUnit()) {
-          case SECOND -> row -> scaled(row, THOUSAND * THOUSAND);
-          case MILLISECOND -> row -> scaled(row, THOUSAND);
+          case SECOND -> row -> scaled(row, Micros.PER_SECOND);
+          case MILLISECOND -> row -> scaled(row, Micros.PER_MILLISECOND);
           case MICROSECOND -> this::longAt;
-          case NANOSECOND -> row -> longAt(row) / THOUSAND;
+          case NANOSECOND -> row -> longAt(row) / Micros.NANOS;
         };
     return wide(row -> 0, micros);
   }
@@ -97,8 +97,11 @@ record FixedWidthColumn(SqlType type, ByteBuffer data, int count, long @Nullable
     return switch (arrow.getUnit()) {
       case YEAR_MONTH -> wide(row -> intAt(row) & 0xFFFF_FFFFL, row -> 0);
       case DAY_TIME ->
-          wide(row -> intAt(2 * row) << Integer.SIZE, row -> intAt(2 * row + 1) * THOUSAND);
-      case MONTH_DAY_NANO -> wide(row -> longAt(2 * row), row -> longAt(2 * row + 1) / THOUSAND);
+          wide(
+              row -> intAt(2 * row) << Integer.SIZE,
+              row -> intAt(2 * row + 1) * Micros.PER_MILLISECOND);
+      case MONTH_DAY_NANO ->
+          wide(row -> longAt(2 * row), row -> longAt(2 * row + 1) / Micros.NANOS);
     };
   }
 

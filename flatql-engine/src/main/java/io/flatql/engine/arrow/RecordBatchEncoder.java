@@ -1,5 +1,6 @@
 package io.flatql.engine.arrow;
 
+import io.flatql.engine.time.Micros;
 import io.flatql.engine.vector.Batch;
 import io.flatql.engine.vector.DoubleVector;
 import io.flatql.engine.vector.ListVector;
@@ -26,7 +27,6 @@ import org.apache.arrow.vector.types.pojo.Field;
 /** Lays vectors out as the nodes and buffers of an Arrow record batch. */
 final class RecordBatchEncoder {
   private static final int ALIGNMENT = 8;
-  private static final int NANOS_PER_MICRO = 1000;
 
   private final List<ArrowFieldNode> nodes = new ArrayList<>();
   private final List<ByteBuffer> buffers = new ArrayList<>();
@@ -105,10 +105,7 @@ final class RecordBatchEncoder {
 
   private void addLongs(long[] values, int count, ArrowType type) {
     if (type instanceof ArrowType.Bool) {
-      long[] bits = new long[Validity.words(count)];
-      for (int row = 0; row < count; row++) {
-        bits[row >>> 6] |= (values[row] & 1) << row;
-      }
+      long[] bits = Validity.pack(values, count);
       addWords(bits, bits.length);
     } else if (type instanceof ArrowType.Decimal) {
       ByteBuffer buffer = newBuffer(count, 2 * Long.BYTES);
@@ -157,8 +154,7 @@ final class RecordBatchEncoder {
     try {
       for (int row = 0; row < vector.length(); row++) {
         buffer.putLong(vector.low(row));
-        buffer.putLong(
-            vector.isNull(row) ? 0 : Math.multiplyExact(vector.high(row), NANOS_PER_MICRO));
+        buffer.putLong(vector.isNull(row) ? 0 : Math.multiplyExact(vector.high(row), Micros.NANOS));
       }
     } catch (ArithmeticException e) {
       throw new QueryException(

@@ -55,11 +55,10 @@ final class InListNode implements Node {
     int[] ids = new int[count];
     candidates.find(new Batch(List.of(values), count), ids);
     long[] results = new long[count];
-    long[] found = new long[Validity.words(count)];
     for (int i = 0; i < count; i++) {
       results[i] = ids[i] == GroupTable.ABSENT ? 0 : 1;
-      found[i >>> 6] |= results[i] << i;
     }
-    return new LongVector(BOOLEAN, count, results, hasNull ? found : values.validity());
+    long[] validity = hasNull ? Validity.pack(results, count) : values.validity();
+    return new LongVector(BOOLEAN, count, results, validity);
   }
 }

@@ -1,4 +1,7 @@
-/** The operator contract, and the operators that hold no more than a batch. */
+/**
+ * The operator contract, the operators that hold no more than a batch, and the pacing of checks for
+ * cancellation in long loops.
+ */
 @NullMarked
 package io.flatql.engine.operator;
 

@@ -81,7 +81,7 @@ final class FirstRows {
 
   /** No branch of a union can give more than the limit's rows. */
   private Relation limited(Relation branch, Union union) {
-    Map<Symbol, Expr> columns = Plans.zip(union.outputs(), branch.columns());
+    Map<Symbol, Expr> columns = union.columnsOf(branch);
     List<SortKey> keys = Exprs.map(order, key -> key.map(expr -> Exprs.replace(expr, columns)));
     return branch.withPlan(
         new Limit(keys.isEmpty() ? branch.plan() : new Sort(branch.plan(), keys), count, 0));

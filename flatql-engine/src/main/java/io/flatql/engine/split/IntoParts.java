@@ -7,6 +7,7 @@ import io.flatql.planner.bind.BoundQuery;
 import io.flatql.planner.catalog.Functions;
 import io.flatql.planner.catalog.SourcePredicate;
 import io.flatql.planner.error.ErrorCode;
+import io.flatql.planner.error.Nouns;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.plan.FilteredScan;
@@ -62,7 +63,7 @@ public record IntoParts(int count) implements Division {
 
   @Override
   public String toString() {
-    return count + (count == 1 ? " part" : " parts");
+    return Nouns.counted(count, "part");
   }
 
   /** The scans that can be cut; none if there is nothing to cut. */

@@ -20,7 +20,9 @@ import java.time.temporal.ChronoField;
  * range throws {@link ArithmeticException} or {@link DateTimeException}.
  */
 public final class Micros {
+  /** The nanoseconds in a microsecond. */
   public static final long NANOS = 1000;
+
   public static final long PER_MILLISECOND = 1000;
   public static final long PER_SECOND = 1000 * PER_MILLISECOND;
   public static final long PER_MINUTE = 60 * PER_SECOND;

@@ -29,6 +29,15 @@ public final class Validity {
     bits[row >>> 6] &= ~(1L << row);
   }
 
+  /** The bitmap of the rows that hold 1, among values that are 0 or 1. */
+  public static long[] pack(long[] booleans, int rows) {
+    long[] bits = new long[words(rows)];
+    for (int row = 0; row < rows; row++) {
+      bits[row >>> 6] |= (booleans[row] & 1) << row;
+    }
+    return bits;
+  }
+
   /** How many of the rows are set. */
   public static int count(long[] bits, int rows) {
     int count = 0;

@@ -1,6 +1,7 @@
 package io.flatql.planner.bind;
 
 import io.flatql.planner.error.ErrorCode;
+import io.flatql.planner.error.Nouns;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.error.Span;
 import io.flatql.planner.syntax.SqlExpression;
@@ -27,7 +28,7 @@ final class Faults {
     if (call.arguments().size() != count) {
       throw new QueryException(
           ErrorCode.TYPE_MISMATCH,
-          call.name() + " takes " + count + (count == 1 ? " argument" : " arguments"),
+          call.name() + " takes " + Nouns.counted(count, "argument"),
           call.span());
     }
   }

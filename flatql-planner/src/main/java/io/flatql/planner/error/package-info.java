@@ -1,4 +1,7 @@
-/** The one exception that every stage throws, with its code and its place in the statement. */
+/**
+ * The one exception that every stage throws, with its code, its place in the statement, and help in
+ * wording it.
+ */
 @NullMarked
 package io.flatql.planner.error;
 

@@ -122,7 +122,7 @@ final class PushDownFilters {
   }
 
   private Relation pushInto(Relation branch, Union union, List<Expr> conditions) {
-    Map<Symbol, Expr> columns = Plans.zip(union.outputs(), branch.columns());
+    Map<Symbol, Expr> columns = union.columnsOf(branch);
     return branch.withPlan(
         push(branch.plan(), Exprs.map(conditions, condition -> Exprs.replace(condition, columns))));
   }

@@ -1,11 +1,18 @@
 package io.flatql.planner.plan;
 
+import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Symbol;
 import java.util.List;
+import java.util.Map;
 
 /** UNION ALL. Each branch's columns have the types of the outputs. */
 public record Union(List<Symbol> outputs, List<Relation> branches) implements PlanNode {
+  /** Each output with the branch's column that supplies it. */
+  public Map<Symbol, Expr> columnsOf(Relation branch) {
+    return Plans.zip(outputs, branch.columns());
+  }
+
   @Override
   public List<PlanNode> children() {
     return Exprs.map(branches, Relation::plan);
