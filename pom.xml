@@ -37,6 +37,8 @@
     <maven.javadoc.skip>true</maven.javadoc.skip>
     <arrow.version>19.0.0</arrow.version>
     <jmh.version>1.37</jmh.version>
+    <!-- Also in extensions/flatql-spark/home, which has no parent. -->
+    <spark.version>4.1.4</spark.version>
     <slf4j.version>2.0.20</slf4j.version>
     <!-- Arrays in records are deliberate in columnar code; the rest are matters of taste. -->
     <errorprone.options>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.* -Xep:ArrayRecordComponent:OFF -Xep:ArgumentSelectionDefectChecker:OFF -Xep:EnumOrdinal:OFF -Xep:ImmutableEnumChecker:OFF -Xep:MissingSummary:OFF -Xep:OperatorPrecedence:OFF -Xep:MixedMutabilityReturnType:OFF -Xep:StringSplitter:OFF -Xep:InlineMeSuggester:OFF -Xep:AnnotateFormatMethod:OFF</errorprone.options>
@@ -284,6 +286,7 @@
         <module>extensions/flatql-jdbc</module>
         <module>extensions/flatql-export</module>
         <module>extensions/flatql-cli</module>
+        <module>extensions</module>
         <module>benchmarks</module>
       </modules>
     </profile>
@@ -300,6 +303,7 @@
         <module>extensions/flatql-export</module>
         <module>extensions/flatql-cli</module>
         <module>docs</module>
+        <module>extensions</module>
         <module>benchmarks</module>
       </modules>
       <build>

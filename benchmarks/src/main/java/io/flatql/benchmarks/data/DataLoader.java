@@ -26,10 +26,7 @@ public final class DataLoader {
 
   /** Loads orders, customers, products and rates, and lookup copies of customers and products. */
   public Shop loadShop(ShopOptions options) {
-    Shop shop = new Shop(options);
-    for (GeneratedTable table : List.of(shop.orders(), shop.customers())) {
-      load(table, definition(table, options.shards(), options), options.toString());
-    }
+    Shop shop = loadOrdersAndCustomers(options);
     for (GeneratedTable table : List.of(shop.products(), shop.rates())) {
       load(table, definition(table, 1, options), options.toString());
     }
@@ -38,6 +35,14 @@ public final class DataLoader {
       ObjectNode definition = table.definition(1);
       definition.withObjectProperty("settings").put("mode", "lookup");
       load(table.named(table.name() + LOOKUP_SUFFIX), definition, options.toString());
+    }
+    return shop;
+  }
+
+  public Shop loadOrdersAndCustomers(ShopOptions options) {
+    Shop shop = new Shop(options);
+    for (GeneratedTable table : List.of(shop.orders(), shop.customers())) {
+      load(table, definition(table, options.shards(), options), options.toString());
     }
     return shop;
   }
