@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.util.RawValue;
+import io.flatql.planner.error.Nouns;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -90,8 +91,8 @@ final class ExplainFormats {
 
   private static String summary(Explain.Fetch fetch) {
     List<String> parts = new ArrayList<>();
-    parts.add(TextTable.counted(fetch.rows(), "row"));
-    parts.add(TextTable.counted(fetch.requestCount(), "request"));
+    parts.add(Nouns.counted(fetch.rows(), "row"));
+    parts.add(Nouns.counted(fetch.requestCount(), "request"));
     parts.add(fetch.time().toMillis() + " ms");
     if (!fetch.pushed().isEmpty()) {
       parts.add("pushed: " + String.join(", ", fetch.pushed()));

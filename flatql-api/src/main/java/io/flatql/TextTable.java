@@ -1,5 +1,6 @@
 package io.flatql;
 
+import io.flatql.planner.error.Nouns;
 import io.flatql.planner.expression.Exprs;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -32,11 +33,7 @@ final class TextTable {
       text.append(padded.stripTrailing()).append('\n');
     }
     String shown = rows.size() > MOST_ROWS ? ", the first " + MOST_ROWS + " shown" : "";
-    return text + "(" + counted(rows.size(), "row") + shown + ")";
-  }
-
-  static String counted(long count, String noun) {
-    return count + " " + noun + (count == 1 ? "" : "s");
+    return text + "(" + Nouns.counted(rows.size(), "row") + shown + ")";
   }
 
   private static List<String> cells(Row row, int count) {

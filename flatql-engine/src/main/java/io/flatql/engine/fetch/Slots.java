@@ -29,7 +29,7 @@ public final class Slots {
     filled.put(slot, rows);
   }
 
-  public Optional<FetchedRows> find(Supplied.Slot slot) {
+  Optional<FetchedRows> find(Supplied.Slot slot) {
     return Optional.ofNullable(filled.get(slot))
         .or(() -> outer == null ? Optional.empty() : outer.find(slot));
   }

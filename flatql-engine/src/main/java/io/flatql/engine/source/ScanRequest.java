@@ -24,7 +24,7 @@ public record ScanRequest(
     ScanTrace trace) {
 
   /** The conditions that are not hints. */
-  public List<Expr> requiredConditions() {
+  List<Expr> requiredConditions() {
     return conditions.stream().filter(condition -> !(condition instanceof KeyFilter)).toList();
   }
 }

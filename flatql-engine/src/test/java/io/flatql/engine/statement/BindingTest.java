@@ -171,7 +171,10 @@ class BindingTest {
   @MethodSource("javaValues")
   void aParameterBecomesAConstant(Object value, Literal expected) {
     assertThat(
-            bind("SELECT :v", Parameters.named(Map.of("v", value))).relation().plan().expressions())
+            bind("SELECT :v", GivenParameters.named(Map.of("v", value)))
+                .relation()
+                .plan()
+                .expressions())
         .containsExactly(expected);
   }
 
@@ -179,16 +182,17 @@ class BindingTest {
   void aCollectionFillsAnInList() {
     String sql = "SELECT 1 FROM orders WHERE customer IN (?, ?)";
     assertThat(
-            conditions(sql, Parameters.positional(List.of(Arrays.asList(1, null), new long[] {3}))))
+            conditions(
+                sql, GivenParameters.positional(List.of(Arrays.asList(1, null), new long[] {3}))))
         .containsExactly("customer IN (1, NULL, 3)");
-    assertThat(conditions(sql, Parameters.positional(List.of(List.of(), List.of()))))
+    assertThat(conditions(sql, GivenParameters.positional(List.of(List.of(), List.of()))))
         .containsExactly("false");
   }
 
   @Test
   void theValuesMustFitTheParameters() {
     for (List<?> values : List.of(List.of(), List.of(1, 2), List.of(new Object()))) {
-      assertThatThrownBy(() -> bind("SELECT ?", Parameters.positional(values)))
+      assertThatThrownBy(() -> bind("SELECT ?", GivenParameters.positional(values)))
           .isInstanceOfSatisfying(
               QueryException.class,
               failure -> assertThat(failure.code()).isEqualTo(ErrorCode.INVALID_PARAMETER));

@@ -14,7 +14,6 @@ import java.util.Map;
 public record ConcreteIndex(
     String name,
     String uuid,
-    int shards,
     int maxResultWindow,
     int maxTermsCount,
     int maxDocValueFields,
@@ -26,7 +25,6 @@ public record ConcreteIndex(
     return new ConcreteIndex(
         name,
         settings.getOrDefault("index.uuid", name),
-        Integer.parseInt(settings.getOrDefault("index.number_of_shards", "1")),
         Integer.parseInt(settings.getOrDefault("index.max_result_window", "10000")),
         Integer.parseInt(settings.getOrDefault("index.max_terms_count", "65536")),
         Integer.parseInt(settings.getOrDefault("index.max_docvalue_fields_search", "100")),

@@ -4,8 +4,6 @@ import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.error.Span;
 import io.flatql.planner.syntax.Arguments;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -20,16 +18,6 @@ public final class Parameters {
   private Parameters(List<?> positional, Map<String, ?> named) {
     this.positional = positional;
     this.named = named;
-  }
-
-  /** Values for {@code ?} and {@code $1}, in order. A null is NULL. */
-  public static Parameters positional(List<?> values) {
-    return new Parameters(new ArrayList<>(values), Map.of());
-  }
-
-  /** Values for {@code :name}. A null is NULL. */
-  public static Parameters named(Map<String, ?> values) {
-    return new Parameters(List.of(), new LinkedHashMap<>(values));
   }
 
   public static Parameters of(Arguments arguments) {
