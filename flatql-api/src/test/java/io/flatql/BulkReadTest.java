@@ -170,6 +170,21 @@ class BulkReadTest {
   }
 
   @Test
+  void pagesThatTheClusterCutsShortLoseNoRows() {
+    String setting = "{\"persistent\": {\"esql.query.result_truncation_max_size\": %s}}";
+    FlatQL cutShort = FlatQL.builder(CLUSTER.newClient()).batchRows(BATCH_ROWS).build();
+    CLUSTER.request("PUT", "/_cluster/settings", setting.formatted(BATCH_ROWS));
+    try {
+      QueryResult result = cutShort.query(ALL_IDS);
+
+      assertThat(result.rows()).hasSize(ROWS).doesNotHaveDuplicates();
+      assertThat(result.explain().toString()).contains("cut short");
+    } finally {
+      CLUSTER.request("PUT", "/_cluster/settings", setting.formatted("null"));
+    }
+  }
+
+  @Test
   void theFetchLimitApplies() {
     assertThatThrownBy(() -> builder().fetchLimit(ROWS - 1).build().query(ALL_IDS))
         .hasMessageContaining("fetchLimit");
@@ -188,7 +203,7 @@ class BulkReadTest {
     return () -> IntStream.range(0, count).mapToObj(document).iterator();
   }
 
-  private static int hitPages(Explain explain) {
+  static int hitPages(Explain explain) {
     return explain.fetches().stream()
         .flatMap(fetch -> fetch.requests().stream())
         .filter(request -> request.body().contains("_shard_doc"))
