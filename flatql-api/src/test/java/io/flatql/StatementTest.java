@@ -54,6 +54,20 @@ class StatementTest {
   }
 
   @Test
+  void aParameterMayBeNamedAsAKeywordIs() {
+    String sql =
+        "SELECT CASE WHEN n < :end THEN n * :case END FROM range(9) t(n)"
+            + " WHERE n BETWEEN :from AND :end ORDER BY n LIMIT :limit OFFSET :offset";
+    Map<String, Integer> values = Map.of("from", 2, "end", 7, "case", 10, "limit", 1, "offset", 1);
+    assertThat(flatql.query(sql, values).one().getLong(0)).isEqualTo(30);
+  }
+
+  @Test
+  void aCellOfManyLinesIsAsWideAsItsLongest() {
+    assertThat(flatql.query("SELECT E'abc\\nde' AS x")).hasToString("x\n---\nabc\nde\n(1 row)");
+  }
+
+  @Test
   void parametersComeBackAsTheyWent() {
     Object[] values = {
       "it's -- ?",

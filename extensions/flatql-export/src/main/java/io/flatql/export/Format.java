@@ -2,6 +2,7 @@ package io.flatql.export;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Locale;
 import org.apache.arrow.vector.types.pojo.Schema;
 
 /** A kind of file. */
@@ -15,6 +16,20 @@ public enum Format {
 
   Format(String extension) {
     this.extension = extension;
+  }
+
+  /** The format that a file's name asks for. */
+  static Format of(Path file) {
+    String name = String.valueOf(file.getFileName()).toLowerCase(Locale.ROOT);
+    return switch (name.substring(Math.max(0, name.lastIndexOf('.')))) {
+      case ".arrows", ".arrow" -> ARROW;
+      case ".csv", ".tsv", ".json", ".jsonl", ".ndjson" ->
+          throw new IllegalArgumentException(
+              "Export writes Parquet or Arrow, and "
+                  + file
+                  + " names neither. The command line writes CSV and JSON");
+      default -> PARQUET;
+    };
   }
 
   String extension() {

@@ -41,6 +41,17 @@ class FileExportTest {
   @TempDir Path folder;
 
   @Test
+  void theNameOfTheFileChoosesTheFormat() throws IOException {
+    Export export = Export.of(flatql.sql("SELECT 1 AS id"));
+    export.toFile(folder.resolve("named.arrows"));
+    export.format(Format.ARROW).toFile(folder.resolve("told.bin"));
+    assertThat(folder.resolve("named.arrows")).hasSameBinaryContentAs(folder.resolve("told.bin"));
+    assertThatThrownBy(() -> export.toFile(folder.resolve("rows.csv")))
+        .isInstanceOf(IllegalArgumentException.class)
+        .hasMessageContaining("rows.csv");
+  }
+
+  @Test
   void duckDbReadsEveryTypeBack() throws Exception {
     Path file = folder.resolve("new/all.parquet");
 

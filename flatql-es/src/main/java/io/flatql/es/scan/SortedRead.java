@@ -141,6 +141,10 @@ final class SortedRead {
     options
         .put("missing", key.nullsFirst() ? "_first" : "_last")
         .put("unmapped_type", values.field().mappingType());
+    if (type == FieldType.HALF_FLOAT) {
+      // Sorted as its own type, it can fail the search if some document lacks it.
+      options.put("numeric_type", "double");
+    }
     sort.add(Json.object().set(name, options));
     misplaced.add(values.guard());
     if (type.sqlType().isInteger()) {

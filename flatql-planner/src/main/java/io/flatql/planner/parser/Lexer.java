@@ -6,6 +6,7 @@ import io.flatql.planner.parser.Lexeme.Kind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -24,6 +25,9 @@ final class Lexer {
           "!~~*", "!~~", "~~*", "~~~", "!~*", "->>", "<=>", "<->", "::", ":=", "=>", "==", "!=",
           "<>", "<=", ">=", "<<", ">>", "||", "//", "**", "->", "~~", "!~", "~*", "&&", "@>", "<@",
           "^@");
+
+  private static final Set<String> BEFORE_PARAMETER = Set.of("LIMIT", "OFFSET", "*");
+  private static final Set<String> BEFORE_SLICE = Set.of("[", "]", ")");
 
   private final String source;
   private final List<Lexeme> lexemes = new ArrayList<>();
@@ -192,8 +196,22 @@ final class Lexer {
   }
 
   private void add(Kind kind, String text, int start) {
-    String key = kind == Kind.WORD || kind == Kind.SYMBOL ? text.toUpperCase(Locale.ROOT) : "";
+    boolean isKeyed = kind == Kind.SYMBOL || (kind == Kind.WORD && !namesParameter(start));
+    String key = isKeyed ? text.toUpperCase(Locale.ROOT) : "";
     lexemes.add(new Lexeme(kind, text, key, List.of(), spanFrom(start)));
+  }
+
+  /** Whether the word that starts here is a parameter's name, and so no keyword: {@code :from}. */
+  private boolean namesParameter(int start) {
+    int count = lexemes.size();
+    if (count == 0 || !lexemes.get(count - 1).is(":") || charAt(start - 1) != ':') {
+      return false;
+    }
+    Lexeme before = count == 1 ? null : lexemes.get(count - 2);
+    // After a bracket, the colon may be that of a slice.
+    return before == null
+        || BEFORE_PARAMETER.contains(before.key())
+        || (Keywords.awaitsOperand(before) && !BEFORE_SLICE.contains(before.key()));
   }
 
   private Matcher matcher(Pattern pattern) {
