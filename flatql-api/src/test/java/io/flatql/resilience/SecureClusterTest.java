@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.flatql.FlatQL;
 import io.flatql.FlatQLException;
+import io.flatql.ReplicatedRead;
 import io.flatql.RowStream;
 import io.flatql.testkit.TestCluster;
 import java.sql.SQLException;
@@ -79,6 +80,11 @@ class SecureClusterTest {
         "point in time",
         Ledger.FIRST_ENTRIES);
     assertAllFreed(cluster);
+  }
+
+  @Test
+  void aReadByEsqlIsOfOneMomentWhileReplicasRefreshApart() {
+    ReplicatedRead.check(cluster, cluster.newClientAs("reader"));
   }
 
   @Test
