@@ -71,6 +71,15 @@ class SizeLimitsTest {
   }
 
   @Test
+  void rowsThatAProjectionWidensStreamInSmallBatches() {
+    String sql = "SELECT i, repeat('x', 40000 + i) FROM range(5000) t(i)";
+    try (RowStream rows = within(16 * MEGABYTE).build().stream(sql)) {
+      assertThat(rows.rows().map(row -> row.getString(1).length() - 40_000).toList())
+          .isEqualTo(IntStream.range(0, 5000).boxed().toList());
+    }
+  }
+
+  @Test
   void aResultTooLargeToHoldPointsToStream() {
     FlatQL flatql = within(4 * MEGABYTE).build();
     assertFails(() -> flatql.query(LARGE_SORT), MEMORY_LIMIT, "stream");

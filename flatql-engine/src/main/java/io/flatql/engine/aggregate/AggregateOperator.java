@@ -1,8 +1,8 @@
 package io.flatql.engine.aggregate;
 
 import io.flatql.engine.context.ExecutionContext;
-import io.flatql.engine.expression.Projection;
 import io.flatql.engine.operator.Operator;
+import io.flatql.engine.operator.ProjectOperator;
 import io.flatql.engine.vector.Batch;
 import io.flatql.planner.expression.AggregateCall;
 import io.flatql.planner.expression.Expr;
@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 public final class AggregateOperator implements Operator {
   private final Operator input;
   private final List<Symbol> layout;
-  private final Projection projection;
+
   private final HashAggregation groups;
   private boolean isReading = true;
 
@@ -30,7 +30,7 @@ public final class AggregateOperator implements Operator {
       Map<Symbol, Expr> keys,
       Map<Symbol, AggregateCall> calls,
       ExecutionContext context) {
-    this.input = input;
+
     layout = Plans.concat(keys.keySet(), calls.keySet());
     List<Expr> columns = new ArrayList<>(keys.values());
     List<HashAggregation.Measure> measures = new ArrayList<>();
@@ -40,7 +40,9 @@ public final class AggregateOperator implements Operator {
           aggregation.inputs().stream().mapToInt(expr -> include(columns, expr)).toArray();
       measures.add(new HashAggregation.Measure(positions, () -> aggregation.accumulator(context)));
     }
-    projection = Projection.compile(columns, input.layout());
+    List<Symbol> names = Exprs.map(columns, column -> new Symbol("input", column.type()));
+    this.input =
+        new ProjectOperator(input, Plans.zip(names, columns), context.options().batchBytes());
     groups = new HashAggregation(Exprs.map(columns, Expr::type), keys.size(), measures, context);
   }
 
@@ -57,7 +59,7 @@ public final class AggregateOperator implements Operator {
         isReading = false;
         input.close();
       } else {
-        Batch fresh = groups.add(projection.evaluate(rows));
+        Batch fresh = groups.add(rows);
         if (fresh != null) {
           return fresh;
         }

@@ -4,17 +4,41 @@ import io.flatql.engine.expression.Projection;
 import io.flatql.engine.vector.Batch;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.type.ListType;
+import io.flatql.planner.type.ScalarType;
+import io.flatql.planner.type.SqlType;
+import io.flatql.planner.type.StructType;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Computes one column per expression. */
+/**
+ * Computes one column per expression. Computed text and lists can be far wider than what they are
+ * made from, so they are computed a part of a batch at a time, sized by the part before.
+ */
 public final class ProjectOperator implements Operator {
+  private static final int FIRST_PART_ROWS = 256;
+
   private final Operator input;
   private final List<Symbol> layout;
   private final Projection projection;
+  private final long batchBytes;
+  private final boolean mayWiden;
+  private @Nullable Batch unfinished;
+  private int position;
+  private long partRows = FIRST_PART_ROWS;
 
+  /** A projection that gives a batch for each that it is given. */
   public ProjectOperator(Operator input, Map<Symbol, Expr> columns) {
+    this(input, columns, Long.MAX_VALUE);
+  }
+
+  /** A projection whose batches of computed text and lists have about so many bytes at most. */
+  public ProjectOperator(Operator input, Map<Symbol, Expr> columns, long batchBytes) {
+    this.batchBytes = batchBytes;
+    this.mayWiden =
+        batchBytes < Long.MAX_VALUE
+            && columns.values().stream().anyMatch(ProjectOperator::hasUnboundedWidth);
     this.input = input;
     this.layout = List.copyOf(columns.keySet());
     this.projection = Projection.compile(List.copyOf(columns.values()), input.layout());
@@ -27,12 +51,28 @@ public final class ProjectOperator implements Operator {
 
   @Override
   public @Nullable Batch next() {
-    Batch batch = input.next();
-    return batch == null ? null : projection.evaluate(batch);
+    Batch batch = unfinished == null ? input.next() : unfinished;
+    if (batch == null || batch.rowCount() == 0 || !mayWiden) {
+      return batch == null ? null : projection.evaluate(batch);
+    }
+    int rows = (int) Math.min(partRows, batch.rowCount() - position);
+    Batch part =
+        projection.evaluate(rows == batch.rowCount() ? batch : batch.slice(position, rows));
+    position = (position + rows) % batch.rowCount();
+    unfinished = position == 0 ? null : batch;
+    partRows = Math.max(1, batchBytes / (part.byteSize() / rows + 1));
+    return part;
   }
 
   @Override
   public void close() {
+    unfinished = null;
     input.close();
+  }
+
+  private static boolean hasUnboundedWidth(Expr column) {
+    SqlType type = column.type();
+    return !(column instanceof Symbol)
+        && (type == ScalarType.VARCHAR || type instanceof ListType || type instanceof StructType);
   }
 }

@@ -204,7 +204,9 @@ public final class PlanRunner {
       Map<Symbol, Expr> assignments = new LinkedHashMap<>(project.assignments());
       assignments.keySet().retainAll(wanted);
       return new ProjectOperator(
-          open(project.input(), Exprs.symbols(assignments.values())), assignments);
+          open(project.input(), Exprs.symbols(assignments.values())),
+          assignments,
+          context.options().batchBytes());
     } else if (plan instanceof Filter filter) {
       return new FilterOperator(openInput(filter, wanted), filter.condition());
     } else if (plan instanceof Join join && join.kind() == JoinKind.INNER) {

@@ -58,7 +58,10 @@ public final class WindowOperator implements Operator {
         plans.stream().anyMatch(CallPlan::collectsFrame)
             ? Math.min(COLLECTING_BATCH_ROWS, context.options().batchRows())
             : context.options().batchRows();
-    Operator keyed = columns.size() == inputWidth ? input : new ProjectOperator(input, columns);
+    Operator keyed =
+        columns.size() == inputWidth
+            ? input
+            : new ProjectOperator(input, columns, context.options().batchBytes());
     reader =
         new SegmentReader(
             keys.isEmpty() ? keyed : new SortOperator(keyed, keys, Limit.ALL, context),
