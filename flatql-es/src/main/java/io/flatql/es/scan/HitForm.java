@@ -275,9 +275,17 @@ final class HitForm {
       fromSource.add(field.root());
       return new Place.Source(field, spelling);
     }
-    return field.origin() == Origin.NOT_IN_SOURCE
-        ? kept(field, symbol)
-        : ask(gathered, field, field.name());
+    if (field.origin() == Origin.NOT_IN_SOURCE) {
+      return kept(field, symbol);
+    }
+    watchForDrops(field, field);
+    return ask(gathered, field, field.name());
+  }
+
+  private void watchForDrops(MappedField field, MappedField holder) {
+    if (holder.ignoreAbove() != MappedField.NO_LIMIT) {
+      droppable.put("flatql_dropped_" + field.name(), holder);
+    }
   }
 
   /** Where Elasticsearch keeps a field that {@code _source} does not hold. */
@@ -295,9 +303,7 @@ final class HitForm {
       unreadable.add(field);
       return new Place.Constant(null, symbol.type());
     }
-    if (holder.ignoreAbove() != MappedField.NO_LIMIT) {
-      droppable.put("flatql_dropped_" + field.name(), holder);
-    }
+    watchForDrops(field, holder);
     if (storedIsExact) {
       stored.add(field.name());
       return new Place.Fields(field, field.name(), Spelling.WRITTEN);

@@ -71,11 +71,11 @@ final class ColumnTypes {
               (name, field) -> members.computeIfAbsent(name, key -> new ArrayList<>()).add(field));
     }
     // Only _source says which object a value belongs to, and NULL would be untrue.
-    if (nestedFields.stream().allMatch(nested -> nested.origin().isInSource())) {
-      members
-          .values()
-          .removeIf(fields -> fields.stream().anyMatch(field -> !field.origin().isInSource()));
-    }
+    nestedFields.stream()
+        .filter(nested -> nested.origin().isInSource())
+        .flatMap(nested -> nested.members().entrySet().stream())
+        .filter(member -> !member.getValue().origin().isInSource())
+        .forEach(member -> members.remove(member.getKey()));
     return new StructType(
         Exprs.map(
             members.entrySet(),

@@ -124,12 +124,11 @@ final class IndexTable implements SourceTable, ResolvedTable {
 
   @Override
   public boolean hasMultiField(TableColumn column, String member, String name) {
-    return schema.fields(column.name()).stream()
-        .flatMap(nested -> Stream.ofNullable(nested.members().get(member)))
-        .flatMap(field -> field.subFields().stream())
-        .anyMatch(
-            subField ->
-                subField.name().equalsIgnoreCase(column.name() + "." + member + "." + name));
+    return schema.mappings().stream()
+        .flatMap(
+            mapping -> Stream.ofNullable(mapping.definitions().get(column.name() + "." + member)))
+        .flatMap(definition -> definition.path("fields").properties().stream())
+        .anyMatch(subField -> subField.getKey().equalsIgnoreCase(name));
   }
 
   @Override

@@ -15,6 +15,9 @@ import java.util.function.UnaryOperator;
 final class Lineage {
   private final Map<Symbol, Origin> origins = new HashMap<>();
 
+  /** The objects that UNNEST has taken from a member that is nested itself. */
+  private final Map<Symbol, Member> innerObjects = new HashMap<>();
+
   /** A column of a table. */
   record Origin(Source source, TableColumn column) {
     /** A multi-field or a flattened key of the column. */
@@ -23,7 +26,7 @@ final class Lineage {
     }
   }
 
-  /** A member of the objects in a table's nested column. */
+  /** A member of the objects in a table's nested column, by its dotted path within them. */
   record Member(Origin nested, String name) {
     boolean hasMultiField(String multiField) {
       return nested.source().table().hasMultiField(nested.column(), name, multiField);
@@ -71,13 +74,24 @@ final class Lineage {
     return expr instanceof Symbol ? Optional.ofNullable(origins.get(expr)) : Optional.empty();
   }
 
+  /** Notes that {@code element} holds the objects of {@code list}, one at a time. */
+  void addObjects(Expr list, Symbol element) {
+    closedPassage().carry(list, element);
+    memberOf(list).ifPresent(member -> innerObjects.put(element, member));
+  }
+
   Optional<Member> memberOf(Expr expr) {
-    return expr instanceof Call call
-            && call.name().equals("struct_extract")
-            && call.arguments().get(1) instanceof Literal field
-            && field.value() instanceof String name
-        ? of(call.arguments().get(0)).map(nested -> new Member(nested, name))
-        : Optional.empty();
+    if (!(expr instanceof Call call
+        && call.name().equals("struct_extract")
+        && call.arguments().get(0) instanceof Symbol object
+        && call.arguments().get(1) instanceof Literal field
+        && field.value() instanceof String name)) {
+      return Optional.empty();
+    }
+    Member outer = innerObjects.get(object);
+    return outer == null
+        ? of(object).map(nested -> new Member(nested, name))
+        : Optional.of(new Member(outer.nested(), outer.name() + "." + name));
   }
 
   boolean isDocumentId(Expr expr) {

@@ -64,7 +64,7 @@ final class Lists {
     }
     Symbol element = new Symbol("unnest(" + list + ")", type.element());
     if (type.element() instanceof StructType) {
-      lineage.closedPassage().carry(list, element);
+      lineage.addObjects(list, element);
     }
     return element;
   }

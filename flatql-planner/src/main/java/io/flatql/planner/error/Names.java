@@ -1,5 +1,6 @@
 package io.flatql.planner.error;
 
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
@@ -19,11 +20,21 @@ public final class Names {
     int[] wanted = letters(name);
     return known.stream()
         .distinct()
-        .map(candidate -> new Candidate(candidate, editDistance(wanted, letters(candidate))))
+        .map(candidate -> new Candidate(candidate, distance(wanted, letters(candidate))))
         .sorted(Comparator.comparingInt(Candidate::distance).thenComparing(Candidate::name))
         .limit(MOST_SUGGESTIONS)
         .map(Candidate::name)
         .toList();
+  }
+
+  /** A name that lacks only its beginning, as Berlin does of Europe/Berlin, is one slip away. */
+  private static int distance(int[] wanted, int[] known) {
+    int start = known.length - wanted.length;
+    boolean isEnding =
+        wanted.length > 1
+            && start > 0
+            && Arrays.equals(wanted, 0, wanted.length, known, start, known.length);
+    return isEnding ? 1 : editDistance(wanted, known);
   }
 
   /** The Levenshtein distance between two sequences. */
