@@ -25,9 +25,9 @@ public record ConcreteIndex(
     return new ConcreteIndex(
         name,
         settings.getOrDefault("index.uuid", name),
-        Integer.parseInt(settings.getOrDefault("index.max_result_window", "10000")),
-        Integer.parseInt(settings.getOrDefault("index.max_terms_count", "65536")),
-        Integer.parseInt(settings.getOrDefault("index.max_docvalue_fields_search", "100")),
+        MappingSettings.number(settings.getOrDefault("index.max_result_window", "10000")),
+        MappingSettings.number(settings.getOrDefault("index.max_terms_count", "65536")),
+        MappingSettings.number(settings.getOrDefault("index.max_docvalue_fields_search", "100")),
         Boolean.parseBoolean(settings.get("index.flatql.mock")),
         mapping);
   }

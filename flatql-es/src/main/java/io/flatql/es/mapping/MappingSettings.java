@@ -1,5 +1,7 @@
 package io.flatql.es.mapping;
 
+import io.flatql.planner.error.ErrorCode;
+import io.flatql.planner.error.QueryException;
 import java.io.Serializable;
 import java.util.Locale;
 import java.util.Map;
@@ -25,7 +27,7 @@ public record MappingSettings(
     String standardSource = isLogs || mode.equals("time_series") ? "synthetic" : "stored";
     return new MappingSettings(
         new MappedField.Defaults(
-            limit == null ? standardLimit : Integer.parseInt(limit),
+            limit == null ? standardLimit : number(limit),
             malformed == null ? isLogs : Boolean.parseBoolean(malformed),
             Boolean.parseBoolean(settings.getOrDefault("index.mapping.coerce", "true"))),
         settings.getOrDefault("index.mapping.source.mode", standardSource).toLowerCase(Locale.ROOT),
@@ -39,5 +41,16 @@ public record MappingSettings(
         new MappedField.Defaults(limit, defaults.ignoresMalformed(), defaults.coerces()),
         sourceMode,
         omitsVectors);
+  }
+
+  static int number(String setting) {
+    try {
+      return Integer.parseInt(setting);
+    } catch (NumberFormatException e) {
+      throw new QueryException(
+          ErrorCode.CLUSTER_ERROR,
+          "Elasticsearch gave \"" + setting + "\" for a numeric index setting",
+          e);
+    }
   }
 }

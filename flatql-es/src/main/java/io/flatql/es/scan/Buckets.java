@@ -150,11 +150,19 @@ final class Buckets {
 
   /** Reads a bucket with {@code depth} keys. Its key and count come before what it holds. */
   private void readBucket(JsonParser parser, int depth, long knownCount) throws IOException {
+    if (depth > levels.size()) {
+      throw new IOException("buckets are nested deeper than was asked for");
+    }
     long count = knownCount;
     for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
       parser.nextToken();
       switch (name) {
-        case "key" -> keys[depth - 1] = key(parser, levels.get(depth - 1).key().type());
+        case "key" -> {
+          if (depth == 0) {
+            throw new IOException("a key stands outside any bucket");
+          }
+          keys[depth - 1] = key(parser, levels.get(depth - 1).key().type());
+        }
         case "doc_count" -> count = parser.getLongValue();
         case GROUPS -> readGroups(parser, depth);
         case NULLS -> {
