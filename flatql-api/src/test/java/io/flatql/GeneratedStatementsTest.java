@@ -20,8 +20,8 @@ import org.junit.jupiter.api.Test;
  * DuckDB. {@code -Dflatql.statements} sets their number and {@code -Dflatql.seed} the first world.
  */
 class GeneratedStatementsTest {
-  private static final int STATEMENTS = Integer.getInteger("flatql.statements", 750);
-  private static final long FIRST_SEED = Long.getLong("flatql.seed", 1);
+  private final int statements = Integer.getInteger("flatql.statements", 750);
+  private final long firstSeed = Long.getLong("flatql.seed", 1);
   private static final int STATEMENTS_PER_WORLD = 250;
   private static final int MOST_FAULTS = 12;
 
@@ -43,9 +43,9 @@ class GeneratedStatementsTest {
       // This step of its optimiser wrongly keeps NULLs under date_trunc(...) <> x.
       duckDb.execute("SET disabled_optimizers = 'expression_rewriter'");
       for (int done = 0;
-          done < STATEMENTS && faults.size() < MOST_FAULTS;
+          done < statements && faults.size() < MOST_FAULTS;
           done += STATEMENTS_PER_WORLD) {
-        checkWorld(FIRST_SEED + done / STATEMENTS_PER_WORLD, duckDb);
+        checkWorld(firstSeed + done / STATEMENTS_PER_WORLD, duckDb);
       }
     }
     assertThat(faults).isEmpty();
@@ -60,11 +60,33 @@ class GeneratedStatementsTest {
     FlatQL plain = builder().pushdown(false).build();
     StatementGenerator generator = new StatementGenerator(seed);
     for (int i = 0; i < STATEMENTS_PER_WORLD && faults.size() < MOST_FAULTS; i++) {
-      GeneratedStatement statement = generator.next();
-      List<String> expected = Answers.of(duckDb.rows(statement.duckDb()), statement.ordered());
+      Judged judged = nextJudged(generator, duckDb);
+      GeneratedStatement statement = judged.statement();
+      List<String> expected = judged.answer();
       String place = "seed " + seed + ", statement " + i;
       check(pushing.get(i % pushing.size()), statement, expected, place + ", pushdown on", world);
       check(plain, statement, expected, place + ", pushdown off", world);
+    }
+  }
+
+  private record Judged(GeneratedStatement statement, List<String> answer) {}
+
+  /** DuckDB fails on a few valid statements with an internal error. Others take their place. */
+  private static Judged nextJudged(StatementGenerator generator, DuckDb duckDb) {
+    for (int attempt = 1; ; attempt++) {
+      GeneratedStatement statement = generator.next();
+      try {
+        return new Judged(
+            statement, Answers.of(duckDb.rows(statement.duckDb()), statement.ordered()));
+      } catch (IllegalStateException failure) {
+        if (attempt == 3
+            || !failure
+                .getCause()
+                .getMessage()
+                .matches("(?s).*(INTERNAL|Not implemented) Error.*")) {
+          throw failure;
+        }
+      }
     }
   }
 

@@ -17,7 +17,7 @@ public final class DuckDb implements AutoCloseable {
   private final Connection connection;
 
   public DuckDb() throws SQLException {
-    connection = DriverManager.getConnection("jdbc:duckdb:");
+    connection = DriverManager.getConnection("jdbc:duckdb:;disable_database_invalidation=true");
     execute("SET threads = 1");
   }
 

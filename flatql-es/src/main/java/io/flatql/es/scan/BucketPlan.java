@@ -102,7 +102,7 @@ final class BucketPlan {
       aggregations.putObject(Buckets.HAVING + position++).set("filter", Dsl.exists(metric.field()));
     }
     if (countsDoubts && !doubt().equals(Dsl.NONE)) {
-      aggregations.putObject(Buckets.DOUBTFUL).set("filter", doubt());
+      aggregations.putObject(Buckets.DOUBTFUL).set("filter", scan.onlyInGroup(doubt()));
     }
     ObjectNode body = Searches.countBody(filter);
     return aggregations.isEmpty() ? body : body.set("aggs", aggregations);

@@ -3,6 +3,8 @@ package io.flatql.es.scan;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.flatql.engine.context.ExecutionContext;
 import io.flatql.engine.operator.Operator;
+import io.flatql.es.mapping.ConcreteIndex;
+import io.flatql.es.mapping.IndexGroup;
 import io.flatql.es.mapping.MappedField;
 import io.flatql.es.pushdown.Dsl;
 import io.flatql.es.pushdown.GroupQuery;
@@ -69,6 +71,14 @@ record GroupScan(
                             other == null
                                 || (other.type() == values.field().type()
                                     && other.hasDocValues())));
+  }
+
+  /** A query that the table's other indices, which may be unable to parse its values, skip. */
+  JsonNode onlyInGroup(JsonNode filter) {
+    IndexGroup group = query.group();
+    return group.indices().size() == searches.table().indices().size()
+        ? filter
+        : Dsl.and(Dsl.inIndices(group.names(), group.least(ConcreteIndex::maxTermsCount)), filter);
   }
 
   /** The same scan, of only the documents that also match the filter. */
