@@ -24,11 +24,14 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 /**
- * Damaged replies of a real node give rows or a failure that is not FlatQL's own fault. The long
- * form: {@code -Dflatql.test.damagedStatements=5000}.
+ * Damaged replies of a real node give rows or a failure that is not FlatQL's own fault. Replies
+ * race and hold times, so no seed repeats a run: this searches for faults on request, with {@code
+ * -Dflatql.test.damagedStatements=5000}, and {@code PageDecoderTest} is the repeatable form.
  */
+@EnabledIfSystemProperty(named = "flatql.test.damagedStatements", matches = "\\d+")
 class ReplyFuzzTest {
   private static final int STATEMENTS = Integer.getInteger("flatql.test.damagedStatements", 200);
   private static final ObjectMapper JSON = new ObjectMapper();

@@ -59,6 +59,8 @@ final class LocalDeployment implements Deployment {
       settings.put("transport.port", ports.get(i));
       settings.put("discovery.seed_hosts", LOOPBACK + ":" + ports.get(0));
       settings.put("cluster.routing.allocation.disk.threshold_enabled", false);
+      // An expired point in time is otherwise kept for up to a minute more.
+      settings.put("search.keep_alive_interval", "2s");
       settings.put("xpack.security.enabled", certificate != null);
       if (i == 0) {
         settings.put("cluster.initial_master_nodes", "node-0");
