@@ -1,6 +1,5 @@
 package io.flatql.generated;
 
-
 /**
  * A statement in both spellings. They differ only where FlatQL compares a list with a scalar.
  *
