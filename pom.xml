@@ -245,7 +245,10 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.5.4</version>
         <configuration>
+          <!-- In JVMs this short-lived, the optimising compiler takes more time than it saves. -->
+          <argLine>-XX:TieredStopAtLevel=1</argLine>
           <systemPropertyVariables>
+            <flatql.test.nodeOptions>-XX:TieredStopAtLevel=1</flatql.test.nodeOptions>
             <!-- The test kit fetches Elasticsearch with the Maven that runs the build. -->
             <maven.home>${maven.home}</maven.home>
           </systemPropertyVariables>

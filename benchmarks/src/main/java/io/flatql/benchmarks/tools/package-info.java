@@ -1,6 +1,4 @@
-/**
- * What JDBC and exports add to the time of a statement. A real node enters; JMH's figures leave.
- */
+/** What each interface adds to the time of a statement. A real node enters; JMH's figures leave. */
 @NullMarked
 package io.flatql.benchmarks.tools;
 

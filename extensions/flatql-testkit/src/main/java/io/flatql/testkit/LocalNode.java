@@ -51,7 +51,9 @@ final class LocalNode {
   void start(int heapMegabytes) throws IOException {
     List<String> command = new ArrayList<>(Host.asNodeUser());
     command.addAll(environment());
-    command.add("ES_JAVA_OPTS=-Xms%1$dm -Xmx%1$dm -XX:-AlwaysPreTouch".formatted(heapMegabytes));
+    command.add(
+        "ES_JAVA_OPTS=-Xms%1$dm -Xmx%1$dm -XX:-AlwaysPreTouch %2$s"
+            .formatted(heapMegabytes, System.getProperty("flatql.test.nodeOptions", "")));
     command.addAll(
         List.of("sh", "-c", RUN_UNTIL_INPUT_CLOSES, home.resolve("bin/elasticsearch").toString()));
     process =
