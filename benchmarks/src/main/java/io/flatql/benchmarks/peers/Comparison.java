@@ -60,13 +60,12 @@ public final class Comparison {
     if (!onShop.isEmpty()) {
       Shop shop = new DataLoader(cluster).loadShop(data);
       List<Contender> all = new ArrayList<>(engines);
-      if (!options.containsKey("enginesOnly")) {
-        all.addAll(
-            List.of(
-                Contender.esql(cluster),
-                HandTuned.contender(cluster, shop, fields),
-                TypedScroll.contender(cluster.client())));
-      }
+      all.addAll(
+          List.of(
+              Contender.esql(cluster),
+              HandTuned.contender(cluster, shop, fields),
+              TypedScroll.contender(cluster.client())));
+      all.removeIf(contender -> contender.name().matches(options.getOrDefault("without", "")));
       System.out.println(data);
       try (LiveWriter unused = options.containsKey("writing") ? new LiveWriter(cluster) : null) {
         Report report = compare(onShop, all);

@@ -17,6 +17,14 @@ import java.util.concurrent.TimeUnit;
  * @param clusterMillis the mean CPU time of the cluster
  */
 record Measurement(double millis, double bytes, double clusterMillis, Digest answer) {
+  /**
+   * Code that runs once a statement takes thousands of them to be compiled, here and in the
+   * cluster.
+   */
+  private static final int RUNS_OF_A_SHORT_WORKLOAD = 100;
+
+  private static final int LONGER_WARM_UP = 6;
+
   /** The cluster refreshes its process statistics once a second. */
   private static final Duration STATISTICS_AGE = Duration.ofMillis(1_050);
 
@@ -26,7 +34,10 @@ record Measurement(double millis, double bytes, double clusterMillis, Digest ans
    */
   static Measurement of(Callable<Digest> run, TestCluster cluster, Duration time, int leastRuns)
       throws Exception {
-    timeRuns(run, time, 1);
+    int warmUps = timeRuns(run, time, 1).millis().size();
+    if (warmUps >= RUNS_OF_A_SHORT_WORKLOAD) {
+      timeRuns(run, time.multipliedBy(LONGER_WARM_UP), 1);
+    }
     Counters before = Counters.of(cluster);
     Runs runs = timeRuns(run, time, leastRuns);
     Counters after = Counters.of(cluster);
