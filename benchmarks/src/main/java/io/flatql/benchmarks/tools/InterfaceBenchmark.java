@@ -98,15 +98,24 @@ public class InterfaceBenchmark {
   }
 
   @Benchmark
+  @Warmup(iterations = 7, time = 2)
   public QueryResult smallJoin() {
     return flatql.query(ALL_SALES + ONE_CUSTOMER);
   }
 
   @Benchmark
+  @Warmup(iterations = 7, time = 2)
   public QueryResult smallDictionary() {
     return flatql.query(
         "SELECT o.order_id, o.amount, dictGet('products', 'title', o.product_id) FROM orders o"
             + ONE_CUSTOMER);
+  }
+
+  /** The floor for the dictionary: the same rows, with nothing looked up. */
+  @Benchmark
+  @Warmup(iterations = 7, time = 2)
+  public QueryResult smallWithoutLookup() {
+    return flatql.query("SELECT o.order_id, o.amount, o.product_id FROM orders o" + ONE_CUSTOMER);
   }
 
   private static void consume(RowStream rows, Blackhole cells) {
