@@ -64,7 +64,7 @@ class EndingTest {
         "SELECT count(*) FROM range(900000) a(i) JOIN range(900000) b(j) ON i % 2 = j % 2",
         "SELECT i FROM range(10000000000) t(i) ORDER BY i % 1009, i",
         "SELECT i % 100000007, count(*) FROM range(10000000000) t(i) GROUP BY ALL",
-        "SELECT max(s) FROM (SELECT len(string_agg(i::VARCHAR) OVER (ORDER BY i)) s FROM range(300000) t(i))",
+        "SELECT max(s) FROM (SELECT sum(i) OVER (ORDER BY i ROWS 50 PRECEDING) s FROM range(10000000000) t(i))",
         "SELECT * FROM range(10000000000) a(i) ASOF JOIN range(10000000000) b(j) ON i >= j ORDER BY i",
         "WITH RECURSIVE r(i) AS (SELECT 1 UNION ALL SELECT 1 FROM r, range(999999) t(j) WHERE j = i) SELECT count(*) FROM r"
       })
