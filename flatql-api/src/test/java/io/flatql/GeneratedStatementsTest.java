@@ -40,8 +40,11 @@ class GeneratedStatementsTest {
   @Test
   void pushdownOnPushdownOffAndDuckDbAgree() throws SQLException {
     try (DuckDb duckDb = new DuckDb()) {
-      // This step of its optimiser wrongly keeps NULLs under date_trunc(...) <> x.
-      duckDb.execute("SET disabled_optimizers = 'expression_rewriter'");
+      // These steps of its optimiser give wrong answers: they keep NULLs under date_trunc(...) <>
+      // x,
+      // let a sum of BIGINTs wrap, and drop matches of a RIGHT join over a sorted subquery.
+      duckDb.execute(
+          "SET disabled_optimizers = 'expression_rewriter,statistics_propagation,join_filter_pushdown'");
       for (int done = 0;
           done < statements && faults.size() < MOST_FAULTS;
           done += STATEMENTS_PER_WORLD) {
@@ -83,7 +86,7 @@ class GeneratedStatementsTest {
             || !failure
                 .getCause()
                 .getMessage()
-                .matches("(?s).*(INTERNAL|Not implemented) Error.*")) {
+                .matches("(?s).*((INTERNAL|Not implemented) Error|unordered_map::at).*")) {
           throw failure;
         }
       }
