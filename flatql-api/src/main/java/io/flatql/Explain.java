@@ -2,10 +2,10 @@ package io.flatql;
 
 import io.flatql.engine.trace.ScanTrace;
 import io.flatql.engine.trace.StatementTrace;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.error.Span;
-import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.plan.PlanNode;
 import io.flatql.planner.plan.PlanPrinter;
 import java.time.Duration;
@@ -68,7 +68,7 @@ public final class Explain {
   Explain(PlanNode plan, StatementTrace trace) {
     this.plan = PlanPrinter.print(plan);
     this.engineSteps = trace.engineSteps();
-    this.fetches = Exprs.map(trace.scans(), scan -> () -> fetchOf(scan));
+    this.fetches = Items.map(trace.scans(), scan -> () -> fetchOf(scan));
   }
 
   /** The optimised plan, as indented text. */
@@ -78,7 +78,7 @@ public final class Explain {
 
   /** What was fetched, per alias. */
   public List<Fetch> fetches() {
-    return Exprs.map(fetches, Supplier::get);
+    return Items.map(fetches, Supplier::get);
   }
 
   /** What was fetched under an alias, or for a table that has none. */
@@ -95,7 +95,7 @@ public final class Explain {
                         ErrorCode.UNKNOWN_TABLE,
                         "alias",
                         alias,
-                        Exprs.map(all, Fetch::alias),
+                        Items.map(all, Fetch::alias),
                         Span.NONE)));
   }
 
@@ -117,7 +117,7 @@ public final class Explain {
 
   private static Fetch fetchOf(ScanTrace scan) {
     List<Request> requests =
-        Exprs.map(
+        Items.map(
             scan.requests(),
             sent -> new Request(sent.method(), sent.path(), sent.json().get(), sent.count()));
     return new Fetch(

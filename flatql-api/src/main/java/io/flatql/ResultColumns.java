@@ -5,10 +5,10 @@ import io.flatql.internal.values.CellReader;
 import io.flatql.internal.values.CellReaders;
 import io.flatql.internal.values.RowReader;
 import io.flatql.internal.values.RowReaders;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.error.Span;
-import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.type.SqlType;
 import io.flatql.planner.type.StructType;
 import java.util.HashMap;
@@ -46,7 +46,7 @@ final class ResultColumns {
   }
 
   static List<Column> describe(List<StructType.Field> fields) {
-    return Exprs.map(fields, field -> new Column(field.name(), new ColumnType(field.type())));
+    return Items.map(fields, field -> new Column(field.name(), new ColumnType(field.type())));
   }
 
   List<Column> list() {
@@ -54,11 +54,11 @@ final class ResultColumns {
   }
 
   List<String> names() {
-    return Exprs.map(fields, StructType.Field::name);
+    return Items.map(fields, StructType.Field::name);
   }
 
   List<SqlType> types() {
-    return Exprs.map(fields, StructType.Field::type);
+    return Items.map(fields, StructType.Field::type);
   }
 
   int position(String name) {

@@ -1,6 +1,6 @@
 package io.flatql;
 
-import io.flatql.planner.plan.Plans;
+import io.flatql.planner.collect.Items;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -27,12 +27,12 @@ record RunSettings(
 
   RunSettings with(StatementListener listener) {
     return new RunSettings(
-        timeout, fetchLimit, Plans.concat(listeners, List.of(listener)), cancellers);
+        timeout, fetchLimit, Items.concat(listeners, List.of(listener)), cancellers);
   }
 
   RunSettings with(Canceller canceller) {
     return new RunSettings(
-        timeout, fetchLimit, listeners, Plans.concat(cancellers, List.of(canceller)));
+        timeout, fetchLimit, listeners, Items.concat(cancellers, List.of(canceller)));
   }
 
   /** These settings, with the limits that guard any statement that is not streamed. */

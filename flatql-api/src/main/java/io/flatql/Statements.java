@@ -12,7 +12,7 @@ import io.flatql.es.schema.FrozenTables;
 import io.flatql.internal.dictionary.Dictionaries;
 import io.flatql.internal.dictionary.RefreshedDictionary;
 import io.flatql.planner.bind.Parameters;
-import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.syntax.Chain;
 import io.flatql.planner.syntax.SqlStatement;
 import io.flatql.planner.type.StructType;
@@ -72,7 +72,7 @@ final class Statements {
         new Chain.Planned(
             session ->
                 RunningStatement.compile(request, ((SplitSession) session).frozen()).relation(),
-            Exprs.map(statement.fields(), StructType.Field::name));
+            Items.map(statement.fields(), StructType.Field::name));
     return new Relation(
         new Statements(this, statement.snapshot()),
         chosen,

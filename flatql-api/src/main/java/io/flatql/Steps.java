@@ -1,8 +1,8 @@
 package io.flatql;
 
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.Span;
 import io.flatql.planner.parser.SqlParser;
-import io.flatql.planner.plan.Plans;
 import io.flatql.planner.syntax.Arguments;
 import io.flatql.planner.syntax.Chain;
 import io.flatql.planner.syntax.OrderItem;
@@ -35,7 +35,7 @@ final class Steps {
   static Chain orderBy(Chain input, String[] keys) {
     List<OrderItem> order = parse("orderBy", keys, SqlParser::orderItems);
     return input instanceof Chain.Select block
-        ? block.withOrderBy(Plans.concat(order, block.orderBy()))
+        ? block.withOrderBy(Items.concat(order, block.orderBy()))
         : new Chain.OrderBy(input, order);
   }
 

@@ -1,7 +1,7 @@
 package io.flatql;
 
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.Nouns;
-import io.flatql.planner.expression.Exprs;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -17,7 +17,7 @@ final class TextTable {
 
   static String render(List<Column> columns, List<Row> rows) {
     List<List<String>> lines = new ArrayList<>();
-    lines.add(Exprs.map(columns, Column::name));
+    lines.add(Items.map(columns, Column::name));
     rows.stream().limit(MOST_ROWS).forEach(row -> lines.add(cells(row, columns.size())));
     int[] widths =
         IntStream.range(0, columns.size())

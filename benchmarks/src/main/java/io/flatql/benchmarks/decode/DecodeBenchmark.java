@@ -14,7 +14,7 @@ import io.flatql.es.mapping.IndexMapping;
 import io.flatql.es.mapping.MappedField;
 import io.flatql.es.mapping.MappingSettings;
 import io.flatql.planner.catalog.ReplanException;
-import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.type.SqlType;
 import java.io.IOException;
 import java.time.Duration;
@@ -73,8 +73,8 @@ public class DecodeBenchmark {
         IndexMapping.parse(JSON.readTree(MAPPINGS), MappingSettings.of(Map.of()), new HashMap<>())
             .listed()
             .values();
-    places = Exprs.map(fields, this::place);
-    types = Exprs.map(fields, field -> field.type().sqlType());
+    places = Items.map(fields, this::place);
+    types = Items.map(fields, field -> field.type().sqlType());
     ObjectNode body = JSON.createObjectNode();
     Random random = new Random(1);
     for (int i = 0; i < HITS; i++) {

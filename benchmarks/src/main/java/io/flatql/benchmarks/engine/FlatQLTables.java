@@ -9,7 +9,7 @@ import io.flatql.engine.statement.RunningStatement;
 import io.flatql.engine.statement.StatementRequest;
 import io.flatql.engine.vector.Batch;
 import io.flatql.planner.bind.Parameters;
-import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.parser.SqlParser;
 import io.flatql.planner.type.StructType;
 import java.time.Instant;
@@ -41,7 +41,7 @@ public class FlatQLTables {
   /** The workload's one row, as text. */
   List<String> run(Workload workload) {
     try (RunningStatement statement = start(workload.sql())) {
-      return Exprs.map(
+      return Items.map(
           Objects.requireNonNull(statement.next()).columns(),
           column -> String.valueOf(column.get(0)));
     }

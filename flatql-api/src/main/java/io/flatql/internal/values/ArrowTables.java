@@ -5,9 +5,9 @@ import io.flatql.engine.arrow.ArrowTypes;
 import io.flatql.engine.source.MemoryTable;
 import io.flatql.engine.vector.Batch;
 import io.flatql.engine.vector.Vector;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
-import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.type.SqlType;
 import io.flatql.planner.type.StructType;
 import java.io.IOException;
@@ -24,7 +24,7 @@ public final class ArrowTables {
 
   public static MemoryTable of(String name, VectorSchemaRoot root) {
     Batch rows = ArrowBatches.fromRoot(root, null);
-    return table(name, root.getSchema(), Exprs.map(rows.columns(), Vector::type), List.of(rows));
+    return table(name, root.getSchema(), Items.map(rows.columns(), Vector::type), List.of(rows));
   }
 
   public static MemoryTable of(String name, ArrowReader reader) {

@@ -3,9 +3,9 @@ package io.flatql.internal.values;
 import io.flatql.engine.vector.ListVector;
 import io.flatql.engine.vector.StructVector;
 import io.flatql.engine.vector.Vector;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
-import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.type.ListType;
 import io.flatql.planner.type.ScalarType;
 import io.flatql.planner.type.SqlType;
@@ -119,7 +119,7 @@ public record CellReaders(String column, String destination) {
   }
 
   private CellReader map(StructType struct, Type valueTarget) {
-    List<CellReader> members = Exprs.map(struct.fields(), field -> of(field.type(), valueTarget));
+    List<CellReader> members = Items.map(struct.fields(), field -> of(field.type(), valueTarget));
     return (cells, row) -> {
       List<Vector> fields = ((StructVector) cells).fields();
       Map<String, @Nullable Object> values = new LinkedHashMap<>();

@@ -1,10 +1,10 @@
 package io.flatql.internal.values;
 
 import io.flatql.engine.vector.Vector;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.Names;
 import io.flatql.planner.error.QueryException;
-import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.type.StructType;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -128,7 +128,7 @@ public record RowReaders(List<StructType.Field> fields, String path) {
   }
 
   private List<String> names() {
-    return Exprs.map(fields, field -> path + field.name());
+    return Items.map(fields, field -> path + field.name());
   }
 
   /** What {@code unit_price}, {@code unitPrice} and {@code unit.price} have in common. */

@@ -4,9 +4,9 @@ import io.flatql.engine.context.ExecutionContext;
 import io.flatql.engine.operator.Operator;
 import io.flatql.engine.operator.ProjectOperator;
 import io.flatql.engine.vector.Batch;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.AggregateCall;
 import io.flatql.planner.expression.Expr;
-import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.Plans;
 import java.util.ArrayList;
@@ -31,7 +31,7 @@ public final class AggregateOperator implements Operator {
       Map<Symbol, AggregateCall> calls,
       ExecutionContext context) {
 
-    layout = Plans.concat(keys.keySet(), calls.keySet());
+    layout = Items.concat(keys.keySet(), calls.keySet());
     List<Expr> columns = new ArrayList<>(keys.values());
     List<HashAggregation.Measure> measures = new ArrayList<>();
     for (AggregateCall call : calls.values()) {
@@ -40,10 +40,10 @@ public final class AggregateOperator implements Operator {
           aggregation.inputs().stream().mapToInt(expr -> include(columns, expr)).toArray();
       measures.add(new HashAggregation.Measure(positions, () -> aggregation.accumulator(context)));
     }
-    List<Symbol> names = Exprs.map(columns, column -> new Symbol("input", column.type()));
+    List<Symbol> names = Items.map(columns, column -> new Symbol("input", column.type()));
     this.input =
         new ProjectOperator(input, Plans.zip(names, columns), context.options().batchBytes());
-    groups = new HashAggregation(Exprs.map(columns, Expr::type), keys.size(), measures, context);
+    groups = new HashAggregation(Items.map(columns, Expr::type), keys.size(), measures, context);
   }
 
   @Override

@@ -3,11 +3,10 @@ package io.flatql.engine.aggregate;
 import io.flatql.engine.aggregate.fold.Fold;
 import io.flatql.engine.aggregate.pick.Picker;
 import io.flatql.engine.context.ExecutionContext;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Expr;
-import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.SortKey;
-import io.flatql.planner.plan.Plans;
 import io.flatql.planner.type.SqlType;
 import java.util.ArrayList;
 import java.util.List;
@@ -57,12 +56,12 @@ public record Aggregation(
   }
 
   public List<SqlType> types() {
-    return Exprs.map(columns(), Expr::type);
+    return Items.map(columns(), Expr::type);
   }
 
   /** What must be computed for every row: the columns, and then the condition if there is one. */
   public List<Expr> inputs() {
-    return rowFilter().hasCondition() ? Plans.concat(columns(), List.of(filter)) : columns();
+    return rowFilter().hasCondition() ? Items.concat(columns(), List.of(filter)) : columns();
   }
 
   public RowFilter rowFilter() {

@@ -15,13 +15,13 @@ import io.flatql.engine.aggregate.pick.Picker;
 import io.flatql.engine.aggregate.pick.QuantilePicker;
 import io.flatql.engine.aggregate.pick.TextPicker;
 import io.flatql.planner.coercion.Coercions;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.expression.AggregateCall;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.SortKey;
-import io.flatql.planner.plan.Plans;
 import io.flatql.planner.type.ListType;
 import io.flatql.planner.type.ScalarType;
 import io.flatql.planner.type.SqlType;
@@ -142,7 +142,7 @@ enum Algorithm {
   }
 
   private static List<SortKey> byLast(List<Expr> values, boolean descending, AggregateCall call) {
-    return Plans.concat(
+    return Items.concat(
         List.of(new SortKey(values.get(values.size() - 1), descending, false)), call.order());
   }
 

@@ -7,12 +7,11 @@ import io.flatql.engine.spill.BatchStore;
 import io.flatql.engine.vector.Batch;
 import io.flatql.engine.vector.LongVector;
 import io.flatql.engine.vector.Vector;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Expr;
-import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.SortKey;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.Limit;
-import io.flatql.planner.plan.Plans;
 import io.flatql.planner.type.ScalarType;
 import io.flatql.planner.type.SqlType;
 import java.util.ArrayList;
@@ -23,7 +22,7 @@ final class GroupedRows {
   private GroupedRows() {}
 
   static List<SqlType> types(List<SqlType> columns) {
-    return Plans.concat(List.of(ScalarType.INTEGER), columns);
+    return Items.concat(List.of(ScalarType.INTEGER), columns);
   }
 
   static BatchStore newStore(Aggregation aggregation, ExecutionContext context) {
@@ -36,7 +35,7 @@ final class GroupedRows {
       numbers[i] = groups[i];
     }
     Vector first = new LongVector(ScalarType.INTEGER, numbers.length, numbers, null);
-    return new Batch(Plans.concat(List.of(first), rows.columns()), numbers.length);
+    return new Batch(Items.concat(List.of(first), rows.columns()), numbers.length);
   }
 
   static void feed(Batch grouped, Accumulator accumulator) {
@@ -52,7 +51,7 @@ final class GroupedRows {
   /** Drains a store in the order of the aggregate, within each group or across them all. */
   static Operator sorted(
       BatchStore store, Aggregation aggregation, boolean byGroup, ExecutionContext context) {
-    List<Symbol> layout = Exprs.map(store.types(), type -> new Symbol("value", type));
+    List<Symbol> layout = Items.map(store.types(), type -> new Symbol("value", type));
     List<SortKey> keys = new ArrayList<>();
     if (byGroup) {
       keys.add(SortKey.ascending(layout.get(0)));

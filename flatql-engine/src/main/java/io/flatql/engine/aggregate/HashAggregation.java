@@ -5,7 +5,7 @@ import io.flatql.engine.key.GroupTable;
 import io.flatql.engine.spill.BatchStore;
 import io.flatql.engine.spill.Partitioner;
 import io.flatql.engine.vector.Batch;
-import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.type.SqlType;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -212,7 +212,7 @@ final class HashAggregation implements AutoCloseable {
     emitted += count;
     return known
         .keys(from, count)
-        .append(Exprs.map(accumulators, accumulator -> accumulator.results(from, count)));
+        .append(Items.map(accumulators, accumulator -> accumulator.results(from, count)));
   }
 
   private @Nullable Batch nextOf(BatchStore partition) {

@@ -1,7 +1,7 @@
 package io.flatql.engine.arrow;
 
 import io.flatql.engine.vector.Batch;
-import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.type.SqlType;
 import java.util.List;
 import org.apache.arrow.memory.BufferAllocator;
@@ -29,7 +29,7 @@ public final class ArrowBatches {
   /** Copies a root's rows, as the types that {@link ArrowTypes#sqlTypes} gives. */
   public static Batch fromRoot(VectorSchemaRoot root, @Nullable DictionaryProvider dictionaries) {
     // A root's schema misses the children that its vectors gained after it was made.
-    Schema schema = new Schema(Exprs.map(root.getFieldVectors(), FieldVector::getField));
+    Schema schema = new Schema(Items.map(root.getFieldVectors(), FieldVector::getField));
     List<SqlType> types = ArrowTypes.sqlTypes(schema, dictionaries);
     try (ArrowRecordBatch batch = new VectorUnloader(root).getRecordBatch()) {
       return RecordBatchDecoder.decode(batch, schema.getFields(), types, dictionaries);

@@ -2,9 +2,9 @@ package io.flatql.engine.arrow;
 
 import io.flatql.engine.vector.LongVector;
 import io.flatql.engine.vector.WideVector;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
-import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.type.DecimalType;
 import io.flatql.planner.type.Interval;
 import io.flatql.planner.type.ListType;
@@ -45,12 +45,12 @@ public final class ArrowTypes {
 
   /** The SQL types that a schema's columns are read as. A type with no counterpart is refused. */
   public static List<SqlType> sqlTypes(Schema schema, @Nullable DictionaryProvider dictionaries) {
-    return Exprs.map(schema.getFields(), field -> sqlType(field, dictionaries));
+    return Items.map(schema.getFields(), field -> sqlType(field, dictionaries));
   }
 
   /** Fields that hold each type exactly as its vector does, so that copying is all it takes. */
   static List<Field> storageFields(List<SqlType> types) {
-    return Exprs.map(types, type -> field("", type, ArrowTypes::storage));
+    return Items.map(types, type -> field("", type, ArrowTypes::storage));
   }
 
   static FieldVector dictionary(Field field, @Nullable DictionaryProvider dictionaries) {
@@ -74,7 +74,7 @@ public final class ArrowTypes {
     }
     if (type instanceof StructType struct) {
       List<Field> members =
-          Exprs.map(struct.fields(), member -> field(member.name(), member.type(), leaves));
+          Items.map(struct.fields(), member -> field(member.name(), member.type(), leaves));
       return new Field(name, FieldType.nullable(ArrowType.Struct.INSTANCE), members);
     }
     return Field.nullable(name, leaves.apply(type));
@@ -136,7 +136,7 @@ public final class ArrowTypes {
           new ListType(sqlType(field.getChildren().get(0), dictionaries));
       case Struct ->
           new StructType(
-              Exprs.map(
+              Items.map(
                   field.getChildren(),
                   member -> new StructType.Field(member.getName(), sqlType(member, dictionaries))));
       default -> throw unsupported(field);

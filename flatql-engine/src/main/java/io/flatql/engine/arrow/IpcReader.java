@@ -1,7 +1,7 @@
 package io.flatql.engine.arrow;
 
 import io.flatql.engine.vector.Batch;
-import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.type.SqlType;
 import java.io.IOException;
 import java.io.InputStream;
@@ -30,7 +30,7 @@ public final class IpcReader implements AutoCloseable {
   }
 
   public List<String> names() {
-    return Exprs.map(schema.getFields(), Field::getName);
+    return Items.map(schema.getFields(), Field::getName);
   }
 
   public List<SqlType> types() {

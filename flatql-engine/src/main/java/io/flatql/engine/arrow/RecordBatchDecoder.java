@@ -7,7 +7,7 @@ import io.flatql.engine.vector.StructVector;
 import io.flatql.engine.vector.TextVector;
 import io.flatql.engine.vector.Validity;
 import io.flatql.engine.vector.Vector;
-import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.type.ListType;
 import io.flatql.planner.type.ScalarType;
 import io.flatql.planner.type.SqlType;
@@ -95,7 +95,7 @@ final class RecordBatchDecoder {
         yield new StructVector(
             struct,
             count,
-            columns(field.getChildren(), Exprs.map(struct.fields(), StructType.Field::type)),
+            columns(field.getChildren(), Items.map(struct.fields(), StructType.Field::type)),
             validity);
       }
       default -> new FixedWidthColumn(type, nextBuffer(), count, validity).decode(arrow);

@@ -7,8 +7,8 @@ import io.flatql.engine.vector.ListVector;
 import io.flatql.engine.vector.StructVector;
 import io.flatql.engine.vector.TextVector;
 import io.flatql.engine.vector.Vector;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Cast;
-import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.type.ListType;
 import io.flatql.planner.type.StructType;
 import java.util.ArrayList;
@@ -52,7 +52,7 @@ final class NestedCasts {
   private static Vector split(TextVector text, StructType type) {
     StructType texts =
         new StructType(
-            Exprs.map(type.fields(), field -> new StructType.Field(field.name(), VARCHAR)));
+            Items.map(type.fields(), field -> new StructType.Field(field.name(), VARCHAR)));
     return Casts.eachRow(text, texts, row -> NestedText.fields(text.string(row), type));
   }
 

@@ -4,10 +4,10 @@ import io.flatql.engine.vector.Batch;
 import io.flatql.engine.vector.ListVector;
 import io.flatql.engine.vector.LongVector;
 import io.flatql.engine.vector.Vector;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.AnyElement;
 import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Symbol;
-import io.flatql.planner.plan.Plans;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -24,7 +24,7 @@ final class AnyElementNode implements Node {
     outer.remove(any.element());
     list = compiler.compile(any.list());
     outerColumns = compiler.compile(outer);
-    test = new ExprCompiler(Plans.concat(outer, List.of(any.element()))).compile(any.test());
+    test = new ExprCompiler(Items.concat(outer, List.of(any.element()))).compile(any.test());
   }
 
   @Override

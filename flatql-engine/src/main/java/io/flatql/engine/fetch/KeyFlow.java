@@ -8,6 +8,7 @@ import io.flatql.engine.operator.Operator;
 import io.flatql.engine.operator.UnnestOperator;
 import io.flatql.engine.vector.Batch;
 import io.flatql.engine.vector.Vector;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.AnyElement;
 import io.flatql.planner.expression.Call;
 import io.flatql.planner.expression.Cast;
@@ -110,8 +111,8 @@ public final class KeyFlow {
       return filter;
     }
     List<Expr> keys =
-        Exprs.map(hint.keys().values(), key -> new Literal(key, list.arguments().get(0).type()));
-    return Exprs.or(Exprs.map(list.arguments(), (Expr column) -> new InList(column, keys)));
+        Items.map(hint.keys().values(), key -> new Literal(key, list.arguments().get(0).type()));
+    return Exprs.or(Items.map(list.arguments(), (Expr column) -> new InList(column, keys)));
   }
 
   private Optional<Expr> keyFilter(Operator input, Expr key, Expr targetKey, boolean nullMatches) {
@@ -159,7 +160,7 @@ public final class KeyFlow {
   private Optional<Expr> withOnlyRow(Expr condition, List<Symbol> target) {
     Batch row = rows.store().batch(0);
     List<Literal> values =
-        Exprs.map(row.columns(), column -> new Literal(column.get(0), column.type()));
+        Items.map(row.columns(), column -> new Literal(column.get(0), column.type()));
     return Optional.of(Exprs.replace(condition, Plans.zip(source.outputs(), values)))
         .filter(
             known ->

@@ -1,7 +1,7 @@
 package io.flatql.engine.fetch;
 
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Expr;
-import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.plan.Aggregate;
 import io.flatql.planner.plan.AsofJoin;
@@ -36,7 +36,7 @@ public final class RowEstimates {
 
   /** One estimate per plan. */
   public List<Long> of(List<PlanNode> plans) {
-    return Exprs.map(Exprs.map(plans, this::start), LongSupplier::getAsLong);
+    return Items.map(Items.map(plans, this::start), LongSupplier::getAsLong);
   }
 
   public long of(PlanNode plan) {
@@ -54,8 +54,8 @@ public final class RowEstimates {
     if (plan instanceof Aggregate aggregate && aggregate.keys().isEmpty()) {
       return () -> 1;
     }
-    List<LongSupplier> inputs = Exprs.map(plan.children(), this::start);
-    return () -> combine(plan, Exprs.map(inputs, LongSupplier::getAsLong));
+    List<LongSupplier> inputs = Items.map(plan.children(), this::start);
+    return () -> combine(plan, Items.map(inputs, LongSupplier::getAsLong));
   }
 
   private long ofDefinition(Shared.Definition definition) {

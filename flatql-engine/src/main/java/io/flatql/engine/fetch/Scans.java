@@ -11,6 +11,7 @@ import io.flatql.engine.source.TableScan;
 import io.flatql.engine.trace.ScanTrace;
 import io.flatql.engine.trace.StatementTrace;
 import io.flatql.engine.vector.Vector;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.InList;
@@ -100,7 +101,7 @@ public final class Scans {
         ((FetchedKeys) hint.keys()).inBatches((int) sizes.page(), context.cancellation());
     return new ConcatOperator(
         outputs,
-        Exprs.map(
+        Items.map(
             batches,
             (FetchedKeys keys) ->
                 () -> readExactly(rest, new KeyFilter(hint.key(), keys), outputs)));
@@ -108,7 +109,7 @@ public final class Scans {
 
   /** A source may return more than a hint asks for, which two batches would then both have. */
   private Operator readExactly(FilteredScan scan, KeyFilter batch, List<Symbol> outputs) {
-    List<Expr> keys = Exprs.map(batch.keys().values(), key -> new Literal(key, batch.key().type()));
+    List<Expr> keys = Items.map(batch.keys().values(), key -> new Literal(key, batch.key().type()));
     return new FilterOperator(
         request(scan.and(batch), outputs).read(Demand.ALL), new InList(batch.key(), keys));
   }

@@ -9,13 +9,12 @@ import io.flatql.engine.sort.SortOperator;
 import io.flatql.engine.vector.Batch;
 import io.flatql.engine.vector.HeldRows;
 import io.flatql.engine.vector.Validity;
-import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.SortKey;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.AsofJoin;
 import io.flatql.planner.plan.JoinKind;
 import io.flatql.planner.plan.Limit;
-import io.flatql.planner.plan.Plans;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -49,13 +48,13 @@ public final class AsofJoinOperator implements Operator {
     plan = AsofPlan.of(node, left.layout(), right.layout());
     order = RowOrder.of(plan.leftOrder());
     leftInput = new SortOperator(left, plan.leftOrder(), Limit.ALL, context);
-    leftSortKeys = Projection.compile(Exprs.map(plan.leftOrder(), SortKey::expr), left.layout());
+    leftSortKeys = Projection.compile(Items.map(plan.leftOrder(), SortKey::expr), left.layout());
     filter = new PairFilter(plan.residual(), left.layout(), right.layout(), context);
     this.right =
         new AsofRightSide(
             right, plan.rightOrder(), !filter.passesAll(), kind == JoinKind.FULL, context);
     output =
-        new PairLayout(Plans.concat(left.layout(), right.layout()), left.layout(), right.layout());
+        new PairLayout(Items.concat(left.layout(), right.layout()), left.layout(), right.layout());
   }
 
   @Override

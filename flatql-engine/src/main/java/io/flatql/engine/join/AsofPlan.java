@@ -1,5 +1,6 @@
 package io.flatql.engine.join;
 
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Case;
 import io.flatql.planner.expression.Comparison;
 import io.flatql.planner.expression.Expr;
@@ -9,7 +10,6 @@ import io.flatql.planner.expression.SortKey;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.AsofJoin;
 import io.flatql.planner.plan.JoinKeys;
-import io.flatql.planner.plan.Plans;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -55,7 +55,7 @@ record AsofPlan(
   }
 
   private static List<SortKey> order(List<Expr> keys, Expr time, Inequality match) {
-    return Plans.concat(
-        Exprs.map(keys, SortKey::ascending), List.of(new SortKey(time, !match.isGreater(), false)));
+    return Items.concat(
+        Items.map(keys, SortKey::ascending), List.of(new SortKey(time, !match.isGreater(), false)));
   }
 }

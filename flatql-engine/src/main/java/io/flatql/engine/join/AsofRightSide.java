@@ -9,7 +9,7 @@ import io.flatql.engine.spill.BatchStore;
 import io.flatql.engine.vector.Batch;
 import io.flatql.engine.vector.HeldRows;
 import io.flatql.engine.vector.Validity;
-import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.SortKey;
 import io.flatql.planner.plan.Limit;
 import java.util.ArrayList;
@@ -43,7 +43,7 @@ final class AsofRightSide implements AutoCloseable {
       ExecutionContext context) {
     this.input = new SortOperator(input, order, Limit.ALL, context);
     this.tracksChosen = tracksChosen;
-    sortKeys = Projection.compile(Exprs.map(order, SortKey::expr), input.layout());
+    sortKeys = Projection.compile(Items.map(order, SortKey::expr), input.layout());
     keepsHistory = looksBack || tracksChosen;
     history = new BatchStore(input.types(), context, OWNER);
     reservation = context.reserve(OWNER);

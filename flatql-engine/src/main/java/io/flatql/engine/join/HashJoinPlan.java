@@ -2,11 +2,11 @@ package io.flatql.engine.join;
 
 import io.flatql.engine.context.ExecutionContext;
 import io.flatql.engine.vector.HeldRows;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Comparison;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.Join;
 import io.flatql.planner.plan.JoinKind;
-import io.flatql.planner.plan.Plans;
 import java.util.List;
 import java.util.function.Predicate;
 
@@ -33,8 +33,8 @@ record HashJoinPlan(
     JoinSide rightSide = new JoinSide(node.kind(), terms, right, false);
     JoinSide build = buildLeft ? leftSide : rightSide;
     JoinSide probe = buildLeft ? rightSide : leftSide;
-    List<Symbol> marked = node.mark() == null ? left : Plans.concat(left, List.of(node.mark()));
-    List<Symbol> all = node.kind().outputsRight() ? Plans.concat(left, right) : marked;
+    List<Symbol> marked = node.mark() == null ? left : Items.concat(left, List.of(node.mark()));
+    List<Symbol> all = node.kind().outputsRight() ? Items.concat(left, right) : marked;
     return new HashJoinPlan(
         node.kind(),
         terms.keys(),

@@ -5,6 +5,7 @@ import io.flatql.engine.expression.Projection;
 import io.flatql.engine.vector.Batch;
 import io.flatql.engine.vector.HeldRows;
 import io.flatql.engine.vector.Validity;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.expression.Comparison;
@@ -36,15 +37,15 @@ final class JoinSide {
     lone = isLeft ? Lone.ofLeft(kind) : Lone.ofRight(kind);
     allowsOneMatch = isLeft && kind == JoinKind.SINGLE;
     UnaryOperator<Comparison> ownFirst = comparison -> isLeft ? comparison : comparison.flipped();
-    List<Expr> keys = Exprs.map(terms.keys(), key -> ownFirst.apply(key).left());
-    List<Comparison> ranges = Exprs.map(terms.ranges(), ownFirst);
+    List<Expr> keys = Items.map(terms.keys(), key -> ownFirst.apply(key).left());
+    List<Comparison> ranges = Items.map(terms.ranges(), ownFirst);
     scalarKeys = Projection.compile(keys, layout);
-    List<Expr> operands = Exprs.map(ranges, Comparison::left);
+    List<Expr> operands = Items.map(ranges, Comparison::left);
     List<Symbol> read = List.copyOf(Exprs.symbols(operands));
-    boundColumns = Exprs.map(read, layout::indexOf);
+    boundColumns = Items.map(read, layout::indexOf);
     bounds = Projection.compile(operands, read);
-    inequalities = Exprs.map(ranges, range -> Inequality.of(range.operator()).orElseThrow());
-    keyTypes = new ArrayList<>(Exprs.map(keys, Expr::type));
+    inequalities = Items.map(ranges, range -> Inequality.of(range.operator()).orElseThrow());
+    keyTypes = new ArrayList<>(Items.map(keys, Expr::type));
     JoinTerms.ListKey list = terms.listKey();
     if (list != null) {
       Expr key = ownFirst.apply(list.equality()).left();
@@ -62,7 +63,7 @@ final class JoinSide {
   }
 
   List<SqlType> types() {
-    return Exprs.map(layout, Symbol::type);
+    return Items.map(layout, Symbol::type);
   }
 
   Lone lone() {

@@ -6,9 +6,9 @@ import io.flatql.engine.vector.Batch;
 import io.flatql.engine.vector.ListVector;
 import io.flatql.engine.vector.LongVector;
 import io.flatql.engine.vector.Vector;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.AnyElement;
 import io.flatql.planner.expression.Expr;
-import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.type.ScalarType;
 import java.util.Arrays;
@@ -26,7 +26,7 @@ final class ListExpansion {
 
   KeyEntries expand(Batch rows, Batch otherKeys) {
     Batch elements = elements((ListVector) list.evaluate(rows));
-    GroupTable distinct = GroupTable.of(Exprs.map(elements.columns(), Vector::type));
+    GroupTable distinct = GroupTable.of(Items.map(elements.columns(), Vector::type));
     distinct.add(elements, new int[elements.rowCount()]);
     Batch entries = distinct.keys(0, distinct.size());
     long[] owners = ((LongVector) entries.column(0)).values();

@@ -2,7 +2,7 @@ package io.flatql.engine.key;
 
 import io.flatql.engine.vector.Batch;
 import io.flatql.engine.vector.VectorBuilder;
-import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.type.SqlType;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
@@ -21,7 +21,7 @@ final class HashedGroupTable implements GroupTable {
   HashedGroupTable(List<SqlType> types, long seed) {
     this.types = types;
     this.seed = seed;
-    builders = Exprs.map(types, type -> VectorBuilder.of(type, 0));
+    builders = Items.map(types, type -> VectorBuilder.of(type, 0));
     stored = Batch.empty(types);
   }
 
@@ -32,7 +32,7 @@ final class HashedGroupTable implements GroupTable {
     while (!added) {
       seed = ThreadLocalRandom.current().nextLong();
       table = new LongIds();
-      builders = Exprs.map(types, type -> VectorBuilder.of(type, 0));
+      builders = Items.map(types, type -> VectorBuilder.of(type, 0));
       stored = Batch.empty(types);
       added = tryAdd(before, new int[before.rowCount()]) && tryAdd(keys, ids);
     }
@@ -90,6 +90,6 @@ final class HashedGroupTable implements GroupTable {
     for (int i = 0; i < builders.size(); i++) {
       builders.get(i).appendRange(keys.column(i), 0, keys.rowCount());
     }
-    stored = new Batch(Exprs.map(builders, VectorBuilder::build), table.size());
+    stored = new Batch(Items.map(builders, VectorBuilder::build), table.size());
   }
 }

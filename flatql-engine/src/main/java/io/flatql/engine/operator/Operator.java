@@ -1,7 +1,7 @@
 package io.flatql.engine.operator;
 
 import io.flatql.engine.vector.Batch;
-import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.type.SqlType;
 import java.util.List;
@@ -34,6 +34,6 @@ public interface Operator extends AutoCloseable {
   }
 
   default List<SqlType> types() {
-    return Exprs.map(layout(), Symbol::type);
+    return Items.map(layout(), Symbol::type);
   }
 }

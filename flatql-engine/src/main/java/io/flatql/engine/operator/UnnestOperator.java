@@ -8,9 +8,8 @@ import io.flatql.engine.vector.Batch;
 import io.flatql.engine.vector.LongVector;
 import io.flatql.engine.vector.RowWidths;
 import io.flatql.engine.vector.VectorBuilder;
-import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Symbol;
-import io.flatql.planner.plan.Plans;
 import io.flatql.planner.plan.Unnest;
 import io.flatql.planner.type.SqlType;
 import java.util.Collection;
@@ -41,13 +40,13 @@ public final class UnnestOperator implements Operator {
     this.input = input;
     this.context = context;
     List<Symbol> kept = input.layout().stream().filter(needed::contains).toList();
-    List<Symbol> columns = Plans.concat(kept, node.lists().keySet());
+    List<Symbol> columns = Items.concat(kept, node.lists().keySet());
     Symbol ordinal = node.ordinal();
-    layout = ordinal == null ? columns : Plans.concat(columns, List.of(ordinal));
+    layout = ordinal == null ? columns : Items.concat(columns, List.of(ordinal));
     numbered = ordinal != null;
     repeatedColumns = Projection.compile(kept, input.layout());
-    elementTypes = Exprs.map(node.lists().keySet(), Symbol::type);
-    readers = Exprs.map(node.lists().values(), list -> ElementReader.of(list, input.layout()));
+    elementTypes = Items.map(node.lists().keySet(), Symbol::type);
+    readers = Items.map(node.lists().values(), list -> ElementReader.of(list, input.layout()));
   }
 
   @Override
@@ -94,7 +93,7 @@ public final class UnnestOperator implements Operator {
 
   private Batch expand(int mostRows) {
     List<VectorBuilder> elements =
-        Exprs.map(elementTypes, type -> VectorBuilder.of(type, mostRows));
+        Items.map(elementTypes, type -> VectorBuilder.of(type, mostRows));
     int[] owners = new int[mostRows];
     long[] ordinals = new long[mostRows];
     int count = 0;
@@ -112,7 +111,7 @@ public final class UnnestOperator implements Operator {
         moveTo(row + 1);
       }
     }
-    Batch batch = repeated.gather(owners, count).append(Exprs.map(elements, VectorBuilder::build));
+    Batch batch = repeated.gather(owners, count).append(Items.map(elements, VectorBuilder::build));
     return numbered ? batch.append(List.of(new LongVector(BIGINT, count, ordinals, null))) : batch;
   }
 

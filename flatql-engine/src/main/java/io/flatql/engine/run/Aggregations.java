@@ -4,6 +4,7 @@ import io.flatql.engine.aggregate.AggregateOperator;
 import io.flatql.engine.operator.Operator;
 import io.flatql.engine.operator.ProjectOperator;
 import io.flatql.engine.source.TableScan;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.AggregateCall;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
@@ -82,7 +83,7 @@ final class Aggregations {
           .scans()
           .trace(scan.scan())
           .addNotPushed(
-              Exprs.join(aggregate.calls().values(), ", "),
+              Items.join(aggregate.calls().values(), ", "),
               "only counts, sums, averages, minima and maxima of columns are pushed");
       return Optional.empty();
     }
@@ -131,7 +132,7 @@ final class Aggregations {
     if (candidates.isEmpty()) {
       return Optional.empty();
     }
-    List<Long> rows = runner.estimates().of(Exprs.map(paths, JoinPath::node));
+    List<Long> rows = runner.estimates().of(Items.map(paths, JoinPath::node));
     long most = Collections.max(rows);
     JoinPath facts = paths.get(rows.indexOf(most));
     TwoStepAggregate steps = candidates.get(facts);
@@ -139,7 +140,7 @@ final class Aggregations {
       return Optional.empty();
     }
     List<Symbol> keys =
-        facts.columnsRead(Plans.concat(aggregate.keys().values(), steps.untouchedInputs()));
+        facts.columnsRead(Items.concat(aggregate.keys().values(), steps.untouchedInputs()));
     // Facts joined on one key to a far smaller table are taken to have no more keys than it has
     // rows.
     boolean looksUpSmallTable =
@@ -173,7 +174,7 @@ final class Aggregations {
       return false;
     }
     List<LongSupplier> counts =
-        Exprs.map(columns, (Symbol column) -> runner.scans().countDistinct(scan, column));
+        Items.map(columns, (Symbol column) -> runner.scans().countDistinct(scan, column));
     return 2
             * counts.stream()
                 .mapToDouble(LongSupplier::getAsLong)

@@ -6,6 +6,7 @@ import io.flatql.engine.operator.Operator;
 import io.flatql.engine.sort.SortOperator;
 import io.flatql.engine.source.Demand;
 import io.flatql.engine.source.TableScan;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Comparison;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
@@ -45,7 +46,7 @@ final class FirstRows {
     this.count = limit.count() == 0 ? 0 : limit.end();
     this.order = limit.input() instanceof Sort sort ? sort.order() : List.of();
     this.input = limit.input() instanceof Sort sort ? sort.input() : limit.input();
-    this.needed = PlanRunner.with(wanted, Exprs.map(order, SortKey::expr));
+    this.needed = PlanRunner.with(wanted, Items.map(order, SortKey::expr));
   }
 
   /** The rows up to the limit's end, and perhaps more. */
@@ -64,7 +65,7 @@ final class FirstRows {
     if (input instanceof Union union) {
       return inEngine(
           new Union(
-              union.outputs(), Exprs.map(union.branches(), branch -> limited(branch, union))));
+              union.outputs(), Items.map(union.branches(), branch -> limited(branch, union))));
     }
     return new GrowingPrefix(runner, input, order, count, needed)
         .open(this::inEngine, this::narrowFirst);
@@ -82,7 +83,7 @@ final class FirstRows {
   /** No branch of a union can give more than the limit's rows. */
   private Relation limited(Relation branch, Union union) {
     Map<Symbol, Expr> columns = union.columnsOf(branch);
-    List<SortKey> keys = Exprs.map(order, key -> key.map(expr -> Exprs.replace(expr, columns)));
+    List<SortKey> keys = Items.map(order, key -> key.map(expr -> Exprs.replace(expr, columns)));
     return branch.withPlan(
         new Limit(keys.isEmpty() ? branch.plan() : new Sort(branch.plan(), keys), count, 0));
   }
@@ -92,7 +93,7 @@ final class FirstRows {
    * and then fetches the rest only for rows that have the same values in them.
    */
   private Operator narrowFirst(PlanNode plan) {
-    List<Symbol> ordering = List.copyOf(Exprs.symbols(Exprs.map(order, SortKey::expr)));
+    List<Symbol> ordering = List.copyOf(Exprs.symbols(Items.map(order, SortKey::expr)));
     boolean pays =
         !ordering.isEmpty()
             && count <= runner.sizes().page()
@@ -116,7 +117,7 @@ final class FirstRows {
         runner.own(
             new SortOperator(
                 runner.open(plan, Set.copyOf(ordering)), order, count, runner.context()));
-    List<Symbol> found = Exprs.map(first.layout(), Symbol::fresh);
+    List<Symbol> found = Items.map(first.layout(), Symbol::fresh);
     Supplied survivors =
         runner.slots().supply(new Limit(plan, count, 0), found, runner.store(first));
     List<Expr> sameValues =
@@ -134,7 +135,7 @@ final class FirstRows {
     runner
         .trace()
         .engineStep(
-            (count == Limit.ALL ? "sort" : "top " + count) + " by " + Exprs.join(order, ", "));
+            (count == Limit.ALL ? "sort" : "top " + count) + " by " + Items.join(order, ", "));
     return new SortOperator(rows, order, count, runner.context());
   }
 }

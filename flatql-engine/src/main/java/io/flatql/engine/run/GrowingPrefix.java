@@ -6,6 +6,7 @@ import io.flatql.engine.operator.Operator;
 import io.flatql.engine.sort.RowOrder;
 import io.flatql.engine.spill.BatchStore;
 import io.flatql.engine.vector.Batch;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.SortKey;
 import io.flatql.planner.expression.Symbol;
@@ -111,7 +112,7 @@ final class GrowingPrefix {
       return Optional.empty();
     }
     // Asking for every count at once saves the round trips of asking as each is needed.
-    runner.estimates().of(Exprs.map(JoinPath.in(plan), JoinPath::node));
+    runner.estimates().of(Items.map(JoinPath.in(plan), JoinPath::node));
     return paths.stream()
         .max(Comparator.comparingLong(path -> runner.estimates().of(path.node())))
         .filter(path -> runner.estimates().of(path.node()) > 2 * count);
@@ -196,7 +197,7 @@ final class GrowingPrefix {
   }
 
   private static Batch lastKeys(BatchStore rows, List<Symbol> layout, List<SortKey> keys) {
-    return Projection.compile(Exprs.map(keys, SortKey::expr), layout)
+    return Projection.compile(Items.map(keys, SortKey::expr), layout)
         .evaluate(rows.batch(rows.batchCount() - 1));
   }
 }

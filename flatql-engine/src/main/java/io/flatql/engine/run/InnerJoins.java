@@ -6,6 +6,7 @@ import io.flatql.engine.key.GroupTable;
 import io.flatql.engine.operator.BatchesOperator;
 import io.flatql.engine.operator.Operator;
 import io.flatql.engine.vector.Batch;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Symbol;
@@ -13,7 +14,6 @@ import io.flatql.planner.plan.Join;
 import io.flatql.planner.plan.JoinKeys;
 import io.flatql.planner.plan.JoinKind;
 import io.flatql.planner.plan.PlanNode;
-import io.flatql.planner.plan.Plans;
 import io.flatql.planner.plan.Supplied;
 import io.flatql.planner.plan.Values;
 import java.util.ArrayList;
@@ -105,7 +105,7 @@ final class InnerJoins {
       runner.context().cancellation().check();
       Supplied next = leastGrowing(joined.layout());
       fetched.remove(next);
-      List<Symbol> both = Plans.concat(joined.layout(), next.outputs());
+      List<Symbol> both = Items.concat(joined.layout(), next.outputs());
       List<Expr> ready =
           conditions.stream().filter(condition -> Exprs.readsOnly(condition, both)).toList();
       conditions.removeAll(ready);
@@ -142,7 +142,7 @@ final class InnerJoins {
       return held.rowCount() <= 1 ? 1 : (double) held.rowCount() * Integer.MAX_VALUE;
     }
     Batch sample = Projection.compile(keys, rows.outputs()).evaluate(held.store().batch(0));
-    GroupTable distinct = GroupTable.of(Exprs.map(keys, Expr::type));
+    GroupTable distinct = GroupTable.of(Items.map(keys, Expr::type));
     distinct.add(sample, new int[sample.rowCount()]);
     double perKey = (double) sample.rowCount() / distinct.size();
     // Among lookups that add no rows, a filtered one goes first, since it may drop some.

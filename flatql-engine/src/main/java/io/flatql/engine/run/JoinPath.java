@@ -1,5 +1,6 @@
 package io.flatql.engine.run;
 
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Symbol;
@@ -47,7 +48,7 @@ record JoinPath(PlanNode node, FilteredScan scan, List<PlanNode> above, boolean 
       paths.add(new JoinPath(plan, scan.get(), above, nullable));
       return;
     }
-    List<PlanNode> way = Plans.concat(above, List.of(plan));
+    List<PlanNode> way = Items.concat(above, List.of(plan));
     for (int child = 0; child < plan.children().size(); child++) {
       InputRole role = InputRole.of(plan, child);
       if (role != InputRole.WHOLE) {

@@ -22,6 +22,7 @@ import io.flatql.engine.vector.Vector;
 import io.flatql.engine.vector.VectorBuilder;
 import io.flatql.engine.window.WindowOperator;
 import io.flatql.planner.catalog.Functions;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Literal;
@@ -103,7 +104,7 @@ public final class PlanRunner {
 
   /** The relation's columns, by position. */
   Operator open(Relation relation) {
-    return open(relation, Exprs.map(relation.columns(), Symbol::fresh));
+    return open(relation, Items.map(relation.columns(), Symbol::fresh));
   }
 
   Operator open(Relation relation, List<Symbol> names) {
@@ -219,16 +220,16 @@ public final class PlanRunner {
       return new LimitOperator(
           new FirstRows(this, limit, wanted).open(), limit.count(), limit.offset());
     } else if (plan instanceof Sort sort) {
-      trace.engineStep("sort by " + Exprs.join(sort.order(), ", "));
+      trace.engineStep("sort by " + Items.join(sort.order(), ", "));
       return new SortOperator(openInput(sort, wanted), sort.order(), Limit.ALL, context);
     } else if (plan instanceof Window window) {
-      trace.engineStep("window " + Exprs.join(window.calls().values(), ", "));
+      trace.engineStep("window " + Items.join(window.calls().values(), ", "));
       return new WindowOperator(openInput(window, wanted), window, context);
     } else if (plan instanceof Unnest unnest) {
       return new UnnestOperator(openInput(unnest, wanted), unnest, wanted, context);
     } else if (plan instanceof Union union) {
       return new ConcatOperator(
-          union.outputs(), Exprs.map(union.branches(), (Relation branch) -> () -> open(branch)));
+          union.outputs(), Items.map(union.branches(), (Relation branch) -> () -> open(branch)));
     } else if (plan instanceof Recursive recursive) {
       return new RecursiveOperator(this, recursive);
     } else if (plan instanceof Shared shared) {

@@ -8,9 +8,9 @@ import io.flatql.engine.memory.Reservation;
 import io.flatql.engine.operator.Operator;
 import io.flatql.engine.spill.BatchStore;
 import io.flatql.engine.vector.Batch;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
-import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.FilteredScan;
 import io.flatql.planner.plan.PlanNode;
@@ -39,7 +39,7 @@ final class RecursiveOperator implements Operator {
     this.runner = runner;
     this.recursive = recursive;
     this.step = recursive.step().withPlan(shareConstantParts(recursive.step().plan()));
-    this.seen = GroupTable.of(Exprs.map(recursive.outputs(), Symbol::type));
+    this.seen = GroupTable.of(Items.map(recursive.outputs(), Symbol::type));
     this.seenMemory = runner.context().reserve("recursive UNION");
     this.lastRows = collect(runner.open(recursive.anchor()));
   }

@@ -2,12 +2,12 @@ package io.flatql.engine.run;
 
 import io.flatql.planner.catalog.Functions;
 import io.flatql.planner.coercion.Coercions;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.AggregateCall;
 import io.flatql.planner.expression.Case;
 import io.flatql.planner.expression.Cast;
 import io.flatql.planner.expression.Coalesce;
 import io.flatql.planner.expression.Expr;
-import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.Aggregate;
@@ -107,7 +107,7 @@ final class TwoStepAggregate {
               merge("sum", perGroup(argument, this::count), call));
       results.put(
           result,
-          functions.scalar("/", Exprs.map(parts, part -> Coercions.cast(part, ScalarType.DOUBLE))));
+          functions.scalar("/", Items.map(parts, part -> Coercions.cast(part, ScalarType.DOUBLE))));
     } else {
       return false;
     }
@@ -143,7 +143,7 @@ final class TwoStepAggregate {
     }
     choice.branches().forEach(when -> untouchedInputs.add(when.condition()));
     return new Case(
-        Exprs.map(
+        Items.map(
             choice.branches(),
             when -> new Case.When(when.condition(), perGroup(when.result(), ofBranch))),
         perGroup(choice.otherwise(), ofBranch));

@@ -20,6 +20,7 @@ import io.flatql.engine.signature.Signature;
 import io.flatql.engine.time.DatePart;
 import io.flatql.engine.time.Micros;
 import io.flatql.planner.catalog.Functions;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Call;
 import io.flatql.planner.expression.Case;
 import io.flatql.planner.expression.Expr;
@@ -186,7 +187,7 @@ final class DatePartFunctions extends FunctionGroup {
   private static Expr severalParts(Functions functions, Call call) {
     Expr source = argument(call, 1);
     List<Expr> parts =
-        Exprs.map(
+        Items.map(
             ((StructType) call.type()).fields(),
             field -> functions.scalar("date_part", List.of(Literal.of(field.name()), source)));
     return Case.of(

@@ -12,12 +12,12 @@ import static io.flatql.planner.type.ScalarType.VARCHAR;
 import io.flatql.engine.signature.Declaration;
 import io.flatql.engine.signature.Parameter;
 import io.flatql.engine.signature.Signature;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.expression.Call;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Literal;
-import io.flatql.planner.plan.Plans;
 import io.flatql.planner.type.ListType;
 import io.flatql.planner.type.SqlType;
 import java.util.ArrayList;
@@ -67,7 +67,7 @@ public abstract class FunctionGroup {
       Implementation integers,
       Implementation floating,
       Implementation decimals) {
-    for (SqlType type : Plans.concat(INTEGER_TYPES, FLOATING_TYPES)) {
+    for (SqlType type : Items.concat(INTEGER_TYPES, FLOATING_TYPES)) {
       function.add(Signature.of(type).returns(type), type.isInteger() ? integers : floating);
     }
     function.add(Signature.of(ANY_DECIMAL).returnsTypeOf(0), decimals);

@@ -11,12 +11,12 @@ import io.flatql.engine.signature.Signature;
 import io.flatql.engine.vector.Batch;
 import io.flatql.engine.vector.StructVector;
 import io.flatql.engine.vector.Vector;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.error.Span;
 import io.flatql.planner.expression.Call;
 import io.flatql.planner.expression.Expr;
-import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.type.SqlType;
 import io.flatql.planner.type.StructType;
@@ -36,7 +36,7 @@ final class StructFunctions extends FunctionGroup {
             Signature.of(ANY)
                 .repeated()
                 .returns(
-                    "STRUCT", arguments -> StructType.positional(Exprs.map(arguments, Expr::type))),
+                    "STRUCT", arguments -> StructType.positional(Items.map(arguments, Expr::type))),
             seeingNulls(StructFunctions::pack));
     declare("struct_pack", "A struct of named fields, written {'a': 1} or struct_pack(a := 1).")
         .add(
@@ -88,7 +88,7 @@ final class StructFunctions extends FunctionGroup {
             ? position.longValue() - 1
             : struct.indexOf(String.valueOf(key));
     if (index < 0 || index >= struct.fields().size()) {
-      List<String> names = Exprs.map(struct.fields(), StructType.Field::name);
+      List<String> names = Items.map(struct.fields(), StructType.Field::name);
       throw QueryException.unknown(
           ErrorCode.UNKNOWN_COLUMN, "field", String.valueOf(key), names, Span.NONE);
     }

@@ -19,11 +19,11 @@ import io.flatql.engine.text.Characters;
 import io.flatql.engine.vector.TextVector;
 import io.flatql.planner.catalog.Functions;
 import io.flatql.planner.coercion.Coercions;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.expression.Call;
 import io.flatql.planner.expression.Expr;
-import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.type.ListType;
 import java.util.Arrays;
 import java.util.List;
@@ -214,10 +214,10 @@ final class TextFunctions extends FunctionGroup {
       throw new QueryException(
           ErrorCode.TYPE_MISMATCH,
           "Cannot concatenate %s; CAST the lists to VARCHAR, or use list_append"
-              .formatted(Exprs.join(Exprs.map(call.arguments(), Expr::type), " and ")));
+              .formatted(Items.join(Items.map(call.arguments(), Expr::type), " and ")));
     }
     return functions.scalar(
-        call.name(), Exprs.map(call.arguments(), argument -> Coercions.cast(argument, VARCHAR)));
+        call.name(), Items.map(call.arguments(), argument -> Coercions.cast(argument, VARCHAR)));
   }
 
   private static String join(Row row, int first, String separator) {

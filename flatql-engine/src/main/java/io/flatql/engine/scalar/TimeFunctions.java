@@ -34,9 +34,9 @@ import io.flatql.engine.time.TimeFormat;
 import io.flatql.engine.time.Zones;
 import io.flatql.planner.catalog.Functions;
 import io.flatql.planner.coercion.Coercions;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Call;
 import io.flatql.planner.expression.Expr;
-import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.type.Interval;
 import io.flatql.planner.type.SqlType;
@@ -252,7 +252,7 @@ final class TimeFunctions extends FunctionGroup {
   private static Expr dateOfStruct(Functions functions, Call call) {
     return functions.scalar(
         call.name(),
-        Exprs.map(
+        Items.map(
             List.of("year", "month", "day"),
             field ->
                 functions.scalar("struct_extract", List.of(argument(call, 0), Literal.of(field)))));

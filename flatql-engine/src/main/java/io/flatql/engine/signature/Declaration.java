@@ -1,12 +1,11 @@
 package io.flatql.engine.signature;
 
 import io.flatql.planner.coercion.Coercions;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.expression.Expr;
-import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Literal;
-import io.flatql.planner.plan.Plans;
 import io.flatql.planner.type.DecimalType;
 import io.flatql.planner.type.ListType;
 import io.flatql.planner.type.ScalarType;
@@ -67,7 +66,7 @@ public final class Declaration<I> {
 
   /** The name and the aliases. */
   public List<String> names() {
-    return Plans.concat(List.of(name), aliases);
+    return Items.concat(List.of(name), aliases);
   }
 
   /** The distinct signatures, as the manual shows them. */
@@ -154,12 +153,12 @@ public final class Declaration<I> {
   }
 
   private QueryException mismatch(List<Expr> arguments) {
-    List<SqlType> types = Exprs.map(arguments, Expr::type);
+    List<SqlType> types = Items.map(arguments, Expr::type);
     return new QueryException(
         ErrorCode.TYPE_MISMATCH,
         "%s does not take (%s); %s. It takes:\n  %s"
             .formatted(
-                name, Exprs.join(types, ", "), wayOut(types), String.join("\n  ", signatures())));
+                name, Items.join(types, ", "), wayOut(types), String.join("\n  ", signatures())));
   }
 
   private String wayOut(List<SqlType> types) {

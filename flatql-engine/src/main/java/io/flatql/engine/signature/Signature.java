@@ -1,10 +1,9 @@
 package io.flatql.engine.signature;
 
 import io.flatql.planner.coercion.Coercions;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Expr;
-import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Literal;
-import io.flatql.planner.plan.Plans;
 import io.flatql.planner.type.ListType;
 import io.flatql.planner.type.SqlType;
 import java.util.ArrayList;
@@ -28,11 +27,11 @@ public record Signature(
   /** The first half of a signature. */
   public record Parameters(List<Parameter> list, boolean variadic) {
     public Parameters and(SqlType... types) {
-      return and(Exprs.map(List.of(types), Parameter::of).toArray(new Parameter[0]));
+      return and(Items.map(List.of(types), Parameter::of).toArray(new Parameter[0]));
     }
 
     public Parameters and(Parameter... parameters) {
-      return new Parameters(Plans.concat(list, List.of(parameters)), false);
+      return new Parameters(Items.concat(list, List.of(parameters)), false);
     }
 
     /** Lets the last parameter be repeated. */
@@ -69,7 +68,7 @@ public record Signature(
   /** The signature as the manual and error messages show it. */
   String describe(String name) {
     String rest = variadic ? ", ..." : "";
-    return name + "(" + Exprs.join(parameters, ", ") + rest + ") -> " + resultLabel;
+    return name + "(" + Items.join(parameters, ", ") + rest + ") -> " + resultLabel;
   }
 
   Parameter parameter(int position) {

@@ -5,7 +5,7 @@ import io.flatql.engine.spill.BatchStore;
 import io.flatql.engine.vector.Batch;
 import io.flatql.engine.vector.HeldRows;
 import io.flatql.engine.vector.VectorBuilder;
-import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.collect.Items;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +35,7 @@ final class RunMerger {
     Batch bound = runs.get(first).keys;
     int boundRow = bound.rowCount() - 1;
     List<VectorBuilder> builders =
-        Exprs.map(plan.types(), type -> VectorBuilder.of(type, bound.rowCount()));
+        Items.map(plan.types(), type -> VectorBuilder.of(type, bound.rowCount()));
     int rowCount = 0;
     for (int i = 0; i < runs.size(); i++) {
       Run run = runs.get(i);
@@ -49,7 +49,7 @@ final class RunMerger {
       rowCount += end - run.position;
       run.position = end;
     }
-    return plan.sort(HeldRows.of(new Batch(Exprs.map(builders, VectorBuilder::build), rowCount)));
+    return plan.sort(HeldRows.of(new Batch(Items.map(builders, VectorBuilder::build), rowCount)));
   }
 
   private int firstToEnd() {

@@ -3,7 +3,7 @@ package io.flatql.engine.sort;
 import io.flatql.engine.context.ExecutionContext;
 import io.flatql.engine.vector.Batch;
 import io.flatql.engine.vector.HeldRows;
-import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.type.SqlType;
 import java.util.List;
@@ -23,11 +23,11 @@ record SortPlan(
   static final String OWNER = "sort";
 
   List<SqlType> types() {
-    return Exprs.map(layout, Symbol::type);
+    return Items.map(layout, Symbol::type);
   }
 
   Batch keys(Batch rows) {
-    return new Batch(Exprs.map(keyColumns, rows::column), rows.rowCount());
+    return new Batch(Items.map(keyColumns, rows::column), rows.rowCount());
   }
 
   SortedRows sort(HeldRows rows) {

@@ -3,7 +3,7 @@ package io.flatql.engine.sort;
 import io.flatql.engine.memory.Reservation;
 import io.flatql.engine.spill.BatchStore;
 import io.flatql.engine.vector.Batch;
-import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.collect.Items;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -92,7 +92,7 @@ final class SpilledRuns implements AutoCloseable {
   }
 
   private RunMerger merger(List<Run> merged) {
-    return new RunMerger(plan, Exprs.map(merged, Run::store));
+    return new RunMerger(plan, Items.map(merged, Run::store));
   }
 
   private BatchStore startRun(int position, int merges) {

@@ -1,9 +1,9 @@
 package io.flatql.engine.source;
 
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.error.Span;
-import io.flatql.planner.expression.Exprs;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -29,7 +29,7 @@ public final class MemorySource implements SourceSession {
 
   @Override
   public List<Entry> tables() {
-    return Exprs.map(tables.keySet(), name -> new Entry(name, "memory"));
+    return Items.map(tables.keySet(), name -> new Entry(name, "memory"));
   }
 
   @Override

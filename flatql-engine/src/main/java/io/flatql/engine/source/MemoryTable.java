@@ -7,6 +7,7 @@ import io.flatql.engine.operator.Operator;
 import io.flatql.engine.operator.ProjectOperator;
 import io.flatql.engine.vector.Batch;
 import io.flatql.planner.catalog.TableColumn;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.plan.Plans;
@@ -80,7 +81,7 @@ public final class MemoryTable implements SourceTable {
                 List.copyOf(request.columns().keySet()),
                 request.trace().isDryRun()
                     ? List.of()
-                    : Exprs.map(batches, batch -> batch.select(positions)));
+                    : Items.map(batches, batch -> batch.select(positions)));
         List<Expr> conditions = request.requiredConditions();
         Operator kept =
             conditions.isEmpty() ? rows : new FilterOperator(rows, Exprs.and(conditions));

@@ -4,7 +4,7 @@ import io.flatql.engine.context.ExecutionContext;
 import io.flatql.engine.key.KeyHashes;
 import io.flatql.engine.memory.Reservation;
 import io.flatql.engine.vector.Batch;
-import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.type.SqlType;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -79,7 +79,7 @@ public final class Partitioner implements AutoCloseable {
   /** The partitions, empty ones too. Close each when done with it, or the partitioner for all. */
   public List<BatchStore> finish() {
     partitions.forEach(Partition::flush);
-    return Exprs.map(partitions, partition -> partition.store);
+    return Items.map(partitions, partition -> partition.store);
   }
 
   @Override

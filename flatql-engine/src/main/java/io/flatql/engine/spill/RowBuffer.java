@@ -5,7 +5,7 @@ import io.flatql.engine.memory.Reservation;
 import io.flatql.engine.vector.Batch;
 import io.flatql.engine.vector.HeldRows;
 import io.flatql.engine.vector.Vector;
-import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.type.SqlType;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -94,7 +94,7 @@ public final class RowBuffer implements AutoCloseable {
     Deque<List<Vector>> parts = new ArrayDeque<>();
     for (int i = 0; i < types.size(); i++) {
       int column = i;
-      parts.add(Exprs.map(taken, batch -> batch.column(column)));
+      parts.add(Items.map(taken, batch -> batch.column(column)));
     }
     taken.clear();
     return parts;

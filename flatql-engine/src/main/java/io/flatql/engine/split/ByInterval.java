@@ -6,9 +6,9 @@ import io.flatql.engine.run.PlanRunner;
 import io.flatql.engine.trace.StatementTrace;
 import io.flatql.planner.bind.BoundQuery;
 import io.flatql.planner.catalog.Functions;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
-import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.SortKey;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.Aggregate;
@@ -96,7 +96,7 @@ public record ByInterval(String column, TimeGrid grid) implements Division {
       throw new QueryException(
           ErrorCode.AMBIGUOUS_NAME,
           "The column to split by could be %s. Name it with an alias that only its table has"
-              .formatted(Exprs.join(usable, " or ")));
+              .formatted(Items.join(usable, " or ")));
     }
     return Optional.of(usable.stream().findFirst().orElseThrow(() -> Division.refusal(reasons)));
   }

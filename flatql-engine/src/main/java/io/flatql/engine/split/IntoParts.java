@@ -6,10 +6,10 @@ import io.flatql.engine.trace.StatementTrace;
 import io.flatql.planner.bind.BoundQuery;
 import io.flatql.planner.catalog.Functions;
 import io.flatql.planner.catalog.SourcePredicate;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.Nouns;
 import io.flatql.planner.error.QueryException;
-import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.plan.FilteredScan;
 import io.flatql.planner.plan.PlanNode;
 import io.flatql.planner.plan.Plans;
@@ -54,7 +54,7 @@ public record IntoParts(int count) implements Division {
     ScanAddress scan = ScanAddress.of(largest.scan(), plan);
     List<Share> shares = new ArrayList<>();
     long start = 0;
-    for (long end : Plans.concat(boundaries, List.of(Long.MAX_VALUE))) {
+    for (long end : Items.concat(boundaries, List.of(Long.MAX_VALUE))) {
       shares.add(new Share.Part(scan, new SourcePredicate.Positions(start, end)));
       start = end;
     }
@@ -79,7 +79,7 @@ public record IntoParts(int count) implements Division {
     if (usable.isEmpty() && !reasons.isEmpty()) {
       throw Division.refusal(reasons);
     }
-    return Exprs.map(
+    return Items.map(
         usable, scan -> FilteredScan.of(ScanColumn.filtered(scan, plan)).orElseThrow());
   }
 }

@@ -1,7 +1,7 @@
 package io.flatql.engine.split;
 
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Expr;
-import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.Aggregate;
 import io.flatql.planner.plan.AsofJoin;
@@ -117,9 +117,9 @@ final class Obstacles {
       return crossing(
           aggregate.keys().isEmpty()
               ? "an aggregate without GROUP BY"
-              : "a group by " + Exprs.join(aggregate.keys().values(), ", "));
+              : "a group by " + Items.join(aggregate.keys().values(), ", "));
     } else if (node instanceof Window window) {
-      return crossing("the window of " + Exprs.join(window.calls().values(), ", "));
+      return crossing("the window of " + Items.join(window.calls().values(), ", "));
     } else if (node instanceof Sort) {
       return "ORDER BY sorts the rows of all splits together. Sort after reading them";
     } else if (node instanceof Limit) {

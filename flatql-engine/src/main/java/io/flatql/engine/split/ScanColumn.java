@@ -1,6 +1,7 @@
 package io.flatql.engine.split;
 
 import io.flatql.planner.catalog.TableColumn;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Symbol;
@@ -39,7 +40,7 @@ record ScanColumn(Scan scan, TableColumn column, Symbol symbol) {
   PlanNode keep(PlanNode plan, Function<Symbol, Expr> condition) {
     Map<Symbol, TableColumn> columns = new LinkedHashMap<>(scan.columns());
     columns.put(symbol, column);
-    List<Expr> conditions = Plans.concat(conditions(plan), List.of(condition.apply(symbol)));
+    List<Expr> conditions = Items.concat(conditions(plan), List.of(condition.apply(symbol)));
     return Plans.replace(plan, filtered(scan, plan), Filter.of(reading(columns), conditions));
   }
 

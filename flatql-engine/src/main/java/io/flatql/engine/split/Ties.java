@@ -1,6 +1,6 @@
 package io.flatql.engine.split;
 
-import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.SortKey;
 import io.flatql.planner.plan.Filter;
 import io.flatql.planner.plan.Limit;
@@ -30,10 +30,10 @@ final class Ties {
     if (settled instanceof Sort sort) {
       return new Sort(
           sort.input(),
-          Plans.concat(
+          Items.concat(
               sort.order(),
               sort.outputs().stream()
-                  .filter(column -> !Exprs.map(sort.order(), SortKey::expr).contains(column))
+                  .filter(column -> !Items.map(sort.order(), SortKey::expr).contains(column))
                   .map(SortKey::ascending)
                   .toList()));
     }

@@ -1,7 +1,6 @@
 package io.flatql.engine.vector;
 
-import io.flatql.planner.expression.Exprs;
-import io.flatql.planner.plan.Plans;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.type.SqlType;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -24,7 +23,7 @@ public record Batch(List<Vector> columns, int rowCount) {
     List<Vector> columns = new ArrayList<>(types.size());
     for (int i = 0; i < types.size(); i++) {
       int column = i;
-      columns.add(Vector.concat(types.get(i), Exprs.map(batches, batch -> batch.column(column))));
+      columns.add(Vector.concat(types.get(i), Items.map(batches, batch -> batch.column(column))));
     }
     return new Batch(columns, rows);
   }
@@ -35,16 +34,16 @@ public record Batch(List<Vector> columns, int rowCount) {
 
   /** The given rows, in that order. Row -1 is all NULL. */
   public Batch gather(int[] rows, int count) {
-    return new Batch(Exprs.map(columns, column -> column.gather(rows, count)), count);
+    return new Batch(Items.map(columns, column -> column.gather(rows, count)), count);
   }
 
   public Batch slice(int from, int count) {
-    return new Batch(Exprs.map(columns, column -> column.slice(from, count)), count);
+    return new Batch(Items.map(columns, column -> column.slice(from, count)), count);
   }
 
   /** The same rows with more columns after these. */
   public Batch append(List<Vector> more) {
-    return new Batch(Plans.concat(columns, more), rowCount);
+    return new Batch(Items.concat(columns, more), rowCount);
   }
 
   /** The same rows with only the given columns. */

@@ -1,6 +1,6 @@
 package io.flatql.engine.vector;
 
-import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.type.ScalarType;
 import io.flatql.planner.type.SqlType;
 import java.util.HashMap;
@@ -74,7 +74,7 @@ public final class HeldRows {
 
   /** The given columns of all the rows. */
   public Batch select(List<Integer> columns) {
-    return new Batch(Exprs.map(columns, this::column), rowCount);
+    return new Batch(Items.map(columns, this::column), rowCount);
   }
 
   /** The same rows with one more column of a fixed width. */

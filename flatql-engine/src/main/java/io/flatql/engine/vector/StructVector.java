@@ -1,6 +1,6 @@
 package io.flatql.engine.vector;
 
-import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.type.StructType;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -24,7 +24,7 @@ public final class StructVector extends Vector {
 
   @Override
   public StructVector gather(int[] rows, int count) {
-    List<Vector> gathered = Exprs.map(fields, field -> field.gather(rows, count));
+    List<Vector> gathered = Items.map(fields, field -> field.gather(rows, count));
     return new StructVector((StructType) type(), count, gathered, gatherValidity(rows, count));
   }
 
@@ -66,13 +66,13 @@ public final class StructVector extends Vector {
     public Builder(StructType type, int capacity) {
       super(type, capacity);
       struct = type;
-      fields = Exprs.map(type.fields(), field -> VectorBuilder.of(field.type(), capacity));
+      fields = Items.map(type.fields(), field -> VectorBuilder.of(field.type(), capacity));
     }
 
     @Override
     public StructVector build() {
       return new StructVector(
-          struct, length(), Exprs.map(fields, VectorBuilder::build), validity());
+          struct, length(), Items.map(fields, VectorBuilder::build), validity());
     }
 
     @Override

@@ -9,8 +9,8 @@ import io.flatql.engine.vector.LongVector;
 import io.flatql.engine.vector.Validity;
 import io.flatql.engine.vector.Vector;
 import io.flatql.engine.window.frame.Marks;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.AggregateCall;
-import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.Plans;
 import io.flatql.planner.type.ScalarType;
@@ -37,8 +37,8 @@ final class FirstOccurrences implements Operator {
     inputs = segment.columns(aggregation.inputs());
     filter = aggregation.rowFilter();
     keys =
-        Exprs.map(
-            Plans.concat(aggregation.types(), List.of(ScalarType.BIGINT)),
+        Items.map(
+            Items.concat(aggregation.types(), List.of(ScalarType.BIGINT)),
             type -> new Symbol("key", type));
   }
 
@@ -66,7 +66,7 @@ final class FirstOccurrences implements Operator {
 
   @Override
   public List<Symbol> layout() {
-    return Plans.concat(keys, List.of(positions));
+    return Items.concat(keys, List.of(positions));
   }
 
   @Override

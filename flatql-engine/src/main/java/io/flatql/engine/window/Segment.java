@@ -10,8 +10,8 @@ import io.flatql.engine.spill.BatchStore;
 import io.flatql.engine.vector.Batch;
 import io.flatql.engine.vector.Validity;
 import io.flatql.engine.window.frame.Marks;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Expr;
-import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Symbol;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -40,7 +40,7 @@ final class Segment implements AutoCloseable {
   Segment(List<Symbol> layout, ExecutionContext context) {
     this.layout = layout;
     this.context = context;
-    store = new BatchStore(Exprs.map(layout, Symbol::type), context, OWNER);
+    store = new BatchStore(Items.map(layout, Symbol::type), context, OWNER);
     marksMemory = newMemory();
   }
 
@@ -132,7 +132,7 @@ final class Segment implements AutoCloseable {
 
   SegmentColumns columns(List<Expr> exprs) {
     return new SegmentColumns(
-        this, Exprs.map(exprs, Expr::type), Projection.compile(exprs, layout));
+        this, Items.map(exprs, Expr::type), Projection.compile(exprs, layout));
   }
 
   /** Memory that is given back when the segment is closed. */

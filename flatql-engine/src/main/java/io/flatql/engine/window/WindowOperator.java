@@ -8,8 +8,8 @@ import io.flatql.engine.operator.ProjectOperator;
 import io.flatql.engine.sort.SortOperator;
 import io.flatql.engine.vector.Batch;
 import io.flatql.engine.vector.LongVector;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Expr;
-import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.SortKey;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.Limit;
@@ -42,17 +42,17 @@ public final class WindowOperator implements Operator {
   private boolean isDone;
 
   public WindowOperator(Operator input, Window node, ExecutionContext context) {
-    layout = Plans.concat(input.layout(), node.calls().keySet());
+    layout = Items.concat(input.layout(), node.calls().keySet());
     this.input = input;
     inputWidth = input.layout().size();
     cancellation = context.cancellation();
     Map<Symbol, Expr> columns = new LinkedHashMap<>(Plans.zip(input.layout(), input.layout()));
     List<SortKey> keys =
-        Exprs.map(
-            Plans.concat(Exprs.map(node.partition(), SortKey::ascending), node.order()),
+        Items.map(
+            Items.concat(Items.map(node.partition(), SortKey::ascending), node.order()),
             key -> key.map(expr -> column(expr, columns)));
     List<SortKey> order = keys.subList(node.partition().size(), keys.size());
-    plans = Exprs.map(node.calls().values(), call -> new CallPlan(call, order));
+    plans = Items.map(node.calls().values(), call -> new CallPlan(call, order));
     onlyNumbersRows = keys.isEmpty() && plans.stream().allMatch(CallPlan::onlyNumbersRows);
     batchRows =
         plans.stream().anyMatch(CallPlan::collectsFrame)
@@ -100,7 +100,7 @@ public final class WindowOperator implements Operator {
         close();
         return null;
       }
-      evaluations = Exprs.map(plans, plan -> plan.start(next));
+      evaluations = Items.map(plans, plan -> plan.start(next));
       segment = next;
       position = 0;
     }
@@ -110,7 +110,7 @@ public final class WindowOperator implements Operator {
         new CurrentRows(segment, page.rows().slice(position - page.start(), count), position);
     position += count;
     return new Batch(rows.batch().columns().subList(0, inputWidth), count)
-        .append(Exprs.map(evaluations, evaluation -> evaluation.evaluate(rows)));
+        .append(Items.map(evaluations, evaluation -> evaluation.evaluate(rows)));
   }
 
   /** {@code row_number() OVER ()} holds no rows, so that a LIMIT above it stops its input. */

@@ -13,10 +13,10 @@ import io.flatql.engine.harness.Sequence;
 import io.flatql.engine.operator.BatchesOperator;
 import io.flatql.engine.operator.Operator;
 import io.flatql.engine.vector.Vector;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.expression.AggregateCall;
 import io.flatql.planner.expression.Expr;
-import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.SortKey;
 import io.flatql.planner.expression.Symbol;
@@ -106,7 +106,7 @@ class AggregateOperatorTest {
     Symbol value = new Symbol("value", type);
     Rows rows = Rows.random(List.of(value), 200, 20, new Random(2)).numbered(NUMBER);
     Vector column = rows.batch().column(0);
-    List<Object> values = Exprs.map(rows.values(), row -> row.get(0));
+    List<Object> values = Items.map(rows.values(), row -> row.get(0));
     Object least =
         column.get(
             IntStream.range(0, rows.size())
@@ -133,13 +133,13 @@ class AggregateOperatorTest {
             .map(BigDecimal::valueOf)
             .toList();
     List<BigDecimal> scaled =
-        Exprs.map(terms, term -> term.multiply(BigDecimal.valueOf(1_000_003)));
+        Items.map(terms, term -> term.multiply(BigDecimal.valueOf(1_000_003)));
 
     assertThat(run(rows, List.of(), List.of(call("sum", KEY))))
         .containsExactly(List.of(total(terms)));
     assertThat(
             run(
-                new Rows(List.of(wide), Exprs.map(scaled, List::<Object>of)),
+                new Rows(List.of(wide), Items.map(scaled, List::<Object>of)),
                 List.of(),
                 List.of(call("sum", wide))))
         .containsExactly(List.of(total(scaled)));

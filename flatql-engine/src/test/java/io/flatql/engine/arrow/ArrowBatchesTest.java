@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.flatql.engine.harness.RandomValues;
 import io.flatql.engine.harness.Rows;
 import io.flatql.engine.vector.Batch;
-import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.type.DecimalType;
 import io.flatql.planner.type.Interval;
@@ -62,7 +62,7 @@ class ArrowBatchesTest {
   private final BufferAllocator allocator = new RootAllocator();
   private final Rows rows =
       Rows.random(
-          Exprs.map(RandomValues.TYPES, type -> new Symbol("column", type)),
+          Items.map(RandomValues.TYPES, type -> new Symbol("column", type)),
           200,
           100,
           new Random(1));
@@ -98,7 +98,7 @@ class ArrowBatchesTest {
             true, -7, 1.5f, new BigDecimal("-1.25"), LocalDate.ofEpochDay(9), "é", List.of(1L, 2L));
     Batch batch =
         new Rows(
-                Exprs.map(types, type -> new Symbol("column", type)),
+                Items.map(types, type -> new Symbol("column", type)),
                 List.of(Collections.nCopies(types.size(), null), values))
             .batch();
     try (VectorSchemaRoot root = loaded(batch, NAMES.subList(0, types.size()), types)) {

@@ -10,11 +10,11 @@ import io.flatql.engine.vector.Batch;
 import io.flatql.engine.vector.Vector;
 import io.flatql.planner.catalog.Functions;
 import io.flatql.planner.coercion.Coercions;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.expression.Cast;
 import io.flatql.planner.expression.Expr;
-import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.type.SqlType;
@@ -94,10 +94,10 @@ class DuckDbAgreementTest {
 
   private static Set<List<Sample>> draw(String name, String pools) {
     Random random = new Random((name + pools).hashCode());
-    List<List<Sample>> choices = Exprs.map(List.of(pools.split(" ", -1)), SAMPLES::named);
+    List<List<Sample>> choices = Items.map(List.of(pools.split(" ", -1)), SAMPLES::named);
     Set<List<Sample>> draws = new LinkedHashSet<>();
     for (int i = 0; i < DRAWS; i++) {
-      draws.add(Exprs.map(choices, pool -> pool.get(random.nextInt(pool.size()))));
+      draws.add(Items.map(choices, pool -> pool.get(random.nextInt(pool.size()))));
     }
     return draws;
   }
@@ -108,7 +108,7 @@ class DuckDbAgreementTest {
       return;
     }
     List<Symbol> layout =
-        Exprs.map(rows.get(0), sample -> new Symbol("c", sample.literal().type()));
+        Items.map(rows.get(0), sample -> new Symbol("c", sample.literal().type()));
     Expr call;
     try {
       call = call(name, List.copyOf(layout));
@@ -135,7 +135,7 @@ class DuckDbAgreementTest {
 
   /** The arguments under casts, so that they keep their types as they do in DuckDB's SQL. */
   private static List<Expr> typed(List<Sample> arguments) {
-    return Exprs.map(arguments, sample -> new Cast(sample.literal(), sample.literal().type()));
+    return Items.map(arguments, sample -> new Cast(sample.literal(), sample.literal().type()));
   }
 
   private static Expr call(String name, List<Expr> arguments) {
@@ -145,7 +145,7 @@ class DuckDbAgreementTest {
   }
 
   private static String sql(String name, List<Sample> arguments) {
-    String list = Exprs.join(Exprs.map(arguments, Sample::sql), ", ");
+    String list = Items.join(Items.map(arguments, Sample::sql), ", ");
     if (isCast(name)) {
       return list + "::" + Samples.duckDbName(Samples.type(name));
     }

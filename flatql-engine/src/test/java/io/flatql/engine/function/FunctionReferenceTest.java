@@ -6,7 +6,7 @@ import io.flatql.engine.aggregate.AggregateFunctions;
 import io.flatql.engine.scalar.ScalarFunctions;
 import io.flatql.engine.signature.Declaration;
 import io.flatql.engine.window.WindowFunctions;
-import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.collect.Items;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -61,14 +61,14 @@ class FunctionReferenceTest {
       names += "<br>" + code(declaration.aliases(), ", ");
     }
     List<String> signatures =
-        Exprs.map(declaration.signatures(), line -> line.substring(declaration.name().length()));
+        Items.map(declaration.signatures(), line -> line.substring(declaration.name().length()));
     return Stream.of(names, code(signatures, "<br>"), declaration.help())
         .map(cell -> cell.replace("|", "\\|"))
         .collect(Collectors.joining(" | ", "| ", " |\n"));
   }
 
   private static String code(List<String> items, String separator) {
-    return Exprs.join(Exprs.map(items, item -> "`" + item + "`"), separator);
+    return Items.join(Items.map(items, item -> "`" + item + "`"), separator);
   }
 
   private static Path projectFolder() {

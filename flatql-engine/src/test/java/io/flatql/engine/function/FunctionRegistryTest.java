@@ -11,10 +11,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.flatql.engine.scalar.FunctionGroup;
 import io.flatql.engine.scalar.ScalarFunctions;
 import io.flatql.planner.catalog.Functions;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.expression.Expr;
-import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Symbol;
 import java.time.Instant;
@@ -152,7 +152,7 @@ class FunctionRegistryTest {
   }
 
   private static Expr call(String name, Object... arguments) {
-    return FUNCTIONS.scalar(name, Exprs.map(List.of(arguments), FunctionRegistryTest::expr));
+    return FUNCTIONS.scalar(name, Items.map(List.of(arguments), FunctionRegistryTest::expr));
   }
 
   private static Expr expr(Object argument) {

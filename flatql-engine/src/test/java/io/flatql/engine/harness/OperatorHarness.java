@@ -11,9 +11,9 @@ import io.flatql.engine.memory.MemoryBudget;
 import io.flatql.engine.operator.Operator;
 import io.flatql.engine.vector.Batch;
 import io.flatql.engine.vector.Vector;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
-import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Symbol;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -101,7 +101,7 @@ public final class OperatorHarness {
   private void run(Hardship hardship, Random random, Consumer<List<List<Object>>> assertion) {
     long offHeapBefore = ArrowMemory.allocated();
     try (ExecutionContext context = context(hardship, random)) {
-      List<Input> sources = Exprs.map(inputs, rows -> new Input(rows, hardship, context, random));
+      List<Input> sources = Items.map(inputs, rows -> new Input(rows, hardship, context, random));
       Operator operator = factory.create(List.copyOf(sources), context);
       try (operator) {
         if (hardship == Hardship.EARLY_CLOSE) {
@@ -145,7 +145,7 @@ public final class OperatorHarness {
     operator.forEach(
         batch -> {
           assertThat(batch.rowCount()).isPositive();
-          assertThat(Exprs.map(batch.columns(), Vector::type)).isEqualTo(operator.types());
+          assertThat(Items.map(batch.columns(), Vector::type)).isEqualTo(operator.types());
           assertThat(batch.columns()).allMatch(column -> column.length() == batch.rowCount());
           rows.addAll(Rows.valuesOf(batch));
         });

@@ -1,6 +1,6 @@
 package io.flatql.engine.harness;
 
-import io.flatql.planner.plan.Plans;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.type.DecimalType;
 import io.flatql.planner.type.EpochUnits;
 import io.flatql.planner.type.Interval;
@@ -21,7 +21,7 @@ import java.util.stream.Stream;
 public final class RandomValues {
   /** A type for each way in which values are held. */
   public static final List<SqlType> TYPES =
-      Plans.concat(
+      Items.concat(
           List.of(ScalarType.values()),
           List.of(
               new DecimalType(9, 2),

@@ -2,9 +2,8 @@ package io.flatql.engine.harness;
 
 import io.flatql.engine.vector.Batch;
 import io.flatql.engine.vector.Vector;
-import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Symbol;
-import io.flatql.planner.plan.Plans;
 import io.flatql.planner.type.SqlType;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,7 +16,7 @@ public record Rows(List<Symbol> layout, List<List<Object>> values) {
   /** Random rows, each column with at most {@code distinct} values and some NULLs. */
   public static Rows random(List<Symbol> layout, int count, int distinct, Random random) {
     List<List<Object>> pools =
-        Exprs.map(
+        Items.map(
             layout,
             symbol ->
                 Stream.generate(() -> RandomValues.of(symbol.type(), random))
@@ -26,7 +25,7 @@ public record Rows(List<Symbol> layout, List<List<Object>> values) {
     List<List<Object>> values = new ArrayList<>();
     for (int row = 0; row < count; row++) {
       values.add(
-          Exprs.map(
+          Items.map(
               pools, pool -> random.nextInt(8) == 0 ? null : pool.get(random.nextInt(distinct))));
     }
     return new Rows(layout, values);
@@ -34,16 +33,16 @@ public record Rows(List<Symbol> layout, List<List<Object>> values) {
 
   public static List<List<Object>> valuesOf(Batch batch) {
     return IntStream.range(0, batch.rowCount())
-        .mapToObj(row -> Exprs.map(batch.columns(), column -> column.get(row)))
+        .mapToObj(row -> Items.map(batch.columns(), column -> column.get(row)))
         .toList();
   }
 
   /** The same rows with one more BIGINT column, which numbers them. */
   public Rows numbered(Symbol number) {
     return new Rows(
-        Plans.concat(layout, List.of(number)),
+        Items.concat(layout, List.of(number)),
         IntStream.range(0, size())
-            .mapToObj(row -> Plans.<Object>concat(values.get(row), List.of((long) row)))
+            .mapToObj(row -> Items.<Object>concat(values.get(row), List.of((long) row)))
             .toList());
   }
 
@@ -52,13 +51,13 @@ public record Rows(List<Symbol> layout, List<List<Object>> values) {
   }
 
   public List<SqlType> types() {
-    return Exprs.map(layout, Symbol::type);
+    return Items.map(layout, Symbol::type);
   }
 
   public Batch batch() {
     List<Vector> columns =
         IntStream.range(0, layout.size())
-            .mapToObj(i -> Vector.of(layout.get(i).type(), Exprs.map(values, row -> row.get(i))))
+            .mapToObj(i -> Vector.of(layout.get(i).type(), Items.map(values, row -> row.get(i))))
             .toList();
     return new Batch(columns, size());
   }

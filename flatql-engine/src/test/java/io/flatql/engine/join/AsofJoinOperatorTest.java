@@ -3,6 +3,7 @@ package io.flatql.engine.join;
 import io.flatql.engine.harness.OperatorHarness;
 import io.flatql.engine.harness.RandomValues;
 import io.flatql.engine.harness.Rows;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Comparison;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
@@ -77,7 +78,7 @@ class AsofJoinOperatorTest {
         Comparator.<Integer>comparingInt(
                 row -> direction * (Integer) right.values().get(row).get(time))
             .thenComparingInt(row -> row);
-    return Exprs.map(
+    return Items.map(
         NaiveJoin.matches(left, right, Exprs.and(node.match(), node.condition())),
         rows -> rows.stream().max(nearness).stream().toList());
   }

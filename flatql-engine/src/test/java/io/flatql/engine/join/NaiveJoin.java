@@ -3,9 +3,9 @@ package io.flatql.engine.join;
 import io.flatql.engine.expression.Selection;
 import io.flatql.engine.harness.Rows;
 import io.flatql.engine.vector.Batch;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.plan.JoinKind;
-import io.flatql.planner.plan.Plans;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -20,7 +20,7 @@ final class NaiveJoin {
 
   /** For each left row, the right rows that meet the condition. */
   static List<List<Integer>> matches(Rows left, Rows right, Expr condition) {
-    Selection selection = Selection.compile(condition, Plans.concat(left.layout(), right.layout()));
+    Selection selection = Selection.compile(condition, Items.concat(left.layout(), right.layout()));
     Batch leftRows = left.batch();
     Batch rightRows = right.batch();
     List<List<Integer>> matches = new ArrayList<>();
@@ -43,7 +43,7 @@ final class NaiveJoin {
       List<Object> values = left.values().get(row);
       boolean matched = !matches.get(row).isEmpty();
       if (kind == JoinKind.MARK) {
-        rows.add(Plans.concat(values, List.of(matched)));
+        rows.add(Items.concat(values, List.of(matched)));
       } else if (!kind.outputsRight()) {
         if (matched == (kind == JoinKind.SEMI)) {
           rows.add(values);
@@ -51,16 +51,16 @@ final class NaiveJoin {
       } else if (matched) {
         matches
             .get(row)
-            .forEach(match -> rows.add(Plans.concat(values, right.values().get(match))));
+            .forEach(match -> rows.add(Items.concat(values, right.values().get(match))));
       } else if (kind.keepsUnmatchedLeft()) {
-        rows.add(Plans.concat(values, nulls(right)));
+        rows.add(Items.concat(values, nulls(right)));
       }
     }
     if (kind == JoinKind.FULL) {
       Set<Integer> chosen = matches.stream().flatMap(List::stream).collect(Collectors.toSet());
       IntStream.range(0, right.size())
           .filter(row -> !chosen.contains(row))
-          .forEach(row -> rows.add(Plans.concat(nulls(left), right.values().get(row))));
+          .forEach(row -> rows.add(Items.concat(nulls(left), right.values().get(row))));
     }
     return rows;
   }

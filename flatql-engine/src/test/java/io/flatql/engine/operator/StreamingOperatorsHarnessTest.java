@@ -2,8 +2,8 @@ package io.flatql.engine.operator;
 
 import io.flatql.engine.harness.OperatorHarness;
 import io.flatql.engine.harness.Rows;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Expr;
-import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.IsNull;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.Unnest;
@@ -33,7 +33,7 @@ class StreamingOperatorsHarnessTest {
   void project() {
     Map<Symbol, Expr> columns = Map.of(new Symbol("missing", ScalarType.BOOLEAN), new IsNull(LIST));
     harness((inputs, context) -> new ProjectOperator(inputs.get(0), columns))
-        .givesInOrder(Exprs.map(rows.values(), row -> List.of(row.get(0) == null)));
+        .givesInOrder(Items.map(rows.values(), row -> List.of(row.get(0) == null)));
   }
 
   @Test

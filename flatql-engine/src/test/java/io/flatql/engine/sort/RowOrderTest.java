@@ -9,7 +9,7 @@ import io.flatql.engine.harness.Rows;
 import io.flatql.engine.vector.Batch;
 import io.flatql.engine.vector.LongVector;
 import io.flatql.engine.vector.Vector;
-import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.SortKey;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.type.ScalarType;
@@ -39,7 +39,7 @@ class RowOrderTest {
       }
       RowOrder order =
           RowOrder.of(
-              Exprs.map(
+              Items.map(
                   layout, key -> new SortKey(key, random.nextBoolean(), random.nextBoolean())));
       Batch keys =
           Rows.random(layout, random.nextInt(1500), round % 2 == 0 ? 6 : 900, random).batch();

@@ -12,7 +12,7 @@ import io.flatql.engine.memory.MemoryBudget;
 import io.flatql.engine.operator.BatchesOperator;
 import io.flatql.engine.operator.Operator;
 import io.flatql.engine.vector.Batch;
-import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.IsNull;
 import io.flatql.planner.expression.SortKey;
 import io.flatql.planner.expression.Symbol;
@@ -37,7 +37,7 @@ class SortOperatorTest {
       Rows rows =
           Rows.random(List.of(first, second), random.nextInt(500), 12, random).numbered(NUMBER);
       List<SortKey> order =
-          Exprs.map(
+          Items.map(
               List.of(first, seed % 2 == 0 ? second : new IsNull(second)),
               key -> new SortKey(key, random.nextBoolean(), random.nextBoolean()));
       long limit = limits[seed % limits.length];
@@ -83,7 +83,7 @@ class SortOperatorTest {
 
   private static List<List<Object>> sorted(Rows rows, List<SortKey> order, long limit) {
     Batch keys =
-        Projection.compile(Exprs.map(order, SortKey::expr), rows.layout()).evaluate(rows.batch());
+        Projection.compile(Items.map(order, SortKey::expr), rows.layout()).evaluate(rows.batch());
     RowOrder comparison = RowOrder.of(order);
     return IntStream.range(0, rows.size())
         .boxed()

@@ -13,8 +13,8 @@ import io.flatql.engine.memory.MemoryBudget;
 import io.flatql.engine.operator.Operator;
 import io.flatql.engine.vector.Batch;
 import io.flatql.engine.vector.Vector;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.ErrorCode;
-import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.type.ScalarType;
 import io.flatql.planner.type.SqlType;
@@ -39,7 +39,7 @@ class BatchStoreTest {
     Random random = new Random(1);
     Rows rows =
         Rows.random(
-            Exprs.map(RandomValues.TYPES, type -> new Symbol("column", type)), 300, 100, random);
+            Items.map(RandomValues.TYPES, type -> new Symbol("column", type)), 300, 100, random);
     for (long memory : new long[] {0, 100_000, Contexts.AMPLE_MEMORY}) {
       try (ExecutionContext context = Contexts.withMemory(memory);
           BatchStore store = new BatchStore(rows.types(), context, "test")) {
@@ -113,7 +113,7 @@ class BatchStoreTest {
       long total = 0;
       for (BatchStore partition : partitioner.finish()) {
         List<List<Object>> members = OperatorHarness.drain(partition.drain(rows.layout()));
-        Set<Object> keys = new HashSet<>(Exprs.map(members, row -> row.get(0)));
+        Set<Object> keys = new HashSet<>(Items.map(members, row -> row.get(0)));
         assertThat(members)
             .isNotEmpty()
             .isEqualTo(rows.values().stream().filter(row -> keys.contains(row.get(0))).toList());

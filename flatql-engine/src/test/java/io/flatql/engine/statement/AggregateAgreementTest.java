@@ -2,8 +2,7 @@ package io.flatql.engine.statement;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.flatql.planner.expression.Exprs;
-import io.flatql.planner.plan.Plans;
+import io.flatql.planner.collect.Items;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
@@ -122,7 +121,7 @@ class AggregateAgreementTest {
     Random random = new Random(seed);
     List<String> queries = new ArrayList<>();
     for (String key : List.of("part", "word, flag", "id // 2", "id < 0")) {
-      for (String aggregate : Plans.concat(UNORDERED, ROUNDED)) {
+      for (String aggregate : Items.concat(UNORDERED, ROUNDED)) {
         String call = call(aggregate, "", random);
         queries.add(
             "SELECT concat_ws('/', %s) AS key, %s AS value FROM t GROUP BY %1$s"
@@ -139,7 +138,7 @@ class AggregateAgreementTest {
     Random random = new Random(seed);
     List<String> calls = new ArrayList<>();
     for (int round = 0; round < 4; round++) {
-      for (String aggregate : Plans.concat(UNORDERED, ROUNDED)) {
+      for (String aggregate : Items.concat(UNORDERED, ROUNDED)) {
         calls.add(call(aggregate, window(random, random.nextBoolean()), random));
       }
       POSITIONAL.forEach(function -> calls.add(function + window(random, false)));
@@ -150,7 +149,7 @@ class AggregateAgreementTest {
             calls.add(
                 function
                     + " OVER (PARTITION BY part ORDER BY id ROWS BETWEEN 4 PRECEDING AND step FOLLOWING)"));
-    compare(Exprs.map(calls, "SELECT id AS key, %s AS value FROM t"::formatted), random);
+    compare(Items.map(calls, "SELECT id AS key, %s AS value FROM t"::formatted), random);
   }
 
   private void compare(List<String> queries, Random random) throws SQLException {

@@ -12,9 +12,9 @@ import io.flatql.planner.catalog.ReplanException;
 import io.flatql.planner.catalog.SourcePredicate;
 import io.flatql.planner.catalog.Table;
 import io.flatql.planner.catalog.TableColumn;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
-import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.parser.SqlParser;
 import io.flatql.planner.plan.Filter;
@@ -202,7 +202,7 @@ class BindingTest {
   @Test
   void describeListsTheColumns() {
     Values rows = (Values) bind("DESCRIBE orders").relation().plan();
-    assertThat(Exprs.map(rows.rows(), row -> Exprs.join(row.subList(0, 2), " ")))
+    assertThat(Items.map(rows.rows(), row -> Items.join(row.subList(0, 2), " ")))
         .containsExactly("'address.city' 'VARCHAR'", "'customer' 'BIGINT'", "'note' 'VARCHAR'");
   }
 
@@ -240,7 +240,7 @@ class BindingTest {
     PlanNode plan = bind(sql).relation().plan();
     List<Shared> uses = Plans.find(plan, Shared.class);
     PlanNode reader = uses.isEmpty() ? plan : uses.get(0).definition().relation().plan();
-    return Exprs.map(Plans.find(reader, Scan.class).get(0).columns().values(), TableColumn::name);
+    return Items.map(Plans.find(reader, Scan.class).get(0).columns().values(), TableColumn::name);
   }
 
   private static List<String> conditions(String sql) {
@@ -249,8 +249,8 @@ class BindingTest {
 
   private static List<String> conditions(String sql, Parameters parameters) {
     PlanNode plan = bind(sql, parameters).relation().plan();
-    return Exprs.map(
-        Plans.concat(Plans.find(plan, Filter.class), Plans.<Join>find(plan, Join.class)),
+    return Items.map(
+        Items.concat(Plans.find(plan, Filter.class), Plans.<Join>find(plan, Join.class)),
         node -> node.expressions().get(0).toString());
   }
 

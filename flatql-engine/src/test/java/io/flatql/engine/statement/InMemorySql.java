@@ -11,7 +11,7 @@ import io.flatql.engine.split.Splitter;
 import io.flatql.engine.vector.Batch;
 import io.flatql.engine.vector.Vector;
 import io.flatql.planner.bind.Parameters;
-import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.parser.SqlParser;
 import io.flatql.planner.type.ScalarType;
 import io.flatql.planner.type.StructType;
@@ -49,7 +49,7 @@ final class InMemorySql {
   /** The rows of each of the statement's shares. */
   List<List<String>> rowsOfShares(String sql, Division division) {
     StatementRequest request = request(sql);
-    return Exprs.map(
+    return Items.map(
         Splitter.shares(request, division, new MemorySource(tables), new Cancellation(null)),
         share -> rows(request.rewrittenBy(share::narrow)));
   }
@@ -59,13 +59,13 @@ final class InMemorySql {
     try (RunningStatement statement = start(request)) {
       for (Batch batch : batches(statement)) {
         List<Vector> texts =
-            Exprs.map(batch.columns(), column -> Casts.convert(column, ScalarType.VARCHAR));
+            Items.map(batch.columns(), column -> Casts.convert(column, ScalarType.VARCHAR));
         IntStream.range(0, batch.rowCount())
             .forEach(
                 row ->
                     rows.add(
-                        Exprs.join(
-                            Exprs.map(texts, text -> Objects.toString(text.get(row), "NULL")),
+                        Items.join(
+                            Items.map(texts, text -> Objects.toString(text.get(row), "NULL")),
                             "|")));
       }
     }

@@ -5,6 +5,7 @@ import io.flatql.engine.expression.Evaluator;
 import io.flatql.es.mapping.FieldType;
 import io.flatql.es.mapping.IndexGroup;
 import io.flatql.es.mapping.MappedField;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.expression.And;
 import io.flatql.planner.expression.AnyElement;
@@ -57,7 +58,7 @@ final class ConditionTranslator {
       return translate(not.operand(), !wanted);
     }
     if (condition instanceof And || condition instanceof Or) {
-      List<Graded> parts = Exprs.map(condition.children(), term -> translate(term, wanted));
+      List<Graded> parts = Items.map(condition.children(), term -> translate(term, wanted));
       return (condition instanceof And) == wanted ? Graded.and(parts) : Graded.or(parts);
     }
     PredicateColumn predicate = scope.predicates().get(condition);
@@ -166,7 +167,7 @@ final class ConditionTranslator {
     if (!(condition instanceof And || condition instanceof Or)) {
       return Graded.notPushed(Operands.obstacle(original));
     }
-    List<Graded> parts = Exprs.map(condition.children(), term -> someElement(cells, element, term));
+    List<Graded> parts = Items.map(condition.children(), term -> someElement(cells, element, term));
     return condition instanceof Or
         ? Graded.or(parts)
         : Graded.superset(Graded.and(parts).query(), "different elements may pass its parts");

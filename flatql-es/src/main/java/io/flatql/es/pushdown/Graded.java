@@ -1,7 +1,7 @@
 package io.flatql.es.pushdown;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.collect.Items;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -29,11 +29,11 @@ record Graded(JsonNode query, JsonNode guard, @Nullable String flaw) {
   }
 
   static Graded and(List<Graded> parts) {
-    return combine(Dsl.and(Exprs.map(parts, Graded::query)), parts);
+    return combine(Dsl.and(Items.map(parts, Graded::query)), parts);
   }
 
   static Graded or(List<Graded> parts) {
-    return parts.contains(ALL) ? ALL : combine(Dsl.or(Exprs.map(parts, Graded::query)), parts);
+    return parts.contains(ALL) ? ALL : combine(Dsl.or(Items.map(parts, Graded::query)), parts);
   }
 
   boolean isExact() {
@@ -54,6 +54,6 @@ record Graded(JsonNode query, JsonNode guard, @Nullable String flaw) {
     }
     String flaw =
         parts.stream().map(Graded::flaw).filter(Objects::nonNull).findFirst().orElse(null);
-    return new Graded(query, Dsl.or(Exprs.map(parts, Graded::guard)), flaw);
+    return new Graded(query, Dsl.or(Items.map(parts, Graded::guard)), flaw);
   }
 }

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import io.flatql.engine.text.IpBlock;
 import io.flatql.es.decode.IpAddresses;
 import io.flatql.es.mapping.MappedField;
-import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.collect.Items;
 import java.util.List;
 import java.util.Locale;
 
@@ -19,7 +19,7 @@ final class IpQueries {
       return oneOf(field, oneOf.values(), limits);
     }
     return test instanceof ValueTest.InBlocks inBlocks && limits.allows(Capability.RICH_QUERIES)
-        ? Graded.or(Exprs.map(inBlocks.blocks(), block -> inBlock(field, (String) block)))
+        ? Graded.or(Items.map(inBlocks.blocks(), block -> inBlock(field, (String) block)))
         : Graded.notPushed("the cluster compares " + field.name() + " as an address, not as text");
   }
 

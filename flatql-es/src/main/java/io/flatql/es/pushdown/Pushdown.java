@@ -7,8 +7,8 @@ import io.flatql.es.mapping.ConcreteIndex;
 import io.flatql.es.mapping.FieldType;
 import io.flatql.es.mapping.IndexGroup;
 import io.flatql.es.mapping.MappedField;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Expr;
-import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.KeyFilter;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,11 +22,11 @@ public final class Pushdown {
       List<ConcreteIndex> indices, ScanRequest request, Set<Capability> capabilities) {
     List<IndexGroup> groups = IndexGroup.of(indices, request.columns().values());
     List<GroupTranslation> translations =
-        Exprs.map(groups, group -> new GroupTranslation(group, indices, request, capabilities));
+        Items.map(groups, group -> new GroupTranslation(group, indices, request, capabilities));
     List<GroupTranslation> live = translations.stream().filter(GroupTranslation::canMatch).toList();
-    JsonNode timeFilter = Dsl.or(Exprs.map(live, GroupTranslation::timeFilter));
+    JsonNode timeFilter = Dsl.or(Items.map(live, GroupTranslation::timeFilter));
     return new ScanQuery(
-        Exprs.map(live, GroupTranslation::query),
+        Items.map(live, GroupTranslation::query),
         live.isEmpty() || timeFilter.equals(Dsl.ALL) ? null : timeFilter,
         capabilities,
         trace -> explain(request.conditions(), live.isEmpty() ? translations : live, trace));

@@ -11,6 +11,7 @@ import io.flatql.es.mapping.FieldType;
 import io.flatql.es.pushdown.Capability;
 import io.flatql.es.pushdown.Dsl;
 import io.flatql.es.pushdown.IndexedField;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.AggregateCall;
 import io.flatql.planner.expression.Cast;
 import io.flatql.planner.expression.Expr;
@@ -131,7 +132,7 @@ final class BucketPlan {
     }
     if (!scan.query().rechecks().isEmpty()) {
       return Optional.of(
-          "the engine must first check " + Exprs.join(scan.query().rechecks(), " and "));
+          "the engine must first check " + Items.join(scan.query().rechecks(), " and "));
     }
     for (Map.Entry<Symbol, Expr> key : keys.entrySet()) {
       if (!addKey(key.getKey(), key.getValue()) || levels.size() > MOST_LEVELS) {
@@ -270,7 +271,7 @@ final class BucketPlan {
   private static Expr withNulls(Expr expr, Set<Symbol> columns) {
     List<Symbol> symbols = List.copyOf(columns);
     return Exprs.replace(
-        expr, Plans.zip(symbols, Exprs.map(symbols, column -> Literal.nullOf(column.type()))));
+        expr, Plans.zip(symbols, Items.map(symbols, column -> Literal.nullOf(column.type()))));
   }
 
   private static Expr cast(Expr value, SqlType type) {

@@ -11,7 +11,7 @@ import io.flatql.engine.vector.LongVector;
 import io.flatql.engine.vector.VectorBuilder;
 import io.flatql.es.client.Reply;
 import io.flatql.es.mapping.FieldType;
-import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.type.ScalarType;
 import io.flatql.planner.type.SqlType;
@@ -84,7 +84,7 @@ final class Buckets {
       metricPositions.put(METRIC + metricPositions.size(), metricPositions.size());
       layout.addAll(List.of(metric.count(), metric.sum(), metric.min(), metric.max()));
     }
-    columns = Exprs.map(layout, column -> VectorBuilder.of(column.type(), 16));
+    columns = Items.map(layout, column -> VectorBuilder.of(column.type(), 16));
     keys = new Object[levels.size()];
     values = new long[metrics.size()];
   }
@@ -105,7 +105,7 @@ final class Buckets {
   }
 
   Batch rows() {
-    return new Batch(Exprs.map(columns, VectorBuilder::build), columns.get(levels.size()).length());
+    return new Batch(Items.map(columns, VectorBuilder::build), columns.get(levels.size()).length());
   }
 
   JsonNode envelope() {

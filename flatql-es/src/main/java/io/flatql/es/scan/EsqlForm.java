@@ -12,7 +12,7 @@ import io.flatql.es.mapping.FieldType;
 import io.flatql.es.mapping.MappedField;
 import io.flatql.es.pushdown.Dsl;
 import io.flatql.es.pushdown.IndexedField;
-import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.type.SqlType;
 import java.io.IOException;
@@ -104,7 +104,7 @@ final class EsqlForm {
         .formatted(
             target.replace("\\", "\\\\").replace("\"", "\\\""),
             conversions,
-            String.join(", ", Exprs.map(columns.keySet(), EsqlForm::identifier)));
+            String.join(", ", Items.map(columns.keySet(), EsqlForm::identifier)));
   }
 
   /** Asks for the scan's documents that also match the filter. */

@@ -22,12 +22,12 @@ import io.flatql.es.pushdown.Dsl;
 import io.flatql.es.pushdown.IndexedField;
 import io.flatql.es.pushdown.PredicateColumn;
 import io.flatql.es.schema.ResolvedTable;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Symbol;
-import io.flatql.planner.plan.Plans;
 import io.flatql.planner.type.ScalarType;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -165,14 +165,14 @@ final class HitForm {
   /** The hits of a reply, unless it must be asked for again in the safe form. */
   Optional<Page> decode(Reply reply, int size) {
     List<String> flags =
-        Plans.concat(
+        Items.concat(
             droppable.keySet(), Dsl.or(doubts).equals(Dsl.NONE) ? List.of() : List.of(DOUBT));
     ResolvedTable table = scan.searches().table();
     Page page =
         new PageDecoder(
-                Plans.concat(places, Exprs.map(flags, Place.Matched::new)),
-                Plans.concat(
-                    Exprs.map(fetched, Symbol::type),
+                Items.concat(places, Items.map(flags, Place.Matched::new)),
+                Items.concat(
+                    Items.map(fetched, Symbol::type),
                     Collections.nCopies(flags.size(), ScalarType.BOOLEAN)),
                 size,
                 table.target(),
@@ -207,7 +207,7 @@ final class HitForm {
   private static List<Expr> rechecks(GroupScan scan, boolean cheap) {
     return cheap
         ? scan.query().rechecks()
-        : Plans.concat(scan.query().rechecks(), scan.query().guardedRechecks());
+        : Items.concat(scan.query().rechecks(), scan.query().guardedRechecks());
   }
 
   private static List<Symbol> fetched(GroupScan scan, List<Symbol> outputs, List<Expr> rechecks) {

@@ -14,12 +14,11 @@ import io.flatql.es.pushdown.GroupQuery;
 import io.flatql.es.pushdown.IndexedField;
 import io.flatql.es.pushdown.ScanQuery;
 import io.flatql.es.schema.ResolvedTable;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.AggregateCall;
 import io.flatql.planner.expression.Expr;
-import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.SortKey;
 import io.flatql.planner.expression.Symbol;
-import io.flatql.planner.plan.Plans;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -87,7 +86,7 @@ final class IndexScan implements TableScan {
 
   @Override
   public Optional<Operator> readSorted(List<SortKey> order, Demand demand) {
-    String work = "top " + demand.rows() + " by " + Exprs.join(order, ", ");
+    String work = "top " + demand.rows() + " by " + Items.join(order, ", ");
     List<SortedRead> reads = new ArrayList<>();
     for (GroupScan group : groups()) {
       Optional<SortedRead> read =
@@ -112,8 +111,8 @@ final class IndexScan implements TableScan {
     String work =
         (calls.isEmpty()
                 ? "distinct "
-                : Exprs.join(calls.values(), " and ") + (keys.isEmpty() ? "" : " by "))
-            + Exprs.join(keys.values(), " and ");
+                : Items.join(calls.values(), " and ") + (keys.isEmpty() ? "" : " by "))
+            + Items.join(keys.values(), " and ");
     List<BucketPlan> plans = new ArrayList<>();
     for (GroupScan group : groups()) {
       Optional<BucketPlan> plan =
@@ -126,15 +125,15 @@ final class IndexScan implements TableScan {
     query.explanation().accept(request.trace());
     request.trace().addPushed(work);
     return Optional.of(
-        each(Plans.concat(keys.keySet(), calls.keySet()), plans, AggregatedRead::new));
+        each(Items.concat(keys.keySet(), calls.keySet()), plans, AggregatedRead::new));
   }
 
   private JsonNode anyGroup() {
-    return Dsl.or(Exprs.map(query.groups(), GroupQuery::query));
+    return Dsl.or(Items.map(query.groups(), GroupQuery::query));
   }
 
   private List<GroupScan> groups() {
-    return Exprs.map(
+    return Items.map(
         query.groups(), group -> new GroupScan(group, request.columns(), searches, context));
   }
 
@@ -142,6 +141,6 @@ final class IndexScan implements TableScan {
       List<Symbol> layout, List<T> groups, Function<T, Operator> read) {
     return groups.size() == 1
         ? read.apply(groups.get(0))
-        : new ConcatOperator(layout, Exprs.map(groups, (T group) -> () -> read.apply(group)));
+        : new ConcatOperator(layout, Items.map(groups, (T group) -> () -> read.apply(group)));
   }
 }

@@ -16,9 +16,9 @@ import io.flatql.es.mapping.MappedField;
 import io.flatql.es.pushdown.Capability;
 import io.flatql.es.pushdown.Dsl;
 import io.flatql.es.pushdown.IndexedField;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.SortKey;
 import io.flatql.planner.expression.Symbol;
-import io.flatql.planner.plan.Plans;
 import io.flatql.planner.type.ScalarType;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -95,7 +95,7 @@ final class SortedRead {
 
   /** Sorts the doubtful documents in the engine, together with the first of the others. */
   private Operator atPointInTime(List<Symbol> outputs, long limit) {
-    JsonNode doubtful = Dsl.or(Plans.concat(misplaced, oddTies.values()));
+    JsonNode doubtful = Dsl.or(Items.concat(misplaced, oddTies.values()));
     LongSupplier doubts =
         doubtful.equals(Dsl.NONE)
             ? () -> 0

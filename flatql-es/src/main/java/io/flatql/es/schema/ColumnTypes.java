@@ -3,7 +3,7 @@ package io.flatql.es.schema;
 import io.flatql.es.mapping.CodePoints;
 import io.flatql.es.mapping.FieldType;
 import io.flatql.es.mapping.MappedField;
-import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.type.ListType;
 import io.flatql.planner.type.ScalarType;
 import io.flatql.planner.type.SqlType;
@@ -77,7 +77,7 @@ final class ColumnTypes {
         .filter(member -> !member.getValue().origin().isInSource())
         .forEach(member -> members.remove(member.getKey()));
     return new StructType(
-        Exprs.map(
+        Items.map(
             members.entrySet(),
             member -> new StructType.Field(member.getKey(), of(member.getValue()))));
   }

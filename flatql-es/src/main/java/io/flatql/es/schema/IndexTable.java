@@ -18,9 +18,9 @@ import io.flatql.es.pushdown.ScanQuery;
 import io.flatql.planner.catalog.ReplanException;
 import io.flatql.planner.catalog.SourcePredicate;
 import io.flatql.planner.catalog.TableColumn;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
-import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.type.ScalarType;
 import java.util.Collections;
 import java.util.HashMap;
@@ -86,7 +86,7 @@ final class IndexTable implements SourceTable, ResolvedTable {
   @Override
   public synchronized List<TableColumn> columns() {
     listsAll = true;
-    return Exprs.map(schema.listedNames(), this::columnSpelled);
+    return Items.map(schema.listedNames(), this::columnSpelled);
   }
 
   @Override
@@ -150,7 +150,7 @@ final class IndexTable implements SourceTable, ResolvedTable {
     synchronized (this) {
       isScanned = true;
       timeFilters.add(Objects.requireNonNullElse(query.timeFilter(), Dsl.ALL));
-      startCheck(Exprs.map(request.columns().values(), TableColumn::name));
+      startCheck(Items.map(request.columns().values(), TableColumn::name));
       List<ConcreteIndex> unsampled = sampler.unsampled();
       if (!unsampled.isEmpty()) {
         toSample.computeIfAbsent(

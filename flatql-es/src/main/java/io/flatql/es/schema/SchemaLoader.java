@@ -14,10 +14,10 @@ import io.flatql.es.mapping.IndexMapping;
 import io.flatql.es.mapping.MappedField;
 import io.flatql.es.mapping.MappingSettings;
 import io.flatql.planner.catalog.Catalog;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.error.Span;
-import io.flatql.planner.expression.Exprs;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
@@ -141,7 +141,7 @@ final class SchemaLoader {
 
   private List<String> knownNames() {
     try {
-      return Exprs.map(tables(), Catalog.Entry::name);
+      return Items.map(tables(), Catalog.Entry::name);
     } catch (ClusterException e) {
       return List.of();
     }
@@ -173,7 +173,7 @@ final class SchemaLoader {
     Request names =
         about(Api.SETTINGS, target).withParameter("filter_path", "*.settings.index.uuid");
     JsonNode found = requests.fetch(names).tree();
-    for (String part : inShortLists(Exprs.map(found.properties(), Map.Entry::getKey))) {
+    for (String part : inShortLists(Items.map(found.properties(), Map.Entry::getKey))) {
       indices.addAll(requests.fetch(about(Api.GET_INDEX, part)));
     }
   }

@@ -8,9 +8,9 @@ import io.flatql.es.client.Format;
 import io.flatql.es.client.Reply;
 import io.flatql.es.mapping.MappedField;
 import io.flatql.planner.catalog.ReplanException;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
-import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.type.ListType;
 import io.flatql.planner.type.ScalarType;
 import io.flatql.planner.type.SqlType;
@@ -152,8 +152,8 @@ class PageDecoderTest {
   @Test
   void damagedReplyIsDecodedOrRefusedCleanly() {
     List<String> names = List.of("name", "count", "at", "price", "ip", "big", "labels", "labels.a");
-    List<Place> places = Exprs.map(names, name -> new Place.Source(field(name), Spelling.WRITTEN));
-    List<SqlType> types = Exprs.map(names, name -> field(name).type().sqlType());
+    List<Place> places = Items.map(names, name -> new Place.Source(field(name), Spelling.WRITTEN));
+    List<SqlType> types = Items.map(names, name -> field(name).type().sqlType());
     String document =
         """
         {'name': 'a', 'count': '7.5', 'at': '2026-10-01T12:00:00.25+01:00', 'price': 1e2,
@@ -191,8 +191,8 @@ class PageDecoderTest {
   private static Page decode(List<String> names, String... sources) {
     return Decoding.decode(
         reply(sources),
-        Exprs.map(names, name -> new Place.Source(field(name), Spelling.WRITTEN)),
-        Exprs.map(names, name -> field(name).type().sqlType()));
+        Items.map(names, name -> new Place.Source(field(name), Spelling.WRITTEN)),
+        Items.map(names, name -> field(name).type().sqlType()));
   }
 
   private static Page decode(String name, SqlType type, Spelling spelling, String... sources) {

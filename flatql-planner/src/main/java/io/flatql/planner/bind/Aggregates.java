@@ -1,13 +1,13 @@
 package io.flatql.planner.bind;
 
 import io.flatql.planner.catalog.Functions;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.expression.AggregateCall;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.SortKey;
-import io.flatql.planner.plan.Plans;
 import io.flatql.planner.syntax.CallClauses;
 import io.flatql.planner.syntax.SqlExpression;
 import io.flatql.planner.type.ListType;
@@ -57,12 +57,12 @@ final class Aggregates {
   static AggregateCall call(String name, SqlExpression.Call call, ExpressionBinder inside) {
     CallClauses clauses = call.clauses();
     List<Expr> arguments = isCountOfRows(call) ? List.of() : inside.bind(call.arguments());
-    List<SortKey> order = inside.bindOrder(Plans.concat(clauses.orderBy(), clauses.withinGroup()));
+    List<SortKey> order = inside.bindOrder(Items.concat(clauses.orderBy(), clauses.withinGroup()));
     if (!clauses.withinGroup().isEmpty() && ORDERED_SET_FUNCTIONS.contains(name)) {
       if (order.size() != 1) {
         throw Faults.invalid(name + " takes one sort key in WITHIN GROUP", call.span());
       }
-      arguments = Plans.concat(List.of(order.get(0).expr()), arguments);
+      arguments = Items.concat(List.of(order.get(0).expr()), arguments);
     }
     Expr filter = clauses.filter() == null ? Literal.TRUE : inside.bindCondition(clauses.filter());
     return resolve(name, arguments, inside.binding().functions)

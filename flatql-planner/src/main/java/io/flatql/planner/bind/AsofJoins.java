@@ -1,5 +1,6 @@
 package io.flatql.planner.bind;
 
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Comparison;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
@@ -12,7 +13,6 @@ import io.flatql.planner.plan.Join;
 import io.flatql.planner.plan.JoinKeys;
 import io.flatql.planner.plan.JoinKind;
 import io.flatql.planner.plan.PlanNode;
-import io.flatql.planner.plan.Plans;
 import io.flatql.planner.plan.Values;
 import io.flatql.planner.syntax.SqlTable;
 import io.flatql.planner.type.ScalarType;
@@ -48,7 +48,7 @@ final class AsofJoins {
               + matches.size(),
           join.span());
     }
-    Expr rest = Exprs.and(isExplicit ? Plans.concat(others, List.of(condition)) : others);
+    Expr rest = Exprs.and(isExplicit ? Items.concat(others, List.of(condition)) : others);
     Comparison match = matches.get(0);
     Symbol isRightRow = new Symbol("matched", ScalarType.BOOLEAN);
     PlanNode marked =

@@ -2,7 +2,7 @@ package io.flatql.planner.bind;
 
 import io.flatql.planner.catalog.Catalog;
 import io.flatql.planner.catalog.Functions;
-import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.syntax.SqlQuery;
 import io.flatql.planner.syntax.SqlStatement;
 import java.time.Instant;
@@ -44,6 +44,6 @@ public final class Binder {
     SqlQuery query =
         statement instanceof SqlStatement.Explain explain ? explain.query() : (SqlQuery) statement;
     BoundQuery bound = QueryBinder.bind(query, new Environment(binding, null, null));
-    return bound.castTo(Exprs.map(bound.types(), Types::settled));
+    return bound.castTo(Items.map(bound.types(), Types::settled));
   }
 }

@@ -1,8 +1,8 @@
 package io.flatql.planner.bind;
 
 import io.flatql.planner.coercion.Coercions;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Expr;
-import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.PlanNode;
 import io.flatql.planner.plan.Plans;
@@ -33,7 +33,7 @@ public record BoundQuery(Relation relation, List<String> names) {
   }
 
   List<SqlType> types() {
-    return Exprs.map(columns(), Symbol::type);
+    return Items.map(columns(), Symbol::type);
   }
 
   BoundQuery withPlan(PlanNode plan) {
@@ -62,7 +62,7 @@ public record BoundQuery(Relation relation, List<String> names) {
 
   /** A query that computes the values over the input. */
   static BoundQuery project(PlanNode input, List<Expr> values, List<String> names) {
-    List<Symbol> columns = symbols(names, Exprs.map(values, Expr::type));
+    List<Symbol> columns = symbols(names, Items.map(values, Expr::type));
     return new BoundQuery(new Project(input, Plans.zip(columns, values)), columns, names);
   }
 

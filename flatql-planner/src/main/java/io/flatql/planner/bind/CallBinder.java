@@ -1,10 +1,10 @@
 package io.flatql.planner.bind;
 
 import io.flatql.planner.catalog.Functions;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Symbol;
-import io.flatql.planner.plan.Plans;
 import io.flatql.planner.syntax.CallClauses;
 import io.flatql.planner.syntax.SqlExpression;
 import io.flatql.planner.syntax.WindowSpec;
@@ -81,7 +81,7 @@ final class CallBinder {
       return time.get();
     }
     if (binding.functions.kind(call.name()).isEmpty()) {
-      List<String> known = Plans.concat(binding.functions.names(), SPECIAL_FORMS);
+      List<String> known = Items.concat(binding.functions.names(), SPECIAL_FORMS);
       throw ForeignFunctions.unknown(call, known);
     }
     List<Expr> arguments = new ArrayList<>(place.bind(call.arguments()));

@@ -1,14 +1,13 @@
 package io.flatql.planner.bind;
 
 import io.flatql.planner.catalog.SourcePredicate;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.Span;
 import io.flatql.planner.expression.Expr;
-import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.SortKey;
 import io.flatql.planner.plan.Filter;
 import io.flatql.planner.plan.Limit;
 import io.flatql.planner.plan.PlanNode;
-import io.flatql.planner.plan.Plans;
 import io.flatql.planner.plan.Project;
 import io.flatql.planner.plan.Sort;
 import io.flatql.planner.syntax.Chain;
@@ -133,14 +132,14 @@ record ChainBinder(Environment environment, @Nullable String label) {
     Block block = new Block(environment, input.scope());
     Pipeline pipeline = new Pipeline(block, input.plan());
     List<SortKey> order =
-        Exprs.map(
+        Items.map(
             items,
             item ->
                 new SortKey(
                     pipeline.ready(sortValue(item.expression(), block)),
                     item.descending(),
                     item.nullsFirst()));
-    return input.withPlan(pipeline.plan()).withOrder(Plans.concat(order, input.order()));
+    return input.withPlan(pipeline.plan()).withOrder(Items.concat(order, input.order()));
   }
 
   private static Expr sortValue(SqlExpression key, Block block) {
@@ -172,7 +171,7 @@ record ChainBinder(Environment environment, @Nullable String label) {
             inner.items(),
             select.groupBy(),
             select.distinct(),
-            Plans.concat(select.orderBy(), inner.orderBy()))
+            Items.concat(select.orderBy(), inner.orderBy()))
         : select;
   }
 
@@ -195,7 +194,7 @@ record ChainBinder(Environment environment, @Nullable String label) {
             select.distinct(),
             List.of(),
             select.items().isEmpty()
-                ? Exprs.map(implied, value -> new SelectItem(value, null))
+                ? Items.map(implied, value -> new SelectItem(value, null))
                 : select.items(),
             null,
             null,

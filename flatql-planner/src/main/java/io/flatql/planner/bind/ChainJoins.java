@@ -1,9 +1,9 @@
 package io.flatql.planner.bind;
 
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.AggregateCall;
 import io.flatql.planner.expression.Coalesce;
 import io.flatql.planner.expression.Expr;
-import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.IsNull;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Not;
@@ -75,7 +75,7 @@ final class ChainJoins {
     if (kind != JoinKind.ANTI) {
       return Stage.of(rows, order);
     }
-    Scope absent = new Scope(Exprs.map(right.scope().tables(), FromTable::asNulls), Map.of());
+    Scope absent = new Scope(Items.map(right.scope().tables(), FromTable::asNulls), Map.of());
     return Stage.of(new BoundFrom(rows.plan(), rows.scope().and(absent)), order);
   }
 
@@ -98,7 +98,7 @@ final class ChainJoins {
     Expr match =
         Structs.pack(
             Spelling.madeUnique(right.scope().columnNames(), position -> true),
-            Exprs.map(right.scope().columns(), Column::value));
+            Items.map(right.scope().columns(), Column::value));
     AggregateCall gather =
         inner
             .binding()

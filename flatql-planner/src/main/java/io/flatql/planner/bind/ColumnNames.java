@@ -1,6 +1,6 @@
 package io.flatql.planner.bind;
 
-import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.syntax.CallClauses;
 import io.flatql.planner.syntax.SqlExpression;
@@ -80,12 +80,12 @@ final class ColumnNames {
     }
     return (call.name().equals("coalesce") ? "COALESCE" : call.name())
         + (clauses.distinct() ? "(DISTINCT " : "(")
-        + String.join(", ", Exprs.map(arguments, part))
+        + String.join(", ", Items.map(arguments, part))
         + ")";
   }
 
   private static String infix(
       List<SqlExpression> operands, String operator, Function<SqlExpression, String> part) {
-    return "(" + String.join(" " + operator + " ", Exprs.map(operands, part)) + ")";
+    return "(" + String.join(" " + operator + " ", Items.map(operands, part)) + ")";
   }
 }

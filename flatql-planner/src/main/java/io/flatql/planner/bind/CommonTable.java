@@ -1,6 +1,6 @@
 package io.flatql.planner.bind;
 
-import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.Recursive;
 import io.flatql.planner.plan.Relation;
@@ -49,7 +49,7 @@ final class CommonTable {
   BoundQuery use() {
     if (lastRound != null) {
       isRecursive = true;
-      List<Symbol> outputs = Exprs.map(lastRound.anchor().columns(), Symbol::fresh);
+      List<Symbol> outputs = Items.map(lastRound.anchor().columns(), Symbol::fresh);
       return new BoundQuery(
           new Supplied(lastRound.slot(), outputs), outputs, lastRound.anchor().names());
     }
@@ -63,7 +63,7 @@ final class CommonTable {
   }
 
   private BoundQuery use(Bound table) {
-    List<Symbol> outputs = new ArrayList<>(Exprs.map(table.columns(), Symbol::fresh));
+    List<Symbol> outputs = new ArrayList<>(Items.map(table.columns(), Symbol::fresh));
     outputsOfUses.add(outputs);
     Lineage.Passage passage =
         environment.binding().lineage.openPassage(drawn -> outputs.get(expose(drawn, table)));
@@ -96,7 +96,7 @@ final class CommonTable {
     BoundQuery left =
         QueryBinder.bind(union.left(), environment.with(query.with()))
             .renamed(declaration.columns());
-    BoundQuery anchor = left.castTo(Exprs.map(left.types(), Types::settled));
+    BoundQuery anchor = left.castTo(Items.map(left.types(), Types::settled));
     Supplied.Slot slot = new Supplied.Slot(name());
     lastRound = new LastRound(slot, anchor);
     BoundQuery step = QueryBinder.bind(union.right(), environment.with(this).with(query.with()));

@@ -1,6 +1,7 @@
 package io.flatql.planner.bind;
 
 import io.flatql.planner.coercion.Coercions;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.Span;
 import io.flatql.planner.expression.And;
 import io.flatql.planner.expression.AnyElement;
@@ -12,7 +13,6 @@ import io.flatql.planner.expression.InList;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Not;
 import io.flatql.planner.expression.Symbol;
-import io.flatql.planner.plan.Plans;
 import io.flatql.planner.syntax.SqlExpression;
 import io.flatql.planner.type.DecimalType;
 import io.flatql.planner.type.ListType;
@@ -94,9 +94,9 @@ final class Comparisons {
     if (rowMembers(operand).isPresent()
         || candidates.stream().anyMatch(candidate -> comparesElements(candidate, operand))) {
       return Exprs.or(
-          Exprs.map(candidates, candidate -> equal(binding.limits.repeated(operand), candidate)));
+          Items.map(candidates, candidate -> equal(binding.limits.repeated(operand), candidate)));
     }
-    List<Expr> all = aligned(Plans.concat(List.of(operand), candidates), true);
+    List<Expr> all = aligned(Items.concat(List.of(operand), candidates), true);
     return new InList(all.get(0), List.copyOf(all.subList(1, all.size())));
   }
 
@@ -134,7 +134,7 @@ final class Comparisons {
   private List<Expr> aligned(List<Expr> operands, boolean equality) {
     boolean hasId = equality && operands.stream().anyMatch(binding.lineage::isDocumentId);
     return Coercions.forComparison(
-        hasId ? Exprs.map(operands, Comparisons::integerAsText) : operands, equality);
+        hasId ? Items.map(operands, Comparisons::integerAsText) : operands, equality);
   }
 
   private static Expr integerAsText(Expr value) {

@@ -1,8 +1,8 @@
 package io.flatql.planner.bind;
 
 import io.flatql.planner.catalog.Table;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Expr;
-import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.Filter;
@@ -26,7 +26,7 @@ final class Descriptions {
     BoundQuery tables =
         rows(
             OF_TABLES,
-            Exprs.map(
+            Items.map(
                 binding.catalog.tables(),
                 table -> List.of(Literal.of(table.name()), Literal.of(table.kind()))));
     if (likePattern == null) {
@@ -39,7 +39,7 @@ final class Descriptions {
   static BoundQuery of(Table table) {
     return rows(
         OF_COLUMNS,
-        Exprs.map(
+        Items.map(
             table.columns(), column -> row(column.name(), column.type(), table.storage(column))));
   }
 
@@ -67,7 +67,7 @@ final class Descriptions {
 
   private static BoundQuery rows(List<String> names, List<List<Expr>> rows) {
     List<Symbol> columns =
-        Exprs.map(
+        Items.map(
             names,
             name ->
                 new Symbol(name, name.equals("is_list") ? ScalarType.BOOLEAN : ScalarType.VARCHAR));

@@ -1,12 +1,12 @@
 package io.flatql.planner.bind;
 
 import io.flatql.planner.coercion.Coercions;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.expression.Case;
 import io.flatql.planner.expression.Dictionary;
 import io.flatql.planner.expression.Expr;
-import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.IsNull;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Lookup;
@@ -50,7 +50,7 @@ record DictionaryCalls(SqlExpression.Call call, ExpressionBinder place) {
 
   private Lookup attribute() {
     Dictionary dictionary = place.binding().catalog.dictionary(name(0));
-    List<String> names = Exprs.map(dictionary.attributes(), StructType.Field::name);
+    List<String> names = Items.map(dictionary.attributes(), StructType.Field::name);
     String name = name(1);
     int attribute = Spelling.indexOf(names, name);
     if (attribute < 0) {

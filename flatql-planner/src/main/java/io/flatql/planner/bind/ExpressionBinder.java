@@ -1,10 +1,10 @@
 package io.flatql.planner.bind;
 
 import io.flatql.planner.coercion.Coercions;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.And;
 import io.flatql.planner.expression.Case;
 import io.flatql.planner.expression.Expr;
-import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.IsNull;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Not;
@@ -59,7 +59,7 @@ record ExpressionBinder(Block block, Clause clause, int visibleItems, int unnest
   }
 
   List<Expr> bind(List<SqlExpression> expressions) {
-    return Exprs.map(expressions, this::bind);
+    return Items.map(expressions, this::bind);
   }
 
   Expr bindCondition(SqlExpression expression) {
@@ -67,7 +67,7 @@ record ExpressionBinder(Block block, Clause clause, int visibleItems, int unnest
   }
 
   List<SortKey> bindOrder(List<OrderItem> items) {
-    return Exprs.map(
+    return Items.map(
         items, item -> new SortKey(bind(item.expression()), item.descending(), item.nullsFirst()));
   }
 
@@ -109,7 +109,7 @@ record ExpressionBinder(Block block, Clause clause, int visibleItems, int unnest
       return binding().functions.scalar("row", bind(row.values()));
     }
     if (expression instanceof SqlExpression.Struct struct) {
-      return Structs.pack(Exprs.map(struct.names(), Identifier::text), bind(struct.values()));
+      return Structs.pack(Items.map(struct.names(), Identifier::text), bind(struct.values()));
     }
     if (expression instanceof SqlExpression.Field field) {
       return bindField(field);
@@ -149,10 +149,10 @@ record ExpressionBinder(Block block, Clause clause, int visibleItems, int unnest
 
   private Expr bindPredicate(SqlExpression expression) {
     if (expression instanceof SqlExpression.And and) {
-      return new And(Exprs.map(and.operands(), this::bindCondition));
+      return new And(Items.map(and.operands(), this::bindCondition));
     }
     if (expression instanceof SqlExpression.Or or) {
-      return new Or(Exprs.map(or.operands(), this::bindCondition));
+      return new Or(Items.map(or.operands(), this::bindCondition));
     }
     if (expression instanceof SqlExpression.Not not) {
       return new Not(bindCondition(not.operand()));

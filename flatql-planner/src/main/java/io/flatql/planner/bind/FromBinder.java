@@ -2,8 +2,8 @@ package io.flatql.planner.bind;
 
 import io.flatql.planner.catalog.Table;
 import io.flatql.planner.catalog.TableColumn;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Expr;
-import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.Scan;
 import io.flatql.planner.syntax.Identifier;
@@ -86,7 +86,7 @@ final class FromBinder {
         IntStream.range(0, columns.size())
             .mapToObj(i -> i < aliases.size() ? aliases.get(i).text() : columns.get(i).name())
             .toList();
-    List<Supplier<Expr>> values = Exprs.map(columns, column -> column::value);
+    List<Supplier<Expr>> values = Items.map(columns, column -> column::value);
     return new BoundFrom(
         inner.plan(), Scope.of(FromTable.of(alias, names, values, inner.scope().sources())));
   }

@@ -1,8 +1,8 @@
 package io.flatql.planner.bind;
 
 import io.flatql.planner.catalog.TableColumn;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Expr;
-import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Literal;
 import java.util.HashMap;
 import java.util.List;
@@ -40,7 +40,7 @@ final class FromTable {
                 column.name(), name -> new Column(name, () -> source.column(column).orElseThrow()));
     return new FromTable(
         alias,
-        () -> Exprs.map(source.table().columns(), offer),
+        () -> Items.map(source.table().columns(), offer),
         name -> source.table().column(name).map(offer),
         List.of(source));
   }
@@ -62,7 +62,7 @@ final class FromTable {
     return of(
         alias,
         Spelling.madeUnique(query.names(), isField),
-        Exprs.map(query.columns(), symbol -> () -> symbol),
+        Items.map(query.columns(), symbol -> () -> symbol),
         sources);
   }
 
@@ -96,7 +96,7 @@ final class FromTable {
     return of(
         alias,
         scope.columnNames(),
-        Exprs.map(scope.columns(), column -> column::value),
+        Items.map(scope.columns(), column -> column::value),
         scope.sources());
   }
 
@@ -109,7 +109,7 @@ final class FromTable {
                 column,
                 same -> new Column(column.name(), () -> Literal.nullOf(column.value().type())));
     return new FromTable(
-        alias, () -> Exprs.map(columns(), blank), name -> find(name).map(blank), List.of());
+        alias, () -> Items.map(columns(), blank), name -> find(name).map(blank), List.of());
   }
 
   String alias() {

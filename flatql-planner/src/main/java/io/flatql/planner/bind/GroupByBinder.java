@@ -1,8 +1,8 @@
 package io.flatql.planner.bind;
 
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.Span;
 import io.flatql.planner.expression.Expr;
-import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.plan.PlanNode;
 import io.flatql.planner.syntax.GroupBy;
 import io.flatql.planner.syntax.SqlExpression;
@@ -28,8 +28,8 @@ final class GroupByBinder {
 
   void bind(GroupBy.Sets clause, PlanNode input) {
     List<List<Expr>> sets =
-        Exprs.map(
-            clause.sets(), set -> Exprs.map(set, key -> bound.computeIfAbsent(key, this::bindKey)));
+        Items.map(
+            clause.sets(), set -> Items.map(set, key -> bound.computeIfAbsent(key, this::bindKey)));
     if (sets.size() > 1 && Set.copyOf(itemKeys.values()).size() < itemKeys.size()) {
       throw Faults.unsupported("Grouping sets over two select items that are the same", Span.NONE);
     }

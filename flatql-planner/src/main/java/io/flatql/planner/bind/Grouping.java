@@ -1,5 +1,6 @@
 package io.flatql.planner.bind;
 
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.Span;
 import io.flatql.planner.expression.AggregateCall;
 import io.flatql.planner.expression.Expr;
@@ -43,7 +44,7 @@ final class Grouping {
   void groupBy(List<List<Expr>> keySets, Collection<Symbol> columns) {
     Set<Symbol> kept = keySets.size() == 1 ? new HashSet<>(columns) : Set.of();
     for (List<Expr> set : keySets) {
-      sets.add(new LinkedHashSet<>(Exprs.map(set, key -> declare(key, kept))));
+      sets.add(new LinkedHashSet<>(Items.map(set, key -> declare(key, kept))));
     }
   }
 
@@ -96,11 +97,11 @@ final class Grouping {
   /** {@code GROUPING(values)}: a bit for each, set where the row's grouping set leaves it out. */
   Expr mask(List<Expr> values) {
     List<Symbol> asked =
-        values.isEmpty() ? List.copyOf(keys.values()) : Exprs.map(values, this::keyOf);
+        values.isEmpty() ? List.copyOf(keys.values()) : Items.map(values, this::keyOf);
     if (asked.isEmpty() || asked.size() >= Long.SIZE) {
       throw Faults.invalid("GROUPING takes 1 to 63 keys of GROUP BY", Span.NONE);
     }
-    String name = "grouping(" + Exprs.join(asked, ", ") + ")";
+    String name = "grouping(" + Items.join(asked, ", ") + ")";
     return sets.size() == 1
         ? Literal.of(0)
         : masks.computeIfAbsent(asked, absent -> new Symbol(name, ScalarType.BIGINT));

@@ -1,5 +1,6 @@
 package io.flatql.planner.bind;
 
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.AggregateCall;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
@@ -35,8 +36,8 @@ final class GroupingSets {
     Shared.Definition input =
         new Shared.Definition("grouping sets", new Relation(whole.input(), List.copyOf(read)));
     return new Union(
-        Plans.concat(whole.outputs(), masks.values()),
-        Exprs.map(sets, set -> branch(whole, input.use(), set, masks.keySet())));
+        Items.concat(whole.outputs(), masks.values()),
+        Items.map(sets, set -> branch(whole, input.use(), set, masks.keySet())));
   }
 
   private static Relation branch(
@@ -58,7 +59,7 @@ final class GroupingSets {
     values.addAll(calls.keySet());
     masks.forEach(asked -> values.add(mask(asked, set)));
     return BoundQuery.project(
-            new Aggregate(input, keys, calls), values, Exprs.map(values, Expr::toString))
+            new Aggregate(input, keys, calls), values, Items.map(values, Expr::toString))
         .relation();
   }
 

@@ -1,6 +1,7 @@
 package io.flatql.planner.bind;
 
 import io.flatql.planner.coercion.Coercions;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Coalesce;
 import io.flatql.planner.expression.Comparison;
 import io.flatql.planner.expression.Expr;
@@ -87,7 +88,7 @@ final class JoinBinder {
     }
     if (join.criteria() instanceof SqlTable.Criteria.Natural) {
       Set<String> rightNames =
-          new HashSet<>(Exprs.map(right.scope().columnNames(), Spelling::folded));
+          new HashSet<>(Items.map(right.scope().columnNames(), Spelling::folded));
       List<String> common =
           left.scope().columnNames().stream()
               .filter(name -> rightNames.contains(Spelling.folded(name)))
@@ -97,7 +98,7 @@ final class JoinBinder {
             "The sides of this NATURAL JOIN share no column. Use CROSS JOIN for all pairs",
             join.span());
       }
-      return using(Exprs.map(common, Identifier::of));
+      return using(Items.map(common, Identifier::of));
     }
     return Literal.TRUE;
   }

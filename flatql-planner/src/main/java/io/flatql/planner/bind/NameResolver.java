@@ -1,10 +1,10 @@
 package io.flatql.planner.bind;
 
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.error.Span;
 import io.flatql.planner.expression.Expr;
-import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.syntax.Identifier;
 import io.flatql.planner.type.StructType;
 import java.util.ArrayList;
@@ -116,7 +116,7 @@ final class NameResolver {
     Scope table = scope.named(path);
     return table.tables().size() != 1
         ? Optional.empty()
-        : Optional.of(Structs.pack(table.columnNames(), Exprs.map(table.columns(), Column::value)));
+        : Optional.of(Structs.pack(table.columnNames(), Items.map(table.columns(), Column::value)));
   }
 
   private Optional<Expr> follow(String dotted, Function<String, Optional<Expr>> lookUp) {

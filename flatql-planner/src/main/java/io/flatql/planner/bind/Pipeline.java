@@ -1,5 +1,6 @@
 package io.flatql.planner.bind;
 
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Symbol;
@@ -63,7 +64,7 @@ final class Pipeline {
   }
 
   private void filter(List<Expr> terms) {
-    List<Expr> conditions = Exprs.map(terms, this::ready);
+    List<Expr> conditions = Items.map(terms, this::ready);
     add(input -> Filter.of(input, conditions));
   }
 

@@ -1,6 +1,6 @@
 package io.flatql.planner.bind;
 
-import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.collect.Items;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -17,7 +17,7 @@ final class ReadWatch {
     for (ExpressionBinder level = place; level != null; level = level.outer()) {
       levels.add(level);
     }
-    this.readsBefore = Exprs.map(levels, level -> level.block().reads());
+    this.readsBefore = Items.map(levels, level -> level.block().reads());
     this.block = place.block();
     this.outerReadsBefore = block.outerReads();
   }

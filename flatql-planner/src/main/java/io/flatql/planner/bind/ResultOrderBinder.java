@@ -1,7 +1,7 @@
 package io.flatql.planner.bind;
 
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Expr;
-import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.SortKey;
 import io.flatql.planner.syntax.Identifier;
 import io.flatql.planner.syntax.OrderItem;
@@ -34,7 +34,7 @@ final class ResultOrderBinder {
   OrderedQuery bind(List<OrderItem> items) {
     Pipeline pipeline = new Pipeline(block, rows.plan());
     List<SortKey> order =
-        Exprs.map(
+        Items.map(
             OrderedQuery.keys(items, values.size(), key -> List.of(position(key))),
             key -> key.on(values).map(pipeline::ready));
     return new OrderedQuery(rows.withPlan(pipeline.plan()), order);

@@ -1,9 +1,8 @@
 package io.flatql.planner.bind;
 
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
-import io.flatql.planner.expression.Exprs;
-import io.flatql.planner.plan.Plans;
 import io.flatql.planner.syntax.Identifier;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -26,7 +25,7 @@ record Scope(List<FromTable> tables, Map<Column, Column> merged) {
   Scope and(Scope other) {
     Map<Column, Column> both = new HashMap<>(merged);
     both.putAll(other.merged);
-    return new Scope(Plans.concat(tables, other.tables), both);
+    return new Scope(Items.concat(tables, other.tables), both);
   }
 
   /** This scope with one column in the place of two. */
@@ -87,11 +86,11 @@ record Scope(List<FromTable> tables, Map<Column, Column> merged) {
   }
 
   List<String> aliases() {
-    return Exprs.map(tables, FromTable::alias);
+    return Items.map(tables, FromTable::alias);
   }
 
   List<String> columnNames() {
-    return Exprs.map(columns(), Column::name);
+    return Items.map(columns(), Column::name);
   }
 
   List<Source> sources() {

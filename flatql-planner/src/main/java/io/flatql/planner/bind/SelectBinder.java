@@ -1,15 +1,14 @@
 package io.flatql.planner.bind;
 
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Comparison;
 import io.flatql.planner.expression.Expr;
-import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.SortKey;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.Aggregate;
 import io.flatql.planner.plan.Filter;
 import io.flatql.planner.plan.Limit;
-import io.flatql.planner.plan.Plans;
 import io.flatql.planner.plan.Project;
 import io.flatql.planner.plan.Values;
 import io.flatql.planner.syntax.GroupBy;
@@ -92,12 +91,12 @@ final class SelectBinder {
     List<Symbol> outputs = project(isGrouped || (select.distinct() && distinctOn.isEmpty()));
     List<Symbol> columns = List.copyOf(outputs.subList(0, block.selectList.size()));
     List<SortKey> sortKeys =
-        Plans.concat(
-            Exprs.map(order, key -> key.on(outputs)),
-            Exprs.map(inherited, key -> key.map(value -> outputs.get(positionOf(value)))));
+        Items.concat(
+            Items.map(order, key -> key.on(outputs)),
+            Items.map(inherited, key -> key.map(value -> outputs.get(positionOf(value)))));
     if (select.distinct()) {
       distinct(
-          distinctOn.isEmpty() ? columns : Exprs.map(distinctOn, outputs::get), outputs, sortKeys);
+          distinctOn.isEmpty() ? columns : Items.map(distinctOn, outputs::get), outputs, sortKeys);
     }
     return new OrderedQuery(
         new BoundQuery(pipeline.plan(), columns, block.selectList.names()), sortKeys);
@@ -126,7 +125,7 @@ final class SelectBinder {
   /** Where among the values a key of ORDER BY or DISTINCT ON is, once it has been added. */
   private List<Integer> positions(SqlExpression key) {
     if (key instanceof SqlExpression.Star star) {
-      return Exprs.map(
+      return Items.map(
           new StarExpander(block, star).expand(), item -> positionOf(item.value().apply(place)));
     }
     int index =

@@ -1,7 +1,7 @@
 package io.flatql.planner.bind;
 
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Expr;
-import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.syntax.Identifier;
@@ -62,7 +62,7 @@ final class SelectList {
   }
 
   List<String> names() {
-    return Exprs.map(items, Item::name);
+    return Items.map(items, Item::name);
   }
 
   /** The value of an item at some place, from which it can name the items before it. */

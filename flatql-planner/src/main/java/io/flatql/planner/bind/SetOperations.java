@@ -1,6 +1,7 @@
 package io.flatql.planner.bind;
 
 import io.flatql.planner.coercion.Coercions;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.Span;
 import io.flatql.planner.expression.Comparison;
 import io.flatql.planner.expression.Expr;
@@ -61,7 +62,7 @@ final class SetOperations {
       QueryBody.SetOperation step = steps.pop();
       operands.add(bindOperand(step.right()));
       if (steps.isEmpty() || !isSameUnion(step, steps.getFirst())) {
-        List<BoundQuery> run = Exprs.map(operands, Combined::rows);
+        List<BoundQuery> run = Items.map(operands, Combined::rows);
         BoundQuery rows = Faults.at(step.span(), () -> combine(step, run));
         List<Branch> branches = new ArrayList<>();
         operands.forEach(
@@ -97,11 +98,11 @@ final class SetOperations {
   /** The operand's branches, once BY NAME has moved its columns to their places in the rows. */
   private static List<Branch> movedTo(BoundQuery rows, Combined operand) {
     List<Integer> moved =
-        Exprs.map(operand.rows().names(), name -> Spelling.indexOf(rows.names(), name));
-    return Exprs.map(
+        Items.map(operand.rows().names(), name -> Spelling.indexOf(rows.names(), name));
+    return Items.map(
         operand.branches(),
         branch ->
-            new Branch(branch.body(), branch.names(), Exprs.map(branch.positions(), moved::get)));
+            new Branch(branch.body(), branch.names(), Items.map(branch.positions(), moved::get)));
   }
 
   private static boolean isSameUnion(QueryBody.SetOperation one, QueryBody.SetOperation other) {
@@ -115,7 +116,7 @@ final class SetOperations {
     List<BoundQuery> aligned = operation.byName() ? alignedByName(operands) : operands;
     checkWidths(aligned);
     List<SqlType> types = commonTypes(aligned);
-    List<BoundQuery> typed = Exprs.map(aligned, operand -> operand.castTo(types));
+    List<BoundQuery> typed = Items.map(aligned, operand -> operand.castTo(types));
     BoundQuery combined =
         operation.operator() == QueryBody.SetOperator.UNION
             ? union(typed, operation.all())
@@ -133,7 +134,7 @@ final class SetOperations {
         .filter(
             i -> operands.stream().allMatch(each -> lineage.isDocumentId(each.columns().get(i))))
         .forEach(i -> passage.carry(first.columns().get(i), columns.get(i)));
-    PlanNode union = new Union(columns, Exprs.map(operands, BoundQuery::relation));
+    PlanNode union = new Union(columns, Items.map(operands, BoundQuery::relation));
     return new BoundQuery(all ? union : Aggregate.distinct(union, columns), columns, first.names());
   }
 
@@ -179,11 +180,11 @@ final class SetOperations {
       }
     }
     List<String> names = List.copyOf(spellings.values());
-    return Exprs.map(
+    return Items.map(
         operands,
         operand ->
             BoundQuery.project(
-                operand.plan(), Exprs.map(names, name -> columnOrNull(operand, name)), names));
+                operand.plan(), Items.map(names, name -> columnOrNull(operand, name)), names));
   }
 
   private static Expr columnOrNull(BoundQuery operand, String name) {

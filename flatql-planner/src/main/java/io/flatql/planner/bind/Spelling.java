@@ -1,6 +1,6 @@
 package io.flatql.planner.bind;
 
-import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.syntax.Identifier;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -31,7 +31,7 @@ final class Spelling {
   }
 
   static String dotted(List<Identifier> parts) {
-    return String.join(".", Exprs.map(parts, Identifier::text));
+    return String.join(".", Items.map(parts, Identifier::text));
   }
 
   /**

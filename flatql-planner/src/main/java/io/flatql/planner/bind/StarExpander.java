@@ -1,5 +1,6 @@
 package io.flatql.planner.bind;
 
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.expression.Expr;
@@ -146,7 +147,7 @@ final class StarExpander {
   /** The columns that a name in one of the star's lists stands for. */
   private List<Column> matching(List<Identifier> name, List<Column> columns) {
     String path = Spelling.dotted(name);
-    List<String> names = Exprs.map(columns, Column::name);
+    List<String> names = Items.map(columns, Column::name);
     Predicate<String> isMeant = names.contains(path) ? path::equals : path::equalsIgnoreCase;
     List<Column> found = columns.stream().filter(column -> isMeant.test(column.name())).toList();
     if (found.isEmpty()) {

@@ -1,11 +1,11 @@
 package io.flatql.planner.bind;
 
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.error.Span;
 import io.flatql.planner.expression.Call;
 import io.flatql.planner.expression.Expr;
-import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.type.ListType;
 import io.flatql.planner.type.SqlType;
@@ -29,7 +29,7 @@ final class Structs {
   }
 
   static Expr pack(List<String> names, List<Expr> values) {
-    return new Call("struct_pack", values, type(names, Exprs.map(values, Expr::type)));
+    return new Call("struct_pack", values, type(names, Items.map(values, Expr::type)));
   }
 
   /** The fields of a value, of which there are none unless it is a struct. */
@@ -37,7 +37,7 @@ final class Structs {
     if (!(value.type() instanceof StructType struct)) {
       return List.of();
     }
-    return Exprs.map(
+    return Items.map(
         struct.fields(),
         field ->
             new Column(
@@ -47,13 +47,13 @@ final class Structs {
 
   static Optional<Column> field(Expr value, String name, Binding binding) {
     List<Column> fields = fields(value, binding);
-    int index = Spelling.indexOf(Exprs.map(fields, Column::name), name);
+    int index = Spelling.indexOf(Items.map(fields, Column::name), name);
     return index < 0 ? Optional.empty() : Optional.of(fields.get(index));
   }
 
   static QueryException noSuchField(Expr value, String name) {
     if (value.type() instanceof StructType struct) {
-      List<String> known = Exprs.map(struct.fields(), StructType.Field::name);
+      List<String> known = Items.map(struct.fields(), StructType.Field::name);
       return QueryException.unknown(ErrorCode.UNKNOWN_COLUMN, "field", name, known, Span.NONE);
     }
     if (value.type() instanceof ListType) {

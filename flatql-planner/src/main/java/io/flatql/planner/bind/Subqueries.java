@@ -1,5 +1,6 @@
 package io.flatql.planner.bind;
 
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Literal;
@@ -90,7 +91,7 @@ final class Subqueries {
     if (subquery == null) {
       return columns.contains(symbol);
     }
-    return Plans.concat(Plans.freeSymbols(subquery.plan()), Exprs.symbols(subquery.condition()))
+    return Items.concat(Plans.freeSymbols(subquery.plan()), Exprs.symbols(subquery.condition()))
         .stream()
         .anyMatch(read -> dependsOn(read, columns));
   }

@@ -1,5 +1,6 @@
 package io.flatql.planner.bind;
 
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.Span;
 import io.flatql.planner.expression.AggregateCall;
 import io.flatql.planner.expression.Case;
@@ -86,7 +87,7 @@ final class SubqueryBinder {
     }
     List<Expr> members =
         Comparisons.rowMembers(operand)
-            .orElseGet(() -> Exprs.map(Structs.fields(operand, binding), Column::value));
+            .orElseGet(() -> Items.map(Structs.fields(operand, binding), Column::value));
     checkWidth(rows, Math.max(members.size(), 1));
     return anyByJoin(operator, members, rows);
   }
@@ -148,7 +149,7 @@ final class SubqueryBinder {
       List<Expr> values,
       Map<Symbol, AggregateCall> calls) {
     Symbol count = aggregate(calls, "count", List.of());
-    List<Expr> nullTests = new ArrayList<>(Exprs.map(operands, IsNull::new));
+    List<Expr> nullTests = new ArrayList<>(Items.map(operands, IsNull::new));
     for (Expr value : values) {
       Symbol present = aggregate(calls, "count", List.of(value));
       nullTests.add(new Comparison(Comparison.Operator.LESS, present, count));

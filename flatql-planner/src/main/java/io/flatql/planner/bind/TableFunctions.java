@@ -1,9 +1,9 @@
 package io.flatql.planner.bind;
 
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.expression.Expr;
-import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.Unnest;
 import io.flatql.planner.plan.Values;
@@ -35,7 +35,7 @@ final class TableFunctions {
     }
     List<Expr> lists =
         name.equals("unnest")
-            ? Exprs.map(arguments, argument -> Lists.toUnnest(argument, binding))
+            ? Items.map(arguments, argument -> Lists.toUnnest(argument, binding))
             : List.of(binding.functions.scalar(name, arguments));
 
     Pipeline pipeline = new Pipeline(block, Values.ONE_ROW);

@@ -1,11 +1,11 @@
 package io.flatql.planner.bind;
 
 import io.flatql.planner.coercion.Coercions;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.expression.Cast;
 import io.flatql.planner.expression.Expr;
-import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.syntax.Identifier;
 import io.flatql.planner.syntax.TypeName;
@@ -68,7 +68,7 @@ final class Types {
     }
     if (type instanceof StructType struct) {
       return new StructType(
-          Exprs.map(
+          Items.map(
               struct.fields(), field -> new StructType.Field(field.name(), settled(field.type()))));
     }
     return type == ScalarType.NULL ? ScalarType.INTEGER : type;
@@ -92,7 +92,7 @@ final class Types {
     }
     if (name instanceof TypeName.StructOf struct) {
       return Structs.type(
-          Exprs.map(struct.names(), Identifier::text), Exprs.map(struct.types(), Types::resolve));
+          Items.map(struct.names(), Identifier::text), Items.map(struct.types(), Types::resolve));
     }
     TypeName.Simple simple = (TypeName.Simple) name;
     SqlType type = BY_NAME.get(simple.name());

@@ -1,6 +1,7 @@
 package io.flatql.planner.bind;
 
 import io.flatql.planner.coercion.Coercions;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.Span;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
@@ -18,13 +19,13 @@ final class ValuesBinder {
 
   static BoundQuery bind(QueryBody.Values values, Environment environment) {
     Block block = new Block(environment, Scope.EMPTY);
-    List<List<Expr>> rows = unified(Exprs.map(values.rows(), block.in(Clause.VALUES)::bind));
+    List<List<Expr>> rows = unified(Items.map(values.rows(), block.in(Clause.VALUES)::bind));
     List<String> names = IntStream.range(0, rows.get(0).size()).mapToObj(i -> "col" + i).toList();
-    List<Symbol> columns = BoundQuery.symbols(names, Exprs.map(rows.get(0), Expr::type));
+    List<Symbol> columns = BoundQuery.symbols(names, Items.map(rows.get(0), Expr::type));
     if (rows.stream().allMatch(row -> Exprs.symbols(row).isEmpty())) {
       return new BoundQuery(new Values(columns, rows), columns, names);
     }
-    List<Relation> branches = Exprs.map(rows, row -> computed(row, names, block).relation());
+    List<Relation> branches = Items.map(rows, row -> computed(row, names, block).relation());
     return branches.size() == 1
         ? new BoundQuery(branches.get(0), names)
         : new BoundQuery(new Union(columns, branches), columns, names);
@@ -33,7 +34,7 @@ final class ValuesBinder {
   /** A row that may read subqueries or an outer query's columns. */
   private static BoundQuery computed(List<Expr> row, List<String> names, Block block) {
     Pipeline pipeline = new Pipeline(block, Values.ONE_ROW);
-    List<Expr> cells = Exprs.map(row, pipeline::ready);
+    List<Expr> cells = Items.map(row, pipeline::ready);
     return BoundQuery.project(pipeline.plan(), cells, names);
   }
 
@@ -44,10 +45,10 @@ final class ValuesBinder {
     }
     List<List<Expr>> columns =
         IntStream.range(0, width)
-            .mapToObj(i -> Coercions.unify(Exprs.map(rows, row -> row.get(i))))
+            .mapToObj(i -> Coercions.unify(Items.map(rows, row -> row.get(i))))
             .toList();
     return IntStream.range(0, rows.size())
-        .mapToObj(i -> Exprs.<List<Expr>, Expr>map(columns, column -> column.get(i)))
+        .mapToObj(i -> Items.<List<Expr>, Expr>map(columns, column -> column.get(i)))
         .toList();
   }
 }

@@ -1,16 +1,15 @@
 package io.flatql.planner.bind;
 
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.expression.AggregateCall;
 import io.flatql.planner.expression.Expr;
-import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Frame;
 import io.flatql.planner.expression.SortKey;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.expression.WindowCall;
 import io.flatql.planner.plan.PlanNode;
-import io.flatql.planner.plan.Plans;
 import io.flatql.planner.plan.Window;
 import io.flatql.planner.syntax.Identifier;
 import io.flatql.planner.syntax.QueryBody;
@@ -66,8 +65,8 @@ final class Windows {
     }
     return new WindowSpec(
         base.base(),
-        Plans.concat(base.partitionBy(), window.partitionBy()),
-        Plans.concat(base.orderBy(), window.orderBy()),
+        Items.concat(base.partitionBy(), window.partitionBy()),
+        Items.concat(base.orderBy(), window.orderBy()),
         window.frame() != null ? window.frame() : base.frame(),
         window.span());
   }
@@ -87,8 +86,8 @@ final class Windows {
   void plan(Pipeline pipeline) {
     calls.forEach(
         (arrangement, functions) -> {
-          List<Expr> partition = Exprs.map(arrangement.partition(), pipeline::ready);
-          List<SortKey> order = Exprs.map(arrangement.order(), key -> key.map(pipeline::ready));
+          List<Expr> partition = Items.map(arrangement.partition(), pipeline::ready);
+          List<SortKey> order = Items.map(arrangement.order(), key -> key.map(pipeline::ready));
           Map<Symbol, WindowCall> ready = new LinkedHashMap<>();
           functions.forEach((call, symbol) -> ready.put(symbol, call.map(pipeline::ready)));
           pipeline.add(input -> new Window(input, partition, order, ready));

@@ -1,5 +1,6 @@
 package io.flatql.planner.coercion;
 
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.expression.Cast;
@@ -48,8 +49,8 @@ public final class Coercions {
   public static List<Expr> unify(List<Expr> operands) {
     SqlType type =
         commonType(operands)
-            .orElseThrow(() -> mismatch("combine", Exprs.map(operands, Expr::type)));
-    return Exprs.map(operands, operand -> cast(operand, type));
+            .orElseThrow(() -> mismatch("combine", Items.map(operands, Expr::type)));
+    return Items.map(operands, operand -> cast(operand, type));
   }
 
   /**
@@ -59,10 +60,10 @@ public final class Coercions {
   public static List<Expr> forComparison(List<Expr> operands, boolean equality) {
     SqlType common = meet(operands, equality ? CommonTypes.EQUALITY : CommonTypes.ORDERING);
     if (common == null) {
-      throw mismatch("compare", Exprs.map(operands, Expr::type));
+      throw mismatch("compare", Items.map(operands, Expr::type));
     }
     SqlType type = narrowed(operands, common);
-    return Exprs.map(operands, operand -> castToCompare(operand, type));
+    return Items.map(operands, operand -> castToCompare(operand, type));
   }
 
   /** A conversion that the statement implies. */

@@ -1,5 +1,6 @@
 package io.flatql.planner.expression;
 
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.type.SqlType;
 import java.util.ArrayList;
 import java.util.List;
@@ -43,22 +44,22 @@ public record AggregateCall(
   public AggregateCall map(UnaryOperator<Expr> mapper) {
     return new AggregateCall(
         name,
-        Exprs.map(arguments, mapper),
+        Items.map(arguments, mapper),
         type,
         distinct,
         mapper.apply(filter),
-        Exprs.map(order, key -> key.map(mapper)));
+        Items.map(order, key -> key.map(mapper)));
   }
 
   @Override
   public String toString() {
     String operands =
-        arguments.isEmpty() && name.equals("count") ? "*" : Exprs.join(arguments, ", ");
+        arguments.isEmpty() && name.equals("count") ? "*" : Items.join(arguments, ", ");
     return name
         + "("
         + (distinct ? "DISTINCT " : "")
         + operands
-        + (order.isEmpty() ? "" : " ORDER BY " + Exprs.join(order, ", "))
+        + (order.isEmpty() ? "" : " ORDER BY " + Items.join(order, ", "))
         + ")"
         + (filter.equals(Literal.TRUE) ? "" : " FILTER (WHERE " + filter + ")");
   }

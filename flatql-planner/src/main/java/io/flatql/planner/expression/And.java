@@ -1,5 +1,6 @@
 package io.flatql.planner.expression;
 
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.type.ScalarType;
 import io.flatql.planner.type.SqlType;
 import java.util.List;
@@ -19,11 +20,11 @@ public record And(List<Expr> terms) implements Expr {
 
   @Override
   public Expr mapChildren(UnaryOperator<Expr> mapper) {
-    return new And(Exprs.map(terms, mapper));
+    return new And(Items.map(terms, mapper));
   }
 
   @Override
   public String toString() {
-    return "(" + Exprs.join(terms, " AND ") + ")";
+    return "(" + Items.join(terms, " AND ") + ")";
   }
 }

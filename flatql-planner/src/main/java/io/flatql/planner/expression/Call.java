@@ -1,5 +1,6 @@
 package io.flatql.planner.expression;
 
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.type.SqlType;
 import java.util.List;
 import java.util.Locale;
@@ -17,17 +18,17 @@ public record Call(String name, List<Expr> arguments, SqlType type) implements E
 
   @Override
   public Expr mapChildren(UnaryOperator<Expr> mapper) {
-    return new Call(name, Exprs.map(arguments, mapper), type);
+    return new Call(name, Items.map(arguments, mapper), type);
   }
 
   @Override
   public String toString() {
     if (arguments.size() == 2 && (name.equals("like") || name.equals("ilike"))) {
-      return Exprs.join(arguments, " " + name.toUpperCase(Locale.ROOT) + " ");
+      return Items.join(arguments, " " + name.toUpperCase(Locale.ROOT) + " ");
     }
     if (arguments.size() == 2 && !Character.isLetter(name.charAt(0))) {
-      return "(" + Exprs.join(arguments, " " + name + " ") + ")";
+      return "(" + Items.join(arguments, " " + name + " ") + ")";
     }
-    return name + "(" + Exprs.join(arguments, ", ") + ")";
+    return name + "(" + Items.join(arguments, ", ") + ")";
   }
 }

@@ -1,5 +1,6 @@
 package io.flatql.planner.expression;
 
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.type.SqlType;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,7 +35,7 @@ public record Case(List<When> branches, Expr otherwise) implements Expr {
   @Override
   public Expr mapChildren(UnaryOperator<Expr> mapper) {
     return new Case(
-        Exprs.map(
+        Items.map(
             branches,
             when -> new When(mapper.apply(when.condition()), mapper.apply(when.result()))),
         mapper.apply(otherwise));

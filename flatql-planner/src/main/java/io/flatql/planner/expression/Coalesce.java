@@ -1,5 +1,6 @@
 package io.flatql.planner.expression;
 
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.type.SqlType;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -18,11 +19,11 @@ public record Coalesce(List<Expr> operands) implements Expr {
 
   @Override
   public Expr mapChildren(UnaryOperator<Expr> mapper) {
-    return new Coalesce(Exprs.map(operands, mapper));
+    return new Coalesce(Items.map(operands, mapper));
   }
 
   @Override
   public String toString() {
-    return "coalesce(" + Exprs.join(operands, ", ") + ")";
+    return "coalesce(" + Items.join(operands, ", ") + ")";
   }
 }

@@ -1,15 +1,11 @@
 package io.flatql.planner.expression;
 
-import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 
 /** Builds, takes apart and rewrites expressions. */
 public final class Exprs {
@@ -76,20 +72,6 @@ public final class Exprs {
 
   public static boolean contains(Expr expr, Predicate<Expr> test) {
     return test.test(expr) || expr.children().stream().anyMatch(child -> contains(child, test));
-  }
-
-  /** Each item, mapped. */
-  public static <T, R> List<R> map(Collection<? extends T> items, Function<T, R> mapper) {
-    List<R> mapped = new ArrayList<>(items.size());
-    for (T item : items) {
-      mapped.add(mapper.apply(item));
-    }
-    return Collections.unmodifiableList(mapped);
-  }
-
-  /** The items as text. */
-  public static String join(Collection<?> items, String separator) {
-    return items.stream().map(Object::toString).collect(Collectors.joining(separator));
   }
 
   private static void collect(Expr expr, Set<Symbol> symbols) {

@@ -1,5 +1,6 @@
 package io.flatql.planner.expression;
 
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.type.ScalarType;
 import io.flatql.planner.type.SqlType;
 import java.util.ArrayList;
@@ -25,13 +26,13 @@ public record InList(Expr operand, List<Expr> candidates) implements Expr {
 
   @Override
   public Expr mapChildren(UnaryOperator<Expr> mapper) {
-    return new InList(mapper.apply(operand), Exprs.map(candidates, mapper));
+    return new InList(mapper.apply(operand), Items.map(candidates, mapper));
   }
 
   @Override
   public String toString() {
     int shown = Math.min(candidates.size(), MOST_SHOWN);
     String rest = shown < candidates.size() ? ", ... " + candidates.size() + " values" : "";
-    return operand + " IN (" + Exprs.join(candidates.subList(0, shown), ", ") + rest + ")";
+    return operand + " IN (" + Items.join(candidates.subList(0, shown), ", ") + rest + ")";
   }
 }

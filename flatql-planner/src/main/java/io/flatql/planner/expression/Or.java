@@ -1,5 +1,6 @@
 package io.flatql.planner.expression;
 
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.type.ScalarType;
 import io.flatql.planner.type.SqlType;
 import java.util.List;
@@ -19,11 +20,11 @@ public record Or(List<Expr> terms) implements Expr {
 
   @Override
   public Expr mapChildren(UnaryOperator<Expr> mapper) {
-    return new Or(Exprs.map(terms, mapper));
+    return new Or(Items.map(terms, mapper));
   }
 
   @Override
   public String toString() {
-    return "(" + Exprs.join(terms, " OR ") + ")";
+    return "(" + Items.join(terms, " OR ") + ")";
   }
 }

@@ -1,5 +1,6 @@
 package io.flatql.planner.optimize;
 
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.AnyElement;
 import io.flatql.planner.expression.Call;
 import io.flatql.planner.expression.Comparison;
@@ -34,7 +35,7 @@ final class AlternativeKeys {
     List<Symbol> left = join.left().outputs();
     List<Symbol> right = join.right().outputs();
     List<Expr> terms =
-        Exprs.map(
+        Items.map(
             Exprs.conjuncts(join.condition()),
             term ->
                 asListKey(term, left, right).or(() -> asListKey(term, right, left)).orElse(term));
@@ -57,13 +58,13 @@ final class AlternativeKeys {
     Symbol element = new Symbol("element", value.type());
     Expr list =
         new Call(
-            "list_value", Exprs.map(equalities, Comparison::right), new ListType(value.type()));
+            "list_value", Items.map(equalities, Comparison::right), new ListType(value.type()));
     return Optional.of(new AnyElement(list, element, Comparison.equal(element, value)));
   }
 
   private static List<Expr> alternatives(Expr term) {
     if (term instanceof InList in) {
-      return Exprs.map(in.candidates(), candidate -> Comparison.equal(in.operand(), candidate));
+      return Items.map(in.candidates(), candidate -> Comparison.equal(in.operand(), candidate));
     }
     return term instanceof Or or ? or.terms() : List.of();
   }

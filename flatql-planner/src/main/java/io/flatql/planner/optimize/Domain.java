@@ -1,6 +1,6 @@
 package io.flatql.planner.optimize;
 
-import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.Aggregate;
 import io.flatql.planner.plan.PlanNode;
@@ -31,7 +31,7 @@ final class Domain {
       sharedOuter = new Shared.Definition("the outer query", new Relation(outer, outputs));
     }
     Shared use = sharedOuter.use();
-    List<Symbol> values = Exprs.map(columns, column -> use.outputs().get(outputs.indexOf(column)));
+    List<Symbol> values = Items.map(columns, column -> use.outputs().get(outputs.indexOf(column)));
     return new PerValue(Aggregate.distinct(use, values), values);
   }
 

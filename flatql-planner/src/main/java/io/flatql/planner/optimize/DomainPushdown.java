@@ -1,6 +1,7 @@
 package io.flatql.planner.optimize;
 
 import io.flatql.planner.catalog.Functions;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Coalesce;
 import io.flatql.planner.expression.Comparison;
 import io.flatql.planner.expression.Expr;
@@ -94,16 +95,16 @@ final class DomainPushdown {
     } else if (plan instanceof Union union) {
       List<Symbol> values = freshValues();
       return new PerValue(
-          new Union(Plans.concat(union.outputs(), values), Exprs.map(union.branches(), this::push)),
+          new Union(Items.concat(union.outputs(), values), Items.map(union.branches(), this::push)),
           values);
     } else if (plan instanceof Values values) {
-      return push(new Union(values.outputs(), Exprs.map(values.rows(), row -> rowOf(values, row))));
+      return push(new Union(values.outputs(), Items.map(values.rows(), row -> rowOf(values, row))));
     } else if (plan instanceof Recursive recursive) {
       return recursive(recursive);
     } else if (plan instanceof Supplied supplied) {
       List<Symbol> values = freshValues();
       return new PerValue(
-          new Supplied(supplied.slot(), Plans.concat(supplied.outputs(), values)), values);
+          new Supplied(supplied.slot(), Items.concat(supplied.outputs(), values)), values);
     }
     return carryThrough(plan);
   }
@@ -127,7 +128,7 @@ final class DomainPushdown {
       local =
           new Window(
               input.plan(),
-              Plans.concat(input.values(), window.partition()),
+              Items.concat(input.values(), window.partition()),
               window.order(),
               window.calls());
     }
@@ -155,9 +156,9 @@ final class DomainPushdown {
         Project.extending(
             filter.input(),
             Plans.zip(
-                values, Exprs.map(domain.columns(), column -> Exprs.replace(column, standIns))));
+                values, Items.map(domain.columns(), column -> Exprs.replace(column, standIns))));
     return new PerValue(
-        localize(new Filter(input, Exprs.and(Plans.concat(remaining, keys.residual()))), values),
+        localize(new Filter(input, Exprs.and(Items.concat(remaining, keys.residual()))), values),
         values);
   }
 
@@ -236,7 +237,7 @@ final class DomainPushdown {
     List<Symbol> values = freshValues();
     return new PerValue(
         new Recursive(
-            Plans.concat(recursive.outputs(), values),
+            Items.concat(recursive.outputs(), values),
             push(recursive.anchor()),
             push(recursive.step()),
             recursive.lastRows(),
@@ -246,11 +247,11 @@ final class DomainPushdown {
 
   private Relation push(Relation relation) {
     PerValue rows = push(relation.plan());
-    return new Relation(rows.plan(), Plans.concat(relation.columns(), rows.values()));
+    return new Relation(rows.plan(), Items.concat(relation.columns(), rows.values()));
   }
 
   private static Relation rowOf(Values values, List<Expr> row) {
-    List<Symbol> cells = Exprs.map(values.outputs(), Symbol::fresh);
+    List<Symbol> cells = Items.map(values.outputs(), Symbol::fresh);
     return new Relation(new Project(Values.ONE_ROW, Plans.zip(cells, row)), cells);
   }
 
@@ -265,7 +266,7 @@ final class DomainPushdown {
   }
 
   private List<Symbol> freshValues() {
-    return Exprs.map(domain.columns(), Symbol::fresh);
+    return Items.map(domain.columns(), Symbol::fresh);
   }
 
   private PlanNode localize(PlanNode node, List<Symbol> values) {

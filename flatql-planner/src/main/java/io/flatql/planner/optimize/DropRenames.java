@@ -1,5 +1,6 @@
 package io.flatql.planner.optimize;
 
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.PlanMapper;
@@ -20,7 +21,7 @@ final class DropRenames {
   static Relation apply(Relation relation) {
     DropRenames rule = new DropRenames();
     PlanNode plan = rule.drop(relation.plan());
-    return new Relation(plan, Exprs.map(relation.columns(), rule::original));
+    return new Relation(plan, Items.map(relation.columns(), rule::original));
   }
 
   private PlanNode drop(PlanNode node) {

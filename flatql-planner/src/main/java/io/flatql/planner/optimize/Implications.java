@@ -1,5 +1,6 @@
 package io.flatql.planner.optimize;
 
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.And;
 import io.flatql.planner.expression.AnyElement;
 import io.flatql.planner.expression.Call;
@@ -59,7 +60,7 @@ final class Implications {
       return Optional.empty();
     }
     List<Expr> demands =
-        Exprs.map(
+        Items.map(
             or.terms(),
             term ->
                 Exprs.and(

@@ -1,5 +1,6 @@
 package io.flatql.planner.optimize;
 
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Comparison;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
@@ -55,7 +56,7 @@ final class JoinFilters {
     List<Expr> on = Exprs.conjuncts(join.condition());
     List<Expr> above = conditions;
     if (join.kind() == JoinKind.INNER) {
-      on = Plans.concat(on, conditions);
+      on = Items.concat(on, conditions);
       above = List.of();
     }
     above = take(above, left, toLeft);
@@ -164,7 +165,7 @@ final class JoinFilters {
         filtering(
             anti,
             false,
-            Plans.zip(right, Exprs.map(right, column -> Literal.nullOf(column.type())))));
+            Plans.zip(right, Items.map(right, column -> Literal.nullOf(column.type())))));
   }
 
   private static PlanNode filtering(Join join, boolean matched, Map<Symbol, Expr> constants) {

@@ -1,6 +1,7 @@
 package io.flatql.planner.optimize;
 
 import io.flatql.planner.catalog.Functions;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.expression.Coalesce;
 import io.flatql.planner.expression.Expr;
@@ -55,10 +56,10 @@ final class LookupsToKeys {
       return rewrite(onKeys.get());
     }
     if (condition instanceof Or or) {
-      return Exprs.or(Exprs.map(or.terms(), this::rewrite));
+      return Exprs.or(Items.map(or.terms(), this::rewrite));
     }
     List<Expr> terms = Exprs.conjuncts(condition);
-    return terms.size() > 1 ? Exprs.and(Exprs.map(terms, this::rewrite)) : condition;
+    return terms.size() > 1 ? Exprs.and(Items.map(terms, this::rewrite)) : condition;
   }
 
   private Optional<Expr> onKeys(Expr condition, Lookup lookup) {

@@ -1,5 +1,6 @@
 package io.flatql.planner.optimize;
 
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Literal;
@@ -104,7 +105,7 @@ final class NarrowDefinitions {
   }
 
   private List<Symbol> needed(Shared.Definition definition, List<Symbol> columns) {
-    return Exprs.map(
+    return Items.map(
         Objects.requireNonNull(needs.get(definition)).positions(),
         (Integer position) -> columns.get(position));
   }

@@ -1,8 +1,8 @@
 package io.flatql.planner.optimize;
 
 import io.flatql.planner.catalog.Functions;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Expr;
-import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.plan.PlanNode;
 import io.flatql.planner.plan.Plans;
 import io.flatql.planner.plan.Relation;
@@ -33,7 +33,7 @@ public final class Optimizer {
   public PlanNode restrict(PlanNode plan, List<Expr> conditions) {
     return conditions.isEmpty()
         ? plan
-        : filters.push(plan, Exprs.map(conditions, simplifier::simplify));
+        : filters.push(plan, Items.map(conditions, simplifier::simplify));
   }
 
   private Relation rewrite(Relation relation) {

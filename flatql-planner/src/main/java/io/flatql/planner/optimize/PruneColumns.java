@@ -1,7 +1,7 @@
 package io.flatql.planner.optimize;
 
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.AggregateCall;
-import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.Aggregate;
 import io.flatql.planner.plan.PlanNode;
@@ -63,7 +63,7 @@ final class PruneColumns {
               .toList();
       return new Union(
           at(union.outputs(), kept),
-          Exprs.map(
+          Items.map(
               union.branches(), branch -> new Relation(branch.plan(), at(branch.columns(), kept))));
     }
     return plan;

@@ -1,5 +1,6 @@
 package io.flatql.planner.optimize;
 
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.KeyFilter;
@@ -50,7 +51,7 @@ final class PushDownFilters {
       return Values.empty(plan.outputs());
     }
     if (plan instanceof Filter filter) {
-      return push(filter.input(), Plans.concat(List.of(filter.condition()), conditions));
+      return push(filter.input(), Items.concat(List.of(filter.condition()), conditions));
     }
     if (plan instanceof Scan) {
       return Filter.of(plan, conditions);
@@ -64,7 +65,7 @@ final class PushDownFilters {
     if (plan instanceof Union union) {
       return new Union(
           union.outputs(),
-          Exprs.map(union.branches(), branch -> pushInto(branch, union, conditions)));
+          Items.map(union.branches(), branch -> pushInto(branch, union, conditions)));
     }
     if (plan instanceof Unnest unnest) {
       return pushThrough(
@@ -124,12 +125,12 @@ final class PushDownFilters {
   private Relation pushInto(Relation branch, Union union, List<Expr> conditions) {
     Map<Symbol, Expr> columns = union.columnsOf(branch);
     return branch.withPlan(
-        push(branch.plan(), Exprs.map(conditions, condition -> Exprs.replace(condition, columns))));
+        push(branch.plan(), Items.map(conditions, condition -> Exprs.replace(condition, columns))));
   }
 
   /** Keys that an element must be among are keys that its list must hold. */
   private static List<Expr> withListKeys(Unnest unnest, List<Expr> conditions) {
-    return Exprs.map(
+    return Items.map(
         conditions,
         condition ->
             condition instanceof KeyFilter hint

@@ -1,6 +1,7 @@
 package io.flatql.planner.optimize;
 
 import io.flatql.planner.catalog.Functions;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.expression.And;
 import io.flatql.planner.expression.Call;
@@ -88,7 +89,7 @@ final class Simplifier {
       return new Comparison(comparison.operator().negated(), comparison.left(), comparison.right());
     }
     if (operand instanceof Or or) {
-      return Exprs.and(Exprs.map(or.terms(), this::negate));
+      return Exprs.and(Items.map(or.terms(), this::negate));
     }
     return new Not(operand);
   }
@@ -104,7 +105,7 @@ final class Simplifier {
       return or;
     }
     List<Expr> rests =
-        Exprs.map(
+        Items.map(
             or.terms(),
             term ->
                 Exprs.and(

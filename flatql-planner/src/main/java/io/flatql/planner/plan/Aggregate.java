@@ -1,5 +1,6 @@
 package io.flatql.planner.plan;
 
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.AggregateCall;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Symbol;
@@ -18,7 +19,7 @@ public record Aggregate(PlanNode input, Map<Symbol, Expr> keys, Map<Symbol, Aggr
 
   @Override
   public List<Symbol> outputs() {
-    return Plans.concat(keys.keySet(), calls.keySet());
+    return Items.concat(keys.keySet(), calls.keySet());
   }
 
   @Override

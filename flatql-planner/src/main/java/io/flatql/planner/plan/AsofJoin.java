@@ -1,5 +1,6 @@
 package io.flatql.planner.plan;
 
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Comparison;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Symbol;
@@ -17,7 +18,7 @@ public record AsofJoin(
 
   @Override
   public List<Symbol> outputs() {
-    return Plans.concat(left.outputs(), right.outputs());
+    return Items.concat(left.outputs(), right.outputs());
   }
 
   @Override

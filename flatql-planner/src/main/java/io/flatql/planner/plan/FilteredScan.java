@@ -1,5 +1,6 @@
 package io.flatql.planner.plan;
 
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
 import java.util.List;
@@ -23,6 +24,6 @@ public record FilteredScan(Scan scan, List<Expr> conditions) {
   }
 
   public FilteredScan and(Expr condition) {
-    return new FilteredScan(scan, Plans.concat(conditions, List.of(condition)));
+    return new FilteredScan(scan, Items.concat(conditions, List.of(condition)));
   }
 }

@@ -1,5 +1,6 @@
 package io.flatql.planner.plan;
 
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Symbol;
@@ -30,9 +31,9 @@ public record Join(
   @Override
   public List<Symbol> outputs() {
     if (mark != null) {
-      return Plans.concat(left.outputs(), List.of(mark));
+      return Items.concat(left.outputs(), List.of(mark));
     }
-    return kind.outputsRight() ? Plans.concat(left.outputs(), right.outputs()) : left.outputs();
+    return kind.outputsRight() ? Items.concat(left.outputs(), right.outputs()) : left.outputs();
   }
 
   @Override

@@ -1,5 +1,6 @@
 package io.flatql.planner.plan;
 
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Comparison;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
@@ -41,11 +42,11 @@ public record JoinKeys(List<Comparison> keys, List<Expr> residual) {
   }
 
   public List<Expr> left() {
-    return Exprs.map(keys, Comparison::left);
+    return Items.map(keys, Comparison::left);
   }
 
   public List<Expr> right() {
-    return Exprs.map(keys, Comparison::right);
+    return Items.map(keys, Comparison::right);
   }
 
   private static boolean isEquality(Comparison comparison) {

@@ -1,7 +1,7 @@
 package io.flatql.planner.plan;
 
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Expr;
-import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.SortKey;
 import io.flatql.planner.expression.Symbol;
 import java.util.LinkedHashMap;
@@ -29,7 +29,7 @@ public record PlanMapper(
   }
 
   List<Symbol> symbols(List<Symbol> listed) {
-    return Exprs.map(listed, symbols);
+    return Items.map(listed, symbols);
   }
 
   @Nullable Symbol optional(@Nullable Symbol symbol) {
@@ -37,7 +37,7 @@ public record PlanMapper(
   }
 
   List<SortKey> order(List<SortKey> order) {
-    return Exprs.map(order, key -> key.map(expressions));
+    return Items.map(order, key -> key.map(expressions));
   }
 
   Relation relation(Relation relation) {

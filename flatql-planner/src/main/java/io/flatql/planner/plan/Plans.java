@@ -1,10 +1,10 @@
 package io.flatql.planner.plan;
 
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Symbol;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -53,7 +53,7 @@ public final class Plans {
 
   /** Whether the plan reads rows that something outside it supplies, as a recursion's step does. */
   public static boolean readsOuterSlot(PlanNode plan) {
-    List<Supplied.Slot> own = Exprs.map(findEverywhere(plan, Recursive.class), Recursive::lastRows);
+    List<Supplied.Slot> own = Items.map(findEverywhere(plan, Recursive.class), Recursive::lastRows);
     return findEverywhere(plan, Supplied.class).stream()
         .anyMatch(rows -> !own.contains(rows.slot()));
   }
@@ -64,7 +64,7 @@ public final class Plans {
     if (plan instanceof Union union) {
       union.branches().forEach(branch -> read.addAll(branch.columns()));
     } else if (plan instanceof Recursive recursive) {
-      read.addAll(concat(recursive.anchor().columns(), recursive.step().columns()));
+      read.addAll(Items.concat(recursive.anchor().columns(), recursive.step().columns()));
     }
     return read;
   }
@@ -82,7 +82,7 @@ public final class Plans {
     defineFresh(relation.plan(), renamed);
     return new Relation(
         rename(relation.plan(), renamed),
-        Exprs.map(relation.columns(), column -> renamed.getOrDefault(column, column)));
+        Items.map(relation.columns(), column -> renamed.getOrDefault(column, column)));
   }
 
   /** Each symbol with the value at its position. */
@@ -92,13 +92,6 @@ public final class Plans {
       zipped.put(symbols.get(i), values.get(i));
     }
     return zipped;
-  }
-
-  public static <T> List<T> concat(Collection<? extends T> first, Collection<? extends T> second) {
-    List<T> both = new ArrayList<>(first.size() + second.size());
-    both.addAll(first);
-    both.addAll(second);
-    return both;
   }
 
   private static void collectDefinitions(PlanNode plan, Set<Shared.Definition> found) {

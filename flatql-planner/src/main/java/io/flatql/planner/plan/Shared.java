@@ -1,6 +1,6 @@
 package io.flatql.planner.plan;
 
-import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Symbol;
 import java.util.List;
 
@@ -31,7 +31,7 @@ public record Shared(Definition definition, List<Symbol> outputs) implements Pla
 
     /** A new use, with fresh symbols. */
     public Shared use() {
-      return new Shared(this, Exprs.map(relation.columns(), Symbol::fresh));
+      return new Shared(this, Items.map(relation.columns(), Symbol::fresh));
     }
 
     @Override

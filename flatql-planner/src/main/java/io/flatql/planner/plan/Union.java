@@ -1,7 +1,7 @@
 package io.flatql.planner.plan;
 
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Expr;
-import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Symbol;
 import java.util.List;
 import java.util.Map;
@@ -15,11 +15,11 @@ public record Union(List<Symbol> outputs, List<Relation> branches) implements Pl
 
   @Override
   public List<PlanNode> children() {
-    return Exprs.map(branches, Relation::plan);
+    return Items.map(branches, Relation::plan);
   }
 
   @Override
   public PlanNode map(PlanMapper mapper) {
-    return new Union(mapper.symbols(outputs), Exprs.map(branches, mapper::relation));
+    return new Union(mapper.symbols(outputs), Items.map(branches, mapper::relation));
   }
 }

@@ -1,5 +1,6 @@
 package io.flatql.planner.plan;
 
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Symbol;
 import java.util.List;
@@ -16,8 +17,8 @@ public record Unnest(PlanNode input, Map<Symbol, Expr> lists, @Nullable Symbol o
     implements PlanNode {
   @Override
   public List<Symbol> outputs() {
-    List<Symbol> outputs = Plans.concat(input.outputs(), lists.keySet());
-    return ordinal == null ? outputs : Plans.concat(outputs, List.of(ordinal));
+    List<Symbol> outputs = Items.concat(input.outputs(), lists.keySet());
+    return ordinal == null ? outputs : Items.concat(outputs, List.of(ordinal));
   }
 
   @Override

@@ -1,7 +1,7 @@
 package io.flatql.planner.plan;
 
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Expr;
-import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Symbol;
 import java.util.List;
 
@@ -22,6 +22,6 @@ public record Values(List<Symbol> outputs, List<List<Expr>> rows) implements Pla
   @Override
   public PlanNode map(PlanMapper mapper) {
     return new Values(
-        mapper.symbols(outputs), Exprs.map(rows, row -> Exprs.map(row, mapper::expr)));
+        mapper.symbols(outputs), Items.map(rows, row -> Items.map(row, mapper::expr)));
   }
 }

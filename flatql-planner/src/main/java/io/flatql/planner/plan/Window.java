@@ -1,8 +1,8 @@
 package io.flatql.planner.plan;
 
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.AggregateCall;
 import io.flatql.planner.expression.Expr;
-import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Frame;
 import io.flatql.planner.expression.SortKey;
 import io.flatql.planner.expression.Symbol;
@@ -34,7 +34,7 @@ public record Window(
 
   @Override
   public List<Symbol> outputs() {
-    return Plans.concat(input.outputs(), calls.keySet());
+    return Items.concat(input.outputs(), calls.keySet());
   }
 
   @Override
@@ -46,7 +46,7 @@ public record Window(
   public PlanNode map(PlanMapper mapper) {
     return new Window(
         mapper.child(input),
-        Exprs.map(partition, mapper::expr),
+        Items.map(partition, mapper::expr),
         mapper.order(order),
         mapper.definitions(calls, call -> call.map(mapper.expressions())));
   }

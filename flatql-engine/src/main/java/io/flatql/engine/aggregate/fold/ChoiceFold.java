@@ -4,8 +4,8 @@ import io.flatql.engine.sort.RowOrder;
 import io.flatql.engine.vector.Batch;
 import io.flatql.engine.vector.Vector;
 import io.flatql.engine.vector.VectorBuilder;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Expr;
-import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.SortKey;
 import io.flatql.planner.type.SqlType;
 import java.util.ArrayList;
@@ -33,7 +33,7 @@ public final class ChoiceFold implements Fold {
 
   /** Chooses among rows of these columns, which include the expression of each key. */
   public ChoiceFold(List<Expr> columns, List<SortKey> keys, boolean takesLast) {
-    this.types = Exprs.map(columns, Expr::type);
+    this.types = Items.map(columns, Expr::type);
     this.keyColumns = keys.stream().map(SortKey::expr).mapToInt(columns::indexOf).toArray();
     this.order = RowOrder.of(keys);
     this.takesLast = takesLast;

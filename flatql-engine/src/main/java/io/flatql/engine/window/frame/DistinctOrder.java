@@ -3,9 +3,8 @@ package io.flatql.engine.window.frame;
 import io.flatql.engine.aggregate.Aggregation;
 import io.flatql.engine.context.Cancellation;
 import io.flatql.engine.vector.Batch;
-import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.SortKey;
-import io.flatql.planner.plan.Plans;
 import java.util.List;
 
 /**
@@ -20,7 +19,7 @@ final class DistinctOrder extends FrameTracker implements FrameOrder {
   DistinctOrder(Aggregation aggregation, Batch rows, Cancellation cancellation) {
     super(DistinctValues.of(rows, cancellation), cancellation);
     List<SortKey> order =
-        Plans.concat(aggregation.order(), Exprs.map(aggregation.values(), SortKey::ascending));
+        Items.concat(aggregation.order(), Items.map(aggregation.values(), SortKey::ascending));
     Batch distinct = rows.gather(values.firstRows(), values.count());
     sorted = KeyedRows.of(distinct, aggregation.columns(), order).sort(cancellation);
     ranks = KeyedRows.ranks(sorted);

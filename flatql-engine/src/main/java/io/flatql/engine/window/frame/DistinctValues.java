@@ -5,7 +5,7 @@ import io.flatql.engine.context.ExecutionOptions;
 import io.flatql.engine.key.GroupTable;
 import io.flatql.engine.vector.Batch;
 import io.flatql.engine.vector.Vector;
-import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.collect.Items;
 
 /**
  * Numbers the distinct rows of a batch.
@@ -18,7 +18,7 @@ record DistinctValues(int[] ids, int[] firstRows) {
   static final int BYTES_PER_ROW = 64;
 
   static DistinctValues of(Batch rows, Cancellation cancellation) {
-    GroupTable table = GroupTable.of(Exprs.map(rows.columns(), Vector::type));
+    GroupTable table = GroupTable.of(Items.map(rows.columns(), Vector::type));
     int[] ids = new int[rows.rowCount()];
     int[] part = new int[ExecutionOptions.DEFAULT_BATCH_ROWS];
     for (int from = 0; from < ids.length; from += part.length) {
