@@ -14,6 +14,11 @@ public interface Accumulator extends AutoCloseable {
   /** The memory that its owner must reserve for it to hold this many groups. */
   long bytesFor(int groupCount);
 
+  /** The most that adding these rows adds to {@link #bytesFor}, for values that it keeps. */
+  default long bytesToHold(Batch rows) {
+    return 0;
+  }
+
   /** How many of these groups, at least one, have results that together suit a batch. */
   default int fitting(int from, int count) {
     return count;

@@ -33,7 +33,12 @@ final class FoldAccumulator implements Accumulator {
   @Override
   public long bytesFor(int groupCount) {
     long slots = groupCount > capacity ? (long) capacity + grown(groupCount) : capacity;
-    return slots * fold.slotBytes() + fold.heldBytes() * 3 / 2;
+    return slots * fold.slotBytes() + withRoomToCompact(fold.heldBytes());
+  }
+
+  @Override
+  public long bytesToHold(Batch rows) {
+    return withRoomToCompact(fold.bytesToHold(rows));
   }
 
   @Override
@@ -43,5 +48,9 @@ final class FoldAccumulator implements Accumulator {
 
   private int grown(int groupCount) {
     return Math.max(groupCount, 2 * capacity);
+  }
+
+  private static long withRoomToCompact(long bytes) {
+    return bytes * 3 / 2;
   }
 }

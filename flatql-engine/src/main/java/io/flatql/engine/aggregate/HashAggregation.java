@@ -88,7 +88,7 @@ final class HashAggregation implements AutoCloseable {
     Batch keys = keys(rows);
     if (keyCount == 0) {
       accumulate(groups, rows);
-    } else if (overflow == null && hasRoom(known, keys)) {
+    } else if (overflow == null && hasRoom(known, rows)) {
       addAll(known, rows);
     } else if (known.size() == 0) {
       // One batch needs no reservation, so that every pass finishes some groups.
@@ -143,8 +143,12 @@ final class HashAggregation implements AutoCloseable {
     return new Batch(rows.columns().subList(0, keyCount), rows.rowCount());
   }
 
-  private boolean hasRoom(GroupTable known, Batch keys) {
-    return memory.request(known.byteSizeWith(keys) + stateBytes(known.size() + keys.rowCount()));
+  private boolean hasRoom(GroupTable known, Batch rows) {
+    long bytes = known.byteSizeWith(keys(rows)) + stateBytes(known.size() + rows.rowCount());
+    for (int i = 0; i < accumulators.size(); i++) {
+      bytes += accumulators.get(i).bytesToHold(rows.select(measures.get(i).columns));
+    }
+    return memory.request(bytes);
   }
 
   private long byteSize(GroupTable known) {

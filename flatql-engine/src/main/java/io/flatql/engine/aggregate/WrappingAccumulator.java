@@ -1,5 +1,6 @@
 package io.flatql.engine.aggregate;
 
+import io.flatql.engine.vector.Batch;
 import io.flatql.engine.vector.Vector;
 
 /** Changes which rows another accumulator sees, or in what order. */
@@ -22,6 +23,11 @@ abstract class WrappingAccumulator implements Accumulator {
   @Override
   public final long bytesFor(int groupCount) {
     return inner.bytesFor(groupCount);
+  }
+
+  @Override
+  public final long bytesToHold(Batch rows) {
+    return inner.bytesToHold(rows);
   }
 
   @Override

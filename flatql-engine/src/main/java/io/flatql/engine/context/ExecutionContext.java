@@ -16,21 +16,28 @@ public final class ExecutionContext implements AutoCloseable {
   private final Deque<Runnable> cleanUps = new ArrayDeque<>();
 
   public ExecutionContext(ExecutionOptions options, Cancellation cancellation) {
-    this(options, cancellation, new AtomicLong());
+    this(
+        options,
+        cancellation,
+        new MemoryAccount(options.memory(), cancellation::check),
+        new AtomicLong());
   }
 
   private ExecutionContext(
-      ExecutionOptions options, Cancellation cancellation, AtomicLong bytesOnDisk) {
+      ExecutionOptions options,
+      Cancellation cancellation,
+      MemoryAccount memory,
+      AtomicLong bytesOnDisk) {
     this.bytesOnDisk = bytesOnDisk;
     this.options = options;
     this.cancellation = cancellation;
-    memory = new MemoryAccount(options.memory());
+    this.memory = memory;
     cleanUps.push(memory::close);
   }
 
   /** A context for a part of the run that ends before the rest does. */
   public ExecutionContext nested() {
-    return new ExecutionContext(options, cancellation, bytesOnDisk);
+    return new ExecutionContext(options, cancellation, memory.nested(), bytesOnDisk);
   }
 
   public ExecutionOptions options() {

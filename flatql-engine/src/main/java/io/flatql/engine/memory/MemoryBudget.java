@@ -14,9 +14,12 @@ public class MemoryBudget {
   /** Keeps every array that a holder builds within what an int can index. */
   private static final long LARGEST_HOLDING = 2_000_000_000;
 
+  private static final long PAUSE_MILLIS = 50;
+
   private final long limit;
   private long used;
   private long peak;
+  private long heldByWaiters;
 
   public MemoryBudget(long limit) {
     this.limit = limit;
@@ -39,9 +42,9 @@ public class MemoryBudget {
     return peak;
   }
 
-  /** Takes bytes that their holder cannot do without. */
-  synchronized boolean takeNeeded(long bytes) {
-    if (bytes > limit - used) {
+  /** Takes bytes, if that leaves so much room. */
+  synchronized boolean take(long bytes, long roomToLeave) {
+    if (bytes > limit - used - roomToLeave) {
       return false;
     }
     used += bytes;
@@ -52,13 +55,36 @@ public class MemoryBudget {
   /** Takes bytes that a holder of {@code held} bytes could do without. */
   synchronized boolean takeWanted(long bytes, long held) {
     long holding = held + bytes;
-    long left = limit - used - bytes;
+
     // The larger a holding, the more it must leave, so that latecomers can always start.
     long headroom = Math.max(holding / 2, Math.min(limit / 4, limit / 16 + 4 * holding));
-    return holding <= LARGEST_HOLDING && left >= headroom && takeNeeded(bytes);
+    return holding <= LARGEST_HOLDING && take(bytes, headroom);
   }
 
   synchronized void giveBack(long bytes) {
     used -= bytes;
+    notifyAll();
+  }
+
+  /**
+   * Waits a moment for memory to be given back.
+   *
+   * @param held what the waiting statement has itself
+   * @return false, at once, if none can come, because all its holders are waiting
+   */
+  @SuppressWarnings("WaitNotInLoop") // The caller's loop also watches for cancellation.
+  synchronized boolean awaitRelease(long held) {
+    if (used <= heldByWaiters + held) {
+      return false;
+    }
+    heldByWaiters += held;
+    try {
+      wait(PAUSE_MILLIS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    } finally {
+      heldByWaiters -= held;
+    }
+    return true;
   }
 }

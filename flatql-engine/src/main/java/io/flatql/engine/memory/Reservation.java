@@ -15,11 +15,6 @@ public final class Reservation implements AutoCloseable {
   private final String owner;
   private long size;
 
-  /** A reservation that belongs to no statement. */
-  public Reservation(MemoryBudget budget, String owner) {
-    this(new MemoryAccount(budget), owner);
-  }
-
   Reservation(MemoryAccount account, String owner) {
     this.account = account;
     this.owner = owner;
@@ -52,7 +47,7 @@ public final class Reservation implements AutoCloseable {
 
   /**
    * Takes more for an owner that can neither spill nor bound what it needs. Only while it is small
-   * may it use up the budget.
+   * may it use up the budget. It may wait for other statements.
    */
   public synchronized boolean tryGrowNeeded(long bytes) {
     long limit = account.limit();
@@ -64,7 +59,7 @@ public final class Reservation implements AutoCloseable {
     return true;
   }
 
-  /** Takes more, up to the whole budget, or fails the statement. */
+  /** Takes more, up to the whole budget, or fails the statement. It may wait for others. */
   public synchronized void grow(long bytes) {
     if (!account.takeNeeded(bytes, 0)) {
       throw new QueryException(

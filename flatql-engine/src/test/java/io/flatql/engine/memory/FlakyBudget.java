@@ -22,7 +22,7 @@ public final class FlakyBudget extends MemoryBudget {
   }
 
   @Override
-  synchronized boolean takeNeeded(long bytes) {
-    return random.nextDouble() >= neededRefusals && super.takeNeeded(bytes);
+  synchronized boolean take(long bytes, long roomToLeave) {
+    return random.nextDouble() >= neededRefusals && super.take(bytes, roomToLeave);
   }
 }

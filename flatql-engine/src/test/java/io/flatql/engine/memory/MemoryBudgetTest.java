@@ -3,8 +3,12 @@ package io.flatql.engine.memory;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.flatql.engine.context.Cancellation;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
 class MemoryBudgetTest {
@@ -16,7 +20,7 @@ class MemoryBudgetTest {
   void greedyHoldersLeaveRoomForLaterOnesAndForWhatIsNeeded() {
     List<Long> held = new ArrayList<>();
     for (int i = 0; i < 20; i++) {
-      Reservation reservation = new Reservation(budget, "sort");
+      Reservation reservation = newAccount().reserve("sort");
       while (reservation.tryGrow(1024)) {
         assertThat(budget.used()).isLessThan(budget.limit());
       }
@@ -24,20 +28,20 @@ class MemoryBudgetTest {
     }
     assertThat(held.get(0)).isEqualTo(64 * MEGABYTE);
     assertThat(held).allMatch(size -> size > 0);
-    new Reservation(budget, "scan").grow(budget.limit() / 16);
+    newAccount().reserve("scan").grow(budget.limit() / 16);
   }
 
   @Test
   void refusalNamesTheOwnerAndTheOption() {
-    assertThatThrownBy(() -> new Reservation(budget, "sort").grow(97 * MEGABYTE))
+    assertThatThrownBy(() -> newAccount().reserve("sort").grow(97 * MEGABYTE))
         .hasMessageContainingAll("sort", "96 MB", "memoryLimit");
     assertThat(budget.used()).isZero();
   }
 
   @Test
   void closedAccountGivesEverythingBackOnce() {
-    new Reservation(budget, "other").grow(MEGABYTE);
-    MemoryAccount account = new MemoryAccount(budget);
+    newAccount().reserve("other").grow(MEGABYTE);
+    MemoryAccount account = newAccount();
     Reservation reservation = account.reserve("sort");
     reservation.grow(MEGABYTE);
     account.close();
@@ -45,5 +49,54 @@ class MemoryBudgetTest {
     assertThat(reservation.tryGrow(1)).isFalse();
     assertThat(budget.used()).isEqualTo(MEGABYTE);
     assertThat(budget.peak()).isEqualTo(2 * MEGABYTE);
+  }
+
+  @Test
+  void whatIsNeededIsWaitedForWhileAnotherStatementHasIt() {
+    MemoryAccount other = newAccount();
+    other.reserve("sort").grow(90 * MEGABYTE);
+    // The check runs only after a wait.
+    new MemoryAccount(budget, other::close).reserve("aggregate").grow(50 * MEGABYTE);
+    assertThat(budget.used()).isEqualTo(50 * MEGABYTE);
+  }
+
+  @Test
+  void aWaitEndsWithTheStatement() {
+    newAccount().reserve("sort").grow(90 * MEGABYTE);
+    Cancellation cancellation = new Cancellation(Duration.ofMillis(120));
+    Reservation waiting = new MemoryAccount(budget, cancellation::check).reserve("aggregate");
+    assertThatThrownBy(() -> waiting.grow(50 * MEGABYTE)).hasMessageContaining("time-out");
+  }
+
+  @Test
+  void aStatementDoesNotWaitForItself() {
+    AtomicInteger checks = new AtomicInteger();
+    MemoryAccount account = new MemoryAccount(budget, checks::incrementAndGet);
+    account.reserve("sort").grow(90 * MEGABYTE);
+    assertThatThrownBy(() -> account.nested().reserve("aggregate").grow(50 * MEGABYTE))
+        .hasMessageContaining("memoryLimit");
+    assertThat(checks).hasValue(1);
+  }
+
+  @Test
+  void ofTwoStatementsThatWaitForEachOtherOneGoesOn() {
+    List<MemoryAccount> accounts = List.of(newAccount(), newAccount());
+    accounts.forEach(account -> account.reserve("sort").grow(40 * MEGABYTE));
+    List<CompletableFuture<Boolean>> outcomes = new ArrayList<>();
+    for (MemoryAccount account : accounts) {
+      outcomes.add(
+          CompletableFuture.supplyAsync(
+              () -> {
+                try (account) {
+                  return account.reserve("result").tryGrowNeeded(30 * MEGABYTE);
+                }
+              },
+              task -> new Thread(task).start()));
+    }
+    assertThat(outcomes).extracting(CompletableFuture::join).containsExactlyInAnyOrder(true, false);
+  }
+
+  private MemoryAccount newAccount() {
+    return new MemoryAccount(budget, () -> {});
   }
 }

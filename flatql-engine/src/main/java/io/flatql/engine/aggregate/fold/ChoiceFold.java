@@ -86,6 +86,11 @@ public final class ChoiceFold implements Fold {
     return heldBytes;
   }
 
+  @Override
+  public long bytesToHold(Batch rows) {
+    return rows.retainedBytes();
+  }
+
   private boolean offer(int slot, Holder candidates, int row) {
     Holder holder = holders[slot];
     if (holder != null

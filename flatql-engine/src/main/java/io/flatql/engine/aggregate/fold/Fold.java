@@ -31,6 +31,11 @@ public interface Fold {
     return 0;
   }
 
+  /** The most that adding these rows adds to {@link #heldBytes}. */
+  default long bytesToHold(Batch rows) {
+    return 0;
+  }
+
   default void copy(int target, int source) {
     clear(target);
     merge(target, source);
