@@ -69,6 +69,22 @@ class FetchPlanningTest {
   }
 
   @Test
+  void smallTablesThatDoNotNarrowEachOtherAreFetchedAtOnce() {
+    Explain star =
+        run(
+            "SELECT a.id"
+                + JOIN
+                + " JOIN plan_shops t ON t.id = a.amount WHERE s.city = 'city7' AND t.city = 'city49'");
+    assertThat(star.engineSteps()).contains("fetch independent tables at once");
+    Explain chain =
+        run(
+            "SELECT a.id"
+                + JOIN
+                + " JOIN plan_shops t ON t.open = s.open WHERE s.city = 'city7' AND t.city = 'city49'");
+    assertThat(chain.engineSteps()).doesNotContain("fetch independent tables at once");
+  }
+
+  @Test
   void aSideWithNoKeysMeansNoSearchOfTheOther() {
     assertThat(run("SELECT a.id" + JOIN + " WHERE s.city = 'nowhere'").fetch("a").requests())
         .allSatisfy(request -> assertThat(request.body()).contains("\"size\" : 0"));

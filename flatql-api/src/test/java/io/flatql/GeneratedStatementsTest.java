@@ -30,7 +30,19 @@ class GeneratedStatementsTest {
           "join keys found in",
           "aggregated before the join",
           "would cost more than it saves",
-          "pushed: ",
+          "the keys were sent in batches",
+          "fetch independent tables at once",
+          "intersect the keys of both sides",
+          "join only the first rows of",
+          "find the first rows before fetching their other columns",
+          "pushed: limit ",
+          "pushed: top ",
+          "pushed: distinct ",
+          "pushed: count(",
+          "\"date_histogram\"",
+          "\"random_score\"",
+          "\"docvalue_fields\"",
+          "POST /_query",
           "computed once");
 
   private final TestCluster cluster = TestCluster.shared();

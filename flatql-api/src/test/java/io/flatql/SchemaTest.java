@@ -100,6 +100,25 @@ class SchemaTest {
   }
 
   @Test
+  void valuesWrittenBeforeTheirFieldWasMappedAreFound() {
+    CLUSTER.createIndex(
+        name, "{\"mappings\": {\"dynamic\": false, \"properties\": {%s}}}".formatted(ID));
+    CLUSTER.load(name, "{\"id\": 1}", "{\"id\": 2, \"size\": 9}");
+    remap(name, "{\"properties\": {\"size\": {\"type\": \"long\"}}}");
+    CLUSTER.load(name, "{\"id\": 3, \"size\": 5}");
+    assertThat(column("SELECT id FROM %s WHERE size = 9".formatted(name))).containsExactly("2");
+    assertThat(column("SELECT sum(size) FROM " + name)).containsExactly("14");
+    assertThat(column("SELECT id FROM %s ORDER BY size DESC LIMIT 1".formatted(name)))
+        .containsExactly("2");
+    assertThat(
+            FlatQL.connect(CLUSTER.client())
+                .query("SELECT size FROM %s WHERE id = 2".formatted(name))
+                .explain()
+                .toString())
+        .contains("pushed: id = 2");
+  }
+
+  @Test
   void aNullValueOfTheParentDoesNotHideNullsFromItsSubField() {
     create(
         name,

@@ -1,5 +1,6 @@
 package io.flatql.generated;
 
+import io.flatql.planner.collect.Items;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -21,10 +22,14 @@ public final class StatementGenerator {
 
   public GeneratedStatement next() {
     aliases = 0;
+    if (dice.oneIn(30)) {
+      return GeneratedStatement.of(wideFirstRows().sql(), true);
+    }
     Rows query =
-        switch (dice.below(12)) {
+        switch (dice.below(13)) {
           case 0 -> setOperation();
           case 1 -> reusedCte();
+          case 2 -> select(joinOnFewSharedKeys(), 0);
           default -> select(from(1), 1);
         };
     boolean ordered = dice.oneIn(3);
@@ -91,6 +96,23 @@ public final class StatementGenerator {
             ? ""
             : " LIMIT " + (1 + dice.below(6)) + (dice.oneIn(4) ? " OFFSET " + dice.below(4) : "");
     return new Rows(query.sql() + " ORDER BY " + joined(keys) + limit, query.columns());
+  }
+
+  /** Many columns, in an order that the cluster cannot compute. */
+  private Rows wideFirstRows() {
+    Rows table = table();
+    Term id = table.columns().get(0);
+    String order = " ORDER BY %1$s * 7 %% 11, %1$s LIMIT %2$d".formatted(id, 1 + dice.below(5));
+    return query(
+        "SELECT ", table.columns(), " FROM " + table.sql() + where(scope(table), 0) + order);
+  }
+
+  private Rows joinOnFewSharedKeys() {
+    String on = " ON t%d.band = t%d.band".formatted(aliases, aliases + 1);
+    Rows left = table();
+    Rows right = table();
+    return new Rows(
+        left.sql() + " JOIN " + right.sql() + on, Items.concat(left.columns(), right.columns()));
   }
 
   private Rows from(int depth) {

@@ -24,6 +24,9 @@ public final class World {
 
   static final Map<String, ValueKind> COLUMNS = columns();
 
+  /** A table shares only the first and the last of its values of {@code band} with others. */
+  private static final int BAND = 7;
+
   private final Dice dice;
   private final TestElasticsearch cluster;
   private final DuckDb duckDb;
@@ -46,7 +49,8 @@ public final class World {
                           + column.getValue().sqlType
                           + (LISTS.contains(column.getKey()) ? "[]" : ""))
               .collect(Collectors.joining(", "));
-      duckDb.execute("CREATE OR REPLACE TABLE \"" + table + "\" (id INTEGER, " + columns + ")");
+      duckDb.execute(
+          "CREATE OR REPLACE TABLE \"" + table + "\" (id INTEGER, band INTEGER, " + columns + ")");
       nextId = 0;
       if (table.endsWith("*")) {
         createIndex(table, table.replace("*", "1"), 15, "");
@@ -86,7 +90,7 @@ public final class World {
             .collect(Collectors.joining());
     String limits = dice.oneIn(4) ? ",'max_result_window':12,'max_terms_count':4" : "";
     String definition =
-        "{'settings':{'number_of_replicas':0,'number_of_shards':%d%s},'mappings':{'properties':{'id':{'type':'integer'}%s}}}"
+        "{'settings':{'number_of_replicas':0,'number_of_shards':%d%s},'mappings':{'properties':{'id':{'type':'integer'},'band':{'type':'integer'}%s}}}"
             .formatted(1 + dice.below(2), limits, properties)
             .replace('\'', '"');
     definitions.add(index + " " + definition);
@@ -95,7 +99,9 @@ public final class World {
     List<String> rows = new ArrayList<>();
     for (int i = mostRows / 2 + dice.below(mostRows / 2); i > 0; i--) {
       ObjectNode document = JsonNodeFactory.instance.objectNode().put("id", ++nextId);
-      List<String> cells = new ArrayList<>(List.of(String.valueOf(nextId)));
+      int band = TABLES.indexOf(table) * BAND + dice.below(BAND + 1);
+      document.put("band", band);
+      List<String> cells = new ArrayList<>(List.of(String.valueOf(nextId), String.valueOf(band)));
       COLUMNS.forEach(
           (name, kind) ->
               cells.add(

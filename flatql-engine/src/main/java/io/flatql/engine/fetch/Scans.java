@@ -91,6 +91,7 @@ public final class Scans {
       return prepare(original, wanted).read(Demand.ALL);
     }
     table(scan.scan()).expectSeveralReads();
+    trace(scan.scan()).addNote("the keys were sent in batches");
     Set<Symbol> keyColumns = Exprs.symbols(hint);
     List<Symbol> outputs =
         scan.scan().outputs().stream()

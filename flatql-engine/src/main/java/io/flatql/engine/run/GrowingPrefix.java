@@ -80,6 +80,7 @@ final class GrowingPrefix {
       BatchStore read = runner.slots().get(prefix.get().rows()).store();
       if (read.rowCount() < rows
           || (found.rowCount() == count && isFinal(found, round.layout(), prefix.get(), read))) {
+        runner.trace().engineStep("join only the first rows of " + table.table().name());
         return found.drain(round.layout());
       }
       rows = (long) (rows * Math.max(LEAST_GROWTH, SLACK * count / (found.rowCount() + 1)));

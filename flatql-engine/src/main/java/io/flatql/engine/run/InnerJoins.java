@@ -10,6 +10,7 @@ import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.plan.FilteredScan;
 import io.flatql.planner.plan.Join;
 import io.flatql.planner.plan.JoinKeys;
 import io.flatql.planner.plan.JoinKind;
@@ -24,12 +25,15 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /**
  * Runs a tree of inner joins in the order that the facts suggest. The narrowest input is fetched
  * first and its keys narrow the others; the last one is streamed through hash tables of the rest.
  */
 final class InnerJoins {
+  private static final int MOST_AT_ONCE = 4;
+
   private final PlanRunner runner;
   private final Set<Symbol> wanted;
   private final List<PlanNode> pending = new ArrayList<>();
@@ -57,20 +61,21 @@ final class InnerJoins {
     long streamedRows = 0;
     while (pending.size() > 1) {
       runner.context().cancellation().check();
-      List<Long> estimates = new ArrayList<>(runner.estimates().of(pending));
-      int narrowest = estimates.indexOf(Collections.min(estimates));
-      estimates.remove(narrowest);
-      streamedRows = estimates.get(0);
-      PlanNode input = pending.remove(narrowest);
-      Supplied rows = runner.fetch(input, needed);
-      if (rowCount(rows) == 0 && !runner.trace().isDryRun()) {
-        return BatchesOperator.empty(outputs);
+      List<Long> estimates = runner.estimates().of(pending);
+      List<PlanNode> narrowestFirst =
+          IntStream.range(0, pending.size())
+              .boxed()
+              .sorted(Comparator.comparing(estimates::get))
+              .map(pending::get)
+              .toList();
+      streamedRows = Collections.max(estimates);
+      for (Supplied rows : fetch(independent(narrowestFirst), needed)) {
+        if (rowCount(rows) == 0 && !runner.trace().isDryRun()) {
+          return BatchesOperator.empty(outputs);
+        }
+        fetched.add(rows);
+        narrowNeighbours(rows);
       }
-      if (!(input instanceof Supplied)) {
-        owned.add(rows);
-      }
-      fetched.add(rows);
-      narrowNeighbours(rows);
     }
     return probeAll(runner.open(pending.get(0), needed), streamedRows);
   }
@@ -84,11 +89,41 @@ final class InnerJoins {
     }
   }
 
+  /** The narrowest input, and the small tables that no keys from it or each other would narrow. */
+  private List<PlanNode> independent(List<PlanNode> narrowestFirst) {
+    List<PlanNode> chosen = new ArrayList<>(narrowestFirst.subList(0, 1));
+    for (PlanNode input : narrowestFirst.subList(1, narrowestFirst.size() - 1)) {
+      if (chosen.size() < MOST_AT_ONCE
+          && FilteredScan.of(input).isPresent()
+          && runner.estimates().of(input) <= runner.sizes().small()
+          && chosen.stream().noneMatch(other -> areLinked(input, other))) {
+        chosen.add(input);
+      }
+    }
+    return chosen;
+  }
+
+  private boolean areLinked(PlanNode one, PlanNode other) {
+    return conditions.stream()
+        .anyMatch(condition -> reads(condition, one) && reads(condition, other));
+  }
+
+  private static boolean reads(Expr condition, PlanNode input) {
+    return Exprs.contains(condition, input.outputs()::contains);
+  }
+
+  private List<Supplied> fetch(List<PlanNode> inputs, Set<Symbol> needed) {
+    inputs.forEach(pending::remove);
+    if (inputs.size() > 1) {
+      runner.trace().engineStep("fetch independent tables at once");
+    }
+    List<Supplied> rows = runner.fetchAll(inputs, needed);
+    rows.stream().filter(some -> !inputs.contains(some)).forEach(owned::add);
+    return rows;
+  }
+
   private void narrowNeighbours(Supplied rows) {
-    List<Expr> reading =
-        conditions.stream()
-            .filter(condition -> Exprs.contains(condition, rows.outputs()::contains))
-            .toList();
+    List<Expr> reading = conditions.stream().filter(condition -> reads(condition, rows)).toList();
     links.put(rows, reading);
     Set<Symbol> linked = Exprs.symbols(reading);
     pending.replaceAll(

@@ -56,6 +56,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Opens the operators of a plan. Opening may already fetch the rows that decide how to go on. */
@@ -126,11 +127,12 @@ public final class PlanRunner {
 
   /** Runs the plan to its end, and gives a node that reads its rows. */
   Supplied fetch(PlanNode plan, Set<Symbol> wanted) {
-    if (plan instanceof Supplied supplied) {
-      return supplied;
-    }
-    Operator rows = open(plan, wanted);
-    return slots.supply(plan, rows.layout(), store(rows));
+    return fetchAll(List.of(plan), wanted).get(0);
+  }
+
+  /** Fetches the plans at once: each has sent its first request before any is waited for. */
+  List<Supplied> fetchAll(List<PlanNode> plans, Set<Symbol> wanted) {
+    return Items.map(Items.map(plans, (PlanNode plan) -> startFetch(plan, wanted)), Supplier::get);
   }
 
   BatchStore store(Operator input) {
@@ -153,6 +155,14 @@ public final class PlanRunner {
     }
     KeyFlow flow = new KeyFlow(source, slots.get(source), context, trace.isDryRun());
     return optimizer.restrict(target, flow.conditionsOn(target.outputs(), conditions));
+  }
+
+  private Supplier<Supplied> startFetch(PlanNode plan, Set<Symbol> wanted) {
+    if (plan instanceof Supplied supplied) {
+      return () -> supplied;
+    }
+    Operator rows = open(plan, wanted);
+    return () -> slots.supply(plan, rows.layout(), store(rows));
   }
 
   private static Operator narrow(Operator operator, Set<Symbol> wanted) {

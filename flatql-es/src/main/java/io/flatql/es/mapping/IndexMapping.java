@@ -23,6 +23,7 @@ public final class IndexMapping {
   private final Map<String, JsonNode> definitions;
   private final Set<String> declaredLists;
   private final boolean isDataStream;
+  private final boolean keepsUnindexedFields;
 
   IndexMapping(
       JsonNode json,
@@ -32,7 +33,8 @@ public final class IndexMapping {
       Map<String, MappedField> unlisted,
       Map<String, JsonNode> definitions,
       Set<String> declaredLists,
-      boolean isDataStream) {
+      boolean isDataStream,
+      boolean keepsUnindexedFields) {
     this.json = json;
     this.settings = settings;
     this.sourceFilter = sourceFilter;
@@ -41,6 +43,7 @@ public final class IndexMapping {
     this.definitions = definitions;
     this.declaredLists = declaredLists;
     this.isDataStream = isDataStream;
+    this.keepsUnindexedFields = keepsUnindexedFields;
   }
 
   /**
@@ -110,6 +113,11 @@ public final class IndexMapping {
   /** The columns that the mapping's {@code _meta} declares to be lists. */
   public Set<String> declaredLists() {
     return declaredLists;
+  }
+
+  /** Whether a document may be written with a field that is not indexed until it is mapped. */
+  public boolean keepsUnindexedFields() {
+    return keepsUnindexedFields;
   }
 
   /** Whether Elasticsearch itself refuses an array in the field. */

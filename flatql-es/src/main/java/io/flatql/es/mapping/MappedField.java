@@ -59,13 +59,15 @@ public record MappedField(
 
   /** Whether the field has an inverted index or points. */
   public boolean isIndexed() {
-    return origin != Origin.RUNTIME && definition.path("index").asBoolean(true);
+    return origin != Origin.RUNTIME
+        && origin != Origin.SOURCE_ALONE
+        && definition.path("index").asBoolean(true);
   }
 
   public boolean hasDocValues() {
     return switch (type) {
       case TEXT, NESTED, OTHER, JOIN_NAME, JOIN_PARENT, ID, INDEX, ROUTING, SCORE -> false;
-      default -> definition.path("doc_values").asBoolean(true);
+      default -> origin != Origin.SOURCE_ALONE && definition.path("doc_values").asBoolean(true);
     };
   }
 

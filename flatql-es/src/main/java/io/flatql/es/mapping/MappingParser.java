@@ -45,7 +45,9 @@ final class MappingParser {
         Collections.unmodifiableMap(unlisted),
         Collections.unmodifiableMap(definitions),
         declaredLists(),
-        mappings.path("_data_stream_timestamp").path("enabled").asBoolean(false));
+        mappings.path("_data_stream_timestamp").path("enabled").asBoolean(false),
+        mappings.findValuesAsText("dynamic").stream()
+            .anyMatch(Set.of("false", "runtime")::contains));
   }
 
   /** The leaves of a document or a nested object, by their names after the prefix. */
@@ -150,6 +152,9 @@ final class MappingParser {
     }
     if (copyTargets.contains(name) || (settings.omitsVectors() && type.endsWith("_vector"))) {
       return Origin.GATHERED;
+    }
+    if (settings.lateFields().contains(name)) {
+      return Origin.SOURCE_ALONE;
     }
     return mode.equals("synthetic") ? Origin.SYNTHETIC_SOURCE : Origin.SOURCE;
   }

@@ -5,15 +5,17 @@ import io.flatql.planner.error.QueryException;
 import java.io.Serializable;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * The index settings that change what a mapping means.
  *
  * @param sourceMode {@code stored}, {@code synthetic} or {@code disabled}
  * @param omitsVectors whether vectors are left out of {@code _source}
+ * @param lateFields those that some documents have in {@code _source} alone
  */
 public record MappingSettings(
-    MappedField.Defaults defaults, String sourceMode, boolean omitsVectors)
+    MappedField.Defaults defaults, String sourceMode, boolean omitsVectors, Set<String> lateFields)
     implements Serializable {
   private static final int LOGS_IGNORE_ABOVE = 8191;
 
@@ -31,7 +33,8 @@ public record MappingSettings(
             malformed == null ? isLogs : Boolean.parseBoolean(malformed),
             Boolean.parseBoolean(settings.getOrDefault("index.mapping.coerce", "true"))),
         settings.getOrDefault("index.mapping.source.mode", standardSource).toLowerCase(Locale.ROOT),
-        Boolean.parseBoolean(settings.get("index.mapping.exclude_source_vectors")));
+        Boolean.parseBoolean(settings.get("index.mapping.exclude_source_vectors")),
+        Set.of());
   }
 
   /** These settings, for an index in which any string may have been ignored for its length. */
@@ -40,7 +43,12 @@ public record MappingSettings(
     return new MappingSettings(
         new MappedField.Defaults(limit, defaults.ignoresMalformed(), defaults.coerces()),
         sourceMode,
-        omitsVectors);
+        omitsVectors,
+        lateFields);
+  }
+
+  public MappingSettings withLateFields(Set<String> fields) {
+    return new MappingSettings(defaults, sourceMode, omitsVectors, Set.copyOf(fields));
   }
 
   static int number(String setting) {

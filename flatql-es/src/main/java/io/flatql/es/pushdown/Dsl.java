@@ -115,6 +115,11 @@ public final class Dsl {
     return object("query_string", object().put("query", query));
   }
 
+  /** Matches what the query does, adds nothing to a score, and is listed in each hit it matches. */
+  public static JsonNode named(String name, JsonNode query) {
+    return object("constant_score", object("filter", query).put("_name", name).put("boost", 0));
+  }
+
   /** Matches the documents of the concrete indices. */
   public static JsonNode inIndices(List<String> names, int maxTerms) {
     return terms("_index", names.stream().<JsonNode>map(TextNode::valueOf).toList(), maxTerms);
@@ -131,7 +136,7 @@ public final class Dsl {
     return onField("term", field, value);
   }
 
-  static JsonNode terms(String field, List<JsonNode> values, int maxTerms) {
+  public static JsonNode terms(String field, List<JsonNode> values, int maxTerms) {
     return values.size() == 1
         ? term(field, values.get(0))
         : inBatches(values, maxTerms, batch -> onField("terms", field, batch));
@@ -162,7 +167,7 @@ public final class Dsl {
     return children;
   }
 
-  static ObjectNode object() {
+  public static ObjectNode object() {
     return JsonNodeFactory.instance.objectNode();
   }
 

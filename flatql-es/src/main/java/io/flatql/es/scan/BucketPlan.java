@@ -222,7 +222,7 @@ final class BucketPlan {
   }
 
   private ObjectNode aggregations(int depth, int size) {
-    ObjectNode aggregations = Json.object();
+    ObjectNode aggregations = Dsl.object();
     if (depth == levels.size()) {
       metrics
           .values()

@@ -2,6 +2,7 @@ package io.flatql.es.scan;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.flatql.es.pushdown.Dsl;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -30,13 +31,13 @@ record Census(String shard, String node, long primaryTerm, Map<Long, Tally> tall
   /** A search whose one hit, the newest, tells which copy answered. */
   static ObjectNode body(JsonNode filter, long rangeWidth) {
     ObjectNode body =
-        Json.object()
+        Dsl.object()
             .put("size", 1)
             .put("track_total_hits", false)
             .put("stored_fields", "_none_")
             .put("explain", true)
             .put("seq_no_primary_term", true)
-            .set("query", Json.object().set("constant_score", Json.object().set("filter", filter)));
+            .set("query", Dsl.object().set("constant_score", Dsl.object().set("filter", filter)));
     body.putArray("sort").addObject().put(SEQUENCE_NUMBER, "desc");
     ObjectNode ranges = body.putObject("aggs").putObject("ranges");
     ranges

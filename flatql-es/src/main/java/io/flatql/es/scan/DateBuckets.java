@@ -1,6 +1,7 @@
 package io.flatql.es.scan;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.flatql.es.pushdown.Dsl;
 import io.flatql.planner.expression.Call;
 import io.flatql.planner.expression.Cast;
 import io.flatql.planner.expression.Expr;
@@ -62,7 +63,7 @@ final class DateBuckets {
       return Optional.empty();
     }
     long millis = micros / MICROS_PER_MILLI;
-    ObjectNode interval = Json.object().put("fixed_interval", millis + "ms");
+    ObjectNode interval = Dsl.object().put("fixed_interval", millis + "ms");
     return Optional.of(
         ORIGIN_MILLIS % millis == 0
             ? interval
@@ -71,8 +72,8 @@ final class DateBuckets {
 
   private static ObjectNode calendar(String unit) {
     return unit.equals("second")
-        ? Json.object().put("fixed_interval", "1s")
-        : Json.object().put("calendar_interval", unit);
+        ? Dsl.object().put("fixed_interval", "1s")
+        : Dsl.object().put("calendar_interval", unit);
   }
 
   private static Map<String, String> intervalsOfParts() {

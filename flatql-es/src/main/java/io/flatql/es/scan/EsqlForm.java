@@ -113,7 +113,7 @@ final class EsqlForm {
         .withFormat(Format.ARROW)
         .withParameter("allow_partial_results", false)
         .withBody(
-            Json.object()
+            Dsl.object()
                 .put("query", statement() + " | LIMIT " + limit)
                 .set("filter", Dsl.and(scan.filter(), filter)));
   }

@@ -132,7 +132,7 @@ final class HitForm {
   }
 
   ObjectNode body(int size) {
-    ObjectNode body = Json.object().put("size", size).put("track_total_hits", false);
+    ObjectNode body = Dsl.object().put("size", size).put("track_total_hits", false);
     body.set("query", query());
     if (fromSource.isEmpty()) {
       body.put("_source", false);
@@ -234,17 +234,10 @@ final class HitForm {
     if (named.isEmpty()) {
       return scan.filter();
     }
-    ObjectNode bool = Json.object().set("must", scan.filter());
+    ObjectNode bool = Dsl.object().set("must", scan.filter());
     ArrayNode optional = bool.putArray("should");
-    named.forEach(
-        (name, query) ->
-            optional
-                .addObject()
-                .putObject("constant_score")
-                .put("_name", name)
-                .put("boost", 0)
-                .set("filter", query));
-    return Json.object().set("bool", bool);
+    named.forEach((name, query) -> optional.add(Dsl.named(name, query)));
+    return Dsl.object().set("bool", bool);
   }
 
   private Place place(Symbol symbol) {
@@ -312,7 +305,7 @@ final class HitForm {
   }
 
   private static Place ask(Set<JsonNode> option, MappedField field, String name) {
-    ObjectNode entry = Json.object().put("field", name);
+    ObjectNode entry = Dsl.object().put("field", name);
     option.add(
         field.type().sqlType().isTimestamp()
             ? entry.put("format", Place.DATE_FORMAT)

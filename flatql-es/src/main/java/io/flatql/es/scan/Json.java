@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.flatql.es.pushdown.Dsl;
 import java.util.stream.IntStream;
 
 /** Small helpers for the trees of requests. */
@@ -12,27 +13,19 @@ final class Json {
 
   private Json() {}
 
-  static ObjectNode object() {
-    return JsonNodeFactory.instance.objectNode();
-  }
-
   static ArrayNode array() {
     return JsonNodeFactory.instance.arrayNode();
   }
 
-  static JsonNode terms(String field, ArrayNode values) {
-    return object().set("terms", object().set(field, values));
-  }
-
   /** {@code {type: {"field": field}}}, as most aggregations are written. */
   static ObjectNode onField(String type, String field) {
-    return object().set(type, object().put("field", field));
+    return Dsl.object().set(type, Dsl.object().put("field", field));
   }
 
   /** A copy for the explain, with long lists shortened and marked. */
   static JsonNode shortened(JsonNode tree) {
     if (tree.isObject()) {
-      ObjectNode copy = object();
+      ObjectNode copy = Dsl.object();
       tree.properties().forEach(member -> copy.set(member.getKey(), shortened(member.getValue())));
       return copy;
     }

@@ -65,7 +65,7 @@ final class KeyRanges {
 
   private Stream<String> sample(GroupScan scan) {
     ObjectNode body =
-        Json.object()
+        Dsl.object()
             .put("size", Math.min(SAMPLE, searches.maxResultWindow()))
             .put("track_total_hits", false)
             .put("stored_fields", "_none_");
@@ -73,7 +73,7 @@ final class KeyRanges {
         body.putObject("query").putObject("function_score").put("boost_mode", "replace");
     shuffled.putObject("random_score");
     shuffled.set("query", scan.filter());
-    body.putArray("docvalue_fields").add(formatted(Json.object().put("field", key.field())));
+    body.putArray("docvalue_fields").add(formatted(Dsl.object().put("field", key.field())));
     JsonNode hits =
         searches.awaitTree(searches.send("sample of keys", searches.pinned(body))).at("/hits/hits");
     return StreamSupport.stream(hits.spliterator(), false)
@@ -85,9 +85,9 @@ final class KeyRanges {
   /** The first range also holds the documents that have no key. */
   private List<GroupScan> between(GroupScan scan, JsonNode bounds) {
     List<GroupScan> ranges = new ArrayList<>();
-    ranges.add(scan.within(Dsl.not(range(Json.object().set("gte", bounds.get(0))))));
+    ranges.add(scan.within(Dsl.not(range(Dsl.object().set("gte", bounds.get(0))))));
     for (int i = 0; i < bounds.size(); i++) {
-      ObjectNode limits = Json.object().set("gte", bounds.get(i));
+      ObjectNode limits = Dsl.object().set("gte", bounds.get(i));
       ranges.add(
           scan.within(range(bounds.has(i + 1) ? limits.set("lt", bounds.get(i + 1)) : limits)));
     }
@@ -95,7 +95,7 @@ final class KeyRanges {
   }
 
   private JsonNode range(ObjectNode limits) {
-    return Json.object().set("range", Json.object().set(key.field(), formatted(limits)));
+    return Dsl.object().set("range", Dsl.object().set(key.field(), formatted(limits)));
   }
 
   private ObjectNode formatted(ObjectNode options) {

@@ -10,6 +10,7 @@ import io.flatql.es.client.Reply;
 import io.flatql.es.client.Request;
 import io.flatql.es.mapping.ConcreteIndex;
 import io.flatql.es.pushdown.Capability;
+import io.flatql.es.pushdown.Dsl;
 import io.flatql.es.pushdown.ScanQuery;
 import io.flatql.es.schema.ResolvedTable;
 import io.flatql.planner.error.ErrorCode;
@@ -116,7 +117,7 @@ final class Searches {
   }
 
   static ObjectNode countBody(JsonNode filter) {
-    return Json.object().put("size", 0).put("track_total_hits", true).set("query", filter);
+    return Dsl.object().put("size", 0).put("track_total_hits", true).set("query", filter);
   }
 
   static long total(JsonNode reply) {

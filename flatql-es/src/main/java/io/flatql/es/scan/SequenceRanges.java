@@ -76,7 +76,7 @@ final class SequenceRanges {
   /** Matches everything from the first of the ranges to the last. */
   JsonNode spanning(List<Long> ranges) {
     ObjectNode bounds =
-        Json.object().put("gte", ranges.get(0)).put("lt", ranges.get(ranges.size() - 1) + width);
-    return Json.object().set("range", Json.object().set(Census.SEQUENCE_NUMBER, bounds));
+        Dsl.object().put("gte", ranges.get(0)).put("lt", ranges.get(ranges.size() - 1) + width);
+    return Dsl.object().set("range", Dsl.object().set(Census.SEQUENCE_NUMBER, bounds));
   }
 }

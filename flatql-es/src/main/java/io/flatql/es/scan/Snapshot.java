@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.flatql.es.client.Api;
 import io.flatql.es.client.Reply;
 import io.flatql.es.client.Request;
+import io.flatql.es.pushdown.Dsl;
 import io.flatql.es.schema.ResolvedTable;
 import java.lang.ref.WeakReference;
 import java.time.Duration;
@@ -70,7 +71,7 @@ final class Snapshot {
             .withParameter("keep_alive", FIRST_KEEP_ALIVE)
             .withParameter("allow_partial_search_results", false);
     if (indexFilter != null) {
-      request = request.withBody(Json.object().set("index_filter", indexFilter));
+      request = request.withBody(Dsl.object().set("index_filter", indexFilter));
     }
     known = searches.await(searches.send("open", request)).tree().path("id").asText();
     id = known;
@@ -104,7 +105,7 @@ final class Snapshot {
   private void renew() {
     // Searching for nothing would skip the shards, and so not renew their contexts.
     ObjectNode body =
-        Json.object()
+        Dsl.object()
             .put("size", 1)
             .put("track_total_hits", false)
             .put("stored_fields", "_none_")

@@ -1,6 +1,8 @@
 package io.flatql.es.scan;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.DoubleNode;
+import com.fasterxml.jackson.databind.node.LongNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.flatql.engine.operator.ConcatOperator;
 import io.flatql.engine.operator.LimitOperator;
@@ -121,9 +123,9 @@ final class SortedRead {
       return true;
     }
     MappedField field = scan.field(column);
-    ObjectNode options = Json.object().put("order", key.descending() ? "desc" : "asc");
+    ObjectNode options = Dsl.object().put("order", key.descending() ? "desc" : "asc");
     if (field != null && field.type() == FieldType.SCORE) {
-      return sort.add(Json.object().set("_score", options));
+      return sort.add(Dsl.object().set("_score", options));
     }
     IndexedField values =
         scan.comparableValues(column).filter(IndexedField::sortsLikeSql).orElse(null);
@@ -145,15 +147,16 @@ final class SortedRead {
       // Sorted as its own type, it can fail the search if some document lacks it.
       options.put("numeric_type", "double");
     }
-    sort.add(Json.object().set(name, options));
+    sort.add(Dsl.object().set(name, options));
     misplaced.add(values.guard());
     if (type.sqlType().isInteger()) {
       long most = type == FieldType.LONG ? Long.MAX_VALUE : Integer.MAX_VALUE;
-      oddTies.put(column, Json.terms(name, Json.array().add(most).add(-most - 1)));
+      oddTies.put(
+          column, Dsl.terms(name, List.of(LongNode.valueOf(most), LongNode.valueOf(-most - 1)), 1));
     } else if (type == FieldType.DATE_NANOS) {
-      oddTies.put(column, Json.terms(name, Json.array().add(0)));
+      oddTies.put(column, Dsl.terms(name, List.of(LongNode.valueOf(0)), 1));
     } else if (type.sqlType().isFloating() && order.indexOf(key) < order.size() - 1) {
-      oddTies.put(column, Json.terms(name, Json.array().add(-0.0)));
+      oddTies.put(column, Dsl.terms(name, List.of(DoubleNode.valueOf(-0.0)), 1));
     }
     return true;
   }

@@ -1,6 +1,7 @@
 package io.flatql.es.schema;
 
 import io.flatql.es.mapping.MappedField;
+import io.flatql.es.mapping.MappingSettings;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
@@ -11,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 final class IndexNotes {
   private final Set<String> lists = ConcurrentHashMap.newKeySet();
   private final Map<String, Long> meanBytes = new ConcurrentHashMap<>();
+  private final Set<String> checkedForLateness = ConcurrentHashMap.newKeySet();
+  private final Set<String> lateFields = ConcurrentHashMap.newKeySet();
   private volatile @Nullable UUID sampledMapping;
   private volatile boolean hasLiftedLimit;
 
@@ -41,12 +44,22 @@ final class IndexNotes {
     sampledMapping = version.digest();
   }
 
-  /** Whether a value was ignored under an {@code ignore_above} that the mapping no longer has. */
-  boolean hasLiftedLimit() {
-    return hasLiftedLimit;
-  }
-
+  /** Notes that a value was ignored under an {@code ignore_above} that the mapping has lost. */
   void markLimitLifted() {
     hasLiftedLimit = true;
+  }
+
+  Set<String> checkedForLateness() {
+    return checkedForLateness;
+  }
+
+  /** The fields that were mapped only after some documents had been written with them. */
+  Set<String> lateFields() {
+    return lateFields;
+  }
+
+  /** The settings under which the mapping describes the documents that have been seen. */
+  MappingSettings correct(MappingSettings settings) {
+    return (hasLiftedLimit ? settings.withLiftedLimit() : settings).withLateFields(lateFields);
   }
 }

@@ -45,6 +45,7 @@ final class IndexTable implements SourceTable, ResolvedTable {
   private final TableSchema schema;
   private final ColumnTypes types;
   private final ListSampler sampler;
+  private final LateFields lateFields;
   private final Set<Capability> capabilities;
   private final Map<String, TableColumn> columns = new LinkedHashMap<>();
   private final Map<SourcePredicate, TableColumn> predicates = new HashMap<>();
@@ -70,6 +71,7 @@ final class IndexTable implements SourceTable, ResolvedTable {
     this.schema = named.schema();
     this.types = currentTypes();
     this.sampler = new ListSampler(schema, session.requests());
+    this.lateFields = new LateFields(schema, session.requests());
     this.capabilities = session.capabilities(schema);
     this.isConfirmed = named.isFresh();
     if (!isConfirmed && (schema.isSmall() || schema.isMock())) {
@@ -151,11 +153,13 @@ final class IndexTable implements SourceTable, ResolvedTable {
       isScanned = true;
       timeFilters.add(Objects.requireNonNullElse(query.timeFilter(), Dsl.ALL));
       startCheck(Items.map(request.columns().values(), TableColumn::name));
-      List<ConcreteIndex> unsampled = sampler.unsampled();
-      if (!unsampled.isEmpty()) {
+      List<ConcreteIndex> unsampled = sampler.unsampled(schema.indices());
+      if (!unsampled.isEmpty()
+          || schema.indices().stream()
+              .anyMatch(index -> !lateFields.unchecked(index, columns.keySet()).isEmpty())) {
         toSample.computeIfAbsent(
             Optional.ofNullable(query.timeFilter()),
-            filter -> sampler.unsampledWithin(filter.orElse(null)));
+            filter -> sampler.indicesWithin(filter.orElse(null)));
       }
       // A first sample is worth waiting for; a later one seldom finds more.
       if (unsampled.size() == schema.indices().size()) {
@@ -243,7 +247,7 @@ final class IndexTable implements SourceTable, ResolvedTable {
     isConfirmed = true;
     if (!isScanned) {
       isScanned = true;
-      toSample.put(Optional.empty(), sampler::unsampled);
+      toSample.put(Optional.empty(), schema::indices);
     }
     finishSampling();
   }
@@ -300,11 +304,15 @@ final class IndexTable implements SourceTable, ResolvedTable {
   }
 
   private void finishSampling() {
-    toSample.values().forEach(indices -> sampler.sample(indices.get()));
+    for (Supplier<List<ConcreteIndex>> pending : toSample.values()) {
+      List<ConcreteIndex> indices = pending.get();
+      sampler.sample(sampler.unsampled(indices));
+      lateFields.check(indices, columns.keySet());
+    }
     toSample.replaceAll((filter, indices) -> List::of);
-    if (schema.missesLiftedLimit()) {
+    if (schema.isContradicted()) {
       named.reload();
-      throw replan("Some values of " + name() + " were ignored under an earlier mapping");
+      throw replan("Some values of " + name() + " were left unindexed by an earlier mapping");
     }
     Optional<String> changed = toSample.isEmpty() ? Optional.empty() : changedColumn();
     if (changed.isPresent()) {

@@ -54,7 +54,7 @@ final class LiftedLimits {
   }
 
   /** The fields that could have a limit and have none. */
-  static Set<String> unlimitedFields(IndexMapping mapping) {
+  private static Set<String> unlimitedFields(IndexMapping mapping) {
     Set<String> names = new HashSet<>();
     addUnlimited(mapping.listed().values(), names);
     return names;

@@ -44,16 +44,16 @@ final class ListSampler {
     this.requests = requests;
   }
 
-  List<ConcreteIndex> unsampled() {
-    return schema.indices().stream()
+  List<ConcreteIndex> unsampled(List<ConcreteIndex> indices) {
+    return indices.stream()
         .filter(index -> !schema.notes(index).isSampled(schema.version(index)))
         .toList();
   }
 
-  /** Starts to ask which unsampled indices a time filter leaves. The supplier waits for them. */
-  Supplier<List<ConcreteIndex>> unsampledWithin(@Nullable JsonNode timeFilter) {
+  /** Starts to ask which indices a time filter leaves. The supplier waits for them. */
+  Supplier<List<ConcreteIndex>> indicesWithin(@Nullable JsonNode timeFilter) {
     if (timeFilter == null || schema.indices().size() == 1 || schema.isMock()) {
-      return this::unsampled;
+      return schema::indices;
     }
     CompletableFuture<Reply> reply =
         requests.send(
@@ -67,7 +67,7 @@ final class ListSampler {
       } catch (ClusterException e) {
         return List.of();
       }
-      return unsampled().stream().filter(index -> left.contains(index.name())).toList();
+      return schema.indices().stream().filter(index -> left.contains(index.name())).toList();
     };
   }
 
@@ -87,7 +87,7 @@ final class ListSampler {
     }
     liftedLimits.finish();
     // A table that is still empty has shown nothing.
-    if (documents > 0 || unsampled().size() < schema.indices().size()) {
+    if (documents > 0 || unsampled(schema.indices()).size() < schema.indices().size()) {
       indices.forEach(index -> schema.notes(index).markSampled(schema.version(index)));
     }
   }

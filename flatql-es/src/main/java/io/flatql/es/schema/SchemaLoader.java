@@ -205,13 +205,13 @@ final class SchemaLoader {
 
     private void add(String name, JsonNode index) {
       IndexVersion version = IndexVersion.of(index);
-      MappingSettings settings = MappingSettings.of(version.settings());
-      boolean hasLiftedLimit =
-          cache.notes(version.settings().getOrDefault("index.uuid", name)).hasLiftedLimit();
+      MappingSettings settings =
+          cache
+              .notes(version.settings().getOrDefault("index.uuid", name))
+              .correct(MappingSettings.of(version.settings()));
       IndexMapping mapping =
           mappings.computeIfAbsent(
-              new Definition(
-                  version.digest(), hasLiftedLimit ? settings.withLiftedLimit() : settings),
+              new Definition(version.digest(), settings),
               definition ->
                   IndexMapping.parse(index.path("mappings"), definition.settings, fields));
       list.add(ConcreteIndex.of(name, version.settings(), mapping));

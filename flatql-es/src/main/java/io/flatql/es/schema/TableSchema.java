@@ -84,13 +84,14 @@ final class TableSchema {
     return Objects.requireNonNull(versions.get(index.name()));
   }
 
-  /** Whether a limit was found to have been lifted since these fields were read. */
-  boolean missesLiftedLimit() {
+  /** Whether documents have shown something, since these fields were read, that changes them. */
+  boolean isContradicted() {
     return indices.stream()
         .anyMatch(
             index ->
-                notes(index).hasLiftedLimit()
-                    && !LiftedLimits.unlimitedFields(index.mapping()).isEmpty());
+                !notes(index)
+                    .correct(index.mapping().settings())
+                    .equals(index.mapping().settings()));
   }
 
   IndexNotes notes(ConcreteIndex index) {
