@@ -35,6 +35,11 @@
       <artifactId>flatql-export</artifactId>
     </dependency>
     <dependency>
+      <groupId>io.flatql</groupId>
+      <artifactId>flatql-cli</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>
     </dependency>

@@ -87,9 +87,52 @@ class BulkReadTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"address", "folded", "_id", "parts"})
-  void otherColumnsAreReadAsHits(String column) {
-    assertThat(esqlPages(checked("SELECT id, " + column + " FROM bulk_typed"))).isZero();
+  @ValueSource(strings = {"id, address", "id, folded, dynamic, filled", "id, parts", "*"})
+  void otherColumnsComeAsPagesOfSource(String columns) {
+    Explain explain =
+        checked(
+            "SELECT "
+                + columns
+                + " FROM bulk_typed WHERE dynamic <> 'dynamic 7' OR dynamic IS NULL");
+    assertThat(explain.toString()).contains("KEEP _source");
+    assertThat(hitPages(explain)).isZero();
+  }
+
+  @Test
+  void metadataAndSmallPartsOfLargeDocumentsAreReadAsHits() {
+    assertThat(esqlPages(checked("SELECT id, _id FROM bulk_typed"))).isZero();
+    CLUSTER.createIndex(SCRATCH, "{}");
+    CLUSTER.load(
+        SCRATCH, documents(ROWS, id -> Map.of("tags", List.of(id, 1), "body", "x".repeat(900))));
+    assertThat(esqlPages(checked("SELECT tags FROM bulk_scratch"))).isZero();
+  }
+
+  @Test
+  void aRareArrayInAPageOfSourceMakesItsColumnAList() {
+    CLUSTER.createIndex(
+        SCRATCH, "{\"mappings\": {\"properties\": {\"words\": {\"type\": \"text\"}}}}");
+    CLUSTER.load(
+        SCRATCH, documents(ROWS, id -> Map.of("words", id == 900 ? List.of("b", "a") : "w" + id)));
+    QueryResult result = flatql.query("SELECT words FROM bulk_scratch");
+    assertThat(result.rows())
+        .hasSize(ROWS)
+        .extracting(row -> row.get(0))
+        .contains(List.of("b", "a"), List.of("w7"));
+    assertThat(esqlPages(result.explain())).isPositive();
+  }
+
+  @Test
+  void anIndexThatIsOnlyAddedToIsCheckedByCounts() {
+    CLUSTER.createIndex(SCRATCH, "{}");
+    int rows = 6_000;
+    CLUSTER.load(SCRATCH, documents(rows, id -> Map.of("_id", "" + id, "id", id)));
+    assertThat(
+            readAround(rows, () -> CLUSTER.load(SCRATCH, "{\"_id\": \"new\", \"id\": -1}"))
+                .toString())
+        .doesNotContain("histogram");
+    CLUSTER.request("DELETE", "/bulk_scratch/_doc/new");
+    CLUSTER.load(SCRATCH, "{\"_id\": \"7\", \"id\": 7}");
+    assertThat(readAround(rows, () -> {}).toString()).contains("histogram");
   }
 
   @Test
@@ -102,6 +145,26 @@ class BulkReadTest {
     assertThat(esqlPages(checked("SELECT id FROM \"bulk_scratch*\""))).isPositive();
     assertThat(esqlPages(checked("SELECT id, extra FROM \"bulk_scratch*\""))).isPositive();
     checked("SELECT id, code FROM \"bulk_scratch*\"");
+  }
+
+  @Test
+  void aPatternOfManyShardsIsReadAnIndexAtATime() {
+    List<String> days = IntStream.range(0, 5).mapToObj(day -> "bulk_day-" + day).toList();
+    for (int day = 0; day < days.size(); day++) {
+      int number = day;
+      CLUSTER.createIndex(
+          days.get(day), "{\"settings\": {\"number_of_shards\": %d}}".formatted(day == 4 ? 30 : 2));
+      CLUSTER.load(
+          days.get(day), documents(day < 2 ? ROWS : 30, id -> Map.of("id", id, "day", number)));
+    }
+    try {
+      Explain all = checked("SELECT day, id FROM \"bulk_day-*\"");
+      assertThat(esqlPages(all)).isGreaterThan(ROWS / BATCH_ROWS / 2);
+      assertThat(hitPages(all)).isEqualTo(1);
+      assertThat(hitPages(checked("SELECT id FROM \"bulk_day-*\" WHERE day = 1"))).isZero();
+    } finally {
+      days.forEach(CLUSTER::deleteIndex);
+    }
   }
 
   @Test

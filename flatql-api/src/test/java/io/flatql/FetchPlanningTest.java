@@ -85,6 +85,25 @@ class FetchPlanningTest {
   }
 
   @Test
+  void aRecursionThatKeysCannotNarrowReadsItsTableOnceMore() {
+    Explain explain =
+        run(
+            "WITH RECURSIVE r AS (SELECT 1 AS node UNION ALL SELECT a.id FROM r JOIN plan_sales a ON a.id // 2 = r.node) FROM r");
+    assertThat(explain.fetch("a").rows()).isEqualTo(2 * SALES);
+  }
+
+  @Test
+  void groupsOfSeveralKeysComeFromTheClusterUnlessTheyAreNearlyAsManyAsTheRows() {
+
+    Explain some =
+        run("SELECT \"at\", shop, count(*) FROM plan_sales a WHERE shop < 5 GROUP BY ALL");
+    assertThat(some.fetch("a").rows()).isEqualTo(15);
+    assertThat(some.toString()).contains("composite");
+    assertThat(run("SELECT shop, code, count(*) FROM plan_sales a GROUP BY ALL").fetch("a").notes())
+        .contains("the groups were so many that the rows cost less to fetch");
+  }
+
+  @Test
   void aSideWithNoKeysMeansNoSearchOfTheOther() {
     assertThat(run("SELECT a.id" + JOIN + " WHERE s.city = 'nowhere'").fetch("a").requests())
         .allSatisfy(request -> assertThat(request.body()).contains("\"size\" : 0"));

@@ -42,7 +42,10 @@ class GeneratedStatementsTest {
           "\"date_histogram\"",
           "\"random_score\"",
           "\"docvalue_fields\"",
-          "POST /_query",
+          "\"composite\"",
+          "the rows cost less to fetch",
+          "| EVAL ",
+          "| KEEP _source",
           "computed once");
 
   private final TestCluster cluster = TestCluster.shared();

@@ -29,7 +29,7 @@ public final class StatementGenerator {
         switch (dice.below(13)) {
           case 0 -> setOperation();
           case 1 -> reusedCte();
-          case 2 -> select(joinOnFewSharedKeys(), 0);
+          case 2 -> dice.oneIn(2) ? select(joinOnFewSharedKeys(), 0) : groupsOfBands();
           default -> select(from(1), 1);
         };
     boolean ordered = dice.oneIn(3);
@@ -105,6 +105,16 @@ public final class StatementGenerator {
     String order = " ORDER BY %1$s * 7 %% 11, %1$s LIMIT %2$d".formatted(id, 1 + dice.below(5));
     return query(
         "SELECT ", table.columns(), " FROM " + table.sql() + where(scope(table), 0) + order);
+  }
+
+  /** More groups than a first request asks for, with several rows in each. */
+  private Rows groupsOfBands() {
+    Term band = new Term("t" + aliases + ".band", ValueKind.INTEGER);
+    Rows table = table();
+    return query(
+        "SELECT ",
+        List.of(band, aggregate(scope(table), false)),
+        " FROM " + table.sql() + " GROUP BY " + band);
   }
 
   private Rows joinOnFewSharedKeys() {

@@ -1,5 +1,6 @@
 package io.flatql.benchmarks.data;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.flatql.benchmarks.data.ShopOptions.Variant;
@@ -59,16 +60,21 @@ public final class DataLoader {
     return options.has(Variant.DYNAMIC_MAPPINGS) ? definition.without("mappings") : definition;
   }
 
-  /** The mark is set last, so that an interrupted load is done again. */
   private void load(GeneratedTable table, ObjectNode definition, String options) {
-    String mapping = "/" + table.name() + "/_mapping";
-    String loaded =
-        cluster.request("GET", mapping + "?ignore_unavailable=true").findPath(MARK).asText();
-    if (!loaded.equals(options)) {
-      table.loadInto(cluster, definition);
-      ObjectNode mark = JsonNodeFactory.instance.objectNode();
-      mark.putObject("_meta").put(MARK, options);
-      cluster.request("PUT", mapping, mark.toString());
+    loadOnce(table.name(), options, () -> table.loadInto(cluster, definition));
+  }
+
+  /**
+   * Fills an index unless it bears the mark, which is set last, so that a broken load is redone.
+   */
+  public void loadOnce(String index, String mark, Runnable load) {
+    String mapping = "/" + index + "/_mapping";
+    JsonNode found = cluster.request("GET", mapping + "?ignore_unavailable=true").findPath(MARK);
+    if (!found.asText().equals(mark)) {
+      load.run();
+      ObjectNode meta = JsonNodeFactory.instance.objectNode();
+      meta.putObject("_meta").put(MARK, mark);
+      cluster.request("PUT", mapping, meta.toString());
     }
   }
 }

@@ -1,7 +1,7 @@
 package io.flatql.benchmarks.engine;
 
+import io.flatql.benchmarks.measure.Digest;
 import java.sql.SQLException;
-import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
@@ -13,6 +13,7 @@ import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.TearDown;
 import org.openjdk.jmh.annotations.Warmup;
 
 /** The engine beside DuckDB: the same statements on a million in-memory rows, on one thread. */
@@ -27,23 +28,28 @@ import org.openjdk.jmh.annotations.Warmup;
 public class EngineBenchmark {
   @Param public Workload workload = Workload.HASH_JOIN;
 
-  /** A time means nothing unless the answer is right. */
+  private final FlatQLTables flatql = new FlatQLTables(Workload.TABLES);
+  private final DuckDbTables duckDb = new DuckDbTables(Workload.TABLES);
+
+  public EngineBenchmark() throws SQLException {}
+
   @Setup
-  public void compareAnswers(FlatQLTables flatql, DuckDbTables duckDb) throws SQLException {
-    List<String> ours = flatql(flatql);
-    List<String> theirs = duckDb(duckDb);
-    if (!ours.equals(theirs)) {
-      throw new IllegalStateException(workload + " gives " + ours + ", but in DuckDB " + theirs);
-    }
+  public void compareAnswers() throws SQLException {
+    flatql().requireSame(duckDb(), workload.name());
+  }
+
+  @TearDown
+  public void close() throws SQLException {
+    duckDb.close();
   }
 
   @Benchmark
-  public List<String> flatql(FlatQLTables tables) {
-    return tables.run(workload);
+  public Digest flatql() {
+    return flatql.run(workload.sql());
   }
 
   @Benchmark
-  public List<String> duckDb(DuckDbTables tables) throws SQLException {
-    return tables.run(workload);
+  public Digest duckDb() throws SQLException {
+    return duckDb.run(workload.sql());
   }
 }

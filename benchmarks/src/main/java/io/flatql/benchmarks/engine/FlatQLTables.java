@@ -1,5 +1,6 @@
 package io.flatql.benchmarks.engine;
 
+import io.flatql.benchmarks.measure.Digest;
 import io.flatql.engine.context.Cancellation;
 import io.flatql.engine.context.ExecutionOptions;
 import io.flatql.engine.memory.MemoryBudget;
@@ -9,26 +10,22 @@ import io.flatql.engine.statement.RunningStatement;
 import io.flatql.engine.statement.StatementRequest;
 import io.flatql.engine.vector.Batch;
 import io.flatql.planner.bind.Parameters;
-import io.flatql.planner.collect.Items;
 import io.flatql.planner.parser.SqlParser;
 import io.flatql.planner.type.StructType;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
-import org.openjdk.jmh.annotations.Scope;
-import org.openjdk.jmh.annotations.Setup;
-import org.openjdk.jmh.annotations.State;
 
-/** The workloads' tables in FlatQL's in-memory source. */
-@State(Scope.Benchmark)
-public class FlatQLTables {
+/** Tables in FlatQL's in-memory source. */
+public final class FlatQLTables {
   private final List<MemoryTable> tables = new ArrayList<>();
 
-  @Setup
-  public void load() {
-    Workload.TABLES.forEach(
+  /** Makes each table from its statement. */
+  public FlatQLTables(Map<String, String> statements) {
+    statements.forEach(
         (name, sql) -> {
           try (RunningStatement statement = start(sql)) {
             List<Batch> batches =
@@ -38,13 +35,15 @@ public class FlatQLTables {
         });
   }
 
-  /** The workload's one row, as text. */
-  List<String> run(Workload workload) {
-    try (RunningStatement statement = start(workload.sql())) {
-      return Items.map(
-          Objects.requireNonNull(statement.next()).columns(),
-          column -> String.valueOf(column.get(0)));
+  /** Runs a statement that gives one row. */
+  public Digest run(String sql) {
+    Digest digest = new Digest();
+    try (RunningStatement statement = start(sql)) {
+      Objects.requireNonNull(statement.next())
+          .columns()
+          .forEach(column -> digest.add(column.get(0)));
     }
+    return digest;
   }
 
   private RunningStatement start(String sql) {

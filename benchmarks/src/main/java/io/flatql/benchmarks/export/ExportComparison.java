@@ -2,9 +2,10 @@ package io.flatql.benchmarks.export;
 
 import io.flatql.benchmarks.data.DataLoader;
 import io.flatql.benchmarks.data.ShopOptions;
+import io.flatql.benchmarks.measure.Jvm;
 import io.flatql.testkit.TestCluster;
 import java.io.IOException;
-import java.nio.file.Path;
+import java.util.List;
 
 /** Loads the shop, and runs {@link ExportRuns} in a JVM with a heap of 256 MB. */
 public final class ExportComparison {
@@ -21,15 +22,13 @@ public final class ExportComparison {
     try (TestCluster cluster = TestCluster.shared()) {
       new DataLoader(cluster).loadOrdersAndCustomers(ShopOptions.DEFAULT.withOrders(orders));
       status =
-          new ProcessBuilder(
-                  Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                  "-Xmx256m",
-                  "-Dflatql.test.url=" + cluster.url(),
-                  "-classpath",
-                  System.getProperty("java.class.path"),
-                  ExportRuns.class.getName(),
-                  Integer.toString(orders),
-                  Integer.toString(runs))
+          Jvm.with(
+                  List.of(
+                      "-Xmx256m",
+                      "-Dflatql.test.url=" + cluster.url(),
+                      ExportRuns.class.getName(),
+                      Integer.toString(orders),
+                      Integer.toString(runs)))
               .inheritIO()
               .start()
               .waitFor();

@@ -2,13 +2,12 @@ package io.flatql.benchmarks.memory;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.flatql.benchmarks.measure.Jvm;
+import io.flatql.benchmarks.measure.Options;
 import io.flatql.testkit.TestCluster;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 
 /**
@@ -56,21 +55,15 @@ public final class SmallHeap {
 
   /** Prints the figures, and throws if an answer is wrong. */
   public static void main(String[] arguments) throws IOException, InterruptedException {
-    Map<String, String> options =
-        new HashMap<>(Map.of("rows", "1000000", "source", "index", "threads", "1", "ample", "4g"));
-    for (String argument : arguments) {
-      String[] pair = argument.split("=", 2);
-      if (pair.length < 2 || options.replace(pair[0], pair[1]) == null) {
-        throw new IllegalArgumentException("Expected one of " + options + ", not " + argument);
-      }
-    }
+    Options options = new Options(arguments, "rows", "source", "threads", "ample");
     WideTable table =
-        new WideTable(Integer.parseInt(options.get("rows")), "index".equals(options.get("source")));
-    int threads = Integer.parseInt(options.get("threads"));
+        new WideTable(
+            options.number("rows", 1_000_000), options.text("source", "index").equals("index"));
+    int threads = options.number("threads", 1);
     List<Figures> spilled = measure(table, SMALL, threads, List.of(LargeStatement.values()));
     System.out.println("With a heap of " + SMALL);
     spilled.forEach(System.out::println);
-    String ample = options.getOrDefault("ample", "");
+    String ample = options.text("ample", "4g");
     if (!ample.equals("none")) {
       List<Figures> held = measure(table, ample, threads, List.of(LargeStatement.values()));
       System.out.println("With a heap of " + ample);
@@ -88,17 +81,17 @@ public final class SmallHeap {
       WideTable table, String heap, int threads, List<LargeStatement> statements)
       throws IOException, InterruptedException {
     List<String> command = new ArrayList<>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+
     command.addAll(
         List.of("-Xmx" + heap, "-XX:MaxDirectMemorySize=" + heap, "-XX:+ExitOnOutOfMemoryError"));
     if (table.indexed()) {
       table.load(TestCluster.shared());
       command.add("-Dflatql.test.url=" + TestCluster.shared().url());
     }
-    command.addAll(List.of("-cp", System.getProperty("java.class.path"), Trial.class.getName()));
+    command.add(Trial.class.getName());
     Stream.concat(Stream.of(table.rows(), table.indexed(), threads), statements.stream())
         .forEach(argument -> command.add(argument.toString()));
-    Process trial = new ProcessBuilder(command).redirectErrorStream(true).start();
+    Process trial = Jvm.with(command).redirectErrorStream(true).start();
     String output = new String(trial.getInputStream().readAllBytes(), UTF_8);
     if (trial.waitFor() != 0) {
       throw new IllegalStateException("With a heap of " + heap + ":\n" + output);

@@ -3,6 +3,9 @@ package io.flatql.benchmarks.peers;
 import io.flatql.benchmarks.data.DataLoader;
 import io.flatql.benchmarks.data.Shop;
 import io.flatql.benchmarks.data.ShopOptions;
+import io.flatql.benchmarks.measure.Digest;
+import io.flatql.benchmarks.measure.Options;
+import io.flatql.benchmarks.measure.Runs;
 import io.flatql.testkit.TestCluster;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,8 +16,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.Callable;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -23,38 +26,45 @@ import java.util.stream.Stream;
  */
 public final class Comparison {
   private static final double TPCH_SCALE = 0.1;
+  private static final Duration WARM_UP_TURN = Duration.ofSeconds(1);
 
-  private final Map<String, String> options;
+  private final Options options;
   private final TestCluster cluster;
-  private final List<String> disagreements = new ArrayList<>();
 
-  private Comparison(Map<String, String> options, TestCluster cluster) {
+  private Comparison(Options options, TestCluster cluster) {
     this.options = options;
     this.cluster = cluster;
   }
 
-  /** Takes options as {@code name=value}, and exits with 1 if any answers differ. */
+  /** Throws if any answers differ. */
   public static void main(String[] arguments) throws Exception {
-    Map<String, String> options =
-        Stream.of(arguments)
-            .map(argument -> argument.split("=", 2))
-            .collect(Collectors.toMap(pair -> pair[0], pair -> pair[pair.length - 1]));
-    List<String> disagreements;
+    Options options =
+        new Options(
+            arguments,
+            "trino",
+            "only",
+            "without",
+            "millis",
+            "runs",
+            "orders",
+            "shards",
+            "writing",
+            "chart",
+            "warm",
+            "NUMERIC_KEYS",
+            "SKEWED_KEYS",
+            "DYNAMIC_MAPPINGS");
     try (TestCluster cluster = TestCluster.shared()) {
-      Comparison comparison = new Comparison(options, cluster);
-      comparison.run();
-      disagreements = comparison.disagreements;
+      new Comparison(options, cluster).run();
     }
-    disagreements.forEach(System.out::println);
-    System.exit(disagreements.isEmpty() ? 0 : 1);
   }
 
   private void run() throws Exception {
     ShopOptions data = shopOptions();
     Fields fields = new Fields(data);
     List<Contender> engines = new ArrayList<>(List.of(Contender.flatql(cluster.client())));
-    if (options.containsKey("trino")) {
-      engines.add(Contender.trino(DriverManager.getConnection(options.get("trino"))));
+    if (options.has("trino")) {
+      engines.add(Contender.trino(DriverManager.getConnection(options.text("trino", ""))));
     }
     List<Workload> onShop = chosen(Workload.of(new Shop(data), fields));
     if (!onShop.isEmpty()) {
@@ -65,12 +75,12 @@ public final class Comparison {
               Contender.esql(cluster),
               HandTuned.contender(cluster, shop, fields),
               TypedScroll.contender(cluster.client())));
-      all.removeIf(contender -> contender.name().matches(options.getOrDefault("without", "")));
+      all.removeIf(contender -> contender.name().matches(options.text("without", "")));
       System.out.println(data);
-      try (LiveWriter unused = options.containsKey("writing") ? new LiveWriter(cluster) : null) {
+      try (LiveWriter unused = options.has("writing") ? new LiveWriter(cluster) : null) {
         Report report = compare(onShop, all);
-        if (options.containsKey("chart")) {
-          Files.writeString(Path.of(options.get("chart")), report.chart());
+        if (options.has("chart")) {
+          Files.writeString(Path.of(options.text("chart", "")), report.chart());
         }
       }
     }
@@ -84,10 +94,13 @@ public final class Comparison {
   private Report compare(List<Workload> workloads, List<Contender> contenders) throws Exception {
     cluster.request(
         "PUT",
-        "/orders*,customers*,products*,rates*," + DataLoader.TPCH_PREFIX + "*/_settings",
+        "/orders*,customers*,products*,rates*,"
+            + DataLoader.TPCH_PREFIX
+            + "*/_settings?allow_no_indices=true",
         "{\"index.requests.cache.enable\":false}");
-    Duration time = Duration.ofMillis(Long.parseLong(options.getOrDefault("millis", "2000")));
-    int leastRuns = Integer.parseInt(options.getOrDefault("runs", "3"));
+    Duration time = Duration.ofMillis(options.number("millis", 2000));
+    int leastRuns = options.number("runs", 3);
+    warmUp(workloads, contenders);
     Report report = new Report(contenders.stream().map(Contender::name).toList());
     System.out.println(report.header());
     for (Workload workload : workloads) {
@@ -105,34 +118,41 @@ public final class Comparison {
     return report;
   }
 
-  private void checkAnswers(Workload workload, Map<String, Measurement> measured) {
+  /** On few cores, a new node and a new client take a minute or more to compile what they run. */
+  private void warmUp(List<Workload> workloads, List<Contender> contenders) throws Exception {
+    List<Callable<Digest>> runs = new ArrayList<>();
+    for (Workload workload : workloads) {
+      contenders.stream()
+          .filter(contender -> Set.of(Contender.FLATQL, HandTuned.NAME).contains(contender.name()))
+          .forEach(contender -> contender.runs().apply(workload).ifPresent(runs::add));
+    }
+    long end = System.nanoTime() + Duration.ofSeconds(options.number("warm", 90)).toNanos();
+    for (int i = 0; System.nanoTime() < end; i++) {
+      Runs.of(runs.get(i % runs.size()), WARM_UP_TURN, 1);
+    }
+  }
+
+  private static void checkAnswers(Workload workload, Map<String, Measurement> measured) {
     Digest ours = measured.values().iterator().next().answer();
     measured.forEach(
-        (contender, theirs) -> {
-          if (!ours.agreesWith(theirs.answer())) {
-            disagreements.add(
-                "%s: FlatQL gives %s, but %s gives %s"
-                    .formatted(workload.name(), ours, contender, theirs.answer()));
-          }
-        });
+        (contender, theirs) ->
+            theirs.answer().requireSame(ours, workload.name() + " by " + contender));
   }
 
   private List<Workload> chosen(List<Workload> workloads) {
     return workloads.stream()
-        .filter(workload -> workload.name().matches(options.getOrDefault("only", ".*")))
+        .filter(workload -> workload.name().matches(options.text("only", ".*")))
         .toList();
   }
 
   private ShopOptions shopOptions() {
     ShopOptions defaults = ShopOptions.DEFAULT;
     return defaults
-        .withOrders(
-            Integer.parseInt(options.getOrDefault("orders", String.valueOf(defaults.orders()))))
-        .withShards(
-            Integer.parseInt(options.getOrDefault("shards", String.valueOf(defaults.shards()))))
+        .withOrders(options.number("orders", defaults.orders()))
+        .withShards(options.number("shards", defaults.shards()))
         .withVariants(
             Stream.of(ShopOptions.Variant.values())
-                .filter(variant -> options.containsKey(variant.name()))
+                .filter(variant -> options.has(variant.name()))
                 .toArray(ShopOptions.Variant[]::new));
   }
 }

@@ -3,6 +3,7 @@ package io.flatql.benchmarks.peers;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import io.flatql.benchmarks.data.Shop;
+import io.flatql.benchmarks.measure.Digest;
 import io.flatql.testkit.TestCluster;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -18,6 +19,8 @@ import java.util.stream.Stream;
  * checks.
  */
 final class HandTuned {
+  static final String NAME = "by hand";
+
   private static final int MOST_HITS = 10_000;
 
   private final TestCluster cluster;
@@ -39,7 +42,7 @@ final class HandTuned {
             Workload.TOP_OF_JOIN, tuned::topOfJoin,
             Workload.FEW_GROUPS, tuned::fewGroups,
             Workload.JOIN_THEN_GROUP, tuned::joinThenGroup);
-    return new Contender("by hand", workload -> Optional.ofNullable(runs.get(workload.name())));
+    return new Contender(NAME, workload -> Optional.ofNullable(runs.get(workload.name())));
   }
 
   private Digest pointLookup() {

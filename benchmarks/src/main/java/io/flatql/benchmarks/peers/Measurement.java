@@ -1,10 +1,10 @@
 package io.flatql.benchmarks.peers;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.flatql.benchmarks.measure.Digest;
+import io.flatql.benchmarks.measure.Runs;
 import io.flatql.testkit.TestCluster;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
@@ -34,35 +34,19 @@ record Measurement(double millis, double bytes, double clusterMillis, Digest ans
    */
   static Measurement of(Callable<Digest> run, TestCluster cluster, Duration time, int leastRuns)
       throws Exception {
-    int warmUps = timeRuns(run, time, 1).millis().size();
+    int warmUps = Runs.of(run, time, 1).millis().size();
     if (warmUps >= RUNS_OF_A_SHORT_WORKLOAD) {
-      timeRuns(run, time.multipliedBy(LONGER_WARM_UP), 1);
+      Runs.of(run, time.multipliedBy(LONGER_WARM_UP), 1);
     }
     Counters before = Counters.of(cluster);
-    Runs runs = timeRuns(run, time, leastRuns);
+    Runs runs = Runs.of(run, time, leastRuns);
     Counters after = Counters.of(cluster);
     int count = runs.millis().size();
     return new Measurement(
-        runs.millis().stream().sorted().toList().get(count / 2),
+        runs.median(),
         (double) (after.bytes() - before.bytes()) / count,
         (double) (after.cpuMillis() - before.cpuMillis()) / count,
         runs.answer());
-  }
-
-  private record Runs(List<Double> millis, Digest answer) {}
-
-  private static Runs timeRuns(Callable<Digest> run, Duration time, int leastRuns)
-      throws Exception {
-    List<Double> millis = new ArrayList<>();
-    long end = System.nanoTime() + time.toNanos();
-    while (true) {
-      long start = System.nanoTime();
-      Digest answer = run.call();
-      millis.add((System.nanoTime() - start) / 1e6);
-      if (millis.size() >= leastRuns && System.nanoTime() > end) {
-        return new Runs(millis, answer);
-      }
-    }
   }
 
   private record Counters(long bytes, long cpuMillis) {

@@ -1,9 +1,9 @@
 package io.flatql.benchmarks.peers;
 
-import java.util.Collections;
+import io.flatql.benchmarks.measure.Markdown;
+import io.flatql.planner.collect.Items;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -25,17 +25,13 @@ final class Report {
   }
 
   String header() {
-    List<String> names =
-        Stream.concat(
-                Stream.of("Workload"), contenders.stream().map(name -> name.replace("|", "\\|")))
-            .toList();
-    return line(names) + "\n" + line(Collections.nCopies(names.size(), "---"));
+    return Markdown.header(Items.concat(List.of("Workload"), contenders));
   }
 
   /** Adds a workload's measurements, and returns its line. */
   String add(String workload, Map<String, Measurement> measured) {
     rows.put(workload, measured);
-    return line(
+    return Markdown.line(
         Stream.concat(Stream.of(workload), contenders.stream().map(name -> cell(name, measured)))
             .toList());
   }
@@ -53,7 +49,7 @@ final class Report {
             .map(
                 mean ->
                     mean.isPresent() ? "**%.1fx**".formatted(Math.exp(mean.getAsDouble())) : "");
-    return line(Stream.concat(Stream.of("Geometric mean", ""), means).toList());
+    return Markdown.line(Stream.concat(Stream.of("Geometric mean", ""), means).toList());
   }
 
   /** Wall times as bars on a logarithmic scale from 0.1 ms. */
@@ -75,7 +71,7 @@ final class Report {
                     LABEL_WIDTH + width + 5,
                     top + BAR_HEIGHT - 3,
                     bar.getKey(),
-                    figure(bar.getValue().millis())));
+                    Markdown.figure(bar.getValue().millis())));
         top += BAR_HEIGHT;
       }
       top += BAR_HEIGHT;
@@ -92,22 +88,14 @@ final class Report {
     String times = name.equals(contenders.get(0)) ? "" : " **%.1fx**".formatted(ratio(name, row));
     return "%s%s (%s kB, %s)"
         .formatted(
-            figure(measured.millis()),
+            Markdown.figure(measured.millis()),
             times,
-            figure(measured.bytes() / 1000),
-            figure(measured.clusterMillis()));
+            Markdown.figure(measured.bytes() / 1000),
+            Markdown.figure(measured.clusterMillis()));
   }
 
   private double ratio(String name, Map<String, Measurement> row) {
     return Objects.requireNonNull(row.get(name)).millis()
         / Objects.requireNonNull(row.get(contenders.get(0))).millis();
-  }
-
-  private static String figure(double value) {
-    return String.format(Locale.ROOT, value < 10 ? "%.1f" : "%,.0f", value);
-  }
-
-  private static String line(List<String> cells) {
-    return "| " + String.join(" | ", cells) + " |";
   }
 }

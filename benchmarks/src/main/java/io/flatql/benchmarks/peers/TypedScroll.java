@@ -4,6 +4,7 @@ import co.elastic.clients.elasticsearch.ElasticsearchClient;
 import co.elastic.clients.elasticsearch.core.search.Hit;
 import co.elastic.clients.elasticsearch.core.search.ResponseBody;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.flatql.benchmarks.measure.Digest;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;

@@ -31,12 +31,11 @@ final class ParquetBatchWriter implements BatchWriter {
 
   private static final int MOST_ROWS_BETWEEN_CHECKS = 500;
 
-  private final Path file;
   private final Records records;
   private final ParquetWriter<Records> writer;
 
   ParquetBatchWriter(Path file, Schema schema) throws IOException {
-    this.file = file;
+
     records = new Records(ParquetSchema.of(schema));
     writer =
         new Builder(file, records)
@@ -60,7 +59,6 @@ final class ParquetBatchWriter implements BatchWriter {
   @Override
   public void close() throws IOException {
     writer.close();
-    ParquetFooter.correctIntervals(file, records.schema);
   }
 
   /** Is its own record: each write takes the next row of the batch, so no row is an object. */

@@ -9,6 +9,7 @@ import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.FLOAT;
 import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.INT32;
 import static org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName.INT64;
 
+import io.flatql.Interval;
 import java.sql.Struct;
 import java.util.List;
 import org.apache.arrow.vector.types.pojo.ArrowType;
@@ -28,7 +29,7 @@ final class ParquetSchema {
   static final int INT32_DIGITS = 9;
   static final int INT64_DIGITS = 18;
   static final int WIDE_DECIMAL_BYTES = 16;
-  static final int INTERVAL_BYTES = 12;
+  static final List<String> INTERVAL_PARTS = List.of("months", "days", "micros");
 
   private ParquetSchema() {}
 
@@ -45,8 +46,18 @@ final class ParquetSchema {
       case List ->
           Types.optionalList().element(type(LIST_ELEMENT, field.getChildren().get(0))).named(name);
       case Struct -> Types.optionalGroup().addFields(members(field.getChildren())).named(name);
+      case Interval -> interval(name);
       default -> primitive(field.getType()).named(name);
     };
+  }
+
+  /** Parquet's own type is never negative, counts milliseconds, and is refused by most readers. */
+  private static Type interval(String name) {
+    return Types.optionalGroup()
+        .addField(Types.optional(INT32).named(INTERVAL_PARTS.get(0)))
+        .addField(Types.optional(INT32).named(INTERVAL_PARTS.get(1)))
+        .addField(Types.optional(INT64).named(INTERVAL_PARTS.get(2)))
+        .named(name);
   }
 
   private static Types.PrimitiveBuilder<PrimitiveType> primitive(ArrowType type) {
@@ -66,10 +77,6 @@ final class ParquetSchema {
       // Marked as adjusted to UTC, nanoseconds would be cut to microseconds by DuckDB.
       case TIMESTAMPNANOTZ ->
           Types.optional(INT64).as(LogicalTypeAnnotation.timestampType(false, TimeUnit.NANOS));
-      case INTERVALMONTHDAYNANO ->
-          Types.optional(FIXED_LEN_BYTE_ARRAY)
-              .length(INTERVAL_BYTES)
-              .as(LogicalTypeAnnotation.intervalType());
       default -> throw new IllegalArgumentException("No Parquet type stands for " + type);
     };
   }

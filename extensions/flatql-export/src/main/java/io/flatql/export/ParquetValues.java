@@ -1,10 +1,8 @@
 package io.flatql.export;
 
-import io.flatql.FlatQLException;
-import io.flatql.Interval;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.function.IntConsumer;
 import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.vector.BitVector;
@@ -22,9 +20,6 @@ import org.apache.parquet.io.api.RecordConsumer;
  * takes row numbers.
  */
 final class ParquetValues {
-  private static final long NANOS_PER_MILLI = 1_000_000;
-  private static final long MOST_INTERVAL_MILLIS = 0xFFFF_FFFFL;
-
   private final RecordConsumer target;
 
   ParquetValues(RecordConsumer target) {
@@ -54,7 +49,7 @@ final class ParquetValues {
       case VARCHAR ->
           row -> target.addBinary(Binary.fromConstantByteArray(((VarCharVector) vector).get(row)));
       case DECIMAL -> decimal((DecimalVector) vector);
-      case INTERVALMONTHDAYNANO -> row -> addInterval(vector, row);
+      case INTERVALMONTHDAYNANO -> interval(vector.getDataBuffer());
       case LIST -> list((ListVector) vector);
       case STRUCT ->
           group(
@@ -96,26 +91,20 @@ final class ParquetValues {
                 .putLong(data.getLong(row * width)));
   }
 
-  private void addInterval(FieldVector vector, int row) {
-    int months = IntervalMonthDayNanoVector.getMonths(vector.getDataBuffer(), row);
-    int days = IntervalMonthDayNanoVector.getDays(vector.getDataBuffer(), row);
-    long nanos = IntervalMonthDayNanoVector.getNanoseconds(vector.getDataBuffer(), row);
-    long millis = nanos / NANOS_PER_MILLI;
-    if ((months | days | nanos) < 0
-        || nanos % NANOS_PER_MILLI != 0
-        || millis > MOST_INTERVAL_MILLIS) {
-      throw new FlatQLException(
-          FlatQLException.Code.INVALID_VALUE,
-          ("Parquet cannot hold the interval %s of \"%s\": its intervals are whole milliseconds"
-                  + " and never negative. Export epoch(..) of it, cast it to VARCHAR, or write Arrow")
-              .formatted(new Interval(months, days, nanos / 1000), vector.getName()));
-    }
-    addBytes(
-        ByteBuffer.allocate(ParquetSchema.INTERVAL_BYTES)
-            .order(ByteOrder.LITTLE_ENDIAN)
-            .putInt(months)
-            .putInt(days)
-            .putInt((int) millis));
+  private IntConsumer interval(ArrowBuf data) {
+    return group(
+        row -> {
+          addPart(0, () -> target.addInteger(IntervalMonthDayNanoVector.getMonths(data, row)));
+          addPart(1, () -> target.addInteger(IntervalMonthDayNanoVector.getDays(data, row)));
+          long nanos = IntervalMonthDayNanoVector.getNanoseconds(data, row);
+          addPart(2, () -> target.addLong(TimeUnit.NANOSECONDS.toMicros(nanos)));
+        });
+  }
+
+  private void addPart(int position, Runnable value) {
+    target.startField(ParquetSchema.INTERVAL_PARTS.get(position), position);
+    value.run();
+    target.endField(ParquetSchema.INTERVAL_PARTS.get(position), position);
   }
 
   private void addBytes(ByteBuffer bytes) {

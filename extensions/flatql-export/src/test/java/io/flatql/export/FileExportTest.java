@@ -16,7 +16,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 class FileExportTest {
   static final String EVERY_TYPE =
@@ -30,7 +29,7 @@ class FileExportTest {
         repeat('é€😀', n % 3) AS "some.text", DATE '1960-01-01' + n::INTEGER AS on_day,
         (TIMESTAMPTZ '1969-12-31 23:59:59.999' + to_microseconds(n)) AS happened,
         CASE WHEN n > 5 THEN '2026-03-01 12:00:00.123456789'::TIMESTAMP_NS END AS exactly,
-        INTERVAL 14 MONTH + to_days(n::INTEGER) + to_milliseconds(n) AS span,
+
         CASE n % 4 WHEN 0 THEN [n, NULL] WHEN 1 THEN []::BIGINT[] WHEN 2 THEN [n] END AS numbers,
         CASE WHEN n % 3 > 0 THEN {'id': nullif(n % 2, 0), 'tags': ['a', n::VARCHAR]} END AS member,
         [[{'price': 1.5}, NULL], NULL, []] AS deep, NULL AS nothing
@@ -107,13 +106,18 @@ class FileExportTest {
     assertThat(file).hasContent("mine");
   }
 
-  @ParameterizedTest
-  @ValueSource(strings = {"-1 day", "1 microsecond", "1200 hours"})
-  void anIntervalThatParquetWouldChangeIsRefused(String interval) {
-    Export export = Export.of(flatql.sql("SELECT ?::INTERVAL AS span", interval));
-
-    assertThatThrownBy(() -> export.toFile(folder.resolve("span.parquet")))
-        .hasMessageContaining("\"span\"");
-    assertThat(folder).isEmptyDirectory();
+  @Test
+  void anIntervalKeepsItsThreeParts() throws Exception {
+    Relation spans =
+        flatql.sql(
+            "SELECT to_months(14) - to_days(2) + to_microseconds(n) AS span FROM (VALUES (-1), (5000000000000), (NULL)) t(n)");
+    Path file = folder.resolve("span.parquet");
+    Export.of(spans).toFile(file);
+    DuckDb.assertSame(
+        "FROM '" + file + "'",
+        "SELECT CASE WHEN n IS NOT NULL THEN {'months': 14, 'days': -2, 'micros': n} END AS span FROM (VALUES (-1), (5000000000000), (NULL)) t(n)");
+    Path stream = folder.resolve("span.arrows");
+    Export.of(spans).toFile(stream);
+    assertThat(ArrowFiles.read(stream)).isEqualTo(ArrowFiles.rowsOf(spans));
   }
 }

@@ -4,7 +4,9 @@ import io.flatql.Split;
 import io.flatql.connect.ClusterConnection;
 import io.flatql.connect.ConnectionSettings;
 import java.io.IOException;
+import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
@@ -14,8 +16,12 @@ import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 import org.jspecify.annotations.Nullable;
 
-/** Runs one split in an executor, with a client of its own. */
+/** Runs one split in an executor. */
 final class SplitReader implements PartitionReader<ColumnarBatch> {
+  /** Kept for the executor's life, since a new client costs more than a small split does. */
+  private static final Map<ConnectionSettings, ClusterConnection> CONNECTIONS =
+      new ConcurrentHashMap<>();
+
   private final ClusterConnection connection;
   private final Split split;
   private final BufferAllocator allocator = new RootAllocator();
@@ -25,7 +31,7 @@ final class SplitReader implements PartitionReader<ColumnarBatch> {
   private record Started(StructType schema, ArrowReader batches) {}
 
   SplitReader(ConnectionSettings settings, Split split) {
-    this.connection = ClusterConnection.open(settings);
+    this.connection = CONNECTIONS.computeIfAbsent(settings, ClusterConnection::open);
     this.split = split;
   }
 
@@ -55,8 +61,7 @@ final class SplitReader implements PartitionReader<ColumnarBatch> {
 
   @Override
   public void close() throws IOException {
-    try (connection;
-        allocator) {
+    try (allocator) {
       if (started != null) {
         started.batches().close();
       }

@@ -193,6 +193,18 @@ class SparkTest {
   }
 
   @Test
+  void theTypesThatSparkLacksAreReadFromAFileWithoutLoss() throws IOException {
+    Path file = folder.resolve("fine.parquet");
+    String sql =
+        "SELECT INTERVAL '1 month -2 days 3 microseconds' AS span, '1970-01-01 00:00:01.000000001'::TIMESTAMP_NS AS exact";
+    Export.of(FlatQL.connect(CLUSTER.client()).sql(sql)).toFile(file);
+    spark.collect("SET spark.sql.legacy.parquet.nanosAsLong = true");
+    spark.load("lacking", "parquet", Map.of("path", file.toString()));
+    assertThat(spark.collect("SELECT span.*, exact FROM lacking"))
+        .containsExactly("1|-2|3|1000000001");
+  }
+
+  @Test
   void intervalsArriveAndNanosecondsAreNeverCut() {
     load(
         "fine",

@@ -28,9 +28,14 @@ final class RecursiveOperator implements Operator {
 
   private final PlanRunner runner;
   private final Recursive recursive;
-  private final Relation step;
+
   private final GroupTable seen;
   private final Reservation seenMemory;
+  private Relation step;
+
+  /** How many more rows the rounds may fetch before reading their tables once would be cheaper. */
+  private long allowance;
+
   private @Nullable BatchStore lastRows;
   private int nextBatch;
   private int rounds;
@@ -38,7 +43,7 @@ final class RecursiveOperator implements Operator {
   RecursiveOperator(PlanRunner runner, Recursive recursive) {
     this.runner = runner;
     this.recursive = recursive;
-    this.step = recursive.step().withPlan(shareConstantParts(recursive.step().plan()));
+    this.step = recursive.step().withPlan(shareConstantParts(recursive.step().plan(), true));
     this.seen = GroupTable.of(Items.map(recursive.outputs(), Symbol::type));
     this.seenMemory = runner.context().reserve("recursive UNION");
     this.lastRows = collect(runner.open(recursive.anchor()));
@@ -72,14 +77,15 @@ final class RecursiveOperator implements Operator {
     }
   }
 
-  /** A large table is asked each round for that round's keys. All else is computed once. */
-  private PlanNode shareConstantParts(PlanNode plan) {
-    if (Plans.readsOuterSlot(plan)) {
-      return plan.mapChildren(this::shareConstantParts);
+  /** A large table may be asked each round for that round's keys. All else is computed once. */
+  private PlanNode shareConstantParts(PlanNode plan, boolean asksByKeys) {
+    if (plan instanceof Shared || Plans.readsOuterSlot(plan)) {
+      return plan.mapChildren(child -> shareConstantParts(child, asksByKeys));
     }
     Optional<FilteredScan> scan = FilteredScan.of(plan);
-    if (scan.isPresent() && runner.estimates().of(plan) > runner.sizes().large()) {
+    if (asksByKeys && scan.isPresent() && runner.estimates().of(plan) > runner.sizes().large()) {
       Scans.table(scan.get().scan()).expectSeveralReads();
+      allowance += runner.estimates().of(plan) / 2;
       return plan;
     }
     return new Shared(
@@ -97,14 +103,24 @@ final class RecursiveOperator implements Operator {
               + MOST_ROUNDS
               + " rounds");
     }
+    long fetchedBefore = runner.trace().rowsFetched();
     try (ExecutionContext context = runner.context().nested()) {
       PlanRunner round = runner.nested(context);
       round
           .slots()
           .fill(
               recursive.lastRows(), new FetchedRows(before, recursive.lastRows().toString(), true));
-      return collect(round.open(step));
+      BatchStore rows = collect(round.open(step));
+      spend(runner.trace().rowsFetched() - fetchedBefore);
+      return rows;
     }
+  }
+
+  private void spend(long rows) {
+    if (allowance > 0 && rows >= allowance) {
+      step = step.withPlan(shareConstantParts(step.plan(), false));
+    }
+    allowance -= rows;
   }
 
   private BatchStore collect(Operator input) {

@@ -67,15 +67,16 @@ public final class ScanTrace {
   /**
    * Records a request. Only the first of each shape is kept.
    *
-   * @param json renders the body on demand, with long key lists shortened; it must not hold the
-   *     client, a reply or a long key list
+   * @param request is asked only for the first; what it gives must not hold the client, a reply or
+   *     a long key list
    */
-  public synchronized void addRequest(
-      String shape, String method, String path, Supplier<String> json) {
-    requests.merge(
+  public synchronized void addRequest(String shape, Supplier<Request> request) {
+    requests.compute(
         shape,
-        new Request(method, path, json, 1),
-        (first, next) -> new Request(first.method, first.path, first.json, first.count + 1));
+        (key, first) ->
+            first == null
+                ? request.get()
+                : new Request(first.method, first.path, first.json, first.count + 1));
   }
 
   public void addReply(long replyBytes, long replyNanos) {

@@ -43,6 +43,18 @@ class StreamingOperatorsHarnessTest {
   }
 
   @Test
+  void concat() {
+    harness(
+            (inputs, context) ->
+                new ConcatOperator(
+                    rows.layout(),
+                    List.of(
+                        () -> inputs.get(0),
+                        () -> new BatchesOperator(rows.layout(), List.of(rows.batch())))))
+        .givesInOrder(Items.concat(rows.values(), rows.values()));
+  }
+
+  @Test
   void unnest() {
     Unnest node =
         new Unnest(

@@ -3,22 +3,16 @@ package io.flatql.es.client;
 /** Every endpoint that FlatQL can call. None of them changes data. */
 public enum Api {
   SEARCH("POST", "_search"),
-  MULTI_SEARCH("POST", "_msearch"),
-  COUNT("POST", "_count"),
   ESQL("POST", "_query"),
-  MAPPING("GET", "_mapping"),
   /** The mappings of the fields that {@link Request#withSubject} names. */
   FIELD_MAPPING("GET", "_mapping/field"),
   SETTINGS("GET", "_settings"),
-  ALIASES("GET", "_alias"),
   FIELD_CAPABILITIES("POST", "_field_caps"),
   SEARCH_SHARDS("GET", "_search_shards"),
   /** The aliases, mappings and settings of the target, in one reply. */
   GET_INDEX("GET", ""),
   /** The indices, aliases and data streams that the target names. */
   RESOLVE_INDEX("GET", "_resolve/index"),
-  /** Needs the cluster privilege {@code monitor}, which a reader may lack. */
-  NODE_INFO("GET", "_nodes/_local"),
   /** The statement's {@link Requests} closes whatever this opens. */
   OPEN_POINT_IN_TIME("POST", "_pit"),
   CLOSE_POINT_IN_TIME("DELETE", "_pit");

@@ -39,7 +39,7 @@ final class Attempt extends BinaryEndpoint<Request> {
         unused -> Map.of(),
         Attempt::parameters,
         unused -> Map.of(),
-        unused -> body.length == 0 ? null : BinaryData.of(body, request.contentType()),
+        unused -> body.length == 0 ? null : BinaryData.of(body, Format.JSON.mediaType()),
         request);
     this.request = request;
   }
@@ -97,7 +97,7 @@ final class Attempt extends BinaryEndpoint<Request> {
     }
     return options
         .setHeader("Accept", accepted.mediaType())
-        .setHeader("Content-Type", request.contentType())
+        .setHeader("Content-Type", Format.JSON.mediaType())
         .onWarnings(
             received -> {
               warnings = List.copyOf(received);

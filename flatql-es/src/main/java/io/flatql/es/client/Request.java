@@ -3,14 +3,13 @@ package io.flatql.es.client;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.util.Collections;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
@@ -22,7 +21,7 @@ public final class Request {
   private final String target;
   private final String subject;
   private final Map<String, String> parameters;
-  private final List<JsonNode> body;
+  private final JsonNode body;
   private final Format format;
   private final long replyLimit;
 
@@ -31,7 +30,7 @@ public final class Request {
       String target,
       String subject,
       Map<String, String> parameters,
-      List<JsonNode> body,
+      JsonNode body,
       Format format,
       long replyLimit) {
     this.api = api;
@@ -45,7 +44,8 @@ public final class Request {
 
   /** A request that names no index in its path, such as a search of a point in time. */
   public static Request to(Api api) {
-    return new Request(api, "", "", Map.of(), List.of(), Format.JSON, NOT_SHRINKABLE);
+    return new Request(
+        api, "", "", Map.of(), MissingNode.getInstance(), Format.JSON, NOT_SHRINKABLE);
   }
 
   /**
@@ -60,7 +60,8 @@ public final class Request {
       throw new QueryException(
           ErrorCode.UNKNOWN_TABLE, "Unknown table \"" + target + "\": no index can have that name");
     }
-    return new Request(api, target, "", Map.of(), List.of(), Format.JSON, NOT_SHRINKABLE);
+    return new Request(
+        api, target, "", Map.of(), MissingNode.getInstance(), Format.JSON, NOT_SHRINKABLE);
   }
 
   public Request withParameter(String name, Object value) {
@@ -75,15 +76,9 @@ public final class Request {
     return new Request(api, target, names, parameters, body, format, replyLimit);
   }
 
-  /** Sets the body to a copy of the tree. */
+  /** Sets the body, which is not copied: it is read when the request is sent. */
   public Request withBody(JsonNode tree) {
-    return withLines(List.of(tree));
-  }
-
-  /** Sets the body of a multi-search to copies of its headers and searches, in turn. */
-  public Request withLines(List<? extends JsonNode> lines) {
-    List<JsonNode> copies = lines.stream().<JsonNode>map(JsonNode::deepCopy).toList();
-    return new Request(api, target, subject, parameters, copies, format, replyLimit);
+    return new Request(api, target, subject, parameters, tree, format, replyLimit);
   }
 
   /** Asks for a format. {@link Reply#format()} tells which one came. */
@@ -126,8 +121,8 @@ public final class Request {
     return parameters;
   }
 
-  /** The trees of the body, not to be changed: none, one, or the lines of a multi-search. */
-  public List<JsonNode> body() {
+  /** The body, or a missing node. */
+  public JsonNode body() {
     return body;
   }
 
@@ -143,22 +138,13 @@ public final class Request {
     return isShrinkable() ? replyLimit : Long.MAX_VALUE;
   }
 
-  String contentType() {
-    return api == Api.MULTI_SEARCH ? "application/x-ndjson" : Format.JSON.mediaType();
-  }
-
   byte[] encodeBody() {
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try {
-      for (JsonNode line : body) {
-        Format.JSON.mapper().writeValue(bytes, line);
-        bytes.write('\n');
-      }
+      return body.isMissingNode() ? new byte[0] : Format.JSON.mapper().writeValueAsBytes(body);
     } catch (IOException e) {
       throw new QueryException(
           ErrorCode.LIMIT_EXCEEDED, "The conditions are nested too deeply to send", e);
     }
-    return bytes.toByteArray();
   }
 
   /** The request line as Kibana's console takes it. It holds none of the body's values. */

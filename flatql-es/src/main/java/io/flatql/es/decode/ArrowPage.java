@@ -26,13 +26,12 @@ public final class ArrowPage {
    * The rows of the reply, unless one of its cells holds several values.
    *
    * @param columns the names and types that were asked for, in order
-   * @throws IOException if the reply has a warning, is damaged, or has other columns
+   * @throws IOException if the reply is damaged, or has other columns
    */
   public static Optional<Batch> decode(Reply reply, Map<String, SqlType> columns)
       throws IOException {
-    // A warning is all that ES|QL says when it puts NULL in place of a value.
-    if (reply.format() != Format.ARROW || !reply.warnings().isEmpty()) {
-      throw new IOException("a reply in " + reply.format() + " with warnings " + reply.warnings());
+    if (reply.format() != Format.ARROW) {
+      throw new IOException("a reply in " + reply.format());
     }
     List<SqlType> types = List.copyOf(columns.values());
     List<Batch> parts = new ArrayList<>();

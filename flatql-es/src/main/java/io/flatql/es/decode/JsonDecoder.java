@@ -75,11 +75,11 @@ final class JsonDecoder extends FieldDecoder {
   }
 
   private String text(JsonParser parser) throws IOException {
-    // Dropped zeros leave the same JSON, but nobody who wrote 0.0001 expects 1.0E-4.
+    // Filtering turns 1.50 into 1.5, and 0.0001 into 1.0E-4.
     return JsonText.of(
         parser,
         number -> {
-          if (target.spelling() == Spelling.FILTERED && number.contains("E")) {
+          if (target.spelling() == Spelling.FILTERED && number.contains(".")) {
             target.faults().noteRespelling();
           }
         });

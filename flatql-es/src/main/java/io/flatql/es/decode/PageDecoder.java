@@ -66,8 +66,43 @@ public final class PageDecoder {
     } catch (IOException e) {
       throw Reply.malformed(e);
     }
-    List<Vector> columns = IntStream.range(0, places.size()).mapToObj(this::column).toList();
-    return new Page(new Batch(columns, rows), lastSort, envelope, faults.isRespelt());
+    return new Page(columns(), lastSort, envelope, faults.isRespelt());
+  }
+
+  /**
+   * Decodes a reply of ES|QL whose one column is {@code _source}.
+   *
+   * @throws IOException if the reply is damaged
+   */
+  public Page decodeSources(Reply rowsOfSource) throws IOException {
+    prepare(Math.min(size, rowsOfSource.byteCount() / 32));
+    try (JsonParser parser = rowsOfSource.parser()) {
+      parser.nextToken();
+      for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
+        parser.nextToken();
+        if (key.equals("values")) {
+          readSources(parser);
+        } else {
+          parser.skipChildren();
+        }
+      }
+    }
+    return new Page(columns(), lastSort, envelope, faults.isRespelt());
+  }
+
+  private void readSources(JsonParser parser) throws IOException {
+    while (parser.nextToken() == JsonToken.START_ARRAY) {
+      if (parser.nextToken() != JsonToken.START_OBJECT) {
+        throw new IOException("a document without a _source");
+      }
+      source.read(parser);
+      endRow();
+      parser.nextToken();
+    }
+  }
+
+  private Batch columns() {
+    return new Batch(IntStream.range(0, places.size()).mapToObj(this::column).toList(), rows);
   }
 
   private void prepare(int capacity) {
@@ -124,6 +159,10 @@ public final class PageDecoder {
         default -> readInto(metadata.get(key), parser);
       }
     }
+    endRow();
+  }
+
+  private void endRow() {
     for (int i = 0; i < decoders.size(); i++) {
       decoders.get(i).endRow();
     }
@@ -132,7 +171,10 @@ public final class PageDecoder {
 
   /** Parses the reply again, so that a hit without a fault pays nothing for its name. */
   private @Nullable String findInCurrentHit(String key) {
-    try (JsonParser parser = Objects.requireNonNull(reply).parser()) {
+    if (reply == null) {
+      return null;
+    }
+    try (JsonParser parser = reply.parser()) {
       JsonPointerBasedFilter path = new JsonPointerBasedFilter("/hits/hits/" + rows + "/" + key);
       JsonParser found =
           new FilteringParserDelegate(parser, path, Inclusion.ONLY_INCLUDE_ALL, false);

@@ -14,6 +14,7 @@ import java.util.Map;
 public record ConcreteIndex(
     String name,
     String uuid,
+    int shards,
     int maxResultWindow,
     int maxTermsCount,
     int maxDocValueFields,
@@ -25,6 +26,7 @@ public record ConcreteIndex(
     return new ConcreteIndex(
         name,
         settings.getOrDefault("index.uuid", name),
+        MappingSettings.number(settings.getOrDefault("index.number_of_shards", "1")),
         MappingSettings.number(settings.getOrDefault("index.max_result_window", "10000")),
         MappingSettings.number(settings.getOrDefault("index.max_terms_count", "65536")),
         MappingSettings.number(settings.getOrDefault("index.max_docvalue_fields_search", "100")),

@@ -17,12 +17,17 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs a {@link BucketPlan}: in one request if the groups are few, and otherwise by ranges of the
- * first key at the point in time. A part whose reply is not exact is aggregated in the engine.
+ * Runs a {@link BucketPlan}: in one request if the groups are few, and otherwise by ranges of a *
+ * key at the point in time. A part whose reply is not exact is aggregated in the engine.
  */
 final class AggregatedRead implements Operator {
   private static final int IN_FLIGHT = 3;
   private static final int BYTES_PER_CELL = 32;
+
+  /** A group costs the cluster about as much as so many rows do. */
+  private static final int ROWS_PER_GROUP = 4;
+
+  private static final int ROWS_PER_COMPOSITE_GROUP = 16;
 
   /** In batches: what a first request asks for, what a range aims at, and what it may have. */
   private static final int FIRST_GROUPS = 2;
@@ -50,7 +55,7 @@ final class AggregatedRead implements Operator {
     this.searches = scan.searches();
     this.memory = scan.context().reserve("groups of " + searches.table().target());
     this.batchRows = scan.context().options().batchRows();
-    this.ranges = plan.levels().isEmpty() ? null : new KeyRanges(plan.levels().get(0), searches);
+    this.ranges = plan.levels().isEmpty() ? null : new KeyRanges(plan.levels(), searches);
     Part whole = new Part(scan, !searches.mayStandAlone(), false, FIRST_GROUPS * batchRows);
     if (searches.trace().isDryRun()) {
       searches.record("aggregation", searches.live(body(whole)));
@@ -102,12 +107,12 @@ final class AggregatedRead implements Operator {
     Part part = request.part();
     Buckets buckets;
     try {
-      buckets = plan.decode(searches.await(request.reply()));
+      buckets = plan.decode(searches.await(request.reply()), part.groups());
     } catch (ClusterException failure) {
       if (!failure.isTooLarge()) {
         throw failure;
       }
-      cut(part);
+      cut(part, 0);
       return null;
     }
     searches.checked(buckets.envelope());
@@ -117,7 +122,7 @@ final class AggregatedRead implements Operator {
           part.scan().within(plan.doubt()),
           "documents with values that the index left out or replaced were aggregated in the engine");
     } else if (buckets.overflowed()) {
-      cut(part);
+      cutUnlessRowsCostLess(part, buckets);
     } else if (!buckets.isExact()) {
       aggregateInEngine(
           part.scan(),
@@ -128,9 +133,23 @@ final class AggregatedRead implements Operator {
     return null;
   }
 
-  private void cut(Part part) {
+  private void cutUnlessRowsCostLess(Part part, Buckets first) {
+    long groups = first.expectedGroups();
+    long mostGroups =
+        Searches.total(first.envelope())
+            / (plan.levels().size() == 1 ? ROWS_PER_GROUP : ROWS_PER_COMPOSITE_GROUP);
+    if (groups > mostGroups || (ranges != null && ranges.mostValues(part.scan()) > mostGroups)) {
+      aggregateInEngine(part.scan(), "the groups were so many that the rows cost less to fetch");
+    } else {
+      cut(part, groups);
+    }
+  }
+
+  private void cut(Part part, long expectedGroups) {
     List<GroupScan> parts =
-        ranges == null ? List.of() : ranges.cut(part.scan(), GROUPS_PER_RANGE * batchRows);
+        ranges == null
+            ? List.of()
+            : ranges.cut(part.scan(), expectedGroups, GROUPS_PER_RANGE * batchRows);
     queue(parts, part.trusted());
     if (parts.isEmpty()) {
       aggregateInEngine(

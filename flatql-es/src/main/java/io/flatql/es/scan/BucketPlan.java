@@ -1,6 +1,7 @@
 package io.flatql.es.scan;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.flatql.engine.aggregate.AggregateOperator;
 import io.flatql.engine.expression.Projection;
@@ -32,14 +33,10 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An aggregate as nested buckets with statistics. Its request also counts what shows whether the
- * reply is exact: the documents, those that have each field, and those that the index
- * misrepresents.
+ * An aggregate as buckets with statistics. Its request also counts what shows whether the reply is
+ * exact: the documents, those that have each field, and those that the index misrepresents.
  */
 final class BucketPlan {
-  /** Each key doubles the request, since its NULL group is a branch of its own. */
-  private static final int MOST_LEVELS = 4;
-
   private static final Set<FieldType> EXACT_AS_DOUBLES =
       EnumSet.of(
           FieldType.BYTE,
@@ -97,7 +94,7 @@ final class BucketPlan {
   }
 
   ObjectNode body(JsonNode filter, int size, boolean countsDoubts) {
-    ObjectNode aggregations = aggregations(0, size);
+    ObjectNode aggregations = aggregations(size);
     int position = 0;
     for (Buckets.Metric metric : metrics.values()) {
       aggregations.putObject(Buckets.HAVING + position++).set("filter", Dsl.exists(metric.field()));
@@ -109,8 +106,8 @@ final class BucketPlan {
     return aggregations.isEmpty() ? body : body.set("aggs", aggregations);
   }
 
-  Buckets decode(Reply reply) {
-    return Buckets.decode(reply, levels, documents, List.copyOf(metrics.values()));
+  Buckets decode(Reply reply, int size) {
+    return Buckets.decode(reply, size, levels, documents, List.copyOf(metrics.values()));
   }
 
   /** The keys and calls, from decoded buckets. */
@@ -135,7 +132,7 @@ final class BucketPlan {
           "the engine must first check " + Items.join(scan.query().rechecks(), " and "));
     }
     for (Map.Entry<Symbol, Expr> key : keys.entrySet()) {
-      if (!addKey(key.getKey(), key.getValue()) || levels.size() > MOST_LEVELS) {
+      if (!addKey(key.getKey(), key.getValue())) {
         return Optional.of("the cluster cannot group by " + key.getValue() + " exactly");
       }
     }
@@ -221,51 +218,68 @@ final class BucketPlan {
     return metric;
   }
 
-  private ObjectNode aggregations(int depth, int size) {
-    ObjectNode aggregations = Dsl.object();
-    if (depth == levels.size()) {
-      metrics
-          .values()
-          .forEach(
-              metric ->
-                  aggregations.set(
-                      Buckets.METRIC + aggregations.size(),
-                      Json.onField(
-                          metric.hasStatistics() ? "stats" : "value_count", metric.field())));
-      return aggregations;
+  private ObjectNode aggregations(int size) {
+    if (levels.isEmpty()) {
+      return statistics();
     }
-    Buckets.Level level = levels.get(depth);
-    ObjectNode groups = aggregations.putObject(Buckets.GROUPS);
-    if (level.interval() == null) {
-      groups
-          .putObject("terms")
-          .put("field", level.field())
+    ObjectNode aggregations = Dsl.object();
+    if (levels.size() == 1) {
+      aggregations.set(Buckets.GROUPS, byOneKey(levels.get(0), size));
+      aggregations
+          .putObject(Buckets.NULLS)
+          .set("filter", Dsl.not(Dsl.exists(levels.get(0).field())));
+    } else {
+      aggregations.set(Buckets.GROUPS, bySeveralKeys(size));
+    }
+    if (!metrics.isEmpty()) {
+      aggregations.forEach(buckets -> ((ObjectNode) buckets).set("aggs", statistics()));
+    }
+    return aggregations;
+  }
+
+  private ObjectNode statistics() {
+    ObjectNode statistics = Dsl.object();
+    for (Buckets.Metric metric : metrics.values()) {
+      statistics.set(
+          Buckets.METRIC + statistics.size(),
+          Json.onField(metric.hasStatistics() ? "stats" : "value_count", metric.field()));
+    }
+    return statistics;
+  }
+
+  private static ObjectNode byOneKey(Buckets.Level key, int size) {
+    ObjectNode groups = Dsl.object();
+    if (key.interval() == null) {
+      source(groups, key)
           .put("size", size)
           .put("shard_size", size)
           .put("collect_mode", "depth_first")
           .putObject("order")
           .put("_key", "asc");
     } else {
-      groups
-          .putObject("date_histogram")
-          .put("field", level.field())
-          .put("min_doc_count", 1)
-          .put("format", "epoch_millis")
-          .setAll(level.interval());
+      source(groups, key).put("min_doc_count", 1).put("format", "epoch_millis");
     }
-    ObjectNode nulls = aggregations.putObject(Buckets.NULLS);
-    if (depth == 0) {
-      // At the top a filter is answered from the index, without visiting each document.
-      nulls.set("filter", Dsl.not(Dsl.exists(level.field())));
-    } else {
-      nulls.setAll(Json.onField("missing", level.field()));
+    return groups;
+  }
+
+  /**
+   * Nested buckets would cost the cluster a pass over all groups for each value of an outer key.
+   */
+  private ObjectNode bySeveralKeys(int size) {
+    ObjectNode groups = Dsl.object();
+    ArrayNode sources = groups.putObject("composite").put("size", size).putArray("sources");
+    for (int i = 0; i < levels.size(); i++) {
+      source(sources.addObject().putObject(Buckets.KEY + i), levels.get(i))
+          .put("missing_bucket", true);
     }
-    ObjectNode inner = aggregations(depth + 1, size);
-    if (!inner.isEmpty()) {
-      groups.set("aggs", inner);
-      nulls.set("aggs", inner);
-    }
-    return aggregations;
+    return groups;
+  }
+
+  /** Adds the aggregation that groups by the key, and returns its options. */
+  private static ObjectNode source(ObjectNode parent, Buckets.Level key) {
+    return key.interval() == null
+        ? parent.putObject("terms").put("field", key.field())
+        : parent.putObject("date_histogram").put("field", key.field()).setAll(key.interval());
   }
 
   private static Expr withNulls(Expr expr, Set<Symbol> columns) {

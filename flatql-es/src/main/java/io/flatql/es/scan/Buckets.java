@@ -18,18 +18,18 @@ import io.flatql.planner.type.SqlType;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The reply to a {@link BucketPlan}'s request: a row per innermost bucket, and whether they are
- * exact.
- */
+/** The reply to a {@link BucketPlan}'s request: a row per bucket, and whether they are exact. */
 final class Buckets {
   static final String GROUPS = "groups";
+  static final String KEY = "key";
   static final String NULLS = "nulls";
   static final String DOUBTFUL = "doubtful";
   static final String METRIC = "metric";
@@ -37,8 +37,6 @@ final class Buckets {
 
   /** Below this, a double holds every integer. */
   private static final double EXACT_INTEGERS = 0x1p53;
-
-  private static final long MICROS_PER_MILLI = 1_000;
 
   /** A key. It has an interval if its buckets are a histogram's. */
   record Level(Symbol key, String field, FieldType type, @Nullable ObjectNode interval) {}
@@ -68,6 +66,7 @@ final class Buckets {
   private final List<VectorBuilder> columns;
   private final @Nullable Object[] keys;
   private final long[] values;
+  private final Map<String, Integer> keyPositions = new HashMap<>();
   private final Map<String, Integer> metricPositions = new HashMap<>();
   private final ObjectNode envelope = JsonNodeFactory.instance.objectNode();
   private final ObjectNode checks = JsonNodeFactory.instance.objectNode();
@@ -78,7 +77,10 @@ final class Buckets {
   private Buckets(List<Level> levels, Symbol documents, List<Metric> metrics) {
     this.levels = levels;
     this.metrics = metrics;
-    levels.forEach(level -> layout.add(level.key()));
+    for (Level level : levels) {
+      keyPositions.put(KEY + layout.size(), layout.size());
+      layout.add(level.key());
+    }
     layout.add(documents);
     for (Metric metric : metrics) {
       metricPositions.put(METRIC + metricPositions.size(), metricPositions.size());
@@ -89,7 +91,8 @@ final class Buckets {
     values = new long[metrics.size()];
   }
 
-  static Buckets decode(Reply reply, List<Level> levels, Symbol documents, List<Metric> metrics) {
+  static Buckets decode(
+      Reply reply, int size, List<Level> levels, Symbol documents, List<Metric> metrics) {
     Buckets buckets = new Buckets(levels, documents, metrics);
     try (JsonParser parser = reply.parser()) {
       parser.nextToken();
@@ -97,6 +100,8 @@ final class Buckets {
     } catch (IOException e) {
       throw Reply.malformed(e);
     }
+    // A composite aggregation does not say whether it has more.
+    buckets.overflowed |= levels.size() > 1 && buckets.rowCount() >= size;
     return buckets;
   }
 
@@ -105,7 +110,12 @@ final class Buckets {
   }
 
   Batch rows() {
-    return new Batch(Items.map(columns, VectorBuilder::build), columns.get(levels.size()).length());
+    return new Batch(Items.map(columns, VectorBuilder::build), rowCount());
+  }
+
+  /** How many groups all the documents would form, if the rest are like those that came. */
+  long expectedGroups() {
+    return (long) ((double) rowCount() * Searches.total(envelope) / Math.max(1, documents));
   }
 
   JsonNode envelope() {
@@ -138,7 +148,7 @@ final class Buckets {
       parser.nextToken();
       if (name.equals("aggregations")) {
         aggregated = true;
-        readBucket(parser, 0, Searches.total(envelope));
+        readAggregations(parser);
       } else {
         envelope.set(name, parser.readValueAsTree());
       }
@@ -148,56 +158,79 @@ final class Buckets {
     }
   }
 
-  /** Reads a bucket with {@code depth} keys. Its key and count come before what it holds. */
-  private void readBucket(JsonParser parser, int depth, long knownCount) throws IOException {
-    if (depth > levels.size()) {
-      throw new IOException("buckets are nested deeper than was asked for");
-    }
-    long count = knownCount;
+  private void readAggregations(JsonParser parser) throws IOException {
+    long total = Searches.total(envelope);
     for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
       parser.nextToken();
-      switch (name) {
-        case "key" -> {
-          if (depth == 0) {
-            throw new IOException("a key stands outside any bucket");
-          }
-          keys[depth - 1] = key(parser, levels.get(depth - 1).key().type());
-        }
-        case "doc_count" -> count = parser.getLongValue();
-        case GROUPS -> readGroups(parser, depth);
-        case NULLS -> {
-          keys[depth] = null;
-          readBucket(parser, depth + 1, 0);
-        }
-        default -> readOther(name, parser, depth, count);
+      Integer metric = metricPositions.get(name);
+      if (levels.isEmpty() && metric != null && total > 0) {
+        readMetric(parser, metric);
+      } else if (!levels.isEmpty() && name.equals(GROUPS)) {
+        readGroups(parser);
+      } else if (!levels.isEmpty() && name.equals(NULLS)) {
+        readBucket(parser);
+      } else {
+        checks.set(name, parser.readValueAsTree());
       }
     }
-    if (depth == levels.size()) {
-      endRow(count);
+    if (levels.isEmpty()) {
+      endRow(total);
     }
   }
 
-  private void readOther(String name, JsonParser parser, int depth, long count) throws IOException {
-    Integer metric = metricPositions.get(name);
-    if (metric != null && count > 0) {
-      readMetric(parser, metric);
-    } else if (depth == 0) {
-      checks.set(name, parser.readValueAsTree());
-    } else {
-      parser.skipChildren();
-    }
-  }
-
-  private void readGroups(JsonParser parser, int depth) throws IOException {
+  private void readGroups(JsonParser parser) throws IOException {
     for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
       if (parser.nextToken() == JsonToken.START_ARRAY) {
         while (parser.nextToken() == JsonToken.START_OBJECT) {
-          readBucket(parser, depth + 1, 0);
+          readBucket(parser);
         }
       } else if (name.equals("sum_other_doc_count")) {
         overflowed |= parser.getLongValue() > 0;
+      } else {
+        parser.skipChildren();
       }
     }
+  }
+
+  /** A bucket's key and count come before its statistics. */
+  private void readBucket(JsonParser parser) throws IOException {
+    Arrays.fill(keys, null);
+    long count = 0;
+    for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+      parser.nextToken();
+      Integer metric = metricPositions.get(name);
+      if (name.equals(KEY)) {
+        readKeys(parser);
+      } else if (name.equals("doc_count")) {
+        count = parser.getLongValue();
+      } else if (metric != null && count > 0) {
+        readMetric(parser, metric);
+      } else {
+        parser.skipChildren();
+      }
+    }
+    endRow(count);
+  }
+
+  private void readKeys(JsonParser parser) throws IOException {
+    if (keys.length == 1) {
+      keys[0] = key(parser, levels.get(0).key().type());
+      return;
+    }
+    for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
+      Integer position = keyPositions.get(name);
+      if (position == null) {
+        throw new IOException("a key that was not asked for");
+      }
+      keys[position] =
+          parser.nextToken() == JsonToken.VALUE_NULL
+              ? null
+              : key(parser, levels.get(position).key().type());
+    }
+  }
+
+  private int rowCount() {
+    return columns.get(levels.size()).length();
   }
 
   private void readMetric(JsonParser parser, int position) throws IOException {
@@ -235,7 +268,10 @@ final class Buckets {
       floating.append(value);
     } else {
       ((LongVector.Builder) column)
-          .append(((long) value) * (column.type().isTimestamp() ? MICROS_PER_MILLI : 1));
+          .append(
+              column.type().isTimestamp()
+                  ? TimeUnit.MILLISECONDS.toMicros((long) value)
+                  : (long) value);
     }
   }
 
@@ -255,6 +291,9 @@ final class Buckets {
     }
     if (type.isFloating()) {
       return parser.getDoubleValue();
+    }
+    if (parser.currentToken().isBoolean()) {
+      return parser.getBooleanValue();
     }
     return type.isTimestamp()
         ? Instant.ofEpochMilli(parser.getLongValue())

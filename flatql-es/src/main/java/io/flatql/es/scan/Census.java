@@ -28,16 +28,19 @@ record Census(String shard, String node, long primaryTerm, Map<Long, Tally> tall
     }
   }
 
-  /** A search whose one hit, the newest, tells which copy answered. */
+  /** A search that counts its matches, and whose one hit tells which copy answered. */
+  static ObjectNode counting(JsonNode filter) {
+    return Searches.countBody(
+            Dsl.object().set("constant_score", Dsl.object().set("filter", filter)))
+        .put("size", 1)
+        .put("stored_fields", "_none_")
+        .put("explain", true)
+        .put("seq_no_primary_term", true);
+  }
+
+  /** The search for a census. Its one hit is the newest. */
   static ObjectNode body(JsonNode filter, long rangeWidth) {
-    ObjectNode body =
-        Dsl.object()
-            .put("size", 1)
-            .put("track_total_hits", false)
-            .put("stored_fields", "_none_")
-            .put("explain", true)
-            .put("seq_no_primary_term", true)
-            .set("query", Dsl.object().set("constant_score", Dsl.object().set("filter", filter)));
+    ObjectNode body = counting(filter).put("track_total_hits", false);
     body.putArray("sort").addObject().put(SEQUENCE_NUMBER, "desc");
     ObjectNode ranges = body.putObject("aggs").putObject("ranges");
     ranges
@@ -60,5 +63,10 @@ record Census(String shard, String node, long primaryTerm, Map<Long, Tally> tall
         newest.path("_node").asText(),
         newest.path("_primary_term").asLong(),
         tallies);
+  }
+
+  /** Whether this copy answered, and has no document of a later primary term. */
+  boolean isOf(ShardCopy copy, long latestTerm) {
+    return shard.equals(copy.shard()) && node.equals(copy.node()) && primaryTerm <= latestTerm;
   }
 }

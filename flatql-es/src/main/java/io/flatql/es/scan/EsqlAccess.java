@@ -2,6 +2,7 @@ package io.flatql.es.scan;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.BooleanNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.flatql.es.client.ClusterException;
 import io.flatql.es.client.Reply;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.IntFunction;
 
 /**
  * Sends the requests of a read by ES|QL. Hits can do the same work, so a failure is never raised,
@@ -25,6 +27,14 @@ final class EsqlAccess implements AutoCloseable {
   /** Whether the cluster, the role or a proxy keeps this client from an endpoint that it needs. */
   private static final class Refusal {
     volatile boolean isMet;
+  }
+
+  /** The shards of a point in time, and how many of them a search does not rule out. */
+  record Shards(int total, int searched) {
+    static Shards of(JsonNode reply) {
+      int total = reply.at("/_shards/total").asInt();
+      return new Shards(total, total - reply.at("/_shards/skipped").asInt());
+    }
   }
 
   private final Searches searches;
@@ -50,6 +60,38 @@ final class EsqlAccess implements AutoCloseable {
     CompletableFuture<Reply> pending = searches.send(shape, request);
     outstanding.add(pending);
     return pending;
+  }
+
+  /** Shards that a search rules out are always skipped, so that the others keep their slices. */
+  CompletableFuture<Reply> sendPinned(String shape, ObjectNode search) {
+    Request request = searches.pinned(search);
+    return send(
+        shape,
+        table.indices().size() == 1 ? request : request.withParameter("pre_filter_shard_size", 1));
+  }
+
+  CompletableFuture<Reply> sendTo(ShardCopy copy, String shape, ObjectNode search) {
+    return send(shape, searches.live(search).withParameter("preference", copy.preference()));
+  }
+
+  /**
+   * The answers of the shards at the point in time, in order, up to the first that fails. A point
+   * in time takes no preference, but as many slices as shards are a shard each.
+   */
+  List<JsonNode> askEachShard(String shape, Shards shards, IntFunction<ObjectNode> search) {
+    List<CompletableFuture<Reply>> pending = new ArrayList<>();
+    for (int shard = 0; shard < shards.searched(); shard++) {
+      ObjectNode body = search.apply(shard);
+      if (shards.total() > 1) {
+        body.putObject("slice").put("id", shard).put("max", shards.total());
+      }
+      pending.add(sendPinned(shape, body));
+    }
+    return pending.stream()
+        .map(this::awaitSearch)
+        .takeWhile(Optional::isPresent)
+        .map(Optional::orElseThrow)
+        .toList();
   }
 
   /** The reply, or nothing if the request failed. */

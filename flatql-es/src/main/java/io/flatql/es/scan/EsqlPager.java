@@ -1,9 +1,12 @@
 package io.flatql.es.scan;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.flatql.engine.operator.Operator;
 import io.flatql.engine.vector.Batch;
+import io.flatql.es.client.Api;
 import io.flatql.es.client.Reply;
 import io.flatql.es.client.Request;
+import io.flatql.es.pushdown.Dsl;
 import io.flatql.planner.expression.Symbol;
 import java.io.IOException;
 import java.util.ArrayDeque;
@@ -21,17 +24,21 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads a large scan in ES|QL's Arrow pages, each a few ranges of {@code _seq_no}. Pages are asked
- * for in waves, and a wave is held until {@link PageProof} has checked it, while the next is on its
- * way. Every range is handed out once: from a page that is proven, or else from hits at the point
- * in time.
+ * Reads a large scan in ES|QL's pages, each a few ranges of {@code _seq_no}. Pages are asked for in
+ * waves, and a wave is held until {@link PageProof} has checked it, while the next is on its way.
+ * Every range is handed out once: from a page that is proven, or else from hits at the point in
+ * time.
  */
 final class EsqlPager implements Operator {
   /** ES|QL cuts at 10,000 rows without a word, and one row more than expected must show. */
   private static final int MOST_PAGE_ROWS = 9_999;
 
   private static final int BATCHES_PER_PAGE = 3;
-  private static final int FEWEST_BATCHES = 6;
+  private static final int FEWEST_BATCHES = 3;
+
+  /** A list of keys is looked up again for each request of the proof. */
+  private static final int FEWEST_BATCHES_BY_KEYS = 6;
+
   private static final int PAGES_PER_WAVE = 8;
   private static final int WAVES_IN_FLIGHT = 2;
   private static final long MOST_ROWS_CUT_AGAIN = 2_000_000;
@@ -71,7 +78,7 @@ final class EsqlPager implements Operator {
     this.ranges = proof.ranges();
     this.sizer = sizer;
     this.pageRows = sizer.idealRows(MOST_PAGE_ROWS);
-    Set<Long> unfit = proof.unfit(form.doubts());
+    Set<Long> unfit = proof.unfit(form.hits().doubts());
     for (long range : ranges.all()) {
       if (ranges.rows(range) > pageRows) {
         crowded.add(range);
@@ -84,7 +91,9 @@ final class EsqlPager implements Operator {
 
   /** The rows from which the proof costs less than it saves. */
   static long fewestRows(GroupScan scan) {
-    return (long) FEWEST_BATCHES * scan.context().options().batchRows();
+    long batches =
+        scan.filter().findValue("terms") == null ? FEWEST_BATCHES : FEWEST_BATCHES_BY_KEYS;
+    return batches * scan.context().options().batchRows();
   }
 
   /** Starts to read the whole scan, of about so many rows, if ES|QL is exact for it and pays. */
@@ -93,7 +102,7 @@ final class EsqlPager implements Operator {
     if (form == null) {
       return Optional.empty();
     }
-    EsqlAccess access = new EsqlAccess(scan.searches(), form.statement());
+    EsqlAccess access = new EsqlAccess(scan.searches(), form.commands());
     if (!access.isWorthTrying()) {
       return Optional.empty();
     }
@@ -102,7 +111,7 @@ final class EsqlPager implements Operator {
     PageSizer sizer =
         new PageSizer(
             scan.context(), scan.searches().table().target(), (int) wanted, form.bytesPerRow());
-    return PageProof.begin(scan, access, sizer.idealRows(wanted))
+    return PageProof.begin(scan, access, rows, sizer.idealRows(wanted))
         .map(proof -> new EsqlPager(scan, outputs, form, access, proof, sizer));
   }
 
@@ -155,7 +164,7 @@ final class EsqlPager implements Operator {
         }
         List<Long> page = ranges.take(unasked, mostRows);
         int limit = (int) ranges.rows(page) + 1;
-        Request request = sizer.bounded(form.request(ranges.filter(page), limit), limit);
+        Request request = sizer.bounded(request(ranges.filter(page), limit), limit);
         wave.add(new Asked(page, access.send("ES|QL page", request)));
       }
       if (wave.isEmpty()) {
@@ -163,6 +172,18 @@ final class EsqlPager implements Operator {
       }
       waves.add(wave);
     }
+  }
+
+  /** Asks for the scan's documents that also match the filter. */
+  private Request request(JsonNode filter, int limit) {
+    String table = scan.searches().table().target().replace("\\", "\\\\").replace("\"", "\\\"");
+    return Request.to(Api.ESQL)
+        .withFormat(form.format())
+        .withParameter("allow_partial_results", false)
+        .withBody(
+            Dsl.object()
+                .put("query", "FROM \"" + table + "\"" + form.commands() + " | LIMIT " + limit)
+                .set("filter", Dsl.and(proof.filter(), filter)));
   }
 
   private void prove(List<Asked> wave) {
@@ -207,10 +228,14 @@ final class EsqlPager implements Operator {
     List<Long> read = page.asked().ranges();
     long expected = ranges.rows(read);
     try {
-      Batch documents = form.decode(page.reply()).orElse(null);
+      // A warning is all that ES|QL says when it puts NULL in place of a value.
+      if (!page.reply().warnings().isEmpty()) {
+        throw new IOException("the warnings " + page.reply().warnings());
+      }
+      Batch documents = form.decode(page.reply(), (int) expected).orElse(null);
       if (documents != null && documents.rowCount() == expected) {
         scan.searches().trace().addRows(expected);
-        return form.rows(documents);
+        return form.hits().rows(documents);
       }
       if (documents != null && documents.rowCount() < expected) {
         throw new IOException("a page that was cut short");

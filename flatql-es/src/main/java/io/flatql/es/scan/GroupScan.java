@@ -78,14 +78,27 @@ record GroupScan(
     IndexGroup group = query.group();
     return group.indices().size() == searches.table().indices().size()
         ? filter
-        : Dsl.and(Dsl.inIndices(group.names(), group.least(ConcreteIndex::maxTermsCount)), filter);
+        : Dsl.and(named(group), filter);
   }
 
   /** The same scan, of only the documents that also match the filter. */
   GroupScan within(JsonNode filter) {
+    return narrowed(query.group(), filter);
+  }
+
+  /** The same scan, of only some of its indices. */
+  GroupScan within(IndexGroup some) {
+    return narrowed(some, named(some));
+  }
+
+  private static JsonNode named(IndexGroup group) {
+    return Dsl.inIndices(group.names(), group.least(ConcreteIndex::maxTermsCount));
+  }
+
+  private GroupScan narrowed(IndexGroup group, JsonNode filter) {
     return new GroupScan(
         new GroupQuery(
-            query.group(),
+            group,
             Dsl.and(query.query(), filter),
             query.rechecks(),
             query.guardedRechecks(),

@@ -31,7 +31,6 @@ import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.type.ScalarType;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -83,20 +82,26 @@ final class HitForm {
     }
     fetched.forEach(symbol -> places.add(place(symbol)));
     if (spelling == Spelling.WRITTEN) {
-      Collection<MappedField> all =
-          scan.query().group().indices().get(0).mapping().listed().values();
-      bytesPerHit += all.stream().mapToLong(scan.searches().table()::sampledBytes).sum();
+      bytesPerHit += scan.searches().table().sampledSourceBytes();
     }
   }
 
   /** The cheapest form that the columns allow. */
   static HitForm of(GroupScan scan, List<Symbol> outputs) {
+    return of(scan, outputs, scan.query().group().least(ConcreteIndex::maxDocValueFields));
+  }
+
+  static HitForm of(GroupScan scan, List<Symbol> outputs, int mostDocValues) {
     List<Symbol> columns = fetched(scan, outputs, rechecks(scan, true));
     boolean cheap =
         scan.searches().can(Capability.DOC_VALUES)
-            && columns.size() <= scan.query().group().least(ConcreteIndex::maxDocValueFields)
+            && columns.size() <= mostDocValues
             && columns.stream().allMatch(symbol -> isCheap(scan, symbol));
     return new HitForm(scan, outputs, cheap ? Spelling.INDEXED : Spelling.FILTERED);
+  }
+
+  static HitForm ofSource(GroupScan scan, List<Symbol> outputs) {
+    return new HitForm(scan, outputs, Spelling.FILTERED);
   }
 
   HitForm safe() {
@@ -108,6 +113,10 @@ final class HitForm {
     return recheck != null;
   }
 
+  boolean hasUnreadableColumn() {
+    return !unreadable.isEmpty();
+  }
+
   boolean isCheap() {
     return cheap;
   }
@@ -115,6 +124,11 @@ final class HitForm {
   /** The outputs, then the other columns that must be read. */
   List<Symbol> fetched() {
     return fetched;
+  }
+
+  /** Where each of {@link #fetched} is found. */
+  List<Place> places() {
+    return places;
   }
 
   /** Matches the documents for which the cheap form may be wrong. */

@@ -65,7 +65,7 @@ final class HitPager implements Operator {
    *
    * @param sort the cluster's sort, or none for any order
    * @param limit the most rows that the consumer takes
-   * @param mayHandOver whether a read that proves large may be left to {@link EsqlPager}
+   * @param mayHandOver whether a read that proves large may be left to a cheaper way of reading
    */
   HitPager(
       GroupScan scan,
@@ -94,6 +94,11 @@ final class HitPager implements Operator {
     } else {
       startPinned(expected);
     }
+  }
+
+  /** The most rows of a whole read that are best asked for at once. */
+  static long rowsOfOneRequest(GroupScan scan) {
+    return Math.min(MOST_ROWS, EsqlPager.fewestRows(scan));
   }
 
   @Override
@@ -132,7 +137,12 @@ final class HitPager implements Operator {
         // The count may be a stale one, which must not fail the statement.
         searches.trace().expectRows(searches.countPinned(scan.filter()).getAsLong());
       }
-      successor = mayHandOver ? EsqlPager.open(scan, outputs, rows).orElse(null) : null;
+      if (mayHandOver && rows >= EsqlPager.fewestRows(scan)) {
+        successor =
+            IndexByIndex.open(scan, outputs)
+                .or(() -> EsqlPager.open(scan, outputs, rows))
+                .orElse(null);
+      }
       if (successor != null) {
         return;
       }
@@ -217,7 +227,7 @@ final class HitPager implements Operator {
 
   /** A single search must not take a read that is large enough to hand over. */
   private long rowsAtOnce() {
-    return mayHandOver && !pinned ? Math.min(MOST_ROWS, EsqlPager.fewestRows(scan)) : MOST_ROWS;
+    return mayHandOver && !pinned ? rowsOfOneRequest(scan) : MOST_ROWS;
   }
 
   private int pageSize() {

@@ -13,10 +13,6 @@ final class Json {
 
   private Json() {}
 
-  static ArrayNode array() {
-    return JsonNodeFactory.instance.arrayNode();
-  }
-
   /** {@code {type: {"field": field}}}, as most aggregations are written. */
   static ObjectNode onField(String type, String field) {
     return Dsl.object().set(type, Dsl.object().put("field", field));

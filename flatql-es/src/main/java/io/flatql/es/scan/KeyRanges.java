@@ -8,7 +8,9 @@ import io.flatql.es.mapping.CodePoints;
 import io.flatql.es.mapping.FieldType;
 import io.flatql.es.pushdown.Capability;
 import io.flatql.es.pushdown.Dsl;
+import io.flatql.planner.collect.Items;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.LongSupplier;
@@ -23,47 +25,79 @@ import java.util.stream.StreamSupport;
 final class KeyRanges {
   private static final int SAMPLE = 1_000;
 
-  private final Buckets.Level key;
+  private final List<Buckets.Level> keys;
   private final Searches searches;
   private final Hints hints;
+  private final String kind;
 
-  KeyRanges(Buckets.Level key, Searches searches) {
-    this.key = key;
+  KeyRanges(List<Buckets.Level> keys, Searches searches) {
+    this.keys = keys.stream().filter(key -> canCut(key, searches)).toList();
     this.searches = searches;
     this.hints = Hints.of(searches.table());
+    this.kind =
+        "ranges of "
+            + Items.map(
+                keys, (Buckets.Level key) -> key.field() + " " + key.type() + " " + key.interval());
   }
 
   /** The ranges that the same scan needed a moment ago, or none. */
   List<GroupScan> remembered(GroupScan scan) {
     return hints
-        .get(searches.table(), kind(), scan.filter())
-        .map(bounds -> between(scan, bounds))
+        .get(searches.table(), kind, scan.filter())
+        .map(cut -> between(scan, keys.get(cut.path("key").asInt()), cut.path("bounds")))
         .orElse(List.of());
   }
 
-  /** Two or more ranges, or none if the key cannot be cut. */
-  List<GroupScan> cut(GroupScan scan, int groupsPerRange) {
-    boolean isText = key.type() == FieldType.KEYWORD && searches.can(Capability.STRING_RANGES);
-    if (!isText && !key.type().sqlType().isInteger() && key.type() != FieldType.DATE) {
+  /** Two or more ranges of the key that has the most values, or none if no key can be cut. */
+  List<GroupScan> cut(GroupScan scan, long expectedGroups, int groupsPerRange) {
+    if (keys.isEmpty()) {
       return List.of();
     }
-    LongSupplier groups = new Estimates(searches).distinct(scan.filter(), key.field());
+    List<Long> values = countValues(scan);
+    long mostValues = Collections.max(values);
+    Buckets.Level key = keys.get(values.indexOf(mostValues));
     Comparator<String> order =
-        isText ? CodePoints.ORDER : Comparator.comparingLong(Long::parseLong);
-    List<String> sample = sample(scan).distinct().sorted(order).toList();
-    long wanted = key.interval() == null ? groups.getAsLong() / groupsPerRange + 1 : 0;
+        key.type() == FieldType.KEYWORD
+            ? CodePoints.ORDER
+            : Comparator.comparingLong(Long::parseLong);
+    List<String> sample = sample(scan, key).distinct().sorted(order).toList();
+    long wanted = Math.max(expectedGroups, mostValues) / groupsPerRange + 1;
     int ranges = (int) Math.min(sample.size(), Math.max(2, wanted));
     if (ranges < 2) {
       return List.of();
     }
-    ArrayNode bounds = Json.array();
+    ObjectNode cut = Dsl.object().put("key", keys.indexOf(key));
+    ArrayNode bounds = cut.putArray("bounds");
     IntStream.range(1, ranges)
         .forEach(i -> bounds.add(sample.get((int) ((long) i * sample.size() / ranges))));
-    hints.put(searches.table(), kind(), scan.filter(), bounds);
-    return between(scan, bounds);
+    hints.put(searches.table(), kind, scan.filter(), cut);
+    return between(scan, key, bounds);
   }
 
-  private Stream<String> sample(GroupScan scan) {
+  /** About how many values the key with the most has. There are at least as many groups. */
+  long mostValues(GroupScan scan) {
+    return countValues(scan).stream().reduce(0L, Math::max);
+  }
+
+  private List<Long> countValues(GroupScan scan) {
+    return Items.map(
+        Items.map(keys, (Buckets.Level key) -> countValues(scan, key)), LongSupplier::getAsLong);
+  }
+
+  private static boolean canCut(Buckets.Level key, Searches searches) {
+    return (key.type() == FieldType.KEYWORD && searches.can(Capability.STRING_RANGES))
+        || key.type().sqlType().isInteger()
+        || key.type() == FieldType.DATE;
+  }
+
+  /** A histogram's buckets are far fewer than its values, and are taken to be few. */
+  private LongSupplier countValues(GroupScan scan, Buckets.Level key) {
+    return key.interval() == null
+        ? new Estimates(searches).distinct(scan.filter(), key.field())
+        : () -> 1;
+  }
+
+  private Stream<String> sample(GroupScan scan, Buckets.Level key) {
     ObjectNode body =
         Dsl.object()
             .put("size", Math.min(SAMPLE, searches.maxResultWindow()))
@@ -73,7 +107,7 @@ final class KeyRanges {
         body.putObject("query").putObject("function_score").put("boost_mode", "replace");
     shuffled.putObject("random_score");
     shuffled.set("query", scan.filter());
-    body.putArray("docvalue_fields").add(formatted(Dsl.object().put("field", key.field())));
+    body.putArray("docvalue_fields").add(formatted(key, Dsl.object().put("field", key.field())));
     JsonNode hits =
         searches.awaitTree(searches.send("sample of keys", searches.pinned(body))).at("/hits/hits");
     return StreamSupport.stream(hits.spliterator(), false)
@@ -83,26 +117,23 @@ final class KeyRanges {
   }
 
   /** The first range also holds the documents that have no key. */
-  private List<GroupScan> between(GroupScan scan, JsonNode bounds) {
+  private static List<GroupScan> between(GroupScan scan, Buckets.Level key, JsonNode bounds) {
     List<GroupScan> ranges = new ArrayList<>();
-    ranges.add(scan.within(Dsl.not(range(Dsl.object().set("gte", bounds.get(0))))));
+    ranges.add(scan.within(Dsl.not(range(key, Dsl.object().set("gte", bounds.get(0))))));
     for (int i = 0; i < bounds.size(); i++) {
       ObjectNode limits = Dsl.object().set("gte", bounds.get(i));
       ranges.add(
-          scan.within(range(bounds.has(i + 1) ? limits.set("lt", bounds.get(i + 1)) : limits)));
+          scan.within(
+              range(key, bounds.has(i + 1) ? limits.set("lt", bounds.get(i + 1)) : limits)));
     }
     return ranges;
   }
 
-  private JsonNode range(ObjectNode limits) {
-    return Dsl.object().set("range", Dsl.object().set(key.field(), formatted(limits)));
+  private static JsonNode range(Buckets.Level key, ObjectNode limits) {
+    return Dsl.object().set("range", Dsl.object().set(key.field(), formatted(key, limits)));
   }
 
-  private ObjectNode formatted(ObjectNode options) {
+  private static ObjectNode formatted(Buckets.Level key, ObjectNode options) {
     return key.type() == FieldType.DATE ? options.put("format", Place.DATE_FORMAT) : options;
-  }
-
-  private String kind() {
-    return "ranges of " + key.field() + " " + key.type() + " " + key.interval();
   }
 }

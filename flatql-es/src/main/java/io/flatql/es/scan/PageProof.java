@@ -3,12 +3,11 @@ package io.flatql.es.scan;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.flatql.es.client.Reply;
-import io.flatql.es.client.Request;
 import io.flatql.es.pushdown.Dsl;
+import io.flatql.planner.collect.Items;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -16,7 +15,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiPredicate;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.StreamSupport;
 
 /**
@@ -40,11 +41,15 @@ import java.util.stream.StreamSupport;
  * number than any that it removes, so between two points of a shard's history an equal count and
  * sum mean equal versions. Where a refresh caught concurrent writes out of order the four are a
  * checksum, which only two or more such writes, offset exactly by deletions, could match. A new
- * primary may use a number again, so a copy must show no later primary term than the snapshot.
+ * primary may use a number again, so a copy must show no later primary term than the snapshot. For
+ * a {@link GaplessShard}, counts prove the same without a checksum.
  */
 final class PageProof {
   /** The census of each shard is a search of them all. */
   private static final int MOST_SHARDS = 32;
+
+  /** Counting all documents pays only if the scan reads at least one in so many. */
+  private static final int SPARSEST_COUNTED = 8;
 
   private static final int RANGES_PER_PAGE = 8;
   private static final int MOST_RANGES = 4_096;
@@ -67,57 +72,99 @@ final class PageProof {
           "nested");
 
   private final GroupScan scan;
+  private final JsonNode filter;
   private final EsqlAccess access;
   private final Set<ShardCopy> copies;
   private final Map<String, Census> snapshot;
+  private final Map<String, GaplessShard> gapless;
   private final SequenceRanges ranges;
 
   private PageProof(
       GroupScan scan,
+      JsonNode filter,
       EsqlAccess access,
       Set<ShardCopy> copies,
       Map<String, Census> snapshot,
+      Map<String, GaplessShard> gapless,
       long rangeWidth) {
     this.scan = scan;
+    this.filter = filter;
     this.access = access;
     this.copies = copies;
     this.snapshot = snapshot;
+    this.gapless = gapless;
     this.ranges = new SequenceRanges(rangeWidth, snapshot.values());
   }
 
-  /** Takes the census of the point in time, unless the argument would not hold for this scan. */
-  static Optional<PageProof> begin(GroupScan scan, EsqlAccess access, int pageRows) {
+  /**
+   * Takes the census of the point in time, unless the argument would not hold for this scan.
+   *
+   * @param rows about how many the scan has
+   */
+  static Optional<PageProof> begin(GroupScan scan, EsqlAccess access, long rows, int pageRows) {
     if (!judgesDocumentsAlone(scan.filter())) {
       access.note("a condition may depend on other documents");
       return Optional.empty();
     }
-    ObjectNode body = Searches.countBody(scan.filter());
-    body.putObject("aggs").set("numbers", Json.onField("stats", Census.SEQUENCE_NUMBER));
-    CompletableFuture<Reply> spread = access.send("sequence numbers", scan.searches().pinned(body));
+    JsonNode scope = scan.onlyInGroup(Dsl.ALL);
+    CompletableFuture<Reply> size =
+        access.sendPinned("count of the table", Searches.countBody(scope));
     // The census comes later, and so shows that the point in time is on these very copies.
     Set<ShardCopy> copies = locate(scan, access).get();
-    JsonNode reply = access.awaitSearch(spread).orElse(null);
-    if (reply == null || copies.isEmpty()) {
+    JsonNode table = access.awaitSearch(size).orElse(null);
+    if (table == null || copies.isEmpty()) {
       return Optional.empty();
     }
-    int shards = reply.at("/_shards/total").asInt();
-    Census.Tally all = Census.Tally.of(reply.at("/aggregations/numbers"));
-    if (shards > Math.min(MOST_SHARDS, pageRows)
+    EsqlAccess.Shards shards = EsqlAccess.Shards.of(table);
+    if (shards.searched() > Math.min(MOST_SHARDS, pageRows)
         || !copies.stream().allMatch(ShardCopy::isSettled)) {
       access.note("the shards are too many, or are being moved");
       return Optional.empty();
     }
-    if (all.greatest() > GREATEST_EXACT_SUM / pageRows) {
+    Map<String, GaplessShard> gapless =
+        rows
+                >= Math.max(
+                    Searches.total(table) / SPARSEST_COUNTED, (long) shards.searched() * pageRows)
+            ? GaplessShard.find(access, shards, scope)
+            : Map.of();
+    long documents = Searches.total(table);
+    // A filter that keeps every document, as join keys often do, would only slow each request.
+    JsonNode filter =
+        rows >= documents
+                && !scan.filter().equals(scope)
+                && scan.searches().countPinned(scan.filter()).getAsLong() == documents
+            ? scope
+            : scan.filter();
+    Census.Tally counted = GaplessShard.extent(gapless.values());
+    boolean isKnown =
+        filter.equals(scope) && gapless.size() == shards.searched() && counted.count() == documents;
+    Census.Tally all = isKnown ? counted : extent(filter, access).orElse(null);
+    if (all == null || all.greatest() > GREATEST_EXACT_SUM / pageRows) {
       return Optional.empty();
     }
     long wanted = Math.min(MOST_RANGES, RANGES_PER_PAGE * (all.count() / pageRows + 1));
     long width = Math.max(1, (all.greatest() - all.least()) / wanted);
-    PageProof proof =
-        new PageProof(scan, access, copies, censusOfShards(scan, access, shards, width), width);
+    List<Census> censuses =
+        isKnown
+            ? Items.map(gapless.values(), (GaplessShard shard) -> shard.census(width))
+            : Items.map(
+                access.askEachShard(
+                    "census at the point in time", shards, shard -> Census.body(filter, width)),
+                Census::of);
+    Map<String, Census> snapshot = new HashMap<>();
+    censuses.stream()
+        .filter(census -> !census.tallies().isEmpty())
+        .forEach(census -> snapshot.put(census.shard(), census));
+    PageProof proof = new PageProof(scan, filter, access, copies, snapshot, gapless, width);
     boolean isComplete =
-        proof.ranges.rows(proof.ranges.all()) == Searches.total(reply)
-            && copies.stream().map(ShardCopy::shard).toList().containsAll(proof.snapshot.keySet());
+        proof.ranges.rows(proof.ranges.all()) == all.count()
+            && Items.map(copies, ShardCopy::shard).containsAll(snapshot.keySet());
     return isComplete ? Optional.of(proof) : Optional.empty();
+  }
+
+  /** Matches the scan's documents at the point in time. Pages must be asked for with it. */
+  JsonNode filter() {
+    return filter;
   }
 
   SequenceRanges ranges() {
@@ -134,7 +181,7 @@ final class PageProof {
         compare(all, (copy, pinned) -> !copy.node().equals(pinned.node()));
     Set<Long> unfit = new HashSet<>();
     if (!doubts.equals(Dsl.NONE)) {
-      ObjectNode body = Census.body(Dsl.and(scan.filter(), doubts), ranges.width());
+      ObjectNode body = Census.body(Dsl.and(filter, doubts), ranges.width());
       unfit.addAll(
           access
               .awaitSearch(access.send("census of doubts", scan.searches().pinned(body)))
@@ -161,72 +208,58 @@ final class PageProof {
   }
 
   private Supplier<Set<Long>> compare(List<Long> wanted, BiPredicate<ShardCopy, Census> isAsked) {
-    Map<ShardCopy, CompletableFuture<Reply>> pending = new LinkedHashMap<>();
+    List<Supplier<List<Long>>> pending = new ArrayList<>();
     for (ShardCopy copy : copies) {
       Census pinned = snapshot.get(copy.shard());
       // A copy can only add rows to ranges where the snapshot has none, which the count shows.
-      if (pinned != null
-          && isAsked.test(copy, pinned)
-          && wanted.stream().anyMatch(pinned.tallies()::containsKey)) {
-        pending.put(copy, access.send("census of a copy", censusOf(copy, wanted)));
+      if (pinned != null && isAsked.test(copy, pinned)) {
+        List<Long> held = wanted.stream().filter(pinned.tallies()::containsKey).toList();
+        pending.add(held.isEmpty() ? List::of : differences(copy, pinned, held));
       }
     }
+    return () -> pending.stream().flatMap(some -> some.get().stream()).collect(Collectors.toSet());
+  }
+
+  private Supplier<List<Long>> differences(ShardCopy copy, Census pinned, List<Long> wanted) {
+    GaplessShard counted = gapless.get(copy.shard());
+    if (counted == null) {
+      return byCensus(copy, pinned, wanted);
+    }
+    BooleanSupplier isWhole = counted.isHeldBy(copy, wanted.get(0), ranges.end(wanted), access);
+    return () -> isWhole.getAsBoolean() ? List.of() : byCensus(copy, pinned, wanted).get();
+  }
+
+  private Supplier<List<Long>> byCensus(ShardCopy copy, Census pinned, List<Long> wanted) {
+    ObjectNode body =
+        Census.body(Dsl.and(filter, copy.inItsIndex(), ranges.spanning(wanted)), ranges.width());
+    // The newest document is in the last range, and sorting all the others costs as much again.
+    body.set("post_filter", ranges.spanning(wanted.subList(wanted.size() - 1, wanted.size())));
+    CompletableFuture<Reply> pending = access.sendTo(copy, "census of a copy", body);
     return () -> {
-      Set<Long> differing = new HashSet<>();
-      pending.forEach((copy, reply) -> differing.addAll(differences(copy, reply, wanted)));
-      return differing;
+      Census live = access.awaitSearch(pending).map(Census::of).orElse(null);
+      return live == null || !live.isOf(copy, pinned.primaryTerm())
+          ? wanted
+          : wanted.stream()
+              .filter(
+                  range -> !Objects.equals(pinned.tallies().get(range), live.tallies().get(range)))
+              .toList();
     };
   }
 
-  private Request censusOf(ShardCopy copy, List<Long> wanted) {
-    JsonNode index = Dsl.inIndices(List.of(copy.index()), 1);
-    JsonNode filter = Dsl.and(scan.filter(), index, ranges.spanning(wanted));
-    return scan.searches()
-        .live(Census.body(filter, ranges.width()))
-        .withParameter("preference", copy.preference());
-  }
-
-  private List<Long> differences(
-      ShardCopy copy, CompletableFuture<Reply> reply, List<Long> wanted) {
-    Census pinned = Objects.requireNonNull(snapshot.get(copy.shard()));
-    Census live = access.awaitSearch(reply).map(Census::of).orElse(null);
-    if (live == null
-        || !live.shard().equals(copy.shard())
-        || !live.node().equals(copy.node())
-        || live.primaryTerm() > pinned.primaryTerm()) {
-      return wanted;
-    }
-    return wanted.stream()
-        .filter(range -> !Objects.equals(pinned.tallies().get(range), live.tallies().get(range)))
-        .toList();
-  }
-
-  /** A point in time takes no preference, but as many slices as shards are a shard each. */
-  private static Map<String, Census> censusOfShards(
-      GroupScan scan, EsqlAccess access, int shards, long width) {
-    List<CompletableFuture<Reply>> pending = new ArrayList<>();
-    for (int i = 0; i < shards; i++) {
-      ObjectNode body = Census.body(scan.filter(), width);
-      if (shards > 1) {
-        body.putObject("slice").put("id", i).put("max", shards);
-      }
-      pending.add(access.send("census at the point in time", scan.searches().pinned(body)));
-    }
-    Map<String, Census> byShard = new HashMap<>();
-    for (CompletableFuture<Reply> reply : pending) {
-      access
-          .awaitSearch(reply)
-          .map(Census::of)
-          .filter(census -> !census.tallies().isEmpty())
-          .ifPresent(census -> byShard.put(census.shard(), census));
-    }
-    return byShard;
+  private static Optional<Census.Tally> extent(JsonNode filter, EsqlAccess access) {
+    ObjectNode body = Searches.countBody(filter);
+    body.putObject("aggs").set("numbers", Json.onField("stats", Census.SEQUENCE_NUMBER));
+    return access
+        .awaitSearch(access.sendPinned("sequence numbers", body))
+        .map(reply -> Census.Tally.of(reply.at("/aggregations/numbers")));
   }
 
   private static Supplier<Set<ShardCopy>> locate(GroupScan scan, EsqlAccess access) {
     CompletableFuture<Reply> pending =
         access.send("copies of shards", ShardCopy.request(scan.searches().table().target()));
-    return () -> access.await(pending).map(Reply::tree).map(ShardCopy::allIn).orElse(Set.of());
+    Set<String> indices = Set.copyOf(scan.query().group().names());
+    return () ->
+        access.await(pending).map(reply -> ShardCopy.allOf(indices, reply.tree())).orElse(Set.of());
   }
 
   private static boolean judgesDocumentsAlone(JsonNode query) {

@@ -1,7 +1,6 @@
 package io.flatql.es.scan;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.flatql.engine.trace.ScanTrace;
 import io.flatql.es.client.Api;
@@ -85,13 +84,14 @@ final class Searches {
   }
 
   void record(String shape, Request request) {
-    JsonNode shown =
-        request.body().isEmpty()
-            ? MissingNode.getInstance()
-            : Json.shortened(request.body().get(0));
+    trace.addRequest(shape, () -> shown(request));
+  }
+
+  private static ScanTrace.Request shown(Request request) {
+    JsonNode body = Json.shortened(request.body());
     String path = request.toString().substring(request.method().length() + 1);
-    trace.addRequest(
-        shape, request.method(), path, () -> shown.isMissingNode() ? "" : shown.toPrettyString());
+    return new ScanTrace.Request(
+        request.method(), path, () -> body.isMissingNode() ? "" : body.toPrettyString(), 1);
   }
 
   Reply await(CompletableFuture<Reply> pending) {

@@ -75,8 +75,16 @@ final class SequenceRanges {
 
   /** Matches everything from the first of the ranges to the last. */
   JsonNode spanning(List<Long> ranges) {
-    ObjectNode bounds =
-        Dsl.object().put("gte", ranges.get(0)).put("lt", ranges.get(ranges.size() - 1) + width);
+    return between(ranges.get(0), end(ranges));
+  }
+
+  /** The number after those of the ranges, which must be in order. */
+  long end(List<Long> ranges) {
+    return ranges.get(ranges.size() - 1) + width;
+  }
+
+  static JsonNode between(long start, long end) {
+    ObjectNode bounds = Dsl.object().put("gte", start).put("lt", end);
     return Dsl.object().set("range", Dsl.object().set(Census.SEQUENCE_NUMBER, bounds));
   }
 }

@@ -3,7 +3,9 @@ package io.flatql.es.scan;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.flatql.es.client.Api;
 import io.flatql.es.client.Request;
+import io.flatql.es.pushdown.Dsl;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 
 /**
@@ -19,7 +21,7 @@ record ShardCopy(
     return Request.to(Api.SEARCH_SHARDS, target).withParameter("filter_path", "shards");
   }
 
-  static Set<ShardCopy> allIn(JsonNode reply) {
+  static Set<ShardCopy> allOf(Set<String> indices, JsonNode reply) {
     Set<ShardCopy> copies = new HashSet<>();
     for (JsonNode shard : reply.path("shards")) {
       for (JsonNode copy : shard) {
@@ -33,6 +35,7 @@ record ShardCopy(
                 copy.path("state").asText()));
       }
     }
+    copies.removeIf(copy -> !indices.contains(copy.index));
     return copies;
   }
 
@@ -49,5 +52,9 @@ record ShardCopy(
   /** Not {@code _only_nodes}, which fails if another index of the table has no copy there. */
   String preference() {
     return "_shards:" + number + "|_prefer_nodes:" + node;
+  }
+
+  JsonNode inItsIndex() {
+    return Dsl.inIndices(List.of(index), 1);
   }
 }

@@ -10,6 +10,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What the documents of one index have shown. It outlives changes to the mapping. Thread-safe. */
 final class IndexNotes {
+  static final String WHOLE_SOURCE = "_source";
+
   private final Set<String> lists = ConcurrentHashMap.newKeySet();
   private final Map<String, Long> meanBytes = new ConcurrentHashMap<>();
   private final Set<String> checkedForLateness = ConcurrentHashMap.newKeySet();
@@ -29,6 +31,10 @@ final class IndexNotes {
 
   long bytes(MappedField field) {
     return meanBytes.getOrDefault(field.root(), 0L);
+  }
+
+  long sourceBytes() {
+    return meanBytes.getOrDefault(WHOLE_SOURCE, 0L);
   }
 
   void setBytes(String field, long mean) {

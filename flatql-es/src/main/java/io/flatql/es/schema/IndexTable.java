@@ -200,6 +200,11 @@ final class IndexTable implements SourceTable, ResolvedTable {
   }
 
   @Override
+  public long sampledSourceBytes() {
+    return indices().stream().mapToLong(index -> schema.notes(index).sourceBytes()).max().orElse(0);
+  }
+
+  @Override
   public QueryException arrayFound(
       IndexGroup group, MappedField field, @Nullable String index, @Nullable String id) {
     String document = id == null ? "a document" : "document \"" + id + "\"";

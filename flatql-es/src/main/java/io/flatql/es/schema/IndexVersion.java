@@ -19,7 +19,13 @@ import java.util.stream.Collectors;
 record IndexVersion(Map<String, String> settings, String extras, UUID digest)
     implements Serializable {
   private static final List<String> SETTINGS =
-      List.of("index.uuid", "index.mode", "index.max_", "index.mapping.", "index.flatql.");
+      List.of(
+          "index.uuid",
+          "index.number_of_shards",
+          "index.mode",
+          "index.max_",
+          "index.mapping.",
+          "index.flatql.");
 
   /** The {@code filter_path} that keeps the settings of a version. */
   static final String SETTINGS_FILTER =

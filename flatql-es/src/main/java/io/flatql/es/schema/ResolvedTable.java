@@ -29,6 +29,9 @@ public interface ResolvedTable {
   /** About how many bytes of JSON the field takes in a document; 0 if no sample has shown it. */
   long sampledBytes(MappedField field);
 
+  /** The same for a whole document. */
+  long sampledSourceBytes();
+
   /**
    * Reports two different values in a field that the statement reads as a scalar.
    *

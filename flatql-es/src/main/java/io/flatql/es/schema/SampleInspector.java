@@ -23,7 +23,8 @@ final class SampleInspector {
 
   void inspect(JsonNode hits) {
     for (JsonNode hit : hits) {
-      walk(hit.path("_source"), "", new HashSet<>());
+      bytes.merge(
+          IndexNotes.WHOLE_SOURCE, walk(hit.path("_source"), "", new HashSet<>()), Long::sum);
       for (Map.Entry<String, JsonNode> field : hit.path("fields").properties()) {
         if (field.getValue().size() > 1) {
           notes.lists().add(field.getKey());

@@ -7,7 +7,7 @@ import java.time.Duration;
 final class Impatient {
   static final Request OPEN =
       Request.to(Api.OPEN_POINT_IN_TIME, "client_items").withParameter("keep_alive", "1m");
-  static final Request COUNT = Request.to(Api.COUNT, "client_items");
+  static final Request COUNT = Request.to(Api.SEARCH, "client_items").withParameter("size", 0);
 
   private Impatient() {}
 

@@ -1,14 +1,10 @@
 package io.flatql.es.client;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
-import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -36,15 +32,5 @@ class RequestTest {
     assertThat(Request.to(Api.RESOLVE_INDEX, "a*")).hasToString("GET /_resolve/index/a*");
     assertThat(Request.to(Api.GET_INDEX, "a")).hasToString("GET /a");
     assertThat(Request.to(Api.SEARCH)).hasToString("POST /_search");
-  }
-
-  @Test
-  void keepsItsOwnCopyOfEachLine() {
-    ObjectNode line = JsonNodeFactory.instance.objectNode().put("text", "a\nb");
-    Request request = Request.to(Api.MULTI_SEARCH).withLines(List.of(line, line));
-    line.put("text", "changed");
-
-    assertThat(new String(request.encodeBody(), UTF_8))
-        .isEqualTo("{\"text\":\"a\\nb\"}\n".repeat(2));
   }
 }

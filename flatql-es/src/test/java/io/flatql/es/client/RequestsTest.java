@@ -39,7 +39,7 @@ class RequestsTest {
 
     assertThat(mock.requests().get(0).headers()).containsEntry("Accept", "application/smile");
     assertThat(reply.format()).isEqualTo(Format.JSON);
-    assertThat(reply.tree().path("count").asInt()).isEqualTo(2);
+    assertThat(reply.tree().at("/hits/total/value").asInt()).isEqualTo(2);
   }
 
   @Test
@@ -68,7 +68,7 @@ class RequestsTest {
   void retriesAFaultThatPasses(Fault fault) {
     mock.faults().failNext(3, fault);
 
-    assertThat(requests.fetch(COUNT).tree().path("count").asInt()).isEqualTo(2);
+    assertThat(requests.fetch(COUNT).tree().at("/hits/total/value").asInt()).isEqualTo(2);
     assertThat(mock.requests()).hasSize(4);
   }
 

@@ -145,6 +145,8 @@ class PageDecoderTest {
     assertThat(isRespelt("name", "{'name': 2.5}")).isTrue();
     assertThat(isRespelt("at", "{'at': 1.7908560005E9}")).isTrue();
     assertThat(isRespelt("labels", "{'labels': {'a': 1.0E-4}}")).isTrue();
+    assertThat(isRespelt("labels", "{'labels': {'a': 1.5}}")).isTrue();
+    assertThat(isRespelt("labels", "{'labels': {'a': 15}}")).isFalse();
     assertThat(isRespelt("name", "{'name': 25}")).isFalse();
     assertThat(isRespelt("price", "{'price': 1.0E-4}")).isFalse();
   }

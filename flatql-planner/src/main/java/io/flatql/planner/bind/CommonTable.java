@@ -2,8 +2,10 @@ package io.flatql.planner.bind;
 
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.plan.Plans;
 import io.flatql.planner.plan.Recursive;
 import io.flatql.planner.plan.Relation;
+import io.flatql.planner.plan.Scan;
 import io.flatql.planner.plan.Shared;
 import io.flatql.planner.plan.Supplied;
 import io.flatql.planner.syntax.QueryBody;
@@ -23,6 +25,7 @@ final class CommonTable {
   private @Nullable LastRound lastRound;
 
   private boolean isRecursive;
+  private boolean isSearched;
 
   /** The definition's columns grow, and those of all uses with them, when a column is drawn. */
   private record Bound(Shared.Definition definition, List<Symbol> columns, List<String> names) {}
@@ -65,6 +68,7 @@ final class CommonTable {
   private BoundQuery use(Bound table) {
     List<Symbol> outputs = new ArrayList<>(Items.map(table.columns(), Symbol::fresh));
     outputsOfUses.add(outputs);
+    refuseSharedScore(table);
     Lineage.Passage passage =
         environment.binding().lineage.openPassage(drawn -> outputs.get(expose(drawn, table)));
     List<Symbol> listed = List.copyOf(outputs.subList(0, table.names().size()));
@@ -78,8 +82,30 @@ final class CommonTable {
     if (!table.columns().contains(drawn)) {
       table.columns().add(drawn);
       outputsOfUses.forEach(outputs -> outputs.add(drawn.fresh()));
+      isSearched |=
+          environment
+              .binding()
+              .lineage
+              .of(drawn)
+              .filter(origin -> origin.source().isPredicate(drawn))
+              .isPresent();
+      refuseSharedScore(table);
     }
     return table.columns().indexOf(drawn);
+  }
+
+  /** The uses share one search, whose score the full-text conditions of them all would add to. */
+  private void refuseSharedScore(Bound table) {
+    if (isSearched
+        && outputsOfUses.size() > 1
+        && Plans.findEverywhere(table.definition().relation().plan(), Scan.class).stream()
+            .flatMap(scan -> scan.columns().values().stream())
+            .anyMatch(column -> column.name().equals("_score"))) {
+      throw Faults.invalid(
+          name()
+              + " has _score and is read more than once, so a full-text condition on one use would change the score of the others. Write a CTE for each search, with its condition inside",
+          declaration.query().span());
+    }
   }
 
   private BoundQuery bindQuery() {

@@ -71,6 +71,14 @@ final class Source {
         .map(symbol -> isPadded ? new Coalesce(List.of(symbol, Literal.FALSE)) : symbol);
   }
 
+  boolean isPredicate(Symbol symbol) {
+    return drawn.entrySet().stream()
+        .anyMatch(
+            entry ->
+                entry.getKey() instanceof SourcePredicate
+                    && entry.getValue().equals(Optional.of(symbol)));
+  }
+
   private Optional<Symbol> draw(Object key, TableColumn column) {
     Optional<Symbol> symbol = drawn.computeIfAbsent(key, absent -> supply.apply(key, column));
     symbol.ifPresent(found -> lineage.add(found, new Lineage.Origin(this, column)));

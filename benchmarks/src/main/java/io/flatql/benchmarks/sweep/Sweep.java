@@ -1,0 +1,161 @@
+package io.flatql.benchmarks.sweep;
+
+import io.flatql.FlatQL;
+import io.flatql.benchmarks.engine.DuckDbTables;
+import io.flatql.benchmarks.engine.FlatQLTables;
+import io.flatql.benchmarks.measure.Digest;
+import io.flatql.benchmarks.measure.Markdown;
+import io.flatql.benchmarks.measure.Options;
+import io.flatql.benchmarks.measure.Runs;
+import io.flatql.planner.collect.Items;
+import io.flatql.testkit.TestCluster;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Prints a table of every feature for each size of data, and its worst gaps. The options are listed
+ * in docs/sweep.md.
+ */
+public final class Sweep {
+  private static final int RANKED = 5;
+  private static final int ENGINE_RUNS = 2;
+
+  /** Code that runs once a statement takes thousands of them to be compiled. */
+  private static final Duration SMALL_WARM_UP = Duration.ofSeconds(25);
+
+  private static final int MOST_SMALL_ROWS = 10_000;
+
+  /** A job that is over sooner is run again until then. */
+  private static final Duration TIME = Duration.ofMillis(60);
+
+  private final Site site;
+  private final List<Interface> interfaces;
+  private final DuckDbTables duckDb;
+  private final FlatQLTables inMemory;
+  private final ByHand byHand;
+  private final FlatQL flatql;
+  private final Map<String, Double> gaps = new HashMap<>();
+
+  private Sweep(Site site, List<Interface> interfaces, DuckDbTables duckDb, FlatQL flatql) {
+    this.site = site;
+    this.interfaces = interfaces;
+    this.duckDb = duckDb;
+    this.inMemory = new FlatQLTables(site.tables());
+    this.byHand = new ByHand(TestCluster.shared(), site);
+    this.flatql = flatql;
+  }
+
+  /** Throws if any two answers to a statement differ. */
+  public static void main(String[] arguments) throws Exception {
+    Options options = new Options(arguments, "rows", "only", "through");
+    List<Feature> features =
+        Feature.all().stream()
+            .filter(feature -> feature.name().matches(options.text("only", ".*")))
+            .toList();
+    List<Interface> interfaces =
+        Stream.of(Interface.values())
+            .filter(way -> way.name().matches(options.text("through", ".*")))
+            .toList();
+    try (TestCluster cluster = TestCluster.shared()) {
+      for (String rows : options.text("rows", "1000000,100").split(",", -1)) {
+        Site site = new Site(Integer.parseInt(rows));
+        site.load(cluster);
+        try (DuckDbTables duckDb = new DuckDbTables(site.tables());
+            FlatQL flatql = FlatQL.builder(cluster.client()).build()) {
+          flatql.registerDictionary(
+              "directory", flatql.from(site.index("people")), "person", Duration.ofDays(1));
+          new Sweep(site, interfaces, duckDb, flatql).print(features);
+        }
+      }
+    }
+  }
+
+  private void print(List<Feature> features) throws Exception {
+    if (site.events() <= MOST_SMALL_ROWS) {
+      Runs.of(() -> runEachOnce(features), SMALL_WARM_UP, 1);
+    }
+    List<String> names =
+        List.of(site.events() + " rows", "Engine", "DuckDB", "Gap", "By hand", "Gap");
+    System.out.println(
+        Markdown.header(Items.concat(names, Items.map(interfaces, Interface::name))));
+    for (Feature feature : features) {
+      System.out.println(Markdown.line(measure(feature)));
+    }
+    System.out.println(
+        gaps.entrySet().stream()
+            .sorted(Map.Entry.<String, Double>comparingByValue().reversed())
+            .limit(RANKED)
+            .map(gap -> gap.getKey() + " " + Markdown.figure(gap.getValue()) + "x")
+            .collect(Collectors.joining(", ", "\nThe widest gaps: ", ".\n")));
+  }
+
+  private Digest runEachOnce(List<Feature> features) throws Exception {
+    for (Feature feature : features) {
+      byHand.fetching(feature).call();
+      Interface.SQL.run(flatql, feature.on(site));
+    }
+    return new Digest();
+  }
+
+  private List<String> measure(Feature feature) throws Exception {
+    List<String> cells = new ArrayList<>(List.of(feature.name()));
+    double duckDbMillis = 0;
+    Digest expected = null;
+    if (feature.isPortable()) {
+      Runs ours = warm(() -> inMemory.run(feature.summedUp()), ENGINE_RUNS);
+      Runs theirs = warm(() -> duckDb.run(feature.summedUp()), 1);
+      ours.answer().requireSame(theirs.answer(), feature.name() + " in the engine");
+      duckDbMillis = theirs.median();
+      cells.addAll(Items.map(List.of(ours.median(), duckDbMillis), Markdown::figure));
+      cells.add(gap(feature.name() + " in the engine", ours.median() / duckDbMillis));
+      expected = duckDb.run(feature.sql());
+    } else {
+      cells.addAll(List.of("", "", ""));
+    }
+    if (!interfaces.isEmpty()) {
+      double byHandMillis = warm(byHand.fetching(feature), 1).median();
+      double reference = byHandMillis + (feature.search() == null ? duckDbMillis : 0);
+      List<Double> millis = throughInterfaces(feature, expected);
+      cells.add(Markdown.figure(byHandMillis));
+      cells.add(gap(feature.name(), millis.get(0) / reference));
+      millis.forEach(time -> cells.add(time.isNaN() ? "" : Markdown.figure(time)));
+    }
+    return cells;
+  }
+
+  /** The first interface warms the statement up for the others. */
+  private List<Double> throughInterfaces(Feature feature, @Nullable Digest known) throws Exception {
+    List<Double> millis = new ArrayList<>();
+    Digest expected = known;
+    for (Interface way : interfaces) {
+      if (way.canRun(feature)) {
+        Callable<Digest> job = () -> way.run(flatql, feature.on(site));
+        Runs runs = millis.isEmpty() ? warm(job, 1) : Runs.of(job, TIME, 1);
+        expected = Objects.requireNonNullElse(expected, runs.answer());
+        runs.answer().requireSame(expected, feature.name() + " through " + way);
+        millis.add(runs.median());
+      } else {
+        millis.add(Double.NaN);
+      }
+    }
+    return millis;
+  }
+
+  private static Runs warm(Callable<Digest> job, int runs) throws Exception {
+    Runs.of(job, TIME.multipliedBy(2), runs);
+    return Runs.of(job, TIME, runs);
+  }
+
+  private String gap(String name, double ratio) {
+    gaps.put(name, ratio);
+    return "**" + Markdown.figure(ratio) + "**";
+  }
+}

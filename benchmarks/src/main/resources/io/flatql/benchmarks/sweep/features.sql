@@ -1,0 +1,116 @@
+-- inner join
+SELECT name AS label, amount AS figure FROM events JOIN people ON person = visitor;
+-- left join
+SELECT name AS label, amount AS figure FROM events LEFT JOIN people ON person = visitor + 3;
+-- right join
+SELECT name AS label, amount AS figure FROM events RIGHT JOIN people ON person = visitor + 3;
+-- full join
+SELECT name AS label, amount AS figure FROM events FULL JOIN people ON person = visitor + 3;
+-- semi join
+SELECT kind AS label, amount AS figure FROM events SEMI JOIN people ON person = visitor AND team < 'team3';
+-- anti join
+SELECT kind AS label, amount AS figure FROM events ANTI JOIN people ON person = visitor AND team < 'team3';
+-- cross join
+SELECT name AS label, person + step AS figure FROM people CROSS JOIN range(10) AS steps(step);
+-- range join
+SELECT kind AS label, step AS figure FROM events JOIN range(100) AS steps(step) ON amount >= step * 125 AND amount < step * 125 + 125;
+-- ASOF join
+SELECT name AS label, amount AS figure FROM events ASOF JOIN people ON moment >= joined;
+-- join on long strings
+SELECT b.kind AS label, a.amount AS figure FROM events a JOIN events b ON a.url = b.url;
+-- ranking
+SELECT kind AS label, rank() OVER w + ntile(4) OVER w AS figure FROM events WINDOW w AS (PARTITION BY visitor ORDER BY amount, id);
+-- lag and lead
+SELECT lag(kind) OVER w AS label, lead(amount, 2) OVER w AS figure FROM events WINDOW w AS (PARTITION BY visitor ORDER BY moment);
+-- running sum
+SELECT kind AS label, sum(amount) OVER (ORDER BY moment) AS figure FROM events;
+-- moving maximum
+SELECT kind AS label, max(amount) OVER (PARTITION BY kind ORDER BY moment RANGE INTERVAL 1 DAY PRECEDING) AS figure FROM events;
+-- moving median
+SELECT kind AS label, median(amount) OVER (ORDER BY id ROWS 100 PRECEDING) AS figure FROM events;
+-- QUALIFY
+SELECT kind AS label, amount AS figure FROM events QUALIFY row_number() OVER (PARTITION BY visitor ORDER BY moment DESC) = 1;
+-- few groups
+-- by hand: {"size":0,"aggs":{"kinds":{"terms":{"field":"kind","size":20},"aggs":{"mean":{"avg":{"field":"amount"}}}}}}
+SELECT kind AS label, avg(amount) AS figure FROM events GROUP BY kind;
+-- groups by day
+-- by hand: {"size":0,"aggs":{"each":{"date_histogram":{"field":"moment","calendar_interval":"day"},"aggs":{"total":{"sum":{"field":"amount"}}}}}}
+SELECT strftime(date_trunc('day', moment), '%Y-%m-%d') AS label, sum(amount) AS figure FROM events GROUP BY date_trunc('day', moment);
+-- groups of long strings
+SELECT url AS label, count(*) AS figure FROM events GROUP BY url;
+-- count distinct
+SELECT kind AS label, count(DISTINCT visitor) AS figure FROM events GROUP BY kind;
+-- statistics
+SELECT kind AS label, stddev(amount) + corr(amount, visitor) + quantile_cont(amount, 0.9) AS figure FROM events GROUP BY kind HAVING count(*) > 2;
+-- arg_max
+SELECT arg_max(kind, moment) AS label, count(*) FILTER (WHERE amount > 100) AS figure FROM events GROUP BY visitor;
+-- string_agg and list
+SELECT string_agg(kind, ',' ORDER BY moment) AS label, len(list(amount)) AS figure FROM events GROUP BY visitor;
+-- ROLLUP
+SELECT kind AS label, sum(amount) AS figure FROM events GROUP BY ROLLUP (kind, mobile);
+-- arithmetic and CASE
+SELECT CASE WHEN amount > 5000 THEN 'high' WHEN visitor % 2 = 0 THEN kind END AS label, round(sqrt(amount) * ln(id + 1), 2) + coalesce(nullif(visitor, 3), 0) AS figure FROM events;
+-- casts and decimals
+SELECT CAST(amount AS VARCHAR) AS label, CAST(CAST(amount AS DECIMAL(18, 3)) * 1.5 + CAST(CAST(id AS VARCHAR) AS BIGINT) AS DOUBLE) AS figure FROM events;
+-- text functions
+SELECT upper(split_part(url, '/', 5)) || right(replace(url, 'item', 'page'), 12) AS label, length(trim(url)) + strpos(url, 'id=') AS figure FROM events;
+-- LIKE and hashes
+SELECT md5(kind) AS label, CAST(url LIKE '%section-7/item%' AS INTEGER) + CAST(url ILIKE '%ID=1%' AS INTEGER) AS figure FROM events;
+-- regular expressions
+SELECT regexp_extract(url, 'id=(\d+)', 1) AS label, length(regexp_replace(kind, '\d+', '#')) AS figure FROM events;
+-- time functions
+SELECT strftime(moment + INTERVAL 1 MONTH, '%Y-%m-%d %H') AS label, dayofweek(moment) + date_diff('hour', date_trunc('week', moment), moment) AS figure FROM events;
+-- list functions
+SELECT array_to_string(list_sort(tags), '+') AS label, len(list_distinct(tags)) + CAST(list_contains(tags, 'tag7') AS INTEGER) AS figure FROM events;
+-- JSON and structs
+SELECT json_extract_string('{"a": {"b": "' || kind || '"}}', '$.a.b') AS label, struct_extract({'n': amount}, 'n') AS figure FROM events;
+-- correlated scalar subquery
+SELECT name AS label, (SELECT max(amount) FROM events WHERE visitor = person) AS figure FROM people;
+-- NOT IN
+SELECT kind AS label, amount AS figure FROM events WHERE visitor NOT IN (SELECT person FROM people WHERE team < 'team3');
+-- ALL
+SELECT kind AS label, amount AS figure FROM events WHERE visitor < ALL (SELECT person + 1 FROM people WHERE team = 'team9');
+-- LATERAL top 3
+SELECT name AS label, amount AS figure FROM people, LATERAL (SELECT amount FROM events WHERE visitor = person ORDER BY amount DESC LIMIT 3) AS best;
+-- CTE read twice
+WITH spent AS (SELECT visitor, kind, sum(amount) AS total FROM events GROUP BY ALL)
+SELECT kind AS label, total AS figure FROM spent WHERE total > (SELECT avg(total) FROM spent);
+-- recursive CTE
+WITH RECURSIVE below AS (SELECT person AS node, 0 AS depth FROM people WHERE person = 1
+  UNION ALL SELECT person, depth + 1 FROM below JOIN people ON person // 2 = node)
+SELECT CAST(node AS VARCHAR) AS label, depth AS figure FROM below;
+-- set operations
+SELECT kind AS label, visitor AS figure FROM events UNION SELECT team, person FROM people EXCEPT SELECT team, person + 1 FROM people;
+-- sort
+SELECT kind AS label, amount AS figure FROM events ORDER BY kind, amount DESC OFFSET 1;
+-- sort by long strings
+SELECT url AS label, 1 AS figure FROM events ORDER BY url OFFSET 1;
+-- top 10
+-- by hand: {"size":10,"sort":[{"amount":"desc"},"id"],"track_total_hits":false,"stored_fields":"_none_","docvalue_fields":["kind"]}
+SELECT kind AS label, amount AS figure FROM events ORDER BY amount DESC, id LIMIT 10;
+-- boolean, half_float, date_nanos
+SELECT CAST(mobile AS VARCHAR) AS label, score + epoch_ms(exact) % 1000 AS figure FROM events;
+-- ip
+SELECT address AS label, id AS figure FROM events;
+-- text
+SELECT message AS label, id AS figure FROM events;
+-- flattened
+SELECT labels.zone AS label, id AS figure FROM events;
+-- arrays
+SELECT tag AS label, id AS figure FROM events, UNNEST(tags) AS each(tag);
+-- nested
+SELECT item.sku AS label, item.count AS figure FROM events, UNNEST(items) AS each(item);
+-- full text (not portable)
+-- by hand: {"size":10000,"query":{"match":{"message":"item0 item7"}},"stored_fields":"_none_","docvalue_fields":["kind"]}
+SELECT kind AS label, _score AS figure FROM events WHERE MATCH(message, 'item0 item7');
+-- dictionary (not portable)
+SELECT dictGet('directory', 'name', visitor) AS label, amount AS figure FROM events;
+-- 2 of 500 fields (not portable)
+SELECT CAST(answer7 AS VARCHAR) AS label, answer400 AS figure FROM forms;
+-- 500 fields (not portable)
+SELECT 'form' AS label, greatest(every_answer) AS figure FROM forms;
+-- 200 indices (not portable)
+SELECT kind AS label, amount AS figure FROM days;
+-- 1 of 200 indices (not portable)
+-- by hand: {"size":10000,"query":{"range":{"moment":{"gte":"2026-01-03","lt":"2026-01-04"}}},"stored_fields":"_none_","docvalue_fields":["kind.keyword","amount"]}
+SELECT kind AS label, amount AS figure FROM days WHERE moment >= '2026-01-03' AND moment < '2026-01-04';
