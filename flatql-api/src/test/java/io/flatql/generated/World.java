@@ -56,7 +56,7 @@ public final class World {
         createIndex(table, table.replace("*", "1"), 15, "");
         createIndex(table, table.replace("*", "2"), 15, dice.pick("s", "i", "ts", "d"));
       } else {
-        createIndex(table, table, 40, "");
+        createIndex(table, table, table.equals(TABLES.get(0)) ? 72 : 40, "");
       }
     }
   }

@@ -26,6 +26,9 @@ final class ParquetBatchWriter implements BatchWriter {
   private static final long ROW_GROUP_BYTES =
       Math.min(128L << 20, Runtime.getRuntime().maxMemory() / 16);
 
+  /** A larger dictionary falls out of the processor's cache, and saves little over Snappy. */
+  private static final int DICTIONARY_BYTES = 128 << 10;
+
   /** Rows may be megabytes wide, so sizes are looked at sooner than Parquet would. */
   private static final int FEWEST_ROWS_BETWEEN_CHECKS = 1;
 
@@ -43,6 +46,7 @@ final class ParquetBatchWriter implements BatchWriter {
             .withCodecFactory(new SnappyCodec())
             .withCompressionCodec(CompressionCodecName.SNAPPY)
             .withRowGroupSize(ROW_GROUP_BYTES)
+            .withDictionaryPageSize(DICTIONARY_BYTES)
             .withMinRowCountForPageSizeCheck(FEWEST_ROWS_BETWEEN_CHECKS)
             .withMaxRowCountForPageSizeCheck(MOST_ROWS_BETWEEN_CHECKS)
             .build();
