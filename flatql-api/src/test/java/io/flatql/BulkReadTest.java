@@ -196,6 +196,29 @@ class BulkReadTest {
   }
 
   @Test
+  void aMergeAndARolloverDuringAReadAreNotSeen() {
+    CLUSTER.createIndex(OTHER, "{}");
+    CLUSTER.deleteIndex(SCRATCH);
+    CLUSTER.request("PUT", "/" + OTHER + "/_alias/" + SCRATCH, "{\"is_write_index\": true}");
+    int rows = 6_000;
+    CLUSTER.load(OTHER, documents(rows / 2, id -> Map.of("id", id)));
+    CLUSTER.load(OTHER, documents(rows / 2, id -> Map.of("id", rows / 2 + id)));
+    String next = SCRATCH + "_next";
+    try {
+      readAround(
+          rows,
+          () -> {
+            CLUSTER.request("POST", "/" + OTHER + "/_forcemerge?max_num_segments=1");
+            CLUSTER.request("POST", "/" + OTHER + "/_refresh");
+            CLUSTER.request("POST", "/" + SCRATCH + "/_rollover/" + next);
+            CLUSTER.load(next, documents(rows * 2 / 3, id -> Map.of("id", -1)));
+          });
+    } finally {
+      List.of(OTHER, next).forEach(CLUSTER::deleteIndex);
+    }
+  }
+
+  @Test
   void aDocumentIsNotMistakenForOneOfTheSameNumberInAnotherShard() {
     CLUSTER.createIndex(SCRATCH, "{\"settings\": {\"number_of_shards\": 2}}");
     List<String> routings = List.of(routingOfShard(0), routingOfShard(1));

@@ -7,6 +7,7 @@ import io.flatql.QueryResult;
 import io.flatql.Row;
 import io.flatql.RowStream;
 import io.flatql.benchmarks.data.DataLoader;
+import io.flatql.benchmarks.data.Shop;
 import io.flatql.benchmarks.data.ShopOptions;
 import io.flatql.jdbc.FlatQLDataSource;
 import io.flatql.testkit.TestCluster;
@@ -22,6 +23,7 @@ import org.openjdk.jmh.annotations.Fork;
 import org.openjdk.jmh.annotations.Measurement;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.annotations.OutputTimeUnit;
+import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
@@ -44,11 +46,26 @@ public class InterfaceBenchmark {
   private static final String JOIN =
       " FROM orders o JOIN products p ON p.product_id = o.product_id";
   private static final String ALL_SALES = "SELECT o.order_id, o.amount, p.title" + JOIN;
-  private static final String ONE_CUSTOMER = " WHERE o.customer_id = 'K7'";
+  private static final String ONE_CUSTOMER = " WHERE o.customer_id = ?";
   private static final int COLUMNS = 3;
 
   /** A row of the join. */
   public record Sale(String orderId, double amount, String title) {}
+
+  /** Whose orders a small statement reads. A join has counted those of the same customer before. */
+  @State(Scope.Thread)
+  public static class Customer {
+    @Param({"false", "true"})
+    public boolean isAlwaysTheSame;
+
+    private final Shop shop = new Shop(ShopOptions.DEFAULT);
+    private int number;
+
+    Object next() {
+      number = isAlwaysTheSame ? number : (number + 1) % ShopOptions.DEFAULT.customers();
+      return shop.key(number);
+    }
+  }
 
   private final FlatQL flatql = FlatQL.connect(TestCluster.shared().client());
 
@@ -99,23 +116,25 @@ public class InterfaceBenchmark {
 
   @Benchmark
   @Warmup(iterations = 7, time = 2)
-  public QueryResult smallJoin() {
-    return flatql.query(ALL_SALES + ONE_CUSTOMER);
+  public QueryResult smallJoin(Customer customer) {
+    return flatql.query(ALL_SALES + ONE_CUSTOMER, customer.next());
   }
 
   @Benchmark
   @Warmup(iterations = 7, time = 2)
-  public QueryResult smallDictionary() {
+  public QueryResult smallDictionary(Customer customer) {
     return flatql.query(
         "SELECT o.order_id, o.amount, dictGet('products', 'title', o.product_id) FROM orders o"
-            + ONE_CUSTOMER);
+            + ONE_CUSTOMER,
+        customer.next());
   }
 
   /** The floor for the dictionary: the same rows, with nothing looked up. */
   @Benchmark
   @Warmup(iterations = 7, time = 2)
-  public QueryResult smallWithoutLookup() {
-    return flatql.query("SELECT o.order_id, o.amount, o.product_id FROM orders o" + ONE_CUSTOMER);
+  public QueryResult smallWithoutLookup(Customer customer) {
+    return flatql.query(
+        "SELECT o.order_id, o.amount, o.product_id FROM orders o" + ONE_CUSTOMER, customer.next());
   }
 
   private static void consume(RowStream rows, Blackhole cells) {

@@ -1,7 +1,9 @@
 package io.flatql.engine.scalar;
 
+import static io.flatql.engine.kernel.Kernels.checked;
 import static io.flatql.engine.kernel.Kernels.toLong;
 import static io.flatql.engine.kernel.Kernels.toValue;
+import static io.flatql.engine.kernel.Kernels.writing;
 import static io.flatql.engine.scalar.Implementation.expansion;
 import static io.flatql.engine.scalar.Implementation.seeingNulls;
 import static io.flatql.engine.scalar.Implementation.strict;
@@ -16,7 +18,10 @@ import io.flatql.engine.kernel.Row;
 import io.flatql.engine.signature.Declaration;
 import io.flatql.engine.signature.Signature;
 import io.flatql.engine.text.Characters;
+import io.flatql.engine.vector.Batch;
 import io.flatql.engine.vector.TextVector;
+import io.flatql.engine.vector.Vector;
+import io.flatql.engine.vector.VectorBuilder;
 import io.flatql.planner.catalog.Functions;
 import io.flatql.planner.coercion.Coercions;
 import io.flatql.planner.collect.Items;
@@ -25,6 +30,7 @@ import io.flatql.planner.error.QueryException;
 import io.flatql.planner.expression.Call;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.type.ListType;
+import io.flatql.planner.type.SqlType;
 import java.util.Arrays;
 import java.util.List;
 import java.util.StringJoiner;
@@ -34,6 +40,7 @@ import java.util.function.UnaryOperator;
 
 /** Functions that measure, cut, join and change texts. Positions and lengths count code points. */
 final class TextFunctions extends FunctionGroup {
+  private static final byte[] NO_BYTES = {};
   private static final Signature TEXT_TO_TEXT = Signature.of(VARCHAR).returns(VARCHAR);
 
   TextFunctions() {
@@ -47,8 +54,7 @@ final class TextFunctions extends FunctionGroup {
   private void declareMeasures() {
     declare("length", "The number of characters in a text, or of elements in a list.")
         .alias("len", "char_length", "character_length")
-        .add(
-            Signature.of(VARCHAR).returns(BIGINT), strict(toLong(row -> Slice.sizeOf(row.text(0)))))
+        .add(Signature.of(VARCHAR).returns(BIGINT), strict(TextFunctions::lengths))
         .add(Signature.of(ANY_LIST).returns(BIGINT), strict(toLong(row -> row.size(0))));
     declare("strlen", "The number of bytes in a text, as UTF-8.")
         .alias("octet_length")
@@ -59,7 +65,7 @@ final class TextFunctions extends FunctionGroup {
     declare("||", "Joins two texts or two lists. It is NULL if either is.")
         .add(
             Signature.of(VARCHAR, VARCHAR).returns(VARCHAR),
-            strict(toValue(row -> join(row, 0, ""))))
+            strict(writing(TextFunctions::concatenate)))
         .add(
             Signature.of(ELEMENTS, ELEMENTS).returnsTypeOf(0),
             strict(ListFunctions.concatenation()))
@@ -67,7 +73,7 @@ final class TextFunctions extends FunctionGroup {
     declare("concat", "Joins the arguments as texts, or as lists, and skips those that are NULL.")
         .add(
             Signature.of(VARCHAR).repeated().returns(VARCHAR),
-            seeingNulls(toValue(row -> join(row, 0, ""))))
+            seeingNulls(writing(TextFunctions::concatenate)))
         .add(
             Signature.of(ELEMENTS).repeated().returnsTypeOf(0),
             seeingNulls(ListFunctions.concatenation()))
@@ -77,7 +83,7 @@ final class TextFunctions extends FunctionGroup {
             "Joins the later arguments that are not NULL, with the first between them.")
         .add(
             Signature.of(VARCHAR, VARCHAR).repeated().returns(VARCHAR),
-            seeingNulls(toValue(row -> row.isNull(0) ? null : join(row, 1, row.text(0)))))
+            seeingNulls(toValue(row -> row.isNull(0) ? null : join(row))))
         .add(
             Signature.of(VARCHAR).and(ANY).repeated().returns(VARCHAR),
             expansion(TextFunctions::withTexts));
@@ -220,9 +226,30 @@ final class TextFunctions extends FunctionGroup {
         call.name(), Items.map(call.arguments(), argument -> Coercions.cast(argument, VARCHAR)));
   }
 
-  private static String join(Row row, int first, String separator) {
+  private static Vector lengths(Batch arguments, SqlType type) {
+    TextVector texts = (TextVector) arguments.column(0);
+    long[] lengths = new long[texts.length()];
+    for (int row = 0; row < lengths.length; row++) {
+      lengths[row] = texts.codePointCount(row);
+    }
+    return checked(type, lengths);
+  }
+
+  private static void concatenate(Row row, VectorBuilder results) {
+    TextVector.Builder texts = (TextVector.Builder) results;
+    texts.append(NO_BYTES, 0, 0);
+    for (int i = 0; i < row.argumentCount(); i++) {
+      if (!row.isNull(i)) {
+        row.willProduce(row.size(i));
+        texts.extend((TextVector) row.vector(i), row.index());
+      }
+    }
+  }
+
+  private static String join(Row row) {
+    String separator = row.text(0);
     StringJoiner joined = new StringJoiner(separator);
-    for (int i = first; i < row.argumentCount(); i++) {
+    for (int i = 1; i < row.argumentCount(); i++) {
       if (!row.isNull(i)) {
         row.willProduce((double) row.size(i) + separator.length());
         joined.add(row.text(i));

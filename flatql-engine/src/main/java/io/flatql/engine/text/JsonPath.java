@@ -6,7 +6,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
@@ -20,11 +20,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A place in a JSON document: a path such as {@code $.a[0]}, a pointer such as /a/0, or a key. */
 public final class JsonPath {
-  private static final ObjectMapper JSON =
+  private static final ObjectReader JSON =
       JsonMapper.builder()
           .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
           .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS, JsonReadFeature.ALLOW_TRAILING_COMMA)
-          .build();
+          .build()
+          .readerFor(JsonNode.class);
 
   /** A quoted key, a plain key, or an index that may count back from the end. */
   private static final Pattern STEP =
@@ -81,7 +82,7 @@ public final class JsonPath {
 
   private JsonNode find(String document) {
     try {
-      JsonNode node = JSON.readValue(document, JsonNode.class);
+      JsonNode node = JSON.readValue(document);
       for (UnaryOperator<JsonNode> step : steps) {
         node = step.apply(node);
       }

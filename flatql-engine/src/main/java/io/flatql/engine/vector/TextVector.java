@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 public final class TextVector extends Vector {
   private static final VarHandle WORDS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+  private static final long HIGH_BITS = 0x8080_8080_8080_8080L;
 
   private final int[] offsets;
   private final byte[] bytes;
@@ -46,6 +47,17 @@ public final class TextVector extends Vector {
       word |= (bytes[at + i] & 0xFFL) << (Long.SIZE - (i + 1) * Byte.SIZE);
     }
     return word;
+  }
+
+  /** The number of code points in a row: its bytes, less those that continue a character. */
+  public int codePointCount(int row) {
+    int end = offsets[row + 1];
+    int count = end - offsets[row];
+    for (int at = offsets[row]; at < end; at += Long.BYTES) {
+      long word = word(at, Math.min(Long.BYTES, end - at));
+      count -= Long.bitCount(word & ~(word << 1) & HIGH_BITS);
+    }
+    return count;
   }
 
   @Override
@@ -118,6 +130,13 @@ public final class TextVector extends Vector {
       if (size > bytes.length) {
         bytes = Arrays.copyOf(bytes, grown(0, size));
       }
+    }
+
+    /** Adds a row of another vector to the end of the last row. */
+    public void extend(TextVector source, int row) {
+      int size = source.offsets[row + 1] - source.offsets[row];
+      write(offsets[length()], source.bytes, source.offsets[row], size);
+      offsets[length()] += size;
     }
 
     @Override

@@ -137,6 +137,7 @@ final class Buckets {
    */
   boolean isExact() {
     return !rounded
+        && columns.stream().allMatch(column -> column.length() == rowCount())
         && documents == Searches.total(envelope)
         && IntStream.range(0, values.length)
             .allMatch(i -> values[i] == checks.path(HAVING + i).path("doc_count").asLong());
