@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.flatql.testkit.TestCluster;
 import io.flatql.testkit.fault.FaultProxy;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -116,6 +117,30 @@ class SchemaTest {
                 .explain()
                 .toString())
         .contains("pushed: id = 2");
+  }
+
+  @Test
+  void lateFieldsAreFoundBehindManyDocumentsWithoutThemAndInNestedObjects() {
+    String definition =
+        "{\"settings\": {\"max_result_window\": 5}, \"mappings\": {\"dynamic\": false}}";
+    CLUSTER.createIndex(name, definition);
+    CLUSTER.load(name, Collections.nCopies(12, "{}"));
+    CLUSTER.load(name, "{\"size\": 9, \"parts\": [{\"size\": 1}]}");
+    remap(
+        name,
+        """
+        {"dynamic": "strict", "properties": {"size": {"type": "long"},
+          "parts": {"type": "nested", "properties": {"size": {"type": "long"}}}}}""");
+    CLUSTER.load(name, "{\"size\": 5, \"parts\": [{\"size\": 2}]}");
+    CLUSTER.load(name, Collections.nCopies(12, "{}"));
+    assertThat(column("SELECT sum(size) FROM " + name)).containsExactly("14");
+    assertThat(column("SELECT count(*) FROM %s WHERE parts IS NOT NULL".formatted(name)))
+        .containsExactly("2");
+    assertThat(
+            column(
+                "SELECT count(*) FROM %s, UNNEST(parts) u(part) WHERE part.size = 1"
+                    .formatted(name)))
+        .containsExactly("1");
   }
 
   @Test

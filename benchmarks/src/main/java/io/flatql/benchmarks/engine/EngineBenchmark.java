@@ -2,7 +2,9 @@ package io.flatql.benchmarks.engine;
 
 import io.flatql.benchmarks.measure.Digest;
 import java.sql.SQLException;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.BenchmarkMode;
 import org.openjdk.jmh.annotations.Fork;
@@ -29,18 +31,17 @@ public class EngineBenchmark {
   @Param public Workload workload = Workload.HASH_JOIN;
 
   private final FlatQLTables flatql = new FlatQLTables(Workload.TABLES);
-  private final DuckDbTables duckDb = new DuckDbTables(Workload.TABLES);
-
-  public EngineBenchmark() throws SQLException {}
+  private @Nullable DuckDbTables duckDb;
 
   @Setup
   public void compareAnswers() throws SQLException {
+    duckDb = new DuckDbTables(Workload.TABLES);
     flatql().requireSame(duckDb(), workload.name());
   }
 
   @TearDown
   public void close() throws SQLException {
-    duckDb.close();
+    Objects.requireNonNull(duckDb).close();
   }
 
   @Benchmark
@@ -50,6 +51,6 @@ public class EngineBenchmark {
 
   @Benchmark
   public Digest duckDb() throws SQLException {
-    return duckDb.run(workload.sql());
+    return Objects.requireNonNull(duckDb).run(workload.sql());
   }
 }

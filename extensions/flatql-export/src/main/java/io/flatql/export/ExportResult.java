@@ -10,4 +10,10 @@ import io.flatql.Explain;
  * @param bytes the size of those files
  * @param explain how the statement ran
  */
-public record ExportResult(long rows, long files, long bytes, Explain explain) {}
+public record ExportResult(long rows, long files, long bytes, Explain explain) {
+  /** The figures, without the explain. */
+  @Override
+  public String toString() {
+    return "ExportResult[rows=%d, files=%d, bytes=%d]".formatted(rows, files, bytes);
+  }
+}

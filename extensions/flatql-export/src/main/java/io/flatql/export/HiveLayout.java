@@ -15,7 +15,7 @@ final class HiveLayout {
 
   private static final String PART_PREFIX = "part-";
   private static final String NULL_VALUE = "__HIVE_DEFAULT_PARTITION__";
-  private static final Pattern PLAIN = Pattern.compile("[\\w.-]*");
+  private static final Pattern PLAIN = Pattern.compile("[\\w.@-]*");
   private static final HexFormat PERCENT = HexFormat.of().withPrefix("%").withUpperCase();
 
   private HiveLayout() {}

@@ -72,7 +72,7 @@ public final class Partitioning {
     if (found.isEmpty()) {
       throw new FlatQLException(
           FlatQLException.Code.UNKNOWN_COLUMN,
-          "Cannot partition by \"%s\": the statement's columns are %s"
+          "Cannot partition by \"%s\": the statement's columns are %s, and the periods of a time are year, month, day and hour"
               .formatted(column, columns.stream().map(Column::name).toList()));
     }
     if (found.size() > 1) {

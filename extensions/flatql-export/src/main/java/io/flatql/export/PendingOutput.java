@@ -123,7 +123,9 @@ public final class PendingOutput implements Closeable {
 
   private static FileAlreadyExistsException exists(Path target) {
     return new FileAlreadyExistsException(
-        target.toString(), null, "already exists. Choose another name, or ask to overwrite it");
+        target.toString(),
+        null,
+        "already exists. Choose another name, or allow overwriting (overwrite(true), or --overwrite)");
   }
 
   private static void delete(Path root) throws IOException {

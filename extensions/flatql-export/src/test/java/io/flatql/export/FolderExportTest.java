@@ -111,6 +111,13 @@ class FolderExportTest {
     assertThat(parent.toFile().list()).containsExactly("export");
   }
 
+  @Test
+  void theTimestampOfADataStreamKeepsItsName() throws IOException {
+    Export.of(flatql.sql("SELECT DATE '2026-10-01' AS \"@timestamp\""))
+        .toFolder(folder, Partitioning.byInterval("@timestamp", Partitioning.Period.DAY));
+    assertThat(files()).contains("@timestamp_day=2026-10-01/part-0.parquet");
+  }
+
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
@@ -120,7 +127,7 @@ class FolderExportTest {
         "SELECT [1] AS k, 2 AS v                       | which is INTEGER[]",
         "SELECT 1 AS k                                 | none for the files",
         "SELECT repeat('x', 300) AS k, 2 AS v          | too long",
-        "SELECT i AS k, to_days(2 - i::INTEGER) AS v FROM range(4) t(i) | Parquet cannot hold",
+        "SELECT i // 5000 AS k, i::SMALLINT AS v FROM range(40000) t(i) | SMALLINT",
       })
   void aFailureSaysWhyAndLeavesNothing(String sql, String reason) {
     assertThatThrownBy(() -> Export.of(flatql.sql(sql)).toFolder(folder, byColumn("k")))

@@ -63,7 +63,7 @@ final class ExprCompiler {
     }
     if (expr instanceof Cast cast) {
       Node operand = compile(cast.operand());
-      return rows -> Casts.convert(operand.evaluate(rows), cast.type(), cast.onFailure());
+      return rows -> convert(operand.evaluate(rows), cast);
     }
     if (expr instanceof And || expr instanceof Or) {
       return new JunctionNode(compile(expr.children()), expr instanceof Or);
@@ -104,6 +104,17 @@ final class ExprCompiler {
     }
     int index = position;
     return rows -> rows.column(index);
+  }
+
+  /** A cast may be implied, as by a comparison, so its failure says what was being converted. */
+  private static Vector convert(Vector values, Cast cast) {
+    try {
+      return Casts.convert(values, cast.type(), cast.onFailure());
+    } catch (QueryException failure) {
+      throw cast.operand() instanceof Literal
+          ? failure
+          : failure.adding("It is a value of " + cast.operand());
+    }
   }
 
   private static Vector negate(LongVector truths) {

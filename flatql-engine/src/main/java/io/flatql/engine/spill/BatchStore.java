@@ -91,10 +91,6 @@ public final class BatchStore implements AutoCloseable {
     return byteSize;
   }
 
-  public synchronized boolean isInMemory() {
-    return !spilled;
-  }
-
   public synchronized int batchCount() {
     return batchCount;
   }

@@ -44,7 +44,7 @@ class BatchStoreTest {
       try (ExecutionContext context = Contexts.withMemory(memory);
           BatchStore store = new BatchStore(rows.types(), context, "test")) {
         rows.batches(70, random).forEach(store::add);
-        assertThat(store.isInMemory()).isEqualTo(memory == Contexts.AMPLE_MEMORY);
+        assertThat(context.addBytesOnDisk(0) == 0).isEqualTo(memory == Contexts.AMPLE_MEMORY);
         assertThat(store.rowCount()).isEqualTo(rows.size());
         assertThat(OperatorHarness.drain(store.read(rows.layout()))).isEqualTo(rows.values());
         assertThat(OperatorHarness.drain(store.drain(rows.layout()))).isEqualTo(rows.values());
@@ -64,7 +64,7 @@ class BatchStoreTest {
       assertThat(ArrowMemory.allocated() - before).isBetween(4L * MEGABYTE, budget.used());
       assertThat(store.batch(11).column(0).get(9)).isEqualTo(11L);
       fill(store, 8);
-      assertThat(store.isInMemory()).isFalse();
+      assertThat(context.addBytesOnDisk(0)).isPositive();
       assertThat(budget.used()).isZero();
       assertThat(ArrowMemory.allocated()).isEqualTo(before);
       for (int i = 0; i < store.batchCount(); i++) {

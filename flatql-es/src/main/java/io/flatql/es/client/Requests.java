@@ -37,7 +37,7 @@ public final class Requests implements AutoCloseable {
   }
 
   /** The {@code X-Opaque-Id} of this statement's requests, as the cluster's logs show it. */
-  public String opaqueId() {
+  String opaqueId() {
     return route.opaqueId();
   }
 
@@ -114,7 +114,7 @@ public final class Requests implements AutoCloseable {
    * Fails every request that is awaited, and every later one, with the reason, and starts closing
    * the points in time. It does not block, and any thread may call it.
    */
-  public void cancel(QueryException reason) {
+  void cancel(QueryException reason) {
     if (ending.compareAndSet(null, reason)) {
       List.copyOf(awaited.values()).forEach(reply -> reply.completeExceptionally(reason));
       pointsInTime.closeAll();

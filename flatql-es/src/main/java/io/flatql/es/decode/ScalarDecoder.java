@@ -8,6 +8,7 @@ import io.flatql.engine.vector.VectorBuilder;
 import io.flatql.es.mapping.FieldType;
 import io.flatql.es.mapping.MappedField;
 import io.flatql.planner.error.QueryException;
+import io.flatql.planner.type.ScalarType;
 import io.flatql.planner.type.SqlType;
 import java.io.IOException;
 
@@ -31,7 +32,7 @@ final class ScalarDecoder extends FieldDecoder {
 
   @Override
   void readElement(JsonParser parser) throws IOException {
-    if (distrustsFractions && parser.currentToken() == JsonToken.VALUE_NUMBER_FLOAT) {
+    if (distrustsFractions && mayBeRespelt(parser)) {
       target.faults().noteRespelling();
       return;
     }
@@ -65,5 +66,14 @@ final class ScalarDecoder extends FieldDecoder {
               .formatted(field.name(), outOfRange.getMessage()),
           outOfRange);
     }
+  }
+
+  /** Filtering also turns -0 into 0. */
+  private boolean mayBeRespelt(JsonParser parser) throws IOException {
+    JsonToken token = parser.currentToken();
+    return token == JsonToken.VALUE_NUMBER_FLOAT
+        || (token == JsonToken.VALUE_NUMBER_INT
+            && values.type() == ScalarType.VARCHAR
+            && parser.getText().equals("0"));
   }
 }

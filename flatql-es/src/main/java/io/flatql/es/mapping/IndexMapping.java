@@ -23,7 +23,7 @@ public final class IndexMapping {
   private final Map<String, JsonNode> definitions;
   private final Set<String> declaredLists;
   private final boolean isDataStream;
-  private final boolean keepsUnindexedFields;
+  private final boolean mayHaveLateFields;
 
   IndexMapping(
       JsonNode json,
@@ -34,7 +34,7 @@ public final class IndexMapping {
       Map<String, JsonNode> definitions,
       Set<String> declaredLists,
       boolean isDataStream,
-      boolean keepsUnindexedFields) {
+      boolean mayHaveLateFields) {
     this.json = json;
     this.settings = settings;
     this.sourceFilter = sourceFilter;
@@ -43,7 +43,7 @@ public final class IndexMapping {
     this.definitions = definitions;
     this.declaredLists = declaredLists;
     this.isDataStream = isDataStream;
-    this.keepsUnindexedFields = keepsUnindexedFields;
+    this.mayHaveLateFields = mayHaveLateFields;
   }
 
   /**
@@ -115,9 +115,12 @@ public final class IndexMapping {
     return declaredLists;
   }
 
-  /** Whether a document may be written with a field that is not indexed until it is mapped. */
-  public boolean keepsUnindexedFields() {
-    return keepsUnindexedFields;
+  /**
+   * Whether {@code dynamic} was ever set, so that a field may have been written before it was
+   * mapped.
+   */
+  public boolean mayHaveLateFields() {
+    return mayHaveLateFields;
   }
 
   /** Whether Elasticsearch itself refuses an array in the field. */

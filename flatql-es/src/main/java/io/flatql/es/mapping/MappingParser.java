@@ -46,8 +46,7 @@ final class MappingParser {
         Collections.unmodifiableMap(definitions),
         declaredLists(),
         mappings.path("_data_stream_timestamp").path("enabled").asBoolean(false),
-        mappings.findValuesAsText("dynamic").stream()
-            .anyMatch(Set.of("false", "runtime")::contains));
+        mappings.findValues("dynamic").stream().anyMatch(JsonNode::isValueNode));
   }
 
   /** The leaves of a document or a nested object, by their names after the prefix. */

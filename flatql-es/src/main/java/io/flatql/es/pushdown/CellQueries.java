@@ -64,7 +64,7 @@ final class CellQueries {
   /** The documents whose cell is NULL, or those whose cell is not. */
   Graded isNull(boolean wanted) {
     boolean isNested = field.type() == FieldType.NESTED;
-    if ((isNested && limits.allows(Capability.EXPENSIVE_QUERIES))
+    if ((isNested && field.isIndexed() && limits.allows(Capability.EXPENSIVE_QUERIES))
         || (field.type() == FieldType.TEXT && IndexedField.isSearchable(field))) {
       JsonNode present = isNested ? Dsl.nested(field.name(), Dsl.ALL) : exists(field);
       return Graded.exact(wanted ? Dsl.not(present) : present);

@@ -146,7 +146,7 @@ final class ConditionTranslator {
       return Graded.notPushed(Operands.obstacle(list));
     }
     if (any.element().type() instanceof StructType) {
-      return wanted && limits.allows(Capability.EXPENSIVE_QUERIES)
+      return wanted && field.isIndexed() && limits.allows(Capability.EXPENSIVE_QUERIES)
           ? anyObject(field, any)
           : Graded.notPushed("the cluster is not asked about every nested object");
     }

@@ -146,7 +146,7 @@ public final class Dsl {
     return inBatches(ids, maxIds, batch -> object("ids", object("values", batch)));
   }
 
-  static JsonNode nested(String path, JsonNode query) {
+  public static JsonNode nested(String path, JsonNode query) {
     return query.equals(NONE)
         ? NONE
         : object("nested", object("query", query).put("path", path).put("ignore_unmapped", true));

@@ -17,8 +17,8 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs a {@link BucketPlan}: in one request if the groups are few, and otherwise by ranges of a *
- * key at the point in time. A part whose reply is not exact is aggregated in the engine.
+ * Runs a {@link BucketPlan}: in one request if the groups are few, and otherwise by ranges of a key
+ * at the point in time. A part whose reply is not exact is aggregated in the engine.
  */
 final class AggregatedRead implements Operator {
   private static final int IN_FLIGHT = 3;
@@ -36,7 +36,8 @@ final class AggregatedRead implements Operator {
   private static final int MOST_GROUPS = 14;
 
   /** Some of the documents. They are {@code trusted} if the doubtful ones have been set apart. */
-  private record Part(GroupScan scan, boolean pinned, boolean trusted, int groups) {}
+  private record Part(
+      GroupScan scan, boolean pinned, boolean trusted, int groups, long documentsOfParent) {}
 
   private record Sent(Part part, CompletableFuture<Reply> reply) {}
 
@@ -56,12 +57,13 @@ final class AggregatedRead implements Operator {
     this.memory = scan.context().reserve("groups of " + searches.table().target());
     this.batchRows = scan.context().options().batchRows();
     this.ranges = plan.levels().isEmpty() ? null : new KeyRanges(plan.levels(), searches);
-    Part whole = new Part(scan, !searches.mayStandAlone(), false, FIRST_GROUPS * batchRows);
+    Part whole =
+        new Part(scan, !searches.mayStandAlone(), false, FIRST_GROUPS * batchRows, Long.MAX_VALUE);
     if (searches.trace().isDryRun()) {
       searches.record("aggregation", searches.live(body(whole)));
       return;
     }
-    queue(ranges == null ? List.of() : ranges.remembered(scan), false);
+    queue(ranges == null ? List.of() : ranges.remembered(scan), false, Long.MAX_VALUE);
     if (waiting.isEmpty()) {
       waiting.add(whole);
     }
@@ -112,12 +114,18 @@ final class AggregatedRead implements Operator {
       if (!failure.isTooLarge()) {
         throw failure;
       }
-      cut(part, 0);
+      cut(part, 0, part.documentsOfParent());
       return null;
     }
     searches.checked(buckets.envelope());
     if (buckets.hasDoubtfulDocuments()) {
-      waiting.add(new Part(part.scan().within(Dsl.not(plan.doubt())), true, true, part.groups()));
+      waiting.add(
+          new Part(
+              part.scan().within(Dsl.not(plan.doubt())),
+              true,
+              true,
+              part.groups(),
+              part.documentsOfParent()));
       aggregateInEngine(
           part.scan().within(plan.doubt()),
           "documents with values that the index left out or replaced were aggregated in the engine");
@@ -135,22 +143,25 @@ final class AggregatedRead implements Operator {
 
   private void cutUnlessRowsCostLess(Part part, Buckets first) {
     long groups = first.expectedGroups();
+    long documents = Searches.total(first.envelope());
     long mostGroups =
-        Searches.total(first.envelope())
-            / (plan.levels().size() == 1 ? ROWS_PER_GROUP : ROWS_PER_COMPOSITE_GROUP);
-    if (groups > mostGroups || (ranges != null && ranges.mostValues(part.scan()) > mostGroups)) {
+        documents / (plan.levels().size() == 1 ? ROWS_PER_GROUP : ROWS_PER_COMPOSITE_GROUP);
+    // A key with several values in a document can put all of them in one range.
+    if (documents >= part.documentsOfParent()
+        || groups > mostGroups
+        || (ranges != null && ranges.mostValues(part.scan()) > mostGroups)) {
       aggregateInEngine(part.scan(), "the groups were so many that the rows cost less to fetch");
     } else {
-      cut(part, groups);
+      cut(part, groups, documents);
     }
   }
 
-  private void cut(Part part, long expectedGroups) {
+  private void cut(Part part, long expectedGroups, long documents) {
     List<GroupScan> parts =
         ranges == null
             ? List.of()
             : ranges.cut(part.scan(), expectedGroups, GROUPS_PER_RANGE * batchRows);
-    queue(parts, part.trusted());
+    queue(parts, part.trusted(), documents);
     if (parts.isEmpty()) {
       aggregateInEngine(
           part.scan(),
@@ -158,8 +169,9 @@ final class AggregatedRead implements Operator {
     }
   }
 
-  private void queue(List<GroupScan> parts, boolean trusted) {
-    parts.forEach(scan -> waiting.add(new Part(scan, true, trusted, MOST_GROUPS * batchRows)));
+  private void queue(List<GroupScan> parts, boolean trusted, long documents) {
+    parts.forEach(
+        scan -> waiting.add(new Part(scan, true, trusted, MOST_GROUPS * batchRows, documents)));
   }
 
   private void aggregateInEngine(GroupScan scan, String reason) {

@@ -7,6 +7,7 @@ import io.flatql.es.client.Api;
 import io.flatql.es.client.Reply;
 import io.flatql.es.client.Request;
 import io.flatql.es.pushdown.Dsl;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Symbol;
 import java.io.IOException;
 import java.util.ArrayDeque;
@@ -102,7 +103,9 @@ final class EsqlPager implements Operator {
     if (form == null) {
       return Optional.empty();
     }
-    EsqlAccess access = new EsqlAccess(scan.searches(), form.commands());
+    EsqlAccess access =
+        new EsqlAccess(
+            scan.searches(), form.commands() + Items.map(form.hits().fetched(), Symbol::name));
     if (!access.isWorthTrying()) {
       return Optional.empty();
     }

@@ -6,10 +6,8 @@ import io.flatql.es.client.Reply;
 import io.flatql.es.pushdown.Dsl;
 import io.flatql.planner.collect.Items;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -45,15 +43,6 @@ import java.util.stream.StreamSupport;
  * a {@link GaplessShard}, counts prove the same without a checksum.
  */
 final class PageProof {
-  /** The census of each shard is a search of them all. */
-  private static final int MOST_SHARDS = 32;
-
-  /** Counting all documents pays only if the scan reads at least one in so many. */
-  private static final int SPARSEST_COUNTED = 8;
-
-  private static final int RANGES_PER_PAGE = 8;
-  private static final int MOST_RANGES = 4_096;
-  private static final long GREATEST_EXACT_SUM = 1L << 53;
   private static final Set<String> CLAUSES = Set.of("must", "filter", "should", "must_not");
   private static final Set<String> TESTS_OF_ONE_DOCUMENT =
       Set.of(
@@ -72,28 +61,18 @@ final class PageProof {
           "nested");
 
   private final GroupScan scan;
-  private final JsonNode filter;
   private final EsqlAccess access;
   private final Set<ShardCopy> copies;
-  private final Map<String, Census> snapshot;
-  private final Map<String, GaplessShard> gapless;
+  private final SnapshotCensus snapshot;
   private final SequenceRanges ranges;
 
   private PageProof(
-      GroupScan scan,
-      JsonNode filter,
-      EsqlAccess access,
-      Set<ShardCopy> copies,
-      Map<String, Census> snapshot,
-      Map<String, GaplessShard> gapless,
-      long rangeWidth) {
+      GroupScan scan, EsqlAccess access, Set<ShardCopy> copies, SnapshotCensus snapshot) {
     this.scan = scan;
-    this.filter = filter;
     this.access = access;
     this.copies = copies;
     this.snapshot = snapshot;
-    this.gapless = gapless;
-    this.ranges = new SequenceRanges(rangeWidth, snapshot.values());
+    this.ranges = snapshot.ranges();
   }
 
   /**
@@ -106,65 +85,24 @@ final class PageProof {
       access.note("a condition may depend on other documents");
       return Optional.empty();
     }
-    JsonNode scope = scan.onlyInGroup(Dsl.ALL);
-    CompletableFuture<Reply> size =
-        access.sendPinned("count of the table", Searches.countBody(scope));
     // The census comes later, and so shows that the point in time is on these very copies.
+
     Set<ShardCopy> copies = locate(scan, access).get();
-    JsonNode table = access.awaitSearch(size).orElse(null);
-    if (table == null || copies.isEmpty()) {
+    if (copies.isEmpty()) {
       return Optional.empty();
     }
-    EsqlAccess.Shards shards = EsqlAccess.Shards.of(table);
-    if (shards.searched() > Math.min(MOST_SHARDS, pageRows)
-        || !copies.stream().allMatch(ShardCopy::isSettled)) {
-      access.note("the shards are too many, or are being moved");
+    if (!copies.stream().allMatch(ShardCopy::isSettled)) {
+      access.note("some shards are being moved");
       return Optional.empty();
     }
-    Map<String, GaplessShard> gapless =
-        rows
-                >= Math.max(
-                    Searches.total(table) / SPARSEST_COUNTED, (long) shards.searched() * pageRows)
-            ? GaplessShard.find(access, shards, scope)
-            : Map.of();
-    long documents = Searches.total(table);
-    // A filter that keeps every document, as join keys often do, would only slow each request.
-    JsonNode filter =
-        rows >= documents
-                && !scan.filter().equals(scope)
-                && scan.searches().countPinned(scan.filter()).getAsLong() == documents
-            ? scope
-            : scan.filter();
-    Census.Tally counted = GaplessShard.extent(gapless.values());
-    boolean isKnown =
-        filter.equals(scope) && gapless.size() == shards.searched() && counted.count() == documents;
-    Census.Tally all = isKnown ? counted : extent(filter, access).orElse(null);
-    if (all == null || all.greatest() > GREATEST_EXACT_SUM / pageRows) {
-      return Optional.empty();
-    }
-    long wanted = Math.min(MOST_RANGES, RANGES_PER_PAGE * (all.count() / pageRows + 1));
-    long width = Math.max(1, (all.greatest() - all.least()) / wanted);
-    List<Census> censuses =
-        isKnown
-            ? Items.map(gapless.values(), (GaplessShard shard) -> shard.census(width))
-            : Items.map(
-                access.askEachShard(
-                    "census at the point in time", shards, shard -> Census.body(filter, width)),
-                Census::of);
-    Map<String, Census> snapshot = new HashMap<>();
-    censuses.stream()
-        .filter(census -> !census.tallies().isEmpty())
-        .forEach(census -> snapshot.put(census.shard(), census));
-    PageProof proof = new PageProof(scan, filter, access, copies, snapshot, gapless, width);
-    boolean isComplete =
-        proof.ranges.rows(proof.ranges.all()) == all.count()
-            && Items.map(copies, ShardCopy::shard).containsAll(snapshot.keySet());
-    return isComplete ? Optional.of(proof) : Optional.empty();
+    return SnapshotCensus.take(scan, access, rows, pageRows)
+        .filter(census -> Items.map(copies, ShardCopy::shard).containsAll(census.shards().keySet()))
+        .map(census -> new PageProof(scan, access, copies, census));
   }
 
   /** Matches the scan's documents at the point in time. Pages must be asked for with it. */
   JsonNode filter() {
-    return filter;
+    return snapshot.filter();
   }
 
   SequenceRanges ranges() {
@@ -181,7 +119,7 @@ final class PageProof {
         compare(all, (copy, pinned) -> !copy.node().equals(pinned.node()));
     Set<Long> unfit = new HashSet<>();
     if (!doubts.equals(Dsl.NONE)) {
-      ObjectNode body = Census.body(Dsl.and(filter, doubts), ranges.width());
+      ObjectNode body = Census.body(Dsl.and(filter(), doubts), ranges.width());
       unfit.addAll(
           access
               .awaitSearch(access.send("census of doubts", scan.searches().pinned(body)))
@@ -210,7 +148,7 @@ final class PageProof {
   private Supplier<Set<Long>> compare(List<Long> wanted, BiPredicate<ShardCopy, Census> isAsked) {
     List<Supplier<List<Long>>> pending = new ArrayList<>();
     for (ShardCopy copy : copies) {
-      Census pinned = snapshot.get(copy.shard());
+      Census pinned = snapshot.shards().get(copy.shard());
       // A copy can only add rows to ranges where the snapshot has none, which the count shows.
       if (pinned != null && isAsked.test(copy, pinned)) {
         List<Long> held = wanted.stream().filter(pinned.tallies()::containsKey).toList();
@@ -221,7 +159,7 @@ final class PageProof {
   }
 
   private Supplier<List<Long>> differences(ShardCopy copy, Census pinned, List<Long> wanted) {
-    GaplessShard counted = gapless.get(copy.shard());
+    GaplessShard counted = snapshot.gapless().get(copy.shard());
     if (counted == null) {
       return byCensus(copy, pinned, wanted);
     }
@@ -231,7 +169,7 @@ final class PageProof {
 
   private Supplier<List<Long>> byCensus(ShardCopy copy, Census pinned, List<Long> wanted) {
     ObjectNode body =
-        Census.body(Dsl.and(filter, copy.inItsIndex(), ranges.spanning(wanted)), ranges.width());
+        Census.body(Dsl.and(filter(), copy.inItsIndex(), ranges.spanning(wanted)), ranges.width());
     // The newest document is in the last range, and sorting all the others costs as much again.
     body.set("post_filter", ranges.spanning(wanted.subList(wanted.size() - 1, wanted.size())));
     CompletableFuture<Reply> pending = access.sendTo(copy, "census of a copy", body);
@@ -244,14 +182,6 @@ final class PageProof {
                   range -> !Objects.equals(pinned.tallies().get(range), live.tallies().get(range)))
               .toList();
     };
-  }
-
-  private static Optional<Census.Tally> extent(JsonNode filter, EsqlAccess access) {
-    ObjectNode body = Searches.countBody(filter);
-    body.putObject("aggs").set("numbers", Json.onField("stats", Census.SEQUENCE_NUMBER));
-    return access
-        .awaitSearch(access.sendPinned("sequence numbers", body))
-        .map(reply -> Census.Tally.of(reply.at("/aggregations/numbers")));
   }
 
   private static Supplier<Set<ShardCopy>> locate(GroupScan scan, EsqlAccess access) {

@@ -71,8 +71,8 @@ final class IndexTable implements SourceTable, ResolvedTable {
     this.schema = named.schema();
     this.types = currentTypes();
     this.sampler = new ListSampler(schema, session.requests());
-    this.lateFields = new LateFields(schema, session.requests());
     this.capabilities = session.capabilities(schema);
+    this.lateFields = new LateFields(schema, session.requests(), capabilities);
     this.isConfirmed = named.isFresh();
     if (!isConfirmed && (schema.isSmall() || schema.isMock())) {
       check = new SchemaCheck(schema, session.requests());
@@ -312,7 +312,11 @@ final class IndexTable implements SourceTable, ResolvedTable {
     for (Supplier<List<ConcreteIndex>> pending : toSample.values()) {
       List<ConcreteIndex> indices = pending.get();
       sampler.sample(sampler.unsampled(indices));
-      lateFields.check(indices, columns.keySet());
+      try {
+        lateFields.check(indices, columns.keySet());
+      } catch (ClusterException failure) {
+        throw searchFailed(failure.whileReading(target()));
+      }
     }
     toSample.replaceAll((filter, indices) -> List::of);
     if (schema.isContradicted()) {

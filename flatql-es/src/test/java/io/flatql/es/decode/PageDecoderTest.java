@@ -147,6 +147,7 @@ class PageDecoderTest {
     assertThat(isRespelt("labels", "{'labels': {'a': 1.0E-4}}")).isTrue();
     assertThat(isRespelt("labels", "{'labels': {'a': 1.5}}")).isTrue();
     assertThat(isRespelt("labels", "{'labels': {'a': 15}}")).isFalse();
+    assertThat(isRespelt("name", "{'name': 0}")).isTrue();
     assertThat(isRespelt("name", "{'name': 25}")).isFalse();
     assertThat(isRespelt("price", "{'price': 1.0E-4}")).isFalse();
   }

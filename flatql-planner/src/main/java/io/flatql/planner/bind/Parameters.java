@@ -2,7 +2,6 @@ package io.flatql.planner.bind;
 
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
-import io.flatql.planner.error.Span;
 import io.flatql.planner.syntax.Arguments;
 import java.util.List;
 import java.util.Map;
@@ -41,8 +40,14 @@ public final class Parameters {
     List<String> names = List.copyOf(named.keySet());
     int index = Spelling.indexOf(names, name);
     if (index < 0) {
-      throw QueryException.unknown(
-          ErrorCode.INVALID_PARAMETER, "parameter", name, names, Span.NONE);
+      throw new QueryException(
+          ErrorCode.INVALID_PARAMETER,
+          "The parameter :"
+              + name
+              + " has no value: "
+              + (names.isEmpty()
+                  ? "named parameters are given in a Map"
+                  : "values were given for " + names));
     }
     return named.get(names.get(index));
   }

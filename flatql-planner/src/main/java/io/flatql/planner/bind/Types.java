@@ -16,7 +16,9 @@ import io.flatql.planner.type.SqlType;
 import io.flatql.planner.type.StructType;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Resolves the names of types, and binds explicit casts to them. */
@@ -96,6 +98,13 @@ final class Types {
     }
     TypeName.Simple simple = (TypeName.Simple) name;
     SqlType type = BY_NAME.get(simple.name());
+    if (type == null
+        && Set.of("inet", "cidr", "ip").contains(simple.name().toLowerCase(Locale.ROOT))) {
+      throw new QueryException(
+          ErrorCode.UNSUPPORTED,
+          "An IP address is a VARCHAR. Test it with cidr_match(address, '10.0.0.0/8')",
+          name.span());
+    }
     if (type == null) {
       throw QueryException.unknown(
           ErrorCode.UNSUPPORTED, "type", simple.name(), BY_NAME.keySet(), name.span());

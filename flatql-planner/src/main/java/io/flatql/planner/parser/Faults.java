@@ -25,7 +25,7 @@ final class Faults {
           Map.entry("<=>", "use IS NOT DISTINCT FROM"),
           Map.entry("OVERLAPS", "compare the bounds"),
           Map.entry(":=", "pass arguments by position"),
-          Map.entry("=>", "pass arguments by position"),
+          Map.entry("=>", "pass arguments by position; for FLATTEN, use UNNEST(list)"),
           Map.entry("PIVOT", "use aggregates with FILTER"),
           Map.entry("UNPIVOT", "use UNION ALL"),
           Map.entry("SAMPLE", "use LIMIT"),
