@@ -109,6 +109,21 @@ class SplitsTest {
   }
 
   @Test
+  void aSampleCutsALargeTableEvenly() {
+    TestCluster cluster = TestCluster.shared();
+    cluster.createIndex("sampled_parts", "{}");
+    cluster.load("sampled_parts", BulkReadTest.documents(30_000, id -> Map.of("id", id)));
+    try (Splits splits = flatql.sql("SELECT id FROM sampled_parts").splits(SplitBy.parts(2))) {
+      List<Integer> sizes =
+          splits.list().stream().map(split -> worker.from(split).fetch().rows().size()).toList();
+      assertThat(sizes).hasSize(2).allMatch(size -> size > 13_000);
+      assertThat(sizes.get(0) + sizes.get(1)).isEqualTo(30_000);
+    } finally {
+      cluster.deleteIndex("sampled_parts");
+    }
+  }
+
+  @Test
   void aSplitCarriesParametersAndNowThroughJavaSerialization() throws Exception {
     Relation rows =
         flatql.sql(

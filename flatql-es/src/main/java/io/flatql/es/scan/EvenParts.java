@@ -13,11 +13,18 @@ import java.util.List;
 record EvenParts(Searches searches, JsonNode query) {
   private static final String FIELD = Census.SEQUENCE_NUMBER;
   private static final int BUCKETS_PER_PART = 32;
+  private static final int SAMPLED_PER_PART = 5_000;
+
+  /** The cluster samples no larger share. */
+  private static final double LARGEST_SHARE = 0.5;
+
   private static final int MOST_BUCKETS = 10_000;
 
   /** Where each part but the first starts. No part is empty. */
   List<Long> boundaries(int parts) {
-    JsonNode extent = aggregate("extent of the parts", Json.onField("stats", FIELD));
+    long rows = new Estimates(searches).rows(query).getAsLong();
+    double share = (double) parts * SAMPLED_PER_PART / Math.max(1, rows);
+    JsonNode extent = aggregate("extent of the parts", Json.onField("stats", FIELD), share);
     long documents = extent.path("count").asLong();
     if (documents == 0) {
       return List.of();
@@ -33,7 +40,7 @@ record EvenParts(Searches searches, JsonNode query) {
     List<Long> boundaries = new ArrayList<>();
     long before = 0;
     long lastPart = 0;
-    for (JsonNode bucket : aggregate("sizes of the parts", histogram).path("buckets")) {
+    for (JsonNode bucket : aggregate("sizes of the parts", histogram, share).path("buckets")) {
       long part = before * parts / documents;
       if (part > lastPart) {
         boundaries.add(bucket.path("key").asLong());
@@ -44,11 +51,19 @@ record EvenParts(Searches searches, JsonNode query) {
     return boundaries;
   }
 
-  private JsonNode aggregate(String shape, ObjectNode aggregation) {
+  /** Aggregates that share of the documents, the same ones each time, or else all of them. */
+  private JsonNode aggregate(String shape, ObjectNode aggregation, double share) {
     ObjectNode body = Searches.countBody(query).put("track_total_hits", false);
-    body.putObject("aggs").set("parts", aggregation);
-    return searches
-        .awaitTree(searches.send(shape, searches.pinned(body)))
-        .at("/aggregations/parts");
+    ObjectNode parent = body;
+    if (share < LARGEST_SHARE) {
+      parent = body.putObject("aggs").putObject("sample");
+      parent
+          .putObject("random_sampler")
+          .put("probability", share)
+          .put("seed", 1)
+          .put("shard_seed", 1);
+    }
+    parent.putObject("aggs").set("parts", aggregation);
+    return searches.awaitTree(searches.send(shape, searches.pinned(body))).findPath("parts");
   }
 }

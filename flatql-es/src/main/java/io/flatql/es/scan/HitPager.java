@@ -201,10 +201,12 @@ final class HitPager implements Operator {
   private void request(int slice, JsonNode after) {
     int size = sizer.reserve(slices, wantedRows());
     ObjectNode body = body(size);
+    if (sort.isEmpty() && (pinned || limit == Long.MAX_VALUE)) {
+      // It costs less than the order of scores, and lets Lucene skip what earlier pages returned.
+      body.putArray("sort").add("_doc");
+    }
     if (pinned) {
-      // Only a leading _doc lets Lucene skip what earlier pages have returned.
-      (sort.isEmpty() ? body.putArray("sort").add("_doc") : body.withArrayProperty("sort"))
-          .add("_shard_doc");
+      body.withArrayProperty("sort").add("_shard_doc");
     }
     if (slices > 1) {
       body.putObject("slice").put("id", slice).put("max", slices);

@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 /** Times a selective join and full reads in one Spark, through both connectors. */
 public final class SparkComparison {
   private static final int RUNS = 5;
-  private static final int WARM_UP_RUNS = 2;
+  private static final int WARM_UP_RUNS = 4;
   private static final String LARGEST_PAGE = "10000";
 
   /** Reads every cell, and shows whether the connectors agree. */
