@@ -38,6 +38,10 @@ public record IndexGroup(List<ConcreteIndex> indices) {
     return field(indices.get(0).mapping(), column);
   }
 
+  public int shards() {
+    return indices.stream().mapToInt(ConcreteIndex::shards).sum();
+  }
+
   public List<String> names() {
     return indices.stream().map(ConcreteIndex::name).toList();
   }

@@ -24,10 +24,13 @@ final class AggregatedRead implements Operator {
   private static final int IN_FLIGHT = 3;
   private static final int BYTES_PER_CELL = 32;
 
-  /** A group costs the cluster about as much as so many rows do. */
+  /** A group costs each shard that has it about as much as so many rows do. */
   private static final int ROWS_PER_GROUP = 4;
 
-  private static final int ROWS_PER_COMPOSITE_GROUP = 16;
+  private static final int ROWS_PER_COMPOSITE_GROUP = 8;
+
+  /** More shards than this work side by side, which one client cannot. */
+  private static final int MOST_SHARDS_COUNTED = 8;
 
   /** In batches: what a first request asks for, what a range aims at, and what it may have. */
   private static final int FIRST_GROUPS = 2;
@@ -144,8 +147,7 @@ final class AggregatedRead implements Operator {
   private void cutUnlessRowsCostLess(Part part, Buckets first) {
     long groups = first.expectedGroups();
     long documents = Searches.total(first.envelope());
-    long mostGroups =
-        documents / (plan.levels().size() == 1 ? ROWS_PER_GROUP : ROWS_PER_COMPOSITE_GROUP);
+    long mostGroups = documents / rowsPerGroup(part.scan(), documents);
     // A key with several values in a document can put all of them in one range.
     if (documents >= part.documentsOfParent()
         || groups > mostGroups
@@ -154,6 +156,15 @@ final class AggregatedRead implements Operator {
     } else {
       cut(part, groups, documents);
     }
+  }
+
+  /** How many rows a group must have to cost less than they do. */
+  private long rowsPerGroup(GroupScan scan, long documents) {
+    if (!searches.trace().allowsRows(documents)) {
+      return 1;
+    }
+    return (long) (plan.levels().size() == 1 ? ROWS_PER_GROUP : ROWS_PER_COMPOSITE_GROUP)
+        * Math.min(MOST_SHARDS_COUNTED, scan.query().group().shards());
   }
 
   private void cut(Part part, long expectedGroups, long documents) {

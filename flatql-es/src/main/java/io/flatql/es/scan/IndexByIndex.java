@@ -29,7 +29,7 @@ final class IndexByIndex {
   static Optional<Operator> open(GroupScan scan, List<Symbol> outputs) {
     List<ConcreteIndex> indices = scan.query().group().indices();
     if (indices.size() == 1
-        || indices.stream().mapToInt(ConcreteIndex::shards).sum() <= MOST_SHARDS_AT_ONCE
+        || scan.query().group().shards() <= MOST_SHARDS_AT_ONCE
         || !scan.searches().can(Capability.AGGREGATIONS)) {
       return Optional.empty();
     }
