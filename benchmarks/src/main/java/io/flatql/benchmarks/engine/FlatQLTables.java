@@ -12,6 +12,7 @@ import io.flatql.engine.vector.Batch;
 import io.flatql.planner.bind.Parameters;
 import io.flatql.planner.parser.SqlParser;
 import io.flatql.planner.type.StructType;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -51,8 +52,8 @@ public final class FlatQLTables {
         new ExecutionOptions(
             MemoryBudget.jvmDefault(),
             ExecutionOptions.DEFAULT_BATCH_ROWS,
-            null,
-            0,
+            Path.of(System.getProperty("java.io.tmpdir")),
+            Long.MAX_VALUE,
             Long.MAX_VALUE,
             true);
     StatementRequest request =

@@ -38,7 +38,7 @@ final class EsqlPager implements Operator {
   private static final int FEWEST_BATCHES = 3;
 
   /** A list of keys is looked up again for each request of the proof. */
-  private static final int FEWEST_BATCHES_BY_KEYS = 6;
+  private static final int FEWEST_BATCHES_BY_KEYS = 12;
 
   private static final int PAGES_PER_WAVE = 8;
   private static final int WAVES_IN_FLIGHT = 2;

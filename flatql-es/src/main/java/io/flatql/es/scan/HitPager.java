@@ -26,7 +26,6 @@ final class HitPager implements Operator {
   private static final int MOST_ROWS = 10_000;
 
   private static final int MOST_SLICES = 4;
-  private static final int PAGES_PER_SLICE = 2;
 
   /** How many times the rows that are wanted a first page asks for, if some will fail a recheck. */
   private static final int SPARE = 4;
@@ -146,7 +145,7 @@ final class HitPager implements Operator {
       if (successor != null) {
         return;
       }
-      slices = (int) Math.max(1, Math.min(MOST_SLICES, rows / pageSize() / PAGES_PER_SLICE));
+      slices = (int) Math.max(1, Math.min(MOST_SLICES, rows / pageSize()));
       while (slices > 1 && !sizer.tryReserve(slices, pageSize())) {
         slices--;
       }
