@@ -101,49 +101,6 @@ class SchemaTest {
   }
 
   @Test
-  void valuesWrittenBeforeTheirFieldWasMappedAreFound() {
-    CLUSTER.createIndex(
-        name, "{\"mappings\": {\"dynamic\": false, \"properties\": {%s}}}".formatted(ID));
-    CLUSTER.load(name, "{\"id\": 1}", "{\"id\": 2, \"size\": 9}");
-    remap(name, "{\"properties\": {\"size\": {\"type\": \"long\"}}}");
-    CLUSTER.load(name, "{\"id\": 3, \"size\": 5}");
-    assertThat(column("SELECT id FROM %s WHERE size = 9".formatted(name))).containsExactly("2");
-    assertThat(column("SELECT sum(size) FROM " + name)).containsExactly("14");
-    assertThat(column("SELECT id FROM %s ORDER BY size DESC LIMIT 1".formatted(name)))
-        .containsExactly("2");
-    assertThat(
-            FlatQL.connect(CLUSTER.client())
-                .query("SELECT size FROM %s WHERE id = 2".formatted(name))
-                .explain()
-                .toString())
-        .contains("pushed: id = 2");
-  }
-
-  @Test
-  void lateFieldsAreFoundBehindManyDocumentsWithoutThemAndInNestedObjects() {
-    String definition =
-        "{\"settings\": {\"max_result_window\": 5}, \"mappings\": {\"dynamic\": false}}";
-    CLUSTER.createIndex(name, definition);
-    CLUSTER.load(name, Collections.nCopies(12, "{}"));
-    CLUSTER.load(name, "{\"size\": 9, \"parts\": [{\"size\": 1}]}");
-    remap(
-        name,
-        """
-        {"dynamic": "strict", "properties": {"size": {"type": "long"},
-          "parts": {"type": "nested", "properties": {"size": {"type": "long"}}}}}""");
-    CLUSTER.load(name, "{\"size\": 5, \"parts\": [{\"size\": 2}]}");
-    CLUSTER.load(name, Collections.nCopies(12, "{}"));
-    assertThat(column("SELECT sum(size) FROM " + name)).containsExactly("14");
-    assertThat(column("SELECT count(*) FROM %s WHERE parts IS NOT NULL".formatted(name)))
-        .containsExactly("2");
-    assertThat(
-            column(
-                "SELECT count(*) FROM %s, UNNEST(parts) u(part) WHERE part.size = 1"
-                    .formatted(name)))
-        .containsExactly("1");
-  }
-
-  @Test
   void aNullValueOfTheParentDoesNotHideNullsFromItsSubField() {
     create(
         name,

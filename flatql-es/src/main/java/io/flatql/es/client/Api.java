@@ -13,6 +13,8 @@ public enum Api {
   GET_INDEX("GET", ""),
   /** The indices, aliases and data streams that the target names. */
   RESOLVE_INDEX("GET", "_resolve/index"),
+  /** What the cluster's state records of the target. Only a user who may monitor it is told. */
+  INDEX_METADATA("GET", "_cluster/state/metadata"),
   /** The statement's {@link Requests} closes whatever this opens. */
   OPEN_POINT_IN_TIME("POST", "_pit"),
   CLOSE_POINT_IN_TIME("DELETE", "_pit");
@@ -34,6 +36,6 @@ public enum Api {
     if (target.isEmpty() || name.isEmpty()) {
       return "/" + target + name;
     }
-    return this == RESOLVE_INDEX ? "/" + name + "/" + target : "/" + target + "/" + name;
+    return this == RESOLVE_INDEX || this == INDEX_METADATA ? "/" + name + "/" + target : "/" + target + "/" + name;
   }
 }

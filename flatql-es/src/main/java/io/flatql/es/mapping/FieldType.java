@@ -82,6 +82,10 @@ public enum FieldType {
     };
   }
 
+  public boolean isDate() {
+    return this == DATE || this == DATE_NANOS;
+  }
+
   /** Whether every hit carries the value beside its fields. */
   public boolean isMetadata() {
     return this == ID || this == INDEX || this == ROUTING || this == SCORE;

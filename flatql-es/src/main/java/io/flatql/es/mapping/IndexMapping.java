@@ -23,7 +23,7 @@ public final class IndexMapping {
   private final Map<String, JsonNode> definitions;
   private final Set<String> declaredLists;
   private final boolean isDataStream;
-  private final boolean mayHaveLateFields;
+  private final Set<Origin> lateOrigins;
 
   IndexMapping(
       JsonNode json,
@@ -34,7 +34,7 @@ public final class IndexMapping {
       Map<String, JsonNode> definitions,
       Set<String> declaredLists,
       boolean isDataStream,
-      boolean mayHaveLateFields) {
+      Set<Origin> lateOrigins) {
     this.json = json;
     this.settings = settings;
     this.sourceFilter = sourceFilter;
@@ -43,7 +43,7 @@ public final class IndexMapping {
     this.definitions = definitions;
     this.declaredLists = declaredLists;
     this.isDataStream = isDataStream;
-    this.mayHaveLateFields = mayHaveLateFields;
+    this.lateOrigins = lateOrigins;
   }
 
   /**
@@ -115,12 +115,16 @@ public final class IndexMapping {
     return declaredLists;
   }
 
-  /**
-   * Whether {@code dynamic} was ever set, so that a field may have been written before it was
-   * mapped.
-   */
+  /** Whether any field {@link #mayBeLate}. */
   public boolean mayHaveLateFields() {
-    return mayHaveLateFields;
+    return !lateOrigins.isEmpty();
+  }
+
+  /** Whether documents may have been written with the field before it was mapped. */
+  public boolean mayBeLate(MappedField field) {
+    return lateOrigins.contains(field.origin())
+        && field.type() != FieldType.CONSTANT_KEYWORD
+        && !refusesArrays(field);
   }
 
   /** Whether Elasticsearch itself refuses an array in the field. */

@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  *     two parts of a parent/child field
  * @param definition the mapping of {@code root}, not to be changed
  * @param defaults what the index's settings say where the definition is silent
+ * @param unindexedBelow the sequence number below which a document may be older than the mapping of
+ *     the field or of a member, and so have values in {@code _source} alone; 0 if none is
  * @param subFields the multi-fields, which index the same values in other ways
  * @param members the fields of a nested object, by their names within it, in order
  */
@@ -24,8 +26,7 @@ public record MappedField(
     FieldType type,
     JsonNode definition,
     Origin origin,
-    Defaults defaults,
-    List<MappedField> subFields,
+    Defaults defaults, long unindexedBelow, List<MappedField> subFields,
     Map<String, MappedField> members) {
 
   /** The {@code ignore_above} of a field that indexes strings of any length. */
@@ -43,13 +44,13 @@ public record MappedField(
   static MappedField metadata(String name, FieldType type) {
     JsonNode none = MissingNode.getInstance();
     return new MappedField(
-        name, name, type, none, Origin.NOT_IN_SOURCE, Defaults.STANDARD, List.of(), Map.of());
+        name, name, type, none, Origin.NOT_IN_SOURCE, Defaults.STANDARD, 0, List.of(), Map.of());
   }
 
   /** A key of this flattened field, or a part of this parent/child field. */
   MappedField part(String key, FieldType partType, Origin partOrigin) {
     return new MappedField(
-        name + "." + key, name, partType, definition, partOrigin, defaults, List.of(), Map.of());
+        name + "." + key, name, partType, definition, partOrigin, defaults, unindexedBelow, List.of(), Map.of());
   }
 
   /** The type as the mapping spells it. */
@@ -60,14 +61,13 @@ public record MappedField(
   /** Whether the field has an inverted index or points. */
   public boolean isIndexed() {
     return origin != Origin.RUNTIME
-        && origin != Origin.SOURCE_ALONE
         && definition.path("index").asBoolean(true);
   }
 
   public boolean hasDocValues() {
     return switch (type) {
       case TEXT, NESTED, OTHER, JOIN_NAME, JOIN_PARENT, ID, INDEX, ROUTING, SCORE -> false;
-      default -> origin != Origin.SOURCE_ALONE && definition.path("doc_values").asBoolean(true);
+      default -> definition.path("doc_values").asBoolean(true);
     };
   }
 

@@ -17,12 +17,14 @@ final class MappingParser {
   private final SourceFilter sourceFilter;
   private final Map<MappedField, MappedField> known;
   private final Map<String, JsonNode> definitions = new HashMap<>();
-  private final Set<String> copyTargets = new HashSet<>();
+  private final Map<String, Long> unindexedBelow = new HashMap<>();
+private final Set<String> copyTargets = new HashSet<>();
 
   MappingParser(JsonNode mappings, MappingSettings settings, Map<MappedField, MappedField> known) {
     this.known = known;
     this.mappings = mappings;
     this.settings = settings;
+settings.lateFields().forEach(late -> unindexedBelow.put(late.name(), late.unindexedBelow()));
     JsonNode source = mappings.path("_source");
     this.sourceFilter =
         new SourceFilter(strings(source.path("includes")), strings(source.path("excludes")));
@@ -46,7 +48,24 @@ final class MappingParser {
         Collections.unmodifiableMap(definitions),
         declaredLists(),
         mappings.path("_data_stream_timestamp").path("enabled").asBoolean(false),
-        mappings.findValues("dynamic").stream().anyMatch(JsonNode::isValueNode));
+        lateOrigins());
+  }
+
+  /** A value goes unindexed if {@code dynamic} forbade its field, or if {@code copy_to} came later. */
+  private Set<Origin> lateOrigins() {
+    if (!option("lateFields").asBoolean(true)) {
+      return Set.of();
+    }
+    if (mappings.findValues("dynamic").stream().anyMatch(JsonNode::isValueNode)) {
+      return Set.of(Origin.SOURCE, Origin.SYNTHETIC_SOURCE, Origin.GATHERED);
+    }
+    return copyTargets.isEmpty() ? Set.of() : Set.of(Origin.GATHERED);
+  }
+
+  /** One of FlatQL's options in {@code _meta}, in either spelling. */
+  private JsonNode option(String name) {
+    JsonNode meta = mappings.path("_meta");
+    return meta.has("flatql." + name) ? meta.path("flatql." + name) : meta.path("flatql").path(name);
   }
 
   /** The leaves of a document or a nested object, by their names after the prefix. */
@@ -104,7 +123,7 @@ final class MappingParser {
         type,
         definition,
         isEmptied ? Origin.NOT_IN_SOURCE : origin,
-        settings.defaults(),
+        settings.defaults(), unindexedBelow.getOrDefault(name, 0L),
         List.copyOf(subFields),
         members);
   }
@@ -152,16 +171,13 @@ final class MappingParser {
     if (copyTargets.contains(name) || (settings.omitsVectors() && type.endsWith("_vector"))) {
       return Origin.GATHERED;
     }
-    if (settings.lateFields().contains(name)) {
-      return Origin.SOURCE_ALONE;
-    }
+    
     return mode.equals("synthetic") ? Origin.SYNTHETIC_SOURCE : Origin.SOURCE;
   }
 
   private Set<String> declaredLists() {
     JsonNode meta = mappings.path("_meta");
-    Set<String> lists = new HashSet<>(strings(meta.path("flatql").path("lists")));
-    lists.addAll(strings(meta.path("flatql.lists")));
+    Set<String> lists = new HashSet<>(strings(option("lists")));
     addTrinoArrays(meta.path("trino"), "", lists);
     addTrinoArrays(meta.path("presto"), "", lists);
     return Set.copyOf(lists);

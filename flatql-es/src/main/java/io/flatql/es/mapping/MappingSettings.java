@@ -1,5 +1,6 @@
 package io.flatql.es.mapping;
 
+import java.util.Collection;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import java.io.Serializable;
@@ -12,12 +13,15 @@ import java.util.Set;
  *
  * @param sourceMode {@code stored}, {@code synthetic} or {@code disabled}
  * @param omitsVectors whether vectors are left out of {@code _source}
- * @param lateFields those that some documents have in {@code _source} alone
+ * @param lateFields those that some documents may have in {@code _source} alone
  */
 public record MappingSettings(
-    MappedField.Defaults defaults, String sourceMode, boolean omitsVectors, Set<String> lateFields)
+    MappedField.Defaults defaults, String sourceMode, boolean omitsVectors, Set<LateField> lateFields)
     implements Serializable {
   private static final int LOGS_IGNORE_ABOVE = 8191;
+
+  /** A field with its {@link MappedField#unindexedBelow}. */
+  public record LateField(String name, long unindexedBelow) implements Serializable {}
 
   /** Reads flat settings, such as {@code index.mode}. */
   public static MappingSettings of(Map<String, String> settings) {
@@ -47,7 +51,7 @@ public record MappingSettings(
         lateFields);
   }
 
-  public MappingSettings withLateFields(Set<String> fields) {
+  public MappingSettings withLateFields(Collection<LateField> fields) {
     return new MappingSettings(defaults, sourceMode, omitsVectors, Set.copyOf(fields));
   }
 

@@ -4,8 +4,7 @@ package io.flatql.es.mapping;
 public enum Origin {
   /** In {@code _source}, as they were written. */
   SOURCE,
-  /** In {@code _source}, and for older documents nowhere else: the field was mapped after them. */
-  SOURCE_ALONE,
+  
   /** In a {@code _source} that Elasticsearch rebuilds from doc values and stored fields. */
   SYNTHETIC_SOURCE,
   /** Left out of {@code _source}: only doc values or a stored field can have them. */
@@ -16,6 +15,6 @@ public enum Origin {
   RUNTIME;
 
   public boolean isInSource() {
-    return this == SOURCE || this == SOURCE_ALONE || this == SYNTHETIC_SOURCE;
+    return this == SOURCE ||  this == SYNTHETIC_SOURCE;
   }
 }

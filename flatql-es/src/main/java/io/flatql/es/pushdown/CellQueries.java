@@ -91,9 +91,7 @@ final class CellQueries {
   }
 
   private String obstacle() {
-    if (field.origin() == Origin.SOURCE_ALONE) {
-      return field.name() + " was mapped after some documents were written with it";
-    }
+    
     if (field.type() == FieldType.TEXT && field.isIndexed()) {
       return field.name() + " is a text field with no keyword sub-field";
     }

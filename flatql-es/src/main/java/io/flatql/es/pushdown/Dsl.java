@@ -20,6 +20,9 @@ public final class Dsl {
   /** Matches no document. */
   public static final JsonNode NONE = object("match_none", object());
 
+  /** The field that numbers the writes to a shard. */
+  public static final String SEQUENCE_NUMBER = "_seq_no";
+
   private Dsl() {}
 
   /** Matches what all the queries match, without scoring. */
@@ -125,11 +128,9 @@ public final class Dsl {
     return terms("_index", names.stream().<JsonNode>map(TextNode::valueOf).toList(), maxTerms);
   }
 
-  /** The first range also has any document without a sequence number. */
+  /** Matches the documents numbered from {@code start} up to {@code end}. */
   public static JsonNode sequenceNumbers(long start, long end) {
-    return start == 0
-        ? not(onField("range", "_seq_no", object().put("gte", end)))
-        : onField("range", "_seq_no", object().put("gte", start).put("lt", end));
+    return onField("range", SEQUENCE_NUMBER, object().put("gte", start).put("lt", end));
   }
 
   static JsonNode term(String field, JsonNode value) {

@@ -36,6 +36,13 @@ record Graded(JsonNode query, JsonNode guard, @Nullable String flaw) {
     return parts.contains(ALL) ? ALL : combine(Dsl.or(Items.map(parts, Graded::query)), parts);
   }
 
+  /** The same, except that it also matches, and says nothing of, the doubted documents. */
+  Graded doubting(JsonNode doubted) {
+    return doubted.equals(Dsl.NONE) || query.equals(Dsl.NONE)
+        ? this
+        : new Graded(Dsl.or(query, doubted), Dsl.or(guard, doubted), flaw);
+  }
+
   boolean isExact() {
     return flaw == null;
   }

@@ -1,5 +1,6 @@
 package io.flatql.es.pushdown;
 
+import java.util.stream.Stream;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.flatql.engine.source.ScanRequest;
@@ -49,7 +50,7 @@ final class GroupTranslation {
     for (Expr condition : request.conditions()) {
       Graded graded =
           limits.allows(Capability.FILTERS)
-              ? translator.translate(condition, true)
+              ? translator.translate(condition, true).doubting(unmappedIn(condition))
               : Graded.notPushed("pushdown is off");
       int clauses = Limits.clauses(graded.query());
       if (clauses > clausesLeft || Limits.depth(graded.query()) > Limits.MOST_DEPTH) {
@@ -164,12 +165,22 @@ final class GroupTranslation {
     }
   }
 
+  /** Matches the documents that may be older than the mapping of a field of the condition. */
+  private JsonNode unmappedIn(Expr condition) {
+    return Dsl.or(
+        Exprs.symbols(condition).stream()
+            .flatMap(symbol -> Stream.ofNullable(scope.fields().get(symbol)))
+            .map(IndexedField::unmappedIn)
+            .toList());
+  }
+
   private boolean canHoldArray(MappedField field) {
     return field.type().canBeList()
         && !group.indices().stream().allMatch(index -> index.mapping().refusesArrays(field));
   }
 
   private boolean isDate(Symbol symbol) {
-    return scope.has(symbol, FieldType.DATE) || scope.has(symbol, FieldType.DATE_NANOS);
+    MappedField field = scope.fields().get(symbol);
+return field != null && field.type().isDate();
   }
 }

@@ -18,9 +18,10 @@ import java.util.function.Predicate;
  * @param ignored matches documents with a value over {@code ignore_above}
  * @param predating matches documents written before the multi-field was mapped
  * @param standIns matches documents that may hold the {@code null_value} in place of a null
+ * @param unmapped matches documents that may have been written before the column was mapped
  */
 public record IndexedField(
-    MappedField field, JsonNode ignored, JsonNode predating, JsonNode standIns) {
+    MappedField field, JsonNode ignored, JsonNode predating, JsonNode standIns, JsonNode unmapped) {
 
   /**
    * The doc values that hold exactly the field's cells, in every document that {@link #guard} does
@@ -52,9 +53,18 @@ public record IndexedField(
     return (field.isIndexed() || scans) && !field.name().contains("*");
   }
 
+  /** Matches the documents that may have the field in {@code _source} alone. */
+  static JsonNode unmappedIn(MappedField field) {
+    if (field.unindexedBelow() == 0) {
+      return Dsl.NONE;
+    }
+    JsonNode old = Dsl.sequenceNumbers(0, field.unindexedBelow());
+    return field.type() == FieldType.NESTED ? old : Dsl.and(old, Dsl.not(Dsl.exists(field.root())));
+  }
+
   /** Matches the documents whose entries may differ from their cells; {@link Dsl#NONE} if none. */
   public JsonNode guard() {
-    return Dsl.or(ignored, predating, standIns);
+    return Dsl.or(ignored, predating, standIns, unmapped);
   }
 
   /** Whether the cluster orders the values as SQL orders those of the field's own type. */
@@ -88,7 +98,7 @@ public record IndexedField(
       JsonNode written = Dsl.or(Dsl.exists(parent.name()), ignoredIn(parent));
       predating = Dsl.and(written, Dsl.not(Dsl.exists(field.name())));
     }
-    return new IndexedField(field, ignored, predating, Dsl.or(standIn(field), standIn(parent)));
+    return new IndexedField(field, ignored, predating, Dsl.or(standIn(field), standIn(parent)), unmappedIn(parent));
   }
 
   private static JsonNode standIn(MappedField field) {

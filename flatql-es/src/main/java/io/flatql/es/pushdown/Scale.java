@@ -53,7 +53,7 @@ record Scale(FieldType type, long first, long last, double factor) {
   }
 
   boolean isDate() {
-    return type == FieldType.DATE || type == FieldType.DATE_NANOS;
+    return type.isDate();
   }
 
   /** The cell at a step. A negative floating step is the complement of its magnitude's bits. */

@@ -38,6 +38,9 @@ final class AggregatedRead implements Operator {
   private static final int GROUPS_PER_RANGE = 5;
   private static final int MOST_GROUPS = 14;
 
+  private static final String ROWS_COST_LESS =
+      "the groups were so many that the rows cost less to fetch";
+
   /** Some of the documents. They are {@code trusted} if the doubtful ones have been set apart. */
   private record Part(
       GroupScan scan, boolean pinned, boolean trusted, int groups, long documentsOfParent) {}
@@ -117,7 +120,7 @@ final class AggregatedRead implements Operator {
       if (!failure.isTooLarge()) {
         throw failure;
       }
-      cut(part, 0, part.documentsOfParent());
+      cut(part, 0, part.documentsOfParent(), Long.MAX_VALUE);
       return null;
     }
     searches.checked(buckets.envelope());
@@ -149,12 +152,10 @@ final class AggregatedRead implements Operator {
     long documents = Searches.total(first.envelope());
     long mostGroups = documents / rowsPerGroup(part.scan(), documents);
     // A key with several values in a document can put all of them in one range.
-    if (documents >= part.documentsOfParent()
-        || groups > mostGroups
-        || (ranges != null && ranges.mostValues(part.scan()) > mostGroups)) {
-      aggregateInEngine(part.scan(), "the groups were so many that the rows cost less to fetch");
+    if (documents >= part.documentsOfParent() || groups > mostGroups) {
+      aggregateInEngine(part.scan(), ROWS_COST_LESS);
     } else {
-      cut(part, groups, documents);
+      cut(part, groups, documents, mostGroups);
     }
   }
 
@@ -167,11 +168,16 @@ final class AggregatedRead implements Operator {
         * Math.min(MOST_SHARDS_COUNTED, scan.query().group().shards());
   }
 
-  private void cut(Part part, long expectedGroups, long documents) {
+  private void cut(Part part, long expectedGroups, long documents, long mostGroups) {
+    KeyRanges.Widest widest = ranges == null ? null : ranges.widest(part.scan()).orElse(null);
+    if (widest != null && widest.values() > mostGroups) {
+      aggregateInEngine(part.scan(), ROWS_COST_LESS);
+      return;
+    }
     List<GroupScan> parts =
-        ranges == null
+        ranges == null || widest == null
             ? List.of()
-            : ranges.cut(part.scan(), expectedGroups, GROUPS_PER_RANGE * batchRows);
+            : ranges.cut(part.scan(), widest, expectedGroups, GROUPS_PER_RANGE * batchRows);
     queue(parts, part.trusted(), documents);
     if (parts.isEmpty()) {
       aggregateInEngine(

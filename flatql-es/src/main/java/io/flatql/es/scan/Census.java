@@ -15,7 +15,7 @@ import java.util.Map;
  * @param tallies by the first number of each range that has documents
  */
 record Census(String shard, String node, long primaryTerm, Map<Long, Tally> tallies) {
-  static final String SEQUENCE_NUMBER = "_seq_no";
+  
 
   /** The sequence numbers in a range. */
   record Tally(long count, long least, long greatest, long sum) {
@@ -41,14 +41,14 @@ record Census(String shard, String node, long primaryTerm, Map<Long, Tally> tall
   /** The search for a census. Its one hit is the newest. */
   static ObjectNode body(JsonNode filter, long rangeWidth) {
     ObjectNode body = counting(filter).put("track_total_hits", false);
-    body.putArray("sort").addObject().put(SEQUENCE_NUMBER, "desc");
+    body.putArray("sort").addObject().put(Dsl.SEQUENCE_NUMBER, "desc");
     ObjectNode ranges = body.putObject("aggs").putObject("ranges");
     ranges
         .putObject("histogram")
-        .put("field", SEQUENCE_NUMBER)
+        .put("field", Dsl.SEQUENCE_NUMBER)
         .put("interval", rangeWidth)
         .put("min_doc_count", 1);
-    ranges.putObject("aggs").set("numbers", Json.onField("stats", SEQUENCE_NUMBER));
+    ranges.putObject("aggs").set("numbers", Json.onField("stats", Dsl.SEQUENCE_NUMBER));
     return body;
   }
 

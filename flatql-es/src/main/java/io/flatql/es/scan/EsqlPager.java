@@ -97,9 +97,9 @@ final class EsqlPager implements Operator {
     return batches * scan.context().options().batchRows();
   }
 
-  /** Starts to read the whole scan, of about so many rows, if ES|QL is exact for it and pays. */
+  /** Starts to read the whole scan, of about so many rows, if ES|QL is exact for it. */
   static Optional<Operator> open(GroupScan scan, List<Symbol> outputs, long rows) {
-    EsqlForm form = rows < fewestRows(scan) ? null : EsqlForm.of(scan, outputs).orElse(null);
+    EsqlForm form = EsqlForm.of(scan, outputs).orElse(null);
     if (form == null) {
       return Optional.empty();
     }
@@ -272,7 +272,10 @@ final class EsqlPager implements Operator {
     long mostRows = Math.min(MOST_ROWS_CUT_AGAIN, ranges.rows(ranges.all()) / 2);
     List<Long> part = ranges.take(crowded, mostRows);
     GroupScan smaller = scan.within(ranges.filter(part));
-    detour = open(smaller, outputs, ranges.rows(part)).orElseGet(() -> smaller.readHits(outputs));
+    long rows = ranges.rows(part);
+    Optional<Operator> pages =
+        rows < fewestRows(smaller) ? Optional.empty() : open(smaller, outputs, rows);
+    detour = pages.orElseGet(() -> smaller.readHits(outputs));
   }
 
   private void endDetour() {

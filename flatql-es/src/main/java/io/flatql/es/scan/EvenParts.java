@@ -1,5 +1,7 @@
 package io.flatql.es.scan;
 
+import io.flatql.es.pushdown.Dsl;
+import io.flatql.planner.expression.Not;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
@@ -11,7 +13,7 @@ import java.util.List;
  * it.
  */
 record EvenParts(Searches searches, JsonNode query) {
-  private static final String FIELD = Census.SEQUENCE_NUMBER;
+  private static final String FIELD = Dsl.SEQUENCE_NUMBER;
   private static final int BUCKETS_PER_PART = 32;
   private static final int SAMPLED_PER_PART = 5_000;
 

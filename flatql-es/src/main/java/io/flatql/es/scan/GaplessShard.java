@@ -36,7 +36,7 @@ record GaplessShard(Census newest, long documents) {
             shards,
             shard ->
                 Census.counting(
-                    Dsl.and(scope, SequenceRanges.between(counts.get(shard) - 1, Long.MAX_VALUE))));
+                    Dsl.and(scope, Dsl.sequenceNumbers(counts.get(shard) - 1, Long.MAX_VALUE))));
     Map<String, GaplessShard> found = new HashMap<>();
     for (int shard = 0; shard < tails.size(); shard++) {
       JsonNode tail = tails.get(shard);
@@ -79,7 +79,7 @@ record GaplessShard(Census newest, long documents) {
   }
 
   private BooleanSupplier holds(ShardCopy copy, long start, long end, EsqlAccess access) {
-    JsonNode numbered = Dsl.and(copy.inItsIndex(), SequenceRanges.between(start, end));
+    JsonNode numbered = Dsl.and(copy.inItsIndex(), Dsl.sequenceNumbers(start, end));
     CompletableFuture<Reply> pending =
         access.sendTo(copy, "count of a copy", Census.counting(numbered));
     return () ->

@@ -42,16 +42,16 @@ final class IndexByIndex {
     long partRows = 0;
     long mostTogether = HitPager.rowsOfOneRequest(scan);
     for (ConcreteIndex index : indices) {
-      long count = rows.getOrDefault(index.name(), 0L);
-      if (count > 0 && !together.isEmpty() && partRows + count >= mostTogether) {
+      Long count = rows.get(index.name());
+      if (count == null) {
+        continue;
+      }
+      if (!together.isEmpty() && partRows + count >= mostTogether) {
         parts.add(part(scan, together, partRows, outputs));
         together.clear();
         partRows = 0;
       }
-      if (count > 0) {
-        together.add(index);
-        partRows += count;
-      }
+      together.add(index); partRows += count;
     }
     if (!together.isEmpty()) {
       parts.add(part(scan, together, partRows, outputs));

@@ -1,5 +1,6 @@
 package io.flatql.es.scan;
 
+import java.util.Optional;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -25,6 +26,9 @@ import java.util.stream.StreamSupport;
 final class KeyRanges {
   private static final int SAMPLE = 1_000;
 
+  /** A key, and about how many values it has. */
+  record Widest(Buckets.Level key, long values) {}
+
   private final List<Buckets.Level> keys;
   private final Searches searches;
   private final Hints hints;
@@ -48,20 +52,23 @@ final class KeyRanges {
         .orElse(List.of());
   }
 
-  /** Two or more ranges of the key that has the most values, or none if no key can be cut. */
-  List<GroupScan> cut(GroupScan scan, long expectedGroups, int groupsPerRange) {
-    if (keys.isEmpty()) {
-      return List.of();
-    }
-    List<Long> values = countValues(scan);
-    long mostValues = Collections.max(values);
-    Buckets.Level key = keys.get(values.indexOf(mostValues));
+  /** The key with the most values, unless no key can be cut. There are at least as many groups. */
+  Optional<Widest> widest(GroupScan scan) {
+    List<LongSupplier> counts = Items.map(keys, (Buckets.Level key) -> countValues(scan, key));
+    return IntStream.range(0, keys.size())
+        .mapToObj(i -> new Widest(keys.get(i), counts.get(i).getAsLong()))
+        .max(Comparator.comparingLong(Widest::values));
+  }
+
+  /** Two or more ranges of the key, or none if it has too few values. */
+  List<GroupScan> cut(GroupScan scan, Widest widest, long expectedGroups, int groupsPerRange) {
+    Buckets.Level key = widest.key();
     Comparator<String> order =
         key.type() == FieldType.KEYWORD
             ? CodePoints.ORDER
             : Comparator.comparingLong(Long::parseLong);
     List<String> sample = sample(scan, key).distinct().sorted(order).toList();
-    long wanted = Math.max(expectedGroups, mostValues) / groupsPerRange + 1;
+    long wanted = Math.max(expectedGroups, widest.values()) / groupsPerRange + 1;
     int ranges = (int) Math.min(sample.size(), Math.max(2, wanted));
     if (ranges < 2) {
       return List.of();
@@ -72,16 +79,6 @@ final class KeyRanges {
         .forEach(i -> bounds.add(sample.get((int) ((long) i * sample.size() / ranges))));
     hints.put(searches.table(), kind, scan.filter(), cut);
     return between(scan, key, bounds);
-  }
-
-  /** About how many values the key with the most has. There are at least as many groups. */
-  long mostValues(GroupScan scan) {
-    return countValues(scan).stream().reduce(0L, Math::max);
-  }
-
-  private List<Long> countValues(GroupScan scan) {
-    return Items.map(
-        Items.map(keys, (Buckets.Level key) -> countValues(scan, key)), LongSupplier::getAsLong);
   }
 
   private static boolean canCut(Buckets.Level key, Searches searches) {

@@ -75,7 +75,7 @@ final class SequenceRanges {
 
   /** Matches everything from the first of the ranges to the last. */
   JsonNode spanning(List<Long> ranges) {
-    return between(ranges.get(0), end(ranges));
+    return Dsl.sequenceNumbers(ranges.get(0), end(ranges));
   }
 
   /** The number after those of the ranges, which must be in order. */
@@ -83,8 +83,4 @@ final class SequenceRanges {
     return ranges.get(ranges.size() - 1) + width;
   }
 
-  static JsonNode between(long start, long end) {
-    ObjectNode bounds = Dsl.object().put("gte", start).put("lt", end);
-    return Dsl.object().set("range", Dsl.object().set(Census.SEQUENCE_NUMBER, bounds));
-  }
 }

@@ -89,7 +89,7 @@ record SnapshotCensus(
   /** The numbers of the matching documents, if each has one. */
   private static Optional<Census.Tally> extent(JsonNode filter, EsqlAccess access) {
     ObjectNode body = Searches.countBody(filter);
-    body.putObject("aggs").set("numbers", Json.onField("stats", Census.SEQUENCE_NUMBER));
+    body.putObject("aggs").set("numbers", Json.onField("stats", Dsl.SEQUENCE_NUMBER));
     return access
         .awaitSearch(access.sendPinned("sequence numbers", body))
         .filter(reply -> reply.at("/aggregations/numbers/count").asLong() == Searches.total(reply))

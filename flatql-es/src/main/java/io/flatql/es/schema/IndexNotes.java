@@ -1,5 +1,9 @@
 package io.flatql.es.schema;
 
+import java.util.Comparator;
+import io.flatql.es.mapping.MappingSettings.LateField;
+import java.util.function.BinaryOperator;
+import java.util.List;
 import io.flatql.es.mapping.MappedField;
 import io.flatql.es.mapping.MappingSettings;
 import java.util.Map;
@@ -14,8 +18,8 @@ final class IndexNotes {
 
   private final Set<String> lists = ConcurrentHashMap.newKeySet();
   private final Map<String, Long> meanBytes = new ConcurrentHashMap<>();
-  private final Set<String> checkedForLateness = ConcurrentHashMap.newKeySet();
-  private final Set<String> lateFields = ConcurrentHashMap.newKeySet();
+  private final Set<List<String>> checkedForLateness = ConcurrentHashMap.newKeySet();
+  private final Map<String, LateField> lateFields = new ConcurrentHashMap<>();
   private volatile @Nullable UUID sampledMapping;
   private volatile boolean hasLiftedLimit;
 
@@ -55,17 +59,22 @@ final class IndexNotes {
     hasLiftedLimit = true;
   }
 
-  Set<String> checkedForLateness() {
-    return checkedForLateness;
+  /** Whether the field was checked for lateness under that name, which may be a filtered alias. */
+  boolean isChecked(String target, String field) {
+    return checkedForLateness.contains(List.of(target, field));
   }
 
-  /** The fields that were mapped only after some documents had been written with them. */
-  Set<String> lateFields() {
-    return lateFields;
+  void markChecked(String target, String field) {
+    checkedForLateness.add(List.of(target, field));
+  }
+
+  /** Notes that documents below a sequence number may be older than the field's mapping. */
+  void noteLate(String field, long unindexedBelow) {
+    lateFields.merge(field, new LateField(field, unindexedBelow), BinaryOperator.maxBy(Comparator.comparingLong(LateField::unindexedBelow)));
   }
 
   /** The settings under which the mapping describes the documents that have been seen. */
   MappingSettings correct(MappingSettings settings) {
-    return (hasLiftedLimit ? settings.withLiftedLimit() : settings).withLateFields(lateFields);
+    return (hasLiftedLimit ? settings.withLiftedLimit() : settings).withLateFields(lateFields.values());
   }
 }

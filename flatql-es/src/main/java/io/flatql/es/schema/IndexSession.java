@@ -1,5 +1,6 @@
 package io.flatql.es.schema;
 
+import io.flatql.planner.plan.Join;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.flatql.engine.context.Cancellation;
 import io.flatql.engine.source.SourceSession;
@@ -172,7 +173,10 @@ public final class IndexSession implements SourceSession {
       return Dsl.match(match.field().name(), match.words(), match.phrase());
     }
     if (predicate instanceof SourcePredicate.Positions positions) {
-      return Dsl.sequenceNumbers(positions.start(), positions.end());
+      // The first part also has any document without a sequence number.
+      return positions.start() == 0
+          ? Dsl.not(Dsl.sequenceNumbers(positions.end(), Long.MAX_VALUE))
+          : Dsl.sequenceNumbers(positions.start(), positions.end());
     }
     return predicate instanceof SourcePredicate.QueryString search
         ? Dsl.queryString(search.query())

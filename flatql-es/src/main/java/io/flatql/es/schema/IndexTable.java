@@ -154,9 +154,7 @@ final class IndexTable implements SourceTable, ResolvedTable {
       timeFilters.add(Objects.requireNonNullElse(query.timeFilter(), Dsl.ALL));
       startCheck(Items.map(request.columns().values(), TableColumn::name));
       List<ConcreteIndex> unsampled = sampler.unsampled(schema.indices());
-      if (!unsampled.isEmpty()
-          || schema.indices().stream()
-              .anyMatch(index -> !lateFields.unchecked(index, columns.keySet()).isEmpty())) {
+      if (!unsampled.isEmpty() || (!isFrozen() && lateFields.anyUnchecked(columns.keySet()))) {
         toSample.computeIfAbsent(
             Optional.ofNullable(query.timeFilter()),
             filter -> sampler.indicesWithin(filter.orElse(null)));
@@ -214,8 +212,7 @@ final class IndexTable implements SourceTable, ResolvedTable {
     if (isDeclaredScalar(field)) {
       return new QueryException(ErrorCode.UNREADABLE_FIELD, place + ", but is declared scalar");
     }
-    if (named.pointInTime().isPresent()) {
-      return new QueryException(
+    if (isFrozen()) { return new QueryException(
           ErrorCode.SCHEMA_CHANGED,
           place + ", which the sample missed. Declare it a list, and split the statement again");
     }
@@ -234,7 +231,7 @@ final class IndexTable implements SourceTable, ResolvedTable {
 
   @Override
   public QueryException searchFailed(ClusterException failure) {
-    if (named.pointInTime().isPresent() && FrozenTables.isExpiry(failure)) {
+    if (isFrozen() && FrozenTables.isExpiry(failure)) {
       return FrozenTables.expired(target(), failure);
     }
     return Collections.disjoint(capabilities, session.giveUpCausesOf(failure))
@@ -259,8 +256,7 @@ final class IndexTable implements SourceTable, ResolvedTable {
 
   /** Loads and samples the table again, and says whether the statement would see it differently. */
   synchronized boolean refresh() {
-    if (named.pointInTime().isPresent()) {
-      return false;
+    if (isFrozen()) { return false;
     }
     if (!isConfirmed && named.reload()) {
       isOutdated = true;
@@ -312,14 +308,12 @@ final class IndexTable implements SourceTable, ResolvedTable {
     for (Supplier<List<ConcreteIndex>> pending : toSample.values()) {
       List<ConcreteIndex> indices = pending.get();
       sampler.sample(sampler.unsampled(indices));
-      try {
-        lateFields.check(indices, columns.keySet());
-      } catch (ClusterException failure) {
-        throw searchFailed(failure.whileReading(target()));
+      if (!isFrozen()) {
+        checkForLateFields(indices);
       }
     }
     toSample.replaceAll((filter, indices) -> List::of);
-    if (schema.isContradicted()) {
+    if (!isFrozen() && schema.isContradicted()) {
       named.reload();
       throw replan("Some values of " + name() + " were left unindexed by an earlier mapping");
     }
@@ -327,6 +321,32 @@ final class IndexTable implements SourceTable, ResolvedTable {
     if (changed.isPresent()) {
       throw replan(changed.get() + " has several values" + howToDeclare(changed.get()));
     }
+  }
+
+  private void checkForLateFields(List<ConcreteIndex> withinTimeFilter) {
+    try {
+      lateFields.check(withinTimeFilter, columns.keySet());
+    } catch (ClusterException failure) {
+      throw searchFailed(failure.whileReading(target()));
+    }
+    if (withinTimeFilter.size() < schema.indices().size()) {
+      // The filter may have ruled out the others only because their time is itself a late field.
+      List<String> times = columns.keySet().stream().filter(this::isTime).toList();
+      try {
+        lateFields.check(schema.indices(), times);
+      } catch (ClusterException ignored) {
+        // An index that is ruled out may not fail the statement.
+      }
+    }
+  }
+
+  private boolean isTime(String column) {
+    return schema.fields(column).stream().anyMatch(field -> field.type().isDate());
+  }
+
+  /** Whether the schema is that of a point in time which several statements share. */
+  private boolean isFrozen() {
+    return named.pointInTime().isPresent();
   }
 
   /** A column of the statement that is now known to be, or to hold, a list. */

@@ -1,35 +1,43 @@
 package io.flatql.es.schema;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import io.flatql.es.client.Api;
+import io.flatql.es.client.ClusterException;
 import io.flatql.es.client.Reply;
 import io.flatql.es.client.Request;
 import io.flatql.es.client.Requests;
 import io.flatql.es.mapping.ConcreteIndex;
 import io.flatql.es.mapping.FieldType;
-import io.flatql.es.mapping.MappedField;
-import io.flatql.es.mapping.Origin;
+import io.flatql.es.mapping.IndexMapping;
 import io.flatql.es.pushdown.Capability;
-import io.flatql.es.pushdown.Dsl;
-import io.flatql.planner.collect.Items;
+import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Deque;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 
 /**
- * Finds fields that were mapped only after documents had been written with them, which an index
- * that does not map new fields allows. Such documents have the value in {@code _source} alone. They
- * are looked for among the oldest that the index has no value for and, if those are many, among the
- * last before its first value.
+ * Finds fields that were mapped only after documents had been written with them, so that those
+ * documents have the value in {@code _source} alone. Elasticsearch keeps no record of that. A field
+ * is cleared if the index's mapping has never changed, and otherwise by a {@link LateValueSearch}.
  */
 final class LateFields {
-  private static final int MOST_DOCUMENTS = 1_000;
   private static final int FIELDS_PER_SEARCH = 100;
-  private static final String SEQUENCE_NUMBER = "_seq_no";
+
+  /** For one statement, over all its shards. */
+  private static final long MOST_DOCUMENTS = 1_000_000;
+
+  private static final long FEWEST_DOCUMENTS_PER_SEARCH = 1_000;
+
+  /** Documents written just before a mapping changed may take this long to become visible. */
+  private static final Duration REFRESH_TIME = Duration.ofSeconds(5);
 
   private final TableSchema schema;
   private final Requests requests;
@@ -41,106 +49,96 @@ final class LateFields {
     this.requests = requests;
   }
 
-  /** The fields behind these columns that could be late in the index, and were not looked at. */
-  List<MappedField> unchecked(ConcreteIndex index, Collection<String> columns) {
-    if (!index.mapping().mayHaveLateFields() || index.isMock()) {
-      return List.of();
-    }
-    return columns.stream()
-        .flatMap(column -> Stream.ofNullable(index.mapping().field(column)))
-        .filter(
-            field -> field.origin() == Origin.SOURCE && (field.isIndexed() || field.hasDocValues()))
-        .filter(
-            field -> field.type().canBeList() || (asksNested && field.type() == FieldType.NESTED))
-        .filter(field -> !schema.notes(index).checkedForLateness().contains(field.root()))
-        .distinct()
-        .toList();
+  /** Whether a field behind these columns could be late in some index, and was not looked at. */
+  boolean anyUnchecked(Collection<String> columns) {
+    return schema.indices().stream().anyMatch(index -> !unchecked(index, columns).isEmpty());
   }
 
   /** Notes which of the columns' fields are late in these indices. */
   void check(List<ConcreteIndex> indices, Collection<String> columns) {
-    List<Runnable> pending = new ArrayList<>();
-    for (ConcreteIndex index : indices) {
-      List<MappedField> fields = unchecked(index, columns);
-      for (int from = 0; from < fields.size(); from += FIELDS_PER_SEARCH) {
-        List<MappedField> some =
-            fields.subList(from, Math.min(fields.size(), from + FIELDS_PER_SEARCH));
-        CompletableFuture<Reply> oldest = sendForLacking(index, some, Dsl.ALL, "asc");
-        pending.add(() -> finish(index, some, oldest));
+    Map<ConcreteIndex, List<Leaf>> leaves = new LinkedHashMap<>();
+    indices.forEach(index -> leaves.put(index, unchecked(index, columns)));
+    leaves.values().removeIf(List::isEmpty);
+    if (leaves.isEmpty()) {
+      return;
+    }
+    boolean isAllVisible = schema.age().compareTo(REFRESH_TIME) > 0;
+    JsonNode history = mappingHistory();
+    List<LateValueSearch> searches = new ArrayList<>();
+    leaves.forEach(
+        (index, some) -> {
+          if (!isAsCreated(index, history)) {
+            searches.addAll(searches(index, some));
+          }
+        });
+    run(searches);
+    for (LateValueSearch search : searches) {
+      search.lateColumns().forEach(schema.notes(search.index())::noteLate);
+      if (!isAllVisible) {
+        leaves.computeIfPresent(
+            search.index(), (index, some) -> some.stream().filter(search::isIndexed).toList());
       }
     }
-    pending.forEach(Runnable::run);
+    leaves.forEach(
+        (index, some) ->
+            some.forEach(leaf -> schema.notes(index).markChecked(schema.target(), leaf.name())));
   }
 
-  private void finish(
-      ConcreteIndex index, List<MappedField> fields, CompletableFuture<Reply> oldest) {
-    if (note(index, oldest) == pageSize(index)) {
-      List<CompletableFuture<Reply>> firsts =
-          Items.map(fields, (MappedField field) -> send(index, indexed(field), search(1, "asc")));
-      List<CompletableFuture<Reply>> before = new ArrayList<>();
-      for (MappedField field : fields) {
-        long first = hits(firsts.get(before.size())).at("/0/sort/0").asLong(Long.MAX_VALUE);
-        before.add(sendForLacking(index, List.of(field), Dsl.sequenceNumbers(0, first), "desc"));
-      }
-      before.forEach(reply -> note(index, reply));
+  private List<Leaf> unchecked(ConcreteIndex index, Collection<String> columns) {
+    IndexMapping mapping = index.mapping();
+    if (index.isMock() || !mapping.mayHaveLateFields()) {
+      return List.of();
     }
-    schema.notes(index).checkedForLateness().addAll(Items.map(fields, MappedField::root));
+    return columns.stream()
+        .flatMap(column -> Stream.ofNullable(mapping.field(column)))
+        .filter(mapping::mayBeLate)
+        .filter(field -> asksNested || field.type() != FieldType.NESTED)
+        .flatMap(Leaf::of)
+        .filter(leaf -> !schema.notes(index).isChecked(schema.target(), leaf.name()))
+        .distinct()
+        .toList();
   }
 
-  private CompletableFuture<Reply> sendForLacking(
-      ConcreteIndex index, List<MappedField> fields, JsonNode among, String order) {
-    ObjectNode body = search(pageSize(index), order);
-    List<JsonNode> lacking = new ArrayList<>();
-    for (MappedField field : fields) {
-      body.withArrayProperty("fields")
-          .add(field.root() + (field.type() == FieldType.NESTED ? ".*" : ""));
-      lacking.add(Dsl.named(field.root(), Dsl.not(indexed(field))));
-    }
-    return send(index, Dsl.and(among, Dsl.or(lacking)), body);
-  }
-
-  private CompletableFuture<Reply> send(ConcreteIndex index, JsonNode query, ObjectNode body) {
-    // A role may grant an alias and not the indices behind it.
-    body.set("query", Dsl.and(Dsl.inIndices(List.of(index.name()), 1), query));
-    return requests.send(
-        Request.to(Api.SEARCH, schema.target())
+  /** How often each index's mapping has changed, if the user may know. */
+  private JsonNode mappingHistory() {
+    String each = "metadata.indices.*.";
+    Request request =
+        Request.to(Api.INDEX_METADATA, schema.target())
             .withParameter(
-                "filter_path", "hits.hits.sort,hits.hits.fields,hits.hits.matched_queries")
-            .withParameter("allow_partial_search_results", false)
-            .withBody(body));
+                "filter_path", each + "mapping_version," + each + "settings.index.uuid");
+    try {
+      return requests.fetch(request).tree().at("/metadata/indices");
+    } catch (ClusterException refused) {
+      return MissingNode.getInstance();
+    }
   }
 
-  /** Notes the fields that a hit has and the index lacks, and returns the number of hits. */
-  private int note(ConcreteIndex index, CompletableFuture<Reply> reply) {
-    JsonNode hits = hits(reply);
-    for (JsonNode hit : hits) {
-      for (JsonNode lacking : hit.path("matched_queries")) {
-        if (hit.path("fields").has(lacking.asText())) {
-          schema.notes(index).lateFields().add(lacking.asText());
-        }
+  private static boolean isAsCreated(ConcreteIndex index, JsonNode history) {
+    JsonNode metadata = history.path(index.name());
+    return metadata.path("mapping_version").asLong() == 1
+        && metadata.at("/settings/index/uuid").asText().equals(index.uuid());
+  }
+
+  private List<LateValueSearch> searches(ConcreteIndex index, List<Leaf> leaves) {
+    List<LateValueSearch> searches = new ArrayList<>();
+    for (int from = 0; from < leaves.size(); from += FIELDS_PER_SEARCH) {
+      List<Leaf> some = leaves.subList(from, Math.min(leaves.size(), from + FIELDS_PER_SEARCH));
+      for (int shard = 0; shard < index.shards(); shard++) {
+        searches.add(new LateValueSearch(schema.target(), index, shard, some));
       }
     }
-    return hits.size();
+    return searches;
   }
 
-  private JsonNode hits(CompletableFuture<Reply> reply) {
-    return requests.await(reply).tree().at("/hits/hits");
-  }
-
-  private static ObjectNode search(int size, String order) {
-    ObjectNode body =
-        Dsl.object().put("size", size).put("track_total_hits", false).put("_source", false);
-    body.putArray("sort").addObject().put(SEQUENCE_NUMBER, order);
-    return body;
-  }
-
-  private static JsonNode indexed(MappedField field) {
-    return field.type() == FieldType.NESTED
-        ? Dsl.nested(field.root(), Dsl.ALL)
-        : Dsl.or(Dsl.exists(field.root()), Dsl.ignored(field.root()));
-  }
-
-  private static int pageSize(ConcreteIndex index) {
-    return Math.min(MOST_DOCUMENTS, index.maxResultWindow());
+  /** Takes all the searches a step further at a time, so that their requests overlap. */
+  private void run(List<LateValueSearch> searches) {
+    long share = Math.max(FEWEST_DOCUMENTS_PER_SEARCH, MOST_DOCUMENTS / Math.max(1, searches.size()));
+    List<LateValueSearch> running = new ArrayList<>(searches);
+    while (!running.isEmpty()) {
+      Deque<CompletableFuture<Reply>> replies = new ArrayDeque<>();
+      running.forEach(search -> replies.add(requests.send(search.request(share))));
+      running.forEach(search -> search.accept(requests.await(replies.remove()).tree(), share));
+      running.removeIf(LateValueSearch::isDone);
+    }
   }
 }
