@@ -31,7 +31,7 @@ class LateFieldsTest {
     CLUSTER.load(name, "{\"size\": 5}");
     assertThat(column("SELECT size FROM %s WHERE size = 9")).containsExactly("9");
     assertThat(column("SELECT sum(size) FROM %s")).containsExactly("14");
-assertThat(column("SELECT median(size) FROM %s")).containsExactly("7.0");
+    assertThat(column("SELECT median(size) FROM %s")).containsExactly("7.0");
     assertThat(column("SELECT size FROM %s ORDER BY size DESC LIMIT 1")).containsExactly("9");
     assertThat(column("SELECT count(*) FROM %s WHERE size IS NULL")).containsExactly("14000");
   }
@@ -52,7 +52,9 @@ assertThat(column("SELECT median(size) FROM %s")).containsExactly("7.0");
   void aTargetOfCopyToThatWasAddedLaterIsFound() {
     CLUSTER.createIndex(name, "{\"mappings\": {\"properties\": {%s}}}".formatted(SIZE));
     CLUSTER.load(name, "{\"size\": 9}");
-    map(name, "\"size\": {\"type\": \"long\", \"copy_to\": \"copy\"}, \"copy\": {\"type\": \"long\"}");
+    map(
+        name,
+        "\"size\": {\"type\": \"long\", \"copy_to\": \"copy\"}, \"copy\": {\"type\": \"long\"}");
     CLUSTER.load(name, "{\"size\": 5}");
     assertThat(column("SELECT copy FROM %s WHERE copy > 0")).containsExactlyInAnyOrder("9", "5");
   }
@@ -178,7 +180,9 @@ assertThat(column("SELECT median(size) FROM %s")).containsExactly("7.0");
       for (String field :
           List.of(
               "\"size\": %d",
-              "\"code\": \"c%d\"", "\"labels\": {\"env\": \"e%d\"}", "\"parts\": [{\"size\": %d}]")) {
+              "\"code\": \"c%d\"",
+              "\"labels\": {\"env\": \"e%d\"}",
+              "\"parts\": [{\"size\": %d}]")) {
         if (random.nextDouble() < share) {
           document.append(", ").append(field.formatted(random.nextInt(5)));
         }

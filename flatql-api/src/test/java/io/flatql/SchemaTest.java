@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.flatql.testkit.TestCluster;
 import io.flatql.testkit.fault.FaultProxy;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;

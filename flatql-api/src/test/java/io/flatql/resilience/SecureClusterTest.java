@@ -73,12 +73,14 @@ class SecureClusterTest {
   void aLateFieldIsFoundByAUserWhoMayNotMonitorTheCluster() {
     cluster.createIndex("ledger_late", "{\"mappings\": {\"dynamic\": false}}");
     cluster.load("ledger_late", "{\"fee\": 9}");
-    cluster.request("PUT", "/ledger_late/_mapping", "{\"properties\": {\"fee\": {\"type\": \"long\"}}}");
+    cluster.request(
+        "PUT", "/ledger_late/_mapping", "{\"properties\": {\"fee\": {\"type\": \"long\"}}}");
 
     assertThat(as("reader").query("FROM ledger_late WHERE fee = 9").rows()).hasSize(1);
   }
 
-  @Test void aGrantOnAnAliasAloneCoversSingleRequestsAndSaysWhatPagingNeeds() {
+  @Test
+  void aGrantOnAnAliasAloneCoversSingleRequestsAndSaysWhatPagingNeeds() {
     FlatQL flatql = as("alias_reader");
     assertThat(flatql.query("SELECT count(*) FROM ledger_entries").one().getInt(0))
         .isEqualTo(Ledger.ENTRY_COUNT);

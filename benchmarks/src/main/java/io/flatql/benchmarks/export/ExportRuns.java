@@ -4,6 +4,7 @@ import io.flatql.FlatQL;
 import io.flatql.Relation;
 import io.flatql.RowStream;
 import io.flatql.SplitBy;
+import io.flatql.benchmarks.measure.Runs;
 import io.flatql.export.Export;
 import io.flatql.export.Format;
 import io.flatql.testkit.TestCluster;
@@ -83,17 +84,14 @@ public final class ExportRuns {
             .add((System.nanoTime() - start) / 1e9);
       }
     }
-    double streaming = median(seconds.values().iterator().next());
+    double streaming = Runs.median(seconds.values().iterator().next());
     System.out.printf(
         "| %,d rows, %d MB of heap | Seconds | Against streaming |%n|---|---|---|%n",
         rows, Runtime.getRuntime().maxMemory() >> 20);
     seconds.forEach(
         (name, times) ->
             System.out.printf(
-                "| %s | %.1f | %.2fx |%n", name, median(times), median(times) / streaming));
-  }
-
-  private static double median(List<Double> values) {
-    return values.stream().sorted().toList().get(values.size() / 2);
+                "| %s | %.1f | %.2fx |%n",
+                name, Runs.median(times), Runs.median(times) / streaming));
   }
 }

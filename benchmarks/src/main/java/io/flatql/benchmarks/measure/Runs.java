@@ -21,8 +21,12 @@ public record Runs(List<Double> millis, Digest answer) {
     }
   }
 
-  /** Of an even number of runs, the lower of the middle two. */
   public double median() {
-    return millis.stream().sorted().toList().get((millis.size() - 1) / 2);
+    return median(millis);
+  }
+
+  /** Of an even number of times, the lower of the middle two. */
+  public static double median(List<Double> times) {
+    return times.stream().sorted().toList().get((times.size() - 1) / 2);
   }
 }

@@ -43,8 +43,8 @@ final class Arguments {
       names = "--format",
       paramLabel = "FORMAT",
       description =
-          "table, csv or jsonl; with --out also parquet or arrow. By default the extension of"
-              + " --out, or table.")
+          "table, csv or jsonl; with --out also parquet, parquet_for_duckdb, parquet_for_spark or"
+              + " arrow. By default the extension of --out, or table.")
   @Nullable OutputFormat format;
 
   @Option(

@@ -83,9 +83,7 @@ final class Output {
 
   private ExportResult export(Relation relation, Path target) throws IOException {
     Export export =
-        Export.of(relation)
-            .format(format == OutputFormat.ARROW ? Format.ARROW : Format.PARQUET)
-            .overwrite(arguments.overwrite);
+        Export.of(relation).format(Format.valueOf(format.name())).overwrite(arguments.overwrite);
     return levels.length == 0 ? export.toFile(target) : export.toFolder(target, levels);
   }
 

@@ -1,5 +1,6 @@
 package io.flatql.cli;
 
+import io.flatql.export.Format;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -7,12 +8,14 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A form of output. Text has a printer; the others are written by {@link Export}. */
+/** A form of output. Text has a printer; the others are the {@link Format} of that name. */
 enum OutputFormat {
   TABLE(new TablePrinter(), "txt"),
   CSV(new CsvPrinter(), "csv"),
   JSONL(new JsonLinesPrinter(), "jsonl", "ndjson"),
   PARQUET(null, "parquet"),
+  PARQUET_FOR_DUCKDB(null),
+  PARQUET_FOR_SPARK(null),
   ARROW(null, "arrows", "arrow");
 
   private final @Nullable RowPrinter printer;

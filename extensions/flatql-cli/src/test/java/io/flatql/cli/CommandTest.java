@@ -133,6 +133,18 @@ class CommandTest {
   }
 
   @Test
+  void outWritesParquetForOneReader() throws SQLException {
+    String file = folder.resolve("spans.parquet").toString();
+
+    output("--out", file, "--format", "parquet_for_duckdb", "SELECT INTERVAL 2 DAY AS span");
+
+    try (Connection duckDb = DriverManager.getConnection("jdbc:duckdb:")) {
+      ResultSet row = duckDb.createStatement().executeQuery("FROM '" + file + "'");
+      assertThat(row.getMetaData().getColumnTypeName(1)).isEqualTo("INTERVAL");
+    }
+  }
+
+  @Test
   void outWritesAPartitionedFolder() throws SQLException {
     String sql = "SELECT *, DATE '2026-03-01' AS sold FROM cli_products";
 

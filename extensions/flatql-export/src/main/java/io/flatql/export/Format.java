@@ -7,10 +7,19 @@ import org.apache.arrow.vector.types.pojo.Schema;
 
 /** A kind of file. */
 public enum Format {
-  /** Parquet, compressed with Snappy. */
+  /**
+   * Parquet, compressed with Snappy. It holds every value; an INTERVAL is a struct of its parts.
+   */
   PARQUET(".parquet"),
   /** An Arrow IPC stream. */
-  ARROW(".arrows");
+  ARROW(".arrows"),
+  /** Parquet whose intervals DuckDB reads as INTERVAL. One that is negative fails the export. */
+  PARQUET_FOR_DUCKDB(".parquet"),
+  /**
+   * Parquet in Spark's own types. A timestamp finer than a microsecond, or an interval with months,
+   * fails the export.
+   */
+  PARQUET_FOR_SPARK(".parquet");
 
   private final String extension;
 
@@ -37,8 +46,11 @@ public enum Format {
   }
 
   BatchWriter create(Path file, Schema schema) throws IOException {
-    return this == PARQUET
-        ? new ParquetBatchWriter(file, schema)
-        : new ArrowBatchWriter(file, schema);
+    return switch (this) {
+      case PARQUET -> new ParquetBatchWriter(file, schema, ParquetDialect.EXACT);
+      case PARQUET_FOR_DUCKDB -> new ParquetBatchWriter(file, schema, ParquetDialect.DUCKDB);
+      case PARQUET_FOR_SPARK -> new ParquetBatchWriter(file, schema, ParquetDialect.SPARK);
+      case ARROW -> new ArrowBatchWriter(file, schema);
+    };
   }
 }

@@ -34,15 +34,17 @@ final class ParquetBatchWriter implements BatchWriter {
 
   private static final int MOST_ROWS_BETWEEN_CHECKS = 500;
 
+  private final Path file;
   private final Records records;
   private final ParquetWriter<Records> writer;
 
-  ParquetBatchWriter(Path file, Schema schema) throws IOException {
-
-    records = new Records(ParquetSchema.of(schema));
+  ParquetBatchWriter(Path file, Schema schema, ParquetDialect dialect) throws IOException {
+    this.file = file;
+    records = new Records(new ParquetSchema(dialect).of(schema), dialect);
     writer =
         new Builder(file, records)
             .withConf(new PlainParquetConfiguration())
+            .withExtraMetaData(dialect.footer(schema))
             .withCodecFactory(new SnappyCodec())
             .withCompressionCodec(CompressionCodecName.SNAPPY)
             .withRowGroupSize(ROW_GROUP_BYTES)
@@ -63,19 +65,22 @@ final class ParquetBatchWriter implements BatchWriter {
   @Override
   public void close() throws IOException {
     writer.close();
+    ParquetFooter.correctIntervals(file, records.schema);
   }
 
   /** Is its own record: each write takes the next row of the batch, so no row is an object. */
   private static final class Records extends WriteSupport<Records> {
     private final MessageType schema;
+    private final ParquetDialect dialect;
     private final List<String> names;
     private List<FieldVector> columns = List.of();
     private int row;
     private @Nullable RecordConsumer target;
     private @Nullable IntConsumer cells;
 
-    Records(MessageType schema) {
+    Records(MessageType schema, ParquetDialect dialect) {
       this.schema = schema;
+      this.dialect = dialect;
       names = schema.getFields().stream().map(Type::getName).toList();
     }
 
@@ -106,7 +111,7 @@ final class ParquetBatchWriter implements BatchWriter {
     public void write(Records self) {
       RecordConsumer consumer = Objects.requireNonNull(target);
       if (cells == null) {
-        cells = new ParquetValues(consumer).fields(names, columns);
+        cells = new ParquetValues(consumer, dialect).fields(names, columns);
       }
       consumer.startMessage();
       cells.accept(row++);

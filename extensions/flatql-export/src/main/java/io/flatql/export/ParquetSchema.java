@@ -29,38 +29,32 @@ final class ParquetSchema {
   static final int INT32_DIGITS = 9;
   static final int INT64_DIGITS = 18;
   static final int WIDE_DECIMAL_BYTES = 16;
-  static final List<String> INTERVAL_PARTS = List.of("months", "days", "micros");
 
-  private ParquetSchema() {}
+  private final ParquetDialect dialect;
 
-  static MessageType of(Schema schema) {
+  ParquetSchema(ParquetDialect dialect) {
+    this.dialect = dialect;
+  }
+
+  MessageType of(Schema schema) {
     return new MessageType("flatql", members(schema.getFields()));
   }
 
-  private static Type[] members(List<Field> fields) {
+  private Type[] members(List<Field> fields) {
     return fields.stream().map(field -> type(field.getName(), field)).toArray(Type[]::new);
   }
 
-  private static Type type(String name, Field field) {
+  private Type type(String name, Field field) {
     return switch (field.getType().getTypeID()) {
       case List ->
           Types.optionalList().element(type(LIST_ELEMENT, field.getChildren().get(0))).named(name);
       case Struct -> Types.optionalGroup().addFields(members(field.getChildren())).named(name);
-      case Interval -> interval(name);
+      case Interval -> dialect.interval(name);
       default -> primitive(field.getType()).named(name);
     };
   }
 
-  /** Parquet's own type is never negative, counts milliseconds, and is refused by most readers. */
-  private static Type interval(String name) {
-    return Types.optionalGroup()
-        .addField(Types.optional(INT32).named(INTERVAL_PARTS.get(0)))
-        .addField(Types.optional(INT32).named(INTERVAL_PARTS.get(1)))
-        .addField(Types.optional(INT64).named(INTERVAL_PARTS.get(2)))
-        .named(name);
-  }
-
-  private static Types.PrimitiveBuilder<PrimitiveType> primitive(ArrowType type) {
+  private Types.PrimitiveBuilder<PrimitiveType> primitive(ArrowType type) {
     return switch (getMinorTypeForArrowType(type)) {
       case BIT -> Types.optional(BOOLEAN);
       case TINYINT -> Types.optional(INT32).as(LogicalTypeAnnotation.intType(Byte.SIZE));
@@ -74,9 +68,8 @@ final class ParquetSchema {
       case DATEDAY -> Types.optional(INT32).as(LogicalTypeAnnotation.dateType());
       case TIMESTAMPMICROTZ ->
           Types.optional(INT64).as(LogicalTypeAnnotation.timestampType(true, TimeUnit.MICROS));
-      // Marked as adjusted to UTC, nanoseconds would be cut to microseconds by DuckDB.
-      case TIMESTAMPNANOTZ ->
-          Types.optional(INT64).as(LogicalTypeAnnotation.timestampType(false, TimeUnit.NANOS));
+
+      case TIMESTAMPNANOTZ -> Types.optional(INT64).as(dialect.nanoseconds());
       default -> throw new IllegalArgumentException("No Parquet type stands for " + type);
     };
   }

@@ -1,5 +1,6 @@
 package io.flatql.export;
 
+import io.flatql.Interval;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -21,9 +22,11 @@ import org.apache.parquet.io.api.RecordConsumer;
  */
 final class ParquetValues {
   private final RecordConsumer target;
+  private final ParquetDialect dialect;
 
-  ParquetValues(RecordConsumer target) {
+  ParquetValues(RecordConsumer target, ParquetDialect dialect) {
     this.target = target;
+    this.dialect = dialect;
   }
 
   /** Writes the cells of a row, or the members of a struct. Parquet spells NULL by omission. */
@@ -49,7 +52,9 @@ final class ParquetValues {
       case VARCHAR ->
           row -> target.addBinary(Binary.fromConstantByteArray(((VarCharVector) vector).get(row)));
       case DECIMAL -> decimal((DecimalVector) vector);
-      case INTERVALMONTHDAYNANO -> interval(vector.getDataBuffer());
+      case INTERVALMONTHDAYNANO ->
+          row ->
+              dialect.addInterval(interval(vector.getDataBuffer(), row), vector.getName(), target);
       case LIST -> list((ListVector) vector);
       case STRUCT ->
           group(
@@ -68,8 +73,11 @@ final class ParquetValues {
       case INT, DATEDAY -> row -> target.addInteger(data.getInt((long) row * Integer.BYTES));
       case FLOAT4 -> row -> target.addFloat(data.getFloat((long) row * Float.BYTES));
       case FLOAT8 -> row -> target.addDouble(data.getDouble((long) row * Double.BYTES));
-      case BIGINT, TIMESTAMPMICROTZ, TIMESTAMPNANOTZ ->
-          row -> target.addLong(data.getLong((long) row * Long.BYTES));
+      case TIMESTAMPNANOTZ ->
+          row ->
+              dialect.addNanoseconds(
+                  data.getLong((long) row * Long.BYTES), vector.getName(), target);
+      case BIGINT, TIMESTAMPMICROTZ -> row -> target.addLong(data.getLong((long) row * Long.BYTES));
       default -> throw new IllegalArgumentException("Cannot write " + vector.getField());
     };
   }
@@ -91,20 +99,11 @@ final class ParquetValues {
                 .putLong(data.getLong(row * width)));
   }
 
-  private IntConsumer interval(ArrowBuf data) {
-    return group(
-        row -> {
-          addPart(0, () -> target.addInteger(IntervalMonthDayNanoVector.getMonths(data, row)));
-          addPart(1, () -> target.addInteger(IntervalMonthDayNanoVector.getDays(data, row)));
-          long nanos = IntervalMonthDayNanoVector.getNanoseconds(data, row);
-          addPart(2, () -> target.addLong(TimeUnit.NANOSECONDS.toMicros(nanos)));
-        });
-  }
-
-  private void addPart(int position, Runnable value) {
-    target.startField(ParquetSchema.INTERVAL_PARTS.get(position), position);
-    value.run();
-    target.endField(ParquetSchema.INTERVAL_PARTS.get(position), position);
+  private static Interval interval(ArrowBuf data, int row) {
+    return new Interval(
+        IntervalMonthDayNanoVector.getMonths(data, row),
+        IntervalMonthDayNanoVector.getDays(data, row),
+        TimeUnit.NANOSECONDS.toMicros(IntervalMonthDayNanoVector.getNanoseconds(data, row)));
   }
 
   private void addBytes(ByteBuffer bytes) {

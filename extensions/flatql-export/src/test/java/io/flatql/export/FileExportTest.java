@@ -15,6 +15,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class FileExportTest {
@@ -119,5 +120,31 @@ class FileExportTest {
     Path stream = folder.resolve("span.arrows");
     Export.of(spans).toFile(stream);
     assertThat(ArrowFiles.read(stream)).isEqualTo(ArrowFiles.rowsOf(spans));
+  }
+
+  @Test
+  void duckDbReadsIntervalsAsSuchInItsOwnFormat() throws Exception {
+    String sql =
+        "SELECT *, to_months(n::INTEGER) + to_days(2) + to_milliseconds(n * 1001) AS span, [{'wait': to_seconds(n)}] AS waits FROM (%s)"
+            .formatted(EVERY_TYPE);
+    Path file = folder.resolve("all.parquet");
+    Export.of(flatql.sql(sql)).format(Format.PARQUET_FOR_DUCKDB).toFile(file);
+    DuckDb.assertSame("FROM '" + file + "'", sql);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "PARQUET_FOR_DUCKDB, to_days(-1)",
+    "PARQUET_FOR_DUCKDB, to_microseconds(1)",
+    "PARQUET_FOR_DUCKDB, to_hours(1200)",
+    "PARQUET_FOR_SPARK, to_months(1)",
+    "PARQUET_FOR_SPARK, to_days(2000000000)",
+    "PARQUET_FOR_SPARK, '2026-03-01 12:00:00.123456789'::TIMESTAMP_NS"
+  })
+  void aValueThatTheReadersTypeCannotHoldFailsTheExport(Format format, String value) {
+    Export export = Export.of(flatql.sql("SELECT " + value + " AS odd")).format(format);
+    assertThatThrownBy(() -> export.toFile(folder.resolve("odd.parquet")))
+        .hasMessageContainingAll("cannot hold", "\"odd\"");
+    assertThat(folder).isEmptyDirectory();
   }
 }

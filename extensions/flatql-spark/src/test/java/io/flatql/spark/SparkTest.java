@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.flatql.FlatQL;
 import io.flatql.export.Export;
+import io.flatql.export.Format;
 import io.flatql.spark.local.LocalSpark;
 import io.flatql.testkit.TestCluster;
 import java.io.IOException;
@@ -190,6 +191,37 @@ class SparkTest {
         .isEqualTo(
             "{2, true, 2, -2, 2, 0.5, 0.25, -2.50, 2000000.002, -200000000000000000000002.0000,"
                 + " é😀é😀, 1960-01-03, 1969-12-31 23:59:59.999002, [2, null], {null, [2]}}");
+  }
+
+  @Test
+  void aFileInSparksOwnFormatHasEveryTypeWithNoSetting() throws IOException {
+    String more =
+        """
+        SELECT *, to_days(-n::INTEGER) + to_microseconds(n) AS span, [{'wait': to_seconds(n)}] AS waits,
+          happened::TIMESTAMP_NS AS exact, DATE '1066-10-14' AS long_ago, NULL::INTEGER AS nothing
+        FROM (%s)""";
+    String inSpark =
+        """
+        SELECT *, make_dt_interval(-n, 0, 0, n / 1000000BD) AS span,
+          array(struct(make_dt_interval(0, 0, 0, n) AS wait)) AS waits,
+          happened AS exact, DATE '1066-10-14' AS long_ago, CAST(NULL AS INT) AS nothing
+        FROM direct""";
+    Path file = folder.resolve("own.parquet");
+    Export.of(FlatQL.connect(CLUSTER.client()).sql(more.formatted(EVERY_TYPE)))
+        .format(Format.PARQUET_FOR_SPARK)
+        .toFile(file);
+    spark.collect("RESET spark.sql.legacy.parquet.nanosAsLong");
+    load("direct", EVERY_TYPE, Map.of());
+    spark.collect("CREATE TEMPORARY VIEW expected AS " + inSpark);
+    spark.load("own", "parquet", Map.of("path", file.toString()));
+    String asText = "SELECT cast(struct(*) AS string) FROM %s ORDER BY n NULLS LAST";
+
+    assertThat(spark.describe("own"))
+        .isEqualTo(spark.describe("expected"))
+        .contains("span:interval day to second", "exact:timestamp");
+    assertThat(spark.collect(asText.formatted("own")))
+        .hasSize(20_000)
+        .isEqualTo(spark.collect(asText.formatted("expected")));
   }
 
   @Test

@@ -83,10 +83,13 @@ final class RecursiveOperator implements Operator {
       return plan.mapChildren(child -> shareConstantParts(child, asksByKeys));
     }
     Optional<FilteredScan> scan = FilteredScan.of(plan);
-    if (asksByKeys && scan.isPresent() && runner.estimates().of(plan) > runner.sizes().large()) {
-      Scans.table(scan.get().scan()).expectSeveralReads();
-      allowance += runner.estimates().of(plan) / 2;
-      return plan;
+    if (asksByKeys && scan.isPresent()) {
+      long rows = runner.estimates().of(plan);
+      if (rows > runner.sizes().large()) {
+        Scans.table(scan.get().scan()).expectSeveralReads();
+        allowance += rows / 2;
+        return plan;
+      }
     }
     return new Shared(
         new Shared.Definition("a part of the recursion", new Relation(plan, plan.outputs())),

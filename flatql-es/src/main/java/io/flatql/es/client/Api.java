@@ -36,6 +36,8 @@ public enum Api {
     if (target.isEmpty() || name.isEmpty()) {
       return "/" + target + name;
     }
-    return this == RESOLVE_INDEX || this == INDEX_METADATA ? "/" + name + "/" + target : "/" + target + "/" + name;
+    return this == RESOLVE_INDEX || this == INDEX_METADATA
+        ? "/" + name + "/" + target
+        : "/" + target + "/" + name;
   }
 }

@@ -26,7 +26,9 @@ public record MappedField(
     FieldType type,
     JsonNode definition,
     Origin origin,
-    Defaults defaults, long unindexedBelow, List<MappedField> subFields,
+    Defaults defaults,
+    long unindexedBelow,
+    List<MappedField> subFields,
     Map<String, MappedField> members) {
 
   /** The {@code ignore_above} of a field that indexes strings of any length. */
@@ -50,7 +52,15 @@ public record MappedField(
   /** A key of this flattened field, or a part of this parent/child field. */
   MappedField part(String key, FieldType partType, Origin partOrigin) {
     return new MappedField(
-        name + "." + key, name, partType, definition, partOrigin, defaults, unindexedBelow, List.of(), Map.of());
+        name + "." + key,
+        name,
+        partType,
+        definition,
+        partOrigin,
+        defaults,
+        unindexedBelow,
+        List.of(),
+        Map.of());
   }
 
   /** The type as the mapping spells it. */
@@ -60,8 +70,7 @@ public record MappedField(
 
   /** Whether the field has an inverted index or points. */
   public boolean isIndexed() {
-    return origin != Origin.RUNTIME
-        && definition.path("index").asBoolean(true);
+    return origin != Origin.RUNTIME && definition.path("index").asBoolean(true);
   }
 
   public boolean hasDocValues() {

@@ -18,13 +18,13 @@ final class MappingParser {
   private final Map<MappedField, MappedField> known;
   private final Map<String, JsonNode> definitions = new HashMap<>();
   private final Map<String, Long> unindexedBelow = new HashMap<>();
-private final Set<String> copyTargets = new HashSet<>();
+  private final Set<String> copyTargets = new HashSet<>();
 
   MappingParser(JsonNode mappings, MappingSettings settings, Map<MappedField, MappedField> known) {
     this.known = known;
     this.mappings = mappings;
     this.settings = settings;
-settings.lateFields().forEach(late -> unindexedBelow.put(late.name(), late.unindexedBelow()));
+    settings.lateFields().forEach(late -> unindexedBelow.put(late.name(), late.unindexedBelow()));
     JsonNode source = mappings.path("_source");
     this.sourceFilter =
         new SourceFilter(strings(source.path("includes")), strings(source.path("excludes")));
@@ -51,7 +51,9 @@ settings.lateFields().forEach(late -> unindexedBelow.put(late.name(), late.unind
         lateOrigins());
   }
 
-  /** A value goes unindexed if {@code dynamic} forbade its field, or if {@code copy_to} came later. */
+  /**
+   * A value goes unindexed if {@code dynamic} forbade its field, or if {@code copy_to} came later.
+   */
   private Set<Origin> lateOrigins() {
     if (!option("lateFields").asBoolean(true)) {
       return Set.of();
@@ -65,7 +67,9 @@ settings.lateFields().forEach(late -> unindexedBelow.put(late.name(), late.unind
   /** One of FlatQL's options in {@code _meta}, in either spelling. */
   private JsonNode option(String name) {
     JsonNode meta = mappings.path("_meta");
-    return meta.has("flatql." + name) ? meta.path("flatql." + name) : meta.path("flatql").path(name);
+    return meta.has("flatql." + name)
+        ? meta.path("flatql." + name)
+        : meta.path("flatql").path(name);
   }
 
   /** The leaves of a document or a nested object, by their names after the prefix. */
@@ -123,7 +127,8 @@ settings.lateFields().forEach(late -> unindexedBelow.put(late.name(), late.unind
         type,
         definition,
         isEmptied ? Origin.NOT_IN_SOURCE : origin,
-        settings.defaults(), unindexedBelow.getOrDefault(name, 0L),
+        settings.defaults(),
+        unindexedBelow.getOrDefault(name, 0L),
         List.copyOf(subFields),
         members);
   }
@@ -171,7 +176,7 @@ settings.lateFields().forEach(late -> unindexedBelow.put(late.name(), late.unind
     if (copyTargets.contains(name) || (settings.omitsVectors() && type.endsWith("_vector"))) {
       return Origin.GATHERED;
     }
-    
+
     return mode.equals("synthetic") ? Origin.SYNTHETIC_SOURCE : Origin.SOURCE;
   }
 

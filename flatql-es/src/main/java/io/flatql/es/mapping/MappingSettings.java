@@ -1,9 +1,9 @@
 package io.flatql.es.mapping;
 
-import java.util.Collection;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import java.io.Serializable;
+import java.util.Collection;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
@@ -16,7 +16,10 @@ import java.util.Set;
  * @param lateFields those that some documents may have in {@code _source} alone
  */
 public record MappingSettings(
-    MappedField.Defaults defaults, String sourceMode, boolean omitsVectors, Set<LateField> lateFields)
+    MappedField.Defaults defaults,
+    String sourceMode,
+    boolean omitsVectors,
+    Set<LateField> lateFields)
     implements Serializable {
   private static final int LOGS_IGNORE_ABOVE = 8191;
 

@@ -4,7 +4,7 @@ package io.flatql.es.mapping;
 public enum Origin {
   /** In {@code _source}, as they were written. */
   SOURCE,
-  
+
   /** In a {@code _source} that Elasticsearch rebuilds from doc values and stored fields. */
   SYNTHETIC_SOURCE,
   /** Left out of {@code _source}: only doc values or a stored field can have them. */
@@ -15,6 +15,6 @@ public enum Origin {
   RUNTIME;
 
   public boolean isInSource() {
-    return this == SOURCE ||  this == SYNTHETIC_SOURCE;
+    return this == SOURCE || this == SYNTHETIC_SOURCE;
   }
 }

@@ -91,7 +91,7 @@ final class CellQueries {
   }
 
   private String obstacle() {
-    
+
     if (field.type() == FieldType.TEXT && field.isIndexed()) {
       return field.name() + " is a text field with no keyword sub-field";
     }

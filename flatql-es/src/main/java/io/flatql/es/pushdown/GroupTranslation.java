@@ -1,6 +1,5 @@
 package io.flatql.es.pushdown;
 
-import java.util.stream.Stream;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.flatql.engine.source.ScanRequest;
@@ -21,6 +20,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** The conditions of a scan, graded for one group of indices. */
 final class GroupTranslation {
@@ -181,6 +181,6 @@ final class GroupTranslation {
 
   private boolean isDate(Symbol symbol) {
     MappedField field = scope.fields().get(symbol);
-return field != null && field.type().isDate();
+    return field != null && field.type().isDate();
   }
 }

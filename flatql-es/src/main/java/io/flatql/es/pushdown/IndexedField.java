@@ -98,7 +98,8 @@ public record IndexedField(
       JsonNode written = Dsl.or(Dsl.exists(parent.name()), ignoredIn(parent));
       predating = Dsl.and(written, Dsl.not(Dsl.exists(field.name())));
     }
-    return new IndexedField(field, ignored, predating, Dsl.or(standIn(field), standIn(parent)), unmappedIn(parent));
+    return new IndexedField(
+        field, ignored, predating, Dsl.or(standIn(field), standIn(parent)), unmappedIn(parent));
   }
 
   private static JsonNode standIn(MappedField field) {

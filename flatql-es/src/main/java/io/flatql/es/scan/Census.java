@@ -15,7 +15,6 @@ import java.util.Map;
  * @param tallies by the first number of each range that has documents
  */
 record Census(String shard, String node, long primaryTerm, Map<Long, Tally> tallies) {
-  
 
   /** The sequence numbers in a range. */
   record Tally(long count, long least, long greatest, long sum) {

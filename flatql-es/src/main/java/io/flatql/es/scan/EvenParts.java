@@ -1,9 +1,8 @@
 package io.flatql.es.scan;
 
-import io.flatql.es.pushdown.Dsl;
-import io.flatql.planner.expression.Not;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.flatql.es.pushdown.Dsl;
 import java.util.ArrayList;
 import java.util.List;
 

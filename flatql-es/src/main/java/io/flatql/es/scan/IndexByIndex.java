@@ -51,7 +51,8 @@ final class IndexByIndex {
         together.clear();
         partRows = 0;
       }
-      together.add(index); partRows += count;
+      together.add(index);
+      partRows += count;
     }
     if (!together.isEmpty()) {
       parts.add(part(scan, together, partRows, outputs));

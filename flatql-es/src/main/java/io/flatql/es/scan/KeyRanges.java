@@ -1,6 +1,5 @@
 package io.flatql.es.scan;
 
-import java.util.Optional;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -11,9 +10,9 @@ import io.flatql.es.pushdown.Capability;
 import io.flatql.es.pushdown.Dsl;
 import io.flatql.planner.collect.Items;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;

@@ -1,7 +1,6 @@
 package io.flatql.es.scan;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.flatql.es.pushdown.Dsl;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -82,5 +81,4 @@ final class SequenceRanges {
   long end(List<Long> ranges) {
     return ranges.get(ranges.size() - 1) + width;
   }
-
 }

@@ -1,15 +1,15 @@
 package io.flatql.es.schema;
 
-import java.util.Comparator;
-import io.flatql.es.mapping.MappingSettings.LateField;
-import java.util.function.BinaryOperator;
-import java.util.List;
 import io.flatql.es.mapping.MappedField;
 import io.flatql.es.mapping.MappingSettings;
+import io.flatql.es.mapping.MappingSettings.LateField;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** What the documents of one index have shown. It outlives changes to the mapping. Thread-safe. */
@@ -70,11 +70,15 @@ final class IndexNotes {
 
   /** Notes that documents below a sequence number may be older than the field's mapping. */
   void noteLate(String field, long unindexedBelow) {
-    lateFields.merge(field, new LateField(field, unindexedBelow), BinaryOperator.maxBy(Comparator.comparingLong(LateField::unindexedBelow)));
+    lateFields.merge(
+        field,
+        new LateField(field, unindexedBelow),
+        BinaryOperator.maxBy(Comparator.comparingLong(LateField::unindexedBelow)));
   }
 
   /** The settings under which the mapping describes the documents that have been seen. */
   MappingSettings correct(MappingSettings settings) {
-    return (hasLiftedLimit ? settings.withLiftedLimit() : settings).withLateFields(lateFields.values());
+    return (hasLiftedLimit ? settings.withLiftedLimit() : settings)
+        .withLateFields(lateFields.values());
   }
 }

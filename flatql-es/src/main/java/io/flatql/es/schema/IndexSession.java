@@ -1,6 +1,5 @@
 package io.flatql.es.schema;
 
-import io.flatql.planner.plan.Join;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.flatql.engine.context.Cancellation;
 import io.flatql.engine.source.SourceSession;

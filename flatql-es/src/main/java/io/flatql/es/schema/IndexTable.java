@@ -212,7 +212,8 @@ final class IndexTable implements SourceTable, ResolvedTable {
     if (isDeclaredScalar(field)) {
       return new QueryException(ErrorCode.UNREADABLE_FIELD, place + ", but is declared scalar");
     }
-    if (isFrozen()) { return new QueryException(
+    if (isFrozen()) {
+      return new QueryException(
           ErrorCode.SCHEMA_CHANGED,
           place + ", which the sample missed. Declare it a list, and split the statement again");
     }
@@ -256,7 +257,8 @@ final class IndexTable implements SourceTable, ResolvedTable {
 
   /** Loads and samples the table again, and says whether the statement would see it differently. */
   synchronized boolean refresh() {
-    if (isFrozen()) { return false;
+    if (isFrozen()) {
+      return false;
     }
     if (!isConfirmed && named.reload()) {
       isOutdated = true;

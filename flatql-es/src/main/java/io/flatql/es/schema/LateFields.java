@@ -104,8 +104,7 @@ final class LateFields {
     String each = "metadata.indices.*.";
     Request request =
         Request.to(Api.INDEX_METADATA, schema.target())
-            .withParameter(
-                "filter_path", each + "mapping_version," + each + "settings.index.uuid");
+            .withParameter("filter_path", each + "mapping_version," + each + "settings.index.uuid");
     try {
       return requests.fetch(request).tree().at("/metadata/indices");
     } catch (ClusterException refused) {
@@ -132,7 +131,8 @@ final class LateFields {
 
   /** Takes all the searches a step further at a time, so that their requests overlap. */
   private void run(List<LateValueSearch> searches) {
-    long share = Math.max(FEWEST_DOCUMENTS_PER_SEARCH, MOST_DOCUMENTS / Math.max(1, searches.size()));
+    long share =
+        Math.max(FEWEST_DOCUMENTS_PER_SEARCH, MOST_DOCUMENTS / Math.max(1, searches.size()));
     List<LateValueSearch> running = new ArrayList<>(searches);
     while (!running.isEmpty()) {
       Deque<CompletableFuture<Reply>> replies = new ArrayDeque<>();

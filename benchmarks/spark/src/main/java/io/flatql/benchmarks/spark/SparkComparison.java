@@ -3,6 +3,7 @@ package io.flatql.benchmarks.spark;
 import io.flatql.benchmarks.data.DataLoader;
 import io.flatql.benchmarks.data.Shop;
 import io.flatql.benchmarks.data.ShopOptions;
+import io.flatql.benchmarks.measure.Runs;
 import io.flatql.spark.local.LocalSpark;
 import io.flatql.testkit.TestCluster;
 import java.io.IOException;
@@ -10,7 +11,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 
 /** Times a selective join and full reads in one Spark, through both connectors. */
@@ -78,11 +78,11 @@ public final class SparkComparison {
   }
 
   private static double medianMillis(LocalSpark spark, String sql, List<String> answer) {
-    return DoubleStream.generate(() -> millis(spark, sql, answer))
-        .limit(WARM_UP_RUNS + RUNS)
-        .skip(WARM_UP_RUNS)
-        .sorted()
-        .toArray()[RUNS / 2];
+    return Runs.median(
+        Stream.generate(() -> millis(spark, sql, answer))
+            .limit(WARM_UP_RUNS + RUNS)
+            .skip(WARM_UP_RUNS)
+            .toList());
   }
 
   private static double millis(LocalSpark spark, String sql, List<String> answer) {
