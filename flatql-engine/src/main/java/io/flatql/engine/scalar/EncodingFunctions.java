@@ -1,5 +1,6 @@
 package io.flatql.engine.scalar;
 
+import static io.flatql.engine.scalar.Implementation.costly;
 import static io.flatql.engine.kernel.Kernels.toBoolean;
 import static io.flatql.engine.kernel.Kernels.toLong;
 import static io.flatql.engine.kernel.Kernels.toValue;
@@ -71,9 +72,7 @@ final class EncodingFunctions extends FunctionGroup {
   private Declaration<Implementation> json(
       String name, String help, BiFunction<JsonPath, String, @Nullable String> extraction) {
     Implementation implementation =
-        prepared(
-            call -> {
-              Prepared<JsonPath> path = new Prepared<>(call, EncodingFunctions::jsonPath, 1);
+        costly(call -> { Prepared<JsonPath> path = new Prepared<>(call, EncodingFunctions::jsonPath, 1);
               return toValue(row -> extraction.apply(path.get(row), row.text(0)));
             });
     return declare(name, help)

@@ -1,5 +1,6 @@
 package io.flatql.engine.scalar;
 
+import io.flatql.engine.kernel.OncePerValue;
 import io.flatql.engine.kernel.Kernel;
 import io.flatql.engine.kernel.Kernels;
 import io.flatql.planner.catalog.Functions;
@@ -26,6 +27,11 @@ public record Implementation(
   /** A strict function whose kernel is made for each call, and so can use its literals. */
   static Implementation prepared(Function<Call, Kernel> kernels) {
     return computed(call -> Kernels.skippingNulls(kernels.apply(call)));
+  }
+
+  /** The same, for a kernel that takes far longer than looking its text up. */
+  static Implementation costly(Function<Call, Kernel> kernels) {
+    return prepared(call -> OncePerValue.of(call, kernels.apply(call)));
   }
 
   /** A function whose kernel sees every row. */

@@ -229,8 +229,10 @@ final class TextFunctions extends FunctionGroup {
   private static Vector lengths(Batch arguments, SqlType type) {
     TextVector texts = (TextVector) arguments.column(0);
     long[] lengths = new long[texts.length()];
+    int[] offsets = texts.offsets();
+    boolean isAscii = texts.isAscii();
     for (int row = 0; row < lengths.length; row++) {
-      lengths[row] = texts.codePointCount(row);
+      lengths[row] = isAscii ? offsets[row + 1] - offsets[row] : texts.codePointCount(row);
     }
     return checked(type, lengths);
   }

@@ -1,5 +1,7 @@
 package io.flatql.engine.scalar;
 
+import io.flatql.engine.cast.Casts;
+import static io.flatql.engine.scalar.Implementation.costly;
 import static io.flatql.engine.kernel.Kernels.toLong;
 import static io.flatql.engine.kernel.Kernels.toValue;
 import static io.flatql.engine.scalar.Implementation.expansion;
@@ -198,9 +200,7 @@ final class TimeFunctions extends FunctionGroup {
 
   private void parsing(String name, String help, boolean lenient) {
     Implementation implementation =
-        prepared(
-            call -> {
-              Prepared<List<TimeFormat>> formats =
+        costly(call -> { Prepared<List<TimeFormat>> formats =
                   new Prepared<>(call, row -> formats(row.vector(1).get(row.index())), 1);
               return toValue(row -> parse(row, formats.get(row), lenient));
             });

@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 public final class TextVector extends Vector {
   private static final VarHandle WORDS =
       MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+  private static final VarHandle RAW_WORDS =
+      MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.nativeOrder());
+  private static final int SHORT_BYTES = 2 * Long.BYTES;
   private static final long HIGH_BITS = 0x8080_8080_8080_8080L;
 
   private final int[] offsets;
@@ -49,6 +52,17 @@ public final class TextVector extends Vector {
     return word;
   }
 
+  /** Whether each byte of each row is a character. */
+  public boolean isAscii() {
+    long seen = 0;
+    int at = offsets[0];
+    int end = offsets[length()];
+    for (; at <= end - Long.BYTES; at += Long.BYTES) {
+      seen |= (long) RAW_WORDS.get(bytes, at);
+    }
+    return ((seen | word(at, end - at)) & HIGH_BITS) == 0;
+  }
+
   /** The number of code points in a row: its bytes, less those that continue a character. */
   public int codePointCount(int row) {
     int end = offsets[row + 1];
@@ -71,10 +85,20 @@ public final class TextVector extends Vector {
     byte[] gathered = new byte[size == 0 ? 0 : VectorBuilder.grown(0, size)];
     for (int i = 0; i < count; i++) {
       if (rows[i] >= 0) {
-        System.arraycopy(bytes, offsets[rows[i]], gathered, ends[i], ends[i + 1] - ends[i]);
+        copyAhead(bytes, offsets[rows[i]], gathered, ends[i], ends[i + 1] - ends[i]);
       }
     }
     return new TextVector(count, ends, gathered, gatherValidity(rows, count));
+  }
+
+  /** Copies a text, and perhaps some bytes after it: two words cost less than a call. */
+  static void copyAhead(byte[] source, int from, byte[] target, int at, int size) {
+    if (size <= SHORT_BYTES && from <= source.length - SHORT_BYTES && at <= target.length - SHORT_BYTES) {
+      RAW_WORDS.set(target, at, (long) RAW_WORDS.get(source, from));
+      RAW_WORDS.set(target, at + Long.BYTES, (long) RAW_WORDS.get(source, from + Long.BYTES));
+    } else {
+      System.arraycopy(source, from, target, at, size);
+    }
   }
 
   @Override
