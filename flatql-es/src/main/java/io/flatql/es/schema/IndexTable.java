@@ -44,8 +44,7 @@ final class IndexTable implements SourceTable, ResolvedTable {
   private final NamedTable named;
   private final TableSchema schema;
   private final ColumnTypes types;
-  private final ListSampler sampler;
-  private final LateFields lateFields;
+  private final Inspection inspection;
   private final Set<Capability> capabilities;
   private final Map<String, TableColumn> columns = new LinkedHashMap<>();
   private final Map<SourcePredicate, TableColumn> predicates = new HashMap<>();
@@ -53,8 +52,7 @@ final class IndexTable implements SourceTable, ResolvedTable {
   /** The names that the statement looked up, whether or not a column has them. */
   private final Set<String> askedNames = new LinkedHashSet<>();
 
-  /** Finds the indices still to sample, by the time filter of each scan. */
-  private final Map<Optional<JsonNode>, Supplier<List<ConcreteIndex>>> toSample = new HashMap<>();
+  
 
   private final Set<JsonNode> timeFilters = new LinkedHashSet<>();
 
@@ -70,9 +68,9 @@ final class IndexTable implements SourceTable, ResolvedTable {
     this.named = named;
     this.schema = named.schema();
     this.types = currentTypes();
-    this.sampler = new ListSampler(schema, session.requests());
+    
     this.capabilities = session.capabilities(schema);
-    this.lateFields = new LateFields(schema, session.requests(), capabilities);
+    this.inspection = new Inspection(schema, session.requests(), capabilities);
     this.isConfirmed = named.isFresh();
     if (!isConfirmed && (schema.isSmall() || schema.isMock())) {
       check = new SchemaCheck(schema, session.requests());
@@ -153,15 +151,10 @@ final class IndexTable implements SourceTable, ResolvedTable {
       isScanned = true;
       timeFilters.add(Objects.requireNonNullElse(query.timeFilter(), Dsl.ALL));
       startCheck(Items.map(request.columns().values(), TableColumn::name));
-      List<ConcreteIndex> unsampled = sampler.unsampled(schema.indices());
-      if (!unsampled.isEmpty() || (!isFrozen() && lateFields.anyUnchecked(columns.keySet()))) {
-        toSample.computeIfAbsent(
-            Optional.ofNullable(query.timeFilter()),
-            filter -> sampler.indicesWithin(filter.orElse(null)));
-      }
+      beginInspection(query.timeFilter());
       // A first sample is worth waiting for; a later one seldom finds more.
-      if (unsampled.size() == schema.indices().size()) {
-        finishSampling();
+      if (inspection.isFirst()) {
+        finishInspection();
       }
     }
     return reader().scan(request, query, context);
@@ -250,9 +243,9 @@ final class IndexTable implements SourceTable, ResolvedTable {
     isConfirmed = true;
     if (!isScanned) {
       isScanned = true;
-      toSample.put(Optional.empty(), schema::indices);
+      beginInspection(null);
     }
-    finishSampling();
+    finishInspection();
   }
 
   /** Loads and samples the table again, and says whether the statement would see it differently. */
@@ -266,7 +259,7 @@ final class IndexTable implements SourceTable, ResolvedTable {
     }
     isConfirmed = true;
     if (!isScanned) {
-      sampler.sample(schema.indices());
+      inspection.sampleAgain();
     }
     if (changedColumn().isPresent()) {
       isOutdated = true;
@@ -306,44 +299,27 @@ final class IndexTable implements SourceTable, ResolvedTable {
     check.sendFor(names, listsAll);
   }
 
-  private void finishSampling() {
-    for (Supplier<List<ConcreteIndex>> pending : toSample.values()) {
-      List<ConcreteIndex> indices = pending.get();
-      sampler.sample(sampler.unsampled(indices));
-      if (!isFrozen()) {
-        checkForLateFields(indices);
-      }
+  private void beginInspection(@Nullable JsonNode timeFilter) {
+    if (!isFrozen()) {
+      inspection.begin(timeFilter, columns.keySet());
     }
-    toSample.replaceAll((filter, indices) -> List::of);
+  }
+
+  private void finishInspection() {
+    boolean hasLooked;
+    try {
+      hasLooked = inspection.finish(columns.keySet());
+    } catch (ClusterException failure) {
+      throw searchFailed(failure.whileReading(target()));
+    }
     if (!isFrozen() && schema.isContradicted()) {
       named.reload();
       throw replan("Some values of " + name() + " were left unindexed by an earlier mapping");
     }
-    Optional<String> changed = toSample.isEmpty() ? Optional.empty() : changedColumn();
+    Optional<String> changed = hasLooked ? changedColumn() : Optional.empty();
     if (changed.isPresent()) {
       throw replan(changed.get() + " has several values" + howToDeclare(changed.get()));
     }
-  }
-
-  private void checkForLateFields(List<ConcreteIndex> withinTimeFilter) {
-    try {
-      lateFields.check(withinTimeFilter, columns.keySet());
-    } catch (ClusterException failure) {
-      throw searchFailed(failure.whileReading(target()));
-    }
-    if (withinTimeFilter.size() < schema.indices().size()) {
-      // The filter may have ruled out the others only because their time is itself a late field.
-      List<String> times = columns.keySet().stream().filter(this::isTime).toList();
-      try {
-        lateFields.check(schema.indices(), times);
-      } catch (ClusterException ignored) {
-        // An index that is ruled out may not fail the statement.
-      }
-    }
-  }
-
-  private boolean isTime(String column) {
-    return schema.fields(column).stream().anyMatch(field -> field.type().isDate());
   }
 
   /** Whether the schema is that of a point in time which several statements share. */
