@@ -40,6 +40,11 @@ public final class FlatQL implements AutoCloseable {
     return new FlatQLBuilder(client);
   }
 
+  /** The name of a table or a column as SQL, whatever characters it has. */
+  public static String quote(String name) {
+    return '"' + name.replace("\"", "\"\"") + '"';
+  }
+
   /**
    * Runs a statement and returns all of its rows.
    *

@@ -2,6 +2,7 @@ package io.flatql.export;
 
 import io.flatql.Column;
 import io.flatql.ColumnType;
+import io.flatql.FlatQL;
 import io.flatql.FlatQLException;
 import java.util.List;
 import java.util.Locale;
@@ -55,7 +56,7 @@ public final class Partitioning {
   FolderKey resolve(List<Column> columns) {
     Column source = find(columns);
     ColumnType.Kind kind = source.type().kind();
-    String name = '"' + source.name().replace("\"", "\"\"") + '"';
+    String name = FlatQL.quote(source.name());
     if (period == null) {
       requireType(kind != ColumnType.Kind.LIST && kind != ColumnType.Kind.STRUCT, source, "value");
       return new FolderKey(source.name(), "CAST(" + name + " AS VARCHAR)", true);

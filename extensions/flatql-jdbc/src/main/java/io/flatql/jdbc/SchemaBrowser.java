@@ -89,7 +89,7 @@ final class SchemaBrowser {
 
   /** A table that has no fields, or was deleted just now, must not hide the others' columns. */
   private List<Column> columnsOf(Table table) {
-    String name = '"' + table.name().replace("\"", "\"\"") + '"';
+    String name = FlatQL.quote(table.name());
     try {
       return flatql.query("DESCRIBE " + name).rows().isEmpty()
           ? List.of()

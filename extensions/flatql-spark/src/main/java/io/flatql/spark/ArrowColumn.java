@@ -48,7 +48,7 @@ final class ArrowColumn extends ColumnVector {
   }
 
   static ColumnVector[] of(StructType schema, List<FieldVector> vectors) {
-    return IntStream.range(0, vectors.size())
+    return IntStream.range(0, schema.size())
         .mapToObj(i -> new ArrowColumn(schema.apply(i).dataType(), vectors.get(i)))
         .toArray(ColumnVector[]::new);
   }

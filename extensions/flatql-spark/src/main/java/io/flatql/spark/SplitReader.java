@@ -24,15 +24,17 @@ final class SplitReader implements PartitionReader<ColumnarBatch> {
 
   private final ClusterConnection connection;
   private final Split split;
+  private final Narrowing narrowing;
   private final BufferAllocator allocator = new RootAllocator();
   private @Nullable Started started;
   private @Nullable ColumnarBatch batch;
 
   private record Started(StructType schema, ArrowReader batches) {}
 
-  SplitReader(ConnectionSettings settings, Split split) {
+  SplitReader(ConnectionSettings settings, Split split, Narrowing narrowing) {
     this.connection = CONNECTIONS.computeIfAbsent(settings, ClusterConnection::open);
     this.split = split;
+    this.narrowing = narrowing;
   }
 
   @Override
@@ -41,8 +43,8 @@ final class SplitReader implements PartitionReader<ColumnarBatch> {
     if (started == null) {
       started =
           new Started(
-              SparkTypes.schema(split.columns()),
-              connection.flatql().from(split).stream().toArrow(allocator));
+              narrowing.schema(SparkTypes.schema(split.columns())),
+              narrowing.apply(connection.flatql().from(split)).stream().toArrow(allocator));
     }
     if (!started.batches().loadNextBatch()) {
       return false;

@@ -8,8 +8,9 @@ import org.apache.spark.sql.connector.read.PartitionReader;
 import org.apache.spark.sql.connector.read.PartitionReaderFactory;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 
-/** What an executor needs beside a split: the way to the cluster. */
-record SplitReaders(ConnectionSettings connection) implements PartitionReaderFactory {
+/** What an executor needs beside a split: the way to the cluster, and what is wanted. */
+record SplitReaders(ConnectionSettings connection, Narrowing narrowing)
+    implements PartitionReaderFactory {
   record Partition(Split split) implements InputPartition {}
 
   @Override
@@ -19,7 +20,7 @@ record SplitReaders(ConnectionSettings connection) implements PartitionReaderFac
 
   @Override
   public PartitionReader<ColumnarBatch> createColumnarReader(InputPartition partition) {
-    return new SplitReader(connection, ((Partition) partition).split());
+    return new SplitReader(connection, ((Partition) partition).split(), narrowing);
   }
 
   @Override

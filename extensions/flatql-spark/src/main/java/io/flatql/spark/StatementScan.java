@@ -24,15 +24,15 @@ final class StatementScan implements Scan, Batch {
   private @Nullable Splits splits;
   private Cleaner.@Nullable Cleanable release;
 
-  StatementScan(ReadOptions options, StructType schema) {
+  StatementScan(ReadOptions options, StructType schema, Narrowing narrowing) {
     this.options = options;
     this.schema = schema;
-    this.readers = new SplitReaders(options.connection());
+    this.readers = new SplitReaders(options.connection(), narrowing);
   }
 
   @Override
   public StructType readSchema() {
-    return schema;
+    return readers.narrowing().schema(schema);
   }
 
   @Override

@@ -36,7 +36,7 @@ final class StatementTable implements SupportsRead {
 
   @Override
   public ScanBuilder newScanBuilder(CaseInsensitiveStringMap sameOptions) {
-    return () -> new StatementScan(options, schema);
+    return new StatementScanBuilder(options, schema);
   }
 
   @Override

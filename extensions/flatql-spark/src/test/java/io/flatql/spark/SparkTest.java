@@ -9,6 +9,7 @@ import io.flatql.export.Export;
 import io.flatql.export.Format;
 import io.flatql.spark.local.LocalSpark;
 import io.flatql.testkit.TestCluster;
+import io.flatql.testkit.fault.FaultProxy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -142,6 +143,38 @@ class SparkTest {
             spark.collect(
                 "SELECT count(*), count(DISTINCT part), count(DISTINCT reader) FROM (SELECT spark_partition_id() part, executor(id) reader FROM parts)"))
         .containsExactly("35000|6|2");
+  }
+
+  @Test
+  void sparksFiltersAndColumnsNarrowWhatIsFetched() {
+    try (FaultProxy proxy = FaultProxy.to(CLUSTER.url())) {
+      spark.load("narrowed", "flatql", Map.of("url", proxy.url().toString(), "query", JOIN));
+      assertThat(spark.collect("SELECT name FROM narrowed WHERE id IN (5, 95) ORDER BY id"))
+          .containsExactly("shop 5", "null");
+      assertThat(proxy.replyBytes()).isLessThan(200_000);
+    }
+  }
+
+  @Test
+  void aPushedFilterKeepsTheRowsThatSparkWouldKeep() throws IOException {
+    Path file = folder.resolve("unpushed.parquet");
+    Export.of(FlatQL.connect(CLUSTER.client()).sql(EVERY_TYPE)).toFile(file);
+    load("pushed", EVERY_TYPE, Map.of());
+    spark.load("unpushed", "parquet", Map.of("path", file.toString()));
+    for (String filter :
+        List.of(
+            "truth AND tiny < 3 AND NOT (small <= -500 OR whole IN (100, 200))",
+            "n IS NULL OR words > 'é😀' AND words LIKE 'é%' AND price >= -12.5",
+            "on_day > DATE '1960-02-01' AND happened < TIMESTAMP '1970-01-01 00:00:00Z'",
+            "n NOT IN (1, NULL) OR huge <> 0 AND member.id = 1 AND wide < 5",
+            "numbers IS NOT NULL AND whole > tiny AND words <> '\"?'")) {
+      String sql = "SELECT count(*), sum(n), max(member.tags) FROM %s WHERE %s";
+      assertThat(spark.collect(sql.formatted("pushed", filter)))
+          .as(filter)
+          .isEqualTo(spark.collect(sql.formatted("unpushed", filter)))
+          .noneMatch(row -> row.startsWith("0|"));
+    }
+    assertThat(spark.collect("SELECT count(*) FROM pushed")).containsExactly("20000");
   }
 
   @Test

@@ -1,7 +1,5 @@
 package io.flatql.engine.kernel;
 
-import io.flatql.planner.expression.Call;
-import io.flatql.planner.expression.Literal;
 import io.flatql.engine.key.GroupTable;
 import io.flatql.engine.vector.Batch;
 import io.flatql.engine.vector.RowWidths;

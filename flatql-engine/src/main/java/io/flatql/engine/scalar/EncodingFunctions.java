@@ -1,9 +1,9 @@
 package io.flatql.engine.scalar;
 
-import static io.flatql.engine.scalar.Implementation.costly;
 import static io.flatql.engine.kernel.Kernels.toBoolean;
 import static io.flatql.engine.kernel.Kernels.toLong;
 import static io.flatql.engine.kernel.Kernels.toValue;
+import static io.flatql.engine.scalar.Implementation.costly;
 import static io.flatql.engine.scalar.Implementation.prepared;
 import static io.flatql.engine.scalar.Implementation.strict;
 import static io.flatql.engine.signature.Family.ANY;
@@ -72,7 +72,9 @@ final class EncodingFunctions extends FunctionGroup {
   private Declaration<Implementation> json(
       String name, String help, BiFunction<JsonPath, String, @Nullable String> extraction) {
     Implementation implementation =
-        costly(call -> { Prepared<JsonPath> path = new Prepared<>(call, EncodingFunctions::jsonPath, 1);
+        costly(
+            call -> {
+              Prepared<JsonPath> path = new Prepared<>(call, EncodingFunctions::jsonPath, 1);
               return toValue(row -> extraction.apply(path.get(row), row.text(0)));
             });
     return declare(name, help)

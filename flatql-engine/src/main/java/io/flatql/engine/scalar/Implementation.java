@@ -1,8 +1,8 @@
 package io.flatql.engine.scalar;
 
-import io.flatql.engine.kernel.OncePerValue;
 import io.flatql.engine.kernel.Kernel;
 import io.flatql.engine.kernel.Kernels;
+import io.flatql.engine.kernel.OncePerValue;
 import io.flatql.planner.catalog.Functions;
 import io.flatql.planner.expression.Call;
 import io.flatql.planner.expression.Expr;

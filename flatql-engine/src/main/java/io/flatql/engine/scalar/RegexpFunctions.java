@@ -1,8 +1,7 @@
 package io.flatql.engine.scalar;
 
-import static io.flatql.engine.scalar.Implementation.costly;
 import static io.flatql.engine.kernel.Kernels.toValue;
-import static io.flatql.engine.scalar.Implementation.prepared;
+import static io.flatql.engine.scalar.Implementation.costly;
 import static io.flatql.planner.type.ScalarType.BIGINT;
 import static io.flatql.planner.type.ScalarType.BOOLEAN;
 import static io.flatql.planner.type.ScalarType.VARCHAR;
@@ -110,7 +109,8 @@ final class RegexpFunctions extends FunctionGroup {
   }
 
   private static Implementation matching(int optionsAt, BiFunction<Row, Regex, Object> function) {
-    return costly(call -> {
+    return costly(
+        call -> {
           Prepared<Regex> regex =
               new Prepared<>(
                   call, row -> new Regex(row.text(1), row.text(optionsAt, "")), 1, optionsAt);

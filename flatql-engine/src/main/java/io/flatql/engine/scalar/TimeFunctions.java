@@ -1,9 +1,8 @@
 package io.flatql.engine.scalar;
 
-import io.flatql.engine.cast.Casts;
-import static io.flatql.engine.scalar.Implementation.costly;
 import static io.flatql.engine.kernel.Kernels.toLong;
 import static io.flatql.engine.kernel.Kernels.toValue;
+import static io.flatql.engine.scalar.Implementation.costly;
 import static io.flatql.engine.scalar.Implementation.expansion;
 import static io.flatql.engine.scalar.Implementation.prepared;
 import static io.flatql.engine.scalar.Implementation.strict;
@@ -200,7 +199,9 @@ final class TimeFunctions extends FunctionGroup {
 
   private void parsing(String name, String help, boolean lenient) {
     Implementation implementation =
-        costly(call -> { Prepared<List<TimeFormat>> formats =
+        costly(
+            call -> {
+              Prepared<List<TimeFormat>> formats =
                   new Prepared<>(call, row -> formats(row.vector(1).get(row.index())), 1);
               return toValue(row -> parse(row, formats.get(row), lenient));
             });

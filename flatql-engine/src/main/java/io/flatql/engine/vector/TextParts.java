@@ -63,7 +63,8 @@ final class TextParts {
     }
     byte[] bytes = new byte[VectorBuilder.grown(0, size)];
     for (int i = 0; i < count; i++) {
-      TextVector.copyAhead(parts[sources[i]].bytes(), starts[i], bytes, ends[i], ends[i + 1] - ends[i]);
+      TextVector.copyAhead(
+          parts[sources[i]].bytes(), starts[i], bytes, ends[i], ends[i + 1] - ends[i]);
     }
     return new TextVector(count, ends, bytes, validity);
   }

@@ -93,7 +93,9 @@ public final class TextVector extends Vector {
 
   /** Copies a text, and perhaps some bytes after it: two words cost less than a call. */
   static void copyAhead(byte[] source, int from, byte[] target, int at, int size) {
-    if (size <= SHORT_BYTES && from <= source.length - SHORT_BYTES && at <= target.length - SHORT_BYTES) {
+    if (size <= SHORT_BYTES
+        && from <= source.length - SHORT_BYTES
+        && at <= target.length - SHORT_BYTES) {
       RAW_WORDS.set(target, at, (long) RAW_WORDS.get(source, from));
       RAW_WORDS.set(target, at + Long.BYTES, (long) RAW_WORDS.get(source, from + Long.BYTES));
     } else {

@@ -52,8 +52,6 @@ final class IndexTable implements SourceTable, ResolvedTable {
   /** The names that the statement looked up, whether or not a column has them. */
   private final Set<String> askedNames = new LinkedHashSet<>();
 
-  
-
   private final Set<JsonNode> timeFilters = new LinkedHashSet<>();
 
   private volatile boolean isOutdated;
@@ -68,7 +66,7 @@ final class IndexTable implements SourceTable, ResolvedTable {
     this.named = named;
     this.schema = named.schema();
     this.types = currentTypes();
-    
+
     this.capabilities = session.capabilities(schema);
     this.inspection = new Inspection(schema, session.requests(), capabilities);
     this.isConfirmed = named.isFresh();
