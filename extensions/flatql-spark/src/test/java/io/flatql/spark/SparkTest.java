@@ -33,6 +33,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Runs the packaged jar in a real Spark, against a real node. */
 class SparkTest {
   private static final TestCluster CLUSTER = TestCluster.shared();
+  private static final FaultProxy METER = FaultProxy.to(CLUSTER.url());
   private static final Path JAR = Path.of(System.getProperty("flatql.spark.jar"));
   private static final String PASSWORD = "not-to-be-logged";
   private static final Instant START = Instant.parse("2026-03-01T00:00:00Z");
@@ -86,6 +87,7 @@ class SparkTest {
   @AfterAll
   static void leavesNoContextAndNoCredentials() throws Exception {
     spark.close();
+    METER.close();
 
     assertThat(CLUSTER.openSearchContexts()).isLessThanOrEqualTo(contexts);
     List<String> lines = logs().lines().toList();
@@ -147,12 +149,10 @@ class SparkTest {
 
   @Test
   void sparksFiltersAndColumnsNarrowWhatIsFetched() {
-    try (FaultProxy proxy = FaultProxy.to(CLUSTER.url())) {
-      spark.load("narrowed", "flatql", Map.of("url", proxy.url().toString(), "query", JOIN));
-      assertThat(spark.collect("SELECT name FROM narrowed WHERE id IN (5, 95) ORDER BY id"))
-          .containsExactly("shop 5", "null");
-      assertThat(proxy.replyBytes()).isLessThan(200_000);
-    }
+    spark.load("narrowed", "flatql", Map.of("url", METER.url().toString(), "query", JOIN));
+    assertThat(spark.collect("SELECT name FROM narrowed WHERE id IN (5, 95) ORDER BY id"))
+        .containsExactly("shop 5", "null");
+    assertThat(METER.replyBytes()).isLessThan(200_000);
   }
 
   @Test
