@@ -1,5 +1,6 @@
 package io.flatql;
 
+import org.junit.jupiter.params.provider.CsvSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.flatql.testkit.TestCluster;
@@ -95,8 +96,58 @@ class LateFieldsTest {
     assertThat(column("SELECT size FROM %s WHERE size = 9")).containsExactly("9");
   }
 
+  /** Each case is a definition, a document, a change, and a condition that the document meets. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          {"mappings": {"runtime": {"k": {"type": "keyword"}}}} | {"k": "a"} | {"runtime": {"k": null}, "properties": {"k": {"type": "keyword"}}} | k = 'a'
+          {"mappings": {"properties": {"k": {"type": "text"}}}} | {"k": "a"} | {"properties": {"k": {"type": "text", "norms": false}}} | k IS NOT NULL
+          {"mappings": {"dynamic": false}} | {"k": "abc"} | {"properties": {"k": {"type": "keyword", "ignore_above": 2}}} | k LIKE 'a%%'
+          {"mappings": {"dynamic": false}} | {"k.e": "a"} | {"properties": {"k": {"type": "flattened"}}} | k.e = 'a'
+          {"mappings": {"dynamic": false}} | {"k": [{}]} | {"properties": {"k": {"type": "nested", "properties": {"a": {"type": "long"}}}}} | k IS NOT NULL
+          {"mappings": {"properties": {"k": {"type": "long"}, "t": {"type": "text"}}}} | {"k": "7", "t": "x"} | {"properties": {"k": {"type": "long", "coerce": false}}} | k + length(t) = 8
+          """)
+  void aChangeOfTheMappingLosesNoDocument(String definition, String document, String change, String condition) {
+    CLUSTER.createIndex(name, definition);
+    CLUSTER.load(name, document);
+    CLUSTER.request("PUT", "/" + name + "/_mapping", change);
+    assertThat(column("SELECT count(*) FROM %s WHERE " + condition)).containsExactly("1");
+  }
+
   @Test
-  void splitsFindLateValues() {
+  void aFieldThatWasOverTheLimitOfTheIndexIsFound() {
+    CLUSTER.createIndex(
+        name,
+        """
+        {"settings": {"mapping.total_fields": {"limit": 1, "ignore_dynamic_beyond_limit": true}},
+         "mappings": {"properties": {"id": {"type": "long"}}}}""");
+    CLUSTER.load(name, Collections.nCopies(500, "{}"));
+    String document = "{\"size\": 5, \"box\": {\"size\": 6}}";
+    CLUSTER.load(name, document);
+    CLUSTER.request("PUT", "/" + name + "/_settings", "{\"mapping.total_fields.limit\": 9}");
+    CLUSTER.load(name, document);
+    assertThat(column("SELECT count(*) FROM %s WHERE size = 5")).containsExactly("2");
+    assertThat(column("SELECT sum(box.size) FROM %s")).containsExactly("12");
+  }
+
+  @Test
+  void aShrinkOfUnevenShardsLosesNoValue() {
+    CLUSTER.createIndex(
+        name + "-wide", "{\"settings\": {\"number_of_shards\": 2}, \"mappings\": {\"dynamic\": false}}");
+    CLUSTER.load(name + "-wide", Collections.nCopies(1_000, "{\"_routing\": \"a\", \"size\": 1}"));
+    map(name + "-wide", SIZE);
+    for (String routing : List.of("b", "c", "d", "e")) {
+      CLUSTER.load(name + "-wide", "{\"_routing\": \"" + routing + "\", \"size\": 1}");
+    }
+    CLUSTER.request("PUT", "/" + name + "-wide/_block/write");
+    CLUSTER.request("POST", "/" + name + "-wide/_shrink/" + name + "?wait_for_active_shards=1");
+    assertThat(column("SELECT count(*) FROM %s WHERE size = 1")).containsExactly("1004");
+  }
+
+  @Test void splitsFindLateValues() {
     create(name, "");
     CLUSTER.load(name, "{\"size\": 9}", "{}");
     map(name, SIZE);

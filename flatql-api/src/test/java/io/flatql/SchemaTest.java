@@ -1,5 +1,8 @@
 package io.flatql;
 
+import java.time.LocalDate;
+import java.time.LocalTime;
+import org.junit.jupiter.params.provider.CsvSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -99,8 +102,70 @@ class SchemaTest {
     assertThat(column("SELECT DISTINCT code FROM " + name)).containsOnly("a", "ample");
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = ';',
+      quoteCharacter = '`',
+      textBlock =
+          """
+          logsdb; "format": "yyyy-MM-dd HH:mm:ss||epoch_millis"; 1700000000123
+          standard; "format": "EEE MMM dd HH:mm:ss zzz yyyy"; Thu Jul 02 03:04:05 IST 2020
+          standard; "format": "d MMM yyyy", "locale": "de"; 2 Okt 2020
+          """)
+  void aDateIsTheSameWhateverIsReadBesideIt(String mode, String format, String value) {
+    CLUSTER.createIndex(
+        name,
+        """
+        {"settings": {"mode": "%s"},
+         "mappings": {"properties": {"day": {"type": "date", %s}, "note": {"type": "text"}}}}"""
+            .formatted(mode, format));
+    CLUSTER.load(name, "{\"@timestamp\": 0, \"day\": \"" + value + "\", \"note\": \"x\"}");
+    assertThat(column("SELECT day, note FROM " + name)).isEqualTo(column("SELECT max(day) FROM " + name));
+  }
+
   @Test
-  void aNullValueOfTheParentDoesNotHideNullsFromItsSubField() {
+  void boundsBeyondTheYearsThatHaveNanosecondsKeepEveryRow() {
+    create(name + "-1", "\"at\": {\"type\": \"date\"}", 0);
+    create(name + "-2", "\"at\": {\"type\": \"date_nanos\"}", 0);
+    CLUSTER.load(name + "-1", "{\"at\": \"2026-01-01\"}");
+    CLUSTER.load(name + "-2", "{\"at\": \"2026-01-02\"}");
+    String sql = "FROM \"" + name + "-*\" WHERE \"at\" BETWEEN '0001-01-01' AND ?";
+    assertThat(flatql.query(sql, LocalDate.of(9999, 12, 31).atTime(LocalTime.MAX)).rows()).hasSize(2);
+  }
+
+  @Test
+  void aStarCanLeaveOutAWholeObject() {
+    CLUSTER.load(name, "{\"id\": 1, \"address\": {\"city\": \"Oslo\", \"zip\": 150}}");
+    assertThat(flatql.query("SELECT * EXCLUDE (address) FROM " + name).columns()).extracting(Column::name).containsExactly("id");
+  }
+
+  @Test void aCounterOfATimeSeriesCanBeGroupedBy() {
+    create(name, "\"hits\": {\"type\": \"long\", \"time_series_metric\": \"counter\"}", 0);
+    CLUSTER.load(name, "{\"hits\": 4}", "{\"hits\": 4}");
+    QueryResult result = flatql.query("SELECT DISTINCT hits FROM " + name);
+    assertThat(result.rows()).hasSize(1);
+    assertThat(result.explain().toString()).contains("cannot group by hits");
+  }
+
+  @Test
+  void aClusterThatForbidsExpensiveQueriesIsAskedNone() {
+    CLUSTER.createIndex(
+        name,
+        """
+        {"mappings": {"runtime": {"size": {"type": "long"}},
+          "properties": {"code": {"type": "keyword", "index": false}}}}""");
+    CLUSTER.load(name, "{\"code\": \"a\", \"size\": 4}", "{\"code\": \"b\", \"size\": 5}");
+    String setting = "{\"transient\": {\"search.allow_expensive_queries\": %s}}";
+    CLUSTER.request("PUT", "/_cluster/settings", setting.formatted(false));
+    try {
+      assertThat(column("SELECT code FROM " + name + " WHERE code = 'a'")).containsExactly("a");
+      assertThat(column("SELECT sum(size) FROM " + name)).containsExactly("9");
+    } finally {
+      CLUSTER.request("PUT", "/_cluster/settings", setting.formatted("null"));
+    }
+  }
+
+  @Test void aNullValueOfTheParentDoesNotHideNullsFromItsSubField() {
     create(
         name,
         """

@@ -15,6 +15,15 @@ public final class IndexMapping {
           "_routing", MappedField.metadata("_routing", FieldType.ROUTING),
           "_score", MappedField.metadata("_score", FieldType.SCORE));
 
+  /** What a mapping says of values that were written before their field was mapped. */
+  enum LateValues {
+    /** Its {@code _meta} declares that there are none. */
+    NONE,
+    UNLIKELY,
+    /** It sets {@code dynamic}, which is or once was how a field goes unmapped. */
+    INVITED
+  }
+
   private final JsonNode json;
   private final MappingSettings settings;
   private final SourceFilter sourceFilter;
@@ -23,7 +32,7 @@ public final class IndexMapping {
   private final Map<String, JsonNode> definitions;
   private final Set<String> declaredLists;
   private final boolean isDataStream;
-  private final Set<Origin> lateOrigins;
+  private final LateValues lateValues;
 
   IndexMapping(
       JsonNode json,
@@ -34,7 +43,7 @@ public final class IndexMapping {
       Map<String, JsonNode> definitions,
       Set<String> declaredLists,
       boolean isDataStream,
-      Set<Origin> lateOrigins) {
+      LateValues lateValues) {
     this.json = json;
     this.settings = settings;
     this.sourceFilter = sourceFilter;
@@ -43,7 +52,7 @@ public final class IndexMapping {
     this.definitions = definitions;
     this.declaredLists = declaredLists;
     this.isDataStream = isDataStream;
-    this.lateOrigins = lateOrigins;
+    this.lateValues = lateValues;
   }
 
   /**
@@ -115,16 +124,17 @@ public final class IndexMapping {
     return declaredLists;
   }
 
-  /** Whether any field {@link #mayBeLate}. */
-  public boolean mayHaveLateFields() {
-    return !lateOrigins.isEmpty();
-  }
-
-  /** Whether documents may have been written with the field before it was mapped. */
-  public boolean mayBeLate(MappedField field) {
-    return lateOrigins.contains(field.origin())
+  /** Whether some document could have a value of the field that the index lacks. */
+  public boolean canBeLate(MappedField field) {
+    return lateValues != LateValues.NONE
+        && (field.origin().isInSource() || field.origin() == Origin.GATHERED)
         && field.type() != FieldType.CONSTANT_KEYWORD
         && !refusesArrays(field);
+  }
+
+  /** Whether that takes no more than mapping the field late, or adding a {@code copy_to}. */
+  public boolean invitesLateValues(MappedField field) {
+    return canBeLate(field) && (lateValues == LateValues.INVITED || field.origin() == Origin.GATHERED);
   }
 
   /** Whether Elasticsearch itself refuses an array in the field. */

@@ -1,5 +1,6 @@
 package io.flatql.es.mapping;
 
+import java.util.regex.Pattern;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import java.io.Serializable;
@@ -37,7 +38,9 @@ public record MappedField(
   /** The same, except that older documents may have been written under a limit. */
   static final int LIFTED_LIMIT = NO_LIMIT - 1;
 
-  /** The mapping parameters that an index setting can give to every field. */
+  private static final Pattern ZONE_NAME = Pattern.compile("\\bz+\\b");
+
+/** The mapping parameters that an index setting can give to every field. */
   public record Defaults(int ignoreAbove, boolean ignoresMalformed, boolean coerces)
       implements Serializable {
     static final Defaults STANDARD = new Defaults(NO_LIMIT, false, true);
@@ -78,6 +81,11 @@ public record MappedField(
       case TEXT, NESTED, OTHER, JOIN_NAME, JOIN_PARENT, ID, INDEX, ROUTING, SCORE -> false;
       default -> definition.path("doc_values").asBoolean(true);
     };
+  }
+
+  /** Whether it is a counter of a time series, which the cluster refuses to group by. */
+  public boolean isCounter() {
+    return definition.path("time_series_metric").asText().equals("counter");
   }
 
   public boolean isStored() {
@@ -130,6 +138,11 @@ public record MappedField(
   /** The locale of a date field's formats, or an empty string. */
   public String locale() {
     return definition.path("locale").asText("");
+  }
+
+  /** Whether its dates have names of months or zones, which differ between versions of Java. */
+  public boolean hasLocalNames() {
+    return type.isDate() && (!locale().isEmpty() || ZONE_NAME.matcher(format()).find());
   }
 
   public double scalingFactor() {

@@ -1,5 +1,6 @@
 package io.flatql.es.mapping;
 
+import java.util.regex.Pattern;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -12,7 +13,9 @@ import java.util.TreeMap;
 
 /** Turns the {@code mappings} object of one index into its fields. */
 final class MappingParser {
-  private final JsonNode mappings;
+  
+
+private final JsonNode mappings;
   private final MappingSettings settings;
   private final SourceFilter sourceFilter;
   private final Map<MappedField, MappedField> known;
@@ -48,20 +51,16 @@ final class MappingParser {
         Collections.unmodifiableMap(definitions),
         declaredLists(),
         mappings.path("_data_stream_timestamp").path("enabled").asBoolean(false),
-        lateOrigins());
+        lateValues());
   }
 
-  /**
-   * A value goes unindexed if {@code dynamic} forbade its field, or if {@code copy_to} came later.
-   */
-  private Set<Origin> lateOrigins() {
+  private IndexMapping.LateValues lateValues() {
     if (!option("lateFields").asBoolean(true)) {
-      return Set.of();
+      return IndexMapping.LateValues.NONE;
     }
-    if (mappings.findValues("dynamic").stream().anyMatch(JsonNode::isValueNode)) {
-      return Set.of(Origin.SOURCE, Origin.SYNTHETIC_SOURCE, Origin.GATHERED);
-    }
-    return copyTargets.isEmpty() ? Set.of() : Set.of(Origin.GATHERED);
+    return mappings.findValues("dynamic").stream().anyMatch(JsonNode::isValueNode)
+        ? IndexMapping.LateValues.INVITED
+        : IndexMapping.LateValues.UNLIKELY;
   }
 
   /** One of FlatQL's options in {@code _meta}, in either spelling. */
@@ -76,23 +75,24 @@ final class MappingParser {
   private Map<String, MappedField> fields(JsonNode object, String prefix) {
     Map<String, MappedField> fields = new TreeMap<>(CodePoints.ORDER);
     List<MappedField> leaves = new ArrayList<>();
-    addLeaves(object, prefix, leaves);
+    addLeaves(object, prefix, !prefix.isEmpty(), leaves);
     leaves.forEach(leaf -> fields.put(leaf.name().substring(prefix.length()), leaf));
     return fields;
   }
 
-  private void addLeaves(JsonNode object, String prefix, List<MappedField> leaves) {
+  private void addLeaves(JsonNode object, String prefix, boolean isNested, List<MappedField> leaves) {
     for (Map.Entry<String, JsonNode> property : object.path("properties").properties()) {
       String name = prefix + property.getKey();
       JsonNode definition = property.getValue();
       String type = definition.path("type").asText("object");
       boolean isEnabled = definition.path("enabled").asBoolean(true);
       if (isEnabled && (type.equals("object") || type.equals("passthrough"))) {
-        addLeaves(definition, name + ".", leaves);
+        addLeaves(definition, name + ".", isNested, leaves);
         continue;
       }
-      MappedField field =
-          known.computeIfAbsent(field(name, definition, origin(name, type)), first -> first);
+      Origin origin = origin(name, type);
+      if (origin == Origin.SYNTHETIC_SOURCE && !isNested && isPrintedCoarsely(definition)) { origin = Origin.NOT_IN_SOURCE; }
+      MappedField field = known.computeIfAbsent(field(name, definition, origin), first -> first);
       definitions.put(field.name(), field.definition());
       if (type.equals("join")) {
         leaves.add(field.part("name", FieldType.JOIN_NAME, field.origin()));
@@ -178,6 +178,15 @@ final class MappingParser {
     }
 
     return mode.equals("synthetic") ? Origin.SYNTHETIC_SOURCE : Origin.SOURCE;
+  }
+
+  /** A synthetic source prints a date in its first format, which may be coarser than a later one. */
+  private static boolean isPrintedCoarsely(JsonNode definition) {
+    String format = definition.path("format").asText();
+    return FieldType.named(definition.path("type").asText()).isDate()
+        && format.contains("||")
+        && !format.startsWith("strict_date_optional_time")
+        && definition.path("doc_values").asBoolean(true);
   }
 
   private Set<String> declaredLists() {

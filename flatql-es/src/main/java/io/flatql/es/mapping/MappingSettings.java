@@ -13,12 +13,13 @@ import java.util.Set;
  *
  * @param sourceMode {@code stored}, {@code synthetic} or {@code disabled}
  * @param omitsVectors whether vectors are left out of {@code _source}
+ * @param dropsFields whether new fields are left unmapped once the index has too many
  * @param lateFields those that some documents may have in {@code _source} alone
  */
 public record MappingSettings(
     MappedField.Defaults defaults,
     String sourceMode,
-    boolean omitsVectors,
+    boolean omitsVectors, boolean dropsFields,
     Set<LateField> lateFields)
     implements Serializable {
   private static final int LOGS_IGNORE_ABOVE = 8191;
@@ -41,6 +42,7 @@ public record MappingSettings(
             Boolean.parseBoolean(settings.getOrDefault("index.mapping.coerce", "true"))),
         settings.getOrDefault("index.mapping.source.mode", standardSource).toLowerCase(Locale.ROOT),
         Boolean.parseBoolean(settings.get("index.mapping.exclude_source_vectors")),
+Boolean.parseBoolean(settings.getOrDefault("index.mapping.total_fields.ignore_dynamic_beyond_limit", String.valueOf(isLogs))),
         Set.of());
   }
 
@@ -50,12 +52,11 @@ public record MappingSettings(
     return new MappingSettings(
         new MappedField.Defaults(limit, defaults.ignoresMalformed(), defaults.coerces()),
         sourceMode,
-        omitsVectors,
-        lateFields);
+        omitsVectors, dropsFields, lateFields);
   }
 
   public MappingSettings withLateFields(Collection<LateField> fields) {
-    return new MappingSettings(defaults, sourceMode, omitsVectors, Set.copyOf(fields));
+    return new MappingSettings(defaults, sourceMode, omitsVectors, dropsFields, Set.copyOf(fields));
   }
 
   static int number(String setting) {

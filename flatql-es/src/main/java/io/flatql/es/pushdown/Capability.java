@@ -6,7 +6,7 @@ public enum Capability {
   FILTERS,
   /** Prefix queries and ranges of strings, which a cluster can refuse as expensive. */
   STRING_RANGES,
-  /** Wildcard and nested queries, and those on runtime fields, which it can refuse too. */
+  /** Wildcard and nested queries, and those on fields without an index, which it can refuse too. */
   EXPENSIVE_QUERIES,
   /** Full-text queries that narrow a comparison, CIDR blocks, and parent/child fields. */
   RICH_QUERIES,

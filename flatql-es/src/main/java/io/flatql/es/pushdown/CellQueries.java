@@ -105,12 +105,10 @@ final class CellQueries {
   }
 
   private static @Nullable IndexedField searchable(MappedField field, Limits limits) {
-    boolean isAllowed =
-        switch (field.type()) {
-          case JOIN_NAME, JOIN_PARENT -> limits.allows(Capability.RICH_QUERIES);
-          default ->
-              field.origin() != Origin.RUNTIME || limits.allows(Capability.EXPENSIVE_QUERIES);
-        };
-    return isAllowed ? IndexedField.searchable(field).orElse(null) : null;
+    boolean isJoin = field.type() == FieldType.JOIN_NAME || field.type() == FieldType.JOIN_PARENT;
+    return IndexedField.searchable(field)
+        .filter(found -> !isJoin || limits.allows(Capability.RICH_QUERIES))
+        .filter(found -> found.field().isIndexed() || limits.allows(Capability.EXPENSIVE_QUERIES))
+        .orElse(null);
   }
 }

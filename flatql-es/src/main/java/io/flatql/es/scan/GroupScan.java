@@ -1,5 +1,6 @@
 package io.flatql.es.scan;
 
+import io.flatql.es.pushdown.Capability;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.flatql.engine.context.ExecutionContext;
 import io.flatql.engine.operator.Operator;
@@ -62,6 +63,7 @@ record GroupScan(
    */
   Optional<IndexedField> comparableValues(Symbol symbol) {
     return docValues(symbol)
+        .filter(values -> values.field().isIndexed() || searches.can(Capability.EXPENSIVE_QUERIES))
         .filter(
             values ->
                 searches.table().indices().stream()

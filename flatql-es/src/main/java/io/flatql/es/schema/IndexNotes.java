@@ -18,8 +18,7 @@ final class IndexNotes {
 
   private final Set<String> lists = ConcurrentHashMap.newKeySet();
   private final Map<String, Long> meanBytes = new ConcurrentHashMap<>();
-  private final Set<List<String>> checkedForLateness = ConcurrentHashMap.newKeySet();
-  private final Map<String, LateField> lateFields = new ConcurrentHashMap<>();
+  private final Lateness lateness = new Lateness();
   private volatile @Nullable UUID sampledMapping;
   private volatile boolean hasLiftedLimit;
 
@@ -59,26 +58,13 @@ final class IndexNotes {
     hasLiftedLimit = true;
   }
 
-  /** Whether the field was checked for lateness under that name, which may be a filtered alias. */
-  boolean isChecked(String target, String field) {
-    return checkedForLateness.contains(List.of(target, field));
-  }
-
-  void markChecked(String target, String field) {
-    checkedForLateness.add(List.of(target, field));
-  }
-
-  /** Notes that documents below a sequence number may be older than the field's mapping. */
-  void noteLate(String field, long unindexedBelow) {
-    lateFields.merge(
-        field,
-        new LateField(field, unindexedBelow),
-        BinaryOperator.maxBy(Comparator.comparingLong(LateField::unindexedBelow)));
-  }
+  Lateness lateness() {
+ return lateness;
+}
 
   /** The settings under which the mapping describes the documents that have been seen. */
   MappingSettings correct(MappingSettings settings) {
     return (hasLiftedLimit ? settings.withLiftedLimit() : settings)
-        .withLateFields(lateFields.values());
+        .withLateFields(lateness.lateFields());
   }
 }

@@ -1,5 +1,6 @@
 package io.flatql.es.schema;
 
+import io.flatql.es.mapping.MappedField;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.flatql.es.client.ClusterException;
 import io.flatql.es.client.Requests;
@@ -66,14 +67,19 @@ final class Inspection {
 
   /** A filter may have ruled an index out only because its time is itself a late field there. */
   private void checkTimesOfAll(Collection<String> columns) {
-    try {
-      lateFields.check(schema.indices(), columns.stream().filter(this::isTime).toList());
-    } catch (ClusterException ignored) {
-      // An index that is ruled out may not fail the statement.
+    for (String column : columns) {
+      try {
+        lateFields.check(
+            schema.indices().stream().filter(index -> mayBeLateTime(index, column)).toList(),
+            List.of(column));
+      } catch (ClusterException ignored) {
+        // An index that is ruled out may not fail the statement.
+      }
     }
   }
 
-  private boolean isTime(String column) {
-    return schema.fields(column).stream().anyMatch(field -> field.type().isDate());
+  private static boolean mayBeLateTime(ConcreteIndex index, String column) {
+    MappedField field = index.mapping().field(column);
+    return field != null && field.type().isDate() && index.mapping().invitesLateValues(field);
   }
 }

@@ -1,5 +1,6 @@
 package io.flatql.es.schema;
 
+import java.util.UUID;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import io.flatql.es.client.Api;
@@ -10,34 +11,37 @@ import io.flatql.es.client.Requests;
 import io.flatql.es.mapping.ConcreteIndex;
 import io.flatql.es.mapping.FieldType;
 import io.flatql.es.mapping.IndexMapping;
+import io.flatql.es.mapping.MappedField;
 import io.flatql.es.pushdown.Capability;
+import io.flatql.planner.collect.Items;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds fields that were mapped only after documents had been written with them, so that those
- * documents have the value in {@code _source} alone. Elasticsearch keeps no record of that. A field
- * is cleared if the index's mapping has never changed, and otherwise by a {@link LateValueSearch}.
+ * documents have the value in {@code _source} alone. Elasticsearch keeps no record of that. Where
+ * the mapping allows it and has changed, or a {@link Glance} shows it, a {@link LateValueSearch}
+ * decides.
  */
 final class LateFields {
-  private static final int FIELDS_PER_SEARCH = 100;
-
   /** For one statement, over all its shards. */
   private static final long MOST_DOCUMENTS = 1_000_000;
 
   private static final long FEWEST_DOCUMENTS_PER_SEARCH = 1_000;
-
-  /** Documents written just before a mapping changed may take this long to become visible. */
-  private static final Duration REFRESH_TIME = Duration.ofSeconds(5);
+  private static final Pattern WHOLE_UNITS = Pattern.compile("\\d{1,6}[smh]");
+  private static final Duration REFRESH_SLACK = Duration.ofSeconds(5);
 
   private final TableSchema schema;
   private final Requests requests;
@@ -49,62 +53,99 @@ final class LateFields {
     this.requests = requests;
   }
 
-  /** Whether a field behind these columns could be late in some index, and was not looked at. */
+  /** Whether some index has not been looked at for one of these columns. */
   boolean anyUnchecked(Collection<String> columns) {
     return schema.indices().stream().anyMatch(index -> !unchecked(index, columns).isEmpty());
   }
 
   /** Notes which of the columns' fields are late in these indices. */
   void check(List<ConcreteIndex> indices, Collection<String> columns) {
-    Map<ConcreteIndex, List<Leaf>> leaves = new LinkedHashMap<>();
-    indices.forEach(index -> leaves.put(index, unchecked(index, columns)));
-    leaves.values().removeIf(List::isEmpty);
-    if (leaves.isEmpty()) {
-      return;
-    }
-    boolean isAllVisible = schema.age().compareTo(REFRESH_TIME) > 0;
-    JsonNode history = mappingHistory();
+    Duration sinceMapped = schema.age();
+    Map<ConcreteIndex, List<String>> asked = new LinkedHashMap<>();
+    indices.forEach(index -> asked.put(index, unchecked(index, columns)));
+    asked.values().removeIf(List::isEmpty);
     List<LateValueSearch> searches = new ArrayList<>();
-    leaves.forEach(
-        (index, some) -> {
-          if (!isAsCreated(index, history)) {
-            searches.addAll(searches(index, some));
-          }
-        });
+    suspects(asked).forEach((index, leaves) -> searches.addAll(searches(index, leaves)));
     run(searches);
     for (LateValueSearch search : searches) {
-      search.lateColumns().forEach(schema.notes(search.index())::noteLate);
-      if (!isAllVisible) {
-        leaves.computeIfPresent(
-            search.index(), (index, some) -> some.stream().filter(search::isIndexed).toList());
+      ConcreteIndex index = search.index();
+      if (!isAllVisible(index, sinceMapped)) {
+        asked.computeIfPresent(
+            index,
+            (same, names) ->
+                names.stream()
+                    .filter(name -> search.isSettled(index.mapping().field(name)))
+                    .toList());
       }
     }
-    leaves.forEach(
-        (index, some) ->
-            some.forEach(leaf -> schema.notes(index).markChecked(schema.target(), leaf.name())));
+    asked.forEach(
+        (index, names) ->
+            schema.notes(index).lateness().markChecked(schema.target(), digest(index), names));
   }
 
-  private List<Leaf> unchecked(ConcreteIndex index, Collection<String> columns) {
-    IndexMapping mapping = index.mapping();
-    if (index.isMock() || !mapping.mayHaveLateFields()) {
-      return List.of();
+  private List<String> unchecked(ConcreteIndex index, Collection<String> columns) {
+    return index.isMock()
+        ? List.of()
+        : schema.notes(index).lateness().unchecked(schema.target(), digest(index), columns).stream()
+            .filter(column -> asksNested || !isNested(index.mapping().field(column)))
+            .toList();
+  }
+
+  private static boolean isNested(@Nullable MappedField field) {
+    return field != null && field.type() == FieldType.NESTED;
+  }
+
+  private UUID digest(ConcreteIndex index) {
+    return schema.version(index).digest();
+  }
+
+  /** The leaves behind the columns that need a search. */
+  private Map<ConcreteIndex, List<Leaf>> suspects(Map<ConcreteIndex, List<String>> columns) {
+    Map<ConcreteIndex, List<Leaf>> suspects = new LinkedHashMap<>();
+    Map<ConcreteIndex, List<Leaf>> others = new LinkedHashMap<>();
+    columns.forEach(
+        (index, names) -> {
+          IndexMapping mapping = index.mapping();
+          names.stream()
+              .flatMap(name -> Stream.ofNullable(mapping.field(name)))
+              .filter(mapping::canBeLate)
+              .forEach(
+                  field ->
+                      (mapping.invitesLateValues(field) ? suspects : others)
+                          .computeIfAbsent(index, absent -> new ArrayList<>())
+                          .addAll(Leaf.of(field, mapping.settings())));
+        });
+    Glance glance = new Glance(schema, requests, others);
+    suspects.keySet().removeAll(asCreated(suspects.keySet()));
+    glance.suspects().forEach((index, leaves) -> suspects.merge(index, leaves, Items::concat));
+    return suspects;
+  }
+
+  /** The indices whose mapping has never changed, if the user may know that. */
+  private Set<ConcreteIndex> asCreated(Set<ConcreteIndex> indices) {
+    if (indices.stream().allMatch(index -> schema.notes(index).lateness().mayHaveChanged())) {
+      return Set.of();
     }
-    return columns.stream()
-        .flatMap(column -> Stream.ofNullable(mapping.field(column)))
-        .filter(mapping::mayBeLate)
-        .filter(field -> asksNested || field.type() != FieldType.NESTED)
-        .flatMap(Leaf::of)
-        .filter(leaf -> !schema.notes(index).isChecked(schema.target(), leaf.name()))
-        .distinct()
-        .toList();
+    JsonNode history = mappingHistory();
+    Set<ConcreteIndex> found = new HashSet<>();
+    for (ConcreteIndex index : indices) {
+      JsonNode metadata = history.path(index.name());
+      if (metadata.path("mapping_version").asLong() == 1
+          && metadata.at("/settings/index/uuid").asText().equals(index.uuid())) {
+        found.add(index);
+      } else {
+        schema.notes(index).lateness().markChanged();
+      }
+    }
+    return found;
   }
 
-  /** How often each index's mapping has changed, if the user may know. */
   private JsonNode mappingHistory() {
     String each = "metadata.indices.*.";
     Request request =
         Request.to(Api.INDEX_METADATA, schema.target())
-            .withParameter("filter_path", each + "mapping_version," + each + "settings.index.uuid");
+            .withParameter(
+                "filter_path", each + "mapping_version," + each + "settings.index.uuid");
     try {
       return requests.fetch(request).tree().at("/metadata/indices");
     } catch (ClusterException refused) {
@@ -112,18 +153,12 @@ final class LateFields {
     }
   }
 
-  private static boolean isAsCreated(ConcreteIndex index, JsonNode history) {
-    JsonNode metadata = history.path(index.name());
-    return metadata.path("mapping_version").asLong() == 1
-        && metadata.at("/settings/index/uuid").asText().equals(index.uuid());
-  }
-
   private List<LateValueSearch> searches(ConcreteIndex index, List<Leaf> leaves) {
     List<LateValueSearch> searches = new ArrayList<>();
-    for (int from = 0; from < leaves.size(); from += FIELDS_PER_SEARCH) {
-      List<Leaf> some = leaves.subList(from, Math.min(leaves.size(), from + FIELDS_PER_SEARCH));
+    for (List<Leaf> some : Leaf.inBatches(leaves)) {
       for (int shard = 0; shard < index.shards(); shard++) {
-        searches.add(new LateValueSearch(schema.target(), index, shard, some));
+        searches.add(
+            new LateValueSearch(schema.target(), index, shard, some, schema.notes(index).lateness()));
       }
     }
     return searches;
@@ -131,8 +166,7 @@ final class LateFields {
 
   /** Takes all the searches a step further at a time, so that their requests overlap. */
   private void run(List<LateValueSearch> searches) {
-    long share =
-        Math.max(FEWEST_DOCUMENTS_PER_SEARCH, MOST_DOCUMENTS / Math.max(1, searches.size()));
+    long share = Math.max(FEWEST_DOCUMENTS_PER_SEARCH, MOST_DOCUMENTS / Math.max(1, searches.size()));
     List<LateValueSearch> running = new ArrayList<>(searches);
     while (!running.isEmpty()) {
       Deque<CompletableFuture<Reply>> replies = new ArrayDeque<>();
@@ -140,5 +174,12 @@ final class LateFields {
       running.forEach(search -> search.accept(requests.await(replies.remove()).tree(), share));
       running.removeIf(LateValueSearch::isDone);
     }
+  }
+
+  /** Whether the index has been refreshed since the last document older than its mapping. */
+  private boolean isAllVisible(ConcreteIndex index, Duration sinceMapped) {
+    String interval = schema.version(index).settings().getOrDefault("index.refresh_interval", "1s");
+    return WHOLE_UNITS.matcher(interval).matches()
+        && sinceMapped.compareTo(Duration.parse("PT" + interval).plus(REFRESH_SLACK)) > 0;
   }
 }

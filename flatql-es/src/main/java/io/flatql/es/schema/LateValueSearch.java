@@ -5,9 +5,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.flatql.es.client.Api;
 import io.flatql.es.client.Request;
 import io.flatql.es.mapping.ConcreteIndex;
+import io.flatql.es.mapping.IndexGroup;
+import io.flatql.es.mapping.MappedField;
 import io.flatql.es.pushdown.Dsl;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Looks through one shard for values that its index lacks. Once a document has a field in the
@@ -24,13 +24,14 @@ import java.util.function.Predicate;
  */
 final class LateValueSearch {
   private static final int FIRST_PAGE = 256;
-  private static final int PAGE = 10_000;
+  private static final int PAGE = 4_096;
   private static final long NEVER = Long.MAX_VALUE;
   private static final long SLACK = 64;
 
   private final String target;
   private final ConcreteIndex index;
   private final int shard;
+  private final Lateness notes;
 
   /** The leaves whose first indexed document is still to be found. */
   private final Set<Leaf> unplaced;
@@ -38,14 +39,17 @@ final class LateValueSearch {
   /** The leaves still in doubt, each with the sequence number from which it is not. */
   private final Map<Leaf, Long> doubted = new LinkedHashMap<>();
 
-  private final Set<Leaf> neverIndexed = new HashSet<>();
-  private final Map<String, Long> lateColumns = new HashMap<>();
+  /** The late ones, for a look past that number: a shrink mixes the numbers of several shards. */
+  private final Map<Leaf, Long> late = new LinkedHashMap<>();
+
+  private final Set<String> neverIndexed = new HashSet<>();
   private long next;
 
-  LateValueSearch(String target, ConcreteIndex index, int shard, List<Leaf> leaves) {
+  LateValueSearch(String target, ConcreteIndex index, int shard, List<Leaf> leaves, Lateness notes) {
     this.target = target;
     this.index = index;
     this.shard = shard;
+    this.notes = notes;
     this.unplaced = new LinkedHashSet<>(leaves);
   }
 
@@ -54,44 +58,37 @@ final class LateValueSearch {
   }
 
   boolean isDone() {
-    return unplaced.isEmpty() && doubted.isEmpty();
+    return unplaced.isEmpty() && doubted.isEmpty() && late.isEmpty();
   }
 
-  /** The columns that may be in {@code _source} alone, each below some sequence number. */
-  Map<String, Long> lateColumns() {
-    return lateColumns;
-  }
-
-  /** If so, no document that has yet to become visible is older than the leaf's mapping. */
-  boolean isIndexed(Leaf leaf) {
-    return !neverIndexed.contains(leaf);
+  /** Whether the documents that have yet to become visible cannot change what was found. */
+  boolean isSettled(@Nullable MappedField column) {
+    return column == null || !neverIndexed.contains(column.root());
   }
 
   Request request(long mostDocuments) {
-    ObjectNode body =
-        Dsl.object().put("size", pageSize()).put("track_total_hits", false).put("_source", false);
-    body.putArray("sort").add(Dsl.SEQUENCE_NUMBER);
-    List<JsonNode> wanted = new ArrayList<>();
-    ObjectNode bool = body.putObject("query").putObject("bool");
-    for (Leaf leaf : unplaced.isEmpty() ? doubted.keySet() : unplaced) {
-      bool.withArrayProperty("should").add(Dsl.named(leaf.name(), leaf.indexed()));
-      if (unplaced.isEmpty()) {
-        body.withArrayProperty("fields").add(leaf.pattern());
-        wanted.add(Dsl.and(Dsl.sequenceNumbers(next, end(leaf)), Dsl.not(leaf.indexed())));
-      } else {
-        wanted.add(leaf.indexed());
+    IndexGroup group = new IndexGroup(List.of(index));
+    ObjectNode body;
+    if (!unplaced.isEmpty()) {
+      body = Leaf.search(group, unplaced, Leaf::indexed, pageSize());
+    } else if (!doubted.isEmpty()) {
+      body = Leaf.search(group, doubted.keySet(), leaf -> lacking(leaf, start(leaf), end(leaf)), pageSize());
+      Leaf.askForValues(doubted.keySet(), body);
+      if (next == 0) {
+        body.put("track_total_hits", mostDocuments + 1);
       }
+    } else {
+      body = Leaf.search(group, late.keySet(), leaf -> lacking(leaf, late.getOrDefault(leaf, 0L), NEVER), FIRST_PAGE);
+      Leaf.askForValues(late.keySet(), body);
     }
-    if (unplaced.isEmpty() && next == 0) {
-      body.put("track_total_hits", mostDocuments + 1);
-    }
-    // A role may grant an alias and not the indices behind it.
-    bool.set("filter", Dsl.and(Dsl.inIndices(List.of(index.name()), 1), Dsl.or(wanted)));
+    body.putArray("sort").add(Dsl.SEQUENCE_NUMBER);
+    String hit = ",hits.hits.";
     return Request.to(Api.SEARCH, target)
         .withParameter("preference", "_shards:" + shard)
         .withParameter("allow_partial_search_results", false)
+        .withParameter("pre_filter_shard_size", 1)
         .withParameter(
-            "filter_path", "hits.total,hits.hits.sort,hits.hits.fields,hits.hits.matched_queries")
+            "filter_path", String.join(hit, "hits.total", "sort", "_source", "fields", "matched_queries"))
         .withBody(body);
   }
 
@@ -101,51 +98,73 @@ final class LateValueSearch {
     boolean isLast = hits.size() < pageSize();
     if (!unplaced.isEmpty()) {
       place(hits, isLast);
-      return;
-    }
-    for (JsonNode hit : hits) {
-      if (hit.has("fields")) {
-        Set<String> indexed = indexedIn(hit);
-        giveUp(leaf -> !indexed.contains(leaf.name()) && leaf.isIn(hit.path("fields")));
+    } else if (!doubted.isEmpty()) {
+      if (reply.at("/hits/total/value").asLong() > mostDocuments) {
+        doubted.keySet().stream()
+            .filter(leaf -> end(leaf) - start(leaf) > mostDocuments)
+            .toList()
+            .forEach(this::markLate);
       }
-      next = number(hit) + 1;
+      read(hits, isLast);
+    } else {
+      for (JsonNode hit : hits) {
+        Leaf.unindexedIn(hit, late.keySet()).stream()
+            .filter(leaf -> number(hit) >= late.getOrDefault(leaf, 0L))
+            .forEach(leaf -> notes.markLate(leaf, NEVER));
+      }
+      late.clear();
     }
-    if (reply.at("/hits/total/value").asLong() > mostDocuments) {
-      giveUp(leaf -> end(leaf) > mostDocuments);
-    }
-    doubted.values().removeIf(end -> isLast || end <= next);
   }
 
   private void place(JsonNode hits, boolean isLast) {
     for (JsonNode hit : hits) {
-      Set<String> indexed = indexedIn(hit);
-      for (Leaf leaf : List.copyOf(unplaced)) {
-        if (indexed.contains(leaf.name())) {
-          unplaced.remove(leaf);
-          doubted.put(leaf, safelyAfter(number(hit)));
-        }
+      for (Leaf leaf : Leaf.indexedIn(hit, unplaced)) {
+        unplaced.remove(leaf);
+        doubted.put(leaf, safelyAfter(number(hit)));
       }
     }
     if (isLast) {
-      unplaced.forEach(leaf -> doubted.put(leaf, NEVER));
-      neverIndexed.addAll(unplaced);
+      for (Leaf leaf : unplaced) {
+        doubted.put(leaf, NEVER);
+        neverIndexed.add(leaf.column());
+      }
       unplaced.clear();
     }
   }
 
+  private void read(JsonNode hits, boolean isLast) {
+    for (JsonNode hit : hits) {
+      Leaf.unindexedIn(hit, doubted.keySet()).forEach(this::markLate);
+      next = number(hit) + 1;
+    }
+    doubted.forEach((leaf, end) -> notes.markCleared(target, shard, leaf, Math.min(next, end)));
+    doubted.values().removeIf(end -> isLast || end <= next);
+  }
+
   /**
-   * Leaves room for writes that raced the change, and for shards that a shrink has merged. A power
-   * of two lets like indices be searched together.
+   * Leaves room for writes that raced the change of the mapping. A power of two lets like indices
+   * be searched together.
    */
   private static long safelyAfter(long first) {
     return 2 * Long.highestOneBit(first + first / 4 + SLACK);
   }
 
-  private void giveUp(Predicate<Leaf> isLate) {
-    for (Leaf leaf : doubted.keySet().stream().filter(isLate).toList()) {
-      lateColumns.merge(leaf.column(), end(leaf), Math::max);
-      doubted.remove(leaf);
+  private void markLate(Leaf leaf) {
+    notes.markLate(leaf, end(leaf));
+    if (end(leaf) < NEVER) {
+      late.put(leaf, end(leaf));
+    } else {
+      neverIndexed.remove(leaf.column());
     }
+    doubted.remove(leaf);
+  }
+
+  private static JsonNode lacking(Leaf leaf, long start, long end) {
+    return Dsl.and(Dsl.sequenceNumbers(start, end), Dsl.not(leaf.indexed()));
+  }
+
+  private long start(Leaf leaf) {
+    return Math.max(next, notes.clearedBelow(target, shard, leaf));
   }
 
   private long end(Leaf leaf) {
@@ -154,12 +173,6 @@ final class LateValueSearch {
 
   private int pageSize() {
     return Math.min(next == 0 ? FIRST_PAGE : PAGE, index.maxResultWindow());
-  }
-
-  private static Set<String> indexedIn(JsonNode hit) {
-    Set<String> names = new HashSet<>();
-    hit.path("matched_queries").forEach(name -> names.add(name.asText()));
-    return names;
   }
 
   private static long number(JsonNode hit) {

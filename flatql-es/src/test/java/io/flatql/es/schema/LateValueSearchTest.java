@@ -1,5 +1,6 @@
 package io.flatql.es.schema;
 
+import io.flatql.es.mapping.MappingSettings.LateField;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -19,22 +20,26 @@ class LateValueSearchTest {
 
   @Test
   void aFieldWithTooManyOlderDocumentsIsTakenToBeLateAndTheOthersAreStillCleared() {
-    IndexMapping mapping =
-        IndexMapping.parse(Dsl.object(), MappingSettings.of(Map.of()), new HashMap<>());
+    ObjectNode mappings = Dsl.object();
+    Stream.of("common", "recent", "absent").forEach(name -> mappings.withObject("/properties/" + name).put("type", "long"));
+    IndexMapping mapping = IndexMapping.parse(mappings, MappingSettings.of(Map.of()), new HashMap<>());
     ConcreteIndex index = ConcreteIndex.of("i", Map.of("index.max_result_window", "3"), mapping);
     List<Leaf> leaves =
-        Stream.of("common", "recent", "absent")
-            .map(name -> new Leaf(name, name, name, Dsl.exists(name)))
+        mapping.listed().values().stream()
+            .flatMap(field -> Leaf.of(field, mapping.settings()).stream())
             .toList();
-    LateValueSearch search = new LateValueSearch("i", index, 0, leaves);
+    Lateness notes = new Lateness();
+    LateValueSearch search = new LateValueSearch("i", index, 0, leaves, notes);
 
     search.accept(reply(0, hit(2, "common"), hit(5_000, "recent")), MOST_DOCUMENTS);
     search.accept(reply(MOST_DOCUMENTS + 1, hit(0), hit(1), hit(2, "common")), MOST_DOCUMENTS);
-    assertThat(search.request(MOST_DOCUMENTS).body().path("fields")).hasToString("[\"common\"]");
+    assertThat(search.request(MOST_DOCUMENTS).body().path("_source")).hasToString("[\"common\"]");
+    search.accept(reply(0), MOST_DOCUMENTS);
     search.accept(reply(0), MOST_DOCUMENTS);
 
     assertThat(search.isDone()).isTrue();
-    assertThat(search.lateColumns()).isEqualTo(Map.of("recent", 8_192L, "absent", Long.MAX_VALUE));
+    assertThat(notes.lateFields())
+        .containsOnly(new LateField("recent", 8_192), new LateField("absent", Long.MAX_VALUE));
   }
 
   private static JsonNode reply(long total, JsonNode... hits) {
