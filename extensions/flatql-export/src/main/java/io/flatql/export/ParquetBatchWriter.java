@@ -65,7 +65,7 @@ final class ParquetBatchWriter implements BatchWriter {
   @Override
   public void close() throws IOException {
     writer.close();
-    ParquetFooter.correctIntervals(file, records.schema);
+    ParquetFooter.correct(file);
   }
 
   /** Is its own record: each write takes the next row of the batch, so no row is an object. */

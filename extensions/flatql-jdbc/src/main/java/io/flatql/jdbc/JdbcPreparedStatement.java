@@ -1,5 +1,10 @@
 package io.flatql.jdbc;
 
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.time.temporal.ChronoField;
+import java.time.temporal.TemporalAccessor;
+import java.sql.Types;
 import io.flatql.FlatQLException;
 import java.sql.Array;
 import java.sql.Date;
@@ -76,7 +81,7 @@ final class JdbcPreparedStatement extends JdbcStatement
     parameters.put(parameter, plain(value));
   }
 
-  /** Converts to a type of text, truth or number; times are understood as they are. */
+  /** Converts to a type of text, truth or number; times are understood as they are, but for DATE. */
   @Override
   public void setObject(int parameter, @Nullable Object value, int type) throws SQLException {
     Class<?> target =
@@ -85,8 +90,11 @@ final class JdbcPreparedStatement extends JdbcStatement
             .<Class<?>>map(JdbcType::javaType)
             .findFirst()
             .orElse(Object.class);
-    boolean converts =
-        target == String.class || target == Boolean.class || Number.class.isAssignableFrom(target);
+    if (target == Date.class && value != null) {
+      setObject(parameter, day(value));
+      return;
+    }
+    boolean converts = target == String.class || target == Boolean.class || Number.class.isAssignableFrom(target);
     setObject(parameter, value != null && converts ? JdbcValues.convert(value, target) : value);
   }
 
@@ -94,6 +102,9 @@ final class JdbcPreparedStatement extends JdbcStatement
   public void setObject(int parameter, @Nullable Object value, int type, int scale)
       throws SQLException {
     setObject(parameter, value, type);
+    if (parameters.get(parameter) instanceof BigDecimal decimal && (type == Types.DECIMAL || type == Types.NUMERIC)) {
+      setObject(parameter, decimal.setScale(scale, RoundingMode.HALF_UP));
+    }
   }
 
   @Override
@@ -146,6 +157,15 @@ final class JdbcPreparedStatement extends JdbcStatement
       return date.toLocalDate();
     }
     return value instanceof Timestamp timestamp ? timestamp.toInstant() : value;
+  }
+
+  /** The day that a time shows. An instant shows none, and has that of UTC. */
+  private static Object day(Object value) throws SQLException {
+    if (value instanceof Instant) {
+      return JdbcValues.convert(value, LocalDate.class);
+    }
+    Object shown = value instanceof Timestamp time ? time.toLocalDateTime() : value;
+    return shown instanceof TemporalAccessor time && time.isSupported(ChronoField.EPOCH_DAY) ? LocalDate.from(time) : shown;
   }
 
   private int firstUnset() {

@@ -1,5 +1,7 @@
 package io.flatql.jdbc;
 
+import javax.sql.rowset.CachedRowSet;
+import javax.sql.rowset.RowSetProvider;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -57,7 +59,24 @@ class StatementTest {
   }
 
   @Test
-  void executeGivesOneResultOfAtMostTheRowsAskedFor() throws SQLException {
+  void aParameterTakesTheTypeThatItIsSetWith() throws SQLException {
+    PreparedStatement statement =
+        connection.prepareStatement("SELECT concat_ws(' ', ?, ?, now() > ? - INTERVAL 1 DAY) AS shown");
+    statement.setObject(1, Timestamp.valueOf("2026-03-01 23:30:00"), Types.DATE);
+    statement.setObject(2, 1.256, Types.DECIMAL, 2);
+    statement.setNull(3, Types.TIMESTAMP);
+    assertThat(Results.column(statement.executeQuery(), "shown")).containsExactly("2026-03-01 1.26");
+  }
+
+  @Test
+  void aCachedRowSetTakesListsOfStructs() throws SQLException {
+    CachedRowSet rows = RowSetProvider.newFactory().createCachedRowSet();
+    rows.populate(connection.createStatement().executeQuery("SELECT [{'id': 1}] AS parts"));
+    assertThat(rows.next()).isTrue();
+    assertThat((Object[]) rows.getArray(1).getArray()).hasSize(1);
+  }
+
+  @Test void executeGivesOneResultOfAtMostTheRowsAskedFor() throws SQLException {
     Statement statement = connection.createStatement();
     statement.setMaxRows(2);
 
