@@ -1,6 +1,5 @@
 package io.flatql;
 
-import org.junit.jupiter.params.provider.CsvSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.flatql.testkit.TestCluster;
@@ -12,6 +11,7 @@ import java.util.Random;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Values that were written before their field was mapped, and so are not in the index. */
@@ -110,7 +110,8 @@ class LateFieldsTest {
           {"mappings": {"dynamic": false}} | {"k": [{}]} | {"properties": {"k": {"type": "nested", "properties": {"a": {"type": "long"}}}}} | k IS NOT NULL
           {"mappings": {"properties": {"k": {"type": "long"}, "t": {"type": "text"}}}} | {"k": "7", "t": "x"} | {"properties": {"k": {"type": "long", "coerce": false}}} | k + length(t) = 8
           """)
-  void aChangeOfTheMappingLosesNoDocument(String definition, String document, String change, String condition) {
+  void aChangeOfTheMappingLosesNoDocument(
+      String definition, String document, String change, String condition) {
     CLUSTER.createIndex(name, definition);
     CLUSTER.load(name, document);
     CLUSTER.request("PUT", "/" + name + "/_mapping", change);
@@ -136,7 +137,8 @@ class LateFieldsTest {
   @Test
   void aShrinkOfUnevenShardsLosesNoValue() {
     CLUSTER.createIndex(
-        name + "-wide", "{\"settings\": {\"number_of_shards\": 2}, \"mappings\": {\"dynamic\": false}}");
+        name + "-wide",
+        "{\"settings\": {\"number_of_shards\": 2}, \"mappings\": {\"dynamic\": false}}");
     CLUSTER.load(name + "-wide", Collections.nCopies(1_000, "{\"_routing\": \"a\", \"size\": 1}"));
     map(name + "-wide", SIZE);
     for (String routing : List.of("b", "c", "d", "e")) {
@@ -147,7 +149,8 @@ class LateFieldsTest {
     assertThat(column("SELECT count(*) FROM %s WHERE size = 1")).containsExactly("1004");
   }
 
-  @Test void splitsFindLateValues() {
+  @Test
+  void splitsFindLateValues() {
     create(name, "");
     CLUSTER.load(name, "{\"size\": 9}", "{}");
     map(name, SIZE);

@@ -105,6 +105,30 @@ class RelationTest {
   }
 
   @Test
+  void aConditionAfterAGroupingCanUseItsAggregatesAndKeys() {
+    Relation staff = employees.groupBy("company").select("count(*) AS staff");
+    assertThat(lines(staff.where("sum(age) > ?", 45).where("company <> 'US'").where("staff > 0")))
+        .containsExactly("2");
+    failure(FlatQLException.Code.UNKNOWN_COLUMN, () -> staff.where("sum(wage) > 1").fetch());
+  }
+
+  @Test
+  void aggregatesAndWindowsWithoutAnOrderOfTheirOwnSeeThatOfTheRows() {
+    Relation oldestFirst = employees.orderBy("age DESC");
+    assertThat(lines(oldestFirst.select("list(age)", "first(name)")))
+        .containsExactly("[60, 50, 40, 30]-John");
+    assertThat(lines(oldestFirst.groupBy("company").select("last(name)").where("company = 'UK'")))
+        .containsExactly("Lucy");
+    assertThat(
+            lines(
+                oldestFirst
+                    .select(
+                        "rank() OVER (ORDER BY name)", "row_number() OVER ()", "lag(age) OVER ()")
+                    .limit(2)))
+        .containsExactly("1-1-null", "3-2-60");
+  }
+
+  @Test
   void distinctKeepsTheFirstOfEqualRows() {
     assertThat(lines(byAge.select("company").distinct())).containsExactly("UK", "FR", "US");
     assertThat(lines(employees.select("company").distinct().select("count(*)")))

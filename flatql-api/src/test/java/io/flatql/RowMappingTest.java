@@ -88,6 +88,15 @@ class RowMappingTest {
   }
 
   @Test
+  void fillsAnOptionalObjectFromItsDottedColumns() {
+    record Parcel(Optional<Address> to) {}
+    String sql = "FROM (VALUES ('Oslo', 150), (NULL, NULL)) t(\"to.city\", \"to.zip\")";
+    assertThat(FLATQL.query(sql).rows(Parcel.class))
+        .containsExactly(
+            new Parcel(Optional.of(new Address("Oslo", 150))), new Parcel(Optional.empty()));
+  }
+
+  @Test
   void fillsTheSettersAndFieldsOfBeans() {
     Customer customer =
         FLATQL.query("SELECT 'Ada' AS full_name, 36 AS age").one().as(Customer.class);

@@ -1,13 +1,12 @@
 package io.flatql;
 
-import java.time.LocalDate;
-import java.time.LocalTime;
-import org.junit.jupiter.params.provider.CsvSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.flatql.testkit.TestCluster;
 import io.flatql.testkit.fault.FaultProxy;
+import java.time.LocalDate;
+import java.time.LocalTime;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -15,6 +14,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What names resolve to, and that a cached schema never changes an answer. */
@@ -120,7 +120,8 @@ class SchemaTest {
          "mappings": {"properties": {"day": {"type": "date", %s}, "note": {"type": "text"}}}}"""
             .formatted(mode, format));
     CLUSTER.load(name, "{\"@timestamp\": 0, \"day\": \"" + value + "\", \"note\": \"x\"}");
-    assertThat(column("SELECT day, note FROM " + name)).isEqualTo(column("SELECT max(day) FROM " + name));
+    assertThat(column("SELECT day, note FROM " + name))
+        .isEqualTo(column("SELECT max(day) FROM " + name));
   }
 
   @Test
@@ -130,16 +131,20 @@ class SchemaTest {
     CLUSTER.load(name + "-1", "{\"at\": \"2026-01-01\"}");
     CLUSTER.load(name + "-2", "{\"at\": \"2026-01-02\"}");
     String sql = "FROM \"" + name + "-*\" WHERE \"at\" BETWEEN '0001-01-01' AND ?";
-    assertThat(flatql.query(sql, LocalDate.of(9999, 12, 31).atTime(LocalTime.MAX)).rows()).hasSize(2);
+    assertThat(flatql.query(sql, LocalDate.of(9999, 12, 31).atTime(LocalTime.MAX)).rows())
+        .hasSize(2);
   }
 
   @Test
   void aStarCanLeaveOutAWholeObject() {
     CLUSTER.load(name, "{\"id\": 1, \"address\": {\"city\": \"Oslo\", \"zip\": 150}}");
-    assertThat(flatql.query("SELECT * EXCLUDE (address) FROM " + name).columns()).extracting(Column::name).containsExactly("id");
+    assertThat(flatql.query("SELECT * EXCLUDE (address) FROM " + name).columns())
+        .extracting(Column::name)
+        .containsExactly("id");
   }
 
-  @Test void aCounterOfATimeSeriesCanBeGroupedBy() {
+  @Test
+  void aCounterOfATimeSeriesCanBeGroupedBy() {
     create(name, "\"hits\": {\"type\": \"long\", \"time_series_metric\": \"counter\"}", 0);
     CLUSTER.load(name, "{\"hits\": 4}", "{\"hits\": 4}");
     QueryResult result = flatql.query("SELECT DISTINCT hits FROM " + name);
@@ -165,7 +170,8 @@ class SchemaTest {
     }
   }
 
-  @Test void aNullValueOfTheParentDoesNotHideNullsFromItsSubField() {
+  @Test
+  void aNullValueOfTheParentDoesNotHideNullsFromItsSubField() {
     create(
         name,
         """

@@ -26,7 +26,14 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Sweep {
   private static final int RANKED = 5;
-  private static final int ENGINE_RUNS = 2;
+
+  /**
+   * A gap is between medians of so many runs, so that one garbage collection does not decide it.
+   */
+  private static final int GAP_RUNS = 3;
+
+  /** The first feature that uses an operator has to wait for it to be compiled. */
+  private static final Duration LARGE_WARM_UP = Duration.ofSeconds(1);
 
   /** Code that runs once a statement takes thousands of them to be compiled. */
   private static final Duration SMALL_WARM_UP = Duration.ofSeconds(25);
@@ -79,7 +86,7 @@ public final class Sweep {
   }
 
   private void print(List<Feature> features) throws Exception {
-    if (site.events() <= MOST_SMALL_ROWS) {
+    if (isSmall()) {
       Runs.of(() -> runEachOnce(features), SMALL_WARM_UP, 1);
     }
     List<String> names =
@@ -110,8 +117,8 @@ public final class Sweep {
     double duckDbMillis = 0;
     Digest expected = null;
     if (feature.isPortable()) {
-      Runs ours = warm(() -> inMemory.run(feature.summedUp()), ENGINE_RUNS);
-      Runs theirs = warm(() -> duckDb.run(feature.summedUp()), 1);
+      Runs ours = warm(() -> inMemory.run(feature.summedUp()));
+      Runs theirs = warm(() -> duckDb.run(feature.summedUp()));
       ours.answer().requireSame(theirs.answer(), feature.name() + " in the engine");
       duckDbMillis = theirs.median();
       cells.addAll(Items.map(List.of(ours.median(), duckDbMillis), Markdown::figure));
@@ -121,7 +128,7 @@ public final class Sweep {
       cells.addAll(List.of("", "", ""));
     }
     if (!interfaces.isEmpty()) {
-      double byHandMillis = warm(byHand.fetching(feature), 1).median();
+      double byHandMillis = warm(byHand.fetching(feature)).median();
       double reference = byHandMillis + (feature.search() == null ? duckDbMillis : 0);
       List<Double> millis = throughInterfaces(feature, expected);
       cells.add(Markdown.figure(byHandMillis));
@@ -138,7 +145,7 @@ public final class Sweep {
     for (Interface way : interfaces) {
       if (way.canRun(feature)) {
         Callable<Digest> job = () -> way.run(flatql, feature.on(site));
-        Runs runs = millis.isEmpty() ? warm(job, 1) : Runs.of(job, TIME, 1);
+        Runs runs = millis.isEmpty() ? warm(job) : Runs.of(job, TIME, 1);
         expected = Objects.requireNonNullElse(expected, runs.answer());
         runs.answer().requireSame(expected, feature.name() + " through " + way);
         millis.add(runs.median());
@@ -149,9 +156,13 @@ public final class Sweep {
     return millis;
   }
 
-  private static Runs warm(Callable<Digest> job, int runs) throws Exception {
-    Runs.of(job, TIME.multipliedBy(2), runs);
-    return Runs.of(job, TIME, runs);
+  private Runs warm(Callable<Digest> job) throws Exception {
+    Runs first = Runs.of(job, isSmall() ? TIME.multipliedBy(2) : LARGE_WARM_UP, 1);
+    return Runs.of(job, TIME, first.millis().size() > 1 ? GAP_RUNS : 1);
+  }
+
+  private boolean isSmall() {
+    return site.events() <= MOST_SMALL_ROWS;
   }
 
   private String gap(String name, double ratio) {

@@ -1,19 +1,17 @@
 package io.flatql.export;
 
-import org.apache.parquet.format.ColumnChunk;
-import org.apache.parquet.format.Statistics;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Path;
+import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.SchemaElement;
+import org.apache.parquet.format.Statistics;
 import org.apache.parquet.format.Util;
 import org.apache.parquet.hadoop.ParquetFileWriter;
-import org.apache.parquet.schema.LogicalTypeAnnotation;
-import org.apache.parquet.schema.MessageType;
 
 /** Corrects two things in the footer that parquet-java writes, which would give wrong rows. */
 final class ParquetFooter {
@@ -39,16 +37,18 @@ final class ParquetFooter {
   private static byte[] corrected(byte[] footer) throws IOException {
     FileMetaData metadata = Util.readFileMetaData(new ByteArrayInputStream(footer));
     // The logical type of an INTERVAL is UNKNOWN, which says that every value is NULL.
-metadata.getSchema().stream()
+    metadata.getSchema().stream()
         .filter(element -> element.getConverted_type() == ConvertedType.INTERVAL)
         .forEach(SchemaElement::unsetLogicalType);
-    metadata.getRow_groups().forEach(group -> group.getColumns().forEach(ParquetFooter::unboundIfNaN));
-ByteArrayOutputStream corrected = new ByteArrayOutputStream();
+    metadata
+        .getRow_groups()
+        .forEach(group -> group.getColumns().forEach(ParquetFooter::unboundIfNaN));
+    ByteArrayOutputStream corrected = new ByteArrayOutputStream();
     Util.writeFileMetaData(metadata, corrected);
     return corrected.toByteArray();
   }
 
-/** The bounds leave NaN out, so a reader that does not look at its count skips rows wrongly. */
+  /** The bounds leave NaN out, so a reader that does not look at its count skips rows wrongly. */
   private static void unboundIfNaN(ColumnChunk chunk) {
     Statistics statistics = chunk.getMeta_data().getStatistics();
     if (statistics != null && statistics.getNan_count() > 0) {

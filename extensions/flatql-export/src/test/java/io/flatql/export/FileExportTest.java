@@ -151,10 +151,13 @@ class FileExportTest {
   @Test
   void aReaderThatSkipsRowsByTheirBoundsStillFindsNaN() throws Exception {
     Path file = folder.resolve("nan.parquet");
-    String sql = "SELECT x AS \"a.b\", x::FLOAT AS single FROM (VALUES (1::DOUBLE), ('nan'::DOUBLE)) t(x)";
+    String sql =
+        "SELECT x AS \"a.b\", x::FLOAT AS single FROM (VALUES (1::DOUBLE), ('nan'::DOUBLE)) t(x)";
     Export.of(flatql.sql(sql)).toFile(file);
     for (String filter : List.of("\"a.b\" = 1", "\"a.b\" > 5", "single <> 1")) {
-      assertThat(DuckDb.ask("SELECT count(*) FROM '" + file + "' WHERE " + filter)).as(filter).containsExactly("1");
+      assertThat(DuckDb.ask("SELECT count(*) FROM '" + file + "' WHERE " + filter))
+          .as(filter)
+          .containsExactly("1");
     }
   }
 }

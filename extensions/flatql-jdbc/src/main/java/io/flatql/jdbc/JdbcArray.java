@@ -44,8 +44,10 @@ final class JdbcArray implements Array {
   public Object getArray(long index, int count) throws SQLException {
     List<?> slice = slice(index, count);
     // A CachedRowSet replaces each map in the array by a wrapper of its own.
-    Class<?> component = elementType.javaType() == Map.class ? Object.class : elementType.javaType();
-    @Nullable Object[] array = (Object[]) java.lang.reflect.Array.newInstance(component, slice.size());
+    Class<?> component =
+        elementType.javaType() == Map.class ? Object.class : elementType.javaType();
+    @Nullable Object[] array =
+        (Object[]) java.lang.reflect.Array.newInstance(component, slice.size());
     for (int i = 0; i < array.length; i++) {
       Object element = elementType.present(slice.get(i));
       array[i] = element == null ? null : JdbcValues.convert(element, elementType.javaType());

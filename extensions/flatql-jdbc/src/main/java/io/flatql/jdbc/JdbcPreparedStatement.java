@@ -1,11 +1,8 @@
 package io.flatql.jdbc;
 
+import io.flatql.FlatQLException;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
-import java.time.temporal.ChronoField;
-import java.time.temporal.TemporalAccessor;
-import java.sql.Types;
-import io.flatql.FlatQLException;
 import java.sql.Array;
 import java.sql.Date;
 import java.sql.JDBCType;
@@ -16,8 +13,11 @@ import java.sql.SQLDataException;
 import java.sql.SQLException;
 import java.sql.SQLType;
 import java.sql.Timestamp;
+import java.sql.Types;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.temporal.ChronoField;
+import java.time.temporal.TemporalAccessor;
 import java.util.Calendar;
 import java.util.HashMap;
 import java.util.Map;
@@ -81,7 +81,9 @@ final class JdbcPreparedStatement extends JdbcStatement
     parameters.put(parameter, plain(value));
   }
 
-  /** Converts to a type of text, truth or number; times are understood as they are, but for DATE. */
+  /**
+   * Converts to a type of text, truth or number; times are understood as they are, but for DATE.
+   */
   @Override
   public void setObject(int parameter, @Nullable Object value, int type) throws SQLException {
     Class<?> target =
@@ -94,7 +96,8 @@ final class JdbcPreparedStatement extends JdbcStatement
       setObject(parameter, day(value));
       return;
     }
-    boolean converts = target == String.class || target == Boolean.class || Number.class.isAssignableFrom(target);
+    boolean converts =
+        target == String.class || target == Boolean.class || Number.class.isAssignableFrom(target);
     setObject(parameter, value != null && converts ? JdbcValues.convert(value, target) : value);
   }
 
@@ -102,7 +105,8 @@ final class JdbcPreparedStatement extends JdbcStatement
   public void setObject(int parameter, @Nullable Object value, int type, int scale)
       throws SQLException {
     setObject(parameter, value, type);
-    if (parameters.get(parameter) instanceof BigDecimal decimal && (type == Types.DECIMAL || type == Types.NUMERIC)) {
+    if (parameters.get(parameter) instanceof BigDecimal decimal
+        && (type == Types.DECIMAL || type == Types.NUMERIC)) {
       setObject(parameter, decimal.setScale(scale, RoundingMode.HALF_UP));
     }
   }
@@ -165,7 +169,9 @@ final class JdbcPreparedStatement extends JdbcStatement
       return JdbcValues.convert(value, LocalDate.class);
     }
     Object shown = value instanceof Timestamp time ? time.toLocalDateTime() : value;
-    return shown instanceof TemporalAccessor time && time.isSupported(ChronoField.EPOCH_DAY) ? LocalDate.from(time) : shown;
+    return shown instanceof TemporalAccessor time && time.isSupported(ChronoField.EPOCH_DAY)
+        ? LocalDate.from(time)
+        : shown;
   }
 
   private int firstUnset() {

@@ -1,7 +1,5 @@
 package io.flatql.jdbc;
 
-import javax.sql.rowset.CachedRowSet;
-import javax.sql.rowset.RowSetProvider;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -17,6 +15,8 @@ import java.sql.Timestamp;
 import java.sql.Types;
 import java.time.Instant;
 import java.util.concurrent.FutureTask;
+import javax.sql.rowset.CachedRowSet;
+import javax.sql.rowset.RowSetProvider;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -61,11 +61,13 @@ class StatementTest {
   @Test
   void aParameterTakesTheTypeThatItIsSetWith() throws SQLException {
     PreparedStatement statement =
-        connection.prepareStatement("SELECT concat_ws(' ', ?, ?, now() > ? - INTERVAL 1 DAY) AS shown");
+        connection.prepareStatement(
+            "SELECT concat_ws(' ', ?, ?, now() > ? - INTERVAL 1 DAY) AS shown");
     statement.setObject(1, Timestamp.valueOf("2026-03-01 23:30:00"), Types.DATE);
     statement.setObject(2, 1.256, Types.DECIMAL, 2);
     statement.setNull(3, Types.TIMESTAMP);
-    assertThat(Results.column(statement.executeQuery(), "shown")).containsExactly("2026-03-01 1.26");
+    assertThat(Results.column(statement.executeQuery(), "shown"))
+        .containsExactly("2026-03-01 1.26");
   }
 
   @Test
@@ -76,7 +78,8 @@ class StatementTest {
     assertThat((Object[]) rows.getArray(1).getArray()).hasSize(1);
   }
 
-  @Test void executeGivesOneResultOfAtMostTheRowsAskedFor() throws SQLException {
+  @Test
+  void executeGivesOneResultOfAtMostTheRowsAskedFor() throws SQLException {
     Statement statement = connection.createStatement();
     statement.setMaxRows(2);
 

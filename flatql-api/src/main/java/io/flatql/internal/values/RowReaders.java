@@ -92,7 +92,10 @@ public record RowReaders(List<StructType.Field> fields, String path) {
 
   /** The leaves of a mapped object are dotted columns. The object is null if all of them are. */
   private Optional<RowReader> ofObject(Shape.Property property) {
-    Class<?> target = GenericTypes.erasure(property.type());
+    Class<?> declared = GenericTypes.erasure(property.type());
+    boolean isOptional = declared == Optional.class;
+    Class<?> target =
+        isOptional ? GenericTypes.erasure(GenericTypes.argument(property.type(), 0)) : declared;
     int[] leaves =
         positions(
             column ->
@@ -113,7 +116,8 @@ public record RowReaders(List<StructType.Field> fields, String path) {
             cells.add(columns.get(leaf));
             isPresent |= !columns.get(leaf).isNull(row);
           }
-          return isPresent ? object.read(cells, row) : null;
+          Object value = isPresent ? object.read(cells, row) : null;
+          return isOptional ? Optional.ofNullable(value) : value;
         });
   }
 
@@ -139,6 +143,8 @@ public record RowReaders(List<StructType.Field> fields, String path) {
   private static QueryException noColumn(String wanted, List<String> nearest) {
     return new QueryException(
         ErrorCode.UNKNOWN_COLUMN,
-        "No column matches " + wanted + ". The nearest are " + String.join(", ", nearest));
+        "No column matches "
+            + wanted
+            + (nearest.isEmpty() ? "" : ". The nearest are " + String.join(", ", nearest)));
   }
 }

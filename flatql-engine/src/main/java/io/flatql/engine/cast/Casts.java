@@ -103,6 +103,7 @@ public final class Casts {
     String form = "";
     if (type == DATE || type.isTimestamp()) {
       form = ", which is written like 2026-10-31" + (type == DATE ? "" : " 14:30:00+02");
+      form += type == ScalarType.TIMESTAMP_NS ? " and lies in the years 1678 to 2261" : "";
       form += value.startsWith("now") ? ", or computed like now() - INTERVAL 1 DAY" : "";
     } else if (type == INTERVAL) {
       form = ", which is written like '2 days 3 hours'";

@@ -139,6 +139,13 @@ final class NumberCasts {
     double divisor = atPrecision(powerOfTen(scale), type);
     long greatestExact = type == FLOAT ? GREATEST_EXACT_FLOAT : GREATEST_EXACT_DOUBLE;
     double[] results = new double[source.length()];
+    if (scale == 0 && type != FLOAT && source instanceof LongVector integers) {
+      long[] values = integers.values();
+      for (int i = 0; i < results.length; i++) {
+        results[i] = (double) values[i];
+      }
+      return new DoubleVector(type, results.length, results, source.validity());
+    }
     for (int i = 0; i < results.length; i++) {
       boolean isLong = !(source instanceof WideVector wide) || wide.fitsLong(i);
       long low =

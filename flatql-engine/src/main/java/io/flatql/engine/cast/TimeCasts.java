@@ -45,9 +45,7 @@ final class TimeCasts {
     if (clamp && (instant.isBefore(EARLIEST_NANOS) || instant.isAfter(LATEST_NANOS))) {
       return instant.isBefore(EARLIEST_NANOS) ? Long.MIN_VALUE : Long.MAX_VALUE;
     }
-    long perSecond = EpochUnits.perSecond(type);
-    long fraction = instant.getNano() / (EpochUnits.perSecond(TIMESTAMP_NS) / perSecond);
-    return Math.addExact(Math.multiplyExact(instant.getEpochSecond(), perSecond), fraction);
+    return EpochUnits.fromInstantExact(instant, type);
   }
 
   private static Vector rescale(LongVector source, SqlType type, boolean clamp) {

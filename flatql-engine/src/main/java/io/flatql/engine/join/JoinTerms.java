@@ -1,11 +1,19 @@
 package io.flatql.engine.join;
 
+import io.flatql.engine.kernel.LongRange;
+import io.flatql.engine.vector.LongVector;
 import io.flatql.planner.expression.AnyElement;
+import io.flatql.planner.expression.Cast;
+import io.flatql.planner.expression.Coalesce;
 import io.flatql.planner.expression.Comparison;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.expression.IsNull;
+import io.flatql.planner.expression.Literal;
+import io.flatql.planner.expression.Or;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.JoinKeys;
+import io.flatql.planner.type.SqlType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -42,10 +50,43 @@ record JoinTerms(
     }
     List<Comparison> ranges =
         residual.stream()
-            .flatMap(term -> JoinKeys.across(term, left, right).stream())
+            .flatMap(term -> JoinKeys.across(closed(term), left, right).stream())
             .filter(comparison -> Inequality.of(comparison.operator()).isPresent())
             .toList();
     return new JoinTerms(split.keys(), listKey, ranges, residual);
+  }
+
+  /** {@code x < end OR end IS NULL} implies {@code x <= coalesce(end, the greatest value)}. */
+  private static Expr closed(Expr term) {
+    if (!(term instanceof Or or) || or.terms().size() != 2) {
+      return term;
+    }
+    for (int i = 0; i < 2; i++) {
+      if (or.terms().get(i) instanceof IsNull open
+          && or.terms().get(1 - i) instanceof Comparison test) {
+        Comparison turned = isOrCasts(test.left(), open.operand()) ? test.flipped() : test;
+        Inequality inequality = Inequality.of(turned.operator()).orElse(null);
+        SqlType type = turned.right().type();
+        if (inequality != null
+            && isOrCasts(turned.right(), open.operand())
+            && LongVector.holds(type)) {
+          LongRange range = LongRange.of(type);
+          long[] extreme = {inequality.isGreater() ? range.least() : range.greatest()};
+          Literal end = new Literal(new LongVector(type, 1, extreme, null).get(0), type);
+          return new Comparison(
+              inequality.isGreater()
+                  ? Comparison.Operator.GREATER_OR_EQUAL
+                  : Comparison.Operator.LESS_OR_EQUAL,
+              turned.left(),
+              new Coalesce(List.of(turned.right(), end)));
+        }
+      }
+    }
+    return term;
+  }
+
+  private static boolean isOrCasts(Expr expr, Expr value) {
+    return expr.equals(value) || (expr instanceof Cast cast && cast.operand().equals(value));
   }
 
   private static Optional<ListKey> listKey(Expr term, List<Symbol> left, List<Symbol> right) {

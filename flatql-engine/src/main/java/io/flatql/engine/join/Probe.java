@@ -59,9 +59,13 @@ final class Probe {
 
   private Pairs nextMatches() {
     pairs.clear();
-    while (entry < candidates.count() && take(entry, pairs.room())) {
-      entry++;
+    int[] starts = candidates.starts();
+    int[] ends = candidates.ends();
+    int at = entry;
+    while (at < starts.length && (starts[at] == ends[at] || take(at, pairs.room()))) {
+      at++;
     }
+    entry = at;
     test();
     return givesLoneRows ? withUnmatchedRows() : pairs;
   }

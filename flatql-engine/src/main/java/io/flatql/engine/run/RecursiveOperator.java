@@ -26,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 final class RecursiveOperator implements Operator {
   private static final int MOST_ROUNDS = 1_000_000;
 
+  /** A request costs about as much as so many rows do. */
+  private static final int ROWS_PER_REQUEST = 500;
+
   private final PlanRunner runner;
   private final Recursive recursive;
 
@@ -114,7 +117,7 @@ final class RecursiveOperator implements Operator {
           .fill(
               recursive.lastRows(), new FetchedRows(before, recursive.lastRows().toString(), true));
       BatchStore rows = collect(round.open(step));
-      spend(runner.trace().rowsFetched() - fetchedBefore);
+      spend(ROWS_PER_REQUEST + runner.trace().rowsFetched() - fetchedBefore);
       return rows;
     }
   }

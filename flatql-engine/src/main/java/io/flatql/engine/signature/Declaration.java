@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 
 /**
  * A function: its names, one line of help, and its overloads. It is filled in once, where it is
@@ -22,6 +23,8 @@ import java.util.function.Function;
  * @param <I> what implements an overload
  */
 public final class Declaration<I> {
+  private static final Pattern DATE_TEXT = Pattern.compile("\\s*\\d{4}-\\d");
+
   private final String name;
   private final String help;
   private final List<String> aliases = new ArrayList<>();
@@ -136,6 +139,12 @@ public final class Declaration<I> {
     if (!(target instanceof ScalarType scalar)) {
       return 160;
     }
+    // As in ? - INTERVAL 1 DAY: a NULL, or a text that spells a date, stands for a time.
+    if (target == ScalarType.INTERVAL
+        && argument instanceof Literal literal
+        && (literal.isNull() || DATE_TEXT.matcher(String.valueOf(literal.value())).lookingAt())) {
+      return 130;
+    }
     if (argument instanceof Literal
         && argument.type() == ScalarType.INTEGER
         && target.isInteger()) {
@@ -162,6 +171,9 @@ public final class Declaration<I> {
   }
 
   private String wayOut(List<SqlType> types) {
+    if (overloads.stream().noneMatch(overload -> overload.signature().takes(types.size()))) {
+      return "the number of arguments is wrong";
+    }
     if (types.stream().anyMatch(ListType.class::isInstance)) {
       return "UNNEST makes rows of a list's elements";
     }

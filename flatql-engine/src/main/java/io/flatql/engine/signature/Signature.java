@@ -75,9 +75,13 @@ public record Signature(
     return parameters.get(Math.min(position, parameters.size() - 1));
   }
 
+  boolean takes(int argumentCount) {
+    return variadic ? argumentCount >= parameters.size() : argumentCount == parameters.size();
+  }
+
   /** The types that the arguments must be cast to, or null if they do not match. */
   @Nullable List<SqlType> match(List<Expr> arguments) {
-    if (variadic ? arguments.size() < parameters.size() : arguments.size() != parameters.size()) {
+    if (!takes(arguments.size())) {
       return null;
     }
     List<SqlType> types = new ArrayList<>(arguments.size());

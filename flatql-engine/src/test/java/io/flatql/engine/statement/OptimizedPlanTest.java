@@ -78,6 +78,22 @@ class OptimizedPlanTest {
   }
 
   @Test
+  void aSubqueryForTheNearestRowIsAnAsofJoin() {
+    String sql = "SELECT (SELECT y FROM b WHERE j = k AND y < x ORDER BY y %s) FROM a";
+    assertThat(plan(sql.formatted("DESC LIMIT 1"))).contains("AsofJoin").doesNotContain("Window");
+    assertThat(plan(sql.formatted("LIMIT 1"))).doesNotContain("AsofJoin");
+    assertThat(plan(sql.formatted("DESC LIMIT 2"))).doesNotContain("AsofJoin");
+  }
+
+  @Test
+  void aSearchOfAListKeysAJoin() {
+    String sql = "SELECT x FROM a JOIN (SELECT [j, y] AS l FROM b) ON %s";
+    assertThat(plan(sql.formatted("list_contains(l, k)"))).startsWith("Join INNER on l = k");
+    assertThat(plan(sql.formatted("k = ANY(l)"))).startsWith("Join INNER on k = l");
+    assertThat(plan(sql.formatted("NOT list_contains(l, k)"))).contains("list_contains");
+  }
+
+  @Test
   void aCteUsedTwiceIsSharedAndNarrowedToWhatItsUsesKeep() {
     String cte = "WITH c AS (SELECT * FROM a) ";
     assertThat(plan(cte + "SELECT k FROM c")).isEqualTo("Scan a [k]");

@@ -23,7 +23,8 @@ final class ValueReaders {
    * @param asWritten whether values come from {@code _source}, and not formatted by the cluster
    */
   static ValueReader of(MappedField field, VectorBuilder values, boolean asWritten) {
-    // Unless malformed values are ignored, one that is there was accepted, if under an older mapping.
+    // Unless malformed values are ignored, one that is there was accepted, if under an older
+    // mapping.
     boolean coerces = field.coerces() || !asWritten || !field.ignoresMalformed();
     return switch (field.type()) {
       case BYTE, SHORT, INTEGER ->

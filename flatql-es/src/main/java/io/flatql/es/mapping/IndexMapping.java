@@ -134,7 +134,8 @@ public final class IndexMapping {
 
   /** Whether that takes no more than mapping the field late, or adding a {@code copy_to}. */
   public boolean invitesLateValues(MappedField field) {
-    return canBeLate(field) && (lateValues == LateValues.INVITED || field.origin() == Origin.GATHERED);
+    return canBeLate(field)
+        && (lateValues == LateValues.INVITED || field.origin() == Origin.GATHERED);
   }
 
   /** Whether Elasticsearch itself refuses an array in the field. */

@@ -1,11 +1,11 @@
 package io.flatql.es.mapping;
 
-import java.util.regex.Pattern;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,7 +40,7 @@ public record MappedField(
 
   private static final Pattern ZONE_NAME = Pattern.compile("\\bz+\\b");
 
-/** The mapping parameters that an index setting can give to every field. */
+  /** The mapping parameters that an index setting can give to every field. */
   public record Defaults(int ignoreAbove, boolean ignoresMalformed, boolean coerces)
       implements Serializable {
     static final Defaults STANDARD = new Defaults(NO_LIMIT, false, true);

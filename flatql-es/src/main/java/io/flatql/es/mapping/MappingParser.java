@@ -1,6 +1,5 @@
 package io.flatql.es.mapping;
 
-import java.util.regex.Pattern;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -13,9 +12,8 @@ import java.util.TreeMap;
 
 /** Turns the {@code mappings} object of one index into its fields. */
 final class MappingParser {
-  
 
-private final JsonNode mappings;
+  private final JsonNode mappings;
   private final MappingSettings settings;
   private final SourceFilter sourceFilter;
   private final Map<MappedField, MappedField> known;
@@ -80,7 +78,8 @@ private final JsonNode mappings;
     return fields;
   }
 
-  private void addLeaves(JsonNode object, String prefix, boolean isNested, List<MappedField> leaves) {
+  private void addLeaves(
+      JsonNode object, String prefix, boolean isNested, List<MappedField> leaves) {
     for (Map.Entry<String, JsonNode> property : object.path("properties").properties()) {
       String name = prefix + property.getKey();
       JsonNode definition = property.getValue();
@@ -91,7 +90,9 @@ private final JsonNode mappings;
         continue;
       }
       Origin origin = origin(name, type);
-      if (origin == Origin.SYNTHETIC_SOURCE && !isNested && isPrintedCoarsely(definition)) { origin = Origin.NOT_IN_SOURCE; }
+      if (origin == Origin.SYNTHETIC_SOURCE && !isNested && isPrintedCoarsely(definition)) {
+        origin = Origin.NOT_IN_SOURCE;
+      }
       MappedField field = known.computeIfAbsent(field(name, definition, origin), first -> first);
       definitions.put(field.name(), field.definition());
       if (type.equals("join")) {
@@ -180,7 +181,9 @@ private final JsonNode mappings;
     return mode.equals("synthetic") ? Origin.SYNTHETIC_SOURCE : Origin.SOURCE;
   }
 
-  /** A synthetic source prints a date in its first format, which may be coarser than a later one. */
+  /**
+   * A synthetic source prints a date in its first format, which may be coarser than a later one.
+   */
   private static boolean isPrintedCoarsely(JsonNode definition) {
     String format = definition.path("format").asText();
     return FieldType.named(definition.path("type").asText()).isDate()

@@ -19,7 +19,8 @@ import java.util.Set;
 public record MappingSettings(
     MappedField.Defaults defaults,
     String sourceMode,
-    boolean omitsVectors, boolean dropsFields,
+    boolean omitsVectors,
+    boolean dropsFields,
     Set<LateField> lateFields)
     implements Serializable {
   private static final int LOGS_IGNORE_ABOVE = 8191;
@@ -42,7 +43,9 @@ public record MappingSettings(
             Boolean.parseBoolean(settings.getOrDefault("index.mapping.coerce", "true"))),
         settings.getOrDefault("index.mapping.source.mode", standardSource).toLowerCase(Locale.ROOT),
         Boolean.parseBoolean(settings.get("index.mapping.exclude_source_vectors")),
-Boolean.parseBoolean(settings.getOrDefault("index.mapping.total_fields.ignore_dynamic_beyond_limit", String.valueOf(isLogs))),
+        Boolean.parseBoolean(
+            settings.getOrDefault(
+                "index.mapping.total_fields.ignore_dynamic_beyond_limit", String.valueOf(isLogs))),
         Set.of());
   }
 
@@ -52,7 +55,9 @@ Boolean.parseBoolean(settings.getOrDefault("index.mapping.total_fields.ignore_dy
     return new MappingSettings(
         new MappedField.Defaults(limit, defaults.ignoresMalformed(), defaults.coerces()),
         sourceMode,
-        omitsVectors, dropsFields, lateFields);
+        omitsVectors,
+        dropsFields,
+        lateFields);
   }
 
   public MappingSettings withLateFields(Collection<LateField> fields) {

@@ -161,7 +161,10 @@ final class BucketPlan {
             ? DateBuckets.interval(key).orElse(null)
             : null;
     boolean exactKeys = EXACT_AS_DOUBLES.contains(type) || type.sqlType() == ScalarType.VARCHAR;
-    if (values == null || !exactKeys || values.field().isCounter() || !(key instanceof Symbol || interval != null)) {
+    if (values == null
+        || !exactKeys
+        || values.field().isCounter()
+        || !(key instanceof Symbol || interval != null)) {
       return false;
     }
     if (interval != null) {

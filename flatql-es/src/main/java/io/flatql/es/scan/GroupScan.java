@@ -1,12 +1,12 @@
 package io.flatql.es.scan;
 
-import io.flatql.es.pushdown.Capability;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.flatql.engine.context.ExecutionContext;
 import io.flatql.engine.operator.Operator;
 import io.flatql.es.mapping.ConcreteIndex;
 import io.flatql.es.mapping.IndexGroup;
 import io.flatql.es.mapping.MappedField;
+import io.flatql.es.pushdown.Capability;
 import io.flatql.es.pushdown.Dsl;
 import io.flatql.es.pushdown.GroupQuery;
 import io.flatql.es.pushdown.IndexedField;

@@ -278,8 +278,10 @@ final class HitForm {
       doubts.add(values.guard());
       return ask(docValues, field, values.field().name());
     }
-    boolean clusterParses = field.hasLocalNames() && !scan.query().group().indices().get(0).isMock();
-    if (field.origin().isInSource() && !clusterParses) { fromSource.add(field.root());
+    boolean clusterParses =
+        field.hasLocalNames() && !scan.query().group().indices().get(0).isMock();
+    if (field.origin().isInSource() && !clusterParses) {
+      fromSource.add(field.root());
       return new Place.Source(field, spelling);
     }
     if (field.origin() == Origin.NOT_IN_SOURCE) {

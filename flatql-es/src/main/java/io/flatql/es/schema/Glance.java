@@ -42,7 +42,8 @@ final class Glance {
     alike.forEach(
         (all, indices) -> {
           for (List<Leaf> some : Leaf.inBatches(all)) {
-            ObjectNode body = Leaf.search(new IndexGroup(indices), some, Leaf::unindexed, DOCUMENTS);
+            ObjectNode body =
+                Leaf.search(new IndexGroup(indices), some, Leaf::unindexed, DOCUMENTS);
             Leaf.askForValues(some, body);
             Request request =
                 Request.to(Api.SEARCH, schema.target())

@@ -2,14 +2,10 @@ package io.flatql.es.schema;
 
 import io.flatql.es.mapping.MappedField;
 import io.flatql.es.mapping.MappingSettings;
-import io.flatql.es.mapping.MappingSettings.LateField;
-import java.util.Comparator;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.BinaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** What the documents of one index have shown. It outlives changes to the mapping. Thread-safe. */
@@ -59,8 +55,8 @@ final class IndexNotes {
   }
 
   Lateness lateness() {
- return lateness;
-}
+    return lateness;
+  }
 
   /** The settings under which the mapping describes the documents that have been seen. */
   MappingSettings correct(MappingSettings settings) {

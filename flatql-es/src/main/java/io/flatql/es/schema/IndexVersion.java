@@ -22,7 +22,8 @@ record IndexVersion(Map<String, String> settings, String extras, UUID digest)
       List.of(
           "index.uuid",
           "index.number_of_shards",
-          "index.mode", "index.refresh_interval",
+          "index.mode",
+          "index.refresh_interval",
           "index.max_",
           "index.mapping.",
           "index.flatql.");

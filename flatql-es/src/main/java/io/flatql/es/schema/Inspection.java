@@ -1,10 +1,10 @@
 package io.flatql.es.schema;
 
-import io.flatql.es.mapping.MappedField;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.flatql.es.client.ClusterException;
 import io.flatql.es.client.Requests;
 import io.flatql.es.mapping.ConcreteIndex;
+import io.flatql.es.mapping.MappedField;
 import io.flatql.es.pushdown.Capability;
 import java.util.Collection;
 import java.util.HashMap;

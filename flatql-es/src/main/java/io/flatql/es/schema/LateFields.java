@@ -1,6 +1,5 @@
 package io.flatql.es.schema;
 
-import java.util.UUID;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import io.flatql.es.client.Api;
@@ -24,6 +23,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -144,8 +144,7 @@ final class LateFields {
     String each = "metadata.indices.*.";
     Request request =
         Request.to(Api.INDEX_METADATA, schema.target())
-            .withParameter(
-                "filter_path", each + "mapping_version," + each + "settings.index.uuid");
+            .withParameter("filter_path", each + "mapping_version," + each + "settings.index.uuid");
     try {
       return requests.fetch(request).tree().at("/metadata/indices");
     } catch (ClusterException refused) {
@@ -158,7 +157,8 @@ final class LateFields {
     for (List<Leaf> some : Leaf.inBatches(leaves)) {
       for (int shard = 0; shard < index.shards(); shard++) {
         searches.add(
-            new LateValueSearch(schema.target(), index, shard, some, schema.notes(index).lateness()));
+            new LateValueSearch(
+                schema.target(), index, shard, some, schema.notes(index).lateness()));
       }
     }
     return searches;
@@ -166,7 +166,8 @@ final class LateFields {
 
   /** Takes all the searches a step further at a time, so that their requests overlap. */
   private void run(List<LateValueSearch> searches) {
-    long share = Math.max(FEWEST_DOCUMENTS_PER_SEARCH, MOST_DOCUMENTS / Math.max(1, searches.size()));
+    long share =
+        Math.max(FEWEST_DOCUMENTS_PER_SEARCH, MOST_DOCUMENTS / Math.max(1, searches.size()));
     List<LateValueSearch> running = new ArrayList<>(searches);
     while (!running.isEmpty()) {
       Deque<CompletableFuture<Reply>> replies = new ArrayDeque<>();

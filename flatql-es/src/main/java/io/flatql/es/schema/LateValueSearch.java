@@ -45,7 +45,8 @@ final class LateValueSearch {
   private final Set<String> neverIndexed = new HashSet<>();
   private long next;
 
-  LateValueSearch(String target, ConcreteIndex index, int shard, List<Leaf> leaves, Lateness notes) {
+  LateValueSearch(
+      String target, ConcreteIndex index, int shard, List<Leaf> leaves, Lateness notes) {
     this.target = target;
     this.index = index;
     this.shard = shard;
@@ -72,13 +73,20 @@ final class LateValueSearch {
     if (!unplaced.isEmpty()) {
       body = Leaf.search(group, unplaced, Leaf::indexed, pageSize());
     } else if (!doubted.isEmpty()) {
-      body = Leaf.search(group, doubted.keySet(), leaf -> lacking(leaf, start(leaf), end(leaf)), pageSize());
+      body =
+          Leaf.search(
+              group, doubted.keySet(), leaf -> lacking(leaf, start(leaf), end(leaf)), pageSize());
       Leaf.askForValues(doubted.keySet(), body);
       if (next == 0) {
         body.put("track_total_hits", mostDocuments + 1);
       }
     } else {
-      body = Leaf.search(group, late.keySet(), leaf -> lacking(leaf, late.getOrDefault(leaf, 0L), NEVER), FIRST_PAGE);
+      body =
+          Leaf.search(
+              group,
+              late.keySet(),
+              leaf -> lacking(leaf, late.getOrDefault(leaf, 0L), NEVER),
+              FIRST_PAGE);
       Leaf.askForValues(late.keySet(), body);
     }
     body.putArray("sort").add(Dsl.SEQUENCE_NUMBER);
@@ -88,7 +96,8 @@ final class LateValueSearch {
         .withParameter("allow_partial_search_results", false)
         .withParameter("pre_filter_shard_size", 1)
         .withParameter(
-            "filter_path", String.join(hit, "hits.total", "sort", "_source", "fields", "matched_queries"))
+            "filter_path",
+            String.join(hit, "hits.total", "sort", "_source", "fields", "matched_queries"))
         .withBody(body);
   }
 

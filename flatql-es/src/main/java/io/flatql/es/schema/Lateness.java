@@ -1,14 +1,16 @@
 package io.flatql.es.schema;
 
 import io.flatql.es.mapping.MappingSettings.LateField;
-import java.util.UUID;
 import io.flatql.planner.collect.Items;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** What is known of the late fields of one index. It outlives changes to the mapping. Thread-safe. */
+/**
+ * What is known of the late fields of one index. It outlives changes to the mapping. Thread-safe.
+ */
 final class Lateness {
   /** A table's name belongs to what was found, since it may be a filtered alias. */
   private record Column(String target, String name) {}
@@ -56,6 +58,7 @@ final class Lateness {
 
   List<LateField> lateFields() {
     return Items.map(
-        List.copyOf(unindexedBelow.entrySet()), late -> new LateField(late.getKey(), late.getValue()));
+        List.copyOf(unindexedBelow.entrySet()),
+        late -> new LateField(late.getKey(), late.getValue()));
   }
 }

@@ -9,7 +9,6 @@ import io.flatql.es.mapping.MappedField;
 import io.flatql.es.mapping.MappingSettings;
 import io.flatql.es.mapping.Origin;
 import io.flatql.es.pushdown.Dsl;
-import io.flatql.planner.expression.Not;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
@@ -50,7 +49,8 @@ record Leaf(String column, MappedField field, JsonNode indexed, JsonNode unindex
     ObjectNode body = Dsl.object().put("track_total_hits", false).put("_source", false);
     body.put("size", Math.min(mostHits, indices.least(ConcreteIndex::maxResultWindow)));
     ObjectNode bool = body.putObject("query").putObject("bool");
-    leaves.forEach(leaf -> bool.withArrayProperty("should").add(Dsl.named(leaf.name(), leaf.indexed)));
+    leaves.forEach(
+        leaf -> bool.withArrayProperty("should").add(Dsl.named(leaf.name(), leaf.indexed)));
     // A role may grant an alias and not the indices behind it.
     JsonNode within = Dsl.inIndices(indices.names(), indices.least(ConcreteIndex::maxTermsCount));
     bool.set("filter", Dsl.and(within, Dsl.or(leaves.stream().map(wanted).toList())));
@@ -97,7 +97,9 @@ record Leaf(String column, MappedField field, JsonNode indexed, JsonNode unindex
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof Leaf leaf && name().equals(leaf.name()) && unindexed.equals(leaf.unindexed);
+    return other instanceof Leaf leaf
+        && name().equals(leaf.name())
+        && unindexed.equals(leaf.unindexed);
   }
 
   private static Stream<Leaf> of(
@@ -114,11 +116,13 @@ record Leaf(String column, MappedField field, JsonNode indexed, JsonNode unindex
     }
     // A field that was dropped is marked as a malformed value is.
     boolean trustsMark = !settings.dropsFields() || field.ignoreAbove() != MappedField.NO_LIMIT;
-    JsonNode indexed = Dsl.or(within.apply(Dsl.exists(name)), trustsMark ? Dsl.ignored(name) : Dsl.NONE);
+    JsonNode indexed =
+        Dsl.or(within.apply(Dsl.exists(name)), trustsMark ? Dsl.ignored(name) : Dsl.NONE);
     return Stream.of(leaf(column, field, indexed, settings));
   }
 
-  private static Leaf leaf(String column, MappedField field, JsonNode indexed, MappingSettings settings) {
+  private static Leaf leaf(
+      String column, MappedField field, JsonNode indexed, MappingSettings settings) {
     List<JsonNode> marks = new ArrayList<>();
     String path = field.root() + ".";
     for (int dot = path.indexOf('.'); dot > 0; dot = path.indexOf('.', dot + 1)) {

@@ -1,6 +1,5 @@
 package io.flatql.es.schema;
 
-import io.flatql.es.mapping.MappingSettings.LateField;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -8,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.flatql.es.mapping.ConcreteIndex;
 import io.flatql.es.mapping.IndexMapping;
 import io.flatql.es.mapping.MappingSettings;
+import io.flatql.es.mapping.MappingSettings.LateField;
 import io.flatql.es.pushdown.Dsl;
 import java.util.HashMap;
 import java.util.List;
@@ -21,8 +21,10 @@ class LateValueSearchTest {
   @Test
   void aFieldWithTooManyOlderDocumentsIsTakenToBeLateAndTheOthersAreStillCleared() {
     ObjectNode mappings = Dsl.object();
-    Stream.of("common", "recent", "absent").forEach(name -> mappings.withObject("/properties/" + name).put("type", "long"));
-    IndexMapping mapping = IndexMapping.parse(mappings, MappingSettings.of(Map.of()), new HashMap<>());
+    Stream.of("common", "recent", "absent")
+        .forEach(name -> mappings.withObject("/properties/" + name).put("type", "long"));
+    IndexMapping mapping =
+        IndexMapping.parse(mappings, MappingSettings.of(Map.of()), new HashMap<>());
     ConcreteIndex index = ConcreteIndex.of("i", Map.of("index.max_result_window", "3"), mapping);
     List<Leaf> leaves =
         mapping.listed().values().stream()

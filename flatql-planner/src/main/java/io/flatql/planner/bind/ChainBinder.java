@@ -2,6 +2,7 @@ package io.flatql.planner.bind;
 
 import io.flatql.planner.catalog.SourcePredicate;
 import io.flatql.planner.collect.Items;
+import io.flatql.planner.error.QueryException;
 import io.flatql.planner.error.Span;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.SortKey;
@@ -10,6 +11,7 @@ import io.flatql.planner.plan.Limit;
 import io.flatql.planner.plan.PlanNode;
 import io.flatql.planner.plan.Project;
 import io.flatql.planner.plan.Sort;
+import io.flatql.planner.syntax.Arguments;
 import io.flatql.planner.syntax.Chain;
 import io.flatql.planner.syntax.GroupBy;
 import io.flatql.planner.syntax.OrderItem;
@@ -17,8 +19,10 @@ import io.flatql.planner.syntax.QueryBody;
 import io.flatql.planner.syntax.SelectItem;
 import io.flatql.planner.syntax.SqlExpression;
 import io.flatql.planner.syntax.SqlQuery;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,7 +37,7 @@ record ChainBinder(Environment environment, @Nullable String label) {
   static OrderedQuery bind(Chain chain, Environment environment) {
     ChainBinder binder = new ChainBinder(environment, null);
     Stage last = binder.stage(chain);
-    OrderedQuery all = binder.select(Chain.Select.over(chain), last);
+    OrderedQuery all = binder.select(Chain.Select.over(chain), null, last);
     List<String> names = Objects.requireNonNullElse(last.names(), all.rows().names());
     return new OrderedQuery(
         new BoundQuery(all.rows().relation(), names), last.isSorted() ? List.of() : all.order());
@@ -69,7 +73,7 @@ record ChainBinder(Environment environment, @Nullable String label) {
       Scope scope = Scope.of(FromTable.of(as.alias(), input.scope()));
       return new Stage(input.plan(), scope, input.order(), input.isSorted(), input.names());
     } else if (step instanceof Chain.Where where) {
-      return where(where, stage(where.input()));
+      return where(where);
     } else if (step instanceof Chain.Search search) {
       return search(search.query(), stage(search.input()));
     } else if (step instanceof Chain.OrderBy orderBy) {
@@ -77,7 +81,7 @@ record ChainBinder(Environment environment, @Nullable String label) {
     } else if (step instanceof Chain.Limit limit) {
       return limit(limit, stage(limit.input()));
     } else if (step instanceof Chain.Select select) {
-      return select(withInnerItems(select));
+      return select(withInnerItems(select), null);
     }
     return new ChainJoins((Chain.Join) step, environment).bind();
   }
@@ -104,7 +108,40 @@ record ChainBinder(Environment environment, @Nullable String label) {
     return new Stage(rows.plan(), scope, query.order(), false, rows.names());
   }
 
-  private Stage where(Chain.Where where, Stage input) {
+  /** A condition is on the rows' columns if it can be, and otherwise the HAVING of their groups. */
+  private Stage where(Chain.Where where) {
+    Stage input = stage(where.input());
+    try {
+      return filter(where, input);
+    } catch (QueryException notOnColumns) {
+      return having(where).orElseThrow(() -> notOnColumns);
+    }
+  }
+
+  /** The whole run of conditions after a grouping, if they can share one set of parameters. */
+  private Optional<Stage> having(Chain.Where last) {
+    List<Chain.Where> run = new ArrayList<>();
+    Chain step = last;
+    while (step instanceof Chain.Where where) {
+      run.add(where);
+      step = where.input();
+    }
+    List<Arguments> given =
+        run.stream()
+            .map(Chain.Where::arguments)
+            .filter(any -> !any.equals(Arguments.NONE))
+            .toList();
+    if (!(step instanceof Chain.Select select) || select.groupBy().isEmpty() || given.size() > 1) {
+      return Optional.empty();
+    }
+    SqlExpression all = new SqlExpression.And(Items.map(run, Chain.Where::condition), Span.NONE);
+    return Optional.of(
+        environment.using(
+            given.isEmpty() ? Arguments.NONE : given.get(0),
+            inner -> new ChainBinder(inner, label).select(withInnerItems(select), all)));
+  }
+
+  private Stage filter(Chain.Where where, Stage input) {
     return environment.using(
         where.arguments(),
         inner -> {
@@ -175,10 +212,11 @@ record ChainBinder(Environment environment, @Nullable String label) {
         : select;
   }
 
-  private Stage select(Chain.Select select) {
+  private Stage select(Chain.Select select, @Nullable SqlExpression having) {
     Stage input = stage(select.input());
     List<String> aliases = input.scope().aliases();
-    Stage rows = offer(select(select, input), aliases.size() == 1 ? aliases.get(0) : NO_ALIAS);
+    Stage rows =
+        offer(select(select, having, input), aliases.size() == 1 ? aliases.get(0) : NO_ALIAS);
     boolean keepsPlaces =
         select.orderBy().isEmpty()
             && rows.plan() instanceof Project project
@@ -186,7 +224,7 @@ record ChainBinder(Environment environment, @Nullable String label) {
     return input.isSorted() && keepsPlaces ? rows.sorted() : rows;
   }
 
-  private OrderedQuery select(Chain.Select select, Stage input) {
+  private OrderedQuery select(Chain.Select select, @Nullable SqlExpression having, Stage input) {
     List<SqlExpression> keys = select.groupBy();
     List<SqlExpression> implied = keys.isEmpty() ? List.of(SqlExpression.Star.of(Span.NONE)) : keys;
     QueryBody.Select block =
@@ -199,7 +237,7 @@ record ChainBinder(Environment environment, @Nullable String label) {
             null,
             null,
             keys.isEmpty() ? null : new GroupBy.Sets(List.of(keys)),
-            null,
+            having,
             List.of(),
             null,
             Span.NONE);

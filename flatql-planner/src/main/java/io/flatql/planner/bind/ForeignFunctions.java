@@ -57,6 +57,21 @@ final class ForeignFunctions {
     refuse("UNNEST", "arrayjoin", "explode");
     refuse("list(x)", "grouparray", "collect_list");
     refuse("any_value(x)", "any");
+    refuse(
+        "(SELECT sum(x) FROM UNNEST(list) t(x)), or another aggregate",
+        "list_sum",
+        "list_avg",
+        "list_min",
+        "list_max",
+        "list_aggregate",
+        "list_aggr",
+        "list_unique",
+        "arraysum");
+    refuse("UNNEST(list) WITH ORDINALITY", "generate_subscripts");
+    refuse("printf", "format");
+    refuse("md5", "hash");
+    refuse("TRY_CAST", "try");
+    refuse("sql(..) with GROUP BY ROLLUP or CUBE", "rollup", "cube");
     refuse("quantile_cont(x, 0.95)", "percentile", "approx_percentile", "approx_quantile");
     refuse("count(*) FILTER (WHERE condition) OVER (ORDER BY ...)", "conditional_true_event");
     refuse(

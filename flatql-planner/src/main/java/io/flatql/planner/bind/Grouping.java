@@ -21,6 +21,9 @@ import java.util.Set;
 
 /** The keys, grouping sets and aggregates of one SELECT. */
 final class Grouping {
+  private static final Set<String> BY_ARRIVAL =
+      Set.of("first", "last", "any_value", "list", "string_agg", "mode");
+
   private final Lineage.Passage passage;
   private final Map<Expr, Symbol> keys = new LinkedHashMap<>();
 
@@ -109,6 +112,12 @@ final class Grouping {
 
   boolean isNeeded() {
     return !sets.isEmpty() || !aggregates.isEmpty();
+  }
+
+  /** Whether the result of some aggregate depends on the order in which the rows come. */
+  boolean followsInputOrder() {
+    return aggregates.keySet().stream()
+        .anyMatch(call -> call.order().isEmpty() && BY_ARRIVAL.contains(call.name()));
   }
 
   void plan(Pipeline pipeline) {

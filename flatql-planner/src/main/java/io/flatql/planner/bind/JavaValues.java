@@ -124,8 +124,12 @@ public final class JavaValues {
   }
 
   private static Literal timestamp(Instant instant, SqlType inMicros) {
-    SqlType type =
-        instant.truncatedTo(ChronoUnit.MICROS).equals(instant) ? inMicros : ScalarType.TIMESTAMP_NS;
+    // Outside the years that have nanoseconds, as at the end of 9999, no value can lie in the gap.
+    boolean hasNanos =
+        !instant.truncatedTo(ChronoUnit.MICROS).equals(instant)
+            && Math.abs(instant.getEpochSecond())
+                < Long.MAX_VALUE / EpochUnits.perSecond(ScalarType.TIMESTAMP_NS);
+    SqlType type = hasNanos ? ScalarType.TIMESTAMP_NS : inMicros;
     return new Literal(EpochUnits.toInstant(EpochUnits.fromInstant(instant, type), type), type);
   }
 

@@ -10,6 +10,7 @@ import io.flatql.planner.plan.Aggregate;
 import io.flatql.planner.plan.Filter;
 import io.flatql.planner.plan.Limit;
 import io.flatql.planner.plan.Project;
+import io.flatql.planner.plan.Sort;
 import io.flatql.planner.plan.Values;
 import io.flatql.planner.syntax.GroupBy;
 import io.flatql.planner.syntax.OrderItem;
@@ -55,7 +56,10 @@ final class SelectBinder {
     return bind(orderBy, List.of());
   }
 
-  /** Unless the rows are grouped, the order that the input is to have breaks the ties. */
+  /**
+   * The order that the input is to have is seen by aggregates and windows that have none of their
+   * own. Unless the rows are grouped, it also breaks the ties.
+   */
   OrderedQuery bind(List<OrderItem> orderBy, List<SortKey> inputOrder) {
     select.windows().forEach(block.windows::declare);
     select.items().forEach(item -> block.selectList.add(item, block));
@@ -77,16 +81,19 @@ final class SelectBinder {
 
     boolean isGrouped = block.grouping.isNeeded() || select.having() != null;
     if (isGrouped) {
+      if (!inputOrder.isEmpty() && block.grouping.followsInputOrder()) {
+        pipeline.add(input -> new Sort(input, inputOrder));
+      }
       block.grouping.plan(pipeline);
       pipeline.filter(having);
     }
     if (select.qualify() != null && block.windows.uses() == 0) {
       throw Faults.invalid("QUALIFY needs a window function", select.qualify().span());
     }
-    block.windows.plan(pipeline);
+    List<SortKey> inherited = isGrouped ? List.of() : inputOrder;
+    block.windows.plan(pipeline, inherited);
     pipeline.filter(qualify);
     block.unnests.plan(pipeline);
-    List<SortKey> inherited = isGrouped ? List.of() : inputOrder;
     inherited.forEach(key -> positionOf(key.expr()));
     List<Symbol> outputs = project(isGrouped || (select.distinct() && distinctOn.isEmpty()));
     List<Symbol> columns = List.copyOf(outputs.subList(0, block.selectList.size()));

@@ -67,7 +67,9 @@ final class StarExpander {
               column.name(), SelectList.Naming.COLUMN, place -> read(shown(column), place)));
     }
     for (SqlExpression.Name name : star.exclude()) {
-      matching(name.parts(), columns).forEach(items::remove);
+      List<Column> leaves = leaves(columns, Spelling.dotted(name.parts()));
+      boolean isObject = !leaves.isEmpty() && block.scope.find(name.parts()).isEmpty();
+      (isObject ? leaves : matching(name.parts(), columns)).forEach(items::remove);
     }
     for (SqlExpression.Replacement replacement : star.replace()) {
       SelectList.Item item =

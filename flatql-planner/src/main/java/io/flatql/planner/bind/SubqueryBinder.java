@@ -15,13 +15,16 @@ import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.Aggregate;
 import io.flatql.planner.plan.PlanNode;
 import io.flatql.planner.plan.Shared;
+import io.flatql.planner.syntax.QueryBody;
 import io.flatql.planner.syntax.SqlExpression;
 import io.flatql.planner.syntax.SqlQuery;
+import io.flatql.planner.type.ListType;
 import io.flatql.planner.type.ScalarType;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** Binds a subquery in an expression to the results of joins with it. */
@@ -71,9 +74,32 @@ final class SubqueryBinder {
     Comparison.Operator written = Comparisons.operator(test.operator());
     Comparison.Operator operator = test.all() ? written.negated() : written;
     Expr operand = binding.limits.repeated(place.bind(test.operand()));
-    BoundQuery rows = place.bindSubquery(test.query());
-    Expr any = any(operator, operand, rows);
+    Expr any =
+        Optional.of(test.query())
+            .filter(query -> operator == Comparison.Operator.EQUAL)
+            .flatMap(query -> inColumn(operand, query))
+            .orElseGet(() -> any(operator, operand, place.bindSubquery(test.query())));
     return test.all() ? new Not(any) : any;
+  }
+
+  /** {@code x = ANY(column)} needs no subquery, and can then key a join or reach the source. */
+  private Optional<Expr> inColumn(Expr operand, SqlQuery query) {
+    if (!(query.body() instanceof QueryBody.Select select
+        && !select.items().isEmpty()
+        && select.items().get(0).expression() instanceof SqlExpression.Call call
+        && call.name().equals("unnest")
+        && call.arguments().size() == 1
+        && call.arguments().get(0) instanceof SqlExpression.Name column
+        && query.equals(SqlQuery.selecting(call, null, select.span()))
+        && operand.type() != ScalarType.NULL
+        && !(operand.type() instanceof ListType))) {
+      return Optional.empty();
+    }
+    Expr list = Lists.toUnnest(place.bind(column), binding);
+    // A NULL list has no elements, so none is equal.
+    return list.type() instanceof ListType
+        ? Optional.of(Exprs.and(new Not(new IsNull(list)), comparisons.equal(operand, list)))
+        : Optional.empty();
   }
 
   private Expr any(Comparison.Operator operator, Expr operand, BoundQuery rows) {

@@ -4,6 +4,7 @@ import io.flatql.planner.coercion.Coercions;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
+import io.flatql.planner.expression.Call;
 import io.flatql.planner.expression.Cast;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Literal;
@@ -27,6 +28,7 @@ final class Types {
   private static final int MOST_FLOAT_BITS = 24;
   private static final Pattern ENDS_IN_ZONE =
       Pattern.compile(":\\d\\d(\\.\\d*)?\\s*([+-]\\d|[A-Za-z])");
+  private static final List<String> JSON = List.of("JSON", "JSONB");
   private static final Map<String, SqlType> BY_NAME = new LinkedHashMap<>();
 
   static {
@@ -42,6 +44,7 @@ final class Types {
     declare(ScalarType.DOUBLE, "DOUBLE", "FLOAT8", "DOUBLE PRECISION");
     declare(ScalarType.VARCHAR, "VARCHAR", "TEXT", "STRING", "CHAR", "BPCHAR", "NVARCHAR");
     declare(ScalarType.VARCHAR, "CHARACTER", "CHARACTER VARYING", "CHAR VARYING", "KEYWORD");
+    declare(ScalarType.VARCHAR, JSON.toArray(String[]::new));
     declare(ScalarType.DATE, "DATE");
     declare(ScalarType.WALL_CLOCK, "TIMESTAMP", "DATETIME", "TIMESTAMP_US");
     declare(ScalarType.WALL_CLOCK, "TIMESTAMP WITHOUT TIME ZONE", "TIMESTAMP_NTZ");
@@ -54,8 +57,19 @@ final class Types {
 
   static Expr cast(Expr operand, TypeName name, boolean lenient) {
     SqlType type = resolve(name);
-    if (type == ScalarType.WALL_CLOCK && isInstant(operand)) {
+    if (type == ScalarType.WALL_CLOCK && namesZone(operand)) {
       type = ScalarType.TIMESTAMP;
+    }
+    // A JSON string is converted without its quotes, and a JSON null is NULL.
+    if (type != ScalarType.VARCHAR
+        && operand instanceof Call json
+        && json.name().equals("json_extract")) {
+      return cast(new Call("json_extract_string", json.arguments(), json.type()), name, lenient);
+    }
+    if (name instanceof TypeName.Simple simple
+        && JSON.contains(simple.name())
+        && operand.type() != ScalarType.VARCHAR) {
+      throw Faults.unsupported("A cast of " + operand.type() + " to JSON", name.span());
     }
     // A bare string takes the type of whatever it meets; one cast to VARCHAR no longer does.
     return type == ScalarType.VARCHAR && operand instanceof Literal && operand.type() == type
@@ -81,11 +95,10 @@ final class Types {
     return Coercions.explicitCast(value, ScalarType.BOOLEAN, false);
   }
 
-  private static boolean isInstant(Expr operand) {
-    if (operand instanceof Literal literal && literal.value() instanceof String text) {
-      return ENDS_IN_ZONE.matcher(text).find();
-    }
-    return operand.type().isTimestamp() && operand.type() != ScalarType.WALL_CLOCK;
+  private static boolean namesZone(Expr operand) {
+    return operand instanceof Literal literal
+        && literal.value() instanceof String text
+        && ENDS_IN_ZONE.matcher(text).find();
   }
 
   private static SqlType resolve(TypeName name) {

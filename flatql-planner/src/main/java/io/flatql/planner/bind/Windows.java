@@ -10,6 +10,7 @@ import io.flatql.planner.expression.SortKey;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.expression.WindowCall;
 import io.flatql.planner.plan.PlanNode;
+import io.flatql.planner.plan.Sort;
 import io.flatql.planner.plan.Window;
 import io.flatql.planner.syntax.Identifier;
 import io.flatql.planner.syntax.QueryBody;
@@ -83,13 +84,16 @@ final class Windows {
     return uses;
   }
 
-  void plan(Pipeline pipeline) {
+  void plan(Pipeline pipeline, List<SortKey> inputOrder) {
     calls.forEach(
         (arrangement, functions) -> {
           List<Expr> partition = Items.map(arrangement.partition(), pipeline::ready);
           List<SortKey> order = Items.map(arrangement.order(), key -> key.map(pipeline::ready));
           Map<Symbol, WindowCall> ready = new LinkedHashMap<>();
           functions.forEach((call, symbol) -> ready.put(symbol, call.map(pipeline::ready)));
+          if (order.isEmpty() && !inputOrder.isEmpty()) {
+            pipeline.add(input -> new Sort(input, inputOrder));
+          }
           pipeline.add(input -> new Window(input, partition, order, ready));
         });
   }

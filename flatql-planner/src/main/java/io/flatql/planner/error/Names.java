@@ -10,6 +10,10 @@ import java.util.stream.IntStream;
 /** Finds the names that a user may have meant. */
 public final class Names {
   private static final int MOST_SUGGESTIONS = 3;
+
+  /** Among more names than this, the closest of the unlike ones is no help. */
+  private static final int FEW_NAMES = 30;
+
   private static final int LONGEST_COMPARED = 256;
 
   private Names() {}
@@ -18,13 +22,23 @@ public final class Names {
   public static List<String> nearest(String name, Collection<String> known) {
     record Candidate(String name, int distance) {}
     int[] wanted = letters(name);
+    int farthest = Math.max(1, wanted.length * 2 / 5);
     return known.stream()
         .distinct()
         .map(candidate -> new Candidate(candidate, distance(wanted, letters(candidate))))
+        .filter(
+            candidate ->
+                known.size() <= FEW_NAMES
+                    || candidate.distance() <= farthest
+                    || holds(candidate.name(), name))
         .sorted(Comparator.comparingInt(Candidate::distance).thenComparing(Candidate::name))
         .limit(MOST_SUGGESTIONS)
         .map(Candidate::name)
         .toList();
+  }
+
+  private static boolean holds(String known, String part) {
+    return known.toLowerCase(Locale.ROOT).contains(part.toLowerCase(Locale.ROOT));
   }
 
   /** A name that lacks only its beginning, as Berlin does of Europe/Berlin, is one slip away. */

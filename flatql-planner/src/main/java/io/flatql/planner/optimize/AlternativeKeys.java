@@ -21,6 +21,7 @@ import java.util.Optional;
  *
  * <pre>
  * l.k = r.a OR l.k = r.b   becomes   l.k = any element of [r.a, r.b]
+ * list_contains(r.a, l.k)  becomes   l.k = any element of r.a
  * l.j = r.a OR l.k = r.b   stays: no one value is looked up
  * </pre>
  */
@@ -44,6 +45,13 @@ final class AlternativeKeys {
 
   private static Optional<Expr> asListKey(
       Expr term, List<Symbol> valueSide, List<Symbol> listSide) {
+    if (term instanceof Call call && call.name().equals("list_contains")) {
+      Expr list = call.arguments().get(0);
+      Expr value = call.arguments().get(1);
+      return Exprs.readsOnly(list, listSide) && Exprs.readsOnly(value, valueSide)
+          ? Optional.of(anyEqual(list, value))
+          : Optional.empty();
+    }
     List<Expr> alternatives = alternatives(term);
     List<Comparison> equalities =
         alternatives.stream()
@@ -55,11 +63,16 @@ final class AlternativeKeys {
       return Optional.empty();
     }
     Expr value = equalities.get(0).left();
-    Symbol element = new Symbol("element", value.type());
+
     Expr list =
         new Call(
             "list_value", Items.map(equalities, Comparison::right), new ListType(value.type()));
-    return Optional.of(new AnyElement(list, element, Comparison.equal(element, value)));
+    return Optional.of(anyEqual(list, value));
+  }
+
+  private static Expr anyEqual(Expr list, Expr value) {
+    Symbol element = new Symbol("element", value.type());
+    return new AnyElement(list, element, Comparison.equal(element, value));
   }
 
   private static List<Expr> alternatives(Expr term) {

@@ -82,7 +82,7 @@ final class DomainPushdown {
     } else if (plan instanceof Aggregate aggregate) {
       return aggregate(aggregate);
     } else if (plan instanceof Limit limit) {
-      return limit(limit);
+      return NearestRow.of(limit, domain).orElseGet(() -> limit(limit));
     } else if (plan instanceof Join join) {
       return join(join);
     } else if (plan instanceof AsofJoin join) {

@@ -1,8 +1,6 @@
 package io.flatql.planner.parser;
 
 import io.flatql.planner.error.Span;
-import io.flatql.planner.syntax.QueryBody;
-import io.flatql.planner.syntax.SelectItem;
 import io.flatql.planner.syntax.SqlExpression;
 import io.flatql.planner.syntax.SqlExpression.Call;
 import io.flatql.planner.syntax.SqlExpression.ComparisonOperator;
@@ -16,9 +14,7 @@ import io.flatql.planner.syntax.SqlExpression.Row;
 import io.flatql.planner.syntax.SqlExpression.StringLiteral;
 import io.flatql.planner.syntax.SqlExpression.Subquery;
 import io.flatql.planner.syntax.SqlQuery;
-import io.flatql.planner.syntax.SqlTable;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** The forms that take either a list or a subquery: {@code IN}, {@code ANY} and {@code ALL}. */
 final class ListSubqueries {
@@ -58,7 +54,7 @@ final class ListSubqueries {
       return all ? new Not(in, span) : in;
     }
     SqlExpression elements = Call.of("unnest", List.of(source), source.span());
-    return new Quantified(operator, all, operand, select(elements, null, span), span);
+    return new Quantified(operator, all, operand, SqlQuery.selecting(elements, null, span), span);
   }
 
   private static List<SqlExpression> knownValues(SqlExpression source) {
@@ -74,12 +70,5 @@ final class ListSubqueries {
 
   private static boolean isParameter(SqlExpression expression) {
     return expression instanceof PositionalParameter || expression instanceof NamedParameter;
-  }
-
-  static SqlQuery select(SqlExpression item, @Nullable SqlTable from, Span span) {
-    List<SelectItem> items = List.of(new SelectItem(item, null));
-    return SqlQuery.of(
-        new QueryBody.Select(
-            false, List.of(), items, from, null, null, null, List.of(), null, span));
   }
 }

@@ -7,6 +7,7 @@ import io.flatql.planner.syntax.QueryBody.NamedWindow;
 import io.flatql.planner.syntax.QueryBody.SetOperator;
 import io.flatql.planner.syntax.SqlExpression;
 import io.flatql.planner.syntax.SqlExpression.Star;
+import io.flatql.planner.syntax.SqlQuery;
 import io.flatql.planner.syntax.SqlTable;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -96,7 +97,7 @@ final class QueryTokens {
     } else if (cursor.take("TABLE")) {
       Identifier name = FromTokens.tableName(cursor);
       SqlTable table = new SqlTable.Named(name, name.span());
-      return ListSubqueries.select(Star.of(first.span()), table, cursor.since(first));
+      return SqlQuery.selecting(Star.of(first.span()), table, cursor.since(first));
     }
     SqlStatements.refuseUnlessQuery(cursor);
     throw cursor.expected("SELECT");

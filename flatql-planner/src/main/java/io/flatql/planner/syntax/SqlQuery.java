@@ -46,4 +46,12 @@ public record SqlQuery(
       columns = List.copyOf(columns);
     }
   }
+
+  /** A query of one item and no clause but FROM. */
+  public static SqlQuery selecting(SqlExpression item, @Nullable SqlTable from, Span span) {
+    List<SelectItem> items = List.of(new SelectItem(item, null));
+    return of(
+        new QueryBody.Select(
+            false, List.of(), items, from, null, null, null, List.of(), null, span));
+  }
 }

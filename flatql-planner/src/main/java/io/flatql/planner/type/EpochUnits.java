@@ -25,13 +25,21 @@ public final class EpochUnits {
 
   /** The instant in the type's units, rounded down. */
   public static long fromInstant(Instant instant, SqlType type) {
-    long perSecond = perSecond(type);
     try {
-      return Math.addExact(
-          Math.multiplyExact(instant.getEpochSecond(), perSecond),
-          instant.getNano() / (NANOS_PER_SECOND / perSecond));
+      return fromInstantExact(instant, type);
     } catch (ArithmeticException e) {
       throw new QueryException(ErrorCode.OVERFLOW, instant + " is out of range for " + type, e);
     }
+  }
+
+  /** The same, but throws {@link ArithmeticException} if the type does not hold it. */
+  public static long fromInstantExact(Instant instant, SqlType type) {
+    long perSecond = perSecond(type);
+    long fraction = instant.getNano() / (NANOS_PER_SECOND / perSecond);
+    // The earliest instants are in range, though their whole seconds alone are not.
+    int carry = instant.getEpochSecond() < 0 ? 1 : 0;
+    return Math.addExact(
+        Math.multiplyExact(instant.getEpochSecond() + carry, perSecond),
+        fraction - carry * perSecond);
   }
 }
