@@ -107,8 +107,12 @@ class RelationTest {
   @Test
   void aConditionAfterAGroupingCanUseItsAggregatesAndKeys() {
     Relation staff = employees.groupBy("company").select("count(*) AS staff");
-    assertThat(lines(staff.where("sum(age) > ?", 45).where("company <> 'US'").where("staff > 0")))
+    assertThat(lines(staff.where("sum(age) > ? AND company <> 'US'", 45).where("staff > 0")))
         .containsExactly("2");
+    assertThat(
+            lines(
+                employees.groupBy("company").select("sum(count(*)) OVER ()").where("count(*) > 1")))
+        .containsExactly("4");
     failure(FlatQLException.Code.UNKNOWN_COLUMN, () -> staff.where("sum(wage) > 1").fetch());
   }
 
@@ -117,6 +121,9 @@ class RelationTest {
     Relation oldestFirst = employees.orderBy("age DESC");
     assertThat(lines(oldestFirst.select("list(age)", "first(name)")))
         .containsExactly("[60, 50, 40, 30]-John");
+    assertThat(
+            lines(oldestFirst.select("list((SELECT max(rank) FROM offices WHERE id = company))")))
+        .containsExactly("[1, null, 2, 1]");
     assertThat(lines(oldestFirst.groupBy("company").select("last(name)").where("company = 'UK'")))
         .containsExactly("Lucy");
     assertThat(

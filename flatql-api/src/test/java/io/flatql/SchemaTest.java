@@ -111,6 +111,7 @@ class SchemaTest {
           logsdb; "format": "yyyy-MM-dd HH:mm:ss||epoch_millis"; 1700000000123
           standard; "format": "EEE MMM dd HH:mm:ss zzz yyyy"; Thu Jul 02 03:04:05 IST 2020
           standard; "format": "d MMM yyyy", "locale": "de"; 2 Okt 2020
+          standard; "format": "strict_date_optional_time"; 2020-01-02T03:04:05UTC+0100
           """)
   void aDateIsTheSameWhateverIsReadBesideIt(String mode, String format, String value) {
     CLUSTER.createIndex(
@@ -129,7 +130,8 @@ class SchemaTest {
     create(name + "-1", "\"at\": {\"type\": \"date\"}", 0);
     create(name + "-2", "\"at\": {\"type\": \"date_nanos\"}", 0);
     CLUSTER.load(name + "-1", "{\"at\": \"2026-01-01\"}");
-    CLUSTER.load(name + "-2", "{\"at\": \"2026-01-02\"}");
+    CLUSTER.load(name + "-2", "{\"at\": \"2262-04-11T23:47:16.854775807Z\"}");
+    assertThat(column("FROM \"" + name + "-2\"")).containsExactly("2262-04-11T23:47:16.854775807Z");
     String sql = "FROM \"" + name + "-*\" WHERE \"at\" BETWEEN '0001-01-01' AND ?";
     assertThat(flatql.query(sql, LocalDate.of(9999, 12, 31).atTime(LocalTime.MAX)).rows())
         .hasSize(2);

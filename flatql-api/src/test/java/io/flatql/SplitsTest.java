@@ -97,6 +97,32 @@ class SplitsTest {
   }
 
   @Test
+  void aPartLeavesTheScoreAsItIs() {
+    Relation found =
+        flatql.sql("SELECT id, _score FROM visitors WHERE match(name, 'v9 v900 v2900')");
+    try (Splits splits = found.splits(SplitBy.parts(3))) {
+      assertThat(splits.list()).hasSizeGreaterThan(1);
+      assertThat(rowsOf(splits)).isEqualTo(Answers.of(found.fetch(), false));
+    }
+  }
+
+  /** Shards answer in any order, and the settled choice is the least row. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT any_value(id) AS id FROM \"visits_*\" GROUP BY visitor",
+        "SELECT id FROM \"visits_*\" QUALIFY row_number() OVER (PARTITION BY visitor) = 1"
+      })
+  void everySplitPicksTheSameOfTiedRows(String picks) {
+    String sql = "SELECT v.id FROM \"visits_*\" v JOIN (%s) picked ON picked.id = v.id";
+    Relation least = flatql.sql("SELECT min(id) AS id FROM \"visits_*\" GROUP BY visitor");
+    try (Splits splits =
+        flatql.sql(sql.formatted(picks)).splits(SplitBy.interval("v.at", "1 day"))) {
+      assertThat(rowsOf(splits)).isEqualTo(Answers.of(least.fetch(), false));
+    }
+  }
+
+  @Test
   void partsAreEvenAmongTheRowsThatMatch() {
     Relation rows = flatql.sql("SELECT id FROM \"visits_*\" WHERE id BETWEEN 200 AND 399");
     try (Splits splits = rows.splits(SplitBy.parts(5))) {

@@ -45,7 +45,8 @@ final class Arrangement {
       order[i] = "flatql_folder_key_" + i;
       selected.add(keys.get(i).expression() + " AS " + order[i]);
     }
-    return new Arrangement(rows.select(selected.toArray(String[]::new)).orderBy(order), keys);
+    return new Arrangement(
+        rows.as("exported").select(selected.toArray(String[]::new)).orderBy(order), keys);
   }
 
   RowStream stream() {
@@ -104,7 +105,13 @@ final class Arrangement {
 
   private <T> List<T> stored(List<T> streamed, Function<T, String> name) {
     return streamed.subList(0, streamed.size() - keys.size()).stream()
-        .filter(column -> keys.stream().noneMatch(key -> key.name().equals(name.apply(column))))
+        .filter(
+            column ->
+                keys.stream()
+                    .noneMatch(
+                        key ->
+                            key.name().equals(name.apply(column))
+                                && HiveLayout.isPlainKey(key.name())))
         .toList();
   }
 

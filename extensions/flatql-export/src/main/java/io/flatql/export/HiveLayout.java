@@ -26,13 +26,21 @@ final class HiveLayout {
 
   /** One level of folders. Whatever the key and value hold, it is a single, visible name. */
   static String folderName(String key, @Nullable String value) {
-    // Readers skip names that start with these.
-    boolean hidden = key.startsWith("_") || key.startsWith(".");
     if (value == null) {
-      return escape(key, hidden) + "=" + NULL_VALUE;
+      return escapeKey(key) + "=" + NULL_VALUE;
     }
     boolean looksNull = value.equals(NULL_VALUE) || value.equalsIgnoreCase("null");
-    return escape(key, hidden) + "=" + escape(value, looksNull);
+    return escapeKey(key) + "=" + escape(value, looksNull);
+  }
+
+  /** Whether every reader gets this name from the folders: DuckDB does not decode keys. */
+  static boolean isPlainKey(String key) {
+    return escapeKey(key).equals(key);
+  }
+
+  /** Readers skip names that start with an underscore or a dot. */
+  private static String escapeKey(String key) {
+    return escape(key, key.startsWith("_") || key.startsWith("."));
   }
 
   /** Whether an export gives files or folders such a name. */

@@ -38,6 +38,9 @@ final class ParquetBatchWriter implements BatchWriter {
   private final Records records;
   private final ParquetWriter<Records> writer;
 
+  /** After a write that failed, the file gets no footer. */
+  private boolean isWhole = true;
+
   ParquetBatchWriter(Path file, Schema schema, ParquetDialect dialect) throws IOException {
     this.file = file;
     records = new Records(new ParquetSchema(dialect).of(schema), dialect);
@@ -57,15 +60,19 @@ final class ParquetBatchWriter implements BatchWriter {
   @Override
   public void write(List<FieldVector> columns, int from, int to) throws IOException {
     records.moveTo(columns, from);
+    isWhole = false;
     for (int row = from; row < to; row++) {
       writer.write(records);
     }
+    isWhole = true;
   }
 
   @Override
   public void close() throws IOException {
     writer.close();
-    ParquetFooter.correct(file);
+    if (isWhole) {
+      ParquetFooter.correct(file);
+    }
   }
 
   /** Is its own record: each write takes the next row of the batch, so no row is an object. */

@@ -109,6 +109,10 @@ public final class PendingOutput implements Closeable {
     if (!Files.isDirectory(target)) {
       throw new FileSystemException(target.toString(), null, "exists and is not a folder");
     }
+    if (overwrite && Journal.isIn(target)) {
+      // This fails while another run holds it, which would go on writing into the new folder.
+      Journal.open(target).close();
+    }
     try (Stream<Path> contents = Files.walk(target.toRealPath()).skip(1)) {
       Optional<Path> kept = contents.filter(path -> !overwrite || !HiveLayout.owns(path)).findAny();
       if (kept.isPresent() && overwrite) {

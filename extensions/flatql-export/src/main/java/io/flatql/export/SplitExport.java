@@ -10,6 +10,7 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -89,6 +90,7 @@ public final class SplitExport {
 
   private void begin(Path folder, List<Partitioning> nesting) throws IOException {
     try (PendingOutput output = PendingOutput.folder(folder, overwrite)) {
+      Optional<Splits> abandoned = unfinishedIn(folder);
       Splits splits = rows.splits(by);
       try {
         var unused = Arrangement.of(splits.relation(splits.list().get(0)), nesting);
@@ -98,6 +100,19 @@ public final class SplitExport {
         splits.close();
         throw failure;
       }
+      abandoned.ifPresent(Splits::close);
+    }
+  }
+
+  /** The splits of an earlier run of this export. Those of another are left to expire. */
+  private Optional<Splits> unfinishedIn(Path folder) throws IOException {
+    if (!Journal.isIn(folder)) {
+      return Optional.empty();
+    }
+    try (Journal journal = Journal.open(folder)) {
+      return Optional.of(rows.resumeSplits(by, journal.splits()));
+    } catch (FlatQLException another) {
+      return Optional.empty();
     }
   }
 

@@ -127,10 +127,28 @@ class SplitExportTest {
       assertThatThrownBy(() -> same.toFolder(folder, byColumn("kind")))
           .isInstanceOf(FileSystemException.class)
           .hasMessageContaining("still runs");
+      assertThatThrownBy(() -> Export.of(rows).overwrite(true).toFolder(folder))
+          .hasMessageContaining("still runs");
     }
     expire(DAILY);
     Export.of(rows).overwrite(true).inSplits(SplitBy.parts(2)).toFolder(folder);
     assertIds(ORIGINAL);
+  }
+
+  @Test
+  void startingAfreshClosesTheSnapshotOfTheInterruptedRun() throws Exception {
+    interrupt(DAILY);
+    Export.of(rows).overwrite(true).inSplits(DAILY).toFolder(folder);
+    assertIds(ORIGINAL);
+  }
+
+  @Test
+  void groupsCanBePartitionedByANameThatNeedsEncoding() throws Exception {
+    Relation groups = rows.select("kind AS \"the kind\"", "count(*) AS n").groupBy("kind");
+    Export.of(groups).toFolder(folder, byColumn("the kind"));
+    DuckDb.assertSame(
+        "SELECT \"the kind\", n FROM '" + folder + "/**/*.parquet'",
+        "SELECT 'k' || range AS \"the kind\", 20::BIGINT AS n FROM range(2)");
   }
 
   /** Starts the export, and cancels it once some of its splits are written. */

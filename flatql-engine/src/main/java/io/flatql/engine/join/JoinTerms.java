@@ -56,7 +56,9 @@ record JoinTerms(
     return new JoinTerms(split.keys(), listKey, ranges, residual);
   }
 
-  /** {@code x < end OR end IS NULL} implies {@code x <= coalesce(end, the greatest value)}. */
+  /**
+   * {@code x < end OR end IS NULL} implies {@code coalesce(x, least) <= coalesce(end, greatest)}.
+   */
   private static Expr closed(Expr term) {
     if (!(term instanceof Or or) || or.terms().size() != 2) {
       return term;
@@ -66,23 +68,26 @@ record JoinTerms(
           && or.terms().get(1 - i) instanceof Comparison test) {
         Comparison turned = isOrCasts(test.left(), open.operand()) ? test.flipped() : test;
         Inequality inequality = Inequality.of(turned.operator()).orElse(null);
-        SqlType type = turned.right().type();
+
         if (inequality != null
             && isOrCasts(turned.right(), open.operand())
-            && LongVector.holds(type)) {
-          LongRange range = LongRange.of(type);
-          long[] extreme = {inequality.isGreater() ? range.least() : range.greatest()};
-          Literal end = new Literal(new LongVector(type, 1, extreme, null).get(0), type);
+            && LongVector.holds(turned.right().type())) {
+          boolean isGreater = inequality.isGreater();
           return new Comparison(
-              inequality.isGreater()
-                  ? Comparison.Operator.GREATER_OR_EQUAL
-                  : Comparison.Operator.LESS_OR_EQUAL,
-              turned.left(),
-              new Coalesce(List.of(turned.right(), end)));
+              isGreater ? Comparison.Operator.GREATER_OR_EQUAL : Comparison.Operator.LESS_OR_EQUAL,
+              orExtreme(turned.left(), isGreater),
+              orExtreme(turned.right(), !isGreater));
         }
       }
     }
     return term;
+  }
+
+  private static Expr orExtreme(Expr value, boolean greatest) {
+    SqlType type = value.type();
+    long[] extreme = {greatest ? LongRange.of(type).greatest() : LongRange.of(type).least()};
+    return new Coalesce(
+        List.of(value, new Literal(new LongVector(type, 1, extreme, null).get(0), type)));
   }
 
   private static boolean isOrCasts(Expr expr, Expr value) {

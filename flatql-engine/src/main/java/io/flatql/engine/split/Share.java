@@ -74,7 +74,8 @@ public sealed interface Share extends Serializable {
         query
             .relation()
             .withPlan(
-                Ties.settle(ScanColumn.of(scan, column).keep(query.relation().plan(), condition))),
+                ScanColumn.of(scan, column)
+                    .keep(new Ties(scan).settle(query.relation().plan()), condition)),
         query.names());
   }
 }

@@ -1,20 +1,35 @@
 package io.flatql.engine.split;
 
 import io.flatql.planner.collect.Items;
+import io.flatql.planner.expression.AggregateCall;
 import io.flatql.planner.expression.SortKey;
+import io.flatql.planner.plan.Aggregate;
+import io.flatql.planner.plan.AsofJoin;
 import io.flatql.planner.plan.Filter;
 import io.flatql.planner.plan.Limit;
 import io.flatql.planner.plan.PlanNode;
 import io.flatql.planner.plan.Plans;
 import io.flatql.planner.plan.Project;
+import io.flatql.planner.plan.Relation;
+import io.flatql.planner.plan.Scan;
+import io.flatql.planner.plan.Shared;
 import io.flatql.planner.plan.Sort;
+import io.flatql.planner.plan.Window;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 
 /**
- * Makes every split keep the same rows under a LIMIT. Each split computes the uncut tables for
- * itself, and among rows that tie would keep those that happened to arrive first.
+ * Makes every split choose alike among rows that tie. Each split computes the uncut tables for
+ * itself, and would otherwise keep, number or pick the rows that happened to arrive first.
  */
 final class Ties {
-  private Ties() {}
+  private final Scan cut;
+  private final Map<Shared.Definition, Shared.Definition> definitions = new HashMap<>();
+
+  Ties(Scan cut) {
+    this.cut = cut;
+  }
 
   /** Whether each LIMIT that chooses rows has a sort that {@link #settle} reaches. */
   static boolean canBeSettled(PlanNode plan) {
@@ -24,20 +39,47 @@ final class Ties {
         == Plans.findEverywhere(plan, Limit.class).stream().filter(Ties::chooses).count();
   }
 
-  /** The plan with every sort continued over all of its columns. */
-  static PlanNode settle(PlanNode plan) {
-    PlanNode settled = plan.mapChildren(Ties::settle);
+  /** The plan with an order over all columns wherever the order of uncut rows can matter. */
+  PlanNode settle(PlanNode plan) {
+    if (plan instanceof Shared shared) {
+      return new Shared(settle(shared.definition()), shared.outputs());
+    }
+    PlanNode settled = plan.mapChildren(this::settle);
     if (settled instanceof Sort sort) {
-      return new Sort(
-          sort.input(),
-          Items.concat(
-              sort.order(),
-              sort.outputs().stream()
-                  .filter(column -> !Items.map(sort.order(), SortKey::expr).contains(column))
-                  .map(SortKey::ascending)
-                  .toList()));
+      return sortedByAll(sort.input(), sort.order());
+    }
+    return followsRowOrder(settled) && !Plans.contains(settled, cut::equals)
+        ? settled.mapChildren(
+            input -> sortedByAll(input, input instanceof Sort sort ? sort.order() : List.of()))
+        : settled;
+  }
+
+  private Shared.Definition settle(Shared.Definition original) {
+    Shared.Definition settled = definitions.get(original);
+    if (settled == null) {
+      Relation rows = original.relation();
+      settled = new Shared.Definition(original.name(), rows.withPlan(settle(rows.plan())));
+      definitions.put(original, settled);
     }
     return settled;
+  }
+
+  private static boolean followsRowOrder(PlanNode node) {
+    return node instanceof AsofJoin
+        || (node instanceof Window window && !window.onlyIdentifiesRows())
+        || (node instanceof Aggregate aggregate
+            && aggregate.calls().values().stream().anyMatch(AggregateCall::followsRowOrder));
+  }
+
+  private static PlanNode sortedByAll(PlanNode input, List<SortKey> first) {
+    List<SortKey> order =
+        Items.concat(
+            first,
+            input.outputs().stream()
+                .filter(column -> !Items.map(first, SortKey::expr).contains(column))
+                .map(SortKey::ascending)
+                .toList());
+    return order.isEmpty() ? input : new Sort(input, order);
   }
 
   private static boolean chooses(Limit limit) {

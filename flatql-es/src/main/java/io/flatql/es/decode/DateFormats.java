@@ -145,7 +145,12 @@ final class DateFormats {
   private static Instant resolve(TemporalAccessor parsed, WeekFields weeks) {
     LocalDate date = parsed.query(TemporalQueries.localDate());
     LocalTime time = parsed.query(TemporalQueries.localTime());
-    ZoneId zone = parsed.query(TemporalQueries.zone());
+    // UTC+0100 is parsed as a zone and an offset.
+    ZoneId zone =
+        parsed.query(
+            parsed.isSupported(ChronoField.OFFSET_SECONDS)
+                ? ZoneOffset::from
+                : TemporalQueries.zone());
     return (date == null ? partialDate(parsed, weeks) : date)
         .atTime(time == null ? LocalTime.MIDNIGHT : time)
         .atZone(zone == null ? ZoneOffset.UTC : zone)

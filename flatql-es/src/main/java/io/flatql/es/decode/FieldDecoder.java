@@ -60,10 +60,15 @@ abstract class FieldDecoder {
       while (parser.nextToken() != JsonToken.END_ARRAY) {
         read(parser);
       }
-    } else if (token != JsonToken.VALUE_NULL) {
+    } else if (token == JsonToken.VALUE_NULL) {
+      readNull();
+    } else {
       readElement(parser);
     }
   }
+
+  /** A null is no value. */
+  void readNull() {}
 
   /** Reads the array in which a hit's {@code fields} hold the values. */
   void readFetched(JsonParser parser) throws IOException {

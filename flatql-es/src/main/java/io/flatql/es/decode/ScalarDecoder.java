@@ -3,6 +3,7 @@ package io.flatql.es.decode;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import io.flatql.engine.cast.Casts;
+import io.flatql.engine.vector.LongVector;
 import io.flatql.engine.vector.Vector;
 import io.flatql.engine.vector.VectorBuilder;
 import io.flatql.es.mapping.FieldType;
@@ -48,6 +49,14 @@ final class ScalarDecoder extends FieldDecoder {
       throw target.faults().malformed(field, JsonText.of(parser));
     }
     parser.skipChildren();
+  }
+
+  /** Elasticsearch prints the latest instant that a doc value can hold as null. */
+  @Override
+  void readNull() {
+    if (target.spelling() == Spelling.INDEXED && field.type() == FieldType.DATE_NANOS) {
+      ((LongVector.Builder) values).append(Long.MAX_VALUE);
+    }
   }
 
   @Override

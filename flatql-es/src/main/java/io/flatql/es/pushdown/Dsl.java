@@ -123,6 +123,11 @@ public final class Dsl {
     return object("constant_score", object("filter", query).put("_name", name).put("boost", 0));
   }
 
+  /** Matches what the query does, and adds nothing to a score. */
+  public static JsonNode unscored(JsonNode query) {
+    return object("bool", object("filter", array(List.of(query))));
+  }
+
   /** Matches the documents of the concrete indices. */
   public static JsonNode inIndices(List<String> names, int maxTerms) {
     return terms("_index", names.stream().<JsonNode>map(TextNode::valueOf).toList(), maxTerms);

@@ -173,9 +173,10 @@ public final class IndexSession implements SourceSession {
     }
     if (predicate instanceof SourcePredicate.Positions positions) {
       // The first part also has any document without a sequence number.
-      return positions.start() == 0
-          ? Dsl.not(Dsl.sequenceNumbers(positions.end(), Long.MAX_VALUE))
-          : Dsl.sequenceNumbers(positions.start(), positions.end());
+      return Dsl.unscored(
+          positions.start() == 0
+              ? Dsl.not(Dsl.sequenceNumbers(positions.end(), Long.MAX_VALUE))
+              : Dsl.sequenceNumbers(positions.start(), positions.end()));
     }
     return predicate instanceof SourcePredicate.QueryString search
         ? Dsl.queryString(search.query())

@@ -6,12 +6,16 @@ import io.flatql.planner.catalog.Table;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.syntax.Identifier;
 import io.flatql.planner.syntax.SqlExpression;
+import io.flatql.planner.type.ListType;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What all the clauses of one statement share while it is bound. */
@@ -24,6 +28,7 @@ final class Binding {
 
   private final Parameters parameters;
   private final List<CommonTable> commonTables = new ArrayList<>();
+  private final Map<Expr, Symbol> elements = new HashMap<>();
   private int positionsRead;
 
   Binding(Catalog catalog, Functions functions, Parameters parameters, Instant now, Limits limits) {
@@ -56,6 +61,12 @@ final class Binding {
 
   Expr call(String function, Expr... arguments) {
     return functions.scalar(function, List.of(arguments));
+  }
+
+  /** One symbol for the elements of a list, so that a test of them equals its repetition. */
+  Symbol elementOf(Expr list) {
+    return elements.computeIfAbsent(
+        list, same -> new Symbol("element", ((ListType) list.type()).element()));
   }
 
   static boolean isParameter(SqlExpression expression) {

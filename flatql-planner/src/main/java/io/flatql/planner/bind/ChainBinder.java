@@ -11,7 +11,6 @@ import io.flatql.planner.plan.Limit;
 import io.flatql.planner.plan.PlanNode;
 import io.flatql.planner.plan.Project;
 import io.flatql.planner.plan.Sort;
-import io.flatql.planner.syntax.Arguments;
 import io.flatql.planner.syntax.Chain;
 import io.flatql.planner.syntax.GroupBy;
 import io.flatql.planner.syntax.OrderItem;
@@ -19,10 +18,8 @@ import io.flatql.planner.syntax.QueryBody;
 import io.flatql.planner.syntax.SelectItem;
 import io.flatql.planner.syntax.SqlExpression;
 import io.flatql.planner.syntax.SqlQuery;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -81,7 +78,8 @@ record ChainBinder(Environment environment, @Nullable String label) {
     } else if (step instanceof Chain.Limit limit) {
       return limit(limit, stage(limit.input()));
     } else if (step instanceof Chain.Select select) {
-      return select(withInnerItems(select), null);
+      Chain.Select whole = withInnerItems(select);
+      return offerSelected(whole, null, stage(whole.input()));
     }
     return new ChainJoins((Chain.Join) step, environment).bind();
   }
@@ -108,37 +106,22 @@ record ChainBinder(Environment environment, @Nullable String label) {
     return new Stage(rows.plan(), scope, query.order(), false, rows.names());
   }
 
-  /** A condition is on the rows' columns if it can be, and otherwise the HAVING of their groups. */
+  /** A condition is on the rows' columns if it can be, and otherwise on the groups just made. */
   private Stage where(Chain.Where where) {
-    Stage input = stage(where.input());
+    if (!(where.input() instanceof Chain.Select written) || written.groupBy().isEmpty()) {
+      return filter(where, stage(where.input()));
+    }
+    Chain.Select select = withInnerItems(written);
+    Stage ungrouped = stage(select.input());
+    Stage groups = offerSelected(select, null, ungrouped);
     try {
-      return filter(where, input);
+      return filter(where, groups);
     } catch (QueryException notOnColumns) {
-      return having(where).orElseThrow(() -> notOnColumns);
+      return environment.using(
+          where.arguments(),
+          inner ->
+              new ChainBinder(inner, label).offerSelected(select, where.condition(), ungrouped));
     }
-  }
-
-  /** The whole run of conditions after a grouping, if they can share one set of parameters. */
-  private Optional<Stage> having(Chain.Where last) {
-    List<Chain.Where> run = new ArrayList<>();
-    Chain step = last;
-    while (step instanceof Chain.Where where) {
-      run.add(where);
-      step = where.input();
-    }
-    List<Arguments> given =
-        run.stream()
-            .map(Chain.Where::arguments)
-            .filter(any -> !any.equals(Arguments.NONE))
-            .toList();
-    if (!(step instanceof Chain.Select select) || select.groupBy().isEmpty() || given.size() > 1) {
-      return Optional.empty();
-    }
-    SqlExpression all = new SqlExpression.And(Items.map(run, Chain.Where::condition), Span.NONE);
-    return Optional.of(
-        environment.using(
-            given.isEmpty() ? Arguments.NONE : given.get(0),
-            inner -> new ChainBinder(inner, label).select(withInnerItems(select), all)));
   }
 
   private Stage filter(Chain.Where where, Stage input) {
@@ -212,8 +195,7 @@ record ChainBinder(Environment environment, @Nullable String label) {
         : select;
   }
 
-  private Stage select(Chain.Select select, @Nullable SqlExpression having) {
-    Stage input = stage(select.input());
+  private Stage offerSelected(Chain.Select select, @Nullable SqlExpression having, Stage input) {
     List<String> aliases = input.scope().aliases();
     Stage rows =
         offer(select(select, having, input), aliases.size() == 1 ? aliases.get(0) : NO_ALIAS);
@@ -237,10 +219,11 @@ record ChainBinder(Environment environment, @Nullable String label) {
             null,
             null,
             keys.isEmpty() ? null : new GroupBy.Sets(List.of(keys)),
-            having,
+            null,
             List.of(),
             null,
             Span.NONE);
-    return new SelectBinder(block, environment, input.rows()).bind(select.orderBy(), input.order());
+    return new SelectBinder(block, environment, input.rows())
+        .bind(select.orderBy(), input.order(), having);
   }
 }

@@ -164,8 +164,8 @@ final class Comparisons {
     return !spellsList;
   }
 
-  private static Expr anyElement(Expr list, UnaryOperator<Expr> test) {
-    Symbol element = new Symbol("element", ((ListType) list.type()).element());
+  private Expr anyElement(Expr list, UnaryOperator<Expr> test) {
+    Symbol element = binding.elementOf(list);
     return new AnyElement(list, element, test.apply(element));
   }
 }

@@ -6,8 +6,10 @@ import io.flatql.planner.expression.AggregateCall;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Literal;
+import io.flatql.planner.expression.SortKey;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.Aggregate;
+import io.flatql.planner.plan.Sort;
 import io.flatql.planner.type.ScalarType;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -21,9 +23,6 @@ import java.util.Set;
 
 /** The keys, grouping sets and aggregates of one SELECT. */
 final class Grouping {
-  private static final Set<String> BY_ARRIVAL =
-      Set.of("first", "last", "any_value", "list", "string_agg", "mode");
-
   private final Lineage.Passage passage;
   private final Map<Expr, Symbol> keys = new LinkedHashMap<>();
 
@@ -114,17 +113,14 @@ final class Grouping {
     return !sets.isEmpty() || !aggregates.isEmpty();
   }
 
-  /** Whether the result of some aggregate depends on the order in which the rows come. */
-  boolean followsInputOrder() {
-    return aggregates.keySet().stream()
-        .anyMatch(call -> call.order().isEmpty() && BY_ARRIVAL.contains(call.name()));
-  }
-
-  void plan(Pipeline pipeline) {
+  void plan(Pipeline pipeline, List<SortKey> inputOrder) {
     Map<Symbol, Expr> keyValues = new LinkedHashMap<>();
     keys.forEach((value, key) -> keyValues.put(key, pipeline.ready(value)));
     Map<Symbol, AggregateCall> calls = new LinkedHashMap<>();
     aggregates.forEach((call, symbol) -> calls.put(symbol, call.map(pipeline::ready)));
+    if (!inputOrder.isEmpty() && calls.values().stream().anyMatch(AggregateCall::followsRowOrder)) {
+      pipeline.add(input -> new Sort(input, inputOrder));
+    }
     Aggregate byAllKeys = new Aggregate(pipeline.plan(), keyValues, calls);
     pipeline.group(sets.size() > 1 ? GroupingSets.plan(byAllKeys, sets, masks) : byAllKeys);
   }

@@ -10,7 +10,6 @@ import io.flatql.planner.plan.Aggregate;
 import io.flatql.planner.plan.Filter;
 import io.flatql.planner.plan.Limit;
 import io.flatql.planner.plan.Project;
-import io.flatql.planner.plan.Sort;
 import io.flatql.planner.plan.Values;
 import io.flatql.planner.syntax.GroupBy;
 import io.flatql.planner.syntax.OrderItem;
@@ -53,14 +52,17 @@ final class SelectBinder {
   }
 
   OrderedQuery bind(List<OrderItem> orderBy) {
-    return bind(orderBy, List.of());
+    return bind(orderBy, List.of(), null);
   }
 
   /**
    * The order that the input is to have is seen by aggregates and windows that have none of their
    * own. Unless the rows are grouped, it also breaks the ties.
+   *
+   * @param lastCondition is like HAVING, but applies after the windows
    */
-  OrderedQuery bind(List<OrderItem> orderBy, List<SortKey> inputOrder) {
+  OrderedQuery bind(
+      List<OrderItem> orderBy, List<SortKey> inputOrder, @Nullable SqlExpression lastCondition) {
     select.windows().forEach(block.windows::declare);
     select.items().forEach(item -> block.selectList.add(item, block));
     // An index with no fields yet has no columns to give, and that is no fault of the statement.
@@ -74,6 +76,7 @@ final class SelectBinder {
       block.grouping.groupByRestOf(having, pipeline.plan().outputs());
     }
     Expr qualify = condition(select.qualify(), Clause.QUALIFY);
+    Expr last = condition(lastCondition, Clause.HAVING);
     List<OrderedQuery.Key> order =
         OrderedQuery.keys(orderBy, block.selectList.size(), this::positions);
     List<Integer> distinctOn =
@@ -81,10 +84,7 @@ final class SelectBinder {
 
     boolean isGrouped = block.grouping.isNeeded() || select.having() != null;
     if (isGrouped) {
-      if (!inputOrder.isEmpty() && block.grouping.followsInputOrder()) {
-        pipeline.add(input -> new Sort(input, inputOrder));
-      }
-      block.grouping.plan(pipeline);
+      block.grouping.plan(pipeline, inputOrder);
       pipeline.filter(having);
     }
     if (select.qualify() != null && block.windows.uses() == 0) {
@@ -93,6 +93,7 @@ final class SelectBinder {
     List<SortKey> inherited = isGrouped ? List.of() : inputOrder;
     block.windows.plan(pipeline, inherited);
     pipeline.filter(qualify);
+    pipeline.filter(last);
     block.unnests.plan(pipeline);
     inherited.forEach(key -> positionOf(key.expr()));
     List<Symbol> outputs = project(isGrouped || (select.distinct() && distinctOn.isEmpty()));

@@ -64,7 +64,8 @@ final class Types {
     if (type != ScalarType.VARCHAR
         && operand instanceof Call json
         && json.name().equals("json_extract")) {
-      return cast(new Call("json_extract_string", json.arguments(), json.type()), name, lenient);
+      List<Expr> whole = List.of(json, Literal.of("$"));
+      return cast(new Call("json_extract_string", whole, json.type()), name, lenient);
     }
     if (name instanceof TypeName.Simple simple
         && JSON.contains(simple.name())

@@ -4,6 +4,7 @@ import io.flatql.planner.collect.Items;
 import io.flatql.planner.type.SqlType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 
 /**
@@ -20,6 +21,9 @@ public record AggregateCall(
     Expr filter,
     List<SortKey> order) {
 
+  private static final Set<String> BY_ARRIVAL =
+      Set.of("first", "last", "any_value", "list", "string_agg", "mode", "arg_min", "arg_max");
+
   public AggregateCall(String name, List<Expr> arguments, SqlType type) {
     this(name, arguments, type, false, Literal.TRUE, List.of());
   }
@@ -31,6 +35,11 @@ public record AggregateCall(
   /** Whether the call has no DISTINCT, FILTER or ORDER BY. */
   public boolean isPlain() {
     return !distinct && filter.equals(Literal.TRUE) && order.isEmpty();
+  }
+
+  /** Whether the order in which the rows come, or that of their ties, can change the result. */
+  public boolean followsRowOrder() {
+    return BY_ARRIVAL.contains(name);
   }
 
   /** Every expression that the call reads. */
