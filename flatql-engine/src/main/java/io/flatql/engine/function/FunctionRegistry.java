@@ -15,6 +15,7 @@ import io.flatql.planner.expression.AggregateCall;
 import io.flatql.planner.expression.Call;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Literal;
+import io.flatql.planner.type.ScalarType;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
@@ -25,6 +26,8 @@ import java.util.TreeSet;
 
 /** Every scalar, aggregate and window function. It is immutable and thread-safe. */
 public final class FunctionRegistry implements Functions {
+  private static final Set<String> KEEP_A_TIME = Set.of("+", "-", "date_trunc");
+  private static final Literal BARE_NULL = Literal.nullOf(ScalarType.NULL);
   private static final FunctionRegistry STANDARD = new FunctionRegistry();
 
   private final Map<String, Declaration<?>> aggregates = byName(AggregateFunctions.declarations());
@@ -65,6 +68,12 @@ public final class FunctionRegistry implements Functions {
       throw unknown(name);
     }
     Declaration.Resolved<Implementation> call = declaration.resolve(arguments, this::evaluate);
+    // In ? - INTERVAL 1 DAY, a NULL may stand for a time as well as for an interval.
+    if (call.type() == ScalarType.INTERVAL
+        && KEEP_A_TIME.contains(declaration.name())
+        && arguments.contains(BARE_NULL)) {
+      return BARE_NULL;
+    }
     Call plain = new Call(declaration.name(), call.arguments(), call.type());
     return call.implementation().rewrite().apply(this, plain);
   }

@@ -23,7 +23,7 @@ import java.util.regex.Pattern;
  * @param <I> what implements an overload
  */
 public final class Declaration<I> {
-  private static final int UNLIKELY_INTERVAL = 130;
+
   private static final Pattern DATE_TEXT = Pattern.compile("\\s*\\d{4}-\\d");
 
   private final String name;
@@ -110,12 +110,7 @@ public final class Declaration<I> {
       if (types != null) {
         long cost = 0;
         for (int i = 0; i < types.size(); i++) {
-          boolean isUnlikely =
-              types.get(i) == ScalarType.INTERVAL && standsForTime(arguments.get(i), arguments);
-          cost +=
-              isUnlikely
-                  ? UNLIKELY_INTERVAL
-                  : cost(arguments.get(i), types.get(i), overload.signature().parameter(i));
+          cost += cost(arguments.get(i), types.get(i), overload.signature().parameter(i));
         }
         if (best == null || cost < best.cost()) {
           best = new Match<>(overload, types, cost);
@@ -126,21 +121,6 @@ public final class Declaration<I> {
       throw mismatch(arguments);
     }
     return best;
-  }
-
-  /**
-   * The text of a date does, and so does a NULL with no time beside it: {@code ? - INTERVAL 1 DAY}.
-   */
-  private static boolean standsForTime(Expr argument, List<Expr> all) {
-    if (!(argument instanceof Literal literal)) {
-      return false;
-    }
-    return literal.value() instanceof String text
-        ? DATE_TEXT.matcher(text).lookingAt()
-        : literal.type() == ScalarType.NULL
-            && all.stream()
-                .map(Expr::type)
-                .noneMatch(type -> type.isTimestamp() || type == ScalarType.DATE);
   }
 
   /** DuckDB's preferences among implicit casts. */
@@ -161,6 +141,13 @@ public final class Declaration<I> {
       return 160;
     }
 
+    // The text of a date stands for a time, as in '2026-10-01' - INTERVAL 1 DAY.
+    if (target == ScalarType.INTERVAL
+        && argument instanceof Literal literal
+        && literal.value() instanceof String text
+        && DATE_TEXT.matcher(text).lookingAt()) {
+      return 130;
+    }
     if (argument instanceof Literal
         && argument.type() == ScalarType.INTEGER
         && target.isInteger()) {
