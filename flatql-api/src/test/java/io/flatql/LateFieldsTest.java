@@ -7,6 +7,7 @@ import io.flatql.testkit.fault.FaultProxy;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
@@ -147,6 +148,39 @@ class LateFieldsTest {
     CLUSTER.request("PUT", "/" + name + "-wide/_block/write");
     CLUSTER.request("POST", "/" + name + "-wide/_shrink/" + name + "?wait_for_active_shards=1");
     assertThat(column("SELECT count(*) FROM %s WHERE size = 1")).containsExactly("1004");
+  }
+
+  @Test
+  void aStreamFindsLateValuesInEachBranchOfAUnion() {
+    List<String> branches = new ArrayList<>();
+    for (int day = 1; day <= 3; day++) {
+      create(name + "-" + day, "\"day\": {\"type\": \"date\"}");
+      CLUSTER.load(name + "-" + day, "{\"size\": 9, \"day\": \"2026-01-0" + day + "\"}");
+      branches.add(
+          "FROM \"%s-*\" WHERE day = '2026-01-0%d' AND (size = 9 OR %<d < 3)".formatted(name, day));
+    }
+    map(name + "-*", SIZE);
+    try (RowStream rows = flatql.stream(String.join(" UNION ALL ", branches))) {
+      assertThat(rows.rows().map(row -> row.get("size"))).containsExactly(9L, 9L, 9L);
+    }
+  }
+
+  @Test
+  void aPromotedFieldIsFoundBesideARareOneAndInLargeDocuments() {
+    String rare = "\"rare\": {\"type\": \"long\"}, \"body\": {\"type\": \"text\"}";
+    CLUSTER.createIndex(
+        name + "-1", "{\"mappings\": {\"properties\": {%s, %s}}}".formatted(rare, SIZE));
+    CLUSTER.load(name + "-1", Collections.nCopies(200, "{\"size\": 9, \"body\": \"x\"}"));
+    CLUSTER.createIndex(
+        name + "-2",
+        "{\"mappings\": {\"properties\": {%s}, \"runtime\": {%s}}}".formatted(rare, SIZE));
+    CLUSTER.load(
+        name + "-2", Collections.nCopies(9, Map.of("size", 9, "body", "x ".repeat(400_000))));
+    CLUSTER.request(
+        "PUT",
+        "/" + name + "-2/_mapping",
+        "{\"runtime\": {\"size\": null}, \"properties\": {%s}}".formatted(SIZE));
+    assertThat(column("SELECT length(body), rare FROM \"%s-*\" WHERE size = 9")).hasSize(209);
   }
 
   @Test

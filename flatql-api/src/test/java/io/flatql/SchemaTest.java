@@ -138,6 +138,13 @@ class SchemaTest {
   }
 
   @Test
+  void anEmptyPatternFindsAnEmptyText() {
+    create(name, "\"code\": {\"type\": \"keyword\"}", 0);
+    CLUSTER.load(name, "{\"code\": \"\"}", "{\"code\": \"a\"}");
+    assertThat(column("FROM " + name + " WHERE code ILIKE ''")).containsExactly("");
+  }
+
+  @Test
   void aStarCanLeaveOutAWholeObject() {
     CLUSTER.load(name, "{\"id\": 1, \"address\": {\"city\": \"Oslo\", \"zip\": 150}}");
     assertThat(flatql.query("SELECT * EXCLUDE (address) FROM " + name).columns())
@@ -165,8 +172,18 @@ class SchemaTest {
     String setting = "{\"transient\": {\"search.allow_expensive_queries\": %s}}";
     CLUSTER.request("PUT", "/_cluster/settings", setting.formatted(false));
     try {
-      assertThat(column("SELECT code FROM " + name + " WHERE code = 'a'")).containsExactly("a");
-      assertThat(column("SELECT sum(size) FROM " + name)).containsExactly("9");
+      // Each client learns of the refusal for itself.
+      assertThat(
+              FlatQL.connect(CLUSTER.newClient())
+                  .query("FROM " + name + " WHERE code = 'a'")
+                  .rows())
+          .hasSize(1);
+      assertThat(
+              FlatQL.connect(CLUSTER.newClient())
+                  .query("SELECT sum(size) FROM " + name)
+                  .one()
+                  .getInt(0))
+          .isEqualTo(9);
     } finally {
       CLUSTER.request("PUT", "/_cluster/settings", setting.formatted("null"));
     }

@@ -121,6 +121,14 @@ public final class Scans {
     return request(withWorthwhileKeys(scan), outputs);
   }
 
+  /** Shows the tables the conditions of every scan, and reads no rows. */
+  public static void announce(PlanNode plan, ExecutionContext context) {
+    Scans dryRun = new Scans(context, new StatementTrace(true, 0));
+    for (Scan scan : Plans.findEverywhere(plan, Scan.class)) {
+      dryRun.prepare(FilteredScan.in(plan, scan), Set.of());
+    }
+  }
+
   /** Starts to count the rows that a read would fetch. */
   public LongSupplier count(FilteredScan scan) {
     return countAsItIs(withWorthwhileKeys(scan));

@@ -79,7 +79,6 @@ public record IntoParts(int count) implements Division {
     if (usable.isEmpty() && !reasons.isEmpty()) {
       throw Division.refusal(reasons);
     }
-    return Items.map(
-        usable, scan -> FilteredScan.of(ScanColumn.filtered(scan, plan)).orElseThrow());
+    return Items.map(usable, scan -> FilteredScan.in(plan, scan));
   }
 }

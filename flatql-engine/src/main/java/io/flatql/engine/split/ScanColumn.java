@@ -27,21 +27,13 @@ record ScanColumn(Scan scan, TableColumn column, Symbol symbol) {
     return new ScanColumn(scan, column, symbol);
   }
 
-  /** The scan as it stands in the plan: under its conditions, if it has any. */
-  static PlanNode filtered(Scan scan, PlanNode plan) {
-    return Plans.findEverywhere(plan, Filter.class).stream()
-        .filter(filter -> filter.input() == scan)
-        .<PlanNode>map(filter -> filter)
-        .findFirst()
-        .orElse(scan);
-  }
-
   /** The plan over only those rows of the scan whose value meets a condition. */
   PlanNode keep(PlanNode plan, Function<Symbol, Expr> condition) {
     Map<Symbol, TableColumn> columns = new LinkedHashMap<>(scan.columns());
     columns.put(symbol, column);
     List<Expr> conditions = Items.concat(conditions(plan), List.of(condition.apply(symbol)));
-    return Plans.replace(plan, filtered(scan, plan), Filter.of(reading(columns), conditions));
+    return Plans.replace(
+        plan, FilteredScan.nodeIn(plan, scan), Filter.of(reading(columns), conditions));
   }
 
   /** This column alone, under those of the scan's conditions that read no other. */
@@ -57,7 +49,7 @@ record ScanColumn(Scan scan, TableColumn column, Symbol symbol) {
   }
 
   private List<Expr> conditions(PlanNode plan) {
-    return FilteredScan.of(filtered(scan, plan)).orElseThrow().conditions();
+    return FilteredScan.of(FilteredScan.nodeIn(plan, scan)).orElseThrow().conditions();
   }
 
   private Scan reading(Map<Symbol, TableColumn> columns) {

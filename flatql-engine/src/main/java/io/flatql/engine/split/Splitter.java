@@ -9,13 +9,8 @@ import io.flatql.engine.statement.RunningStatement;
 import io.flatql.engine.statement.StatementRequest;
 import io.flatql.engine.trace.StatementTrace;
 import io.flatql.planner.bind.BoundQuery;
-import io.flatql.planner.plan.FilteredScan;
-import io.flatql.planner.plan.PlanNode;
-import io.flatql.planner.plan.Plans;
-import io.flatql.planner.plan.Scan;
 import io.flatql.planner.plan.Values;
 import java.util.List;
-import java.util.Set;
 
 /** The two steps of cutting a statement: before its tables are frozen, and after. */
 public final class Splitter {
@@ -30,7 +25,9 @@ public final class Splitter {
     return request.rewrittenBy(
         query -> {
           division.check(query);
-          prepareScans(query.relation().plan(), request, cancellation);
+          try (ExecutionContext context = new ExecutionContext(request.options(), cancellation)) {
+            Scans.announce(query.relation().plan(), context);
+          }
           return new BoundQuery(
               query.relation().withPlan(Values.empty(query.relation().plan().outputs())),
               query.names());
@@ -48,16 +45,6 @@ public final class Splitter {
     try (ExecutionContext context = new ExecutionContext(request.options(), cancellation)) {
       return division.divide(
           RunningStatement.compile(request, frozen), FunctionRegistry.standard(), context, trace);
-    }
-  }
-
-  private static void prepareScans(
-      PlanNode plan, StatementRequest request, Cancellation cancellation) {
-    try (ExecutionContext context = new ExecutionContext(request.options(), cancellation)) {
-      Scans scans = new Scans(context, new StatementTrace(true, 0));
-      for (Scan scan : Plans.findEverywhere(plan, Scan.class)) {
-        scans.prepare(FilteredScan.of(ScanColumn.filtered(scan, plan)).orElseThrow(), Set.of());
-      }
     }
   }
 }

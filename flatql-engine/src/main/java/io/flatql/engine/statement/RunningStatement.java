@@ -2,6 +2,7 @@ package io.flatql.engine.statement;
 
 import io.flatql.engine.context.Cancellation;
 import io.flatql.engine.context.ExecutionContext;
+import io.flatql.engine.fetch.Scans;
 import io.flatql.engine.function.FunctionRegistry;
 import io.flatql.engine.memory.Reservation;
 import io.flatql.engine.operator.BatchesOperator;
@@ -20,7 +21,9 @@ import io.flatql.planner.error.QueryException;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.optimize.Optimizer;
 import io.flatql.planner.plan.PlanNode;
+import io.flatql.planner.plan.Plans;
 import io.flatql.planner.plan.Relation;
+import io.flatql.planner.plan.Union;
 import io.flatql.planner.type.StructType;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -166,6 +169,11 @@ public final class RunningStatement implements AutoCloseable {
     try {
       attempt = begin();
       readAhead(attempt, toTheEnd);
+      PlanNode plan = attempt.plan().plan();
+      // A later branch could otherwise find a change when rows have been handed out.
+      if (!toTheEnd && !Plans.findEverywhere(plan, Union.class).isEmpty()) {
+        Scans.announce(plan, attempt.context());
+      }
       session.confirm();
       return true;
     } catch (QueryException failure) {

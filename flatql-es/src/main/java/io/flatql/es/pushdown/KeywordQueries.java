@@ -106,7 +106,11 @@ final class KeywordQueries {
     if (pattern.isPrefix() && !test.ignoresCase()) {
       return Graded.exact(starts);
     }
-    if (isFlattened || !pattern.isSimpleEnough() || !limits.allows(Capability.EXPENSIVE_QUERIES)) {
+    // An empty wildcard finds nothing, not even an empty text.
+    if (isFlattened
+        || pattern.wildcard().isEmpty()
+        || !pattern.isSimpleEnough()
+        || !limits.allows(Capability.EXPENSIVE_QUERIES)) {
       return Graded.superset(
           prefix.isEmpty() ? Dsl.ALL : starts, "the cluster is not asked to match such a pattern");
     }

@@ -40,7 +40,8 @@ final class KeyRanges {
     this.kind =
         "ranges of "
             + Items.map(
-                keys, (Buckets.Level key) -> key.field() + " " + key.type() + " " + key.interval());
+                this.keys,
+                (Buckets.Level key) -> key.field() + " " + key.type() + " " + key.interval());
   }
 
   /** The ranges that the same scan needed a moment ago, or none. */

@@ -28,6 +28,9 @@ public final class IndexSession implements SourceSession {
   private static final Set<Capability> OF_A_MOCK =
       Set.of(Capability.FILTERS, Capability.STRING_RANGES);
 
+  private static final Set<Capability> EXPENSIVE =
+      Set.of(Capability.STRING_RANGES, Capability.EXPENSIVE_QUERIES);
+
   /**
    * The parts that a session is given.
    *
@@ -149,6 +152,9 @@ public final class IndexSession implements SourceSession {
     Set<Capability> capabilities =
         schema.isMock() ? EnumSet.copyOf(OF_A_MOCK) : EnumSet.allOf(Capability.class);
     capabilities.removeAll(refused);
+    if (cache.refusesExpensiveQueries()) {
+      capabilities.removeAll(EXPENSIVE);
+    }
     return capabilities;
   }
 
@@ -159,7 +165,8 @@ public final class IndexSession implements SourceSession {
   Set<Capability> giveUpCausesOf(ClusterException failure) {
     Set<Capability> causes = Set.of();
     if (String.valueOf(failure.getMessage()).contains("allow_expensive_queries")) {
-      causes = Set.of(Capability.STRING_RANGES, Capability.EXPENSIVE_QUERIES);
+      causes = EXPENSIVE;
+      cache.noteRefusalOfExpensiveQueries();
     } else if (failure.hasType("too_many_clauses") || failure.hasType("too_many_nested_clauses")) {
       causes = Set.of(Capability.RICH_QUERIES);
     }

@@ -57,6 +57,7 @@ final class IndexTable implements SourceTable, ResolvedTable {
   private volatile boolean isOutdated;
   private boolean listsAll;
   private boolean isScanned;
+  private boolean hasBegunToAnswer;
   private boolean isConfirmed;
   private @Nullable SchemaCheck check;
   private @Nullable TableReader reader;
@@ -150,8 +151,8 @@ final class IndexTable implements SourceTable, ResolvedTable {
       timeFilters.add(Objects.requireNonNullElse(query.timeFilter(), Dsl.ALL));
       startCheck(Items.map(request.columns().values(), TableColumn::name));
       beginInspection(query.timeFilter());
-      // A first sample is worth waiting for; a later one seldom finds more.
-      if (inspection.isFirst()) {
+      // A first sample is worth waiting for, and a stream that has begun is not confirmed again.
+      if (inspection.isFirst() || hasBegunToAnswer) {
         finishInspection();
       }
     }
@@ -244,6 +245,7 @@ final class IndexTable implements SourceTable, ResolvedTable {
       beginInspection(null);
     }
     finishInspection();
+    hasBegunToAnswer = true;
   }
 
   /** Loads and samples the table again, and says whether the statement would see it differently. */

@@ -8,6 +8,7 @@ import io.flatql.es.mapping.MappedField;
 import io.flatql.es.pushdown.Capability;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -27,6 +28,8 @@ final class Inspection {
   /** Finds the indices still to look at, by the time filter of each scan. */
   private final Map<Optional<JsonNode>, Supplier<List<ConcreteIndex>>> pending = new HashMap<>();
 
+  private final Set<Optional<JsonNode>> finished = new HashSet<>();
+
   Inspection(TableSchema schema, Requests requests, Set<Capability> capabilities) {
     this.schema = schema;
     this.sampler = new ListSampler(schema, requests);
@@ -35,7 +38,9 @@ final class Inspection {
 
   /** Starts to find the indices within the filter, unless all is known of these columns. */
   void begin(@Nullable JsonNode timeFilter, Collection<String> columns) {
-    if (!sampler.unsampled(schema.indices()).isEmpty() || lateFields.anyUnchecked(columns)) {
+    boolean isFinished = finished.contains(Optional.ofNullable(timeFilter));
+    if (!isFinished
+        && (!sampler.unsampled(schema.indices()).isEmpty() || lateFields.anyUnchecked(columns))) {
       pending.computeIfAbsent(
           Optional.ofNullable(timeFilter), filter -> sampler.indicesWithin(timeFilter));
     }
@@ -48,16 +53,17 @@ final class Inspection {
 
   /** Notes in the schema what the documents show, and says whether there was anything to ask. */
   boolean finish(Collection<String> columns) {
-    for (Supplier<List<ConcreteIndex>> withinFilter : pending.values()) {
-      List<ConcreteIndex> indices = withinFilter.get();
+    for (Map.Entry<Optional<JsonNode>, Supplier<List<ConcreteIndex>>> scan : pending.entrySet()) {
+      List<ConcreteIndex> indices = scan.getValue().get();
       sampler.sample(sampler.unsampled(indices));
       lateFields.check(indices, columns);
       if (indices.size() < schema.indices().size()) {
-        checkTimesOfAll(columns);
+        scan.getKey().ifPresent(filter -> checkTimesOfAll(columns, filter));
       }
     }
-    pending.replaceAll((filter, indices) -> List::of);
-    return !pending.isEmpty();
+    finished.addAll(pending.keySet());
+    pending.clear();
+    return !finished.isEmpty();
   }
 
   /** Samples every index, whether or not that was done before. */
@@ -66,11 +72,13 @@ final class Inspection {
   }
 
   /** A filter may have ruled an index out only because its time is itself a late field there. */
-  private void checkTimesOfAll(Collection<String> columns) {
+  private void checkTimesOfAll(Collection<String> columns, JsonNode filter) {
     for (String column : columns) {
       try {
         lateFields.check(
-            schema.indices().stream().filter(index -> mayBeLateTime(index, column)).toList(),
+            schema.indices().stream()
+                .filter(index -> mayBeLateTime(index, column, filter))
+                .toList(),
             List.of(column));
       } catch (ClusterException ignored) {
         // An index that is ruled out may not fail the statement.
@@ -78,8 +86,12 @@ final class Inspection {
     }
   }
 
-  private static boolean mayBeLateTime(ConcreteIndex index, String column) {
+  private static boolean mayBeLateTime(ConcreteIndex index, String column, JsonNode filter) {
     MappedField field = index.mapping().field(column);
-    return field != null && field.type().isDate() && index.mapping().invitesLateValues(field);
+    return field != null
+        && field.type().isDate()
+        && (filter.findValue(field.name()) != null
+            || filter.findValuesAsText("field").contains(field.name()))
+        && index.mapping().invitesLateValues(field);
   }
 }

@@ -13,7 +13,9 @@ import io.flatql.es.mapping.IndexMapping;
 import io.flatql.es.mapping.MappedField;
 import io.flatql.es.pushdown.Capability;
 import io.flatql.planner.collect.Items;
+import io.flatql.planner.error.ErrorCode;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -25,6 +27,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -36,11 +39,18 @@ import org.jspecify.annotations.Nullable;
  * decides.
  */
 final class LateFields {
-  /** For one statement, over all its shards. */
-  private static final long MOST_DOCUMENTS = 1_000_000;
 
-  private static final long FEWEST_DOCUMENTS_PER_SEARCH = 1_000;
-  private static final Pattern WHOLE_UNITS = Pattern.compile("\\d{1,6}[smh]");
+  private static final Pattern TIME = Pattern.compile("(\\d{1,6})(ms|s|m|h)");
+  private static final Map<String, ChronoUnit> UNITS =
+      Map.of(
+          "ms",
+          ChronoUnit.MILLIS,
+          "s",
+          ChronoUnit.SECONDS,
+          "m",
+          ChronoUnit.MINUTES,
+          "h",
+          ChronoUnit.HOURS);
   private static final Duration REFRESH_SLACK = Duration.ofSeconds(5);
 
   private final TableSchema schema;
@@ -115,7 +125,7 @@ final class LateFields {
                           .computeIfAbsent(index, absent -> new ArrayList<>())
                           .addAll(Leaf.of(field, mapping.settings())));
         });
-    Glance glance = new Glance(schema, requests, others);
+    Glance glance = new Glance(schema.target(), requests, others);
     suspects.keySet().removeAll(asCreated(suspects.keySet()));
     glance.suspects().forEach((index, leaves) -> suspects.merge(index, leaves, Items::concat));
     return suspects;
@@ -166,13 +176,20 @@ final class LateFields {
 
   /** Takes all the searches a step further at a time, so that their requests overlap. */
   private void run(List<LateValueSearch> searches) {
-    long share =
-        Math.max(FEWEST_DOCUMENTS_PER_SEARCH, MOST_DOCUMENTS / Math.max(1, searches.size()));
+    LateValueSearch.Allowance allowance = new LateValueSearch.Allowance();
     List<LateValueSearch> running = new ArrayList<>(searches);
     while (!running.isEmpty()) {
       Deque<CompletableFuture<Reply>> replies = new ArrayDeque<>();
-      running.forEach(search -> replies.add(requests.send(search.request(share))));
-      running.forEach(search -> search.accept(requests.await(replies.remove()).tree(), share));
+      running.forEach(search -> replies.add(requests.send(search.request())));
+      for (LateValueSearch search : running) {
+        try {
+          search.accept(requests.await(replies.remove()).tree(), allowance);
+        } catch (ClusterException failure) {
+          if (failure.code() != ErrorCode.ACCESS_DENIED || !search.goThroughTable()) {
+            throw failure;
+          }
+        }
+      }
       running.removeIf(LateValueSearch::isDone);
     }
   }
@@ -180,7 +197,9 @@ final class LateFields {
   /** Whether the index has been refreshed since the last document older than its mapping. */
   private boolean isAllVisible(ConcreteIndex index, Duration sinceMapped) {
     String interval = schema.version(index).settings().getOrDefault("index.refresh_interval", "1s");
-    return WHOLE_UNITS.matcher(interval).matches()
-        && sinceMapped.compareTo(Duration.parse("PT" + interval).plus(REFRESH_SLACK)) > 0;
+    Matcher time = TIME.matcher(interval);
+    ChronoUnit unit = time.matches() ? UNITS.get(time.group(2)) : null;
+    return unit != null
+        && sinceMapped.compareTo(REFRESH_SLACK.plus(Long.parseLong(time.group(1)), unit)) > 0;
   }
 }

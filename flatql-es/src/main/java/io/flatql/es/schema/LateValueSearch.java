@@ -27,6 +27,21 @@ final class LateValueSearch {
   private static final int PAGE = 4_096;
   private static final long NEVER = Long.MAX_VALUE;
   private static final long SLACK = 64;
+  private static final long MOST_DOCUMENTS = 1_000_000;
+
+  /** So many are read whatever the other shards have taken. */
+  private static final long FEW_DOCUMENTS = 1_000;
+
+  /** The documents that the searches of one statement may still read. */
+  static final class Allowance {
+    private long left = MOST_DOCUMENTS;
+
+    private boolean take(long documents) {
+      boolean fits = documents <= left;
+      left -= fits ? documents : 0;
+      return fits;
+    }
+  }
 
   private final String target;
   private final ConcreteIndex index;
@@ -43,12 +58,14 @@ final class LateValueSearch {
   private final Map<Leaf, Long> late = new LinkedHashMap<>();
 
   private final Set<String> neverIndexed = new HashSet<>();
+  private String searched;
   private long next;
 
   LateValueSearch(
       String target, ConcreteIndex index, int shard, List<Leaf> leaves, Lateness notes) {
     this.target = target;
     this.index = index;
+    this.searched = index.name();
     this.shard = shard;
     this.notes = notes;
     this.unplaced = new LinkedHashSet<>(leaves);
@@ -67,7 +84,14 @@ final class LateValueSearch {
     return column == null || !neverIndexed.contains(column.root());
   }
 
-  Request request(long mostDocuments) {
+  /** A role may grant an alias and not the indices behind it. Says whether this is a change. */
+  boolean goThroughTable() {
+    boolean isChange = !searched.equals(target);
+    searched = target;
+    return isChange;
+  }
+
+  Request request() {
     IndexGroup group = new IndexGroup(List.of(index));
     ObjectNode body;
     if (!unplaced.isEmpty()) {
@@ -78,7 +102,7 @@ final class LateValueSearch {
               group, doubted.keySet(), leaf -> lacking(leaf, start(leaf), end(leaf)), pageSize());
       Leaf.askForValues(doubted.keySet(), body);
       if (next == 0) {
-        body.put("track_total_hits", mostDocuments + 1);
+        body.put("track_total_hits", MOST_DOCUMENTS + 1);
       }
     } else {
       body =
@@ -91,10 +115,9 @@ final class LateValueSearch {
     }
     body.putArray("sort").add(Dsl.SEQUENCE_NUMBER);
     String hit = ",hits.hits.";
-    return Request.to(Api.SEARCH, target)
+    return Request.to(Api.SEARCH, searched)
         .withParameter("preference", "_shards:" + shard)
         .withParameter("allow_partial_search_results", false)
-        .withParameter("pre_filter_shard_size", 1)
         .withParameter(
             "filter_path",
             String.join(hit, "hits.total", "sort", "_source", "fields", "matched_queries"))
@@ -102,15 +125,15 @@ final class LateValueSearch {
   }
 
   /** Takes the reply to the last {@link #request}. */
-  void accept(JsonNode reply, long mostDocuments) {
+  void accept(JsonNode reply, Allowance allowance) {
     JsonNode hits = reply.at("/hits/hits");
     boolean isLast = hits.size() < pageSize();
     if (!unplaced.isEmpty()) {
       place(hits, isLast);
     } else if (!doubted.isEmpty()) {
-      if (reply.at("/hits/total/value").asLong() > mostDocuments) {
+      if (!allowance.take(reply.at("/hits/total/value").asLong())) {
         doubted.keySet().stream()
-            .filter(leaf -> end(leaf) - start(leaf) > mostDocuments)
+            .filter(leaf -> end(leaf) - start(leaf) > FEW_DOCUMENTS)
             .toList()
             .forEach(this::markLate);
       }

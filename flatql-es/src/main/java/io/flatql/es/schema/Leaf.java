@@ -51,7 +51,7 @@ record Leaf(String column, MappedField field, JsonNode indexed, JsonNode unindex
     ObjectNode bool = body.putObject("query").putObject("bool");
     leaves.forEach(
         leaf -> bool.withArrayProperty("should").add(Dsl.named(leaf.name(), leaf.indexed)));
-    // A role may grant an alias and not the indices behind it.
+
     JsonNode within = Dsl.inIndices(indices.names(), indices.least(ConcreteIndex::maxTermsCount));
     bool.set("filter", Dsl.and(within, Dsl.or(leaves.stream().map(wanted).toList())));
     return body;
@@ -144,7 +144,12 @@ record Leaf(String column, MappedField field, JsonNode indexed, JsonNode unindex
     boolean isWithin = path.startsWith(own);
     if (value.isValueNode()) {
       boolean isEmptyNumber = field.type().sqlType().isNumeric() && value.asText().isEmpty();
-      return isWithin && !value.isNull() && !isEmptyNumber;
+      // Without subobjects, time.max is a field beside time.
+      boolean isOwn =
+          field.type().canBeList() && field.type() != FieldType.FLATTENED_KEY
+              ? path.equals(own)
+              : isWithin;
+      return isOwn && !value.isNull() && !isEmptyNumber;
     }
     if (value.isArray()) {
       return StreamSupport.stream(value.spliterator(), false).anyMatch(item -> isAt(path, item));

@@ -65,7 +65,7 @@ final class ListSampler {
       try {
         requests.await(reply).tree().path("indices").forEach(name -> left.add(name.asText()));
       } catch (ClusterException e) {
-        return List.of();
+        return schema.indices();
       }
       return schema.indices().stream().filter(index -> left.contains(index.name())).toList();
     };

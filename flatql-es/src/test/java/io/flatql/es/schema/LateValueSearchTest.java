@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class LateValueSearchTest {
-  private static final long MOST_DOCUMENTS = 1_000;
+  private static final long MOST_DOCUMENTS = 1_000_000;
 
   @Test
   void aFieldWithTooManyOlderDocumentsIsTakenToBeLateAndTheOthersAreStillCleared() {
@@ -31,13 +31,14 @@ class LateValueSearchTest {
             .flatMap(field -> Leaf.of(field, mapping.settings()).stream())
             .toList();
     Lateness notes = new Lateness();
+    LateValueSearch.Allowance allowance = new LateValueSearch.Allowance();
     LateValueSearch search = new LateValueSearch("i", index, 0, leaves, notes);
 
-    search.accept(reply(0, hit(2, "common"), hit(5_000, "recent")), MOST_DOCUMENTS);
-    search.accept(reply(MOST_DOCUMENTS + 1, hit(0), hit(1), hit(2, "common")), MOST_DOCUMENTS);
-    assertThat(search.request(MOST_DOCUMENTS).body().path("_source")).hasToString("[\"common\"]");
-    search.accept(reply(0), MOST_DOCUMENTS);
-    search.accept(reply(0), MOST_DOCUMENTS);
+    search.accept(reply(0, hit(2, "common"), hit(5_000, "recent")), allowance);
+    search.accept(reply(MOST_DOCUMENTS + 1, hit(0), hit(1), hit(2, "common")), allowance);
+    assertThat(search.request().body().path("_source")).hasToString("[\"common\"]");
+    search.accept(reply(0), allowance);
+    search.accept(reply(0), allowance);
 
     assertThat(search.isDone()).isTrue();
     assertThat(notes.lateFields())

@@ -18,6 +18,20 @@ public record FilteredScan(Scan scan, List<Expr> conditions) {
         : Optional.empty();
   }
 
+  /** A scan of the plan, with whatever conditions stand on it. */
+  public static FilteredScan in(PlanNode plan, Scan scan) {
+    return of(nodeIn(plan, scan)).orElseThrow();
+  }
+
+  /** The filter directly above a scan of the plan, or else the scan. */
+  public static PlanNode nodeIn(PlanNode plan, Scan scan) {
+    return Plans.findEverywhere(plan, Filter.class).stream()
+        .filter(filter -> filter.input() == scan)
+        .<PlanNode>map(filter -> filter)
+        .findFirst()
+        .orElse(scan);
+  }
+
   /** The scan with just the conditions that pass the test. */
   public FilteredScan only(Predicate<Expr> test) {
     return new FilteredScan(scan, conditions.stream().filter(test).toList());
