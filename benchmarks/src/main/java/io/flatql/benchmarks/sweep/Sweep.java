@@ -35,8 +35,10 @@ public final class Sweep {
   /** The first feature that uses an operator has to wait for it to be compiled. */
   private static final Duration LARGE_WARM_UP = Duration.ofSeconds(1);
 
-  /** Code that runs once a statement takes thousands of them to be compiled. */
-  private static final Duration SMALL_WARM_UP = Duration.ofSeconds(25);
+  /** A new node and a new client take this long to compile what every statement runs. */
+  private static final Duration FIRST_WARM_UP = Duration.ofSeconds(45);
+
+  private static final int LARGE_WARMED = 3;
 
   private static final int MOST_SMALL_ROWS = 10_000;
 
@@ -86,9 +88,8 @@ public final class Sweep {
   }
 
   private void print(List<Feature> features) throws Exception {
-    if (isSmall()) {
-      Runs.of(() -> runEachOnce(features), SMALL_WARM_UP, 1);
-    }
+    List<Feature> first = isSmall() ? features : features.stream().limit(LARGE_WARMED).toList();
+    Runs.of(() -> runEachOnce(first), FIRST_WARM_UP, 1);
     List<String> names =
         List.of(site.events() + " rows", "Engine", "DuckDB", "Gap", "By hand", "Gap");
     System.out.println(
@@ -108,6 +109,9 @@ public final class Sweep {
     for (Feature feature : features) {
       byHand.fetching(feature).call();
       Interface.SQL.run(flatql, feature.on(site));
+      if (feature.isPortable()) {
+        inMemory.run(feature.summedUp());
+      }
     }
     return new Digest();
   }
