@@ -9,6 +9,7 @@ import io.flatql.testkit.TestCluster;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -16,7 +17,10 @@ import java.util.stream.Stream;
 /** Times a selective join and full reads in one Spark, through both connectors. */
 public final class SparkComparison {
   private static final int RUNS = 5;
-  private static final int WARM_UP_RUNS = 4;
+
+  /** As long for both, since a number of runs would leave the quicker one uncompiled. */
+  private static final Duration WARM_UP = Duration.ofSeconds(25);
+
   private static final String LARGEST_PAGE = "10000";
 
   /** Reads every cell, and shows whether the connectors agree. */
@@ -78,11 +82,11 @@ public final class SparkComparison {
   }
 
   private static double medianMillis(LocalSpark spark, String sql, List<String> answer) {
-    return Runs.median(
-        Stream.generate(() -> millis(spark, sql, answer))
-            .limit(WARM_UP_RUNS + RUNS)
-            .skip(WARM_UP_RUNS)
-            .toList());
+    long end = System.nanoTime() + WARM_UP.toNanos();
+    while (System.nanoTime() < end) {
+      millis(spark, sql, answer);
+    }
+    return Runs.median(Stream.generate(() -> millis(spark, sql, answer)).limit(RUNS).toList());
   }
 
   private static double millis(LocalSpark spark, String sql, List<String> answer) {
