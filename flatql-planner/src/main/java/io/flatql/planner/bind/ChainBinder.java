@@ -1,5 +1,6 @@
 package io.flatql.planner.bind;
 
+import io.flatql.planner.catalog.ReplanException;
 import io.flatql.planner.catalog.SourcePredicate;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.QueryException;
@@ -116,6 +117,8 @@ record ChainBinder(Environment environment, @Nullable String label) {
     Stage groups = offerSelected(select, null, ungrouped);
     try {
       return filter(where, groups);
+    } catch (ReplanException moved) {
+      throw moved;
     } catch (QueryException notOnColumns) {
       return environment.using(
           where.arguments(),
