@@ -71,7 +71,9 @@ class SecureClusterTest {
 
   @Test
   void aLateFieldIsFoundByAUserWhoMayNotMonitorTheCluster() {
-    cluster.createIndex("ledger_late", "{\"mappings\": {\"dynamic\": false}}");
+    // A replica that is still starting would miss the refresh.
+    cluster.createIndex(
+        "ledger_late", "{" + Ledger.settings(1, 0) + ", \"mappings\": {\"dynamic\": false}}");
     cluster.load("ledger_late", "{\"fee\": 9}");
     cluster.request(
         "PUT", "/ledger_late/_mapping", "{\"properties\": {\"fee\": {\"type\": \"long\"}}}");
