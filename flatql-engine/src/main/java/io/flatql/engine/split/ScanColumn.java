@@ -49,7 +49,7 @@ record ScanColumn(Scan scan, TableColumn column, Symbol symbol) {
   }
 
   private List<Expr> conditions(PlanNode plan) {
-    return FilteredScan.of(FilteredScan.nodeIn(plan, scan)).orElseThrow().conditions();
+    return FilteredScan.in(plan, scan).conditions();
   }
 
   private Scan reading(Map<Symbol, TableColumn> columns) {

@@ -50,7 +50,7 @@ final class Ties {
     }
     return followsRowOrder(settled) && !Plans.contains(settled, cut::equals)
         ? settled.mapChildren(
-            input -> sortedByAll(input, input instanceof Sort sort ? sort.order() : List.of()))
+            input -> input instanceof Sort ? input : sortedByAll(input, List.of()))
         : settled;
   }
 

@@ -17,7 +17,7 @@ final class SchemaCache {
 
   private volatile Instant refusalLapses = Instant.MIN;
 
-  /** Whether the cluster did so a short while ago. A stream cannot start again, as a query can. */
+  /** A refusal is remembered for a while, since a stream cannot start again as a query can. */
   boolean refusesExpensiveQueries() {
     return Instant.now().isBefore(refusalLapses);
   }
