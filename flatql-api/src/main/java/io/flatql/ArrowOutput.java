@@ -1,6 +1,6 @@
 package io.flatql;
 
-import io.flatql.engine.arrow.IpcWriter;
+import io.flatql.engine.data.arrow.IpcWriter;
 import java.io.IOException;
 import java.io.OutputStream;
 import org.apache.arrow.vector.VectorSchemaRoot;

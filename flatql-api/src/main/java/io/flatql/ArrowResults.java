@@ -1,9 +1,9 @@
 package io.flatql;
 
-import io.flatql.engine.arrow.ArrowBatches;
-import io.flatql.engine.arrow.ArrowTypes;
-import io.flatql.engine.arrow.IpcWriter;
-import io.flatql.engine.vector.Batch;
+import io.flatql.engine.data.arrow.ArrowBatches;
+import io.flatql.engine.data.arrow.ArrowTypes;
+import io.flatql.engine.data.arrow.IpcWriter;
+import io.flatql.engine.data.vector.Batch;
 import io.flatql.planner.error.QueryException;
 import java.io.IOException;
 import java.io.OutputStream;

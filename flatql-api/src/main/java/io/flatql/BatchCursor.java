@@ -1,8 +1,8 @@
 package io.flatql;
 
+import io.flatql.engine.data.vector.Batch;
+import io.flatql.engine.data.vector.Vector;
 import io.flatql.engine.statement.RunningStatement;
-import io.flatql.engine.vector.Batch;
-import io.flatql.engine.vector.Vector;
 import io.flatql.planner.type.ScalarType;
 import io.flatql.planner.type.StructType;
 import java.util.ArrayDeque;

@@ -1,6 +1,6 @@
 package io.flatql;
 
-import io.flatql.engine.context.Cancellation;
+import io.flatql.engine.data.context.Cancellation;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 

@@ -1,8 +1,8 @@
 package io.flatql;
 
 import co.elastic.clients.elasticsearch.ElasticsearchClient;
-import io.flatql.engine.context.ExecutionOptions;
-import io.flatql.engine.memory.MemoryBudget;
+import io.flatql.engine.data.context.ExecutionOptions;
+import io.flatql.engine.data.memory.MemoryBudget;
 import io.flatql.es.ElasticsearchSource;
 import io.flatql.es.schema.ColumnDeclarations;
 import java.nio.file.Path;

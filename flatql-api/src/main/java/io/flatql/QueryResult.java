@@ -1,6 +1,6 @@
 package io.flatql;
 
-import io.flatql.engine.vector.Batch;
+import io.flatql.engine.data.vector.Batch;
 import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,6 +1,6 @@
 package io.flatql;
 
-import io.flatql.engine.vector.Batch;
+import io.flatql.engine.data.vector.Batch;
 import io.flatql.internal.values.CellReader;
 import io.flatql.internal.values.CellReaders;
 import io.flatql.internal.values.RowReader;

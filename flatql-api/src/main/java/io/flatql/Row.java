@@ -1,6 +1,6 @@
 package io.flatql;
 
-import io.flatql.engine.vector.Batch;
+import io.flatql.engine.data.vector.Batch;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;

@@ -1,6 +1,6 @@
 package io.flatql;
 
-import io.flatql.engine.vector.Batch;
+import io.flatql.engine.data.vector.Batch;
 import io.flatql.planner.error.QueryException;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -1,6 +1,6 @@
 package io.flatql;
 
-import io.flatql.engine.context.Cancellation;
+import io.flatql.engine.data.context.Cancellation;
 import io.flatql.engine.trace.ScanTrace;
 import io.flatql.engine.trace.StatementTrace;
 import java.time.Duration;

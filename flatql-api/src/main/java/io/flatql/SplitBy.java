@@ -1,10 +1,10 @@
 package io.flatql;
 
+import io.flatql.engine.data.time.IntervalText;
 import io.flatql.engine.split.ByInterval;
 import io.flatql.engine.split.Division;
 import io.flatql.engine.split.IntoParts;
 import io.flatql.engine.split.TimeGrid;
-import io.flatql.engine.time.IntervalText;
 import java.time.Duration;
 
 /** How to cut a statement into {@link Splits}. It is an immutable value. */

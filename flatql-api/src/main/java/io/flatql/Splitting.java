@@ -1,6 +1,6 @@
 package io.flatql;
 
-import io.flatql.engine.context.Cancellation;
+import io.flatql.engine.data.context.Cancellation;
 import io.flatql.engine.source.SourceSession;
 import io.flatql.engine.split.Division;
 import io.flatql.engine.split.Share;

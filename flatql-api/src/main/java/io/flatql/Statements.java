@@ -1,8 +1,8 @@
 package io.flatql;
 
 import co.elastic.clients.elasticsearch.ElasticsearchClient;
-import io.flatql.engine.context.Cancellation;
-import io.flatql.engine.context.ExecutionOptions;
+import io.flatql.engine.data.context.Cancellation;
+import io.flatql.engine.data.context.ExecutionOptions;
 import io.flatql.engine.source.SourceSession;
 import io.flatql.engine.statement.RunningStatement;
 import io.flatql.engine.statement.StatementRequest;

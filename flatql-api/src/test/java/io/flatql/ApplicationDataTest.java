@@ -6,7 +6,7 @@ import static io.flatql.Offices.failure;
 import static io.flatql.Offices.lines;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.flatql.engine.arrow.IpcReader;
+import io.flatql.engine.data.arrow.IpcReader;
 import io.flatql.testkit.mock.MockElasticsearch;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;

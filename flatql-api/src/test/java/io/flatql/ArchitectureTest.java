@@ -59,9 +59,9 @@ class ArchitectureTest {
   void everyEnginePackageHasALayerAndUsesNoneAboveIt() {
     List<List<String>> layersFromTheBottom =
         List.of(
-            List.of("vector", "key", "time", "arrow", "memory", "context"),
-            List.of("expression", "scalar", "cast", "signature", "kernel", "text"),
-            List.of("operator", "join", "aggregate", "window", "sort", "spill"),
+            List.of("data"),
+            List.of("expression"),
+            List.of("operator"),
             List.of("source", "trace"),
             List.of("statement", "function", "run", "fetch", "split"));
     List<String> allowed = new ArrayList<>(List.of("io.flatql.engine"));

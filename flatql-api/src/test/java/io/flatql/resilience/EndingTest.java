@@ -13,7 +13,7 @@ import io.flatql.Canceller;
 import io.flatql.FlatQL;
 import io.flatql.Row;
 import io.flatql.RowStream;
-import io.flatql.engine.memory.MemoryBudget;
+import io.flatql.engine.data.memory.MemoryBudget;
 import io.flatql.testkit.TestCluster;
 import io.flatql.testkit.fault.FaultProxy;
 import java.nio.file.Path;

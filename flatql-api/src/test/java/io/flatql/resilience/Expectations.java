@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import io.flatql.FlatQLException;
-import io.flatql.engine.memory.MemoryBudget;
+import io.flatql.engine.data.memory.MemoryBudget;
 import io.flatql.testkit.TestElasticsearch;
 import java.time.Duration;
 import java.util.Optional;

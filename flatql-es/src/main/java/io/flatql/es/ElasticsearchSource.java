@@ -6,7 +6,7 @@ import co.elastic.clients.json.JsonpUtils;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.flatql.engine.context.Cancellation;
+import io.flatql.engine.data.context.Cancellation;
 import io.flatql.engine.source.SourceSession;
 import io.flatql.es.client.ClusterClient;
 import io.flatql.es.client.Requests;

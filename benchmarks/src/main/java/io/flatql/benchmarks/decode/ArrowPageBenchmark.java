@@ -1,7 +1,7 @@
 package io.flatql.benchmarks.decode;
 
-import io.flatql.engine.arrow.IpcWriter;
-import io.flatql.engine.vector.Batch;
+import io.flatql.engine.data.arrow.IpcWriter;
+import io.flatql.engine.data.vector.Batch;
 import io.flatql.es.client.Format;
 import io.flatql.es.client.Reply;
 import io.flatql.es.decode.ArrowPage;

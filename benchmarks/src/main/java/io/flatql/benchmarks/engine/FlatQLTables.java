@@ -1,14 +1,14 @@
 package io.flatql.benchmarks.engine;
 
 import io.flatql.benchmarks.measure.Digest;
-import io.flatql.engine.context.Cancellation;
-import io.flatql.engine.context.ExecutionOptions;
-import io.flatql.engine.memory.MemoryBudget;
+import io.flatql.engine.data.context.Cancellation;
+import io.flatql.engine.data.context.ExecutionOptions;
+import io.flatql.engine.data.memory.MemoryBudget;
+import io.flatql.engine.data.vector.Batch;
 import io.flatql.engine.source.MemorySource;
 import io.flatql.engine.source.MemoryTable;
 import io.flatql.engine.statement.RunningStatement;
 import io.flatql.engine.statement.StatementRequest;
-import io.flatql.engine.vector.Batch;
 import io.flatql.planner.bind.Parameters;
 import io.flatql.planner.parser.SqlParser;
 import io.flatql.planner.type.StructType;

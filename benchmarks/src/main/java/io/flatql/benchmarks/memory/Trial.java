@@ -2,7 +2,7 @@ package io.flatql.benchmarks.memory;
 
 import io.flatql.FlatQL;
 import io.flatql.FlatQLException;
-import io.flatql.engine.memory.MemoryBudget;
+import io.flatql.engine.data.memory.MemoryBudget;
 import io.flatql.testkit.TestCluster;
 import io.flatql.testkit.mock.MockElasticsearch;
 import java.io.IOException;

@@ -1,8 +1,8 @@
 package io.flatql.export;
 
 import io.flatql.Relation;
-import io.flatql.engine.arrow.IpcReader;
-import io.flatql.engine.vector.Batch;
+import io.flatql.engine.data.arrow.IpcReader;
+import io.flatql.engine.data.vector.Batch;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

@@ -1,6 +1,6 @@
 package io.flatql.internal.dictionary;
 
-import io.flatql.engine.context.Cancellation;
+import io.flatql.engine.data.context.Cancellation;
 import io.flatql.engine.source.SourceSession;
 import io.flatql.engine.source.SourceTable;
 import io.flatql.planner.error.ErrorCode;

@@ -1,10 +1,10 @@
 package io.flatql.internal.values;
 
-import io.flatql.engine.arrow.ArrowBatches;
-import io.flatql.engine.arrow.ArrowTypes;
+import io.flatql.engine.data.arrow.ArrowBatches;
+import io.flatql.engine.data.arrow.ArrowTypes;
+import io.flatql.engine.data.vector.Batch;
+import io.flatql.engine.data.vector.Vector;
 import io.flatql.engine.source.MemoryTable;
-import io.flatql.engine.vector.Batch;
-import io.flatql.engine.vector.Vector;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;

@@ -1,6 +1,6 @@
 package io.flatql.internal.values;
 
-import io.flatql.engine.vector.Vector;
+import io.flatql.engine.data.vector.Vector;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the cells of one SQL type as one Java type. Thread-safe. */

@@ -1,8 +1,8 @@
 package io.flatql.internal.values;
 
-import io.flatql.engine.vector.ListVector;
-import io.flatql.engine.vector.StructVector;
-import io.flatql.engine.vector.Vector;
+import io.flatql.engine.data.vector.ListVector;
+import io.flatql.engine.data.vector.StructVector;
+import io.flatql.engine.data.vector.Vector;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;

@@ -1,6 +1,6 @@
 package io.flatql.internal.values;
 
-import io.flatql.engine.cast.ValueText;
+import io.flatql.engine.expression.cast.ValueText;
 import io.flatql.planner.type.Interval;
 import io.flatql.planner.type.ScalarType;
 

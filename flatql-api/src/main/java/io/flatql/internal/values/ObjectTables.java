@@ -1,9 +1,9 @@
 package io.flatql.internal.values;
 
-import io.flatql.engine.context.ExecutionOptions;
+import io.flatql.engine.data.context.ExecutionOptions;
+import io.flatql.engine.data.vector.Batch;
+import io.flatql.engine.data.vector.StructVector;
 import io.flatql.engine.source.MemoryTable;
-import io.flatql.engine.vector.Batch;
-import io.flatql.engine.vector.StructVector;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.type.StructType;

@@ -1,12 +1,12 @@
 package io.flatql.internal.values;
 
 import io.flatql.Interval;
-import io.flatql.engine.cast.Casts;
-import io.flatql.engine.vector.ListVector;
-import io.flatql.engine.vector.StructVector;
-import io.flatql.engine.vector.Validity;
-import io.flatql.engine.vector.Vector;
-import io.flatql.engine.vector.VectorBuilder;
+import io.flatql.engine.data.vector.ListVector;
+import io.flatql.engine.data.vector.StructVector;
+import io.flatql.engine.data.vector.Validity;
+import io.flatql.engine.data.vector.Vector;
+import io.flatql.engine.data.vector.VectorBuilder;
+import io.flatql.engine.expression.cast.Casts;
 import io.flatql.planner.bind.JavaValues;
 import io.flatql.planner.coercion.Coercions;
 import io.flatql.planner.error.ErrorCode;

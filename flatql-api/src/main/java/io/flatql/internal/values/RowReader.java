@@ -1,6 +1,6 @@
 package io.flatql.internal.values;
 
-import io.flatql.engine.vector.Vector;
+import io.flatql.engine.data.vector.Vector;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,6 @@
 package io.flatql.internal.values;
 
-import io.flatql.engine.vector.Vector;
+import io.flatql.engine.data.vector.Vector;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.Names;

@@ -2,8 +2,8 @@ package io.flatql.internal.dictionary;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.flatql.engine.data.vector.Batch;
 import io.flatql.engine.expression.HashedDictionary;
-import io.flatql.engine.vector.Batch;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.expression.Dictionary;

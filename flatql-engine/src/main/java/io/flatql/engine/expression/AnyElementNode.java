@@ -1,9 +1,9 @@
 package io.flatql.engine.expression;
 
-import io.flatql.engine.vector.Batch;
-import io.flatql.engine.vector.ListVector;
-import io.flatql.engine.vector.LongVector;
-import io.flatql.engine.vector.Vector;
+import io.flatql.engine.data.vector.Batch;
+import io.flatql.engine.data.vector.ListVector;
+import io.flatql.engine.data.vector.LongVector;
+import io.flatql.engine.data.vector.Vector;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.AnyElement;
 import io.flatql.planner.expression.Exprs;

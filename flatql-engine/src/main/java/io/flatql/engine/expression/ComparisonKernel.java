@@ -1,12 +1,12 @@
 package io.flatql.engine.expression;
 
-import io.flatql.engine.kernel.Kernel;
-import io.flatql.engine.vector.Batch;
-import io.flatql.engine.vector.DoubleVector;
-import io.flatql.engine.vector.LongVector;
-import io.flatql.engine.vector.TextVector;
-import io.flatql.engine.vector.Validity;
-import io.flatql.engine.vector.Vector;
+import io.flatql.engine.data.vector.Batch;
+import io.flatql.engine.data.vector.DoubleVector;
+import io.flatql.engine.data.vector.LongVector;
+import io.flatql.engine.data.vector.TextVector;
+import io.flatql.engine.data.vector.Validity;
+import io.flatql.engine.data.vector.Vector;
+import io.flatql.engine.expression.kernel.Kernel;
 import io.flatql.planner.expression.Comparison;
 import io.flatql.planner.type.SqlType;
 

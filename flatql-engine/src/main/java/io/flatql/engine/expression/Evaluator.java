@@ -1,7 +1,7 @@
 package io.flatql.engine.expression;
 
-import io.flatql.engine.vector.Batch;
-import io.flatql.engine.vector.Vector;
+import io.flatql.engine.data.vector.Batch;
+import io.flatql.engine.data.vector.Vector;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Symbol;

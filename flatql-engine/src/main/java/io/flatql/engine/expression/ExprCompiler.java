@@ -2,11 +2,11 @@ package io.flatql.engine.expression;
 
 import static io.flatql.planner.type.ScalarType.BOOLEAN;
 
-import io.flatql.engine.cast.Casts;
-import io.flatql.engine.kernel.Kernel;
-import io.flatql.engine.scalar.ScalarFunctions;
-import io.flatql.engine.vector.LongVector;
-import io.flatql.engine.vector.Vector;
+import io.flatql.engine.data.vector.LongVector;
+import io.flatql.engine.data.vector.Vector;
+import io.flatql.engine.expression.cast.Casts;
+import io.flatql.engine.expression.kernel.Kernel;
+import io.flatql.engine.expression.scalar.ScalarFunctions;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.expression.And;

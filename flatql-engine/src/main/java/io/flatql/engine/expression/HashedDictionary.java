@@ -1,9 +1,9 @@
 package io.flatql.engine.expression;
 
-import io.flatql.engine.cast.Casts;
-import io.flatql.engine.key.GroupTable;
-import io.flatql.engine.vector.Batch;
-import io.flatql.engine.vector.Vector;
+import io.flatql.engine.data.key.GroupTable;
+import io.flatql.engine.data.vector.Batch;
+import io.flatql.engine.data.vector.Vector;
+import io.flatql.engine.expression.cast.Casts;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.expression.Dictionary;

@@ -2,11 +2,11 @@ package io.flatql.engine.expression;
 
 import static io.flatql.planner.type.ScalarType.BOOLEAN;
 
-import io.flatql.engine.key.GroupTable;
-import io.flatql.engine.vector.Batch;
-import io.flatql.engine.vector.LongVector;
-import io.flatql.engine.vector.Validity;
-import io.flatql.engine.vector.Vector;
+import io.flatql.engine.data.key.GroupTable;
+import io.flatql.engine.data.vector.Batch;
+import io.flatql.engine.data.vector.LongVector;
+import io.flatql.engine.data.vector.Validity;
+import io.flatql.engine.data.vector.Vector;
 import io.flatql.planner.expression.Comparison;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.InList;

@@ -1,7 +1,7 @@
 package io.flatql.engine.expression;
 
-import io.flatql.engine.vector.LongVector;
-import io.flatql.engine.vector.Vector;
+import io.flatql.engine.data.vector.LongVector;
+import io.flatql.engine.data.vector.Vector;
 import java.util.List;
 
 /** AND or OR. Each term is computed for the rows that the terms before it left undecided. */

@@ -1,9 +1,9 @@
 package io.flatql.engine.expression;
 
-import io.flatql.engine.kernel.Kernel;
-import io.flatql.engine.vector.Batch;
-import io.flatql.engine.vector.Vector;
-import io.flatql.engine.vector.VectorBuilder;
+import io.flatql.engine.data.vector.Batch;
+import io.flatql.engine.data.vector.Vector;
+import io.flatql.engine.data.vector.VectorBuilder;
+import io.flatql.engine.expression.kernel.Kernel;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.expression.Expr;

@@ -1,9 +1,9 @@
 package io.flatql.engine.expression;
 
-import io.flatql.engine.vector.DoubleVector;
-import io.flatql.engine.vector.LongVector;
-import io.flatql.engine.vector.TextVector;
-import io.flatql.engine.vector.Vector;
+import io.flatql.engine.data.vector.DoubleVector;
+import io.flatql.engine.data.vector.LongVector;
+import io.flatql.engine.data.vector.TextVector;
+import io.flatql.engine.data.vector.Vector;
 import io.flatql.planner.expression.Literal;
 import java.util.Collections;
 

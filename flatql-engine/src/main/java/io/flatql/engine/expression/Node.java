@@ -1,6 +1,6 @@
 package io.flatql.engine.expression;
 
-import io.flatql.engine.vector.Vector;
+import io.flatql.engine.data.vector.Vector;
 
 /** A compiled expression. */
 @FunctionalInterface

@@ -1,7 +1,7 @@
 package io.flatql.engine.expression;
 
-import io.flatql.engine.vector.Vector;
-import io.flatql.engine.vector.VectorBuilder;
+import io.flatql.engine.data.vector.Vector;
+import io.flatql.engine.data.vector.VectorBuilder;
 import io.flatql.planner.type.SqlType;
 
 /** Assembles a result from vectors that each hold the values of some of its rows. */

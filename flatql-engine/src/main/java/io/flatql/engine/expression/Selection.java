@@ -1,7 +1,7 @@
 package io.flatql.engine.expression;
 
-import io.flatql.engine.vector.Batch;
-import io.flatql.engine.vector.LongVector;
+import io.flatql.engine.data.vector.Batch;
+import io.flatql.engine.data.vector.LongVector;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.KeyFilter;

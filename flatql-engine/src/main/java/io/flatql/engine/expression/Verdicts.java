@@ -2,9 +2,9 @@ package io.flatql.engine.expression;
 
 import static io.flatql.planner.type.ScalarType.BOOLEAN;
 
-import io.flatql.engine.vector.LongVector;
-import io.flatql.engine.vector.Validity;
-import io.flatql.engine.vector.Vector;
+import io.flatql.engine.data.vector.LongVector;
+import io.flatql.engine.data.vector.Validity;
+import io.flatql.engine.data.vector.Vector;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 

@@ -1,9 +1,9 @@
 package io.flatql.engine.fetch;
 
-import io.flatql.engine.context.Cancellation;
-import io.flatql.engine.sort.RowOrder;
-import io.flatql.engine.vector.Batch;
-import io.flatql.engine.vector.Vector;
+import io.flatql.engine.data.context.Cancellation;
+import io.flatql.engine.data.vector.Batch;
+import io.flatql.engine.data.vector.Vector;
+import io.flatql.engine.operator.sort.RowOrder;
 import io.flatql.planner.expression.KeySet;
 import java.util.AbstractList;
 import java.util.ArrayList;

@@ -1,13 +1,13 @@
 package io.flatql.engine.fetch;
 
-import io.flatql.engine.context.ExecutionContext;
+import io.flatql.engine.data.context.ExecutionContext;
+import io.flatql.engine.data.key.GroupTable;
+import io.flatql.engine.data.memory.Reservation;
+import io.flatql.engine.data.vector.Batch;
+import io.flatql.engine.data.vector.Vector;
 import io.flatql.engine.expression.Projection;
-import io.flatql.engine.key.GroupTable;
-import io.flatql.engine.memory.Reservation;
 import io.flatql.engine.operator.Operator;
 import io.flatql.engine.operator.UnnestOperator;
-import io.flatql.engine.vector.Batch;
-import io.flatql.engine.vector.Vector;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.AnyElement;
 import io.flatql.planner.expression.Call;

@@ -1,6 +1,7 @@
 package io.flatql.engine.fetch;
 
-import io.flatql.engine.context.ExecutionContext;
+import io.flatql.engine.data.context.ExecutionContext;
+import io.flatql.engine.data.vector.Vector;
 import io.flatql.engine.operator.ConcatOperator;
 import io.flatql.engine.operator.FilterOperator;
 import io.flatql.engine.operator.Operator;
@@ -10,7 +11,6 @@ import io.flatql.engine.source.SourceTable;
 import io.flatql.engine.source.TableScan;
 import io.flatql.engine.trace.ScanTrace;
 import io.flatql.engine.trace.StatementTrace;
-import io.flatql.engine.vector.Vector;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;

@@ -1,6 +1,6 @@
 package io.flatql.engine.fetch;
 
-import io.flatql.engine.context.ExecutionOptions;
+import io.flatql.engine.data.context.ExecutionOptions;
 
 /**
  * The row counts at which the choice of a plan changes. They follow the batch size, so a test with

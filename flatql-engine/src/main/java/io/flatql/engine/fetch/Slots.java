@@ -1,6 +1,6 @@
 package io.flatql.engine.fetch;
 
-import io.flatql.engine.spill.BatchStore;
+import io.flatql.engine.operator.spill.BatchStore;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.Filter;
 import io.flatql.planner.plan.Limit;

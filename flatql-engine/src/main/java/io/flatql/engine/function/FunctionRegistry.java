@@ -1,12 +1,12 @@
 package io.flatql.engine.function;
 
-import io.flatql.engine.aggregate.AggregateFunctions;
 import io.flatql.engine.expression.Evaluator;
-import io.flatql.engine.scalar.FunctionGroup;
-import io.flatql.engine.scalar.Implementation;
-import io.flatql.engine.scalar.ScalarFunctions;
-import io.flatql.engine.signature.Declaration;
-import io.flatql.engine.window.WindowFunctions;
+import io.flatql.engine.expression.scalar.FunctionGroup;
+import io.flatql.engine.expression.scalar.Implementation;
+import io.flatql.engine.expression.scalar.ScalarFunctions;
+import io.flatql.engine.expression.signature.Declaration;
+import io.flatql.engine.operator.aggregate.AggregateFunctions;
+import io.flatql.engine.operator.window.WindowFunctions;
 import io.flatql.planner.catalog.Functions;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;

@@ -1,13 +1,13 @@
 package io.flatql.engine.operator;
 
+import io.flatql.engine.data.vector.Batch;
+import io.flatql.engine.data.vector.ListVector;
+import io.flatql.engine.data.vector.LongVector;
+import io.flatql.engine.data.vector.VectorBuilder;
 import io.flatql.engine.expression.Evaluator;
 import io.flatql.engine.expression.Projection;
-import io.flatql.engine.kernel.Row;
-import io.flatql.engine.scalar.Series;
-import io.flatql.engine.vector.Batch;
-import io.flatql.engine.vector.ListVector;
-import io.flatql.engine.vector.LongVector;
-import io.flatql.engine.vector.VectorBuilder;
+import io.flatql.engine.expression.kernel.Row;
+import io.flatql.engine.expression.scalar.Series;
 import io.flatql.planner.expression.Call;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Symbol;

@@ -1,7 +1,7 @@
 package io.flatql.engine.operator;
 
+import io.flatql.engine.data.vector.Batch;
 import io.flatql.engine.expression.Selection;
-import io.flatql.engine.vector.Batch;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Symbol;
 import java.util.List;

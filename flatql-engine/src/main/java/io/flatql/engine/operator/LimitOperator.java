@@ -1,6 +1,6 @@
 package io.flatql.engine.operator;
 
-import io.flatql.engine.vector.Batch;
+import io.flatql.engine.data.vector.Batch;
 import io.flatql.planner.expression.Symbol;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

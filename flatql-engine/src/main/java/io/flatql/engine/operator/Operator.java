@@ -1,6 +1,6 @@
 package io.flatql.engine.operator;
 
-import io.flatql.engine.vector.Batch;
+import io.flatql.engine.data.vector.Batch;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.type.SqlType;

@@ -1,6 +1,6 @@
 package io.flatql.engine.operator;
 
-import io.flatql.engine.context.Cancellation;
+import io.flatql.engine.data.context.Cancellation;
 
 /** Checks for cancellation each time that enough small steps of work have added up. */
 public final class Progress {

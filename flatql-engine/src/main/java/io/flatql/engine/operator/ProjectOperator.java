@@ -1,7 +1,7 @@
 package io.flatql.engine.operator;
 
+import io.flatql.engine.data.vector.Batch;
 import io.flatql.engine.expression.Projection;
-import io.flatql.engine.vector.Batch;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.type.ListType;

@@ -2,12 +2,12 @@ package io.flatql.engine.operator;
 
 import static io.flatql.planner.type.ScalarType.BIGINT;
 
-import io.flatql.engine.context.ExecutionContext;
+import io.flatql.engine.data.context.ExecutionContext;
+import io.flatql.engine.data.vector.Batch;
+import io.flatql.engine.data.vector.LongVector;
+import io.flatql.engine.data.vector.RowWidths;
+import io.flatql.engine.data.vector.VectorBuilder;
 import io.flatql.engine.expression.Projection;
-import io.flatql.engine.vector.Batch;
-import io.flatql.engine.vector.LongVector;
-import io.flatql.engine.vector.RowWidths;
-import io.flatql.engine.vector.VectorBuilder;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.Unnest;

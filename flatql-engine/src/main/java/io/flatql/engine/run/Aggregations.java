@@ -1,8 +1,8 @@
 package io.flatql.engine.run;
 
-import io.flatql.engine.aggregate.AggregateOperator;
 import io.flatql.engine.operator.Operator;
 import io.flatql.engine.operator.ProjectOperator;
+import io.flatql.engine.operator.aggregate.AggregateOperator;
 import io.flatql.engine.source.TableScan;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.AggregateCall;

@@ -3,7 +3,7 @@ package io.flatql.engine.run;
 import io.flatql.engine.fetch.Scans;
 import io.flatql.engine.operator.BatchesOperator;
 import io.flatql.engine.operator.Operator;
-import io.flatql.engine.sort.SortOperator;
+import io.flatql.engine.operator.sort.SortOperator;
 import io.flatql.engine.source.Demand;
 import io.flatql.engine.source.TableScan;
 import io.flatql.planner.collect.Items;

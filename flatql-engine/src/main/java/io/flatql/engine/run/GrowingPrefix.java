@@ -1,11 +1,11 @@
 package io.flatql.engine.run;
 
+import io.flatql.engine.data.vector.Batch;
 import io.flatql.engine.expression.Projection;
 import io.flatql.engine.operator.LimitOperator;
 import io.flatql.engine.operator.Operator;
-import io.flatql.engine.sort.RowOrder;
-import io.flatql.engine.spill.BatchStore;
-import io.flatql.engine.vector.Batch;
+import io.flatql.engine.operator.sort.RowOrder;
+import io.flatql.engine.operator.spill.BatchStore;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.SortKey;

@@ -1,11 +1,11 @@
 package io.flatql.engine.run;
 
+import io.flatql.engine.data.key.GroupTable;
+import io.flatql.engine.data.vector.Batch;
 import io.flatql.engine.expression.Projection;
 import io.flatql.engine.fetch.FetchedRows;
-import io.flatql.engine.key.GroupTable;
 import io.flatql.engine.operator.BatchesOperator;
 import io.flatql.engine.operator.Operator;
-import io.flatql.engine.vector.Batch;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;

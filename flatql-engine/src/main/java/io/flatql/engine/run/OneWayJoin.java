@@ -1,12 +1,12 @@
 package io.flatql.engine.run;
 
+import io.flatql.engine.data.vector.Batch;
 import io.flatql.engine.fetch.Scans;
-import io.flatql.engine.join.AsofJoinOperator;
-import io.flatql.engine.join.HashJoinOperator;
 import io.flatql.engine.operator.ConcatOperator;
 import io.flatql.engine.operator.Operator;
-import io.flatql.engine.spill.BatchStore;
-import io.flatql.engine.vector.Batch;
+import io.flatql.engine.operator.join.AsofJoinOperator;
+import io.flatql.engine.operator.join.HashJoinOperator;
+import io.flatql.engine.operator.spill.BatchStore;
 import io.flatql.planner.expression.AnyElement;
 import io.flatql.planner.expression.Comparison;
 import io.flatql.planner.expression.Expr;

@@ -1,8 +1,8 @@
 package io.flatql.engine.run;
 
-import io.flatql.engine.context.ExecutionContext;
+import io.flatql.engine.data.context.ExecutionContext;
+import io.flatql.engine.data.vector.Batch;
 import io.flatql.engine.operator.Operator;
-import io.flatql.engine.vector.Batch;
 import io.flatql.planner.expression.Symbol;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

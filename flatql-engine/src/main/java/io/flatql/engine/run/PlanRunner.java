@@ -1,6 +1,9 @@
 package io.flatql.engine.run;
 
-import io.flatql.engine.context.ExecutionContext;
+import io.flatql.engine.data.context.ExecutionContext;
+import io.flatql.engine.data.vector.Batch;
+import io.flatql.engine.data.vector.Vector;
+import io.flatql.engine.data.vector.VectorBuilder;
 import io.flatql.engine.fetch.KeyFlow;
 import io.flatql.engine.fetch.RowEstimates;
 import io.flatql.engine.fetch.Scans;
@@ -13,14 +16,11 @@ import io.flatql.engine.operator.LimitOperator;
 import io.flatql.engine.operator.Operator;
 import io.flatql.engine.operator.ProjectOperator;
 import io.flatql.engine.operator.UnnestOperator;
-import io.flatql.engine.sort.SortOperator;
+import io.flatql.engine.operator.sort.SortOperator;
+import io.flatql.engine.operator.spill.BatchStore;
+import io.flatql.engine.operator.window.WindowOperator;
 import io.flatql.engine.source.SourceTable;
-import io.flatql.engine.spill.BatchStore;
 import io.flatql.engine.trace.StatementTrace;
-import io.flatql.engine.vector.Batch;
-import io.flatql.engine.vector.Vector;
-import io.flatql.engine.vector.VectorBuilder;
-import io.flatql.engine.window.WindowOperator;
 import io.flatql.planner.catalog.Functions;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Expr;

@@ -1,13 +1,13 @@
 package io.flatql.engine.run;
 
-import io.flatql.engine.context.ExecutionContext;
+import io.flatql.engine.data.context.ExecutionContext;
+import io.flatql.engine.data.key.GroupTable;
+import io.flatql.engine.data.memory.Reservation;
+import io.flatql.engine.data.vector.Batch;
 import io.flatql.engine.fetch.FetchedRows;
 import io.flatql.engine.fetch.Scans;
-import io.flatql.engine.key.GroupTable;
-import io.flatql.engine.memory.Reservation;
 import io.flatql.engine.operator.Operator;
-import io.flatql.engine.spill.BatchStore;
-import io.flatql.engine.vector.Batch;
+import io.flatql.engine.operator.spill.BatchStore;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;

@@ -1,11 +1,11 @@
 package io.flatql.engine.source;
 
-import io.flatql.engine.context.ExecutionContext;
+import io.flatql.engine.data.context.ExecutionContext;
+import io.flatql.engine.data.vector.Batch;
 import io.flatql.engine.operator.BatchesOperator;
 import io.flatql.engine.operator.FilterOperator;
 import io.flatql.engine.operator.Operator;
 import io.flatql.engine.operator.ProjectOperator;
-import io.flatql.engine.vector.Batch;
 import io.flatql.planner.catalog.TableColumn;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Expr;

@@ -1,6 +1,6 @@
 package io.flatql.engine.source;
 
-import io.flatql.engine.context.ExecutionContext;
+import io.flatql.engine.data.context.ExecutionContext;
 import io.flatql.planner.catalog.Table;
 
 /** A table that the engine can read. All reads of it by one statement see the same rows. */

@@ -1,6 +1,6 @@
 package io.flatql.engine.split;
 
-import io.flatql.engine.context.ExecutionContext;
+import io.flatql.engine.data.context.ExecutionContext;
 import io.flatql.engine.operator.Operator;
 import io.flatql.engine.run.PlanRunner;
 import io.flatql.engine.trace.StatementTrace;

@@ -1,6 +1,6 @@
 package io.flatql.engine.split;
 
-import io.flatql.engine.context.ExecutionContext;
+import io.flatql.engine.data.context.ExecutionContext;
 import io.flatql.engine.fetch.Scans;
 import io.flatql.engine.trace.StatementTrace;
 import io.flatql.planner.bind.BoundQuery;

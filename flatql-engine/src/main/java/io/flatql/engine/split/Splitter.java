@@ -1,7 +1,7 @@
 package io.flatql.engine.split;
 
-import io.flatql.engine.context.Cancellation;
-import io.flatql.engine.context.ExecutionContext;
+import io.flatql.engine.data.context.Cancellation;
+import io.flatql.engine.data.context.ExecutionContext;
 import io.flatql.engine.fetch.Scans;
 import io.flatql.engine.function.FunctionRegistry;
 import io.flatql.engine.source.SourceSession;

@@ -1,8 +1,8 @@
 package io.flatql.engine.split;
 
-import io.flatql.engine.time.DatePart;
-import io.flatql.engine.time.IntervalText;
-import io.flatql.engine.time.Intervals;
+import io.flatql.engine.data.time.DatePart;
+import io.flatql.engine.data.time.IntervalText;
+import io.flatql.engine.data.time.Intervals;
 import io.flatql.planner.catalog.Functions;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;

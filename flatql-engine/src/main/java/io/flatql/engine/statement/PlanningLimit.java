@@ -1,6 +1,6 @@
 package io.flatql.engine.statement;
 
-import io.flatql.engine.context.Cancellation;
+import io.flatql.engine.data.context.Cancellation;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import java.time.Duration;

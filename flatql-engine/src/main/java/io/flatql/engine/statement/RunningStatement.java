@@ -1,16 +1,16 @@
 package io.flatql.engine.statement;
 
-import io.flatql.engine.context.Cancellation;
-import io.flatql.engine.context.ExecutionContext;
+import io.flatql.engine.data.context.Cancellation;
+import io.flatql.engine.data.context.ExecutionContext;
+import io.flatql.engine.data.memory.Reservation;
+import io.flatql.engine.data.vector.Batch;
 import io.flatql.engine.fetch.Scans;
 import io.flatql.engine.function.FunctionRegistry;
-import io.flatql.engine.memory.Reservation;
 import io.flatql.engine.operator.BatchesOperator;
 import io.flatql.engine.operator.Operator;
 import io.flatql.engine.run.PlanRunner;
 import io.flatql.engine.source.SourceSession;
 import io.flatql.engine.trace.StatementTrace;
-import io.flatql.engine.vector.Batch;
 import io.flatql.planner.bind.Binder;
 import io.flatql.planner.bind.BoundQuery;
 import io.flatql.planner.catalog.Catalog;

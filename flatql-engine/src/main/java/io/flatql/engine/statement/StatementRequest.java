@@ -1,6 +1,6 @@
 package io.flatql.engine.statement;
 
-import io.flatql.engine.context.ExecutionOptions;
+import io.flatql.engine.data.context.ExecutionOptions;
 import io.flatql.engine.trace.StatementTrace;
 import io.flatql.planner.bind.BoundQuery;
 import io.flatql.planner.bind.Parameters;

@@ -8,9 +8,9 @@ import static io.flatql.planner.type.ScalarType.VARCHAR;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.flatql.engine.data.vector.Batch;
+import io.flatql.engine.data.vector.Vector;
 import io.flatql.engine.function.FunctionRegistry;
-import io.flatql.engine.vector.Batch;
-import io.flatql.engine.vector.Vector;
 import io.flatql.planner.catalog.Functions;
 import io.flatql.planner.coercion.Coercions;
 import io.flatql.planner.expression.And;

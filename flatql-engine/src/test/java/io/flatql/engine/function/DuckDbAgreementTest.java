@@ -4,10 +4,10 @@ import static io.flatql.planner.type.ScalarType.FLOAT;
 import static io.flatql.planner.type.ScalarType.VARCHAR;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.flatql.engine.data.vector.Batch;
+import io.flatql.engine.data.vector.Vector;
 import io.flatql.engine.expression.Evaluator;
 import io.flatql.engine.function.Samples.Sample;
-import io.flatql.engine.vector.Batch;
-import io.flatql.engine.vector.Vector;
 import io.flatql.planner.catalog.Functions;
 import io.flatql.planner.coercion.Coercions;
 import io.flatql.planner.collect.Items;

@@ -2,10 +2,10 @@ package io.flatql.engine.function;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.flatql.engine.aggregate.AggregateFunctions;
-import io.flatql.engine.scalar.ScalarFunctions;
-import io.flatql.engine.signature.Declaration;
-import io.flatql.engine.window.WindowFunctions;
+import io.flatql.engine.expression.scalar.ScalarFunctions;
+import io.flatql.engine.expression.signature.Declaration;
+import io.flatql.engine.operator.aggregate.AggregateFunctions;
+import io.flatql.engine.operator.window.WindowFunctions;
 import io.flatql.planner.collect.Items;
 import java.io.IOException;
 import java.nio.file.Files;

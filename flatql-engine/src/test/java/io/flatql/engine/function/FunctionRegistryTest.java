@@ -8,8 +8,8 @@ import static io.flatql.planner.type.ScalarType.WALL_CLOCK;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.flatql.engine.scalar.FunctionGroup;
-import io.flatql.engine.scalar.ScalarFunctions;
+import io.flatql.engine.expression.scalar.FunctionGroup;
+import io.flatql.engine.expression.scalar.ScalarFunctions;
 import io.flatql.planner.catalog.Functions;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.ErrorCode;

@@ -1,9 +1,9 @@
 package io.flatql.engine.harness;
 
-import io.flatql.engine.context.Cancellation;
-import io.flatql.engine.context.ExecutionContext;
-import io.flatql.engine.context.ExecutionOptions;
-import io.flatql.engine.memory.MemoryBudget;
+import io.flatql.engine.data.context.Cancellation;
+import io.flatql.engine.data.context.ExecutionContext;
+import io.flatql.engine.data.context.ExecutionOptions;
+import io.flatql.engine.data.memory.MemoryBudget;
 import java.nio.file.Path;
 
 /** Execution contexts for tests. */

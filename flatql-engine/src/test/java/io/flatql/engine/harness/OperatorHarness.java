@@ -2,15 +2,15 @@ package io.flatql.engine.harness;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.flatql.engine.arrow.ArrowMemory;
-import io.flatql.engine.context.Cancellation;
-import io.flatql.engine.context.ExecutionContext;
-import io.flatql.engine.context.ExecutionOptions;
-import io.flatql.engine.memory.FlakyBudget;
-import io.flatql.engine.memory.MemoryBudget;
+import io.flatql.engine.data.arrow.ArrowMemory;
+import io.flatql.engine.data.context.Cancellation;
+import io.flatql.engine.data.context.ExecutionContext;
+import io.flatql.engine.data.context.ExecutionOptions;
+import io.flatql.engine.data.memory.FlakyBudget;
+import io.flatql.engine.data.memory.MemoryBudget;
+import io.flatql.engine.data.vector.Batch;
+import io.flatql.engine.data.vector.Vector;
 import io.flatql.engine.operator.Operator;
-import io.flatql.engine.vector.Batch;
-import io.flatql.engine.vector.Vector;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;

@@ -1,7 +1,7 @@
 package io.flatql.engine.harness;
 
-import io.flatql.engine.vector.Batch;
-import io.flatql.engine.vector.Vector;
+import io.flatql.engine.data.vector.Batch;
+import io.flatql.engine.data.vector.Vector;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.type.SqlType;

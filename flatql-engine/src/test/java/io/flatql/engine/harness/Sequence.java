@@ -1,9 +1,9 @@
 package io.flatql.engine.harness;
 
-import io.flatql.engine.context.ExecutionOptions;
+import io.flatql.engine.data.context.ExecutionOptions;
+import io.flatql.engine.data.vector.Batch;
+import io.flatql.engine.data.vector.LongVector;
 import io.flatql.engine.operator.Operator;
-import io.flatql.engine.vector.Batch;
-import io.flatql.engine.vector.LongVector;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.type.ScalarType;
 import java.util.Arrays;

@@ -1,15 +1,15 @@
 package io.flatql.engine.statement;
 
-import io.flatql.engine.cast.Casts;
-import io.flatql.engine.context.Cancellation;
-import io.flatql.engine.context.ExecutionOptions;
-import io.flatql.engine.memory.MemoryBudget;
+import io.flatql.engine.data.context.Cancellation;
+import io.flatql.engine.data.context.ExecutionOptions;
+import io.flatql.engine.data.memory.MemoryBudget;
+import io.flatql.engine.data.vector.Batch;
+import io.flatql.engine.data.vector.Vector;
+import io.flatql.engine.expression.cast.Casts;
 import io.flatql.engine.source.MemorySource;
 import io.flatql.engine.source.MemoryTable;
 import io.flatql.engine.split.Division;
 import io.flatql.engine.split.Splitter;
-import io.flatql.engine.vector.Batch;
-import io.flatql.engine.vector.Vector;
 import io.flatql.planner.bind.Parameters;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.parser.SqlParser;

@@ -1,6 +1,7 @@
 package io.flatql.engine.statement;
 
-import io.flatql.engine.context.ExecutionContext;
+import io.flatql.engine.data.context.ExecutionContext;
+import io.flatql.engine.data.vector.Batch;
 import io.flatql.engine.function.FunctionRegistry;
 import io.flatql.engine.harness.OperatorHarness;
 import io.flatql.engine.harness.Rows;
@@ -9,7 +10,6 @@ import io.flatql.engine.run.PlanRunner;
 import io.flatql.engine.source.MemorySource;
 import io.flatql.engine.source.MemoryTable;
 import io.flatql.engine.trace.StatementTrace;
-import io.flatql.engine.vector.Batch;
 import io.flatql.planner.bind.Parameters;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.parser.SqlParser;

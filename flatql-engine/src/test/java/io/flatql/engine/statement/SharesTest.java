@@ -3,11 +3,11 @@ package io.flatql.engine.statement;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.flatql.engine.data.time.IntervalText;
 import io.flatql.engine.split.ByInterval;
 import io.flatql.engine.split.Division;
 import io.flatql.engine.split.IntoParts;
 import io.flatql.engine.split.TimeGrid;
-import io.flatql.engine.time.IntervalText;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import java.util.List;

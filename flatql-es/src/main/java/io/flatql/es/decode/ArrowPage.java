@@ -1,11 +1,11 @@
 package io.flatql.es.decode;
 
-import io.flatql.engine.arrow.IpcReader;
-import io.flatql.engine.vector.Batch;
-import io.flatql.engine.vector.DoubleVector;
-import io.flatql.engine.vector.ListVector;
-import io.flatql.engine.vector.LongVector;
-import io.flatql.engine.vector.Vector;
+import io.flatql.engine.data.arrow.IpcReader;
+import io.flatql.engine.data.vector.Batch;
+import io.flatql.engine.data.vector.DoubleVector;
+import io.flatql.engine.data.vector.ListVector;
+import io.flatql.engine.data.vector.LongVector;
+import io.flatql.engine.data.vector.Vector;
 import io.flatql.es.client.Format;
 import io.flatql.es.client.Reply;
 import io.flatql.planner.type.ScalarType;

@@ -2,9 +2,9 @@ package io.flatql.es.decode;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import io.flatql.engine.vector.ListVector;
-import io.flatql.engine.vector.Validity;
-import io.flatql.engine.vector.Vector;
+import io.flatql.engine.data.vector.ListVector;
+import io.flatql.engine.data.vector.Validity;
+import io.flatql.engine.data.vector.Vector;
 import io.flatql.es.mapping.MappedField;
 import io.flatql.planner.type.ListType;
 import io.flatql.planner.type.SqlType;

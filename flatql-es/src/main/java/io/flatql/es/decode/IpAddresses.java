@@ -1,6 +1,6 @@
 package io.flatql.es.decode;
 
-import io.flatql.engine.text.Ipv6;
+import io.flatql.engine.expression.text.Ipv6;
 import java.net.InetAddress;
 import java.util.Comparator;
 import java.util.regex.Pattern;

@@ -1,8 +1,8 @@
 package io.flatql.es.decode;
 
 import com.fasterxml.jackson.core.JsonParser;
-import io.flatql.engine.vector.StructVector;
-import io.flatql.engine.vector.Vector;
+import io.flatql.engine.data.vector.StructVector;
+import io.flatql.engine.data.vector.Vector;
 import io.flatql.es.mapping.MappedField;
 import io.flatql.planner.type.StructType;
 import java.io.IOException;

@@ -2,9 +2,9 @@ package io.flatql.es.decode;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import io.flatql.engine.vector.DoubleVector;
-import io.flatql.engine.vector.LongVector;
-import io.flatql.engine.vector.WideVector;
+import io.flatql.engine.data.vector.DoubleVector;
+import io.flatql.engine.data.vector.LongVector;
+import io.flatql.engine.data.vector.WideVector;
 import io.flatql.es.mapping.FieldType;
 import java.io.IOException;
 import java.math.BigDecimal;

@@ -1,7 +1,7 @@
 package io.flatql.es.decode;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.flatql.engine.vector.Batch;
+import io.flatql.engine.data.vector.Batch;
 
 /**
  * A decoded search reply.

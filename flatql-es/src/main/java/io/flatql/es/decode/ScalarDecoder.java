@@ -2,10 +2,10 @@ package io.flatql.es.decode;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
-import io.flatql.engine.cast.Casts;
-import io.flatql.engine.vector.LongVector;
-import io.flatql.engine.vector.Vector;
-import io.flatql.engine.vector.VectorBuilder;
+import io.flatql.engine.data.vector.LongVector;
+import io.flatql.engine.data.vector.Vector;
+import io.flatql.engine.data.vector.VectorBuilder;
+import io.flatql.engine.expression.cast.Casts;
 import io.flatql.es.mapping.FieldType;
 import io.flatql.es.mapping.MappedField;
 import io.flatql.planner.error.QueryException;

@@ -1,11 +1,11 @@
 package io.flatql.es.decode;
 
-import io.flatql.engine.time.Micros;
-import io.flatql.engine.vector.DoubleVector;
-import io.flatql.engine.vector.LongVector;
-import io.flatql.engine.vector.TextVector;
-import io.flatql.engine.vector.VectorBuilder;
-import io.flatql.engine.vector.WideVector;
+import io.flatql.engine.data.time.Micros;
+import io.flatql.engine.data.vector.DoubleVector;
+import io.flatql.engine.data.vector.LongVector;
+import io.flatql.engine.data.vector.TextVector;
+import io.flatql.engine.data.vector.VectorBuilder;
+import io.flatql.engine.data.vector.WideVector;
 import io.flatql.es.mapping.FieldType;
 import io.flatql.es.mapping.MappedField;
 import io.flatql.planner.type.EpochUnits;

@@ -2,7 +2,7 @@ package io.flatql.es.pushdown;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import io.flatql.engine.text.IpBlock;
+import io.flatql.engine.expression.text.IpBlock;
 import io.flatql.es.decode.IpAddresses;
 import io.flatql.es.mapping.MappedField;
 import io.flatql.planner.collect.Items;

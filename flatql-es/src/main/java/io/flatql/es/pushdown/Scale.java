@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.node.DoubleNode;
 import com.fasterxml.jackson.databind.node.LongNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
-import io.flatql.engine.time.Micros;
+import io.flatql.engine.data.time.Micros;
 import io.flatql.es.mapping.FieldType;
 import io.flatql.es.mapping.MappedField;
 import java.math.BigDecimal;

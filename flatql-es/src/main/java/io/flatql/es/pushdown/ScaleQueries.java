@@ -1,9 +1,9 @@
 package io.flatql.es.pushdown;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.flatql.engine.data.vector.Batch;
+import io.flatql.engine.data.vector.Vector;
 import io.flatql.engine.expression.Evaluator;
-import io.flatql.engine.vector.Batch;
-import io.flatql.engine.vector.Vector;
 import io.flatql.es.mapping.FieldType;
 import io.flatql.es.mapping.MappedField;
 import io.flatql.planner.coercion.Coercions;

@@ -1,9 +1,9 @@
 package io.flatql.es.pushdown;
 
-import static io.flatql.engine.text.LikeSyntax.ANY_CHARACTER;
-import static io.flatql.engine.text.LikeSyntax.ANY_TEXT;
+import static io.flatql.engine.expression.text.LikeSyntax.ANY_CHARACTER;
+import static io.flatql.engine.expression.text.LikeSyntax.ANY_TEXT;
 
-import io.flatql.engine.text.LikeSyntax;
+import io.flatql.engine.expression.text.LikeSyntax;
 import io.flatql.planner.error.QueryException;
 import java.util.Arrays;
 import java.util.stream.IntStream;

@@ -1,9 +1,9 @@
 package io.flatql.es.scan;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.flatql.engine.memory.Reservation;
+import io.flatql.engine.data.memory.Reservation;
+import io.flatql.engine.data.vector.Batch;
 import io.flatql.engine.operator.Operator;
-import io.flatql.engine.vector.Batch;
 import io.flatql.es.client.ClusterException;
 import io.flatql.es.client.Format;
 import io.flatql.es.client.Reply;

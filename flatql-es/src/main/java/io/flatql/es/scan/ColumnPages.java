@@ -1,7 +1,7 @@
 package io.flatql.es.scan;
 
-import io.flatql.engine.vector.Batch;
-import io.flatql.engine.vector.Vector;
+import io.flatql.engine.data.vector.Batch;
+import io.flatql.engine.data.vector.Vector;
 import io.flatql.es.client.Format;
 import io.flatql.es.client.Reply;
 import io.flatql.es.decode.ArrowPage;

@@ -1,8 +1,8 @@
 package io.flatql.es.scan;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.flatql.engine.data.vector.Batch;
 import io.flatql.engine.operator.Operator;
-import io.flatql.engine.vector.Batch;
 import io.flatql.es.client.Api;
 import io.flatql.es.client.Reply;
 import io.flatql.es.client.Request;

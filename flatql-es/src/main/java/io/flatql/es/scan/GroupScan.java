@@ -1,7 +1,7 @@
 package io.flatql.es.scan;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.flatql.engine.context.ExecutionContext;
+import io.flatql.engine.data.context.ExecutionContext;
 import io.flatql.engine.operator.Operator;
 import io.flatql.es.mapping.ConcreteIndex;
 import io.flatql.es.mapping.IndexGroup;

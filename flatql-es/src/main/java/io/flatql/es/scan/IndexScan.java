@@ -1,10 +1,10 @@
 package io.flatql.es.scan;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.flatql.engine.context.ExecutionContext;
+import io.flatql.engine.data.context.ExecutionContext;
 import io.flatql.engine.operator.ConcatOperator;
 import io.flatql.engine.operator.Operator;
-import io.flatql.engine.sort.SortOperator;
+import io.flatql.engine.operator.sort.SortOperator;
 import io.flatql.engine.source.Demand;
 import io.flatql.engine.source.ScanRequest;
 import io.flatql.engine.source.TableScan;

@@ -1,7 +1,7 @@
 package io.flatql.es.scan;
 
-import io.flatql.engine.context.ExecutionContext;
-import io.flatql.engine.memory.Reservation;
+import io.flatql.engine.data.context.ExecutionContext;
+import io.flatql.engine.data.memory.Reservation;
 import io.flatql.es.client.ClusterException;
 import io.flatql.es.client.Request;
 

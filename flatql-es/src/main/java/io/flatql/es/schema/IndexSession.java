@@ -1,7 +1,7 @@
 package io.flatql.es.schema;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.flatql.engine.context.Cancellation;
+import io.flatql.engine.data.context.Cancellation;
 import io.flatql.engine.source.SourceSession;
 import io.flatql.engine.source.SourceTable;
 import io.flatql.es.client.ClusterClient;

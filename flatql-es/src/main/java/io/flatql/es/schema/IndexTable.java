@@ -1,7 +1,7 @@
 package io.flatql.es.schema;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.flatql.engine.context.ExecutionContext;
+import io.flatql.engine.data.context.ExecutionContext;
 import io.flatql.engine.source.ScanRequest;
 import io.flatql.engine.source.SourceTable;
 import io.flatql.engine.source.TableScan;

@@ -1,6 +1,6 @@
 package io.flatql.es.schema;
 
-import io.flatql.engine.context.ExecutionContext;
+import io.flatql.engine.data.context.ExecutionContext;
 import io.flatql.engine.source.ScanRequest;
 import io.flatql.engine.source.TableScan;
 import io.flatql.es.pushdown.ScanQuery;

@@ -3,7 +3,7 @@ package io.flatql.es.decode;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import io.flatql.engine.vector.Vector;
+import io.flatql.engine.data.vector.Vector;
 import io.flatql.es.client.Reply;
 import io.flatql.es.mapping.IndexMapping;
 import io.flatql.es.mapping.MappedField;

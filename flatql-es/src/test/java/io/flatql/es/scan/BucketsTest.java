@@ -3,7 +3,7 @@ package io.flatql.es.scan;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.flatql.engine.vector.Batch;
+import io.flatql.engine.data.vector.Batch;
 import io.flatql.es.client.Format;
 import io.flatql.es.client.Reply;
 import io.flatql.es.mapping.FieldType;

@@ -1,8 +1,0 @@
-/**
- * Aggregates whose state has a fixed size and can be merged, such as sums and extremes: rows enter
- * numbered slots, and one value per slot leaves.
- */
-@NullMarked
-package io.flatql.engine.aggregate.fold;
-
-import org.jspecify.annotations.NullMarked;

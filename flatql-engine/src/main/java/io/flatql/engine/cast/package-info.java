@@ -1,5 +1,0 @@
-/** Conversions between types: a vector enters, and a vector of another type leaves. */
-@NullMarked
-package io.flatql.engine.cast;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** What every operator and source of one running statement shares: limits, memory, cancellation. */
-@NullMarked
-package io.flatql.engine.context;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,159 @@
+package io.flatql.engine.expression.scalar;
+
+import static io.flatql.engine.expression.kernel.Kernels.toDouble;
+import static io.flatql.engine.expression.kernel.Kernels.toLong;
+import static io.flatql.engine.expression.kernel.Kernels.toValue;
+import static io.flatql.engine.expression.scalar.Implementation.expansion;
+import static io.flatql.engine.expression.scalar.Implementation.strict;
+import static io.flatql.engine.expression.signature.Family.ANY_DECIMAL;
+import static io.flatql.engine.expression.signature.Family.ANY_TIMESTAMP;
+import static io.flatql.planner.type.ScalarType.BIGINT;
+import static io.flatql.planner.type.ScalarType.DATE;
+import static io.flatql.planner.type.ScalarType.DOUBLE;
+import static io.flatql.planner.type.ScalarType.INTERVAL;
+
+import io.flatql.engine.data.time.Intervals;
+import io.flatql.engine.data.time.Micros;
+import io.flatql.engine.data.vector.Batch;
+import io.flatql.engine.data.vector.Vector;
+import io.flatql.engine.expression.kernel.Kernels;
+import io.flatql.engine.expression.kernel.Row;
+import io.flatql.engine.expression.signature.Declaration;
+import io.flatql.engine.expression.signature.Family;
+import io.flatql.engine.expression.signature.Signature;
+import io.flatql.planner.type.Interval;
+import io.flatql.planner.type.SqlType;
+import java.util.List;
+
+/** Arithmetic on numbers, dates, timestamps and intervals. */
+final class ArithmeticOperators extends FunctionGroup {
+  ArithmeticOperators() {
+    super("Arithmetic operators");
+    declarePlus();
+    declareMinus();
+    declareTimes();
+    declareDivisions();
+    declare("^", "Raises to a power.")
+        .alias("pow", "power", "**")
+        .add(
+            Signature.of(DOUBLE, DOUBLE).returns(DOUBLE),
+            strict(toDouble(row -> power(row.real(0), row.real(1)))));
+  }
+
+  private void declarePlus() {
+    Declaration<Implementation> plus =
+        declare("+", "Adds. A number added to a date counts days.").alias("add", "plus");
+    addNumbers(plus, Arithmetic.ADD);
+    Implementation swapped =
+        expansion(
+            (functions, call) ->
+                functions.scalar("+", List.of(argument(call, 1), argument(call, 0))));
+    plus.add(Signature.of(DATE, BIGINT).returns(DATE), strict(Arithmetic.ADD))
+        .add(Signature.of(BIGINT, DATE).returns(DATE), swapped)
+        .add(
+            Signature.of(ANY_TIMESTAMP).and(INTERVAL).returnsTypeOf(0),
+            strict(toLong(row -> shift(row, row.interval(1)))))
+        .add(Signature.of(INTERVAL).and(ANY_TIMESTAMP).returnsTypeOf(1), swapped)
+        .add(
+            Signature.of(INTERVAL, INTERVAL).returns(INTERVAL),
+            strict(toValue(row -> Intervals.add(row.interval(0), row.interval(1)))));
+    Implementation same = expansion((functions, call) -> argument(call, 0));
+    addUnary(plus, same, same, same);
+  }
+
+  private void declareMinus() {
+    Declaration<Implementation> minus =
+        declare("-", "Subtracts or negates. Two dates differ by a number of days.")
+            .alias("subtract", "minus");
+    addNumbers(minus, Arithmetic.SUBTRACT);
+    minus
+        .add(Signature.of(DATE, DATE).returns(BIGINT), strict(Arithmetic.SUBTRACT))
+        .add(Signature.of(DATE, BIGINT).returns(DATE), strict(Arithmetic.SUBTRACT))
+        .add(
+            Signature.of(ANY_TIMESTAMP).and(INTERVAL).returnsTypeOf(0),
+            strict(toLong(row -> shift(row, Intervals.negate(row.interval(1))))))
+        .add(
+            Signature.of(ANY_TIMESTAMP, ANY_TIMESTAMP).returns(INTERVAL),
+            strict(
+                toValue(
+                    row -> Intervals.elapsed(Math.subtractExact(row.micros(0), row.micros(1))))))
+        .add(
+            Signature.of(INTERVAL, INTERVAL).returns(INTERVAL),
+            strict(
+                toValue(row -> Intervals.add(row.interval(0), Intervals.negate(row.interval(1))))));
+    addUnary(
+        minus,
+        strict(toLong(row -> Math.negateExact(row.integer(0)))),
+        strict(toDouble(row -> -row.real(0))),
+        strict(toValue(row -> row.decimal(0).negate())));
+    minus.add(
+        Signature.of(INTERVAL).returns(INTERVAL),
+        strict(toValue(row -> Intervals.negate(row.interval(0)))));
+  }
+
+  private void declareTimes() {
+    Declaration<Implementation> times = declare("*", "Multiplies.").alias("multiply");
+    addNumbers(times, Arithmetic.MULTIPLY);
+    times
+        .add(
+            Signature.of(INTERVAL, BIGINT).returns(INTERVAL),
+            strict(toValue(row -> Intervals.multiply(row.interval(0), row.integer(1)))))
+        .add(
+            Signature.of(BIGINT, INTERVAL).returns(INTERVAL),
+            strict(toValue(row -> Intervals.multiply(row.interval(1), row.integer(0)))))
+        .add(
+            Signature.of(INTERVAL, DOUBLE).returns(INTERVAL),
+            strict(toValue(row -> Intervals.scale(row.interval(0), row.real(1)))))
+        .add(
+            Signature.of(DOUBLE, INTERVAL).returns(INTERVAL),
+            strict(toValue(row -> Intervals.scale(row.interval(1), row.real(0)))));
+  }
+
+  private void declareDivisions() {
+    Declaration<Implementation> divide =
+        declare("/", "Divides in floating point, so that dividing by zero gives infinity or NaN.");
+    addBinary(divide, FLOATING_TYPES, strict(Arithmetic.DIVIDE));
+    divide.add(
+        Signature.of(INTERVAL, DOUBLE).returns(INTERVAL),
+        strict(
+            toValue(
+                row ->
+                    row.real(1) == 0 ? null : Intervals.scale(row.interval(0), 1 / row.real(1)))));
+
+    Declaration<Implementation> quotient =
+        declare("//", "Divides, and for integers drops the fraction. Dividing by zero gives NULL.")
+            .alias("divide", "div", "intdiv");
+    addBinary(quotient, INTEGER_TYPES, strict(Arithmetic.DIVIDE));
+    quotient.add(
+        Signature.of(Family.HUGE_INTEGER, Family.HUGE_INTEGER).returnsTypeOf(0),
+        strict(Arithmetic.DIVIDE));
+    addBinary(quotient, FLOATING_TYPES, strict(ArithmeticOperators::divideUnlessByZero));
+
+    addNumbers(
+        declare("%", "The remainder, with the sign of the dividend.").alias("mod", "modulo"),
+        Arithmetic.REMAINDER);
+  }
+
+  private static void addNumbers(Declaration<Implementation> operator, Arithmetic arithmetic) {
+    Implementation implementation = strict(arithmetic);
+    addBinary(operator, INTEGER_TYPES, implementation);
+    addBinary(operator, FLOATING_TYPES, implementation);
+    operator.add(
+        Signature.of(ANY_DECIMAL, ANY_DECIMAL).returns("DECIMAL", arithmetic::decimalResult),
+        implementation);
+  }
+
+  private static Vector divideUnlessByZero(Batch arguments, SqlType type) {
+    double[] divisors = Kernels.doubles(arguments, 1);
+    return Kernels.nullWhere(Arithmetic.DIVIDE.apply(arguments, type), row -> divisors[row] == 0);
+  }
+
+  private static long shift(Row row, Interval by) {
+    return Micros.move(row.integer(0), row.type(0), Micros.plus(row.micros(0), by));
+  }
+
+  /** As in C, a power of 1 is 1 whatever the exponent, and so is an infinite power of -1. */
+  private static double power(double base, double exponent) {
+    return base == 1 || (base == -1 && Double.isInfinite(exponent)) ? 1 : Math.pow(base, exponent);
+  }
+}

@@ -1,0 +1,208 @@
+package io.flatql.engine.expression.scalar;
+
+import static io.flatql.engine.expression.kernel.Kernels.toDouble;
+import static io.flatql.engine.expression.kernel.Kernels.toLong;
+import static io.flatql.engine.expression.kernel.Kernels.toValue;
+import static io.flatql.engine.expression.scalar.Implementation.expansion;
+import static io.flatql.engine.expression.scalar.Implementation.prepared;
+import static io.flatql.engine.expression.signature.Family.ANY;
+import static io.flatql.engine.expression.signature.Family.ANY_TIMESTAMP;
+import static io.flatql.planner.type.ScalarType.BIGINT;
+import static io.flatql.planner.type.ScalarType.DOUBLE;
+import static io.flatql.planner.type.ScalarType.INTERVAL;
+import static io.flatql.planner.type.ScalarType.VARCHAR;
+
+import io.flatql.engine.data.time.DatePart;
+import io.flatql.engine.data.time.Micros;
+import io.flatql.engine.expression.kernel.Kernel;
+import io.flatql.engine.expression.kernel.Prepared;
+import io.flatql.engine.expression.signature.Declaration;
+import io.flatql.engine.expression.signature.Parameter;
+import io.flatql.engine.expression.signature.Signature;
+import io.flatql.planner.catalog.Functions;
+import io.flatql.planner.collect.Items;
+import io.flatql.planner.expression.Call;
+import io.flatql.planner.expression.Case;
+import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.expression.IsNull;
+import io.flatql.planner.expression.Literal;
+import io.flatql.planner.type.SqlType;
+import io.flatql.planner.type.StructType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+
+/** Functions that take, cut at or count a part of the calendar. */
+final class DatePartFunctions extends FunctionGroup {
+  private static final Parameter CONSTANT_TEXT = Parameter.constant(Parameter.of(VARCHAR));
+
+  DatePartFunctions() {
+    super("Date parts");
+    declareDatePart();
+    declare("date_trunc", "Cuts off what is smaller than a part, such as 'month'.")
+        .alias("datetrunc")
+        .add(
+            Signature.of(VARCHAR).and(ANY_TIMESTAMP).returnsTypeOf(1),
+            byPart(
+                part ->
+                    toLong(
+                        row -> Micros.toUnits(part.get(row).truncate(row.micros(1)), row.type(1)))))
+        .add(
+            Signature.of(VARCHAR, INTERVAL).returns(INTERVAL),
+            byPart(part -> toValue(row -> part.get(row).truncate(row.interval(1)))));
+    Signature span = Signature.of(VARCHAR).and(ANY_TIMESTAMP, ANY_TIMESTAMP).returns(BIGINT);
+    declare("date_diff", "How many boundaries of a part lie between a start and an end.")
+        .alias("datediff")
+        .add(
+            span,
+            byPart(
+                part ->
+                    toLong(row -> part.get(row).boundariesBetween(row.micros(1), row.micros(2)))));
+    Signature shift = Signature.of(ANY_TIMESTAMP).and(INTERVAL).returnsTypeOf(0);
+    declare("date_sub", "How many whole parts fit between a start and an end; or subtracts.")
+        .alias("datesub")
+        .add(
+            span,
+            byPart(part -> toLong(row -> part.get(row).unitsBetween(row.micros(1), row.micros(2)))))
+        .add(shift, expansion((functions, call) -> functions.scalar("-", call.arguments())));
+    declare("date_add", "Adds an interval, or so many of a part.")
+        .alias("dateadd", "timestampadd")
+        .add(
+            Signature.of(ANY, ANY).returnsTypeOf(0),
+            expansion((functions, call) -> functions.scalar("+", call.arguments())))
+        .add(
+            Signature.of(CONSTANT_TEXT).and(BIGINT).and(ANY_TIMESTAMP).returnsTypeOf(2),
+            expansion(DatePartFunctions::addParts));
+    declareShorthands();
+  }
+
+  private void declareDatePart() {
+    Declaration<Implementation> datePart =
+        declare(
+                "date_part",
+                "A part, such as 'year', 'dow' or 'epoch', as EXTRACT gives it; or a struct of parts.")
+            .alias("datepart");
+    for (Parameter source : List.of(ANY_TIMESTAMP, Parameter.of(INTERVAL))) {
+      datePart
+          .add(
+              Signature.of(VARCHAR).and(source).returns(BIGINT),
+              prepared(DatePartFunctions::extraction).rewritten(DatePartFunctions::withExactType))
+          .add(
+              Signature.of(CONSTANT_TEXTS, source)
+                  .returns(
+                      "STRUCT",
+                      arguments ->
+                          StructFunctions.namedBy(
+                              constant(arguments, 0), name -> typeOf(DatePart.named(name)))),
+              expansion(DatePartFunctions::severalParts));
+    }
+  }
+
+  private void declareShorthands() {
+    shorthand(DatePart.MILLENNIUM, "millennium", "The millennium, from 1.");
+    shorthand(DatePart.CENTURY, "century", "The century, from 1.");
+    shorthand(DatePart.DECADE, "decade", "The year divided by 10.");
+    shorthand(DatePart.YEAR, "year", "The year.").alias("toyear");
+    shorthand(DatePart.ISOYEAR, "isoyear", "The year that the ISO week belongs to.");
+    shorthand(DatePart.QUARTER, "quarter", "The quarter, from 1 to 4.").alias("toquarter");
+    shorthand(DatePart.MONTH, "month", "The month, from 1 to 12.").alias("tomonth");
+    shorthand(DatePart.WEEK, "week", "The ISO week, from 1 to 53.").alias("weekofyear");
+    shorthand(DatePart.YEARWEEK, "yearweek", "The ISO year and week, such as 202644.");
+    shorthand(DatePart.DAY, "day", "The day of the month.").alias("dayofmonth", "todayofmonth");
+    shorthand(DatePart.DOW, "dayofweek", "The weekday, from 0 for Sunday.").alias("weekday");
+    shorthand(DatePart.ISODOW, "isodow", "The weekday, from 1 for Monday.").alias("todayofweek");
+    shorthand(DatePart.DOY, "dayofyear", "The day of the year, from 1.").alias("todayofyear");
+    shorthand(DatePart.HOUR, "hour", "The hour, from 0 to 23.").alias("tohour");
+    shorthand(DatePart.MINUTE, "minute", "The minute of the hour.").alias("tominute");
+    shorthand(DatePart.SECOND, "second", "The second of the minute.").alias("tosecond");
+    shorthand(DatePart.MILLISECOND, "millisecond", "The milliseconds since the minute began.");
+    shorthand(DatePart.MICROSECOND, "microsecond", "The microseconds since the minute began.");
+    shorthand(DatePart.EPOCH, "epoch", "The seconds since 1970 began, or in an interval.");
+    for (DatePart part : List.of(DatePart.MINUTE, DatePart.HOUR, DatePart.DAY, DatePart.MONTH)) {
+      declare("tostartof" + part, "The start of the " + part + ".")
+          .add(Signature.of(ANY_TIMESTAMP).returnsTypeOf(0), withPart("date_trunc", part));
+    }
+  }
+
+  private Declaration<Implementation> shorthand(DatePart part, String name, String help) {
+    SqlType result = typeOf(part);
+    Implementation datePart = withPart("date_part", part);
+    return declare(name, help)
+        .add(Signature.of(ANY_TIMESTAMP).returns(result), datePart)
+        .add(Signature.of(INTERVAL).returns(result), datePart);
+  }
+
+  private static Implementation withPart(String function, DatePart part) {
+    return expansion(
+        (functions, call) ->
+            functions.scalar(function, List.of(Literal.of(part.toString()), argument(call, 0))));
+  }
+
+  private static Implementation byPart(Function<Prepared<DatePart>, Kernel> kernel) {
+    return prepared(call -> kernel.apply(part(call))).rewritten(DatePartFunctions::canonical);
+  }
+
+  private static Prepared<DatePart> part(Call call) {
+    return new Prepared<>(call, row -> DatePart.named(row.text(0)), 0);
+  }
+
+  private static Kernel extraction(Call call) {
+    Prepared<DatePart> part = part(call);
+    if (argument(call, 1).type() == INTERVAL) {
+      return call.type() == DOUBLE
+          ? toDouble(row -> part.get(row).exactlyOf(row.interval(1)))
+          : toLong(row -> part.get(row).of(row.interval(1)));
+    }
+    return call.type() == DOUBLE
+        ? toDouble(row -> part.get(row).exactlyOf(row.micros(1)))
+        : toLong(row -> part.get(row).of(row.micros(1)));
+  }
+
+  /** The call with a constant part checked, and spelled one way. */
+  private static Call canonical(Functions functions, Call call) {
+    Expr part = argument(call, 0);
+    if (!Exprs.symbols(part).isEmpty()
+        || !(functions.evaluate(part).value() instanceof String name)) {
+      return call;
+    }
+    List<Expr> arguments = new ArrayList<>(call.arguments());
+    arguments.set(0, Literal.of(DatePart.named(name).toString()));
+    return new Call(call.name(), List.copyOf(arguments), call.type());
+  }
+
+  private static Expr withExactType(Functions functions, Call call) {
+    Call canonical = canonical(functions, call);
+    boolean fractional =
+        argument(canonical, 0) instanceof Literal literal
+            && literal.value() instanceof String name
+            && DatePart.named(name).isFractional();
+    return fractional ? new Call(call.name(), canonical.arguments(), DOUBLE) : canonical;
+  }
+
+  private static SqlType typeOf(DatePart part) {
+    return part.isFractional() ? DOUBLE : BIGINT;
+  }
+
+  private static Expr severalParts(Functions functions, Call call) {
+    Expr source = argument(call, 1);
+    List<Expr> parts =
+        Items.map(
+            ((StructType) call.type()).fields(),
+            field -> functions.scalar("date_part", List.of(Literal.of(field.name()), source)));
+    return Case.of(
+        new IsNull(source),
+        Literal.nullOf(call.type()),
+        new Call("struct_pack", parts, call.type()));
+  }
+
+  private static Expr addParts(Functions functions, Call call) {
+    DatePart part = DatePart.named(String.valueOf(constant(call.arguments(), 0)));
+    if (!part.isUnit()) {
+      throw invalid("Time cannot be measured by " + part);
+    }
+    Expr unit = new Literal(part.length(), INTERVAL);
+    Expr interval = functions.scalar("*", List.of(unit, argument(call, 1)));
+    return functions.scalar("+", List.of(argument(call, 2), interval));
+  }
+}

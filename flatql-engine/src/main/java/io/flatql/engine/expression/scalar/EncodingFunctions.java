@@ -1,0 +1,120 @@
+package io.flatql.engine.expression.scalar;
+
+import static io.flatql.engine.expression.kernel.Kernels.toBoolean;
+import static io.flatql.engine.expression.kernel.Kernels.toLong;
+import static io.flatql.engine.expression.kernel.Kernels.toValue;
+import static io.flatql.engine.expression.scalar.Implementation.costly;
+import static io.flatql.engine.expression.scalar.Implementation.prepared;
+import static io.flatql.engine.expression.scalar.Implementation.strict;
+import static io.flatql.engine.expression.signature.Family.ANY;
+import static io.flatql.planner.type.ScalarType.BIGINT;
+import static io.flatql.planner.type.ScalarType.BOOLEAN;
+import static io.flatql.planner.type.ScalarType.INTEGER;
+import static io.flatql.planner.type.ScalarType.VARCHAR;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.flatql.engine.expression.kernel.Kernel;
+import io.flatql.engine.expression.kernel.Prepared;
+import io.flatql.engine.expression.kernel.Row;
+import io.flatql.engine.expression.signature.Declaration;
+import io.flatql.engine.expression.signature.Signature;
+import io.flatql.engine.expression.text.IpBlock;
+import io.flatql.engine.expression.text.JsonPath;
+import io.flatql.planner.error.ErrorCode;
+import io.flatql.planner.error.QueryException;
+import io.flatql.planner.expression.Call;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.Arrays;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Functions that write or read a text in some notation. */
+final class EncodingFunctions extends FunctionGroup {
+  EncodingFunctions() {
+    super("Formats and encodings");
+    declare("printf", "Formats the later arguments as C's printf does.")
+        .add(Signature.of(VARCHAR).returns(VARCHAR), strict(toValue(Printf::format)))
+        .add(
+            Signature.of(VARCHAR).and(ANY).repeated().returns(VARCHAR),
+            strict(toValue(Printf::format)));
+    declare("ascii", "The code point of the first character, or 0 for an empty text.")
+        .add(Signature.of(VARCHAR).returns(INTEGER), strict(firstCodePoint(0)));
+    declare("unicode", "The code point of the first character, or -1 for an empty text.")
+        .alias("ord")
+        .add(Signature.of(VARCHAR).returns(INTEGER), strict(firstCodePoint(-1)));
+    declare("chr", "The character with this code point.")
+        .add(Signature.of(BIGINT).returns(VARCHAR), strict(toValue(row -> chr(row.integer(0)))));
+    digest("md5", "MD5");
+    digest("sha1", "SHA-1");
+    digest("sha256", "SHA-256");
+    json(
+        "json_extract", "The JSON at a path such as $.a[0], or a key or an index.", JsonPath::json);
+    json(
+            "json_extract_string",
+            "The value at a path such as $.a[0], or a key or an index, as plain text.",
+            JsonPath::text)
+        .alias("json_extract_path_text", "jsonextractstring");
+    declare("cidr_match", "Whether the text is an IP address in any block, such as 10.0.0.0/8.")
+        .add(
+            Signature.of(VARCHAR, VARCHAR).repeated().returns(BOOLEAN),
+            prepared(EncodingFunctions::cidrMatch));
+  }
+
+  private void digest(String name, String algorithm) {
+    declare(name, "The " + algorithm + " hash of the text, in hexadecimal.")
+        .add(Signature.of(VARCHAR).returns(VARCHAR), prepared(call -> hash(algorithm)));
+  }
+
+  private Declaration<Implementation> json(
+      String name, String help, BiFunction<JsonPath, String, @Nullable String> extraction) {
+    Implementation implementation =
+        costly(
+            call -> {
+              Prepared<JsonPath> path = new Prepared<>(call, EncodingFunctions::jsonPath, 1);
+              return toValue(row -> extraction.apply(path.get(row), row.text(0)));
+            });
+    return declare(name, help)
+        .add(Signature.of(VARCHAR, VARCHAR).returns(VARCHAR), implementation)
+        .add(Signature.of(VARCHAR, BIGINT).returns(VARCHAR), implementation);
+  }
+
+  private static JsonPath jsonPath(Row row) {
+    return new JsonPath(row.type(1) == VARCHAR ? row.text(1) : "$[" + row.integer(1) + "]");
+  }
+
+  private static Kernel firstCodePoint(int ifEmpty) {
+    return toLong(row -> row.size(0) == 0 ? ifEmpty : row.text(0).codePointAt(0));
+  }
+
+  static String chr(long codePoint) {
+    if (codePoint < 0
+        || codePoint > Character.MAX_CODE_POINT
+        || Character.getType((int) codePoint) == Character.SURROGATE) {
+      throw invalid("No character has the code point " + codePoint);
+    }
+    return Character.toString((int) codePoint);
+  }
+
+  private static Kernel hash(String algorithm) {
+    try {
+      MessageDigest digest = MessageDigest.getInstance(algorithm);
+      return toValue(row -> HexFormat.of().formatHex(digest.digest(row.text(0).getBytes(UTF_8))));
+    } catch (NoSuchAlgorithmException e) {
+      throw new QueryException(ErrorCode.UNSUPPORTED, "This JVM does not offer " + algorithm, e);
+    }
+  }
+
+  private static Kernel cidrMatch(Call call) {
+    int[] positions = IntStream.range(1, call.arguments().size()).toArray();
+    Prepared<List<IpBlock>> blocks =
+        new Prepared<>(
+            call,
+            row -> Arrays.stream(positions).mapToObj(at -> IpBlock.parse(row.text(at))).toList(),
+            positions);
+    return toBoolean(row -> IpBlock.anyContains(blocks.get(row), row.text(0)));
+  }
+}

@@ -1,8 +1,0 @@
-/**
- * The drivers that turn a scalar lambda into a loop: argument vectors enter, and a result vector
- * leaves.
- */
-@NullMarked
-package io.flatql.engine.kernel;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The memory budget that statements share, and what operators reserve from it. */
-@NullMarked
-package io.flatql.engine.memory;
-
-import org.jspecify.annotations.NullMarked;

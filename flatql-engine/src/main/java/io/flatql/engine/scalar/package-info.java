@@ -1,8 +1,0 @@
-/**
- * The scalar functions and operators, each declared once with its signatures, kernels and help: a
- * name enters, and a declaration or a kernel leaves.
- */
-@NullMarked
-package io.flatql.engine.scalar;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The one sort: rows enter in any order and leave in key order, ties as they came. */
-@NullMarked
-package io.flatql.engine.sort;
-
-import org.jspecify.annotations.NullMarked;
