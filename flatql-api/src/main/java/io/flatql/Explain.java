@@ -1,5 +1,6 @@
 package io.flatql;
 
+import io.flatql.engine.trace.RequestLog;
 import io.flatql.engine.trace.ScanTrace;
 import io.flatql.engine.trace.StatementTrace;
 import io.flatql.planner.collect.Items;
@@ -62,11 +63,13 @@ public final class Explain {
   }
 
   private final String plan;
+  private final RequestLog log;
   private final List<String> engineSteps;
   private final List<Supplier<Fetch>> fetches;
 
   Explain(PlanNode plan, StatementTrace trace) {
     this.plan = PlanPrinter.print(plan);
+    this.log = trace.requests();
     this.engineSteps = trace.engineSteps();
     this.fetches = Items.map(trace.scans(), scan -> () -> fetchOf(scan));
   }
@@ -97,6 +100,20 @@ public final class Explain {
                         alias,
                         Items.map(all, Fetch::alias),
                         Span.NONE)));
+  }
+
+  /**
+   * Every request that the statement has sent, in order, with those for schemas, samples, points in
+   * time and dropped attempts. Only the first 1,000 are kept; {@link #requestCount} counts them
+   * all.
+   */
+  public List<SentRequest> requests() {
+    return Items.map(log.entries(), SentRequest::of);
+  }
+
+  /** How many requests the statement has sent. */
+  public long requestCount() {
+    return log.count();
   }
 
   /** The work that FlatQL did itself, such as "hash join". */

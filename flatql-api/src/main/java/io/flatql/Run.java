@@ -1,10 +1,8 @@
 package io.flatql;
 
 import io.flatql.engine.data.context.Cancellation;
-import io.flatql.engine.trace.ScanTrace;
 import io.flatql.engine.trace.StatementTrace;
 import java.time.Duration;
-import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -98,17 +96,13 @@ final class Run {
   }
 
   private StatementStats stats() {
-    List<ScanTrace> scans = trace == null ? List.of() : trace.scans();
     return new StatementStats(
         id,
         statement,
         Duration.ofNanos(System.nanoTime() - started),
-        scans.stream()
-            .flatMap(scan -> scan.requests().stream())
-            .mapToLong(ScanTrace.Request::count)
-            .sum(),
-        scans.stream().mapToLong(ScanTrace::rows).sum(),
-        scans.stream().mapToLong(ScanTrace::bytes).sum(),
+        trace == null ? 0 : trace.requests().count(),
+        trace == null ? 0 : trace.rowsFetched(),
+        trace == null ? 0 : trace.requests().replyBytes(),
         rowsReturned);
   }
 }

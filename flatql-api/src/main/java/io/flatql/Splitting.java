@@ -72,7 +72,7 @@ final class Splitting {
       StatementRequest request, Division division, Duration keepAlive, Cancellation cancellation) {
     FrozenTables snapshot =
         freeze(Splitter.rehearsal(request, division, cancellation), keepAlive, cancellation);
-    try (SourceSession frozen = source.open(snapshot, cancellation)) {
+    try (SourceSession frozen = source.open(snapshot, cancellation, request.requests())) {
       FrozenStatement statement =
           new FrozenStatement(
               invocation,
@@ -92,7 +92,7 @@ final class Splitting {
 
   private FrozenTables freeze(
       StatementRequest rehearsal, Duration keepAlive, Cancellation cancellation) {
-    IndexSession session = source.open(cancellation);
+    IndexSession session = source.open(cancellation, rehearsal.requests());
     try (RunningStatement unused = RunningStatement.whole(rehearsal, session, cancellation)) {
       return session.freeze(keepAlive);
     }

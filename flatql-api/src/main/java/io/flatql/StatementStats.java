@@ -8,7 +8,7 @@ import java.time.Duration;
  * @param id tells this run from all others in the JVM
  * @param statement its SQL or its fluent calls, without the values of parameters
  * @param elapsed the time since it started
- * @param requests the requests that it sent to count and read rows
+ * @param requests all the requests that it sent
  * @param rowsFetched the documents and groups that the cluster returned
  * @param bytesFetched the size of the cluster's replies
  * @param rowsReturned the rows of the result that are ready to be read, or have been

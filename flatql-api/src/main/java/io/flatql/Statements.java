@@ -6,6 +6,7 @@ import io.flatql.engine.data.context.ExecutionOptions;
 import io.flatql.engine.source.SourceSession;
 import io.flatql.engine.statement.RunningStatement;
 import io.flatql.engine.statement.StatementRequest;
+import io.flatql.engine.trace.RequestLog;
 import io.flatql.engine.trace.StatementTrace;
 import io.flatql.es.ElasticsearchSource;
 import io.flatql.es.schema.FrozenTables;
@@ -131,6 +132,7 @@ final class Statements {
         now,
         options.withFetchLimit(fetchLimit),
         invocation.statement() instanceof SqlStatement.Explain explain && !explain.analyze(),
+        new RequestLog(),
         observer,
         UnaryOperator.identity());
   }
@@ -146,8 +148,8 @@ final class Statements {
       StatementRequest request, Dictionaries visible, boolean whole, Cancellation cancellation) {
     SourceSession session =
         frozen == null
-            ? visible.beside(source.open(cancellation), cancellation)
-            : new SplitSession(source.open(frozen, cancellation));
+            ? visible.beside(source.open(cancellation, request.requests()), cancellation)
+            : new SplitSession(source.open(frozen, cancellation, request.requests()));
     if (request.statement() instanceof SqlStatement.Explain) {
       return BatchCursor.explaining(RunningStatement.stream(request, session, cancellation));
     }

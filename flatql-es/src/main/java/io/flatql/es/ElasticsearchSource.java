@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.flatql.engine.data.context.Cancellation;
 import io.flatql.engine.source.SourceSession;
+import io.flatql.engine.trace.RequestLog;
 import io.flatql.es.client.ClusterClient;
 import io.flatql.es.client.Requests;
 import io.flatql.es.scan.IndexReader;
@@ -38,13 +39,13 @@ public final class ElasticsearchSource {
   }
 
   /** Starts a statement. The caller closes the result. */
-  public IndexSession open(Cancellation cancellation) {
-    return new IndexSession(cluster, setup, cancellation);
+  public IndexSession open(Cancellation cancellation, RequestLog log) {
+    return new IndexSession(cluster, setup, cancellation, log);
   }
 
   /** Starts a statement that reads frozen tables. The caller closes the result. */
-  public SourceSession open(FrozenTables tables, Cancellation cancellation) {
-    return new IndexSession(cluster, setup, cancellation, tables);
+  public SourceSession open(FrozenTables tables, Cancellation cancellation, RequestLog log) {
+    return new IndexSession(cluster, setup, cancellation, log, tables);
   }
 
   /** Starts the keep-alive of frozen tables again. */

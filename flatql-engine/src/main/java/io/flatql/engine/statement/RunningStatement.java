@@ -63,17 +63,14 @@ public final class RunningStatement implements AutoCloseable {
   private final StatementRequest request;
   private final SourceSession session;
   private final Cancellation cancellation;
+  private final StatementTrace trace;
   private final Deque<Batch> ready = new ArrayDeque<>();
   private @Nullable Attempt attempt;
 
   private record Attempt(
-      StructType columns,
-      Relation plan,
-      StatementTrace trace,
-      ExecutionContext context,
-      Operator rows) {
+      StructType columns, Relation plan, ExecutionContext context, Operator rows) {
     Attempt withRows(Operator others) {
-      return new Attempt(columns, plan, trace, context, others);
+      return new Attempt(columns, plan, context, others);
     }
   }
 
@@ -82,6 +79,9 @@ public final class RunningStatement implements AutoCloseable {
     this.request = request;
     this.session = session;
     this.cancellation = cancellation;
+    this.trace =
+        new StatementTrace(request.dryRun(), request.options().fetchLimit(), request.requests());
+    trace.observe(request.observer());
   }
 
   /** Runs the statement up to its first rows. It owns the session from now on. */
@@ -136,7 +136,7 @@ public final class RunningStatement implements AutoCloseable {
   }
 
   public StatementTrace trace() {
-    return current().trace();
+    return trace;
   }
 
   /** The next rows, or null at the end. */
@@ -181,6 +181,7 @@ public final class RunningStatement implements AutoCloseable {
       if (mayRetry
           && (failure instanceof ReplanException
               || (SCHEMA_SYMPTOMS.contains(failure.code()) && schemaMoved()))) {
+        trace.startAgain();
         return false;
       }
       throw failure;
@@ -198,14 +199,12 @@ public final class RunningStatement implements AutoCloseable {
   private Attempt begin() {
     BoundQuery bound = compile(request, session, cancellation);
     Relation plan = bound.relation();
-    StatementTrace trace = new StatementTrace(request.dryRun(), request.options().fetchLimit());
-    trace.observe(request.observer());
     ExecutionContext context = new ExecutionContext(request.options(), cancellation);
     // The attempt exists before its operators do, so that a failure in opening them still frees
     // them.
     attempt =
         new Attempt(
-            new StructType(columns(bound)), plan, trace, context, BatchesOperator.empty(List.of()));
+            new StructType(columns(bound)), plan, context, BatchesOperator.empty(List.of()));
     return attempt.withRows(PlanRunner.run(plan, FUNCTIONS, context, trace));
   }
 

@@ -1,6 +1,7 @@
 package io.flatql.engine.statement;
 
 import io.flatql.engine.data.context.ExecutionOptions;
+import io.flatql.engine.trace.RequestLog;
 import io.flatql.engine.trace.StatementTrace;
 import io.flatql.planner.bind.BoundQuery;
 import io.flatql.planner.bind.Parameters;
@@ -14,7 +15,8 @@ import java.util.function.UnaryOperator;
  *
  * @param now the value of {@code now()}
  * @param dryRun whether to record the requests that would be sent, and fetch no rows
- * @param observer is shown each attempt's trace as it grows
+ * @param requests the log that the statement's source writes to
+ * @param observer is shown the trace as it grows
  * @param rewrite changes the statement once it is optimised
  */
 public record StatementRequest(
@@ -23,6 +25,7 @@ public record StatementRequest(
     Instant now,
     ExecutionOptions options,
     boolean dryRun,
+    RequestLog requests,
     Consumer<StatementTrace> observer,
     UnaryOperator<BoundQuery> rewrite) {
 
@@ -33,10 +36,19 @@ public record StatementRequest(
       Instant now,
       ExecutionOptions options,
       boolean dryRun) {
-    this(statement, parameters, now, options, dryRun, trace -> {}, UnaryOperator.identity());
+    this(
+        statement,
+        parameters,
+        now,
+        options,
+        dryRun,
+        new RequestLog(),
+        trace -> {},
+        UnaryOperator.identity());
   }
 
   public StatementRequest rewrittenBy(UnaryOperator<BoundQuery> other) {
-    return new StatementRequest(statement, parameters, now, options, dryRun, observer, other);
+    return new StatementRequest(
+        statement, parameters, now, options, dryRun, requests, observer, other);
   }
 }

@@ -11,14 +11,34 @@ import java.util.function.Consumer;
 public final class StatementTrace {
   private final boolean dryRun;
   private final long fetchLimit;
+  private final RequestLog requests;
   private final Map<List<String>, ScanTrace> scans = new LinkedHashMap<>();
   private final Set<String> engineSteps = new LinkedHashSet<>();
 
+  private long rowsOfDroppedAttempts;
   private volatile Consumer<StatementTrace> observer = trace -> {};
 
+  /** The trace of work whose requests nobody will ask for. */
   public StatementTrace(boolean dryRun, long fetchLimit) {
+    this(dryRun, fetchLimit, new RequestLog());
+  }
+
+  public StatementTrace(boolean dryRun, long fetchLimit, RequestLog requests) {
     this.dryRun = dryRun;
     this.fetchLimit = fetchLimit;
+    this.requests = requests;
+  }
+
+  /** Forgets the scans and steps of a dropped attempt. Its requests and its rows still count. */
+  public synchronized void startAgain() {
+    rowsOfDroppedAttempts = rowsFetched();
+    scans.clear();
+    engineSteps.clear();
+    requests.nextAttempt();
+  }
+
+  public RequestLog requests() {
+    return requests;
   }
 
   /** Shows the trace to an observer, now and whenever more rows have been fetched. */
@@ -58,7 +78,8 @@ public final class StatementTrace {
     return fetchLimit;
   }
 
-  public long rowsFetched() {
-    return scans().stream().mapToLong(ScanTrace::rows).sum();
+  /** The rows that all attempts have fetched. */
+  public synchronized long rowsFetched() {
+    return rowsOfDroppedAttempts + scans().stream().mapToLong(ScanTrace::rows).sum();
   }
 }

@@ -1,30 +1,38 @@
 package io.flatql.es.client;
 
+import io.flatql.engine.trace.RequestPurpose;
+
 /** Every endpoint that FlatQL can call. None of them changes data. */
 public enum Api {
-  SEARCH("POST", "_search"),
-  ESQL("POST", "_query"),
+  SEARCH("POST", "_search", RequestPurpose.READ),
+  ESQL("POST", "_query", RequestPurpose.READ),
   /** The mappings of the fields that {@link Request#withSubject} names. */
-  FIELD_MAPPING("GET", "_mapping/field"),
-  SETTINGS("GET", "_settings"),
-  FIELD_CAPABILITIES("POST", "_field_caps"),
-  SEARCH_SHARDS("GET", "_search_shards"),
+  FIELD_MAPPING("GET", "_mapping/field", RequestPurpose.SCHEMA),
+  SETTINGS("GET", "_settings", RequestPurpose.SCHEMA),
+  FIELD_CAPABILITIES("POST", "_field_caps", RequestPurpose.SCHEMA),
+  SEARCH_SHARDS("GET", "_search_shards", RequestPurpose.GUARD),
   /** The aliases, mappings and settings of the target, in one reply. */
-  GET_INDEX("GET", ""),
+  GET_INDEX("GET", "", RequestPurpose.SCHEMA),
   /** The indices, aliases and data streams that the target names. */
-  RESOLVE_INDEX("GET", "_resolve/index"),
+  RESOLVE_INDEX("GET", "_resolve/index", RequestPurpose.SCHEMA),
   /** What the cluster's state records of the target. Only a user who may monitor it is told. */
-  INDEX_METADATA("GET", "_cluster/state/metadata"),
+  INDEX_METADATA("GET", "_cluster/state/metadata", RequestPurpose.SCHEMA),
   /** The statement's {@link Requests} closes whatever this opens. */
-  OPEN_POINT_IN_TIME("POST", "_pit"),
-  CLOSE_POINT_IN_TIME("DELETE", "_pit");
+  OPEN_POINT_IN_TIME("POST", "_pit", RequestPurpose.POINT_IN_TIME),
+  CLOSE_POINT_IN_TIME("DELETE", "_pit", RequestPurpose.POINT_IN_TIME);
 
   private final String method;
   private final String name;
+  private final RequestPurpose usualPurpose;
 
-  Api(String method, String name) {
+  Api(String method, String name, RequestPurpose usualPurpose) {
     this.method = method;
     this.name = name;
+    this.usualPurpose = usualPurpose;
+  }
+
+  RequestPurpose usualPurpose() {
+    return usualPurpose;
   }
 
   String method() {

@@ -7,7 +7,6 @@ import co.elastic.clients.transport.endpoints.BinaryResponse;
 import co.elastic.clients.util.BinaryData;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -37,7 +36,7 @@ final class Attempt extends BinaryEndpoint<Request> {
         Request::method,
         Request::path,
         unused -> Map.of(),
-        Attempt::parameters,
+        Request::parameters,
         unused -> Map.of(),
         unused -> body.length == 0 ? null : BinaryData.of(body, Format.JSON.mediaType()),
         request);
@@ -68,6 +67,16 @@ final class Attempt extends BinaryEndpoint<Request> {
     }
   }
 
+  /** The HTTP status, or 0 if no reply has come. */
+  int status() {
+    return status;
+  }
+
+  /** The size of the reply's body. */
+  long length() {
+    return length;
+  }
+
   Duration elapsed() {
     return Duration.ofNanos(System.nanoTime() - startNanos);
   }
@@ -77,14 +86,6 @@ final class Attempt extends BinaryEndpoint<Request> {
   public boolean isError(int statusCode) {
     status = statusCode;
     return false;
-  }
-
-  private static Map<String, String> parameters(Request request) {
-    Map<String, String> parameters = new HashMap<>(request.parameters());
-    if (request.format() == Format.ARROW) {
-      parameters.put("format", "arrow");
-    }
-    return parameters;
   }
 
   /** Plain media types, unlike the client's versioned ones, suit nodes of both major versions. */
@@ -117,6 +118,7 @@ final class Attempt extends BinaryEndpoint<Request> {
     }
     try (response) {
       byte[] bytes = response.content().readAllBytes();
+      length = bytes.length;
       Format format = Format.ofContentType(response.contentType());
       if (status < FIRST_FAILING_STATUS) {
         outcome.complete(new Reply(bytes, format, elapsed(), warnings));

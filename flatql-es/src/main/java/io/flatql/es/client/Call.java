@@ -2,6 +2,8 @@ package io.flatql.es.client;
 
 import co.elastic.clients.transport.Transport;
 import co.elastic.clients.transport.TransportOptions;
+import io.flatql.engine.trace.RequestLog;
+import io.flatql.engine.trace.RequestOutcome;
 import io.flatql.planner.error.QueryException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -19,7 +21,8 @@ final class Call {
       Transport transport,
       TransportOptions options,
       Gate.Lane lane,
-      Patience patience) {}
+      Patience patience,
+      RequestLog log) {}
 
   private final Route route;
   private final Request request;
@@ -67,12 +70,18 @@ final class Call {
       current = attempt;
       attempts++;
     }
+    RequestLog.Pending entry =
+        route
+            .log()
+            .begin(
+                request.purpose(), request.alias(), request.method(), request.pathAndQuery(), body);
     CompletableFuture<Reply> trip = attempt.start(route.transport(), route.options());
-    var unused = trip.whenComplete(this::settle);
+    var unused = trip.whenComplete((reply, thrown) -> settle(attempt, entry, reply, thrown));
     return trip;
   }
 
-  private void settle(Reply reply, @Nullable Throwable thrown) {
+  private void settle(
+      Attempt attempt, RequestLog.Pending entry, Reply reply, @Nullable Throwable thrown) {
     boolean abandoned;
     int made;
     synchronized (this) {
@@ -84,9 +93,14 @@ final class Call {
     if (!(thrown instanceof ClusterException failure)) {
       LOG.debug(
           "{} {}: {} bytes in {}", route.opaqueId(), request, reply.byteCount(), reply.elapsed());
+      entry.end(RequestOutcome.SUCCEEDED, attempt.status(), attempt.length());
       outcome.complete(reply);
     } else if (abandoned || !route.patience().allowsRetry(failure, made)) {
       LOG.debug("{} {} failed on attempt {}", route.opaqueId(), request, made, failure);
+      entry.end(
+          abandoned ? RequestOutcome.ABANDONED : RequestOutcome.FAILED,
+          failure.status(),
+          attempt.length());
       outcome.completeExceptionally(failure);
     } else {
       Duration pause = route.patience().pauseAfter(made);
@@ -98,6 +112,10 @@ final class Call {
           made,
           pause.toMillis());
       boolean shrink = failure.isTooLarge() && request.isShrinkable();
+      entry.end(
+          shrink ? RequestOutcome.FAILED : RequestOutcome.RETRIED,
+          failure.status(),
+          attempt.length());
       Patience.after(pause, shrink ? () -> outcome.completeExceptionally(failure) : this::enqueue);
     }
   }

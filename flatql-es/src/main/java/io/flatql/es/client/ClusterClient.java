@@ -4,6 +4,7 @@ import co.elastic.clients.elasticsearch.ElasticsearchClient;
 import co.elastic.clients.transport.DefaultTransportOptions;
 import co.elastic.clients.transport.Transport;
 import co.elastic.clients.transport.TransportOptions;
+import io.flatql.engine.trace.RequestLog;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import java.util.HexFormat;
@@ -60,17 +61,23 @@ public final class ClusterClient {
     return type.cast(shared.computeIfAbsent(type, key -> factory.get()));
   }
 
+  /** Starts requests that belong to no statement. The caller closes the result. */
+  public Requests open(Runnable checkpoint) {
+    return open(checkpoint, new RequestLog());
+  }
+
   /**
    * Starts the requests of a statement. The caller closes the result.
    *
    * @param checkpoint runs on a thread that awaits a reply, and throws if the statement has been
    *     cancelled or has run out of time
+   * @param log records every request that is sent
    */
-  public Requests open(Runnable checkpoint) {
+  public Requests open(Runnable checkpoint, RequestLog log) {
     String opaqueId = newOpaqueId();
     TransportOptions traced = options.toBuilder().setHeader(OPAQUE_ID, opaqueId).build();
     return new Requests(
-        new Call.Route(opaqueId, transport, traced, gate.newLane(), patience), checkpoint);
+        new Call.Route(opaqueId, transport, traced, gate.newLane(), patience, log), checkpoint);
   }
 
   /** Extends the application's own id, if it sets one, so that its tracing still finds us. */

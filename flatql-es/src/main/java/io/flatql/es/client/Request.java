@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import io.flatql.engine.trace.RequestPurpose;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import java.io.IOException;
@@ -12,6 +13,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** One immutable request to the cluster. Each {@code with} method returns a changed copy. */
 public final class Request {
@@ -24,6 +26,8 @@ public final class Request {
   private final JsonNode body;
   private final Format format;
   private final long replyLimit;
+  private final RequestPurpose purpose;
+  private final @Nullable String alias;
 
   private Request(
       Api api,
@@ -32,7 +36,9 @@ public final class Request {
       Map<String, String> parameters,
       JsonNode body,
       Format format,
-      long replyLimit) {
+      long replyLimit,
+      RequestPurpose purpose,
+      @Nullable String alias) {
     this.api = api;
     this.target = target;
     this.subject = subject;
@@ -40,12 +46,22 @@ public final class Request {
     this.body = body;
     this.format = format;
     this.replyLimit = replyLimit;
+    this.purpose = purpose;
+    this.alias = alias;
   }
 
   /** A request that names no index in its path, such as a search of a point in time. */
   public static Request to(Api api) {
     return new Request(
-        api, "", "", Map.of(), MissingNode.getInstance(), Format.JSON, NOT_SHRINKABLE);
+        api,
+        "",
+        "",
+        Map.of(),
+        MissingNode.getInstance(),
+        Format.JSON,
+        NOT_SHRINKABLE,
+        api.usualPurpose(),
+        null);
   }
 
   /**
@@ -61,29 +77,47 @@ public final class Request {
           ErrorCode.UNKNOWN_TABLE, "Unknown table \"" + target + "\": no index can have that name");
     }
     return new Request(
-        api, target, "", Map.of(), MissingNode.getInstance(), Format.JSON, NOT_SHRINKABLE);
+        api,
+        target,
+        "",
+        Map.of(),
+        MissingNode.getInstance(),
+        Format.JSON,
+        NOT_SHRINKABLE,
+        api.usualPurpose(),
+        null);
   }
 
   public Request withParameter(String name, Object value) {
     Map<String, String> changed = new LinkedHashMap<>(parameters);
     changed.put(name, value.toString());
     return new Request(
-        api, target, subject, Collections.unmodifiableMap(changed), body, format, replyLimit);
+        api,
+        target,
+        subject,
+        Collections.unmodifiableMap(changed),
+        body,
+        format,
+        replyLimit,
+        purpose,
+        alias);
   }
 
   /** Sets the last part of the path, for an endpoint that has one. */
   public Request withSubject(String names) {
-    return new Request(api, target, names, parameters, body, format, replyLimit);
+    return new Request(api, target, names, parameters, body, format, replyLimit, purpose, alias);
   }
 
   /** Sets the body, which is not copied: it is read when the request is sent. */
   public Request withBody(JsonNode tree) {
-    return new Request(api, target, subject, parameters, tree, format, replyLimit);
+    return new Request(api, target, subject, parameters, tree, format, replyLimit, purpose, alias);
   }
 
   /** Asks for a format. {@link Reply#format()} tells which one came. */
   public Request withFormat(Format wanted) {
-    return new Request(api, target, subject, parameters, body, wanted, replyLimit);
+    Request named = wanted == Format.ARROW ? withParameter("format", "arrow") : this;
+    return new Request(
+        api, target, subject, named.parameters, body, wanted, replyLimit, purpose, alias);
   }
 
   /**
@@ -96,7 +130,25 @@ public final class Request {
 
   /** The same, and a reply of more bytes is too large as well, where the client can drop it. */
   public Request shrinkable(long mostBytes) {
-    return new Request(api, target, subject, parameters, body, format, mostBytes);
+    return new Request(api, target, subject, parameters, body, format, mostBytes, purpose, alias);
+  }
+
+  /** Tells the statement's log why this is sent, where the endpoint's usual purpose is not it. */
+  public Request withPurpose(RequestPurpose why) {
+    return new Request(api, target, subject, parameters, body, format, replyLimit, why, alias);
+  }
+
+  /** Tells the statement's log which of its tables this reads. */
+  public Request withAlias(String name) {
+    return new Request(api, target, subject, parameters, body, format, replyLimit, purpose, name);
+  }
+
+  public RequestPurpose purpose() {
+    return purpose;
+  }
+
+  @Nullable String alias() {
+    return alias;
   }
 
   public Api api() {
@@ -150,11 +202,15 @@ public final class Request {
   /** The request line as Kibana's console takes it. It holds none of the body's values. */
   @Override
   public String toString() {
+    return method() + " " + pathAndQuery();
+  }
+
+  String pathAndQuery() {
     String query =
         parameters.entrySet().stream()
             .map(parameter -> parameter.getKey() + "=" + encode(parameter.getValue()))
             .collect(Collectors.joining("&"));
-    return method() + " " + path() + (query.isEmpty() ? "" : "?" + query);
+    return path() + (query.isEmpty() ? "" : "?" + query);
   }
 
   private static String encode(String text) {

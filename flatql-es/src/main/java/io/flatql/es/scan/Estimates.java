@@ -3,6 +3,7 @@ package io.flatql.es.scan;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.LongNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.flatql.engine.trace.RequestPurpose;
 import io.flatql.es.client.Reply;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -49,7 +50,8 @@ final class Estimates {
     if (known.isPresent()) {
       return known.get()::asLong;
     }
-    CompletableFuture<Reply> pending = searches.send("count of " + kind, searches.live(body));
+    CompletableFuture<Reply> pending =
+        searches.send("count of " + kind, searches.live(body).withPurpose(RequestPurpose.COUNT));
     return () -> {
       JsonNode count = searches.awaitTree(pending).at(answer);
       hints.put(searches.table(), kind, query, count);

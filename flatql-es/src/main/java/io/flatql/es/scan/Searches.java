@@ -2,6 +2,7 @@ package io.flatql.es.scan;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.flatql.engine.trace.RequestPurpose;
 import io.flatql.engine.trace.ScanTrace;
 import io.flatql.es.client.Api;
 import io.flatql.es.client.ClusterException;
@@ -80,7 +81,7 @@ final class Searches {
   /** Sends a request, and records it under its shape. */
   CompletableFuture<Reply> send(String shape, Request request) {
     record(shape, request);
-    return table.requests().send(request);
+    return table.requests().send(request.withAlias(trace.alias()));
   }
 
   void record(String shape, Request request) {
@@ -112,7 +113,9 @@ final class Searches {
   /** Counts the documents at the point in time. */
   LongSupplier countPinned(JsonNode filter) {
     CompletableFuture<Reply> pending =
-        send("count at the point in time", pinned(countBody(filter)));
+        send(
+            "count at the point in time",
+            pinned(countBody(filter)).withPurpose(RequestPurpose.GUARD));
     return () -> total(awaitTree(pending));
   }
 

@@ -2,6 +2,7 @@ package io.flatql.es.scan;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.flatql.engine.trace.RequestPurpose;
 import io.flatql.es.client.Api;
 import io.flatql.es.client.Reply;
 import io.flatql.es.client.Request;
@@ -112,6 +113,9 @@ final class Snapshot {
             .put("terminate_after", 1);
     body.putObject("pit").put("id", id).put("keep_alive", KEEP_ALIVE);
     // A failure shows in the statement's next request.
-    CompletableFuture<Reply> unused = table.requests().send(Request.to(Api.SEARCH).withBody(body));
+    CompletableFuture<Reply> unused =
+        table
+            .requests()
+            .send(Request.to(Api.SEARCH).withPurpose(RequestPurpose.POINT_IN_TIME).withBody(body));
   }
 }

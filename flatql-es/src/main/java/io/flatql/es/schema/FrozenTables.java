@@ -2,6 +2,7 @@ package io.flatql.es.schema;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.flatql.engine.trace.RequestPurpose;
 import io.flatql.es.client.Api;
 import io.flatql.es.client.ClusterException;
 import io.flatql.es.client.Request;
@@ -36,6 +37,7 @@ public record FrozenTables(
       try {
         requests.fetch(
             Request.to(Api.SEARCH)
+                .withPurpose(RequestPurpose.POINT_IN_TIME)
                 .withParameter("allow_partial_search_results", false)
                 .withBody(body));
       } catch (ClusterException failure) {

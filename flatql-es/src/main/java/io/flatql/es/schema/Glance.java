@@ -2,6 +2,7 @@ package io.flatql.es.schema;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.flatql.engine.trace.RequestPurpose;
 import io.flatql.es.client.Api;
 import io.flatql.es.client.ClusterException;
 import io.flatql.es.client.Reply;
@@ -76,6 +77,7 @@ final class Glance {
     Leaf.askForValues(leaves, body);
     Request request =
         Request.to(Api.SEARCH, target)
+            .withPurpose(RequestPurpose.SAMPLE)
             .withParameter("pre_filter_shard_size", 1)
             .withBody(body)
             .shrinkable(MOST_BYTES);

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.flatql.engine.data.context.Cancellation;
 import io.flatql.engine.source.SourceSession;
 import io.flatql.engine.source.SourceTable;
+import io.flatql.engine.trace.RequestLog;
 import io.flatql.es.client.ClusterClient;
 import io.flatql.es.client.ClusterException;
 import io.flatql.es.client.Requests;
@@ -51,9 +52,10 @@ public final class IndexSession implements SourceSession {
   private final Map<String, IndexTable> tables = new LinkedHashMap<>();
   private final Set<Capability> refused = ConcurrentHashMap.newKeySet();
 
-  public IndexSession(ClusterClient cluster, Setup setup, Cancellation cancellation) {
+  public IndexSession(
+      ClusterClient cluster, Setup setup, Cancellation cancellation, RequestLog log) {
     this.cluster = cluster;
-    this.requests = cluster.open(cancellation::check);
+    this.requests = cluster.open(cancellation::check, log);
     this.cache = cluster.shared(SchemaCache.class, SchemaCache::new);
     this.loader = new SchemaLoader(requests, cache);
     this.setup = setup;
@@ -61,11 +63,16 @@ public final class IndexSession implements SourceSession {
 
   /** A session that reads the frozen tables, whatever has become of their indices since. */
   public IndexSession(
-      ClusterClient cluster, Setup setup, Cancellation cancellation, FrozenTables frozen) {
+      ClusterClient cluster,
+      Setup setup,
+      Cancellation cancellation,
+      RequestLog log,
+      FrozenTables frozen) {
     this(
         cluster,
         new Setup(frozen.declarations(), setup.readers(), setup.nativeQueries()),
-        cancellation);
+        cancellation,
+        log);
     frozen.byName().forEach((name, table) -> names.put(name, new NamedTable(name, loader, table)));
   }
 

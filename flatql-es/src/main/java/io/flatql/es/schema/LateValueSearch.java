@@ -2,6 +2,7 @@ package io.flatql.es.schema;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.flatql.engine.trace.RequestPurpose;
 import io.flatql.es.client.Api;
 import io.flatql.es.client.Request;
 import io.flatql.es.mapping.ConcreteIndex;
@@ -116,6 +117,7 @@ final class LateValueSearch {
     body.putArray("sort").add(Dsl.SEQUENCE_NUMBER);
     String hit = ",hits.hits.";
     return Request.to(Api.SEARCH, searched)
+        .withPurpose(RequestPurpose.SAMPLE)
         .withParameter("preference", "_shards:" + shard)
         .withParameter("allow_partial_search_results", false)
         .withParameter(

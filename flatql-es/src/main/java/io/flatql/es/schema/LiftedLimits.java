@@ -2,6 +2,7 @@ package io.flatql.es.schema;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.flatql.engine.trace.RequestPurpose;
 import io.flatql.es.client.Api;
 import io.flatql.es.client.ClusterException;
 import io.flatql.es.client.Reply;
@@ -83,7 +84,8 @@ final class LiftedLimits {
   }
 
   private CompletableFuture<Reply> send(String target) {
-    return requests.send(Request.to(Api.SEARCH, target).withBody(body));
+    return requests.send(
+        Request.to(Api.SEARCH, target).withPurpose(RequestPurpose.SAMPLE).withBody(body));
   }
 
   private static void addUnlimited(Collection<MappedField> fields, Set<String> names) {

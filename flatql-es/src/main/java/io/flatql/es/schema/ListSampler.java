@@ -3,6 +3,7 @@ package io.flatql.es.schema;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.flatql.engine.trace.RequestPurpose;
 import io.flatql.es.client.Api;
 import io.flatql.es.client.ClusterException;
 import io.flatql.es.client.Format;
@@ -126,7 +127,8 @@ final class ListSampler {
     String target = body.has("query") ? schema.target() : index.name();
     long mostBytes = body.path("size").asInt() > 1 ? MOST_BYTES : Long.MAX_VALUE;
     Request request = Request.to(Api.SEARCH, target).withFormat(Format.SMILE).shrinkable(mostBytes);
-    return new Search(index, body, requests.send(request.withBody(body)));
+    return new Search(
+        index, body, requests.send(request.withBody(body).withPurpose(RequestPurpose.SAMPLE)));
   }
 
   /** Notes the lists in a search's pages, and returns how many documents they had. */

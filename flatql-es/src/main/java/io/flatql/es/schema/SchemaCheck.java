@@ -1,6 +1,7 @@
 package io.flatql.es.schema;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.flatql.engine.trace.RequestPurpose;
 import io.flatql.es.client.Api;
 import io.flatql.es.client.ClusterException;
 import io.flatql.es.client.Reply;
@@ -96,7 +97,7 @@ final class SchemaCheck {
   }
 
   private void send(Request request, Predicate<Reply> agrees) {
-    probes.add(new Probe(requests.send(request), agrees));
+    probes.add(new Probe(requests.send(request.withPurpose(RequestPurpose.SCHEMA_CHECK)), agrees));
   }
 
   private boolean hasSameIndices(JsonNode indices, boolean withExtras) {

@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.flatql.engine.data.context.Cancellation;
 import io.flatql.engine.function.FunctionRegistry;
 import io.flatql.engine.source.ScanRequest;
+import io.flatql.engine.trace.RequestLog;
 import io.flatql.engine.trace.StatementTrace;
 import io.flatql.es.client.ClusterClient;
 import io.flatql.es.schema.ColumnDeclarations;
@@ -202,7 +203,8 @@ class PushdownTest {
         new IndexSession.Setup(
             ColumnDeclarations.NONE, table -> fail("Nothing is read"), JsonNode.class::cast);
     try (IndexSession session =
-        new IndexSession(ClusterClient.of(CLUSTER.client()), setup, new Cancellation(null))) {
+        new IndexSession(
+            ClusterClient.of(CLUSTER.client()), setup, new Cancellation(null), new RequestLog())) {
       Functions functions = FunctionRegistry.standard();
       Relation bound =
           Binder.bind(
