@@ -19,6 +19,7 @@ import io.flatql.planner.expression.InList;
 import io.flatql.planner.expression.KeyFilter;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.function.BuiltIn;
 import io.flatql.planner.plan.JoinKeys;
 import io.flatql.planner.plan.Plans;
 import io.flatql.planner.plan.Supplied;
@@ -105,7 +106,7 @@ public final class KeyFlow {
   private Expr onEachAlternative(Expr filter) {
     if (!(filter instanceof KeyFilter hint
             && hint.key() instanceof Call list
-            && list.name().equals("list_value"))
+            && list.is(BuiltIn.LIST_VALUE))
         || dryRun
         || hint.keys().total() > Sizes.of(context.options()).page()) {
       return filter;

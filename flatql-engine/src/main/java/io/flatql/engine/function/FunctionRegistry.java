@@ -15,18 +15,23 @@ import io.flatql.planner.expression.AggregateCall;
 import io.flatql.planner.expression.Call;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Literal;
+import io.flatql.planner.function.BuiltIn;
+import io.flatql.planner.function.FunctionDefinition;
 import io.flatql.planner.type.ScalarType;
+import io.flatql.planner.type.StructType;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 
 /** Every scalar, aggregate and window function. It is immutable and thread-safe. */
 public final class FunctionRegistry implements Functions {
-  private static final Set<String> KEEP_A_TIME = Set.of("+", "-", "date_trunc");
+  private static final Set<BuiltIn> KEEP_A_TIME =
+      Set.of(BuiltIn.PLUS, BuiltIn.MINUS, BuiltIn.DATE_TRUNC);
   private static final Literal BARE_NULL = Literal.nullOf(ScalarType.NULL);
   private static final FunctionRegistry STANDARD = new FunctionRegistry();
 
@@ -40,14 +45,9 @@ public final class FunctionRegistry implements Functions {
   }
 
   @Override
-  public Optional<Kind> kind(String name) {
-    if (aggregates.containsKey(name)) {
-      return Optional.of(Kind.AGGREGATE);
-    }
-    if (windows.containsKey(name)) {
-      return Optional.of(Kind.WINDOW);
-    }
-    return ScalarFunctions.find(name) == null ? Optional.empty() : Optional.of(Kind.SCALAR);
+  public Optional<FunctionDefinition> find(String name) {
+    Declaration<?> overRows = aggregates.getOrDefault(name, windows.get(name));
+    return Optional.ofNullable(overRows != null ? overRows : ScalarFunctions.find(name));
   }
 
   @Override
@@ -70,12 +70,19 @@ public final class FunctionRegistry implements Functions {
     Declaration.Resolved<Implementation> call = declaration.resolve(arguments, this::evaluate);
     // In ? - INTERVAL 1 DAY, a NULL may stand for a time as well as for an interval.
     if (call.type() == ScalarType.INTERVAL
-        && KEEP_A_TIME.contains(declaration.name())
+        && KEEP_A_TIME.contains(declaration.builtIn())
         && arguments.contains(BARE_NULL)) {
       return BARE_NULL;
     }
-    Call plain = new Call(declaration.name(), call.arguments(), call.type());
-    return call.implementation().rewrite().apply(this, plain);
+    Call plain = new Call(call.handle(), call.arguments(), call.type());
+    return call.handle().implementation().rewrite().apply(this, plain);
+  }
+
+  @Override
+  public Expr struct(StructType type, List<Expr> fields) {
+    Declaration<Implementation> pack =
+        Objects.requireNonNull(ScalarFunctions.find(BuiltIn.STRUCT_PACK.sqlName()));
+    return new Call(pack.handle(fields), fields, type);
   }
 
   @Override
@@ -85,7 +92,7 @@ public final class FunctionRegistry implements Functions {
       throw unknown(name);
     }
     Declaration.Resolved<?> call = declaration.resolve(arguments, this::evaluate);
-    return new AggregateCall(declaration.name(), call.arguments(), call.type());
+    return new AggregateCall(call.handle(), call.arguments(), call.type());
   }
 
   @Override

@@ -11,6 +11,7 @@ import io.flatql.engine.expression.scalar.Series;
 import io.flatql.planner.expression.Call;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.function.Trait;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads the elements of one list expression, row after row, a bounded number at a time. */
 sealed interface ElementReader {
   static ElementReader of(Expr list, List<Symbol> layout) {
-    return list instanceof Call call && Series.isSeries(call)
+    return list instanceof Call call && call.has(Trait.GENERATOR)
         ? new OfSeries(call, layout)
         : new OfList(Evaluator.compile(list, layout));
   }
@@ -83,7 +84,7 @@ sealed interface ElementReader {
     @Override
     public void start(int row) {
       Objects.requireNonNull(arguments).moveTo(row);
-      series = arguments.hasNull() ? null : Series.of(call.name(), arguments);
+      series = arguments.hasNull() ? null : Series.of(call.handle(), arguments);
     }
 
     @Override

@@ -10,6 +10,7 @@ import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.SortKey;
 import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.function.BuiltIn;
 import io.flatql.planner.plan.Aggregate;
 import io.flatql.planner.plan.FilteredScan;
 import io.flatql.planner.plan.PlanNode;
@@ -64,12 +65,12 @@ final class Aggregations {
     if (call == null
         || !aggregate.keys().isEmpty()
         || !call.isPlain()
-        || !(call.name().equals("min") || call.name().equals("max"))
+        || !(call.is(BuiltIn.MIN) || call.is(BuiltIn.MAX))
         || call.type() != ScalarType.VARCHAR) {
       return Optional.empty();
     }
     List<SortKey> order =
-        List.of(new SortKey(call.arguments().get(0), call.name().equals("max"), false));
+        List.of(new SortKey(call.arguments().get(0), call.is(BuiltIn.MAX), false));
     return FirstRows.fromSource(runner, scan, Plans.symbolsRead(aggregate), order, 1)
         .map(first -> new AggregateOperator(first, Map.of(), aggregate.calls(), runner.context()));
   }

@@ -10,6 +10,7 @@ import io.flatql.planner.expression.Coalesce;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.function.BuiltIn;
 import io.flatql.planner.plan.Aggregate;
 import io.flatql.planner.type.ScalarType;
 import io.flatql.planner.type.SqlType;
@@ -79,11 +80,12 @@ final class TwoStepAggregate {
 
   private boolean split(Symbol result, AggregateCall call) {
     boolean isExtreme =
-        (call.name().equals("min") || call.name().equals("max")) && call.arguments().size() == 1;
+        (call.is(BuiltIn.MIN) || call.is(BuiltIn.MAX)) && call.arguments().size() == 1;
     Expr argument = call.arguments().isEmpty() ? Literal.of(1) : call.arguments().get(0);
     boolean isSimple = !call.distinct() && call.order().isEmpty() && call.arguments().size() <= 1;
     if (isSimple && isExtreme && isColumn(argument) && argument.type() != ScalarType.VARCHAR) {
-      results.put(result, merge(call.name(), partial(call.name(), argument), call));
+      results.put(
+          result, merge(call.handle().builtIn(), partial(call.handle().builtIn(), argument), call));
     } else if (call.distinct() || isExtreme) {
       // Merging equal rows changes neither.
       untouchedInputs.addAll(call.inputs());
@@ -91,23 +93,26 @@ final class TwoStepAggregate {
       results.put(result, result);
     } else if (!isSimple || !isAdditive(argument)) {
       return false;
-    } else if (call.name().equals("count")) {
+    } else if (call.is(BuiltIn.COUNT)) {
       Expr count =
-          Coercions.cast(merge("sum", perGroup(argument, this::count), call), ScalarType.BIGINT);
+          Coercions.cast(
+              merge(BuiltIn.SUM, perGroup(argument, this::count), call), ScalarType.BIGINT);
       results.put(result, new Coalesce(List.of(count, Literal.of(0))));
-    } else if (call.name().equals("sum") && argument.type().isNumeric()) {
+    } else if (call.is(BuiltIn.SUM) && argument.type().isNumeric()) {
       results.put(
-          result, Coercions.cast(merge("sum", perGroup(argument, this::total), call), call.type()));
-    } else if (call.name().equals("avg")
+          result,
+          Coercions.cast(merge(BuiltIn.SUM, perGroup(argument, this::total), call), call.type()));
+    } else if (call.is(BuiltIn.AVG)
         && argument.type().isNumeric()
         && call.type() == ScalarType.DOUBLE) {
       List<Expr> parts =
           List.of(
-              merge("sum", perGroup(argument, this::total), call),
-              merge("sum", perGroup(argument, this::count), call));
+              merge(BuiltIn.SUM, perGroup(argument, this::total), call),
+              merge(BuiltIn.SUM, perGroup(argument, this::count), call));
       results.put(
           result,
-          functions.scalar("/", Items.map(parts, part -> Coercions.cast(part, ScalarType.DOUBLE))));
+          functions.scalar(
+              BuiltIn.DIVIDE, Items.map(parts, part -> Coercions.cast(part, ScalarType.DOUBLE))));
     } else {
       return false;
     }
@@ -151,30 +156,32 @@ final class TwoStepAggregate {
 
   private Expr count(Expr value) {
     if (!(value instanceof Literal literal)) {
-      return partial("count", value);
+      return partial(BuiltIn.COUNT, value);
     }
     if (literal.isNull()) {
       return Literal.of(0);
     }
-    return nullable ? new Coalesce(List.of(partial("count"), Literal.of(1))) : partial("count");
+    return nullable
+        ? new Coalesce(List.of(partial(BuiltIn.COUNT), Literal.of(1)))
+        : partial(BuiltIn.COUNT);
   }
 
   private Expr total(Expr value) {
     if (!(value instanceof Literal)) {
-      return partial("sum", value);
+      return partial(BuiltIn.SUM, value);
     }
-    SqlType type = functions.aggregate("sum", List.of(value)).type();
+    SqlType type = functions.aggregate(BuiltIn.SUM, List.of(value)).type();
     return Coercions.cast(
-        functions.scalar("*", List.of(Coercions.cast(value, type), count(value))), type);
+        functions.scalar(BuiltIn.TIMES, List.of(Coercions.cast(value, type), count(value))), type);
   }
 
-  private Symbol partial(String function, Expr... arguments) {
+  private Symbol partial(BuiltIn function, Expr... arguments) {
     return partials.computeIfAbsent(
         functions.aggregate(function, List.of(arguments)),
         call -> new Symbol(call.toString(), call.type()));
   }
 
-  private Symbol merge(String function, Expr partial, AggregateCall original) {
+  private Symbol merge(BuiltIn function, Expr partial, AggregateCall original) {
     untouchedInputs.add(original.filter());
     AggregateCall call =
         functions.aggregate(function, List.of(partial)).with(false, original.filter(), List.of());

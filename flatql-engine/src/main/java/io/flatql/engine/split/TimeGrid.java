@@ -11,6 +11,7 @@ import io.flatql.planner.expression.Cast;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.function.BuiltIn;
 import io.flatql.planner.type.Interval;
 import io.flatql.planner.type.ScalarType;
 import java.io.Serializable;
@@ -39,7 +40,8 @@ public record TimeGrid(Interval width) implements Serializable {
 
   /** The start of the interval that holds a time. */
   Expr startOf(Expr time, Functions functions) {
-    return functions.scalar("time_bucket", List.of(new Literal(width, ScalarType.INTERVAL), time));
+    return functions.scalar(
+        BuiltIn.TIME_BUCKET, List.of(new Literal(width, ScalarType.INTERVAL), time));
   }
 
   /** The start of the next interval. */
@@ -64,7 +66,7 @@ public record TimeGrid(Interval width) implements Serializable {
     if (value instanceof Call call
         && call.arguments().size() == 2
         && call.arguments().get(0) instanceof Literal unit) {
-      return truncatesWithin(call.name(), unit) && keepsInterval(call.arguments().get(1), times);
+      return truncatesWithin(call, unit) && keepsInterval(call.arguments().get(1), times);
     }
     return value instanceof Symbol symbol && times.contains(symbol);
   }
@@ -74,12 +76,12 @@ public record TimeGrid(Interval width) implements Serializable {
     return IntervalText.format(width);
   }
 
-  private boolean truncatesWithin(String function, Literal unit) {
-    if (function.equals("date_trunc") && unit.value() instanceof String name) {
+  private boolean truncatesWithin(Call call, Literal unit) {
+    if (call.is(BuiltIn.DATE_TRUNC) && unit.value() instanceof String name) {
       DatePart part = DatePart.named(name);
       return ALIGNED.contains(part) && isMultipleOf(part.length());
     }
-    return function.equals("time_bucket")
+    return call.is(BuiltIn.TIME_BUCKET)
         && unit.value() instanceof Interval bucket
         && isMultipleOf(bucket);
   }

@@ -17,6 +17,7 @@ import io.flatql.planner.error.QueryException;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.function.FunctionDefinition;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,7 +43,10 @@ class FunctionRegistryTest {
     }
     assertThat(names)
         .doesNotHaveDuplicates()
-        .allSatisfy(name -> assertThat(FUNCTIONS.kind(name)).contains(Functions.Kind.SCALAR));
+        .allSatisfy(
+            name ->
+                assertThat(FUNCTIONS.find(name).map(FunctionDefinition::kind))
+                    .contains(FunctionDefinition.Kind.SCALAR));
   }
 
   @Test

@@ -20,6 +20,7 @@ import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Not;
 import io.flatql.planner.expression.Or;
 import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.function.BuiltIn;
 import io.flatql.planner.type.ListType;
 import io.flatql.planner.type.StructType;
 import java.util.ArrayList;
@@ -197,7 +198,7 @@ final class ConditionTranslator {
   private static Expr withMemberSymbols(
       Expr expr, Symbol element, MappedField nested, Scope scope) {
     if (expr instanceof Call call
-        && call.name().equals("struct_extract")
+        && call.is(BuiltIn.STRUCT_EXTRACT)
         && call.arguments().get(0).equals(element)
         && call.arguments().get(1) instanceof Literal name
         && name.value() instanceof String member) {

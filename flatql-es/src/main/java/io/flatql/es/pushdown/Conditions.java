@@ -11,6 +11,7 @@ import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Not;
 import io.flatql.planner.expression.Or;
 import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.function.BuiltIn;
 import io.flatql.planner.type.ScalarType;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -36,7 +37,7 @@ final class Conditions {
       return withInLists(or);
     }
     if (condition instanceof Call call
-        && call.name().equals("list_contains")
+        && call.is(BuiltIn.LIST_CONTAINS)
         && call.arguments().get(1) instanceof Literal value
         && !value.isNull()) {
       Symbol element = new Symbol("element", value.type());

@@ -8,6 +8,7 @@ import io.flatql.planner.expression.InList;
 import io.flatql.planner.expression.IsNull;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.function.Monotonicity;
 import io.flatql.planner.type.DecimalType;
 import io.flatql.planner.type.ListType;
 import io.flatql.planner.type.ScalarType;
@@ -50,8 +51,8 @@ final class Operands {
   /** Why the cluster cannot test the expression. */
   static String obstacle(Expr expr) {
     if (expr instanceof Call call) {
-      boolean isOperator = !Character.isLetter(call.name().charAt(0));
-      return "the cluster cannot compute " + call.name() + (isOperator ? "" : "()");
+      boolean isOperator = !Character.isLetter(call.handle().name().charAt(0));
+      return "the cluster cannot compute " + call.handle().name() + (isOperator ? "" : "()");
     }
     if (expr instanceof Cast cast
         && cast.operand() instanceof Symbol
@@ -84,14 +85,9 @@ final class Operands {
     }
     if (core instanceof Call call
         && call.arguments().size() == 2
-        && call.arguments().get(0) instanceof Literal part
-        && !part.isNull()
-        && isTime(call.arguments().get(1).type())) {
-      boolean rises =
-          call.name().equals("date_trunc")
-              || call.name().equals("time_bucket")
-              || (call.name().equals("date_part") && "year".equals(part.value()));
-      return rises ? risingColumn(call.arguments().get(1)) : null;
+        && isTime(call.arguments().get(1).type())
+        && call.monotonicity(1) == Monotonicity.INCREASING) {
+      return risingColumn(call.arguments().get(1));
     }
     return null;
   }

@@ -9,6 +9,7 @@ import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.InList;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.function.BuiltIn;
 import io.flatql.planner.type.ScalarType;
 import java.util.ArrayList;
 import java.util.List;
@@ -98,18 +99,17 @@ sealed interface ValueTest {
     }
     String text = rest.get(0).toString();
     TextPattern pattern =
-        switch (call.name()) {
-          case "like", "ilike" ->
-              TextPattern.like(text, rest.size() > 1 ? rest.get(1).toString() : "");
-          case "starts_with" -> TextPattern.around(false, text, true);
-          case "ends_with" -> TextPattern.around(true, text, false);
-          case "contains" -> TextPattern.around(true, text, true);
+        switch (call.handle().builtIn()) {
+          case LIKE, ILIKE -> TextPattern.like(text, rest.size() > 1 ? rest.get(1).toString() : "");
+          case STARTS_WITH -> TextPattern.around(false, text, true);
+          case ENDS_WITH -> TextPattern.around(true, text, false);
+          case CONTAINS -> TextPattern.around(true, text, true);
           default -> null;
         };
     if (pattern == null) {
-      return call.name().equals("cidr_match") ? new InBlocks(operand, rest) : null;
+      return call.is(BuiltIn.CIDR_MATCH) ? new InBlocks(operand, rest) : null;
     }
-    boolean ignoresCase = call.name().equals("ilike");
+    boolean ignoresCase = call.is(BuiltIn.ILIKE);
     return pattern.isLiteral() && !ignoresCase
         ? new OneOf(operand, List.of(pattern.prefix()))
         : new Like(operand, pattern, ignoresCase);

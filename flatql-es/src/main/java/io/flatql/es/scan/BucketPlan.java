@@ -19,6 +19,7 @@ import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.function.BuiltIn;
 import io.flatql.planner.plan.Plans;
 import io.flatql.planner.type.ScalarType;
 import io.flatql.planner.type.SqlType;
@@ -179,7 +180,7 @@ final class BucketPlan {
   }
 
   private boolean addCall(Symbol result, AggregateCall call) {
-    boolean counts = call.name().equals("count");
+    boolean counts = call.is(BuiltIn.COUNT);
     Set<Symbol> read = Exprs.symbols(call.arguments());
     if (read.stream().allMatch(scan::lacks)) {
       results.put(
@@ -194,10 +195,10 @@ final class BucketPlan {
       return false;
     }
     Symbol statistic =
-        switch (call.name()) {
-          case "count" -> metric.count();
-          case "sum" -> metric.sum();
-          case "min" -> metric.min();
+        switch (call.handle().builtIn()) {
+          case COUNT -> metric.count();
+          case SUM -> metric.sum();
+          case MIN -> metric.min();
           default -> metric.max();
         };
     results.put(result, cast(statistic, call.type()));

@@ -8,6 +8,7 @@ import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.function.BuiltIn;
 import io.flatql.planner.type.Interval;
 import io.flatql.planner.type.ScalarType;
 import java.util.HashMap;
@@ -35,11 +36,11 @@ final class DateBuckets {
         && call.arguments().size() == 2
         && call.arguments().get(0) instanceof Literal first
         && isColumn(call.arguments().get(1))) {
-      if (call.name().equals("date_trunc") || call.name().equals("date_part")) {
+      if (call.is(BuiltIn.DATE_TRUNC) || call.is(BuiltIn.DATE_PART)) {
         return Optional.ofNullable(INTERVAL_OF_PART.get(String.valueOf(first.value())))
             .map(DateBuckets::calendar);
       }
-      if (call.name().equals("time_bucket") && first.value() instanceof Interval width) {
+      if (call.is(BuiltIn.TIME_BUCKET) && first.value() instanceof Interval width) {
         return fixed(width);
       }
     }

@@ -8,17 +8,17 @@ import io.flatql.planner.expression.AggregateCall;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.SortKey;
+import io.flatql.planner.function.BuiltIn;
+import io.flatql.planner.function.FunctionDefinition;
+import io.flatql.planner.function.Trait;
 import io.flatql.planner.syntax.CallClauses;
 import io.flatql.planner.syntax.SqlExpression;
 import io.flatql.planner.type.ListType;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
 /** Binds calls of aggregate functions. */
 final class Aggregates {
-  private static final Set<String> ORDERED_SET_FUNCTIONS =
-      Set.of("percentile_cont", "percentile_disc", "quantile_cont", "quantile_disc", "mode");
 
   private Aggregates() {}
 
@@ -26,15 +26,15 @@ final class Aggregates {
    * Binds a call without OVER. It aggregates the rows of the innermost query whose columns it
    * reads, which need not be the one in which it is written.
    */
-  static Expr bind(SqlExpression.Call call, ExpressionBinder place) {
+  static Expr bind(FunctionDefinition function, SqlExpression.Call call, ExpressionBinder place) {
     if (call.clauses().ignoreNulls()) {
       throw Faults.invalid("IGNORE NULLS needs a window function with OVER", call.span());
     }
     ReadWatch reads = new ReadWatch(place);
-    AggregateCall bound = call(call.name(), call, place.in(Clause.AGGREGATE));
+    AggregateCall bound = call(function, call, place.in(Clause.AGGREGATE));
     Optional<ExpressionBinder> outer = reads.outerOwner();
     if (outer.isPresent()) {
-      return place.binding().limits.again(() -> bind(call, outer.get()));
+      return place.binding().limits.again(() -> bind(function, call, outer.get()));
     }
     if (!place.clause().followsGrouping()) {
       throw place.clause().refuses("An aggregate");
@@ -54,13 +54,18 @@ final class Aggregates {
   }
 
   /** The function with its arguments, DISTINCT, FILTER and order. */
-  static AggregateCall call(String name, SqlExpression.Call call, ExpressionBinder inside) {
+  static AggregateCall call(
+      FunctionDefinition function, SqlExpression.Call call, ExpressionBinder inside) {
+    String name = function.name();
     CallClauses clauses = call.clauses();
-    List<Expr> arguments = isCountOfRows(call) ? List.of() : inside.bind(call.arguments());
+    List<Expr> arguments =
+        function.builtIn() == BuiltIn.COUNT && takesBareStar(call)
+            ? List.of()
+            : inside.bind(call.arguments());
     List<SortKey> order = inside.bindOrder(Items.concat(clauses.orderBy(), clauses.withinGroup()));
-    if (!clauses.withinGroup().isEmpty() && ORDERED_SET_FUNCTIONS.contains(name)) {
+    if (!clauses.withinGroup().isEmpty() && function.has(Trait.ORDERED_SET)) {
       if (order.size() != 1) {
-        throw Faults.invalid(name + " takes one sort key in WITHIN GROUP", call.span());
+        throw Faults.invalid(call.name() + " takes one sort key in WITHIN GROUP", call.span());
       }
       arguments = Items.concat(List.of(order.get(0).expr()), arguments);
     }
@@ -85,9 +90,8 @@ final class Aggregates {
     }
   }
 
-  private static boolean isCountOfRows(SqlExpression.Call call) {
-    return call.name().equals("count")
-        && !call.clauses().distinct()
+  private static boolean takesBareStar(SqlExpression.Call call) {
+    return !call.clauses().distinct()
         && call.arguments().size() == 1
         && call.arguments().get(0) instanceof SqlExpression.Star star
         && star.equals(SqlExpression.Star.of(star.span()));

@@ -7,6 +7,7 @@ import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.function.BuiltIn;
 import io.flatql.planner.syntax.Identifier;
 import io.flatql.planner.syntax.SqlExpression;
 import io.flatql.planner.type.ListType;
@@ -59,7 +60,7 @@ final class Binding {
     return Faults.at(name.span(), () -> catalog.table(name.text()));
   }
 
-  Expr call(String function, Expr... arguments) {
+  Expr call(BuiltIn function, Expr... arguments) {
     return functions.scalar(function, List.of(arguments));
   }
 

@@ -1,10 +1,12 @@
 package io.flatql.planner.bind;
 
-import io.flatql.planner.catalog.Functions;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.function.BuiltIn;
+import io.flatql.planner.function.FunctionDefinition;
+import io.flatql.planner.function.FunctionDefinition.Kind;
 import io.flatql.planner.syntax.CallClauses;
 import io.flatql.planner.syntax.SqlExpression;
 import io.flatql.planner.syntax.WindowSpec;
@@ -38,18 +40,19 @@ final class CallBinder {
   }
 
   Expr bind() {
-    Functions.Kind kind = binding.functions.kind(call.name()).orElse(Functions.Kind.SCALAR);
+    Optional<FunctionDefinition> function = binding.functions.find(call.name());
+    Kind kind = function.map(FunctionDefinition::kind).orElse(Kind.SCALAR);
     WindowSpec over = call.clauses().over();
-    if (kind != Functions.Kind.SCALAR && over != null) {
-      return new WindowBinder(place).bind(call, over);
+    if (kind != Kind.SCALAR && over != null) {
+      return new WindowBinder(place).bind(function.orElseThrow(), call, over);
     }
-    if (kind == Functions.Kind.WINDOW) {
+    if (kind == Kind.WINDOW) {
       throw Faults.invalid(call.name() + " is a window function and needs OVER", call.span());
     }
-    if (kind == Functions.Kind.AGGREGATE) {
-      return Aggregates.bind(call, place);
+    if (kind == Kind.AGGREGATE) {
+      return Aggregates.bind(function.orElseThrow(), call, place);
     }
-    Expr scalar = bindScalar();
+    Expr scalar = function.map(this::bindFunction).orElseGet(this::bindSpecialForm);
     if (!call.clauses().equals(CallClauses.NONE)) {
       throw Faults.invalid(
           call.name()
@@ -60,7 +63,7 @@ final class CallBinder {
     return scalar;
   }
 
-  private Expr bindScalar() {
+  private Expr bindSpecialForm() {
     return switch (call.name()) {
       case "grouping", "grouping_id" -> Aggregates.grouping(call, place);
       case "unnest", "unlist" -> place.block().unnests.bind(call, place);
@@ -70,39 +73,39 @@ final class CallBinder {
       case "dictget" -> new DictionaryCalls(call, place).get();
       case "dictgetordefault" -> new DictionaryCalls(call, place).getOrDefault();
       case "dicthas" -> new DictionaryCalls(call, place).has();
-      default -> bindFunction();
+      default -> bindClock();
     };
   }
 
-  private Expr bindFunction() {
-    Optional<Expr> time = Clock.read(call.name(), binding.now);
-    if (time.isPresent()) {
-      Faults.checkArgumentCount(call, 0);
-      return time.get();
-    }
-    if (binding.functions.kind(call.name()).isEmpty()) {
-      List<String> known = Items.concat(binding.functions.names(), SPECIAL_FORMS);
-      throw ForeignFunctions.unknown(call, known);
-    }
+  private Expr bindClock() {
+    Expr time =
+        Clock.read(call.name(), binding.now)
+            .orElseThrow(
+                () ->
+                    ForeignFunctions.unknown(
+                        call, Items.concat(binding.functions.names(), SPECIAL_FORMS)));
+    Faults.checkArgumentCount(call, 0);
+    return time;
+  }
+
+  private Expr bindFunction(FunctionDefinition function) {
     List<Expr> arguments = new ArrayList<>(place.bind(call.arguments()));
-    Optional<Symbol> key = flattenedKey(arguments);
+    Optional<Symbol> key =
+        function.builtIn() == BuiltIn.SUBSCRIPT ? flattenedKey(arguments) : Optional.empty();
     if (key.isPresent()) {
       return key.get();
     }
     for (int i = 0; i < arguments.size(); i++) {
-      if (Lists.isListArgument(call.name(), i)) {
-        arguments.set(i, Lists.argument(call.name(), arguments.get(i), binding));
-      }
+      arguments.set(i, Lists.argument(function, i, arguments.get(i), binding));
     }
-    Expr result = binding.functions.scalar(call.name(), arguments);
+    Expr result = binding.functions.scalar(function.name(), arguments);
     binding.limits.countCopies(arguments, result);
     return result;
   }
 
   /** {@code labels['env']}, which means {@code labels.env}. */
   private Optional<Symbol> flattenedKey(List<Expr> arguments) {
-    return call.name().equals("array_extract")
-            && arguments.size() == 2
+    return arguments.size() == 2
             && arguments.get(1) instanceof Literal subscript
             && subscript.value() instanceof String key
         ? binding.lineage.of(arguments.get(0)).flatMap(origin -> origin.subField(key))

@@ -9,6 +9,7 @@ import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Not;
 import io.flatql.planner.expression.SortKey;
 import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.function.BuiltIn;
 import io.flatql.planner.plan.Aggregate;
 import io.flatql.planner.plan.Filter;
 import io.flatql.planner.plan.Join;
@@ -98,12 +99,13 @@ final class ChainJoins {
     Expr match =
         Structs.pack(
             Spelling.madeUnique(right.scope().columnNames(), position -> true),
-            Items.map(right.scope().columns(), Column::value));
+            Items.map(right.scope().columns(), Column::value),
+            block.environment.binding());
     AggregateCall gather =
         inner
             .binding()
             .functions
-            .aggregate("list", List.of(match))
+            .aggregate(BuiltIn.LIST, List.of(match))
             .with(false, Literal.TRUE, right.order());
     Symbol gathered = new Symbol(name, gather.type());
     Symbol list = gathered.fresh();

@@ -75,6 +75,10 @@ final class ColumnNames {
         && arguments.stream().allMatch(SqlExpression.Star.class::isInstance)) {
       return "count_star()";
     }
+    if (call.name().startsWith("[")) {
+      List<String> parts = Items.map(arguments, part);
+      return parts.get(0) + "[" + String.join(":", parts.subList(1, parts.size())) + "]";
+    }
     if (arguments.size() == 2 && !Character.isLetter(call.name().charAt(0))) {
       return infix(arguments, call.name(), part);
     }

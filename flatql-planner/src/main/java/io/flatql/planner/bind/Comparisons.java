@@ -13,6 +13,7 @@ import io.flatql.planner.expression.InList;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Not;
 import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.function.BuiltIn;
 import io.flatql.planner.syntax.SqlExpression;
 import io.flatql.planner.type.DecimalType;
 import io.flatql.planner.type.ListType;
@@ -40,7 +41,7 @@ final class Comparisons {
 
   /** The members of a row that is written out, as in {@code (a, b)}. */
   static Optional<List<Expr>> rowMembers(Expr value) {
-    return value instanceof Call call && call.name().equals("row")
+    return value instanceof Call call && call.is(BuiltIn.ROW)
         ? Optional.of(call.arguments())
         : Optional.empty();
   }
@@ -104,11 +105,11 @@ final class Comparisons {
     if (operand.type() instanceof ListType) {
       return anyElement(operand, element -> like(kind, element, pattern, escape));
     }
-    String function =
+    BuiltIn function =
         switch (kind) {
-          case LIKE -> "like";
-          case ILIKE -> "ilike";
-          case SIMILAR_TO -> "regexp_full_match";
+          case LIKE -> BuiltIn.LIKE;
+          case ILIKE -> BuiltIn.ILIKE;
+          case SIMILAR_TO -> BuiltIn.REGEXP_FULL_MATCH;
         };
     if (escape == null) {
       return binding.call(function, operand, pattern);

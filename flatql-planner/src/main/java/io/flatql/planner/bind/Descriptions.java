@@ -5,6 +5,7 @@ import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.function.BuiltIn;
 import io.flatql.planner.plan.Filter;
 import io.flatql.planner.plan.Values;
 import io.flatql.planner.type.ListType;
@@ -32,7 +33,7 @@ final class Descriptions {
     if (likePattern == null) {
       return tables;
     }
-    Expr matches = binding.call("ilike", tables.columns().get(0), Literal.of(likePattern));
+    Expr matches = binding.call(BuiltIn.ILIKE, tables.columns().get(0), Literal.of(likePattern));
     return tables.withPlan(new Filter(tables.plan(), matches));
   }
 

@@ -10,6 +10,7 @@ import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Not;
 import io.flatql.planner.expression.Or;
 import io.flatql.planner.expression.SortKey;
+import io.flatql.planner.function.BuiltIn;
 import io.flatql.planner.syntax.Identifier;
 import io.flatql.planner.syntax.OrderItem;
 import io.flatql.planner.syntax.SqlExpression;
@@ -94,7 +95,7 @@ record ExpressionBinder(Block block, Clause clause, int visibleItems, int unnest
       return new CallBinder(this, call).bind();
     }
     if (expression instanceof SqlExpression.Cast cast) {
-      return Types.cast(bind(cast.operand()), cast.type(), cast.lenient());
+      return Types.cast(bind(cast.operand()), cast.type(), cast.lenient(), binding());
     }
     if (expression instanceof SqlExpression.Case conditional) {
       return bindCase(conditional);
@@ -106,10 +107,11 @@ record ExpressionBinder(Block block, Clause clause, int visibleItems, int unnest
       return new SubqueryBinder(this).list(subquery.query());
     }
     if (expression instanceof SqlExpression.Row row) {
-      return binding().functions.scalar("row", bind(row.values()));
+      return binding().functions.scalar(BuiltIn.ROW, bind(row.values()));
     }
     if (expression instanceof SqlExpression.Struct struct) {
-      return Structs.pack(Items.map(struct.names(), Identifier::text), bind(struct.values()));
+      return Structs.pack(
+          Items.map(struct.names(), Identifier::text), bind(struct.values()), binding());
     }
     if (expression instanceof SqlExpression.Field field) {
       return bindField(field);

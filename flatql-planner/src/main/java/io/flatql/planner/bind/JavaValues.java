@@ -5,6 +5,7 @@ import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Literal;
+import io.flatql.planner.function.BuiltIn;
 import io.flatql.planner.type.EpochUnits;
 import io.flatql.planner.type.Interval;
 import io.flatql.planner.type.ScalarType;
@@ -51,7 +52,7 @@ public final class JavaValues {
 
   static Expr constant(@Nullable Object value, Functions functions) {
     return members(value, functions)
-        .map(members -> functions.scalar("list_value", members))
+        .map(members -> functions.scalar(BuiltIn.LIST_VALUE, members))
         .orElseGet(() -> scalar(value));
   }
 

@@ -7,6 +7,7 @@ import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.function.BuiltIn;
 import io.flatql.planner.plan.Limit;
 import io.flatql.planner.plan.PlanNode;
 import io.flatql.planner.syntax.SqlExpression;
@@ -67,8 +68,14 @@ final class LimitBinder {
     Symbol number = Windows.rowNumber();
     Pipeline pipeline =
         new Pipeline(
-            block, Windows.numbering(ordered.rows().plan(), List.of(), ordered.order(), number));
-    Expr afterOffset = block.environment.binding().call("-", number, offset);
+            block,
+            Windows.numbering(
+                ordered.rows().plan(),
+                List.of(),
+                ordered.order(),
+                number,
+                block.environment.binding()));
+    Expr afterOffset = block.environment.binding().call(BuiltIn.MINUS, number, offset);
     pipeline.filter(
         Exprs.and(
             new Comparison(Comparison.Operator.GREATER, number, offset),

@@ -5,6 +5,7 @@ import io.flatql.planner.expression.Call;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.function.BuiltIn;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
@@ -82,7 +83,7 @@ final class Lineage {
 
   Optional<Member> memberOf(Expr expr) {
     if (!(expr instanceof Call call
-        && call.name().equals("struct_extract")
+        && call.is(BuiltIn.STRUCT_EXTRACT)
         && call.arguments().get(0) instanceof Symbol object
         && call.arguments().get(1) instanceof Literal field
         && field.value() instanceof String name)) {

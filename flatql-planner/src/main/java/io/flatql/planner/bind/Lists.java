@@ -8,6 +8,8 @@ import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.IsNull;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.function.BuiltIn;
+import io.flatql.planner.function.FunctionDefinition;
 import io.flatql.planner.type.ListType;
 import io.flatql.planner.type.ScalarType;
 import io.flatql.planner.type.StructType;
@@ -15,16 +17,6 @@ import io.flatql.planner.type.StructType;
 /** Makes a mapped column a LIST when a statement uses it as one. */
 final class Lists {
   private Lists() {}
-
-  static boolean isListArgument(String function, int position) {
-    return switch (function) {
-      case "list_value", "list_pack" -> false;
-      case "list_concat", "list_cat", "list_has_all", "list_has_any", "list_intersect" -> true;
-      case "list_prepend" -> position == 1;
-      case "array_contains", "array_length", "array_to_string" -> position == 0;
-      default -> function.startsWith("list_") && position == 0;
-    };
-  }
 
   /**
    * The value, to be used as a list.
@@ -42,9 +34,10 @@ final class Lists {
     return binding.lineage.memberOf(value).isPresent() ? listOfOne(value, binding) : value;
   }
 
-  /** As {@link #require}, but a text column under list_slice could mean either, and is refused. */
-  static Expr argument(String function, Expr value, Binding binding) {
-    if (function.equals("list_slice")
+  /** The value as this argument of the function. A text column under list_slice is refused. */
+  static Expr argument(FunctionDefinition function, int position, Expr value, Binding binding) {
+    if (function.builtIn() == BuiltIn.LIST_SLICE
+        && position == 0
         && value.type() == ScalarType.VARCHAR
         && binding.lineage.of(value).filter(Lists::isMapped).isPresent()) {
       throw new QueryException(
@@ -53,7 +46,9 @@ final class Lists {
               + value
               + " as text or as a list of one. Use substring for text, or declare the column a list");
     }
-    return require(value, binding);
+    return function.listUse(position) == FunctionDefinition.ListUse.LIST
+        ? require(value, binding)
+        : value;
   }
 
   /** A symbol for the elements of a list that is unnested. */
@@ -81,7 +76,7 @@ final class Lists {
   }
 
   private static Expr listOfOne(Expr value, Binding binding) {
-    Expr list = binding.call("list_value", value);
+    Expr list = binding.call(BuiltIn.LIST_VALUE, value);
     return Case.of(new IsNull(value), Literal.nullOf(list.type()), list);
   }
 }

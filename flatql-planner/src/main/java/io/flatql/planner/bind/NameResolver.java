@@ -116,7 +116,8 @@ final class NameResolver {
     Scope table = scope.named(path);
     return table.tables().size() != 1
         ? Optional.empty()
-        : Optional.of(Structs.pack(table.columnNames(), Items.map(table.columns(), Column::value)));
+        : Optional.of(
+            Structs.pack(table.columnNames(), Items.map(table.columns(), Column::value), binding));
   }
 
   private Optional<Expr> follow(String dotted, Function<String, Optional<Expr>> lookUp) {

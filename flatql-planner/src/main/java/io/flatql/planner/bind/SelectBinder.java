@@ -185,7 +185,7 @@ final class SelectBinder {
     pipeline.add(
         input ->
             new Filter(
-                Windows.numbering(input, keys, order, number),
+                Windows.numbering(input, keys, order, number, block.environment.binding()),
                 Comparison.equal(number, Literal.of(1))));
   }
 }

@@ -150,8 +150,12 @@ final class SetOperations {
     if (operation.all()) {
       Symbol leftCopy = Windows.rowNumber();
       Symbol rightCopy = Windows.rowNumber();
-      leftRows = Windows.numbering(left.plan(), left.columns(), List.of(), leftCopy);
-      rightRows = Windows.numbering(right.plan(), right.columns(), List.of(), rightCopy);
+      leftRows =
+          Windows.numbering(
+              left.plan(), left.columns(), List.of(), leftCopy, environment.binding());
+      rightRows =
+          Windows.numbering(
+              right.plan(), right.columns(), List.of(), rightCopy, environment.binding());
       conditions.add(Comparison.equal(leftCopy, rightCopy));
     }
     JoinKind kind =

@@ -4,9 +4,9 @@ import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.error.Span;
-import io.flatql.planner.expression.Call;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Literal;
+import io.flatql.planner.function.BuiltIn;
 import io.flatql.planner.type.ListType;
 import io.flatql.planner.type.SqlType;
 import io.flatql.planner.type.StructType;
@@ -28,8 +28,8 @@ final class Structs {
             .toList());
   }
 
-  static Expr pack(List<String> names, List<Expr> values) {
-    return new Call("struct_pack", values, type(names, Items.map(values, Expr::type)));
+  static Expr pack(List<String> names, List<Expr> values, Binding binding) {
+    return binding.functions.struct(type(names, Items.map(values, Expr::type)), values);
   }
 
   /** The fields of a value, of which there are none unless it is a struct. */
@@ -42,7 +42,7 @@ final class Structs {
         field ->
             new Column(
                 field.name(),
-                () -> binding.call("struct_extract", value, Literal.of(field.name()))));
+                () -> binding.call(BuiltIn.STRUCT_EXTRACT, value, Literal.of(field.name()))));
   }
 
   static Optional<Column> field(Expr value, String name, Binding binding) {

@@ -12,6 +12,7 @@ import io.flatql.planner.expression.IsNull;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Not;
 import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.function.BuiltIn;
 import io.flatql.planner.plan.Aggregate;
 import io.flatql.planner.plan.PlanNode;
 import io.flatql.planner.plan.Shared;
@@ -57,7 +58,7 @@ final class SubqueryBinder {
     AggregateCall call =
         binding
             .functions
-            .aggregate("list", List.copyOf(rows.columns()))
+            .aggregate(BuiltIn.LIST, List.copyOf(rows.columns()))
             .with(false, Literal.TRUE, ordered.order());
     Symbol list = new Symbol(call.toString(), call.type());
     subqueries.addSingleRow(
@@ -121,16 +122,16 @@ final class SubqueryBinder {
   /** Some value is below x if the least one is, so no pair of rows need be compared. */
   private Expr anyByExtremes(Comparison comparison, PlanNode rows) {
     Comparison.Operator operator = comparison.operator();
-    List<String> extremes =
+    List<BuiltIn> extremes =
         switch (operator) {
-          case LESS, LESS_OR_EQUAL -> List.of("max");
-          case GREATER, GREATER_OR_EQUAL -> List.of("min");
-          default -> List.of("min", "max");
+          case LESS, LESS_OR_EQUAL -> List.of(BuiltIn.MAX);
+          case GREATER, GREATER_OR_EQUAL -> List.of(BuiltIn.MIN);
+          default -> List.of(BuiltIn.MIN, BuiltIn.MAX);
         };
     Map<Symbol, AggregateCall> calls = new LinkedHashMap<>();
     Expr operand = comparison.left();
     List<Expr> tests = new ArrayList<>();
-    for (String function : extremes) {
+    for (BuiltIn function : extremes) {
       Symbol extreme = aggregate(calls, function, List.of(comparison.right()));
       tests.add(comparisons.compare(operator, operand, extreme));
     }
@@ -159,7 +160,9 @@ final class SubqueryBinder {
   private Expr compare(Comparison.Operator operator, List<Expr> left, List<Expr> right) {
     if (left.size() > 1 && operator != Comparison.Operator.EQUAL) {
       return comparisons.compare(
-          operator, binding.functions.scalar("row", left), binding.functions.scalar("row", right));
+          operator,
+          binding.functions.scalar(BuiltIn.ROW, left),
+          binding.functions.scalar(BuiltIn.ROW, right));
     }
     return Exprs.and(
         IntStream.range(0, left.size())
@@ -174,10 +177,10 @@ final class SubqueryBinder {
       PlanNode rows,
       List<Expr> values,
       Map<Symbol, AggregateCall> calls) {
-    Symbol count = aggregate(calls, "count", List.of());
+    Symbol count = aggregate(calls, BuiltIn.COUNT, List.of());
     List<Expr> nullTests = new ArrayList<>(Items.map(operands, IsNull::new));
     for (Expr value : values) {
-      Symbol present = aggregate(calls, "count", List.of(value));
+      Symbol present = aggregate(calls, BuiltIn.COUNT, List.of(value));
       nullTests.add(new Comparison(Comparison.Operator.LESS, present, count));
     }
     subqueries.addSingleRow(new Aggregate(rows, Map.of(), calls), List.copyOf(calls.keySet()));
@@ -189,8 +192,9 @@ final class SubqueryBinder {
         Literal.FALSE);
   }
 
-  private Symbol aggregate(Map<Symbol, AggregateCall> calls, String name, List<Expr> arguments) {
-    AggregateCall call = binding.functions.aggregate(name, arguments);
+  private Symbol aggregate(
+      Map<Symbol, AggregateCall> calls, BuiltIn function, List<Expr> arguments) {
+    AggregateCall call = binding.functions.aggregate(function, arguments);
     Symbol result = new Symbol(call.toString(), call.type());
     calls.put(result, call);
     return result;

@@ -8,6 +8,7 @@ import io.flatql.planner.expression.Call;
 import io.flatql.planner.expression.Cast;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Literal;
+import io.flatql.planner.function.BuiltIn;
 import io.flatql.planner.syntax.Identifier;
 import io.flatql.planner.syntax.TypeName;
 import io.flatql.planner.type.DecimalType;
@@ -55,7 +56,7 @@ final class Types {
 
   private Types() {}
 
-  static Expr cast(Expr operand, TypeName name, boolean lenient) {
+  static Expr cast(Expr operand, TypeName name, boolean lenient, Binding binding) {
     SqlType type = resolve(name);
     if (type == ScalarType.WALL_CLOCK && namesZone(operand)) {
       type = ScalarType.TIMESTAMP;
@@ -63,9 +64,9 @@ final class Types {
     // A JSON string is converted without its quotes, and a JSON null is NULL.
     if (type != ScalarType.VARCHAR
         && operand instanceof Call json
-        && json.name().equals("json_extract")) {
-      List<Expr> whole = List.of(json, Literal.of("$"));
-      return cast(new Call("json_extract_string", whole, json.type()), name, lenient);
+        && json.is(BuiltIn.JSON_EXTRACT)) {
+      return cast(
+          binding.call(BuiltIn.JSON_EXTRACT_STRING, json, Literal.of("$")), name, lenient, binding);
     }
     if (name instanceof TypeName.Simple simple
         && JSON.contains(simple.name())

@@ -8,19 +8,18 @@ import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Frame;
 import io.flatql.planner.expression.SortKey;
 import io.flatql.planner.expression.WindowCall;
+import io.flatql.planner.function.BuiltIn;
+import io.flatql.planner.function.FunctionDefinition;
+import io.flatql.planner.function.Trait;
 import io.flatql.planner.syntax.SqlExpression;
 import io.flatql.planner.syntax.WindowSpec;
 import io.flatql.planner.type.ScalarType;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Binds a call with OVER: its function, partitioning, order and frame. */
 final class WindowBinder {
-  private static final Set<String> CAN_IGNORE_NULLS =
-      Set.of("first_value", "last_value", "nth_value", "lag", "lead");
 
   private final ExpressionBinder place;
   private final ExpressionBinder inside;
@@ -30,33 +29,39 @@ final class WindowBinder {
     this.inside = place.in(Clause.WINDOW);
   }
 
-  Expr bind(SqlExpression.Call call, WindowSpec over) {
+  Expr bind(FunctionDefinition written, SqlExpression.Call call, WindowSpec over) {
     if (!place.clause().allowsWindows()) {
       throw place.clause().refuses("A window function");
     }
     boolean ignoreNulls = call.clauses().ignoreNulls();
-    String name = functionName(call);
-    if (ignoreNulls && !CAN_IGNORE_NULLS.contains(name)) {
+    FunctionDefinition definition = ignoreNulls ? ignoringNulls(written) : written;
+    String name = call.name();
+    if (ignoreNulls && !definition.has(Trait.CAN_IGNORE_NULLS)) {
       throw Faults.invalid(name + " takes no IGNORE NULLS", call.span());
     }
-    AggregateCall function = Aggregates.call(name, call, inside);
+    AggregateCall function = Aggregates.call(definition, call, inside);
     if ((function.distinct() || call.clauses().filter() != null)
-        && place.binding().functions.kind(name).equals(Optional.of(Functions.Kind.WINDOW))) {
+        && definition.kind() == FunctionDefinition.Kind.WINDOW) {
       throw Faults.invalid(name + " takes no DISTINCT or FILTER", call.span());
     }
     Windows windows = place.block().windows;
     WindowSpec window = windows.inherited(over);
     List<Expr> partition = inside.bind(window.partitionBy());
     List<SortKey> order = new ArrayList<>(inside.bindOrder(window.orderBy()));
-    WindowSpec.Frame written = window.frame();
+    WindowSpec.Frame bounds = window.frame();
     Frame frame =
-        written == null ? Frame.DEFAULT : Faults.at(window.span(), () -> frame(written, order));
+        bounds == null ? Frame.DEFAULT : Faults.at(window.span(), () -> frame(bounds, order));
     return windows.add(partition, order, new WindowCall(function, frame, ignoreNulls));
   }
 
-  private static String functionName(SqlExpression.Call call) {
-    boolean isFirstOrLast = call.name().equals("first") || call.name().equals("last");
-    return isFirstOrLast && call.clauses().ignoreNulls() ? call.name() + "_value" : call.name();
+  /** With IGNORE NULLS, {@code first} and {@code last} are the window functions of that meaning. */
+  private FunctionDefinition ignoringNulls(FunctionDefinition function) {
+    Functions functions = place.binding().functions;
+    return switch (function.builtIn()) {
+      case FIRST -> functions.find(BuiltIn.FIRST_VALUE.sqlName()).orElseThrow();
+      case LAST -> functions.find(BuiltIn.LAST_VALUE.sqlName()).orElseThrow();
+      default -> function;
+    };
   }
 
   /** Binds a frame, giving the order's key the type of the frame's boundaries. */
@@ -102,6 +107,6 @@ final class WindowBinder {
       offset = Coercions.explicitCast(offset, ScalarType.INTERVAL, false);
     }
     boolean isBelow = (bound.kind() == Frame.BoundKind.PRECEDING) != order.get(0).descending();
-    return place.binding().call(isBelow ? "-" : "+", key, offset);
+    return place.binding().call(isBelow ? BuiltIn.MINUS : BuiltIn.PLUS, key, offset);
   }
 }

@@ -9,6 +9,7 @@ import io.flatql.planner.expression.Frame;
 import io.flatql.planner.expression.SortKey;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.expression.WindowCall;
+import io.flatql.planner.function.BuiltIn;
 import io.flatql.planner.plan.PlanNode;
 import io.flatql.planner.plan.Sort;
 import io.flatql.planner.plan.Window;
@@ -100,8 +101,12 @@ final class Windows {
 
   /** Numbers the rows of each partition from 1, under the given symbol. */
   static PlanNode numbering(
-      PlanNode input, List<? extends Expr> partition, List<SortKey> order, Symbol number) {
-    AggregateCall function = new AggregateCall("row_number", List.of(), number.type());
+      PlanNode input,
+      List<? extends Expr> partition,
+      List<SortKey> order,
+      Symbol number,
+      Binding binding) {
+    AggregateCall function = binding.functions.aggregate(BuiltIn.ROW_NUMBER, List.of());
     return new Window(
         input,
         List.copyOf(partition),

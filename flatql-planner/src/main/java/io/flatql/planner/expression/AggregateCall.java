@@ -1,35 +1,40 @@
 package io.flatql.planner.expression;
 
 import io.flatql.planner.collect.Items;
+import io.flatql.planner.function.BuiltIn;
+import io.flatql.planner.function.Trait;
 import io.flatql.planner.type.SqlType;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
 import java.util.function.UnaryOperator;
 
 /**
- * An aggregate or window function under its canonical name. COUNT(*) is {@code count} with no
- * arguments.
+ * A call of an aggregate or window function. COUNT(*) is {@code count} with no arguments.
  *
  * @param filter the FILTER clause, or TRUE
  */
 public record AggregateCall(
-    String name,
+    FunctionHandle handle,
     List<Expr> arguments,
     SqlType type,
     boolean distinct,
     Expr filter,
     List<SortKey> order) {
 
-  private static final Set<String> BY_ARRIVAL =
-      Set.of("first", "last", "any_value", "list", "string_agg", "mode", "arg_min", "arg_max");
+  public AggregateCall(FunctionHandle handle, List<Expr> arguments, SqlType type) {
+    this(handle, arguments, type, false, Literal.TRUE, List.of());
+  }
 
-  public AggregateCall(String name, List<Expr> arguments, SqlType type) {
-    this(name, arguments, type, false, Literal.TRUE, List.of());
+  public boolean is(BuiltIn function) {
+    return handle.builtIn() == function;
+  }
+
+  public boolean has(Trait trait) {
+    return handle.has(trait);
   }
 
   public AggregateCall with(boolean isDistinct, Expr newFilter, List<SortKey> newOrder) {
-    return new AggregateCall(name, arguments, type, isDistinct, newFilter, newOrder);
+    return new AggregateCall(handle, arguments, type, isDistinct, newFilter, newOrder);
   }
 
   /** Whether the call has no DISTINCT, FILTER or ORDER BY. */
@@ -39,7 +44,7 @@ public record AggregateCall(
 
   /** Whether the order in which the rows come, or that of their ties, can change the result. */
   public boolean followsRowOrder() {
-    return BY_ARRIVAL.contains(name);
+    return has(Trait.ORDER_SENSITIVE);
   }
 
   /** Every expression that the call reads. */
@@ -52,7 +57,7 @@ public record AggregateCall(
 
   public AggregateCall map(UnaryOperator<Expr> mapper) {
     return new AggregateCall(
-        name,
+        handle,
         Items.map(arguments, mapper),
         type,
         distinct,
@@ -62,9 +67,8 @@ public record AggregateCall(
 
   @Override
   public String toString() {
-    String operands =
-        arguments.isEmpty() && name.equals("count") ? "*" : Items.join(arguments, ", ");
-    return name
+    String operands = arguments.isEmpty() && is(BuiltIn.COUNT) ? "*" : Items.join(arguments, ", ");
+    return handle.name()
         + "("
         + (distinct ? "DISTINCT " : "")
         + operands

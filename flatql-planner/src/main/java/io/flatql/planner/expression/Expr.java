@@ -5,8 +5,8 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 
 /**
- * An immutable, typed, deterministic expression. Operands already have matching types: the binder
- * inserts every cast. {@code toString} gives SQL for people to read.
+ * An immutable, typed expression. Operands already have matching types: the binder inserts every
+ * cast. {@code toString} gives SQL for people to read.
  */
 public sealed interface Expr
     permits Symbol,

@@ -1,5 +1,6 @@
 package io.flatql.planner.expression;
 
+import io.flatql.planner.function.Trait;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -55,6 +56,16 @@ public final class Exprs {
     Set<Symbol> symbols = new LinkedHashSet<>();
     exprs.forEach(expr -> collect(expr, symbols));
     return symbols;
+  }
+
+  /** Whether the expression has one value for the whole statement. */
+  public static boolean isConstant(Expr expr) {
+    return expr instanceof Literal || (symbols(expr).isEmpty() && !isVolatile(expr));
+  }
+
+  /** Whether computing the expression twice on one row may give two values. */
+  public static boolean isVolatile(Expr expr) {
+    return contains(expr, part -> part instanceof Call call && call.has(Trait.VOLATILE));
   }
 
   /** Whether the expression reads no column outside {@code available}. */

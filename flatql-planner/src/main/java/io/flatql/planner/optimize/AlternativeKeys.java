@@ -1,5 +1,6 @@
 package io.flatql.planner.optimize;
 
+import io.flatql.planner.catalog.Functions;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.AnyElement;
 import io.flatql.planner.expression.Call;
@@ -9,10 +10,10 @@ import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.InList;
 import io.flatql.planner.expression.Or;
 import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.function.BuiltIn;
 import io.flatql.planner.plan.Join;
 import io.flatql.planner.plan.JoinKeys;
 import io.flatql.planner.plan.PlanNode;
-import io.flatql.planner.type.ListType;
 import java.util.List;
 import java.util.Optional;
 
@@ -26,10 +27,14 @@ import java.util.Optional;
  * </pre>
  */
 final class AlternativeKeys {
-  private AlternativeKeys() {}
+  private final Functions functions;
 
-  static PlanNode apply(PlanNode original) {
-    PlanNode plan = original.mapChildren(AlternativeKeys::apply);
+  AlternativeKeys(Functions functions) {
+    this.functions = functions;
+  }
+
+  PlanNode apply(PlanNode original) {
+    PlanNode plan = original.mapChildren(this::apply);
     if (!(plan instanceof Join join)) {
       return plan;
     }
@@ -43,9 +48,8 @@ final class AlternativeKeys {
     return join.with(join.left(), join.right(), Exprs.and(terms));
   }
 
-  private static Optional<Expr> asListKey(
-      Expr term, List<Symbol> valueSide, List<Symbol> listSide) {
-    if (term instanceof Call call && call.name().equals("list_contains")) {
+  private Optional<Expr> asListKey(Expr term, List<Symbol> valueSide, List<Symbol> listSide) {
+    if (term instanceof Call call && call.is(BuiltIn.LIST_CONTAINS)) {
       Expr list = call.arguments().get(0);
       Expr value = call.arguments().get(1);
       return Exprs.readsOnly(list, listSide) && Exprs.readsOnly(value, valueSide)
@@ -64,9 +68,7 @@ final class AlternativeKeys {
     }
     Expr value = equalities.get(0).left();
 
-    Expr list =
-        new Call(
-            "list_value", Items.map(equalities, Comparison::right), new ListType(value.type()));
+    Expr list = functions.scalar(BuiltIn.LIST_VALUE, Items.map(equalities, Comparison::right));
     return Optional.of(anyEqual(list, value));
   }
 

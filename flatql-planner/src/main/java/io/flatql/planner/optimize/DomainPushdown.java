@@ -12,6 +12,7 @@ import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Not;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.expression.WindowCall;
+import io.flatql.planner.function.BuiltIn;
 import io.flatql.planner.plan.Aggregate;
 import io.flatql.planner.plan.AsofJoin;
 import io.flatql.planner.plan.Filter;
@@ -176,7 +177,8 @@ final class DomainPushdown {
     Map<Symbol, WindowCall> numbering =
         Map.of(
             position,
-            new WindowCall(functions.aggregate("row_number", List.of()), Frame.DEFAULT, false));
+            new WindowCall(
+                functions.aggregate(BuiltIn.ROW_NUMBER, List.of()), Frame.DEFAULT, false));
     PlanNode numbered =
         limit.input() instanceof Sort sort
             ? new Window(sort.input(), List.of(), sort.order(), numbering)

@@ -6,6 +6,8 @@ import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.function.BuiltIn;
+import io.flatql.planner.function.Trait;
 import io.flatql.planner.plan.Aggregate;
 import io.flatql.planner.plan.Join;
 import io.flatql.planner.plan.JoinKind;
@@ -17,13 +19,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 
 /**
  * Gives each outer row its group's aggregates, or what they are over no rows if it has no group.
  */
 final class EmptyGroups {
-  private static final Set<String> NULL_WHEN_EMPTY = Set.of("sum", "avg", "min", "max", "list");
 
   private EmptyGroups() {}
 
@@ -45,9 +45,9 @@ final class EmptyGroups {
       AggregateCall call = Objects.requireNonNull(groups.calls().get(result));
       Symbol value = result.fresh();
       calls.put(value, call);
-      if (NULL_WHEN_EMPTY.contains(call.name())) {
+      if (call.has(Trait.NULL_WHEN_EMPTY)) {
         results.put(result, value);
-      } else if (call.name().equals("count")) {
+      } else if (call.is(BuiltIn.COUNT)) {
         results.put(result, new Coalesce(List.of(value, Literal.of(0))));
       } else {
         Symbol empty = result.fresh();

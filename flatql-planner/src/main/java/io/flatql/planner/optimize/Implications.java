@@ -16,6 +16,8 @@ import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Not;
 import io.flatql.planner.expression.Or;
 import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.function.BuiltIn;
+import io.flatql.planner.function.Trait;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -25,27 +27,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What follows from a condition. */
 final class Implications {
-  /** Functions that are NULL when an argument is. One that is missing only costs a rewrite. */
-  private static final Set<String> STRICT =
-      Set.of(
-          "+",
-          "-",
-          "*",
-          "/",
-          "//",
-          "%",
-          "like",
-          "ilike",
-          "lower",
-          "upper",
-          "starts_with",
-          "ends_with",
-          "contains",
-          "date_trunc",
-          "date_part",
-          "length",
-          "abs",
-          "struct_extract");
 
   private Implications() {}
 
@@ -94,7 +75,7 @@ final class Implications {
             || condition instanceof IsNull
             || condition instanceof KeyFilter
             || condition instanceof Call call
-                && call.name().equals("like")
+                && call.is(BuiltIn.LIKE)
                 && call.arguments().size() == 2;
     List<Expr> variable =
         condition.children().stream().filter(child -> !(child instanceof Literal)).toList();
@@ -132,7 +113,7 @@ final class Implications {
         expr instanceof Cast
             || expr instanceof Not
             || expr instanceof Comparison comparison && !comparison.operator().seesNulls()
-            || expr instanceof Call call && STRICT.contains(call.name());
+            || expr instanceof Call call && call.has(Trait.STRICT);
     return strict && expr.children().stream().anyMatch(child -> isNull(child, columns));
   }
 }

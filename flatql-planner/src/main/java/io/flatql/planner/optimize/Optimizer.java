@@ -45,7 +45,7 @@ public final class Optimizer {
             onPlan(new LookupsToKeys(functions)::apply),
             onPlan(filters::apply),
             onPlan(plan -> DeriveListFilters.apply(plan, filters)),
-            onPlan(AlternativeKeys::apply),
+            onPlan(new AlternativeKeys(functions)::apply),
             PruneColumns::apply,
             DropRenames::apply,
             onPlan(MergeProjections::apply),

@@ -13,6 +13,7 @@ import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Not;
 import io.flatql.planner.expression.Or;
 import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.function.Trait;
 import io.flatql.planner.plan.PlanMapper;
 import io.flatql.planner.plan.PlanNode;
 import io.flatql.planner.type.ScalarType;
@@ -25,8 +26,6 @@ import java.util.function.UnaryOperator;
  * Folds constants with the engine's own evaluator, and tidies logic so that conditions can move.
  */
 final class Simplifier {
-  /** These make lists that may be huge, and that UNNEST streams instead. */
-  private static final Set<String> GENERATORS = Set.of("range", "generate_series");
 
   private final Functions functions;
   private final Runnable checkpoint;
@@ -54,7 +53,7 @@ final class Simplifier {
       return or.terms().contains(Literal.TRUE) ? Literal.TRUE : factorOut(Exprs.or(or.terms()));
     }
     if (expr instanceof KeyFilter
-        || expr instanceof Call call && GENERATORS.contains(call.name())) {
+        || expr instanceof Call call && (call.has(Trait.GENERATOR) || call.has(Trait.VOLATILE))) {
       return expr;
     }
     if (expr.children().stream().allMatch(Literal.class::isInstance)) {

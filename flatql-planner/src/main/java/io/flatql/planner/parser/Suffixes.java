@@ -43,14 +43,14 @@ final class Suffixes {
   private static NodeMaker subscript(Lexeme group) {
     Cursor inside = group.inside();
     if (!inside.contains(":")) {
-      return withArguments("array_extract", List.of(Fragments.expression(inside)));
+      return withArguments("[]", List.of(Fragments.expression(inside)));
     }
     Cursor start = inside.until(":");
     inside.next();
     Cursor end = inside.until(":");
     // What an omitted bound means depends on the sign of the step, so a step needs both.
     return withArguments(
-        "array_slice",
+        "[:]",
         inside.take(":")
             ? Stream.of(start, end, inside).map(Fragments::expression).toList()
             : List.of(boundOr("1", start, group), boundOr("-1", end, group)));

@@ -4,9 +4,11 @@ import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.AggregateCall;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Frame;
+import io.flatql.planner.expression.FunctionHandle;
 import io.flatql.planner.expression.SortKey;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.expression.WindowCall;
+import io.flatql.planner.function.BuiltIn;
 import java.util.List;
 import java.util.Map;
 
@@ -14,12 +16,22 @@ import java.util.Map;
 public record Window(
     PlanNode input, List<Expr> partition, List<SortKey> order, Map<Symbol, WindowCall> calls)
     implements PlanNode {
-  /** Like {@code row_number}, but the numbers need only differ. SQL cannot call it. */
-  public static final String ROW_IDENTITY = "row_identity";
+  /** The handle of a function that no registry holds, because SQL cannot call it. */
+  private record RowIdentity() implements FunctionHandle {
+    @Override
+    public String name() {
+      return builtIn().sqlName();
+    }
+
+    @Override
+    public BuiltIn builtIn() {
+      return BuiltIn.ROW_IDENTITY;
+    }
+  }
 
   /** Gives each row a BIGINT that no other row has. */
   public static Window identifyingRows(PlanNode input, Symbol identity) {
-    AggregateCall function = new AggregateCall(ROW_IDENTITY, List.of(), identity.type());
+    AggregateCall function = new AggregateCall(new RowIdentity(), List.of(), identity.type());
     return new Window(
         input,
         List.of(),
@@ -29,7 +41,7 @@ public record Window(
 
   /** Whether any of the input's rows can be left out without harm to the others' results. */
   public boolean onlyIdentifiesRows() {
-    return calls.values().stream().allMatch(call -> call.function().name().equals(ROW_IDENTITY));
+    return calls.values().stream().allMatch(call -> call.function().is(BuiltIn.ROW_IDENTITY));
   }
 
   @Override

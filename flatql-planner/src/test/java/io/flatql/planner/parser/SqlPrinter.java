@@ -241,6 +241,13 @@ final class SqlPrinter {
   }
 
   private static String call(Call call) {
+    if (call.name().startsWith("[")) {
+      List<SqlExpression> arguments = call.arguments();
+      return join(arguments.subList(0, 1), "")
+          + "["
+          + join(arguments.subList(1, arguments.size()), ":")
+          + "]";
+    }
     if (!Character.isLetter(call.name().charAt(0))) {
       String prefix = flag(call.arguments().size() == 1, call.name() + " ");
       return "(" + prefix + join(call.arguments(), " " + call.name() + " ") + ")";

@@ -7,6 +7,9 @@ import static io.flatql.engine.expression.scalar.Implementation.expansion;
 import static io.flatql.engine.expression.scalar.Implementation.strict;
 import static io.flatql.engine.expression.signature.Family.ANY_DECIMAL;
 import static io.flatql.engine.expression.signature.Family.ANY_TIMESTAMP;
+import static io.flatql.planner.function.Monotonicity.DECREASING;
+import static io.flatql.planner.function.Monotonicity.INCREASING;
+import static io.flatql.planner.function.Monotonicity.NONE;
 import static io.flatql.planner.type.ScalarType.BIGINT;
 import static io.flatql.planner.type.ScalarType.DATE;
 import static io.flatql.planner.type.ScalarType.DOUBLE;
@@ -21,12 +24,26 @@ import io.flatql.engine.expression.kernel.Row;
 import io.flatql.engine.expression.signature.Declaration;
 import io.flatql.engine.expression.signature.Family;
 import io.flatql.engine.expression.signature.Signature;
+import io.flatql.planner.expression.Literal;
+import io.flatql.planner.function.BuiltIn;
 import io.flatql.planner.type.Interval;
 import io.flatql.planner.type.SqlType;
 import java.util.List;
 
 /** Arithmetic on numbers, dates, timestamps and intervals. */
 final class ArithmeticOperators extends FunctionGroup {
+  private static final OrderRule SUM = OrderRule.of(INCREASING, INCREASING);
+  private static final OrderRule DIFFERENCE = OrderRule.of(INCREASING, DECREASING);
+
+  /** Adding months does not keep the order: January 30 and 31 both become February 28. */
+  private static final OrderRule SHIFT =
+      OrderRule.of(INCREASING, NONE)
+          .when(
+              arguments ->
+                  arguments.get(1) instanceof Literal by
+                      && by.value() instanceof Interval length
+                      && length.months() == 0);
+
   ArithmeticOperators() {
     super("Arithmetic operators");
     declarePlus();
@@ -43,16 +60,16 @@ final class ArithmeticOperators extends FunctionGroup {
   private void declarePlus() {
     Declaration<Implementation> plus =
         declare("+", "Adds. A number added to a date counts days.").alias("add", "plus");
-    addNumbers(plus, Arithmetic.ADD);
+    addNumbers(plus, Arithmetic.ADD, SUM);
     Implementation swapped =
         expansion(
             (functions, call) ->
-                functions.scalar("+", List.of(argument(call, 1), argument(call, 0))));
-    plus.add(Signature.of(DATE, BIGINT).returns(DATE), strict(Arithmetic.ADD))
+                functions.scalar(BuiltIn.PLUS, List.of(argument(call, 1), argument(call, 0))));
+    plus.add(Signature.of(DATE, BIGINT).returns(DATE), strict(Arithmetic.ADD).monotone(SUM))
         .add(Signature.of(BIGINT, DATE).returns(DATE), swapped)
         .add(
             Signature.of(ANY_TIMESTAMP).and(INTERVAL).returnsTypeOf(0),
-            strict(toLong(row -> shift(row, row.interval(1)))))
+            strict(toLong(row -> shift(row, row.interval(1)))).monotone(SHIFT))
         .add(Signature.of(INTERVAL).and(ANY_TIMESTAMP).returnsTypeOf(1), swapped)
         .add(
             Signature.of(INTERVAL, INTERVAL).returns(INTERVAL),
@@ -65,13 +82,17 @@ final class ArithmeticOperators extends FunctionGroup {
     Declaration<Implementation> minus =
         declare("-", "Subtracts or negates. Two dates differ by a number of days.")
             .alias("subtract", "minus");
-    addNumbers(minus, Arithmetic.SUBTRACT);
+    addNumbers(minus, Arithmetic.SUBTRACT, DIFFERENCE);
     minus
-        .add(Signature.of(DATE, DATE).returns(BIGINT), strict(Arithmetic.SUBTRACT))
-        .add(Signature.of(DATE, BIGINT).returns(DATE), strict(Arithmetic.SUBTRACT))
+        .add(
+            Signature.of(DATE, DATE).returns(BIGINT),
+            strict(Arithmetic.SUBTRACT).monotone(DIFFERENCE))
+        .add(
+            Signature.of(DATE, BIGINT).returns(DATE),
+            strict(Arithmetic.SUBTRACT).monotone(DIFFERENCE))
         .add(
             Signature.of(ANY_TIMESTAMP).and(INTERVAL).returnsTypeOf(0),
-            strict(toLong(row -> shift(row, Intervals.negate(row.interval(1))))))
+            strict(toLong(row -> shift(row, Intervals.negate(row.interval(1))))).monotone(SHIFT))
         .add(
             Signature.of(ANY_TIMESTAMP, ANY_TIMESTAMP).returns(INTERVAL),
             strict(
@@ -83,9 +104,9 @@ final class ArithmeticOperators extends FunctionGroup {
                 toValue(row -> Intervals.add(row.interval(0), Intervals.negate(row.interval(1))))));
     addUnary(
         minus,
-        strict(toLong(row -> Math.negateExact(row.integer(0)))),
+        strict(toLong(row -> Math.negateExact(row.integer(0)))).monotone(OrderRule.of(DECREASING)),
         strict(toDouble(row -> -row.real(0))),
-        strict(toValue(row -> row.decimal(0).negate())));
+        strict(toValue(row -> row.decimal(0).negate())).monotone(OrderRule.of(DECREASING)));
     minus.add(
         Signature.of(INTERVAL).returns(INTERVAL),
         strict(toValue(row -> Intervals.negate(row.interval(0)))));
@@ -93,7 +114,7 @@ final class ArithmeticOperators extends FunctionGroup {
 
   private void declareTimes() {
     Declaration<Implementation> times = declare("*", "Multiplies.").alias("multiply");
-    addNumbers(times, Arithmetic.MULTIPLY);
+    addNumbers(times, Arithmetic.MULTIPLY, OrderRule::ofProduct);
     times
         .add(
             Signature.of(INTERVAL, BIGINT).returns(INTERVAL),
@@ -131,13 +152,16 @@ final class ArithmeticOperators extends FunctionGroup {
 
     addNumbers(
         declare("%", "The remainder, with the sign of the dividend.").alias("mod", "modulo"),
-        Arithmetic.REMAINDER);
+        Arithmetic.REMAINDER,
+        OrderRule.NONE);
   }
 
-  private static void addNumbers(Declaration<Implementation> operator, Arithmetic arithmetic) {
-    Implementation implementation = strict(arithmetic);
+  /** The order is promised only of exact numbers, since NaN is the greatest floating one. */
+  private static void addNumbers(
+      Declaration<Implementation> operator, Arithmetic arithmetic, OrderRule order) {
+    Implementation implementation = strict(arithmetic).monotone(order);
     addBinary(operator, INTEGER_TYPES, implementation);
-    addBinary(operator, FLOATING_TYPES, implementation);
+    addBinary(operator, FLOATING_TYPES, strict(arithmetic));
     operator.add(
         Signature.of(ANY_DECIMAL, ANY_DECIMAL).returns("DECIMAL", arithmetic::decimalResult),
         implementation);

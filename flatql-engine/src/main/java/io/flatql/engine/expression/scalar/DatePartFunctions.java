@@ -27,6 +27,7 @@ import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.IsNull;
 import io.flatql.planner.expression.Literal;
+import io.flatql.planner.function.BuiltIn;
 import io.flatql.planner.type.SqlType;
 import io.flatql.planner.type.StructType;
 import java.util.ArrayList;
@@ -45,9 +46,11 @@ final class DatePartFunctions extends FunctionGroup {
         .add(
             Signature.of(VARCHAR).and(ANY_TIMESTAMP).returnsTypeOf(1),
             byPart(
-                part ->
-                    toLong(
-                        row -> Micros.toUnits(part.get(row).truncate(row.micros(1)), row.type(1)))))
+                    part ->
+                        toLong(
+                            row ->
+                                Micros.toUnits(part.get(row).truncate(row.micros(1)), row.type(1))))
+                .monotone(FOLLOWS_TIME))
         .add(
             Signature.of(VARCHAR, INTERVAL).returns(INTERVAL),
             byPart(part -> toValue(row -> part.get(row).truncate(row.interval(1)))));
@@ -65,12 +68,14 @@ final class DatePartFunctions extends FunctionGroup {
         .add(
             span,
             byPart(part -> toLong(row -> part.get(row).unitsBetween(row.micros(1), row.micros(2)))))
-        .add(shift, expansion((functions, call) -> functions.scalar("-", call.arguments())));
+        .add(
+            shift,
+            expansion((functions, call) -> functions.scalar(BuiltIn.MINUS, call.arguments())));
     declare("date_add", "Adds an interval, or so many of a part.")
         .alias("dateadd", "timestampadd")
         .add(
             Signature.of(ANY, ANY).returnsTypeOf(0),
-            expansion((functions, call) -> functions.scalar("+", call.arguments())))
+            expansion((functions, call) -> functions.scalar(BuiltIn.PLUS, call.arguments())))
         .add(
             Signature.of(CONSTANT_TEXT).and(BIGINT).and(ANY_TIMESTAMP).returnsTypeOf(2),
             expansion(DatePartFunctions::addParts));
@@ -87,7 +92,9 @@ final class DatePartFunctions extends FunctionGroup {
       datePart
           .add(
               Signature.of(VARCHAR).and(source).returns(BIGINT),
-              prepared(DatePartFunctions::extraction).rewritten(DatePartFunctions::withExactType))
+              prepared(DatePartFunctions::extraction)
+                  .rewritten(DatePartFunctions::withExactType)
+                  .monotone(FOLLOWS_TIME.when(DatePartFunctions::isYearOfTime)))
           .add(
               Signature.of(CONSTANT_TEXTS, source)
                   .returns(
@@ -121,19 +128,19 @@ final class DatePartFunctions extends FunctionGroup {
     shorthand(DatePart.EPOCH, "epoch", "The seconds since 1970 began, or in an interval.");
     for (DatePart part : List.of(DatePart.MINUTE, DatePart.HOUR, DatePart.DAY, DatePart.MONTH)) {
       declare("tostartof" + part, "The start of the " + part + ".")
-          .add(Signature.of(ANY_TIMESTAMP).returnsTypeOf(0), withPart("date_trunc", part));
+          .add(Signature.of(ANY_TIMESTAMP).returnsTypeOf(0), withPart(BuiltIn.DATE_TRUNC, part));
     }
   }
 
   private Declaration<Implementation> shorthand(DatePart part, String name, String help) {
     SqlType result = typeOf(part);
-    Implementation datePart = withPart("date_part", part);
+    Implementation datePart = withPart(BuiltIn.DATE_PART, part);
     return declare(name, help)
         .add(Signature.of(ANY_TIMESTAMP).returns(result), datePart)
         .add(Signature.of(INTERVAL).returns(result), datePart);
   }
 
-  private static Implementation withPart(String function, DatePart part) {
+  private static Implementation withPart(BuiltIn function, DatePart part) {
     return expansion(
         (functions, call) ->
             functions.scalar(function, List.of(Literal.of(part.toString()), argument(call, 0))));
@@ -162,13 +169,12 @@ final class DatePartFunctions extends FunctionGroup {
   /** The call with a constant part checked, and spelled one way. */
   private static Call canonical(Functions functions, Call call) {
     Expr part = argument(call, 0);
-    if (!Exprs.symbols(part).isEmpty()
-        || !(functions.evaluate(part).value() instanceof String name)) {
+    if (!Exprs.isConstant(part) || !(functions.evaluate(part).value() instanceof String name)) {
       return call;
     }
     List<Expr> arguments = new ArrayList<>(call.arguments());
     arguments.set(0, Literal.of(DatePart.named(name).toString()));
-    return new Call(call.name(), List.copyOf(arguments), call.type());
+    return new Call(call.handle(), List.copyOf(arguments), call.type());
   }
 
   private static Expr withExactType(Functions functions, Call call) {
@@ -177,7 +183,12 @@ final class DatePartFunctions extends FunctionGroup {
         argument(canonical, 0) instanceof Literal literal
             && literal.value() instanceof String name
             && DatePart.named(name).isFractional();
-    return fractional ? new Call(call.name(), canonical.arguments(), DOUBLE) : canonical;
+    return fractional ? new Call(call.handle(), canonical.arguments(), DOUBLE) : canonical;
+  }
+
+  private static boolean isYearOfTime(List<Expr> arguments) {
+    return arguments.get(0).equals(Literal.of(DatePart.YEAR.toString()))
+        && arguments.get(1).type().isTimestamp();
   }
 
   private static SqlType typeOf(DatePart part) {
@@ -189,11 +200,12 @@ final class DatePartFunctions extends FunctionGroup {
     List<Expr> parts =
         Items.map(
             ((StructType) call.type()).fields(),
-            field -> functions.scalar("date_part", List.of(Literal.of(field.name()), source)));
+            field ->
+                functions.scalar(BuiltIn.DATE_PART, List.of(Literal.of(field.name()), source)));
     return Case.of(
         new IsNull(source),
         Literal.nullOf(call.type()),
-        new Call("struct_pack", parts, call.type()));
+        functions.struct((StructType) call.type(), parts));
   }
 
   private static Expr addParts(Functions functions, Call call) {
@@ -202,7 +214,7 @@ final class DatePartFunctions extends FunctionGroup {
       throw invalid("Time cannot be measured by " + part);
     }
     Expr unit = new Literal(part.length(), INTERVAL);
-    Expr interval = functions.scalar("*", List.of(unit, argument(call, 1)));
-    return functions.scalar("+", List.of(argument(call, 2), interval));
+    Expr interval = functions.scalar(BuiltIn.TIMES, List.of(unit, argument(call, 1)));
+    return functions.scalar(BuiltIn.PLUS, List.of(argument(call, 2), interval));
   }
 }

@@ -18,6 +18,8 @@ import io.flatql.planner.error.QueryException;
 import io.flatql.planner.expression.Call;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Literal;
+import io.flatql.planner.function.FunctionDefinition;
+import io.flatql.planner.function.Monotonicity;
 import io.flatql.planner.type.ListType;
 import io.flatql.planner.type.SqlType;
 import java.util.ArrayList;
@@ -31,6 +33,9 @@ public abstract class FunctionGroup {
   static final Parameter CONSTANT_TEXTS = Parameter.constant(Parameter.of(TEXTS));
   static final List<SqlType> INTEGER_TYPES = List.of(TINYINT, SMALLINT, INTEGER, BIGINT);
   static final List<SqlType> FLOATING_TYPES = List.of(FLOAT, DOUBLE);
+
+  /** For a function of a unit and a time whose result never falls as the time rises. */
+  static final OrderRule FOLLOWS_TIME = OrderRule.of(Monotonicity.NONE, Monotonicity.INCREASING);
 
   private final String title;
   private final List<Declaration<Implementation>> declarations = new ArrayList<>();
@@ -48,7 +53,8 @@ public abstract class FunctionGroup {
   }
 
   final Declaration<Implementation> declare(String name, String help) {
-    Declaration<Implementation> declaration = new Declaration<>(name, help);
+    Declaration<Implementation> declaration =
+        new Declaration<>(FunctionDefinition.Kind.SCALAR, name, help);
     declarations.add(declaration);
     return declaration;
   }

@@ -4,6 +4,7 @@ import static io.flatql.engine.expression.kernel.Kernels.toLong;
 import static io.flatql.engine.expression.kernel.Kernels.toValue;
 import static io.flatql.engine.expression.kernel.Kernels.writing;
 import static io.flatql.engine.expression.scalar.Implementation.expansion;
+import static io.flatql.engine.expression.scalar.Implementation.prepared;
 import static io.flatql.engine.expression.scalar.Implementation.seeingNulls;
 import static io.flatql.engine.expression.scalar.Implementation.strict;
 import static io.flatql.engine.expression.signature.Family.ANY;
@@ -26,6 +27,7 @@ import io.flatql.engine.data.vector.VectorBuilder;
 import io.flatql.engine.expression.cast.ValueText;
 import io.flatql.engine.expression.kernel.Kernel;
 import io.flatql.engine.expression.kernel.Row;
+import io.flatql.engine.expression.signature.Declaration;
 import io.flatql.engine.expression.signature.Parameter;
 import io.flatql.engine.expression.signature.Signature;
 import io.flatql.planner.catalog.Functions;
@@ -34,6 +36,8 @@ import io.flatql.planner.error.QueryException;
 import io.flatql.planner.expression.Call;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Literal;
+import io.flatql.planner.function.BuiltIn;
+import io.flatql.planner.function.Trait;
 import io.flatql.planner.type.ListType;
 import io.flatql.planner.type.ScalarType;
 import io.flatql.planner.type.SqlType;
@@ -102,8 +106,8 @@ final class ListFunctions extends FunctionGroup {
                 .repeated()
                 .returns("T[]", arguments -> new ListType(arguments.get(0).type())),
             listing);
-    series(Series.EXCLUSIVE, "The values from a start, or 0, up to but without a stop, by a step.");
-    series(Series.INCLUSIVE, "The values from a start, or 0, up to and with a stop, by a step.");
+    series("range", "The values from a start, or 0, up to but without a stop, by a step.");
+    series("generate_series", "The values from a start, or 0, up to and with a stop, by a step.");
     declare("list_concat", "Joins lists, and skips those that are NULL.")
         .alias("list_cat", "array_concat", "array_cat", "arrayconcat")
         .add(
@@ -119,15 +123,31 @@ final class ListFunctions extends FunctionGroup {
 
   private void declareParts() {
     Implementation size =
-        expansion((functions, call) -> functions.scalar("length", call.arguments().subList(0, 1)));
+        expansion(
+            (functions, call) -> functions.scalar(BuiltIn.LENGTH, call.arguments().subList(0, 1)));
     declare("array_length", "The number of elements. The dimension, if given, must be 1.")
         .alias("array_size", "cardinality")
         .add(Signature.of(ANY_LIST).returns(BIGINT), size)
         .add(
             Signature.of(ANY_LIST).and(BIGINT).returns(BIGINT),
             strict(toLong(ListFunctions::sizeOfDimension)));
-    declare("list_extract", "The element at a position, from 1 or back from -1, as list[n] is.")
-        .alias("list_element", "array_extract", "arrayelement")
+    addExtractions(
+        declare("list_extract", "The element at a position, from 1 or back from -1.")
+            .alias("list_element", "array_extract", "arrayelement")
+            .preferringList());
+    addExtractions(
+        declare(
+            "[]", "x[n] is an element of a list, a character of a text or a field of a struct."));
+    addSlices(
+        declare("list_slice", "The part between two positions, both included.")
+            .alias("array_slice"));
+    addSlices(
+        declare(
+            "[:]", "x[a:b] is the part of a list or a text between two positions, both included."));
+  }
+
+  private static void addExtractions(Declaration<Implementation> function) {
+    function
         .add(
             Signature.of(ELEMENTS)
                 .and(BIGINT)
@@ -139,10 +159,13 @@ final class ListFunctions extends FunctionGroup {
         .add(
             Signature.of(ANY_STRUCT, Parameter.constant(ANY))
                 .returns("ANY", StructFunctions::fieldType),
-            expansion((functions, call) -> functions.scalar("struct_extract", call.arguments())));
+            expansion(
+                (functions, call) -> functions.scalar(BuiltIn.STRUCT_EXTRACT, call.arguments())));
+  }
+
+  private static void addSlices(Declaration<Implementation> function) {
     Implementation slice = strict(toList(ListFunctions::slice));
-    declare("list_slice", "The part between two positions, both included, as list[a:b] is.")
-        .alias("array_slice")
+    function
         .add(Signature.of(ANY_LIST).and(BIGINT, BIGINT).returnsTypeOf(0), slice)
         .add(Signature.of(ANY_LIST).and(BIGINT, BIGINT, BIGINT).returnsTypeOf(0), slice)
         .add(
@@ -179,15 +202,17 @@ final class ListFunctions extends FunctionGroup {
 
   private void series(String name, String help) {
     Implementation values =
-        strict(
-            toList(
-                (row, elements) -> {
-                  Series series = Series.of(name, row);
-                  row.willProduce(series.estimatedSize() * Long.BYTES);
-                  series.read(Integer.MAX_VALUE, (LongVector.Builder) elements);
-                }));
+        prepared(
+            call ->
+                toList(
+                    (row, elements) -> {
+                      Series series = Series.of(call.handle(), row);
+                      row.willProduce(series.estimatedSize() * Long.BYTES);
+                      series.read(Integer.MAX_VALUE, (LongVector.Builder) elements);
+                    }));
     SqlType numbers = new ListType(BIGINT);
     declare(name, help)
+        .with(Trait.GENERATOR)
         .add(Signature.of(BIGINT).returns(numbers), values)
         .add(Signature.of(BIGINT, BIGINT).returns(numbers), values)
         .add(Signature.of(BIGINT, BIGINT, BIGINT).returns(numbers), values)
@@ -213,8 +238,8 @@ final class ListFunctions extends FunctionGroup {
     return expansion(
         (functions, call) -> {
           List<Expr> lists = new ArrayList<>(call.arguments());
-          lists.set(position, functions.scalar("list_value", List.of(lists.get(position))));
-          return functions.scalar("list_concat", lists);
+          lists.set(position, functions.scalar(BuiltIn.LIST_VALUE, List.of(lists.get(position))));
+          return functions.scalar(BuiltIn.LIST_CONCAT, lists);
         });
   }
 

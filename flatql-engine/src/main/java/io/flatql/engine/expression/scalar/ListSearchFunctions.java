@@ -124,8 +124,7 @@ final class ListSearchFunctions extends FunctionGroup {
   private static Expr asInList(Functions functions, Call call) {
     Expr list = argument(call, 0);
     Expr wanted = argument(call, 1);
-    if (!Exprs.symbols(list).isEmpty()
-        || !(functions.evaluate(list).value() instanceof List<?> values)) {
+    if (!Exprs.isConstant(list) || !(functions.evaluate(list).value() instanceof List<?> values)) {
       return call;
     }
     List<Expr> candidates =

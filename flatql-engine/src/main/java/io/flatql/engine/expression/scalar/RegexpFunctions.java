@@ -138,7 +138,7 @@ final class RegexpFunctions extends FunctionGroup {
     if (!(arguments.get(2) instanceof Literal group) || group.isNull()) {
       arguments.set(2, new Coalesce(List.of(arguments.get(2), Literal.of(Long.MAX_VALUE))));
     }
-    return new Call(call.name(), List.copyOf(arguments), call.type());
+    return new Call(call.handle(), List.copyOf(arguments), call.type());
   }
 
   /** A NULL pattern leaves the text whole. */

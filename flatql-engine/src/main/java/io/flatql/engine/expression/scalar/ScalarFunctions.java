@@ -2,6 +2,7 @@ package io.flatql.engine.expression.scalar;
 
 import io.flatql.engine.expression.kernel.Kernel;
 import io.flatql.engine.expression.signature.Declaration;
+import io.flatql.engine.expression.signature.Overload;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.expression.Call;
@@ -57,9 +58,8 @@ public final class ScalarFunctions {
 
   /** A new kernel for a call that has been resolved. */
   public static Kernel kernel(Call call) {
-    Declaration<Implementation> declaration = find(call.name());
-    Function<Call, Kernel> kernels =
-        declaration == null ? null : declaration.implementation(call.arguments()).kernels();
+    Implementation implementation = Overload.implementationOf(call.handle(), Implementation.class);
+    Function<Call, Kernel> kernels = implementation == null ? null : implementation.kernels();
     if (kernels == null) {
       throw new QueryException(ErrorCode.INTERNAL_ERROR, "No kernel computes " + call);
     }

@@ -7,14 +7,13 @@ import static io.flatql.planner.type.ScalarType.BIGINT;
 import io.flatql.engine.data.time.Micros;
 import io.flatql.engine.data.vector.LongVector;
 import io.flatql.engine.expression.kernel.Row;
-import io.flatql.planner.expression.Call;
+import io.flatql.planner.expression.FunctionHandle;
+import io.flatql.planner.function.BuiltIn;
 import io.flatql.planner.type.Interval;
 import org.jspecify.annotations.Nullable;
 
 /** The values of one call of range or generate_series, made as they are read. */
 public final class Series {
-  static final String EXCLUSIVE = "range";
-  static final String INCLUSIVE = "generate_series";
 
   private final long stop;
   private final boolean inclusive;
@@ -24,36 +23,33 @@ public final class Series {
   private boolean ended;
 
   /** With a calendar step, the plain step is only its rough length. */
-  private Series(String name, long start, long stop, long step, @Nullable Interval calendarStep) {
+  private Series(
+      FunctionHandle function, long start, long stop, long step, @Nullable Interval calendarStep) {
     this.next = start;
     this.stop = stop;
-    this.inclusive = name.equals(INCLUSIVE);
+    this.inclusive = function.builtIn() == BuiltIn.GENERATE_SERIES;
     this.step = step;
     this.calendarStep = calendarStep;
     this.ended = step == 0;
   }
 
-  public static boolean isSeries(Call call) {
-    return call.name().equals(EXCLUSIVE) || call.name().equals(INCLUSIVE);
-  }
-
-  /** The series that the function with this name gives for arguments that are not NULL. */
-  public static Series of(String name, Row arguments) {
+  /** The series that the function gives for arguments that are not NULL. */
+  public static Series of(FunctionHandle function, Row arguments) {
     if (arguments.argumentCount() == 1) {
-      return new Series(name, 0, arguments.integer(0), 1, null);
+      return new Series(function, 0, arguments.integer(0), 1, null);
     }
     if (arguments.type(0) == BIGINT) {
       return new Series(
-          name, arguments.integer(0), arguments.integer(1), arguments.integer(2, 1), null);
+          function, arguments.integer(0), arguments.integer(1), arguments.integer(2, 1), null);
     }
     Interval step = arguments.interval(2);
     if ((step.months() > 0 || step.days() > 0 || step.micros() > 0)
         && (step.months() < 0 || step.days() < 0 || step.micros() < 0)) {
-      throw FunctionGroup.invalid("The step of " + name + " cannot mix signs");
+      throw FunctionGroup.invalid("The step of " + function.name() + " cannot mix signs");
     }
     double days = (double) step.months() * DAYS_PER_MONTH + step.days();
     long length = (long) (days * MICROS_PER_DAY + step.micros());
-    return new Series(name, arguments.micros(0), arguments.micros(1), length, step);
+    return new Series(function, arguments.micros(0), arguments.micros(1), length, step);
   }
 
   /** Appends at most so many of the next values, and returns how many. */

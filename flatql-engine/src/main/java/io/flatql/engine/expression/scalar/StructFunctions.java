@@ -47,6 +47,7 @@ final class StructFunctions extends FunctionGroup {
             Signature.of(ANY_STRUCT, Parameter.constant(ANY))
                 .returns("ANY", StructFunctions::fieldType),
             Implementation.computed(StructFunctions::extraction)
+                .declaredStrict()
                 .rewritten((functions, call) -> withExactName(call)));
   }
 
@@ -97,7 +98,7 @@ final class StructFunctions extends FunctionGroup {
 
   private static Expr withExactName(Call call) {
     Expr name = Literal.of(field(call.arguments()).name());
-    return new Call(call.name(), List.of(argument(call, 0), name), call.type());
+    return new Call(call.handle(), List.of(argument(call, 0), name), call.type());
   }
 
   private static Kernel extraction(Call call) {

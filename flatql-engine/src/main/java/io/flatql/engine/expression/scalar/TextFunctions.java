@@ -29,6 +29,7 @@ import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.expression.Call;
 import io.flatql.planner.expression.Expr;
+import io.flatql.planner.function.BuiltIn;
 import io.flatql.planner.type.ListType;
 import io.flatql.planner.type.SqlType;
 import java.util.Arrays;
@@ -215,7 +216,7 @@ final class TextFunctions extends FunctionGroup {
   }
 
   private static Expr withTexts(Functions functions, Call call) {
-    if (!call.name().equals("concat_ws")
+    if (!call.is(BuiltIn.CONCAT_WS)
         && call.arguments().stream().anyMatch(argument -> argument.type() instanceof ListType)) {
       throw new QueryException(
           ErrorCode.TYPE_MISMATCH,
@@ -223,7 +224,8 @@ final class TextFunctions extends FunctionGroup {
               .formatted(Items.join(Items.map(call.arguments(), Expr::type), " and ")));
     }
     return functions.scalar(
-        call.name(), Items.map(call.arguments(), argument -> Coercions.cast(argument, VARCHAR)));
+        call.handle().name(),
+        Items.map(call.arguments(), argument -> Coercions.cast(argument, VARCHAR)));
   }
 
   private static Vector lengths(Batch arguments, SqlType type) {

@@ -20,6 +20,7 @@ import io.flatql.engine.expression.text.LikePattern;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.Names;
 import io.flatql.planner.error.QueryException;
+import io.flatql.planner.function.BuiltIn;
 import java.util.Arrays;
 
 /** Functions that look for one text in another. */
@@ -44,7 +45,8 @@ final class TextSearchFunctions extends FunctionGroup {
         .add(TEST, strict(toBoolean(row -> row.text(0).contains(row.text(1)))))
         .add(
             Signature.of(ELEMENTS, ELEMENT).returns(BOOLEAN),
-            expansion((functions, call) -> functions.scalar("list_contains", call.arguments())));
+            expansion(
+                (functions, call) -> functions.scalar(BuiltIn.LIST_CONTAINS, call.arguments())));
     declare("instr", "The position of the second text in the first, from 1, or 0 if it is absent.")
         .alias("strpos", "position")
         .add(

@@ -39,6 +39,7 @@ import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Call;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Literal;
+import io.flatql.planner.function.BuiltIn;
 import io.flatql.planner.type.Interval;
 import io.flatql.planner.type.SqlType;
 import java.time.DateTimeException;
@@ -88,7 +89,7 @@ final class TimeFunctions extends FunctionGroup {
   }
 
   private void declareMoves() {
-    Implementation bucket = prepared(TimeBuckets::kernel);
+    Implementation bucket = prepared(TimeBuckets::kernel).monotone(FOLLOWS_TIME);
     Declaration<Implementation> timeBucket =
         declare(
                 "time_bucket",
@@ -252,11 +253,12 @@ final class TimeFunctions extends FunctionGroup {
 
   private static Expr dateOfStruct(Functions functions, Call call) {
     return functions.scalar(
-        call.name(),
+        call.handle().name(),
         Items.map(
             List.of("year", "month", "day"),
             field ->
-                functions.scalar("struct_extract", List.of(argument(call, 0), Literal.of(field)))));
+                functions.scalar(
+                    BuiltIn.STRUCT_EXTRACT, List.of(argument(call, 0), Literal.of(field)))));
   }
 
   private static LocalDate dateOf(Row row) {

@@ -6,41 +6,52 @@ import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Literal;
+import io.flatql.planner.function.BuiltIn;
+import io.flatql.planner.function.FunctionDefinition;
+import io.flatql.planner.function.Trait;
 import io.flatql.planner.type.DecimalType;
 import io.flatql.planner.type.ListType;
 import io.flatql.planner.type.ScalarType;
 import io.flatql.planner.type.SqlType;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.EnumSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 
 /**
- * A function: its names, one line of help, and its overloads. It is filled in once, where it is
- * declared, and only read from then on.
+ * A function: its names, its traits, one line of help, and its overloads. It is filled in once,
+ * where it is declared, and only read from then on.
  *
  * @param <I> what implements an overload
  */
-public final class Declaration<I> {
+public final class Declaration<I extends OverloadTraits> implements FunctionDefinition {
 
+  private static final Parameter TEXT = Parameter.of(ScalarType.VARCHAR);
   private static final Pattern DATE_TEXT = Pattern.compile("\\s*\\d{4}-\\d");
 
   private final String name;
+  private final BuiltIn builtIn;
+  private final Kind kind;
   private final String help;
+  private final Set<Trait> traits = EnumSet.noneOf(Trait.class);
   private final List<String> aliases = new ArrayList<>();
   private final List<Overload<I>> overloads = new ArrayList<>();
-
-  /** One signature and what implements it. */
-  public record Overload<I>(Signature signature, I implementation) {}
+  private boolean prefersList;
 
   /** A call whose arguments have been cast to the signature that suits them best. */
-  public record Resolved<I>(List<Expr> arguments, SqlType type, I implementation) {}
+  public record Resolved<I extends OverloadTraits>(
+      Overload<I> handle, List<Expr> arguments, SqlType type) {}
 
-  private record Match<I>(Overload<I> overload, List<SqlType> types, long cost) {}
+  private record Match<I extends OverloadTraits>(
+      Overload<I> overload, List<SqlType> types, long cost) {}
 
-  public Declaration(String name, String help) {
+  public Declaration(Kind kind, String name, String help) {
+    this.kind = kind;
     this.name = name;
+    this.builtIn = BuiltIn.declaredAs(name);
     this.help = help;
   }
 
@@ -49,15 +60,63 @@ public final class Declaration<I> {
     return this;
   }
 
-  /** Adds an overload. Of those that suit a call equally well, the first is taken. */
-  public Declaration<I> add(Signature signature, I implementation) {
-    overloads.add(new Overload<>(signature, implementation));
+  public Declaration<I> with(Trait... added) {
+    traits.addAll(List.of(added));
     return this;
   }
 
-  /** The name that calls carry. */
+  /** Reads a mapped column as a list, even where another overload would take it as text. */
+  public Declaration<I> preferringList() {
+    prefersList = true;
+    return this;
+  }
+
+  /** Adds an overload. Of those that suit a call equally well, the first is taken. */
+  public Declaration<I> add(Signature signature, I implementation) {
+    overloads.add(new Overload<>(this, signature, implementation));
+    return this;
+  }
+
+  @Override
   public String name() {
     return name;
+  }
+
+  @Override
+  public BuiltIn builtIn() {
+    return builtIn;
+  }
+
+  @Override
+  public Kind kind() {
+    return kind;
+  }
+
+  @Override
+  public boolean has(Trait trait) {
+    return traits.contains(trait);
+  }
+
+  @Override
+  public ListUse listUse(int position) {
+    boolean takesList = false;
+    boolean takesText = false;
+    for (Overload<I> overload : overloads) {
+      if (overload.signature().hasParameter(position)) {
+        Parameter parameter = overload.signature().parameter(position);
+        takesList |= parameter == Family.ANY_LIST || parameter == Family.ELEMENTS;
+        takesText |= parameter.equals(TEXT);
+      }
+    }
+    if (!takesList) {
+      return ListUse.NONE;
+    }
+    return takesText && !prefersList ? ListUse.TEXT_OR_LIST : ListUse.LIST;
+  }
+
+  /** The handle of the overload that suits these arguments best. */
+  public Overload<I> handle(List<Expr> arguments) {
+    return best(arguments).overload();
   }
 
   public String help() {
@@ -94,13 +153,7 @@ public final class Declaration<I> {
       Expr argument = Coercions.cast(arguments.get(i), match.types().get(i));
       cast.add(signature.parameter(i).isConstant() ? evaluator.apply(argument) : argument);
     }
-    return new Resolved<>(
-        List.copyOf(cast), signature.result().apply(cast), match.overload().implementation());
-  }
-
-  /** What implements a call that has been resolved, even if it was rewritten since. */
-  public I implementation(List<Expr> arguments) {
-    return best(arguments).overload().implementation();
+    return new Resolved<>(match.overload(), List.copyOf(cast), signature.result().apply(cast));
   }
 
   private Match<I> best(List<Expr> arguments) {
@@ -180,7 +233,8 @@ public final class Declaration<I> {
     if (types.stream().anyMatch(ListType.class::isInstance)) {
       return "UNNEST makes rows of a list's elements";
     }
-    return (name.equals("+") || name.equals("-")) && types.stream().anyMatch(SqlType::isTimestamp)
+    return (builtIn == BuiltIn.PLUS || builtIn == BuiltIn.MINUS)
+            && types.stream().anyMatch(SqlType::isTimestamp)
         ? "a length of time is written like INTERVAL 7 DAYS"
         : "CAST converts an argument";
   }

@@ -59,7 +59,7 @@ public interface Parameter {
   record Constant(Parameter parameter) implements Parameter {
     @Override
     public @Nullable SqlType accept(Expr argument) {
-      return Exprs.symbols(argument).isEmpty() ? parameter.accept(argument) : null;
+      return Exprs.isConstant(argument) ? parameter.accept(argument) : null;
     }
 
     @Override

@@ -75,6 +75,10 @@ public record Signature(
     return parameters.get(Math.min(position, parameters.size() - 1));
   }
 
+  boolean hasParameter(int position) {
+    return variadic || position < parameters.size();
+  }
+
   boolean takes(int argumentCount) {
     return variadic ? argumentCount >= parameters.size() : argumentCount == parameters.size();
   }

@@ -14,10 +14,14 @@ import static io.flatql.planner.type.ScalarType.TINYINT;
 import static io.flatql.planner.type.ScalarType.VARCHAR;
 
 import io.flatql.engine.expression.signature.Declaration;
+import io.flatql.engine.expression.signature.Overload;
 import io.flatql.engine.expression.signature.Parameter;
 import io.flatql.engine.expression.signature.Signature;
 import io.flatql.planner.expression.AggregateCall;
 import io.flatql.planner.expression.Expr;
+import io.flatql.planner.function.BuiltIn;
+import io.flatql.planner.function.FunctionDefinition;
+import io.flatql.planner.function.Trait;
 import io.flatql.planner.type.DecimalType;
 import io.flatql.planner.type.ListType;
 import io.flatql.planner.type.SqlType;
@@ -48,9 +52,15 @@ public final class AggregateFunctions {
 
   /** How to compute a call that has been resolved. */
   public static Aggregation aggregation(AggregateCall call) {
-    return Objects.requireNonNull(DECLARATIONS.get(call.name()), call.name())
-        .implementation(call.arguments())
+    return Objects.requireNonNull(Overload.implementationOf(call.handle(), Algorithm.class))
         .plan(call);
+  }
+
+  /** A call of {@code min}, for an operator that aggregates on its own behalf. */
+  public static AggregateCall least(Expr value) {
+    List<Expr> arguments = List.of(value);
+    Declaration<Algorithm> min = Objects.requireNonNull(DECLARATIONS.get(BuiltIn.MIN.sqlName()));
+    return new AggregateCall(min.handle(arguments), arguments, value.type());
   }
 
   private static void declareSums() {
@@ -61,6 +71,7 @@ public final class AggregateFunctions {
         .alias("countif")
         .add(Signature.of(BOOLEAN).returns(HUGE_INTEGER), Algorithm.EXACT_SUM);
     declare("sum", "The sum; exact for integers and decimals.")
+        .with(Trait.NULL_WHEN_EMPTY)
         .add(Signature.of(BIGINT).returns(HUGE_INTEGER), Algorithm.EXACT_SUM)
         .add(Signature.of(INTEGER).returns(HUGE_INTEGER), Algorithm.EXACT_SUM)
         .add(Signature.of(BOOLEAN).returns(HUGE_INTEGER), Algorithm.EXACT_SUM)
@@ -69,6 +80,7 @@ public final class AggregateFunctions {
             Algorithm.EXACT_SUM)
         .add(Signature.of(DOUBLE).returns(DOUBLE), Algorithm.DOUBLE_SUM);
     declare("avg", "The mean.")
+        .with(Trait.NULL_WHEN_EMPTY)
         .alias("mean")
         .add(Signature.of(BIGINT).returns(DOUBLE), Algorithm.EXACT_SUM)
         .add(Signature.of(INTEGER).returns(DOUBLE), Algorithm.EXACT_SUM)
@@ -87,25 +99,36 @@ public final class AggregateFunctions {
     Signature fewBy =
         Signature.of(ANY, ANY, limit).returns("LIST", AggregateFunctions::limitedList);
     declare("min", "The least value, or a list of the n least.")
+        .with(Trait.NULL_WHEN_EMPTY)
         .add(one, Algorithm.LEAST)
         .add(few, Algorithm.LEAST_FEW);
     declare("max", "The greatest value, or a list of the n greatest.")
+        .with(Trait.NULL_WHEN_EMPTY)
         .add(one, Algorithm.GREATEST)
         .add(few, Algorithm.GREATEST_FEW);
     declare("arg_min", "The first argument where the second is least, or a list of n such.")
+        .with(Trait.ORDER_SENSITIVE)
         .alias("argmin", "min_by")
         .add(oneBy, Algorithm.LEAST)
         .add(fewBy, Algorithm.LEAST_FEW);
     declare("arg_max", "The first argument where the second is greatest, or a list of n such.")
+        .with(Trait.ORDER_SENSITIVE)
         .alias("argmax", "max_by")
         .add(oneBy, Algorithm.GREATEST)
         .add(fewBy, Algorithm.GREATEST_FEW);
     declare("first", "The first value, even if it is NULL.")
+        .with(Trait.ORDER_SENSITIVE)
         .alias("arbitrary")
         .add(one, Algorithm.FIRST);
-    declare("last", "The last value, even if it is NULL.").add(one, Algorithm.LAST);
-    declare("any_value", "The first value that is not NULL.").add(one, Algorithm.FIRST_NOT_NULL);
-    declare("mode", "The most frequent value; on a tie, the first.").add(one, Algorithm.MODE);
+    declare("last", "The last value, even if it is NULL.")
+        .with(Trait.ORDER_SENSITIVE)
+        .add(one, Algorithm.LAST);
+    declare("any_value", "The first value that is not NULL.")
+        .with(Trait.ORDER_SENSITIVE)
+        .add(one, Algorithm.FIRST_NOT_NULL);
+    declare("mode", "The most frequent value; on a tie, the first.")
+        .with(Trait.ORDER_SENSITIVE, Trait.ORDERED_SET)
+        .add(one, Algorithm.MODE);
   }
 
   private static void declareLogic() {
@@ -153,6 +176,7 @@ public final class AggregateFunctions {
         .add(Signature.of(Interpolable.VALUE).returnsTypeOf(0), Algorithm.CONTINUOUS_QUANTILE)
         .add(Signature.of(ANY).returnsTypeOf(0), Algorithm.DISCRETE_QUANTILE);
     declare("quantile_cont", "The exact quantile at each fraction, interpolated between values.")
+        .with(Trait.ORDERED_SET)
         .alias("percentile_cont")
         .add(
             Signature.of(Interpolable.VALUE, fraction).returns(Interpolable.VALUE.toString(), type),
@@ -161,6 +185,7 @@ public final class AggregateFunctions {
             Signature.of(Interpolable.VALUE, fractions).returns("LIST", type),
             Algorithm.CONTINUOUS_QUANTILE);
     declare("quantile_disc", "The first value with at least each fraction of the values up to it.")
+        .with(Trait.ORDERED_SET)
         .alias("quantile", "percentile_disc")
         .add(Signature.of(ANY, fraction).returns("ANY", type), Algorithm.DISCRETE_QUANTILE)
         .add(Signature.of(ANY, fractions).returns("LIST", type), Algorithm.DISCRETE_QUANTILE);
@@ -168,9 +193,11 @@ public final class AggregateFunctions {
 
   private static void declareCollections() {
     declare("list", "All the values as a list, NULLs too.")
+        .with(Trait.ORDER_SENSITIVE, Trait.NULL_WHEN_EMPTY)
         .alias("array_agg")
         .add(Signature.of(ANY).returns("LIST", AggregateFunctions::listOfFirst), Algorithm.LIST);
     declare("string_agg", "The values as text, joined by a separator, or by commas.")
+        .with(Trait.ORDER_SENSITIVE)
         .alias("group_concat", "listagg")
         .add(Signature.of(ANY).returns(VARCHAR), Algorithm.JOIN)
         .add(
@@ -179,7 +206,8 @@ public final class AggregateFunctions {
   }
 
   private static Declaration<Algorithm> declare(String name, String help) {
-    Declaration<Algorithm> declaration = new Declaration<>(name, help);
+    Declaration<Algorithm> declaration =
+        new Declaration<>(FunctionDefinition.Kind.AGGREGATE, name, help);
     DECLARATIONS.put(name, declaration);
     return declaration;
   }

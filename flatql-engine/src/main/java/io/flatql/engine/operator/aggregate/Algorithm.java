@@ -1,5 +1,6 @@
 package io.flatql.engine.operator.aggregate;
 
+import io.flatql.engine.expression.signature.OverloadTraits;
 import io.flatql.engine.operator.aggregate.fold.ChoiceFold;
 import io.flatql.engine.operator.aggregate.fold.CountFold;
 import io.flatql.engine.operator.aggregate.fold.CovarianceFold;
@@ -31,7 +32,7 @@ import java.util.Locale;
 import java.util.function.Supplier;
 
 /** What implements an overload of an aggregate function. */
-enum Algorithm {
+enum Algorithm implements OverloadTraits {
   COUNT,
   EXACT_SUM,
   DOUBLE_SUM,
@@ -61,7 +62,7 @@ enum Algorithm {
   Aggregation plan(AggregateCall call) {
     List<Expr> arguments = call.arguments();
     SqlType type = call.type();
-    String name = call.name().toUpperCase(Locale.ROOT);
+    String name = call.handle().name().toUpperCase(Locale.ROOT);
     return switch (this) {
       case COUNT -> count(call);
       case EXACT_SUM -> exact(call, () -> new ExactSumFold(arguments.get(0).type(), type));
@@ -135,7 +136,8 @@ enum Algorithm {
       // It could only order ties, which DuckDB leaves in the order of its heap.
       throw new QueryException(
           ErrorCode.UNSUPPORTED,
-          call.name() + " with a count does not take ORDER BY; use list(x ORDER BY ...)[1:n]");
+          call.handle().name()
+              + " with a count does not take ORDER BY; use list(x ORDER BY ...)[1:n]");
     }
     Picker picker = new ListPicker(ConstantArguments.limit(call.arguments()));
     return picked(call, picker, values, values.size(), byLast(values, greatest, call));

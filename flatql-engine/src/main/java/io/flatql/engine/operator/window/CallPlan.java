@@ -111,7 +111,7 @@ final class CallPlan {
 
   private boolean hasConstantOffset(Frame.Bound bound) {
     Expr value = bound.value();
-    if (value == null || Exprs.symbols(value).isEmpty()) {
+    if (value == null || Exprs.isConstant(value)) {
       return true;
     }
     while (value instanceof Cast cast) {
@@ -120,7 +120,7 @@ final class CallPlan {
     return frame.unit() == Frame.Unit.RANGE
         && value instanceof Call sum
         && sum.arguments().size() == 2
-        && Exprs.symbols(sum.arguments().get(1)).isEmpty();
+        && Exprs.isConstant(sum.arguments().get(1));
   }
 
   private FrameFinder frames(Segment segment) {
@@ -149,7 +149,8 @@ final class CallPlan {
 
   private void refuseIf(boolean isPresent, String clause) {
     if (isPresent) {
-      throw new QueryException(ErrorCode.UNSUPPORTED, function.name() + " does not take " + clause);
+      throw new QueryException(
+          ErrorCode.UNSUPPORTED, function.handle().name() + " does not take " + clause);
     }
   }
 }

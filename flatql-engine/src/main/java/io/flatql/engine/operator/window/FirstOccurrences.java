@@ -5,6 +5,7 @@ import io.flatql.engine.data.vector.LongVector;
 import io.flatql.engine.data.vector.Validity;
 import io.flatql.engine.data.vector.Vector;
 import io.flatql.engine.operator.Operator;
+import io.flatql.engine.operator.aggregate.AggregateFunctions;
 import io.flatql.engine.operator.aggregate.AggregateOperator;
 import io.flatql.engine.operator.aggregate.Aggregation;
 import io.flatql.engine.operator.aggregate.RowFilter;
@@ -48,9 +49,7 @@ final class FirstOccurrences implements Operator {
     long[] bits = new long[Validity.words(segment.rowCount())];
     FirstOccurrences rows = new FirstOccurrences(segment, aggregation);
     Map<Symbol, AggregateCall> least =
-        Map.of(
-            rows.positions.fresh(),
-            new AggregateCall("min", List.of(rows.positions), ScalarType.BIGINT));
+        Map.of(rows.positions.fresh(), AggregateFunctions.least(rows.positions));
     try (Operator groups =
         new AggregateOperator(rows, Plans.zip(rows.keys, rows.keys), least, segment.context())) {
       groups.forEach(

@@ -5,12 +5,16 @@ import static io.flatql.planner.type.ScalarType.BIGINT;
 import static io.flatql.planner.type.ScalarType.DOUBLE;
 
 import io.flatql.engine.expression.signature.Declaration;
+import io.flatql.engine.expression.signature.Overload;
+import io.flatql.engine.expression.signature.OverloadTraits;
 import io.flatql.engine.expression.signature.Signature;
 import io.flatql.planner.coercion.Coercions;
 import io.flatql.planner.expression.AggregateCall;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Literal;
-import io.flatql.planner.plan.Window;
+import io.flatql.planner.function.BuiltIn;
+import io.flatql.planner.function.FunctionDefinition;
+import io.flatql.planner.function.Trait;
 import io.flatql.planner.type.ScalarType;
 import io.flatql.planner.type.SqlType;
 import java.util.LinkedHashMap;
@@ -23,7 +27,7 @@ public final class WindowFunctions {
   private static final Map<String, Declaration<Kind>> DECLARATIONS = new LinkedHashMap<>();
 
   /** What a function does. */
-  enum Kind {
+  enum Kind implements OverloadTraits {
     ROW_NUMBER,
     RANK,
     DENSE_RANK,
@@ -56,16 +60,23 @@ public final class WindowFunctions {
     declare("ntile", "The row's bucket, from 1, when the partition is cut into n even buckets.")
         .add(Signature.of(BIGINT).returns(BIGINT), Kind.NTILE);
     declare("lag", "The value one row, or n rows, earlier; else the default, or NULL.")
+        .with(Trait.CAN_IGNORE_NULLS)
         .add(value, Kind.LAG)
         .add(counted, Kind.LAG)
         .add(withDefault, Kind.LAG);
     declare("lead", "The value one row, or n rows, later; else the default, or NULL.")
+        .with(Trait.CAN_IGNORE_NULLS)
         .add(value, Kind.LEAD)
         .add(counted, Kind.LEAD)
         .add(withDefault, Kind.LEAD);
-    declare("first_value", "The value in the frame's first row.").add(value, Kind.FROM_FRAME_START);
-    declare("last_value", "The value in the frame's last row.").add(value, Kind.FROM_FRAME_END);
+    declare("first_value", "The value in the frame's first row.")
+        .with(Trait.CAN_IGNORE_NULLS)
+        .add(value, Kind.FROM_FRAME_START);
+    declare("last_value", "The value in the frame's last row.")
+        .with(Trait.CAN_IGNORE_NULLS)
+        .add(value, Kind.FROM_FRAME_END);
     declare("nth_value", "The value in the frame's nth row, from 1.")
+        .with(Trait.CAN_IGNORE_NULLS)
         .add(counted, Kind.FROM_FRAME_START);
   }
 
@@ -79,25 +90,26 @@ public final class WindowFunctions {
    * What a call does, or null if it is of an aggregate other than {@code first} and {@code last}.
    */
   static @Nullable Kind kind(AggregateCall call) {
-    if (call.name().equals(Window.ROW_IDENTITY)) {
+    if (call.is(BuiltIn.ROW_IDENTITY)) {
       return Kind.ROW_NUMBER;
     }
-    Declaration<Kind> declaration = DECLARATIONS.get(call.name());
-    if (declaration != null) {
-      return declaration.implementation(call.arguments());
+    Kind declared = Overload.implementationOf(call.handle(), Kind.class);
+    if (declared != null) {
+      return declared;
     }
     if (call.distinct() || !call.filter().equals(Literal.TRUE)) {
       return null;
     }
-    return switch (call.name()) {
-      case "first" -> Kind.FROM_FRAME_START;
-      case "last" -> Kind.FROM_FRAME_END;
+    return switch (call.handle().builtIn()) {
+      case FIRST -> Kind.FROM_FRAME_START;
+      case LAST -> Kind.FROM_FRAME_END;
       default -> null;
     };
   }
 
   private static Declaration<Kind> declare(String name, String help) {
-    return DECLARATIONS.computeIfAbsent(name, key -> new Declaration<>(key, help));
+    return DECLARATIONS.computeIfAbsent(
+        name, key -> new Declaration<>(FunctionDefinition.Kind.WINDOW, key, help));
   }
 
   /** The type of the value, to which the default must cast. */

@@ -221,7 +221,7 @@ class AggregateOperatorTest {
   private static Operator aggregate(
       Operator input, List<Symbol> keys, List<AggregateCall> calls, ExecutionContext context) {
     Map<Symbol, AggregateCall> named = new LinkedHashMap<>();
-    calls.forEach(call -> named.put(new Symbol(call.name(), call.type()), call));
+    calls.forEach(call -> named.put(new Symbol(call.handle().name(), call.type()), call));
     return new AggregateOperator(input, Plans.zip(keys, keys), named, context);
   }
 }

@@ -1,0 +1,69 @@
+package io.flatql.planner.function;
+
+/** The built-in functions that some code must recognise or call. Aliases share one constant. */
+public enum BuiltIn {
+  PLUS("+"),
+  MINUS("-"),
+  TIMES("*"),
+  DIVIDE("/"),
+  LIKE("like"),
+  ILIKE("ilike"),
+  REGEXP_FULL_MATCH("regexp_full_match"),
+  STARTS_WITH("starts_with"),
+  ENDS_WITH("ends_with"),
+  CONTAINS("contains"),
+  CIDR_MATCH("cidr_match"),
+  LENGTH("length"),
+  CONCAT_WS("concat_ws"),
+  JSON_EXTRACT("json_extract"),
+  JSON_EXTRACT_STRING("json_extract_string"),
+  DATE_PART("date_part"),
+  DATE_TRUNC("date_trunc"),
+  TIME_BUCKET("time_bucket"),
+  LIST_VALUE("list_value"),
+  LIST_CONCAT("list_concat"),
+  LIST_CONTAINS("list_contains"),
+  LIST_SLICE("list_slice"),
+  SUBSCRIPT("[]"),
+  RANGE("range"),
+  GENERATE_SERIES("generate_series"),
+  ROW("row"),
+  STRUCT_PACK("struct_pack"),
+  STRUCT_EXTRACT("struct_extract"),
+  COUNT("count"),
+  SUM("sum"),
+  AVG("avg"),
+  MIN("min"),
+  MAX("max"),
+  FIRST("first"),
+  LAST("last"),
+  LIST("list"),
+  ROW_NUMBER("row_number"),
+  FIRST_VALUE("first_value"),
+  LAST_VALUE("last_value"),
+  /** Like {@link #ROW_NUMBER}, but the numbers need only differ. SQL cannot call it. */
+  ROW_IDENTITY("row_identity"),
+  /** Any other function. It is known only by its traits. */
+  OTHER("");
+
+  private final String sqlName;
+
+  BuiltIn(String sqlName) {
+    this.sqlName = sqlName;
+  }
+
+  /** The identity of the function that is declared under this name. */
+  public static BuiltIn declaredAs(String name) {
+    for (BuiltIn function : values()) {
+      if (function.sqlName.equals(name)) {
+        return function;
+      }
+    }
+    return OTHER;
+  }
+
+  /** The name under which the function is declared. */
+  public String sqlName() {
+    return sqlName;
+  }
+}
