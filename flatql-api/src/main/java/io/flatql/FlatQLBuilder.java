@@ -24,6 +24,7 @@ public final class FlatQLBuilder {
   private @Nullable Path spillFolder = Path.of(System.getProperty("java.io.tmpdir"));
   private long spillLimit = DEFAULT_SPILL_LIMIT;
   private int batchRows = ExecutionOptions.DEFAULT_BATCH_ROWS;
+  private int pageRows = ExecutionOptions.DEFAULT_PAGE_ROWS;
   private boolean pushdown = true;
   private RunSettings settings = RunSettings.DEFAULT;
   private final Map<String, Set<String>> lists = new HashMap<>();
@@ -114,10 +115,17 @@ public final class FlatQLBuilder {
     return this;
   }
 
+  /** For tests: with tiny pages, tiny tables get the plans that large ones would. */
+  FlatQLBuilder pageRows(int rows) {
+    pageRows = rows;
+    return this;
+  }
+
   /** The instance. Building does no I/O. */
   public FlatQL build() {
     ExecutionOptions options =
-        new ExecutionOptions(memory, batchRows, spillFolder, spillLimit, Long.MAX_VALUE, pushdown);
+        new ExecutionOptions(
+            memory, batchRows, pageRows, spillFolder, spillLimit, Long.MAX_VALUE, pushdown);
     ColumnDeclarations declared = new ColumnDeclarations(copy(lists), copy(scalars));
     ElasticsearchSource source = Failures.translate(() -> ElasticsearchSource.of(client, declared));
     return new FlatQL(new Statements(client, source, options, settings));

@@ -243,7 +243,11 @@ class BulkReadTest {
   @ValueSource(strings = {"_query", "_search_shards"})
   void aRefusalIsMetOnceAndChangesNoAnswer(String endpoint) {
     try (FaultProxy proxy = FaultProxy.to(CLUSTER.url())) {
-      FlatQL refused = FlatQL.builder(CLUSTER.newClient(proxy.url())).batchRows(BATCH_ROWS).build();
+      FlatQL refused =
+          FlatQL.builder(CLUSTER.newClient(proxy.url()))
+              .batchRows(BATCH_ROWS)
+              .pageRows(2 * BATCH_ROWS)
+              .build();
       proxy.faults().failNext(ROWS, Fault.FORBIDDEN, endpoint);
 
       assertThat(refused.query(ALL_IDS).rows()).hasSize(ROWS).doesNotHaveDuplicates();
@@ -258,7 +262,8 @@ class BulkReadTest {
   @Test
   void pagesThatTheClusterCutsShortLoseNoRows() {
     String setting = "{\"persistent\": {\"esql.query.result_truncation_max_size\": %s}}";
-    FlatQL cutShort = FlatQL.builder(CLUSTER.newClient()).batchRows(BATCH_ROWS).build();
+    FlatQL cutShort =
+        FlatQL.builder(CLUSTER.newClient()).batchRows(BATCH_ROWS).pageRows(2 * BATCH_ROWS).build();
     CLUSTER.request("PUT", "/_cluster/settings", setting.formatted(BATCH_ROWS));
     try {
       QueryResult result = cutShort.query(ALL_IDS);
@@ -298,7 +303,7 @@ class BulkReadTest {
   }
 
   private static FlatQLBuilder builder() {
-    return FlatQL.builder(CLUSTER.client()).batchRows(BATCH_ROWS);
+    return FlatQL.builder(CLUSTER.client()).batchRows(BATCH_ROWS).pageRows(2 * BATCH_ROWS);
   }
 
   private Explain checked(String sql) {

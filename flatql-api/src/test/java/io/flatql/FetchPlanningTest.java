@@ -21,7 +21,7 @@ class FetchPlanningTest {
   private static final String JOIN = " FROM plan_sales a JOIN plan_shops s ON s.id = a.shop";
 
   /** With batches of 8 rows, a page is 16 rows and a table of 128 is large. */
-  private final FlatQL flatql = FlatQL.builder(CLUSTER.client()).batchRows(8).build();
+  private final FlatQL flatql = FlatQL.builder(CLUSTER.client()).batchRows(8).pageRows(16).build();
 
   @BeforeAll
   static void load() {

@@ -38,7 +38,7 @@ class FluentOrderPropertyTest {
     Collections.shuffle(items, random);
     mock.load("items", items);
     for (int i = 0; i < CHAINS; i++) {
-      flatql = FlatQL.builder(mock.client()).batchRows(1 + random.nextInt(4)).build();
+      flatql = FlatQL.builder(mock.client()).batchRows(1 + random.nextInt(4)).pageRows(4).build();
       Model model = chain(1 + random.nextInt(5));
       Relation all = model.relation().select(model.names().toArray(String[]::new));
       assertThat(all.fetch().rows().stream().map(FluentOrderPropertyTest::integers))

@@ -74,7 +74,10 @@ class GeneratedStatementsTest {
     World world = new World(seed, cluster, duckDb);
     // With tiny batches, tiny tables get the plans that large ones would.
     List<FlatQL> pushing =
-        List.of(builder().build(), builder().batchRows(1).build(), builder().batchRows(3).build());
+        List.of(
+            builder().build(),
+            builder().batchRows(1).pageRows(2).build(),
+            builder().batchRows(3).pageRows(6).build());
     FlatQL plain = builder().pushdown(false).build();
     StatementGenerator generator = new StatementGenerator(seed);
     for (int i = 0; i < STATEMENTS_PER_WORLD && faults.size() < MOST_FAULTS; i++) {

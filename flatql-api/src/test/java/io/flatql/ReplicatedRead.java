@@ -43,7 +43,7 @@ public final class ReplicatedRead {
         "{\"settings\": {\"number_of_shards\": 2, \"number_of_replicas\": 1, \"refresh_interval\": -1}}");
     cluster.load(INDEX, BulkReadTest.documents(ROWS, id -> document(id, 0)));
     cluster.request("GET", "/_cluster/health/" + INDEX + "?wait_for_status=green&timeout=2m");
-    FlatQL flatql = FlatQL.builder(reader).batchRows(100).build();
+    FlatQL flatql = FlatQL.builder(reader).batchRows(100).pageRows(200).build();
     cluster.request("POST", "/" + INDEX + "/_refresh");
     Explain idle = read(flatql, () -> {});
     assertThat(idle.fetch(INDEX).notPushed()).isEmpty();

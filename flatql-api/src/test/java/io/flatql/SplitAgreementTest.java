@@ -47,7 +47,7 @@ class SplitAgreementTest {
       world = new World(seed, cluster, duckDb);
     }
     List<Cut> cuts = cutStatements(seed);
-    try (FlatQL worker = FlatQL.builder(cluster.newClient()).batchRows(8).build()) {
+    try (FlatQL worker = FlatQL.builder(cluster.newClient()).batchRows(8).pageRows(16).build()) {
       rewriteDocuments();
       for (Cut cut : cuts) {
         List<String> rows = new ArrayList<>();

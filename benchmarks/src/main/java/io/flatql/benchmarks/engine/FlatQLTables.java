@@ -52,6 +52,7 @@ public final class FlatQLTables {
         new ExecutionOptions(
             MemoryBudget.jvmDefault(),
             ExecutionOptions.DEFAULT_BATCH_ROWS,
+            2 * ExecutionOptions.DEFAULT_BATCH_ROWS,
             Path.of(System.getProperty("java.io.tmpdir")),
             Long.MAX_VALUE,
             Long.MAX_VALUE,

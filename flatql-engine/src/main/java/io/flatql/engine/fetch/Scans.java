@@ -2,13 +2,15 @@ package io.flatql.engine.fetch;
 
 import io.flatql.engine.data.context.ExecutionContext;
 import io.flatql.engine.data.vector.Vector;
+import io.flatql.engine.operator.BatchesOperator;
 import io.flatql.engine.operator.ConcatOperator;
 import io.flatql.engine.operator.FilterOperator;
 import io.flatql.engine.operator.Operator;
-import io.flatql.engine.source.Demand;
+import io.flatql.engine.source.Answer;
 import io.flatql.engine.source.ScanRequest;
 import io.flatql.engine.source.SourceTable;
 import io.flatql.engine.source.TableScan;
+import io.flatql.engine.source.Work;
 import io.flatql.engine.trace.ScanTrace;
 import io.flatql.engine.trace.StatementTrace;
 import io.flatql.planner.collect.Items;
@@ -29,6 +31,7 @@ import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
@@ -88,7 +91,12 @@ public final class Scans {
             .findFirst()
             .orElse(null);
     if (hint == null) {
-      return prepare(original, wanted).read(Demand.ALL);
+      return open(
+              scan,
+              prepare(original, wanted),
+              Work.AnyRows.ALL,
+              scan.scan().outputs().stream().filter(wanted::contains).toList())
+          .orElseThrow();
     }
     table(scan.scan()).expectSeveralReads();
     trace(scan.scan()).addNote("the keys were sent in batches");
@@ -112,7 +120,24 @@ public final class Scans {
   private Operator readExactly(FilteredScan scan, KeyFilter batch, List<Symbol> outputs) {
     List<Expr> keys = Items.map(batch.keys().values(), key -> new Literal(key, batch.key().type()));
     return new FilterOperator(
-        request(scan.and(batch), outputs).read(Demand.ALL), new InList(batch.key(), keys));
+        open(scan, request(scan.and(batch), outputs), Work.AnyRows.ALL, outputs).orElseThrow(),
+        new InList(batch.key(), keys));
+  }
+
+  /** Opens the read, if the source accepts the work. */
+  public Optional<Operator> open(
+      FilteredScan scan, TableScan ways, Work work, List<Symbol> layout) {
+    Answer answer = ways.offer(work);
+    if (answer instanceof Answer.Declined declined) {
+      trace(scan.scan()).addNotPushed(work.toString(), declined.reason());
+      return Optional.empty();
+    }
+    Answer.Read read = (Answer.Read) answer;
+    if (trace.isDryRun()) {
+      read.describe();
+      return Optional.of(BatchesOperator.empty(layout));
+    }
+    return Optional.of(read.open());
   }
 
   /** The source's ways to read the wanted columns. */

@@ -4,6 +4,7 @@ import io.flatql.engine.operator.Operator;
 import io.flatql.engine.operator.ProjectOperator;
 import io.flatql.engine.operator.aggregate.AggregateOperator;
 import io.flatql.engine.source.TableScan;
+import io.flatql.engine.source.Work;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.AggregateCall;
 import io.flatql.planner.expression.Expr;
@@ -116,7 +117,13 @@ final class Aggregations {
     }
     Map<Symbol, Expr> finalKeys = new LinkedHashMap<>(aggregate.keys());
     finalKeys.replaceAll((symbol, key) -> Exprs.replace(key, grouped));
-    return ways.aggregate(sourceKeys, steps.partialCalls())
+    return runner
+        .scans()
+        .open(
+            FilteredScan.of(aggregate.input()).orElseThrow(),
+            ways,
+            new Work.Groups(sourceKeys, steps.partialCalls()),
+            Items.concat(sourceKeys.keySet(), steps.partialCalls().keySet()))
         .map(partial -> finish(runner.own(partial), finalKeys, steps));
   }
 

@@ -4,8 +4,8 @@ import io.flatql.engine.fetch.Scans;
 import io.flatql.engine.operator.BatchesOperator;
 import io.flatql.engine.operator.Operator;
 import io.flatql.engine.operator.sort.SortOperator;
-import io.flatql.engine.source.Demand;
 import io.flatql.engine.source.TableScan;
+import io.flatql.engine.source.Work;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Comparison;
 import io.flatql.planner.expression.Expr;
@@ -75,8 +75,10 @@ final class FirstRows {
   static Optional<Operator> fromSource(
       PlanRunner runner, FilteredScan scan, Set<Symbol> columns, List<SortKey> order, long count) {
     TableScan ways = runner.scans().prepare(scan, columns);
-    Demand demand = Demand.atMost(count);
-    return (order.isEmpty() ? Optional.of(ways.read(demand)) : ways.readSorted(order, demand))
+    Work work = order.isEmpty() ? new Work.AnyRows(count) : new Work.TopRows(order, count);
+    return runner
+        .scans()
+        .open(scan, ways, work, scan.scan().outputs().stream().filter(columns::contains).toList())
         .map(runner::own);
   }
 

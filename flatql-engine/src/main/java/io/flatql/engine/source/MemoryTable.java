@@ -13,6 +13,7 @@ import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.plan.Plans;
 import io.flatql.planner.type.StructType;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
@@ -71,7 +72,18 @@ public final class MemoryTable implements SourceTable {
       }
 
       @Override
-      public Operator read(Demand demand) {
+      public Map<Expr, Grade> remainder() {
+        return Map.of();
+      }
+
+      @Override
+      public Answer offer(Work work) {
+        return work instanceof Work.AnyRows
+            ? (Answer.Read) this::read
+            : new Answer.Declined("the table is already in memory");
+      }
+
+      private Operator read() {
         int[] positions =
             request.columns().values().stream()
                 .mapToInt(column -> (Integer) column.handle())
@@ -79,9 +91,7 @@ public final class MemoryTable implements SourceTable {
         Operator rows =
             new BatchesOperator(
                 List.copyOf(request.columns().keySet()),
-                request.trace().isDryRun()
-                    ? List.of()
-                    : Items.map(batches, batch -> batch.select(positions)));
+                Items.map(batches, batch -> batch.select(positions)));
         List<Expr> conditions = request.requiredConditions();
         Operator kept =
             conditions.isEmpty() ? rows : new FilterOperator(rows, Exprs.and(conditions));

@@ -28,7 +28,8 @@ public final class Contexts {
   public static ExecutionContext of(
       MemoryBudget memory, int batchRows, Path spillFolder, long spillLimit) {
     return new ExecutionContext(
-        new ExecutionOptions(memory, batchRows, spillFolder, spillLimit, Long.MAX_VALUE, true),
+        new ExecutionOptions(
+            memory, batchRows, 2 * batchRows, spillFolder, spillLimit, Long.MAX_VALUE, true),
         new Cancellation(null));
   }
 }

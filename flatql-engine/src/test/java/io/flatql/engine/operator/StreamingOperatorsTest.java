@@ -32,7 +32,8 @@ class StreamingOperatorsTest {
 
   private final ExecutionContext context =
       new ExecutionContext(
-          new ExecutionOptions(new MemoryBudget(1 << 20), BATCH_ROWS, null, 0, 0, true),
+          new ExecutionOptions(
+              new MemoryBudget(1 << 20), BATCH_ROWS, 2 * BATCH_ROWS, null, 0, 0, true),
           new Cancellation(null));
 
   @Test

@@ -78,7 +78,7 @@ final class InMemorySql {
 
   private StatementRequest request(String sql) {
     ExecutionOptions options =
-        new ExecutionOptions(memory, batchRows, null, 0, Long.MAX_VALUE, pushdown);
+        new ExecutionOptions(memory, batchRows, 2 * batchRows, null, 0, Long.MAX_VALUE, pushdown);
     return new StatementRequest(
         SqlParser.statement(sql),
         Parameters.NONE,

@@ -1,6 +1,7 @@
 package io.flatql.es.pushdown;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.flatql.engine.source.Grade;
 import io.flatql.engine.source.ScanRequest;
 import io.flatql.engine.trace.ScanTrace;
 import io.flatql.es.mapping.ConcreteIndex;
@@ -11,7 +12,9 @@ import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.KeyFilter;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** Decides what the cluster does of a scan's conditions. */
@@ -29,6 +32,7 @@ public final class Pushdown {
         Items.map(live, GroupTranslation::query),
         live.isEmpty() || timeFilter.equals(Dsl.ALL) ? null : timeFilter,
         capabilities,
+        remainder(request.conditions(), live),
         trace -> explain(request.conditions(), live.isEmpty() ? translations : live, trace));
   }
 
@@ -58,6 +62,22 @@ public final class Pushdown {
       case IP, VERSION, JOIN_NAME, JOIN_PARENT, FLATTENED_KEY, ID, ROUTING -> true;
       default -> field.hasNormalizer();
     };
+  }
+
+  private static Map<Expr, Grade> remainder(List<Expr> conditions, List<GroupTranslation> groups) {
+    Map<Expr, Grade> remainder = new LinkedHashMap<>();
+    for (int i = 0; i < conditions.size(); i++) {
+      for (GroupTranslation group : groups) {
+        Graded graded = group.grade(i);
+        String flaw = graded.flaw();
+        if (flaw != null) {
+          Grade grade =
+              new Grade(graded.isPushed() ? Grade.Level.SUPERSET : Grade.Level.NOT_PUSHED, flaw);
+          remainder.merge(conditions.get(i), grade, (old, next) -> old.narrows() ? next : old);
+        }
+      }
+    }
+    return remainder;
   }
 
   private static void explain(

@@ -1,8 +1,11 @@
 package io.flatql.es.pushdown;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.flatql.engine.source.Grade;
 import io.flatql.engine.trace.ScanTrace;
+import io.flatql.planner.expression.Expr;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -12,10 +15,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param groups one for each group of indices that can hold a wanted row; none if no row can match
  * @param timeFilter an {@code index_filter} that rules out indices by their dates, if there is one
+ * @param remainder the conditions that are not exact in some group, each with its worst grade
  * @param explanation records what was pushed and what was not; for a scan that is really read
  */
 public record ScanQuery(
     List<GroupQuery> groups,
     @Nullable JsonNode timeFilter,
     Set<Capability> capabilities,
+    Map<Expr, Grade> remainder,
     Consumer<ScanTrace> explanation) {}

@@ -5,9 +5,11 @@ import io.flatql.engine.data.context.ExecutionContext;
 import io.flatql.engine.operator.ConcatOperator;
 import io.flatql.engine.operator.Operator;
 import io.flatql.engine.operator.sort.SortOperator;
-import io.flatql.engine.source.Demand;
+import io.flatql.engine.source.Answer;
+import io.flatql.engine.source.Grade;
 import io.flatql.engine.source.ScanRequest;
 import io.flatql.engine.source.TableScan;
+import io.flatql.engine.source.Work;
 import io.flatql.es.pushdown.Capability;
 import io.flatql.es.pushdown.Dsl;
 import io.flatql.es.pushdown.GroupQuery;
@@ -15,9 +17,7 @@ import io.flatql.es.pushdown.IndexedField;
 import io.flatql.es.pushdown.ScanQuery;
 import io.flatql.es.schema.ResolvedTable;
 import io.flatql.planner.collect.Items;
-import io.flatql.planner.expression.AggregateCall;
 import io.flatql.planner.expression.Expr;
-import io.flatql.planner.expression.SortKey;
 import io.flatql.planner.expression.Symbol;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 
 /**
  * The ways to answer a scan of an index, each made of one operator per group of like-mapped
@@ -76,56 +77,68 @@ final class IndexScan implements TableScan {
   }
 
   @Override
-  public Operator read(Demand demand) {
-    query.explanation().accept(request.trace());
-    if (!demand.isAll()) {
-      request.trace().addPushed("limit " + demand.rows());
-    }
-    return each(request.outputs(), groups(), group -> group.read(request.outputs(), demand.rows()));
+  public Map<Expr, Grade> remainder() {
+    return query.remainder();
   }
 
   @Override
-  public Optional<Operator> readSorted(List<SortKey> order, Demand demand) {
-    String work = "top " + demand.rows() + " by " + Items.join(order, ", ");
-    List<SortedRead> reads = new ArrayList<>();
-    for (GroupScan group : groups()) {
-      Optional<SortedRead> read =
-          SortedRead.of(group, order, reason -> request.trace().addNotPushed(work, reason));
-      if (read.isEmpty()) {
-        return Optional.empty();
+  public Answer offer(Work work) {
+    List<String> refusals = new ArrayList<>();
+    Supplier<Operator> reader;
+    if (work instanceof Work.TopRows top) {
+      List<Optional<SortedRead>> reads =
+          Items.map(
+              groups(), (GroupScan group) -> SortedRead.of(group, top.order(), refusals::add));
+      if (reads.contains(Optional.empty())) {
+        return declined(refusals);
       }
-      reads.add(read.get());
+      reader =
+          () -> {
+            Operator firstOfEach =
+                each(
+                    request.outputs(),
+                    reads,
+                    read -> read.orElseThrow().open(request.outputs(), top.limit()));
+            return reads.size() > 1
+                ? new SortOperator(firstOfEach, top.order(), top.limit(), context)
+                : firstOfEach;
+          };
+    } else if (work instanceof Work.Groups groups) {
+      List<Optional<BucketPlan>> plans =
+          Items.map(
+              groups(),
+              (GroupScan group) ->
+                  BucketPlan.of(group, groups.keys(), groups.calls(), refusals::add));
+      if (plans.contains(Optional.empty())) {
+        return declined(refusals);
+      }
+      List<Symbol> layout = Items.concat(groups.keys().keySet(), groups.calls().keySet());
+      reader = () -> each(layout, plans, plan -> new AggregatedRead(plan.orElseThrow()));
+    } else {
+      long limit = ((Work.AnyRows) work).limit();
+      reader =
+          () -> each(request.outputs(), groups(), group -> group.read(request.outputs(), limit));
     }
-    query.explanation().accept(request.trace());
-    request.trace().addPushed(work);
-    Operator firstOfEach =
-        each(request.outputs(), reads, read -> read.open(request.outputs(), demand.rows()));
-    return Optional.of(
-        reads.size() > 1
-            ? new SortOperator(firstOfEach, order, demand.rows(), context)
-            : firstOfEach);
+    return new Answer.Read() {
+      @Override
+      public Operator open() {
+        query.explanation().accept(request.trace());
+        if (!work.equals(Work.AnyRows.ALL)) {
+          request.trace().addPushed(work.toString());
+        }
+        return reader.get();
+      }
+
+      @Override
+      public void describe() {
+        open().close();
+      }
+    };
   }
 
-  @Override
-  public Optional<Operator> aggregate(Map<Symbol, Expr> keys, Map<Symbol, AggregateCall> calls) {
-    String work =
-        (calls.isEmpty()
-                ? "distinct "
-                : Items.join(calls.values(), " and ") + (keys.isEmpty() ? "" : " by "))
-            + Items.join(keys.values(), " and ");
-    List<BucketPlan> plans = new ArrayList<>();
-    for (GroupScan group : groups()) {
-      Optional<BucketPlan> plan =
-          BucketPlan.of(group, keys, calls, reason -> request.trace().addNotPushed(work, reason));
-      if (plan.isEmpty()) {
-        return Optional.empty();
-      }
-      plans.add(plan.get());
-    }
-    query.explanation().accept(request.trace());
-    request.trace().addPushed(work);
-    return Optional.of(
-        each(Items.concat(keys.keySet(), calls.keySet()), plans, AggregatedRead::new));
+  private static Answer declined(List<String> refusals) {
+    return new Answer.Declined(
+        refusals.isEmpty() ? "the cluster does not allow it" : refusals.get(0));
   }
 
   private JsonNode anyGroup() {

@@ -1,0 +1,53 @@
+package io.flatql.engine.source;
+
+import io.flatql.planner.collect.Items;
+import io.flatql.planner.expression.AggregateCall;
+import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.SortKey;
+import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.plan.Limit;
+import java.util.List;
+import java.util.Map;
+
+/** What the engine offers a source to do with the rows of a scan. */
+public sealed interface Work {
+  /**
+   * Return the rows in any order.
+   *
+   * @param limit the most rows that the consumer takes; the source may give more, but need not
+   */
+  record AnyRows(long limit) implements Work {
+    public static final AnyRows ALL = new AnyRows(Limit.ALL);
+
+    @Override
+    public String toString() {
+      return limit == Limit.ALL ? "all rows" : "limit " + limit;
+    }
+  }
+
+  /**
+   * Return the first rows in exactly this order. Tied rows must come in one order, whatever the
+   * limit and the scan's conditions.
+   */
+  record TopRows(List<SortKey> order, long limit) implements Work {
+    @Override
+    public String toString() {
+      return (limit == Limit.ALL ? "sort" : "top " + limit) + " by " + Items.join(order, ", ");
+    }
+  }
+
+  /**
+   * Aggregate the rows exactly, and return the keys and then the calls. The result is partial: a
+   * group may come in several rows, or in none if it is empty, and the engine merges them.
+   */
+  record Groups(Map<Symbol, Expr> keys, Map<Symbol, AggregateCall> calls) implements Work {
+    @Override
+    public String toString() {
+      String byKeys = Items.join(keys.values(), " and ");
+      if (calls.isEmpty()) {
+        return "distinct " + byKeys;
+      }
+      return Items.join(calls.values(), " and ") + (keys.isEmpty() ? "" : " by " + byKeys);
+    }
+  }
+}
