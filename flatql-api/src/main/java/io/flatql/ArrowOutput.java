@@ -1,5 +1,6 @@
 package io.flatql;
 
+import io.flatql.engine.data.arrow.ArrowMemory;
 import io.flatql.engine.data.arrow.IpcWriter;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -15,6 +16,7 @@ public final class ArrowOutput {
 
   /** Writes the stream's schema, which may have no dictionary-encoded field. */
   public ArrowOutput(Schema schema, OutputStream target) throws IOException {
+    Failures.run(ArrowMemory::require);
     writer = new IpcWriter(target, schema);
   }
 

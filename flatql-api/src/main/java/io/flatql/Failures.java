@@ -9,6 +9,14 @@ import org.jspecify.annotations.Nullable;
 final class Failures {
   private Failures() {}
 
+  static void run(Runnable work) {
+    translate(
+        () -> {
+          work.run();
+          return work;
+        });
+  }
+
   static <T extends @Nullable Object> T translate(Supplier<T> work) {
     try {
       return work.get();

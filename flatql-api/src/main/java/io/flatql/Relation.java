@@ -138,6 +138,14 @@ public final class Relation {
         input -> new Chain.With(input, Identifier.of(name), chainOf(table)));
   }
 
+  /**
+   * Sets the name under which listeners hear of its runs, such as {@code named("orders.page")}. By
+   * default that is its text, with {@code ?} for each value.
+   */
+  public Relation named(String name) {
+    return under(settings.withName(name));
+  }
+
   /** Replaces the instance's time-out. Past it, a run fails with {@code TIMEOUT}. */
   public Relation timeout(Duration limit) {
     return under(settings.withTimeout(limit));

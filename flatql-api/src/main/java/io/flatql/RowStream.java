@@ -1,12 +1,12 @@
 package io.flatql;
 
+import io.flatql.engine.data.arrow.ArrowMemory;
 import io.flatql.engine.data.vector.Batch;
 import io.flatql.planner.error.QueryException;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.lang.ref.Cleaner;
 import java.lang.ref.Reference;
-import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.NoSuchElementException;
@@ -27,25 +27,25 @@ import org.jspecify.annotations.Nullable;
 public final class RowStream implements Iterable<Row>, AutoCloseable {
   private static final Cleaner ABANDONED = Cleaner.create();
 
-  private final BatchCursor cursor;
-  private final OpenStatement statement;
+  private final StatementExecution statement;
+  private final ResultColumns columns;
   private final Cleaner.Cleanable closing;
   private boolean claimed;
 
-  RowStream(BatchCursor cursor, Run run) {
-    this.cursor = cursor;
-    this.statement = OpenStatement.of(cursor, run);
-    this.closing = ABANDONED.register(this, statement::close);
+  RowStream(StatementExecution statement, ResultColumns columns) {
+    this.statement = statement;
+    this.columns = columns;
+    this.closing = ABANDONED.register(this, () -> statement.close(null));
   }
 
   /** The columns, in order. */
   public List<Column> columns() {
-    return cursor.columns().list();
+    return columns.list();
   }
 
   /** What the statement has done so far. */
   public Explain explain() {
-    return cursor.explain().get();
+    return statement.explain();
   }
 
   /**
@@ -73,7 +73,7 @@ public final class RowStream implements Iterable<Row>, AutoCloseable {
         if (!hasNext()) {
           throw new NoSuchElementException();
         }
-        return new Row(cursor.columns(), Objects.requireNonNull(batch), row++);
+        return new Row(columns, Objects.requireNonNull(batch), row++);
       }
     };
   }
@@ -91,9 +91,9 @@ public final class RowStream implements Iterable<Row>, AutoCloseable {
    */
   public <T> Stream<T> rows(Class<T> type) {
     try {
-      cursor.columns().rowReader(type);
+      columns.rowReader(type);
     } catch (FlatQLException mismatch) {
-      statement.fail(mismatch);
+      statement.close(mismatch);
       throw mismatch;
     }
     return rows().map(row -> row.as(type));
@@ -105,7 +105,8 @@ public final class RowStream implements Iterable<Row>, AutoCloseable {
    */
   public ArrowReader toArrow(BufferAllocator allocator) {
     claim();
-    return ArrowResults.reader(this, cursor.columns(), allocator);
+    requireArrow();
+    return ArrowResults.reader(this, columns, allocator);
   }
 
   /**
@@ -117,8 +118,9 @@ public final class RowStream implements Iterable<Row>, AutoCloseable {
    */
   public long writeArrow(OutputStream target) throws IOException {
     claim();
+    requireArrow();
     try {
-      return ArrowResults.write(this, cursor.columns(), target);
+      return ArrowResults.write(this, columns, target);
     } catch (QueryException failure) {
       throw new FlatQLException(failure);
     } finally {
@@ -132,19 +134,20 @@ public final class RowStream implements Iterable<Row>, AutoCloseable {
     closing.clean();
   }
 
-  QueryResult toResult() {
-    List<Batch> batches = new ArrayList<>();
-    for (Batch batch = nextBatch(); batch != null; batch = nextBatch()) {
-      batches.add(batch);
-    }
-    return new QueryResult(cursor.columns(), batches, explain());
-  }
-
   @Nullable Batch nextBatch() {
     try {
       return statement.nextBatch();
     } finally {
       Reference.reachabilityFence(this);
+    }
+  }
+
+  private void requireArrow() {
+    try {
+      Failures.run(ArrowMemory::require);
+    } catch (FlatQLException denied) {
+      statement.close(denied);
+      throw denied;
     }
   }
 

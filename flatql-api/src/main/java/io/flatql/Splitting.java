@@ -34,11 +34,9 @@ final class Splitting {
       throw new FlatQLException(
           FlatQLException.Code.UNSUPPORTED, "Only a query can be split, and only once");
     }
-    Run run = statements.begin(invocation, settings);
-    StatementRequest request = statements.request(invocation, settings, now, run::observe);
-    Splits splits = run.attempt(() -> cut(request, division, keepAlive, run.cancellation()));
-    run.end(null);
-    return splits;
+    StatementExecution execution = statements.begin(invocation, settings);
+    StatementRequest request = execution.observe(statements.request(invocation, settings, now));
+    return execution.complete(() -> cut(request, division, keepAlive, execution.cancellation()));
   }
 
   Splits resume(Division division, String text) {

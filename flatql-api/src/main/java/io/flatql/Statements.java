@@ -6,8 +6,6 @@ import io.flatql.engine.data.context.ExecutionOptions;
 import io.flatql.engine.source.SourceSession;
 import io.flatql.engine.statement.RunningStatement;
 import io.flatql.engine.statement.StatementRequest;
-import io.flatql.engine.trace.RequestLog;
-import io.flatql.engine.trace.StatementTrace;
 import io.flatql.es.ElasticsearchSource;
 import io.flatql.es.schema.FrozenTables;
 import io.flatql.internal.dictionary.Dictionaries;
@@ -20,8 +18,6 @@ import io.flatql.planner.type.StructType;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Objects;
-import java.util.function.Consumer;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Starts the statements of one instance, and cancels them when it closes. */
@@ -67,8 +63,7 @@ final class Statements {
   Relation relation(Split split, RunSettings chosen) {
     FrozenStatement statement = split.statement();
     StatementRequest request =
-        request(statement.invocation(), chosen, statement.now(), trace -> {})
-            .rewrittenBy(split.share()::narrow);
+        request(statement.invocation(), chosen, statement.now()).rewrittenBy(split.share()::narrow);
     Chain rows =
         new Chain.Planned(
             session ->
@@ -103,59 +98,56 @@ final class Statements {
   }
 
   QueryResult fetch(Invocation invocation, RunSettings chosen, Dictionaries visible) {
-    try (RowStream rows = start(invocation, chosen.guarded(), visible, true)) {
-      return rows.toResult();
-    }
+    RunSettings guarded = chosen.guarded();
+    StatementExecution execution = begin(invocation, guarded);
+    return execution.fetch(() -> start(invocation, guarded, visible, execution, true));
   }
 
   RowStream stream(Invocation invocation, RunSettings chosen) {
-    return start(invocation, chosen, dictionaries, false);
+    StatementExecution execution = begin(invocation, chosen);
+    return execution.stream(() -> start(invocation, chosen, dictionaries, execution, false));
   }
 
   void close() {
     closing.cancel();
   }
 
-  Run begin(Invocation invocation, RunSettings chosen) {
+  StatementExecution begin(Invocation invocation, RunSettings chosen) {
     if (closing.isCancelled()) {
       throw new FlatQLException(FlatQLException.Code.CANCELLED, "This FlatQL instance is closed");
     }
-    return new Run(invocation.text(), chosen);
+    return new StatementExecution(invocation.text(), chosen);
   }
 
-  StatementRequest request(
-      Invocation invocation, RunSettings chosen, Instant now, Consumer<StatementTrace> observer) {
+  /** A request that nobody observes. */
+  StatementRequest request(Invocation invocation, RunSettings chosen, Instant now) {
     long fetchLimit = Objects.requireNonNullElse(chosen.fetchLimit(), Long.MAX_VALUE);
     return new StatementRequest(
         invocation.statement(),
         Parameters.of(invocation.arguments()),
         now,
         options.withFetchLimit(fetchLimit),
-        invocation.statement() instanceof SqlStatement.Explain explain && !explain.analyze(),
-        new RequestLog(),
-        observer,
-        UnaryOperator.identity());
+        invocation.statement() instanceof SqlStatement.Explain explain && !explain.analyze());
   }
 
-  private RowStream start(
-      Invocation invocation, RunSettings chosen, Dictionaries visible, boolean whole) {
-    Run run = begin(invocation, chosen);
-    StatementRequest request = request(invocation, chosen, Instant.now(), run::observe);
-    return new RowStream(run.attempt(() -> open(request, visible, whole, run.cancellation())), run);
-  }
-
-  private BatchCursor open(
-      StatementRequest request, Dictionaries visible, boolean whole, Cancellation cancellation) {
+  private RunningStatement start(
+      Invocation invocation,
+      RunSettings chosen,
+      Dictionaries visible,
+      StatementExecution execution,
+      boolean whole) {
+    StatementRequest request = execution.observe(request(invocation, chosen, Instant.now()));
+    Cancellation cancellation = execution.cancellation();
     SourceSession session =
         frozen == null
             ? visible.beside(source.open(cancellation, request.requests()), cancellation)
             : new SplitSession(source.open(frozen, cancellation, request.requests()));
     if (request.statement() instanceof SqlStatement.Explain) {
-      return BatchCursor.explaining(RunningStatement.stream(request, session, cancellation));
+      return RunningStatement.stream(request, session, cancellation)
+          .explained(ran -> new Explain(ran.plan(), ran.trace()).toString());
     }
-    return BatchCursor.of(
-        whole
-            ? RunningStatement.whole(request, session, cancellation)
-            : RunningStatement.stream(request, session, cancellation));
+    return whole
+        ? RunningStatement.whole(request, session, cancellation)
+        : RunningStatement.stream(request, session, cancellation);
   }
 }

@@ -32,6 +32,8 @@ class RequestLogTest {
 
   @BeforeAll
   static void load() {
+    CLUSTER.deleteIndex("logged_orders");
+    CLUSTER.deleteIndex("logged_shops");
     CLUSTER.load("logged_orders", documents(400, "{\"n\": %1$d, \"shop\": %2$d}"));
     CLUSTER.load("logged_shops", documents(4, "{\"id\": %1$d, \"name\": \"shop %1$d\"}"));
   }
@@ -92,6 +94,7 @@ class RequestLogTest {
 
   @Test
   void theLogAndTheFetchLimitSpanTheAttempts() {
+    CLUSTER.deleteIndex("logged_growing");
     CLUSTER.load("logged_growing", documents(10, "{\"a\": %d}"));
     flatql.query("FROM logged_growing");
     CLUSTER.request("PUT", "/logged_growing/_doc/b?refresh=true", "{\"b\": 1}");

@@ -4,6 +4,7 @@ import io.flatql.engine.data.context.Cancellation;
 import io.flatql.engine.data.context.ExecutionContext;
 import io.flatql.engine.data.memory.Reservation;
 import io.flatql.engine.data.vector.Batch;
+import io.flatql.engine.data.vector.Vector;
 import io.flatql.engine.fetch.Scans;
 import io.flatql.engine.function.FunctionRegistry;
 import io.flatql.engine.operator.BatchesOperator;
@@ -24,12 +25,14 @@ import io.flatql.planner.plan.PlanNode;
 import io.flatql.planner.plan.Plans;
 import io.flatql.planner.plan.Relation;
 import io.flatql.planner.plan.Union;
+import io.flatql.planner.type.ScalarType;
 import io.flatql.planner.type.StructType;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -137,6 +140,23 @@ public final class RunningStatement implements AutoCloseable {
 
   public StatementTrace trace() {
     return trace;
+  }
+
+  /**
+   * Runs the statement to its end, and puts one cell that describes the run in place of its rows.
+   */
+  public RunningStatement explained(Function<RunningStatement, String> describe) {
+    try (this) {
+      Batch unread = next();
+      while (unread != null) {
+        unread = next();
+      }
+    }
+    Vector text = Vector.constant(ScalarType.VARCHAR, describe.apply(this), 1);
+    StructType cell = new StructType(List.of(new StructType.Field("explain", ScalarType.VARCHAR)));
+    attempt = new Attempt(cell, current().plan(), current().context(), current().rows());
+    ready.add(new Batch(List.of(text), 1));
+    return this;
   }
 
   /** The next rows, or null at the end. */

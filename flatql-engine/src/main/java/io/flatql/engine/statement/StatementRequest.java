@@ -47,6 +47,10 @@ public record StatementRequest(
         UnaryOperator.identity());
   }
 
+  public StatementRequest observedBy(RequestLog log, Consumer<StatementTrace> watcher) {
+    return new StatementRequest(statement, parameters, now, options, dryRun, log, watcher, rewrite);
+  }
+
   public StatementRequest rewrittenBy(UnaryOperator<BoundQuery> other) {
     return new StatementRequest(
         statement, parameters, now, options, dryRun, requests, observer, other);

@@ -4,7 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,10 +48,22 @@ public final class RequestLog {
 
   private final long started = System.nanoTime();
   private final List<Entry> entries = new ArrayList<>();
+  private final Set<Pending> running = new LinkedHashSet<>();
+  private final Consumer<Entry> observer;
   private int attempt = 1;
   private long count;
   private long replyBytes;
   private int bodyBytesLeft = WHOLE_BODY_BYTES;
+
+  /** A log that nobody observes. */
+  public RequestLog() {
+    this(entry -> {});
+  }
+
+  /** A log that shows each request to an observer once it has ended. That must not block. */
+  public RequestLog(Consumer<Entry> observer) {
+    this.observer = observer;
+  }
 
   /** A request that is on its way. */
   public final class Pending {
@@ -60,7 +75,7 @@ public final class RequestLog {
       this.sent = sent;
     }
 
-    /** Records how the request ended. */
+    /** Records how the request ended. Only the first call counts. */
     public void end(RequestOutcome outcome, int status, long bytes) {
       Entry ended =
           new Entry(
@@ -76,6 +91,10 @@ public final class RequestLog {
               outcome,
               sent.attempt);
       synchronized (RequestLog.this) {
+        if (!running.remove(this)) {
+          return;
+        }
+        observer.accept(ended);
         replyBytes += bytes;
         if (position < MOST_ENTRIES) {
           entries.set((int) position, ended);
@@ -103,7 +122,14 @@ public final class RequestLog {
     if (count < MOST_ENTRIES) {
       entries.add(sent);
     }
-    return new Pending(count++, sent);
+    Pending pending = new Pending(count++, sent);
+    running.add(pending);
+    return pending;
+  }
+
+  /** Records that the statement has ended without the replies that are still on their way. */
+  public synchronized void abandonRunning() {
+    List.copyOf(running).forEach(request -> request.end(RequestOutcome.ABANDONED, 0, 0));
   }
 
   /** Assigns the requests from now on to the next attempt at the statement. */

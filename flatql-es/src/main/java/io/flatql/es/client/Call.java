@@ -2,6 +2,7 @@ package io.flatql.es.client;
 
 import co.elastic.clients.transport.Transport;
 import co.elastic.clients.transport.TransportOptions;
+import io.flatql.engine.data.context.Timers;
 import io.flatql.engine.trace.RequestLog;
 import io.flatql.engine.trace.RequestOutcome;
 import io.flatql.planner.error.QueryException;
@@ -57,7 +58,7 @@ final class Call {
     if (running == null) {
       outcome.completeExceptionally(reason);
     } else {
-      Patience.after(abortAge.minus(running.elapsed()), running::abort);
+      var unused = Timers.after(abortAge.minus(running.elapsed()), running::abort);
     }
   }
 
@@ -116,7 +117,9 @@ final class Call {
           shrink ? RequestOutcome.FAILED : RequestOutcome.RETRIED,
           failure.status(),
           attempt.length());
-      Patience.after(pause, shrink ? () -> outcome.completeExceptionally(failure) : this::enqueue);
+      var unused =
+          Timers.after(
+              pause, shrink ? () -> outcome.completeExceptionally(failure) : this::enqueue);
     }
   }
 }

@@ -2,9 +2,7 @@ package io.flatql.es.client;
 
 import io.flatql.es.client.ClusterException.Remedy;
 import java.time.Duration;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.TimeUnit;
 
 /**
  * How long FlatQL waits for a troubled cluster.
@@ -27,12 +25,6 @@ record Patience(
 
   static final int MOST_ATTEMPTS = 10;
   static final int MOST_ATTEMPTS_TO_CONNECT = 4;
-
-  /** Runs a short task on the JVM's shared timer thread. */
-  static void after(Duration delay, Runnable task) {
-    CompletableFuture.delayedExecutor(delay.toNanos(), TimeUnit.NANOSECONDS, Runnable::run)
-        .execute(task);
-  }
 
   boolean allowsRetry(ClusterException failure, int attempts) {
     int most = failure.remedy() == Remedy.RECONNECT ? MOST_ATTEMPTS_TO_CONNECT : MOST_ATTEMPTS;

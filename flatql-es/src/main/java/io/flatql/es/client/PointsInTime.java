@@ -1,6 +1,7 @@
 package io.flatql.es.client;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import io.flatql.engine.data.context.Timers;
 import io.flatql.planner.error.QueryException;
 import java.util.HashSet;
 import java.util.List;
@@ -74,15 +75,16 @@ final class PointsInTime {
 
   /** Frees, after a while, the connections that a silent cluster would hold for ever. */
   void giveUpLater(QueryException reason) {
-    Patience.after(
-        route.patience().cleanUpLimit(),
-        () -> {
-          List<Call> calls;
-          synchronized (this) {
-            calls = List.copyOf(unsettled);
-          }
-          calls.forEach(call -> call.abandon(reason, route.patience().abortAfter()));
-        });
+    var unused =
+        Timers.after(
+            route.patience().cleanUpLimit(),
+            () -> {
+              List<Call> calls;
+              synchronized (this) {
+                calls = List.copyOf(unsettled);
+              }
+              calls.forEach(call -> call.abandon(reason, route.patience().abortAfter()));
+            });
   }
 
   private synchronized boolean isSettled() {

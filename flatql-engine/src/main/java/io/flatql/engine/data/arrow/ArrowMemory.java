@@ -1,55 +1,64 @@
 package io.flatql.engine.data.arrow;
 
-import com.sun.management.HotSpotDiagnosticMXBean;
-import com.sun.management.OperatingSystemMXBean;
-import java.lang.management.ManagementFactory;
+import io.flatql.planner.error.ErrorCode;
+import io.flatql.planner.error.QueryException;
 import org.apache.arrow.memory.AllocationListener;
+import org.apache.arrow.memory.ArrowBuf;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
+import org.jspecify.annotations.Nullable;
 
-/** The JVM's off-heap memory for Arrow. Nothing of Arrow is loaded until this class is used. */
+/**
+ * The off-heap memory through which a batch passes on its way to or from Arrow. Arrow needs {@code
+ * sun.misc.Unsafe}, which a JVM may deny. Nothing of Arrow is loaded until this class is used.
+ */
 public final class ArrowMemory {
-  // Sizes are not rounded up, so that what is allocated is what was reserved.
-  private static final BufferAllocator ALLOCATOR =
-      new RootAllocator(AllocationListener.NOOP, Long.MAX_VALUE, size -> size);
+  private static final Startup STARTUP = start();
+
+  /** The allocator, or else the reason why Arrow could not start. */
+  private record Startup(@Nullable BufferAllocator allocator, @Nullable Throwable failure) {}
 
   private ArrowMemory() {}
 
-  /** The allocator of FlatQL's own buffers. Whoever keeps one reserves its size from the budget. */
-  static BufferAllocator allocator() {
-    return ALLOCATOR;
+  /** Whether Arrow works in this JVM. */
+  public static boolean isAvailable() {
+    return STARTUP.allocator() != null;
+  }
+
+  /** Fails the statement unless Arrow works in this JVM. */
+  public static void require() {
+    allocator();
   }
 
   /** The bytes that FlatQL holds off the heap. */
   public static long allocated() {
-    return ALLOCATOR.getAllocatedMemory();
+    return allocator().getAllocatedMemory();
   }
 
-  /** Whether the JVM's and the container's limits leave room to keep that many more bytes. */
-  public static boolean hasRoomFor(long bytes) {
-    return allocated() + bytes <= Limit.BYTES;
-  }
-
-  /** Arrow's allocator is bound by no JVM setting, so the limits are applied here. */
-  private static final class Limit {
-    static final long BYTES = Math.min(directMemory(), spareMemory() / 2);
-
-    private static long directMemory() {
-      long configured = 0;
-      if (ManagementFactory.getPlatformManagementInterfaces()
-          .contains(HotSpotDiagnosticMXBean.class)) {
-        HotSpotDiagnosticMXBean options =
-            ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class);
-        configured = Long.parseLong(options.getVMOption("MaxDirectMemorySize").getValue());
-      }
-      return configured > 0 ? configured : Runtime.getRuntime().maxMemory();
+  static BufferAllocator allocator() {
+    BufferAllocator allocator = STARTUP.allocator();
+    if (allocator == null) {
+      throw new QueryException(
+          ErrorCode.UNSUPPORTED,
+          "Spilling and Arrow results need Apache Arrow 19 or later, which cannot start in this"
+              + " JVM. It needs the module jdk.unsupported, and not"
+              + " --sun-misc-unsafe-memory-access=deny",
+          STARTUP.failure());
     }
+    return allocator;
+  }
 
-    /** What the container, or else the machine, has beyond the heap. */
-    private static long spareMemory() {
-      long total =
-          ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class).getTotalMemorySize();
-      return total - Runtime.getRuntime().maxMemory();
+  private static Startup start() {
+    try {
+      // Sizes are not rounded up, since no buffer ever grows.
+      BufferAllocator allocator =
+          new RootAllocator(AllocationListener.NOOP, Long.MAX_VALUE, size -> size);
+      try (ArrowBuf probe = allocator.buffer(Long.BYTES)) {
+        probe.setLong(0, 0);
+      }
+      return new Startup(allocator, null);
+    } catch (LinkageError | RuntimeException denied) {
+      return new Startup(null, denied);
     }
   }
 }

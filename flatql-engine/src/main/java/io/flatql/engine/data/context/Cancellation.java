@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
@@ -37,9 +38,11 @@ public final class Cancellation {
   /** Completes as soon as {@link #check} would throw on any thread. Cancel it when done with it. */
   public CompletableFuture<Boolean> newAlarm() {
     CompletableFuture<Boolean> alarm = cancelled.copy();
-    return timeout == null
-        ? alarm
-        : alarm.completeOnTimeout(true, nanosLeft(), TimeUnit.NANOSECONDS);
+    if (timeout != null) {
+      Future<?> timer = Timers.after(Duration.ofNanos(nanosLeft()), () -> alarm.complete(true));
+      var unused = alarm.whenComplete((rang, failure) -> timer.cancel(false));
+    }
+    return alarm;
   }
 
   /** Waits for a result, but no longer than the statement may run. */

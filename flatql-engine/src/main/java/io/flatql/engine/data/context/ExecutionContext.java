@@ -2,10 +2,12 @@ package io.flatql.engine.data.context;
 
 import io.flatql.engine.data.memory.MemoryAccount;
 import io.flatql.engine.data.memory.Reservation;
-import java.util.ArrayDeque;
-import java.util.Deque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
-import org.jspecify.annotations.Nullable;
 
 /** One run of one statement. Closing it frees whatever its operators still hold. */
 public final class ExecutionContext implements AutoCloseable {
@@ -13,7 +15,7 @@ public final class ExecutionContext implements AutoCloseable {
   private final Cancellation cancellation;
   private final MemoryAccount memory;
   private final AtomicLong bytesOnDisk;
-  private final Deque<Runnable> cleanUps = new ArrayDeque<>();
+  private final Set<Runnable> cleanUps = new LinkedHashSet<>();
 
   public ExecutionContext(ExecutionOptions options, Cancellation cancellation) {
     this(
@@ -32,7 +34,6 @@ public final class ExecutionContext implements AutoCloseable {
     this.options = options;
     this.cancellation = cancellation;
     this.memory = memory;
-    cleanUps.push(memory::close);
   }
 
   /** A context for a part of the run that ends before the rest does. */
@@ -60,7 +61,7 @@ public final class ExecutionContext implements AutoCloseable {
 
   /** Adds a clean-up that does not throw. They run last first. */
   public synchronized void onClose(Runnable cleanUp) {
-    cleanUps.push(cleanUp);
+    cleanUps.add(cleanUp);
   }
 
   /** Drops a clean-up that is no longer needed. */
@@ -71,12 +72,14 @@ public final class ExecutionContext implements AutoCloseable {
   @Override
   public void close() {
     // They run outside the lock, which their owners take while holding their own.
-    for (Runnable cleanUp = nextCleanUp(); cleanUp != null; cleanUp = nextCleanUp()) {
-      cleanUp.run();
-    }
+    takeCleanUps().forEach(Runnable::run);
+    memory.close();
   }
 
-  private synchronized @Nullable Runnable nextCleanUp() {
-    return cleanUps.poll();
+  private synchronized List<Runnable> takeCleanUps() {
+    List<Runnable> lastFirst = new ArrayList<>(cleanUps);
+    Collections.reverse(lastFirst);
+    cleanUps.clear();
+    return lastFirst;
   }
 }

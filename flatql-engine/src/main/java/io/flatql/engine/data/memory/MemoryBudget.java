@@ -1,7 +1,7 @@
 package io.flatql.engine.data.memory;
 
 /**
- * A limit on the bytes that all statements together hold, on and off the heap. Thread-safe.
+ * A limit on the bytes that all statements together hold. Thread-safe.
  *
  * <p>Memory that its holder could do without, by spilling or by reading less far ahead, is granted
  * only while enough is left for others: see {@link Reservation#tryGrow}.

@@ -1,7 +1,5 @@
 package io.flatql.engine.operator.spill;
 
-import io.flatql.engine.data.arrow.ArrowMemory;
-import io.flatql.engine.data.arrow.OffHeapBatch;
 import io.flatql.engine.data.context.ExecutionContext;
 import io.flatql.engine.data.memory.Reservation;
 import io.flatql.engine.data.vector.Batch;
@@ -14,24 +12,18 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Holds batches in order, to be read any number of times. The first few stay on the heap as they
- * are, so that a small statement never starts Arrow. Later ones are Arrow record batches off the
- * heap. Once the budget refuses one, all go to a spill file.
+ * Holds batches in order, to be read any number of times. They stay on the heap as they are until
+ * the budget refuses one, and then all go to a spill file.
  */
 public final class BatchStore implements AutoCloseable {
-  private static final long HEAP_ALLOWANCE = 8 << 20;
-
   private final List<SqlType> types;
   private final ExecutionContext context;
   private final Reservation reservation;
   private final SpillFile file;
   private final Runnable cleanUp = this::close;
-  // In memory, the batches on the heap come first.
-  private final List<Batch> onHeap = new ArrayList<>();
-  private final List<OffHeapBatch> offHeap = new ArrayList<>();
+  private final List<Batch> inMemory = new ArrayList<>();
   private final List<Long> filePositions = new ArrayList<>();
   private boolean spilled;
-  private boolean holdsResources;
   private boolean closed;
   private int batchCount;
   private long rowCount;
@@ -54,6 +46,7 @@ public final class BatchStore implements AutoCloseable {
     this.spilled = spilled;
     reservation = context.reserve(owner);
     file.join();
+    context.onClose(cleanUp);
   }
 
   /** A store for rows that have already been refused memory. */
@@ -71,11 +64,13 @@ public final class BatchStore implements AutoCloseable {
       return;
     }
     checkOpen();
-    if (!spilled && !tryKeep(batch)) {
+    if (!spilled && !reservation.tryGrow(batch.retainedBytes())) {
       spill();
     }
     if (spilled) {
       write(batch);
+    } else {
+      inMemory.add(batch);
     }
     batchCount++;
     rowCount += batch.rowCount();
@@ -97,10 +92,7 @@ public final class BatchStore implements AutoCloseable {
 
   public synchronized Batch batch(int index) {
     checkOpen();
-    if (spilled) {
-      return file.read(filePositions.get(index), types);
-    }
-    return index < onHeap.size() ? onHeap.get(index) : offHeap.get(index - onHeap.size()).toBatch();
+    return spilled ? file.read(filePositions.get(index), types) : inMemory.get(index);
   }
 
   /** Reads from the first batch on. Closing the reader leaves the store open. */
@@ -120,9 +112,7 @@ public final class BatchStore implements AutoCloseable {
       releaseMemory();
       filePositions.clear();
       file.leave();
-      if (holdsResources) {
-        context.forget(cleanUp);
-      }
+      context.forget(cleanUp);
     }
   }
 
@@ -133,57 +123,19 @@ public final class BatchStore implements AutoCloseable {
     }
   }
 
-  private boolean tryKeep(Batch batch) {
-    long bytes = batch.retainedBytes();
-    if (offHeap.isEmpty() && reservation.size() + bytes <= HEAP_ALLOWANCE) {
-      return reservation.tryGrow(bytes) && onHeap.add(batch);
-    }
-    long before = reservation.size();
-    if (!ArrowMemory.hasRoomFor(bytes) || !reservation.tryGrow(bytes)) {
-      return false;
-    }
-    closeWithStatement();
-    OffHeapBatch copy = OffHeapBatch.copyOf(batch, types);
-    if (reservation.tryResize(before + copy.byteSize())) {
-      return offHeap.add(copy);
-    }
-    copy.close();
-    return false;
-  }
-
   private void spill() {
-    onHeap.forEach(this::write);
-    offHeap.forEach(this::write);
+    inMemory.forEach(this::write);
     spilled = true;
     releaseMemory();
   }
 
   private void write(Batch batch) {
-    try (OffHeapBatch copy = OffHeapBatch.copyOf(batch, types)) {
-      write(copy);
-    }
-  }
-
-  private void write(OffHeapBatch batch) {
     context.cancellation().check();
-    closeWithStatement();
-    filePositions.add(file.write(batch));
-  }
-
-  /** The garbage collector frees neither files nor Arrow's buffers. */
-  private void closeWithStatement() {
-    if (!holdsResources) {
-      holdsResources = true;
-      context.onClose(cleanUp);
-    }
+    filePositions.add(file.write(batch, types));
   }
 
   private void releaseMemory() {
-    onHeap.clear();
-    for (OffHeapBatch batch : offHeap) {
-      batch.close();
-    }
-    offHeap.clear();
+    inMemory.clear();
     reservation.close();
   }
 }

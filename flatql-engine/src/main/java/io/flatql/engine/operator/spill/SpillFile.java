@@ -1,6 +1,7 @@
 package io.flatql.engine.operator.spill;
 
-import io.flatql.engine.data.arrow.OffHeapBatch;
+import io.flatql.engine.data.arrow.ArrowMemory;
+import io.flatql.engine.data.arrow.IpcMessages;
 import io.flatql.engine.data.context.ExecutionContext;
 import io.flatql.engine.data.vector.Batch;
 import io.flatql.planner.error.ErrorCode;
@@ -55,16 +56,16 @@ final class SpillFile {
   }
 
   /** Appends a batch, and returns where it starts. */
-  synchronized long write(OffHeapBatch batch) {
+  synchronized long write(Batch batch, List<SqlType> types) {
     try {
       FileChannel file = open();
-      account(batch.byteSize());
-      long start = file.size();
+      long start = size;
       OutputStream target =
           new BufferedOutputStream(
               Channels.newOutputStream(file.position(start)), WRITE_BUFFER_BYTES);
-      batch.writeTo(target);
+      IpcMessages.write(batch, types, target);
       target.flush();
+      account(file.position() - start);
       return start;
     } catch (IOException e) {
       throw failure(e);
@@ -72,8 +73,8 @@ final class SpillFile {
   }
 
   synchronized Batch read(long start, List<SqlType> types) {
-    try (OffHeapBatch batch = OffHeapBatch.readFrom(open().position(start), types)) {
-      return batch.toBatch();
+    try {
+      return IpcMessages.read(open().position(start), types);
     } catch (IOException e) {
       throw failure(e);
     }
@@ -88,6 +89,7 @@ final class SpillFile {
             "The %s needs more memory than the budget of %d MB allows, and spilling is off; raise memoryLimit or turn spilling on"
                 .formatted(owner, context.options().memory().limit() >> 20));
       }
+      ArrowMemory.require();
       if (!Files.isDirectory(folder)) {
         Files.createDirectories(folder);
       }

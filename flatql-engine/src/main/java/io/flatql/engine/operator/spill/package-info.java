@@ -1,7 +1,4 @@
-/**
- * Rows at rest: batches enter a store, move off the heap and then to disk as memory runs short, and
- * leave as they came.
- */
+/** Rows at rest: batches enter a store, go to disk if memory runs short, and leave as they came. */
 @NullMarked
 package io.flatql.engine.operator.spill;
 

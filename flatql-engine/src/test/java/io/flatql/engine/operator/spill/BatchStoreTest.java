@@ -53,15 +53,14 @@ class BatchStoreTest {
   }
 
   @Test
-  void movesFromHeapToArrowToDiskWithinTheBudget() {
+  void movesFromTheHeapToDiskWithinTheBudget() {
     MemoryBudget budget = new MemoryBudget(24 * MEGABYTE);
     long before = ArrowMemory.allocated();
     try (ExecutionContext context = Contexts.of(budget, 10, folder, Long.MAX_VALUE)) {
       BatchStore store = new BatchStore(LONGS, context, "test");
-      fill(store, 4);
-      assertThat(ArrowMemory.allocated()).isEqualTo(before);
-      fill(store, 8);
-      assertThat(ArrowMemory.allocated() - before).isBetween(4L * MEGABYTE, budget.used());
+      fill(store, 12);
+      assertThat(context.addBytesOnDisk(0)).isZero();
+      assertThat(budget.used()).isGreaterThanOrEqualTo(12L * MEGABYTE);
       assertThat(store.batch(11).column(0).get(9)).isEqualTo(11L);
       fill(store, 8);
       assertThat(context.addBytesOnDisk(0)).isPositive();
