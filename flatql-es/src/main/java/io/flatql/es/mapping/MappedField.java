@@ -2,6 +2,7 @@ package io.flatql.es.mapping;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import io.flatql.es.profile.DefaultIndexing;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
@@ -41,9 +42,10 @@ public record MappedField(
   private static final Pattern ZONE_NAME = Pattern.compile("\\bz+\\b");
 
   /** The mapping parameters that an index setting can give to every field. */
-  public record Defaults(int ignoreAbove, boolean ignoresMalformed, boolean coerces)
+  public record Defaults(
+      int ignoreAbove, boolean ignoresMalformed, boolean coerces, DefaultIndexing indexing)
       implements Serializable {
-    static final Defaults STANDARD = new Defaults(NO_LIMIT, false, true);
+    static final Defaults STANDARD = new Defaults(NO_LIMIT, false, true, DefaultIndexing.ALL);
   }
 
   static MappedField metadata(String name, FieldType type) {
@@ -73,7 +75,7 @@ public record MappedField(
 
   /** Whether the field has an inverted index or points. */
   public boolean isIndexed() {
-    return origin != Origin.RUNTIME && definition.path("index").asBoolean(true);
+    return origin != Origin.RUNTIME && defaults.indexing().indexes(root, definition);
   }
 
   public boolean hasDocValues() {

@@ -1,10 +1,8 @@
 package io.flatql.es.mapping;
 
-import io.flatql.planner.error.ErrorCode;
-import io.flatql.planner.error.QueryException;
+import io.flatql.es.profile.IndexProfile;
 import java.io.Serializable;
 import java.util.Collection;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 
@@ -23,29 +21,21 @@ public record MappingSettings(
     boolean dropsFields,
     Set<LateField> lateFields)
     implements Serializable {
-  private static final int LOGS_IGNORE_ABOVE = 8191;
-
   /** A field with its {@link MappedField#unindexedBelow}. */
   public record LateField(String name, long unindexedBelow) implements Serializable {}
 
   /** Reads flat settings, such as {@code index.mode}. */
   public static MappingSettings of(Map<String, String> settings) {
-    String mode = settings.getOrDefault("index.mode", "standard");
-    boolean isLogs = mode.equals("logsdb");
-    int standardLimit = isLogs ? LOGS_IGNORE_ABOVE : MappedField.NO_LIMIT;
-    String limit = settings.get("index.mapping.ignore_above");
-    String malformed = settings.get("index.mapping.ignore_malformed");
-    String standardSource = isLogs || mode.equals("time_series") ? "synthetic" : "stored";
+    IndexProfile index = new IndexProfile(settings);
     return new MappingSettings(
         new MappedField.Defaults(
-            limit == null ? standardLimit : number(limit),
-            malformed == null ? isLogs : Boolean.parseBoolean(malformed),
-            Boolean.parseBoolean(settings.getOrDefault("index.mapping.coerce", "true"))),
-        settings.getOrDefault("index.mapping.source.mode", standardSource).toLowerCase(Locale.ROOT),
-        Boolean.parseBoolean(settings.get("index.mapping.exclude_source_vectors")),
-        Boolean.parseBoolean(
-            settings.getOrDefault(
-                "index.mapping.total_fields.ignore_dynamic_beyond_limit", String.valueOf(isLogs))),
+            index.ignoreAbove(),
+            index.ignoresMalformed(),
+            index.coerces(),
+            index.defaultIndexing()),
+        index.sourceMode(),
+        index.omitsVectors(),
+        index.dropsFieldsOverLimit(),
         Set.of());
   }
 
@@ -53,7 +43,8 @@ public record MappingSettings(
   public MappingSettings withLiftedLimit() {
     int limit = Math.min(defaults.ignoreAbove(), MappedField.LIFTED_LIMIT);
     return new MappingSettings(
-        new MappedField.Defaults(limit, defaults.ignoresMalformed(), defaults.coerces()),
+        new MappedField.Defaults(
+            limit, defaults.ignoresMalformed(), defaults.coerces(), defaults.indexing()),
         sourceMode,
         omitsVectors,
         dropsFields,
@@ -62,16 +53,5 @@ public record MappingSettings(
 
   public MappingSettings withLateFields(Collection<LateField> fields) {
     return new MappingSettings(defaults, sourceMode, omitsVectors, dropsFields, Set.copyOf(fields));
-  }
-
-  static int number(String setting) {
-    try {
-      return Integer.parseInt(setting);
-    } catch (NumberFormatException e) {
-      throw new QueryException(
-          ErrorCode.CLUSTER_ERROR,
-          "Elasticsearch gave \"" + setting + "\" for a numeric index setting",
-          e);
-    }
   }
 }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.flatql.es.mapping.FieldType;
 import io.flatql.es.mapping.MappedField;
 import io.flatql.es.mapping.Origin;
+import io.flatql.es.profile.Capability;
 import io.flatql.planner.error.QueryException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

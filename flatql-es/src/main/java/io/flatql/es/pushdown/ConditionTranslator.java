@@ -5,6 +5,7 @@ import io.flatql.engine.expression.Evaluator;
 import io.flatql.es.mapping.FieldType;
 import io.flatql.es.mapping.IndexGroup;
 import io.flatql.es.mapping.MappedField;
+import io.flatql.es.profile.Capability;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.expression.And;

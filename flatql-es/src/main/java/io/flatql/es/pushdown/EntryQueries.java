@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.flatql.es.mapping.FieldType;
 import io.flatql.es.mapping.MappedField;
+import io.flatql.es.profile.Capability;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.type.ScalarType;
 import java.math.BigDecimal;

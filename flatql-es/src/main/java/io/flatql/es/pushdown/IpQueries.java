@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import io.flatql.engine.expression.text.IpBlock;
 import io.flatql.es.decode.IpAddresses;
 import io.flatql.es.mapping.MappedField;
+import io.flatql.es.profile.Capability;
 import io.flatql.planner.collect.Items;
 import java.util.List;
 import java.util.Locale;

@@ -3,6 +3,7 @@ package io.flatql.es.pushdown;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.flatql.es.mapping.ConcreteIndex;
 import io.flatql.es.mapping.IndexGroup;
+import io.flatql.es.profile.Capability;
 import java.util.Set;
 
 /**

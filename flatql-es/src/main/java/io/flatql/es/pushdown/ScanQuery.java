@@ -3,6 +3,7 @@ package io.flatql.es.pushdown;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.flatql.engine.source.Grade;
 import io.flatql.engine.trace.ScanTrace;
+import io.flatql.es.profile.Capability;
 import io.flatql.planner.expression.Expr;
 import java.util.List;
 import java.util.Map;

@@ -9,7 +9,7 @@ import io.flatql.engine.operator.Operator;
 import io.flatql.engine.operator.aggregate.AggregateOperator;
 import io.flatql.es.client.Reply;
 import io.flatql.es.mapping.FieldType;
-import io.flatql.es.pushdown.Capability;
+import io.flatql.es.profile.Capability;
 import io.flatql.es.pushdown.Dsl;
 import io.flatql.es.pushdown.IndexedField;
 import io.flatql.planner.collect.Items;

@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import io.flatql.es.client.ClusterException;
 import io.flatql.es.client.Reply;
 import io.flatql.es.client.Request;
-import io.flatql.es.pushdown.Capability;
+import io.flatql.es.profile.Capability;
 import io.flatql.es.schema.ResolvedTable;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,12 +22,7 @@ import java.util.function.IntFunction;
  */
 final class EsqlAccess implements AutoCloseable {
   private static final String FAILURE = "failure of ES|QL";
-  private static final Set<Integer> REFUSING_STATUSES = Set.of(403, 404, 405, 501);
-
-  /** Whether the cluster, the role or a proxy keeps this client from an endpoint that it needs. */
-  private static final class Refusal {
-    volatile boolean isMet;
-  }
+  private static final Set<Integer> REFUSING_STATUSES = Set.of(403, 404, 405, 410, 501);
 
   /** The shards of a point in time, and how many of them a search does not rule out. */
   record Shards(int total, int searched) {
@@ -40,19 +35,18 @@ final class EsqlAccess implements AutoCloseable {
   private final Searches searches;
   private final ResolvedTable table;
   private final JsonNode statement;
-  private final Refusal refusal;
+
   private final List<CompletableFuture<Reply>> outstanding = new ArrayList<>();
 
   EsqlAccess(Searches searches, String statement) {
     this.searches = searches;
     this.table = searches.table();
     this.statement = TextNode.valueOf(statement);
-    this.refusal = table.shared(Refusal.class, Refusal::new);
   }
 
   boolean isWorthTrying() {
     return searches.can(Capability.ESQL)
-        && !refusal.isMet
+        && table.profile().can(Capability.ESQL)
         && Hints.of(table).get(table, FAILURE, statement).isEmpty();
   }
 
@@ -109,7 +103,7 @@ final class EsqlAccess implements AutoCloseable {
         note(String.valueOf(failure.getMessage()));
       } else {
         if (REFUSING_STATUSES.contains(failure.status())) {
-          refusal.isMet = true;
+          table.profile().refuse(Capability.ESQL);
         }
         avoid(String.valueOf(failure.getMessage()));
       }

@@ -2,6 +2,7 @@ package io.flatql.es.scan;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.flatql.es.profile.Capability;
 import io.flatql.es.pushdown.Dsl;
 import java.util.ArrayList;
 import java.util.List;
@@ -56,7 +57,7 @@ record EvenParts(Searches searches, JsonNode query) {
   private JsonNode aggregate(String shape, ObjectNode aggregation, double share) {
     ObjectNode body = Searches.countBody(query).put("track_total_hits", false);
     ObjectNode parent = body;
-    if (share < LARGEST_SHARE) {
+    if (share < LARGEST_SHARE && searches.table().profile().can(Capability.RANDOM_SAMPLES)) {
       parent = body.putObject("aggs").putObject("sample");
       parent
           .putObject("random_sampler")

@@ -6,7 +6,7 @@ import io.flatql.engine.operator.Operator;
 import io.flatql.es.mapping.ConcreteIndex;
 import io.flatql.es.mapping.IndexGroup;
 import io.flatql.es.mapping.MappedField;
-import io.flatql.es.pushdown.Capability;
+import io.flatql.es.profile.Capability;
 import io.flatql.es.pushdown.Dsl;
 import io.flatql.es.pushdown.GroupQuery;
 import io.flatql.es.pushdown.IndexedField;

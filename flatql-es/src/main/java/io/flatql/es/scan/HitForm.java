@@ -17,7 +17,7 @@ import io.flatql.es.mapping.ConcreteIndex;
 import io.flatql.es.mapping.FieldType;
 import io.flatql.es.mapping.MappedField;
 import io.flatql.es.mapping.Origin;
-import io.flatql.es.pushdown.Capability;
+import io.flatql.es.profile.Capability;
 import io.flatql.es.pushdown.Dsl;
 import io.flatql.es.pushdown.IndexedField;
 import io.flatql.es.pushdown.PredicateColumn;
@@ -279,7 +279,7 @@ final class HitForm {
       return ask(docValues, field, values.field().name());
     }
     boolean clusterParses =
-        field.hasLocalNames() && !scan.query().group().indices().get(0).isMock();
+        field.hasLocalNames() && scan.searches().table().profile().can(Capability.DOC_VALUES);
     if (field.origin().isInSource() && !clusterParses) {
       fromSource.add(field.root());
       return new Place.Source(field, spelling);

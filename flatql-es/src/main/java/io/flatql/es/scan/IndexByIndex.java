@@ -6,7 +6,7 @@ import io.flatql.engine.operator.ConcatOperator;
 import io.flatql.engine.operator.Operator;
 import io.flatql.es.mapping.ConcreteIndex;
 import io.flatql.es.mapping.IndexGroup;
-import io.flatql.es.pushdown.Capability;
+import io.flatql.es.profile.Capability;
 import io.flatql.planner.expression.Symbol;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -10,7 +10,7 @@ import io.flatql.engine.source.Grade;
 import io.flatql.engine.source.ScanRequest;
 import io.flatql.engine.source.TableScan;
 import io.flatql.engine.source.Work;
-import io.flatql.es.pushdown.Capability;
+import io.flatql.es.profile.Capability;
 import io.flatql.es.pushdown.Dsl;
 import io.flatql.es.pushdown.GroupQuery;
 import io.flatql.es.pushdown.IndexedField;
@@ -71,9 +71,10 @@ final class IndexScan implements TableScan {
 
   @Override
   public List<Long> boundaries(int parts) {
-    return searches.table().indices().get(0).isMock()
-        ? List.of()
-        : new EvenParts(searches, anyGroup()).boundaries(parts);
+    return searches.table().indices().stream()
+            .allMatch(index -> index.profile().hasSequenceNumbers())
+        ? new EvenParts(searches, anyGroup()).boundaries(parts)
+        : List.of();
   }
 
   @Override

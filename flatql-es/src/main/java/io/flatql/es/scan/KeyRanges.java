@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.flatql.es.decode.Place;
 import io.flatql.es.mapping.CodePoints;
 import io.flatql.es.mapping.FieldType;
-import io.flatql.es.pushdown.Capability;
+import io.flatql.es.profile.Capability;
 import io.flatql.es.pushdown.Dsl;
 import io.flatql.planner.collect.Items;
 import java.util.ArrayList;

@@ -69,8 +69,7 @@ final class Snapshot {
     openedFor = indexFilter;
     Request request =
         Request.to(Api.OPEN_POINT_IN_TIME, table.target())
-            .withParameter("keep_alive", FIRST_KEEP_ALIVE)
-            .withParameter("allow_partial_search_results", false);
+            .withParameter("keep_alive", FIRST_KEEP_ALIVE);
     if (indexFilter != null) {
       request = request.withBody(Dsl.object().set("index_filter", indexFilter));
     }

@@ -15,7 +15,7 @@ import io.flatql.engine.operator.sort.SortOperator;
 import io.flatql.engine.operator.spill.BatchStore;
 import io.flatql.es.mapping.FieldType;
 import io.flatql.es.mapping.MappedField;
-import io.flatql.es.pushdown.Capability;
+import io.flatql.es.profile.Capability;
 import io.flatql.es.pushdown.Dsl;
 import io.flatql.es.pushdown.IndexedField;
 import io.flatql.planner.collect.Items;

@@ -35,8 +35,7 @@ record Freezer(Requests requests, Duration keepAlive) {
   private String open(String target, JsonNode indexFilter) {
     Request request =
         Request.to(Api.OPEN_POINT_IN_TIME, target)
-            .withParameter("keep_alive", FrozenTables.text(keepAlive))
-            .withParameter("allow_partial_search_results", false);
+            .withParameter("keep_alive", FrozenTables.text(keepAlive));
     if (!indexFilter.equals(Dsl.ALL)) {
       request =
           request.withBody(JsonNodeFactory.instance.objectNode().set("index_filter", indexFilter));

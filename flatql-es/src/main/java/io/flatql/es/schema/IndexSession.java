@@ -8,14 +8,14 @@ import io.flatql.engine.trace.RequestLog;
 import io.flatql.es.client.ClusterClient;
 import io.flatql.es.client.ClusterException;
 import io.flatql.es.client.Requests;
-import io.flatql.es.pushdown.Capability;
+import io.flatql.es.profile.Capability;
+import io.flatql.es.profile.ClusterProfile;
 import io.flatql.es.pushdown.Dsl;
 import io.flatql.planner.catalog.SourcePredicate;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.expression.Dictionary;
 import java.time.Duration;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -26,12 +26,6 @@ import java.util.function.Function;
 
 /** One statement's view of a cluster. Each attempt at the statement gets new tables. */
 public final class IndexSession implements SourceSession {
-  private static final Set<Capability> OF_A_MOCK =
-      Set.of(Capability.FILTERS, Capability.STRING_RANGES);
-
-  private static final Set<Capability> EXPENSIVE =
-      Set.of(Capability.STRING_RANGES, Capability.EXPENSIVE_QUERIES);
-
   /**
    * The parts that a session is given.
    *
@@ -45,6 +39,7 @@ public final class IndexSession implements SourceSession {
 
   private final ClusterClient cluster;
   private final Requests requests;
+  private final ClusterProfile profile;
   private final SchemaCache cache;
   private final SchemaLoader loader;
   private final Setup setup;
@@ -57,7 +52,8 @@ public final class IndexSession implements SourceSession {
     this.cluster = cluster;
     this.requests = cluster.open(cancellation::check, log);
     this.cache = cluster.shared(SchemaCache.class, SchemaCache::new);
-    this.loader = new SchemaLoader(requests, cache);
+    this.profile = cluster.shared(ClusterProfile.class, ClusterProfile::new);
+    this.loader = new SchemaLoader(requests, cache, profile);
     this.setup = setup;
   }
 
@@ -155,28 +151,20 @@ public final class IndexSession implements SourceSession {
     return setup.readers().apply(table);
   }
 
-  Set<Capability> capabilities(TableSchema schema) {
-    Set<Capability> capabilities =
-        schema.isMock() ? EnumSet.copyOf(OF_A_MOCK) : EnumSet.allOf(Capability.class);
+  ClusterProfile profile() {
+    return profile;
+  }
+
+  /** What the cluster can do, less what it has refused to this statement. */
+  Set<Capability> capabilities() {
+    Set<Capability> capabilities = profile.capabilities();
     capabilities.removeAll(refused);
-    if (cache.refusesExpensiveQueries()) {
-      capabilities.removeAll(EXPENSIVE);
-    }
     return capabilities;
   }
 
-  /**
-   * Gives up, for this statement, the capabilities that a failure is due to, and returns them. A
-   * cluster may forbid some queries, or find too many words in a text.
-   */
+  /** Gives up, for this statement, the capabilities that a failure is due to, and returns them. */
   Set<Capability> giveUpCausesOf(ClusterException failure) {
-    Set<Capability> causes = Set.of();
-    if (String.valueOf(failure.getMessage()).contains("allow_expensive_queries")) {
-      causes = EXPENSIVE;
-      cache.noteRefusalOfExpensiveQueries();
-    } else if (failure.hasType("too_many_clauses") || failure.hasType("too_many_nested_clauses")) {
-      causes = Set.of(Capability.RICH_QUERIES);
-    }
+    Set<Capability> causes = profile.learnFrom(failure);
     refused.addAll(causes);
     return causes;
   }

@@ -10,7 +10,8 @@ import io.flatql.es.client.Requests;
 import io.flatql.es.mapping.ConcreteIndex;
 import io.flatql.es.mapping.IndexGroup;
 import io.flatql.es.mapping.MappedField;
-import io.flatql.es.pushdown.Capability;
+import io.flatql.es.profile.Capability;
+import io.flatql.es.profile.ClusterProfile;
 import io.flatql.es.pushdown.Dsl;
 import io.flatql.es.pushdown.PredicateColumn;
 import io.flatql.es.pushdown.Pushdown;
@@ -68,10 +69,10 @@ final class IndexTable implements SourceTable, ResolvedTable {
     this.schema = named.schema();
     this.types = currentTypes();
 
-    this.capabilities = session.capabilities(schema);
+    this.capabilities = session.capabilities();
     this.inspection = new Inspection(schema, session.requests(), capabilities);
     this.isConfirmed = named.isFresh();
-    if (!isConfirmed && (schema.isSmall() || schema.isMock())) {
+    if (!isConfirmed && schema.isSmall()) {
       check = new SchemaCheck(schema, session.requests());
       check.sendWhole();
     }
@@ -172,6 +173,11 @@ final class IndexTable implements SourceTable, ResolvedTable {
   @Override
   public Optional<String> sharedPointInTime() {
     return named.pointInTime();
+  }
+
+  @Override
+  public ClusterProfile profile() {
+    return session.profile();
   }
 
   @Override

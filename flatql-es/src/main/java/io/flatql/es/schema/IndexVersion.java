@@ -1,10 +1,9 @@
 package io.flatql.es.schema;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.flatql.es.profile.IndexProfile;
 import java.io.Serializable;
 import java.nio.charset.StandardCharsets;
-import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.stream.Collectors;
@@ -18,19 +17,11 @@ import java.util.stream.Collectors;
  */
 record IndexVersion(Map<String, String> settings, String extras, UUID digest)
     implements Serializable {
-  private static final List<String> SETTINGS =
-      List.of(
-          "index.uuid",
-          "index.number_of_shards",
-          "index.mode",
-          "index.refresh_interval",
-          "index.max_",
-          "index.mapping.",
-          "index.flatql.");
-
   /** The {@code filter_path} that keeps the settings of a version. */
   static final String SETTINGS_FILTER =
-      SETTINGS.stream().map(name -> "*.settings." + name + "*").collect(Collectors.joining(","));
+      IndexProfile.SETTINGS.stream()
+          .map(name -> "*.settings." + name + "*")
+          .collect(Collectors.joining(","));
 
   /** The {@code filter_path} that keeps its extras. */
   static final String EXTRAS_FILTER = "*.mappings.runtime,*.mappings._meta";
@@ -42,23 +33,10 @@ record IndexVersion(Map<String, String> settings, String extras, UUID digest)
   }
 
   static Map<String, String> settingsOf(JsonNode index) {
-    Map<String, String> settings = new HashMap<>();
-    flatten(index.path("settings"), "", settings);
-    settings.keySet().removeIf(name -> SETTINGS.stream().noneMatch(name::startsWith));
-    return settings;
+    return IndexProfile.of(index.path("settings")).settings();
   }
 
   static String extrasOf(JsonNode index) {
     return index.path("mappings").path("runtime") + "," + index.path("mappings").path("_meta");
-  }
-
-  private static void flatten(JsonNode object, String prefix, Map<String, String> flat) {
-    for (Map.Entry<String, JsonNode> entry : object.properties()) {
-      if (entry.getValue().isObject()) {
-        flatten(entry.getValue(), prefix + entry.getKey() + ".", flat);
-      } else {
-        flat.put(prefix + entry.getKey(), entry.getValue().asText());
-      }
-    }
   }
 }

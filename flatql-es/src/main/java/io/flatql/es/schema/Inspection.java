@@ -5,7 +5,7 @@ import io.flatql.es.client.ClusterException;
 import io.flatql.es.client.Requests;
 import io.flatql.es.mapping.ConcreteIndex;
 import io.flatql.es.mapping.MappedField;
-import io.flatql.es.pushdown.Capability;
+import io.flatql.es.profile.Capability;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -32,7 +32,7 @@ final class Inspection {
 
   Inspection(TableSchema schema, Requests requests, Set<Capability> capabilities) {
     this.schema = schema;
-    this.sampler = new ListSampler(schema, requests);
+    this.sampler = new ListSampler(schema, requests, capabilities);
     this.lateFields = new LateFields(schema, requests, capabilities);
   }
 

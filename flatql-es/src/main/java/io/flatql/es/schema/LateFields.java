@@ -11,7 +11,7 @@ import io.flatql.es.mapping.ConcreteIndex;
 import io.flatql.es.mapping.FieldType;
 import io.flatql.es.mapping.IndexMapping;
 import io.flatql.es.mapping.MappedField;
-import io.flatql.es.pushdown.Capability;
+import io.flatql.es.profile.Capability;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.ErrorCode;
 import java.time.Duration;
@@ -94,7 +94,7 @@ final class LateFields {
   }
 
   private List<String> unchecked(ConcreteIndex index, Collection<String> columns) {
-    return index.isMock()
+    return !index.profile().hasSequenceNumbers()
         ? List.of()
         : schema.notes(index).lateness().unchecked(schema.target(), digest(index), columns).stream()
             .filter(column -> asksNested || !isNested(index.mapping().field(column)))

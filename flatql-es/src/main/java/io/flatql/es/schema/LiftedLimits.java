@@ -42,7 +42,7 @@ final class LiftedLimits {
         .map(ConcreteIndex::mapping)
         .distinct()
         .forEach(mapping -> fields.addAll(unlimitedFields(mapping)));
-    if (fields.isEmpty() || schema.isMock()) {
+    if (fields.isEmpty()) {
       return;
     }
     IndexGroup group = new IndexGroup(indices);

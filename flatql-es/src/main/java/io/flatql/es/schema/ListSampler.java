@@ -13,6 +13,7 @@ import io.flatql.es.client.Requests;
 import io.flatql.es.mapping.ConcreteIndex;
 import io.flatql.es.mapping.MappedField;
 import io.flatql.es.mapping.Origin;
+import io.flatql.es.profile.Capability;
 import io.flatql.es.pushdown.Dsl;
 import io.flatql.planner.error.ErrorCode;
 import java.util.ArrayList;
@@ -39,8 +40,10 @@ final class ListSampler {
 
   private final TableSchema schema;
   private final Requests requests;
+  private final Set<Capability> capabilities;
 
-  ListSampler(TableSchema schema, Requests requests) {
+  ListSampler(TableSchema schema, Requests requests, Set<Capability> capabilities) {
+    this.capabilities = capabilities;
     this.schema = schema;
     this.requests = requests;
   }
@@ -53,7 +56,7 @@ final class ListSampler {
 
   /** Starts to ask which indices a time filter leaves. The supplier waits for them. */
   Supplier<List<ConcreteIndex>> indicesWithin(@Nullable JsonNode timeFilter) {
-    if (timeFilter == null || schema.indices().size() == 1 || schema.isMock()) {
+    if (timeFilter == null || schema.indices().size() == 1) {
       return schema::indices;
     }
     CompletableFuture<Reply> reply =
@@ -73,7 +76,9 @@ final class ListSampler {
   }
 
   void sample(List<ConcreteIndex> indices) {
-    LiftedLimits liftedLimits = new LiftedLimits(schema, requests, indices);
+    LiftedLimits liftedLimits =
+        new LiftedLimits(
+            schema, requests, capabilities.contains(Capability.AGGREGATIONS) ? indices : List.of());
     int rounds = (indices.size() + INDICES_AT_ONCE - 1) / INDICES_AT_ONCE;
     int documents = 0;
     for (int round = 0; round < rounds && documents < ENOUGH_DOCUMENTS; round++) {
@@ -94,11 +99,13 @@ final class ListSampler {
   }
 
   /** One search for {@code _source}, and one for the fields that are kept elsewhere. */
-  private static List<ObjectNode> bodies(ConcreteIndex index) {
+  private List<ObjectNode> bodies(ConcreteIndex index) {
     ObjectNode elsewhere = page(index).put("_source", false);
     int plain = elsewhere.size();
     for (MappedField field : index.mapping().listed().values()) {
-      if (!field.type().canBeList() || field.origin().isInSource() || index.isMock()) {
+      if (!field.type().canBeList()
+          || field.origin().isInSource()
+          || !capabilities.contains(Capability.DOC_VALUES)) {
         continue;
       }
       if (field.origin() != Origin.NOT_IN_SOURCE) {
@@ -116,7 +123,7 @@ final class ListSampler {
   private static ObjectNode page(ConcreteIndex index) {
     ObjectNode page = JsonNodeFactory.instance.objectNode();
     page.put("size", Math.min(DOCUMENTS_PER_INDEX, index.maxResultWindow()));
-    if (index.maxResultWindow() < DOCUMENTS_PER_INDEX && !index.isMock()) {
+    if (index.maxResultWindow() < DOCUMENTS_PER_INDEX) {
       page.putArray("sort").add("_doc");
     }
     return page.put("track_total_hits", false);

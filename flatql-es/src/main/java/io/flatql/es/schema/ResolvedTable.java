@@ -5,6 +5,7 @@ import io.flatql.es.client.Requests;
 import io.flatql.es.mapping.ConcreteIndex;
 import io.flatql.es.mapping.IndexGroup;
 import io.flatql.es.mapping.MappedField;
+import io.flatql.es.profile.ClusterProfile;
 import io.flatql.planner.catalog.ReplanException;
 import io.flatql.planner.error.QueryException;
 import java.util.List;
@@ -19,6 +20,9 @@ public interface ResolvedTable {
 
   /** The indices that the target stands for; at least one. */
   List<ConcreteIndex> indices();
+
+  /** What the cluster can do. */
+  ClusterProfile profile();
 
   /** The statement's requests. */
   Requests requests();

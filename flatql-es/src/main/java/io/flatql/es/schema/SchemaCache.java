@@ -1,30 +1,16 @@
 package io.flatql.es.schema;
 
-import java.time.Duration;
-import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** What is known of one client's cluster. The entries used least recently go first. Thread-safe. */
 final class SchemaCache {
-  private static final Duration REFUSAL_LIFETIME = Duration.ofMinutes(5);
   private static final int MOST_TABLES = 256;
   private static final int MOST_INDICES = 20_000;
 
   private final Map<String, TableSchema> schemas = new LinkedHashMap<>(16, 0.75f, true);
   private final Map<String, IndexNotes> notes = new LinkedHashMap<>(16, 0.75f, true);
-
-  private volatile Instant refusalLapses = Instant.MIN;
-
-  /** A refusal is remembered for a while, since a stream cannot start again as a query can. */
-  boolean refusesExpensiveQueries() {
-    return Instant.now().isBefore(refusalLapses);
-  }
-
-  void noteRefusalOfExpensiveQueries() {
-    refusalLapses = Instant.now().plus(REFUSAL_LIFETIME);
-  }
 
   synchronized @Nullable TableSchema get(String name) {
     return schemas.get(name);

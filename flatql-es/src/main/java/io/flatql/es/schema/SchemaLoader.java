@@ -13,6 +13,7 @@ import io.flatql.es.mapping.ConcreteIndex;
 import io.flatql.es.mapping.IndexMapping;
 import io.flatql.es.mapping.MappedField;
 import io.flatql.es.mapping.MappingSettings;
+import io.flatql.es.profile.ClusterProfile;
 import io.flatql.planner.catalog.Catalog;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.ErrorCode;
@@ -45,8 +46,10 @@ final class SchemaLoader {
 
   private final Requests requests;
   private final SchemaCache cache;
+  private final ClusterProfile profile;
 
-  SchemaLoader(Requests requests, SchemaCache cache) {
+  SchemaLoader(Requests requests, SchemaCache cache, ClusterProfile profile) {
+    this.profile = profile;
     this.requests = requests;
     this.cache = cache;
   }
@@ -91,6 +94,8 @@ final class SchemaLoader {
     }
     cache.remove(name);
     TableSchema schema = loadAnyCase(written);
+    profile.learnFrom(
+        Items.map(schema.indices(), ConcreteIndex::profile), schema.target(), requests);
     cache.put(name, schema);
     return schema;
   }

@@ -110,10 +110,6 @@ final class TableSchema {
     return Duration.ofNanos(System.nanoTime() - loadedAt);
   }
 
-  boolean isMock() {
-    return indices.get(0).isMock();
-  }
-
   /** The columns of {@code *}, in order. */
   List<String> listedNames() {
     return listedNames;

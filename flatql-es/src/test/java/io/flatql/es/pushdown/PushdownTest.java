@@ -10,6 +10,7 @@ import io.flatql.engine.source.ScanRequest;
 import io.flatql.engine.trace.RequestLog;
 import io.flatql.engine.trace.StatementTrace;
 import io.flatql.es.client.ClusterClient;
+import io.flatql.es.profile.Capability;
 import io.flatql.es.schema.ColumnDeclarations;
 import io.flatql.es.schema.IndexSession;
 import io.flatql.es.schema.ResolvedTable;

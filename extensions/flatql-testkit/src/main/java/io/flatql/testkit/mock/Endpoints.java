@@ -24,6 +24,7 @@ final class Endpoints {
     return switch (action) {
       case "" -> index(request, target);
       case "_mapping" -> describe(request, target, "mappings");
+      case "_field_caps" -> indices.matchingFilter(target, request);
       case "_settings" -> describe(request, target, "settings");
       case "_alias" -> describe(request, target, "aliases");
       case "_resolve" -> indices.resolveNames(segments.get(segments.size() - 1));

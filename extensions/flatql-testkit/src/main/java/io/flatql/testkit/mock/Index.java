@@ -25,7 +25,8 @@ final class Index {
     settings.put("index.number_of_shards", "1");
     settings.put("index.number_of_replicas", "0");
     settings.put("index.uuid", UUID.randomUUID().toString());
-    settings.put("index.flatql.mock", "true");
+    settings.put("index.disable_sequence_numbers", "true");
+    settings.put("index.mapping.exclude_source_vectors", "false");
     definition.path("settings").forEachEntry(this::putSetting);
   }
 

@@ -58,6 +58,21 @@ final class Indices {
     return documents;
   }
 
+  /** The part of the field capabilities that names the indices which an index filter leaves. */
+  ObjectNode matchingFilter(String target, RecordedRequest request) {
+    JsonNode filter = request.json().path("index_filter");
+    ObjectNode reply = Json.object();
+    ArrayNode names = reply.putArray("indices");
+    for (Index index : resolve(target, request)) {
+      if (filter.isMissingNode()
+          || index.documentsSeenAs(name -> true).stream()
+              .anyMatch(Queries.compile(filter, index))) {
+        names.add(index.name());
+      }
+    }
+    return reply;
+  }
+
   ObjectNode resolveNames(String target) {
     Predicate<String> named = names(target);
     ObjectNode reply = Json.object();

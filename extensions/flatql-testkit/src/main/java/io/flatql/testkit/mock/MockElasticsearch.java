@@ -19,9 +19,8 @@ import java.util.List;
  *
  * <p>It serves mappings, aliases, counts, paging through a point in time, and the queries {@code
  * term}, {@code terms}, {@code range}, {@code prefix}, {@code exists}, {@code ids} and {@code
- * bool}. Its indices have the setting {@code index.flatql.mock}, on which FlatQL asks for no more
- * and does the rest itself. Full text needs a {@link io.flatql.testkit.TestCluster}. Instances are
- * thread-safe.
+ * bool}. It refuses the rest as a server that lacks it would, and FlatQL does that work itself.
+ * Full text needs a {@link io.flatql.testkit.TestCluster}. Instances are thread-safe.
  */
 public final class MockElasticsearch implements TestElasticsearch {
   private final Endpoints endpoints = new Endpoints();

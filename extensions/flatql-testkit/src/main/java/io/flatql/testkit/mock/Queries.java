@@ -42,7 +42,7 @@ final class Queries {
       case "range" ->
           anyTerm(subject(body).getKey(), field -> range(field, subject(body).getValue()));
       case "exists" -> exists(body.path("field").asText());
-      default -> throw Refusal.unsupported("the query [" + clause.getKey() + "]");
+      default -> throw Refusal.unknownQuery(clause.getKey());
     };
   }
 

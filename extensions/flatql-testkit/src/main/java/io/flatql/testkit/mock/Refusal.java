@@ -7,6 +7,8 @@ final class Refusal extends RuntimeException {
   private static final long serialVersionUID = 1L;
   private static final int BAD_REQUEST = 400;
   private static final int NOT_FOUND = 404;
+  private static final String ADVICE =
+      "; test this against a real node, with TestCluster from flatql-testkit";
 
   private final int status;
   private final transient ObjectNode error;
@@ -25,9 +27,24 @@ final class Refusal extends RuntimeException {
     return new Refusal(
         BAD_REQUEST,
         "unsupported_operation_exception",
-        "The mocked client does not serve "
-            + what
-            + "; test this against a real node, with TestCluster from flatql-testkit");
+        "The mocked client does not serve " + what + ADVICE);
+  }
+
+  /** In the words of a server that lacks the query, from which a client can learn to do without. */
+  static Refusal unknownQuery(String name) {
+    return unknown("unknown query [" + name + "]");
+  }
+
+  /** The same for an option of a search. */
+  static Refusal unknownOption(String name) {
+    return unknown("Unknown key for a START_OBJECT in [" + name + "]");
+  }
+
+  private static Refusal unknown(String reason) {
+    return new Refusal(
+        BAD_REQUEST,
+        "parsing_exception",
+        reason + ". The mocked client does not serve it" + ADVICE);
   }
 
   static Refusal noSuchIndex(String name) {

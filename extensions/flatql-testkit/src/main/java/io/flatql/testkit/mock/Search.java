@@ -41,7 +41,7 @@ final class Search {
     this.body = body;
     for (Map.Entry<String, JsonNode> option : body.properties()) {
       if (!OPTIONS.contains(option.getKey())) {
-        throw Refusal.unsupported("the search option [" + option.getKey() + "]");
+        throw Refusal.unknownOption(option.getKey());
       }
     }
     List<String> orders =
@@ -49,6 +49,8 @@ final class Search {
     // A point in time adds its own tie-breaker to any sort.
     boolean tieBreaker = body.has("pit") && !orders.isEmpty() && !orders.contains("_shard_doc");
     this.sortKeys = orders.size() + (tieBreaker ? 1 : 0);
+    // A server refuses an unknown query even if it has no document to run it on.
+    var unused = Queries.compile(body.path("query"), new Index("", Json.object()));
     findNamedQueries(body.path("query"));
   }
 
@@ -145,7 +147,7 @@ final class Search {
   private static String storageOrder(JsonNode key) {
     String name = key.isObject() ? key.fieldNames().next() : key.asText();
     if (!STORAGE_ORDERS.contains(name) || key.toString().contains("desc")) {
-      throw Refusal.unsupported("sorting by " + key);
+      throw Refusal.unknownOption("sort");
     }
     return name;
   }

@@ -1,4 +1,4 @@
-package io.flatql.es.pushdown;
+package io.flatql.es.profile;
 
 /** Work that the cluster may be given, beyond returning {@code _source} page by page. */
 public enum Capability {
@@ -12,6 +12,15 @@ public enum Capability {
   RICH_QUERIES,
   SORTS,
   AGGREGATIONS,
+  /** The {@code random_sampler} aggregation, with a seed for each shard. */
+  RANDOM_SAMPLES,
+  /** The options {@code docvalue_fields} and {@code fields} of a search. */
   DOC_VALUES,
-  ESQL
+  /** Fields that a search defines in its {@code runtime_mappings}. */
+  RUNTIME_FIELDS,
+  ESQL,
+  /** An {@code index_filter} on a point in time. */
+  FILTERED_SNAPSHOTS,
+  /** The parameter {@code local}, which keeps a request for mappings from the master node. */
+  LOCAL_METADATA
 }
