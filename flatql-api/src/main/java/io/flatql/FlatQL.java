@@ -1,6 +1,8 @@
 package io.flatql;
 
 import co.elastic.clients.elasticsearch.ElasticsearchClient;
+import io.flatql.internal.split.Recipe;
+import io.flatql.internal.split.Recipe.Step;
 import io.flatql.internal.values.ArrowTables;
 import io.flatql.internal.values.ObjectTables;
 import io.flatql.internal.values.ParameterValues;
@@ -94,7 +96,9 @@ public final class FlatQL implements AutoCloseable {
    * is, without quotes, and is the relation's alias until {@link Relation#as} gives another.
    */
   public Relation from(String table) {
-    return relation(Invocation.of("from(" + table + ")", new Chain.From(Identifier.of(table))));
+    Recipe recipe = Recipe.startingWith(Step.of("from", table));
+    return relation(
+        Invocation.of("from(" + table + ")", new Chain.From(Identifier.of(table)), recipe));
   }
 
   /**
@@ -156,14 +160,18 @@ public final class FlatQL implements AutoCloseable {
     statements.close();
   }
 
-  private Relation parse(String sql, Arguments arguments) {
+  Relation parse(String sql, Arguments arguments) {
+    Recipe recipe = Recipe.startingWith(Step.of("sql", sql).with(arguments));
     return relation(
-        new Invocation(sql, Failures.translate(() -> SqlParser.statement(sql)), arguments));
+        new Invocation(sql, Failures.translate(() -> SqlParser.statement(sql)), arguments, recipe));
   }
 
   private Relation given(String name, Supplier<Table> copy) {
     return relation(
-        Invocation.of("table(" + name + ")", new Chain.Given(Failures.translate(copy))));
+        Invocation.of(
+            "table(" + name + ")",
+            new Chain.Given(Failures.translate(copy)),
+            Recipe.startingWith(Step.of("table", name))));
   }
 
   private Relation relation(Invocation invocation) {

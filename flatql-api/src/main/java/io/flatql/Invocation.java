@@ -1,22 +1,22 @@
 package io.flatql;
 
+import io.flatql.internal.split.Recipe;
 import io.flatql.planner.syntax.Arguments;
 import io.flatql.planner.syntax.Chain;
 import io.flatql.planner.syntax.SqlExpression;
 import io.flatql.planner.syntax.SqlQuery;
 import io.flatql.planner.syntax.SqlStatement;
-import java.io.Serializable;
 import java.util.List;
 
 /**
  * A statement with its parameters.
  *
  * @param text how it was written, for logs and listeners
+ * @param recipe the calls that built it, for splits
  */
-record Invocation(String text, SqlStatement statement, Arguments arguments)
-    implements Serializable {
-  static Invocation of(String text, Chain chain) {
-    return new Invocation(text, SqlQuery.of(chain), Arguments.NONE);
+record Invocation(String text, SqlStatement statement, Arguments arguments, Recipe recipe) {
+  static Invocation of(String text, Chain chain, Recipe recipe) {
+    return new Invocation(text, SqlQuery.of(chain), Arguments.NONE, recipe);
   }
 
   /** The statement as a chain that further steps can be added to. */
@@ -48,6 +48,6 @@ record Invocation(String text, SqlStatement statement, Arguments arguments)
   }
 
   private Invocation with(SqlStatement other) {
-    return new Invocation(text, other, arguments);
+    return new Invocation(text, other, arguments, recipe);
   }
 }

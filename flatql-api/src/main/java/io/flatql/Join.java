@@ -1,5 +1,6 @@
 package io.flatql;
 
+import io.flatql.internal.split.Recipe.Step;
 import io.flatql.internal.values.ParameterValues;
 import io.flatql.planner.parser.SqlParser;
 import io.flatql.planner.syntax.Arguments;
@@ -71,5 +72,14 @@ public final class Join {
 
   Chain of(Chain left, Chain right) {
     return new Chain.Join(left, right, type.kind(), type.isAsOf(), condition, arguments, listName);
+  }
+
+  /** The call of {@link Relation#join} with this join. */
+  Step step() {
+    Step step =
+        listName == null
+            ? Step.of("join", text, type.name())
+            : Step.of("join", text, type.name(), listName);
+    return step.with(arguments);
   }
 }

@@ -2,6 +2,8 @@ package io.flatql;
 
 import co.elastic.clients.elasticsearch._types.query_dsl.Query;
 import io.flatql.internal.dictionary.Dictionaries;
+import io.flatql.internal.split.Recipe;
+import io.flatql.internal.split.Recipe.Step;
 import io.flatql.internal.values.ParameterValues;
 import io.flatql.planner.parser.SqlParser;
 import io.flatql.planner.syntax.Arguments;
@@ -42,7 +44,7 @@ public final class Relation {
 
   /** Puts all the columns under one alias, in place of the aliases that they had. */
   public Relation as(String alias) {
-    return then("as", alias, input -> new Chain.As(input, alias));
+    return then(Step.of("as", alias), input -> new Chain.As(input, alias));
   }
 
   /**
@@ -65,7 +67,9 @@ public final class Relation {
    */
   public Relation where(Query query) {
     return then(
-        "where", query._kind().jsonValue() + " query", input -> new Chain.Search(input, query));
+        Step.of("search"),
+        "where(" + query._kind().jsonValue() + " query)",
+        input -> new Chain.Search(input, query));
   }
 
   /**
@@ -73,7 +77,7 @@ public final class Relation {
    * the input has only one alias, they keep it.
    */
   public Relation select(String... items) {
-    return then("select", String.join(", ", items), input -> Steps.select(input, items));
+    return then(Step.of("select", items), input -> Steps.select(input, items));
   }
 
   /**
@@ -83,7 +87,10 @@ public final class Relation {
    * in that order within each left row. Right rows without a match come last.
    */
   public Relation join(Relation right, Join join) {
-    return then("join", right + ", " + join, input -> join.of(input, chainOf(right)));
+    return then(
+        join.step().with(right.recipe()),
+        "join(" + right + ", " + join + ")",
+        input -> join.of(input, chainOf(right)));
   }
 
   /**
@@ -91,7 +98,7 @@ public final class Relation {
    * straight before it, computes their aggregates; a {@link #where} after that is SQL's HAVING.
    */
   public Relation groupBy(String... keys) {
-    return then("groupBy", String.join(", ", keys), input -> Steps.groupBy(input, keys));
+    return then(Step.of("groupBy", keys), input -> Steps.groupBy(input, keys));
   }
 
   /**
@@ -99,32 +106,40 @@ public final class Relation {
    * Straight after {@link #select} it can, as in SQL, also name that step's input.
    */
   public Relation orderBy(String... keys) {
-    return then("orderBy", String.join(", ", keys), input -> Steps.orderBy(input, keys));
+    return then(Step.of("orderBy", keys), input -> Steps.orderBy(input, keys));
   }
 
   /** Keeps at most that many rows: the first, if they are ordered. */
   public Relation limit(long count) {
-    return then("limit", Long.toString(count), input -> Steps.limit(input, count, 0));
+    return then(Step.of("limit", Long.toString(count)), input -> Steps.limit(input, count, 0));
   }
 
   /** Skips {@code offset} rows, and keeps at most {@code count}. */
   public Relation limit(long count, long offset) {
-    return then("limit", count + ", " + offset, input -> Steps.limit(input, count, offset));
+    return then(
+        Step.of("limit", Long.toString(count), Long.toString(offset)),
+        input -> Steps.limit(input, count, offset));
   }
 
   /** Keeps one of each set of equal rows: the first, if they are ordered. */
   public Relation distinct() {
-    return then("distinct", "", Steps::distinct);
+    return then(Step.of("distinct"), Steps::distinct);
   }
 
   /** The distinct rows of both relations, in no order. Columns are paired by position. */
   public Relation union(Relation other) {
-    return then("union", other.toString(), input -> Steps.union(input, chainOf(other), false));
+    return then(
+        Step.of("union").with(other.recipe()),
+        "union(" + other + ")",
+        input -> Steps.union(input, chainOf(other), false));
   }
 
   /** All the rows of both relations, in no order. Columns are paired by position. */
   public Relation unionAll(Relation other) {
-    return then("unionAll", other.toString(), input -> Steps.union(input, chainOf(other), true));
+    return then(
+        Step.of("unionAll").with(other.recipe()),
+        "unionAll(" + other + ")",
+        input -> Steps.union(input, chainOf(other), true));
   }
 
   /**
@@ -133,8 +148,8 @@ public final class Relation {
    */
   public Relation with(String name, Relation table) {
     return then(
-        "with",
-        name + ", " + table,
+        Step.of("with", name).with(table.recipe()),
+        "with(" + name + ", " + table + ")",
         input -> new Chain.With(input, Identifier.of(name), chainOf(table)));
   }
 
@@ -220,7 +235,7 @@ public final class Relation {
    *     statement, with these parameters, cut in this way
    */
   public Splits resumeSplits(SplitBy by, String encoded) {
-    return new Splitting(statements, settings, invocation).resume(by.division(), encoded);
+    return new Splitting(statements, settings, invocation).resume(by, encoded);
   }
 
   /** The columns that a run would have. It reads mappings, and fetches no rows. */
@@ -243,19 +258,30 @@ public final class Relation {
     return statements.fetch(invocation, settings, visible);
   }
 
-  private Relation filter(String condition, Arguments arguments) {
+  Invocation invocation() {
+    return invocation;
+  }
+
+  Relation filter(String condition, Arguments arguments) {
     return then(
-        "where",
-        condition,
+        Step.of("where", condition).with(arguments),
         input -> new Chain.Where(input, SqlParser.expression(condition), arguments));
   }
 
-  private Relation then(String call, String written, UnaryOperator<Chain> step) {
+  private Recipe recipe() {
+    return invocation.recipe();
+  }
+
+  private Relation then(Step call, UnaryOperator<Chain> step) {
+    return then(call, call.method() + "(" + String.join(", ", call.texts()) + ")", step);
+  }
+
+  private Relation then(Step call, String written, UnaryOperator<Chain> step) {
     Chain chain = Failures.translate(() -> step.apply(invocation.chain()));
     return new Relation(
         statements,
         settings,
-        Invocation.of(abridged(this + "." + call + "(" + written + ")"), chain));
+        Invocation.of(abridged(this + "." + written), chain, recipe().then(call)));
   }
 
   /** A relation that is joined to itself again and again would double its text each time. */

@@ -1,6 +1,7 @@
 package io.flatql;
 
 import io.flatql.engine.split.Share;
+import io.flatql.internal.split.SavedSplit;
 import java.io.Serializable;
 import java.time.Instant;
 import java.util.List;
@@ -15,14 +16,17 @@ import java.util.Optional;
 public final class Split implements Serializable {
   private static final long serialVersionUID = 1L;
 
-  private final FrozenStatement statement;
-  private final Share share;
-  private final int number;
+  private final transient SavedSplit saved;
 
-  Split(FrozenStatement statement, Share share, int number) {
-    this.statement = statement;
-    this.share = share;
-    this.number = number;
+  /** What Java serialisation writes in place of a split. */
+  private record Encoded(String text) implements Serializable {
+    private Object readResolve() {
+      return decode(text);
+    }
+  }
+
+  Split(SavedSplit saved) {
+    this.saved = saved;
   }
 
   /**
@@ -31,49 +35,53 @@ public final class Split implements Serializable {
    * @throws FlatQLException with {@code INVALID_PARAMETER}, if the text is not such a split
    */
   public static Split decode(String text) {
-    return SplitText.decode(text, Split.class);
+    return new Split(Failures.translate(() -> SavedSplit.decode(text)));
   }
 
   /** The split as one line of URL-safe ASCII, for a queue, a file or a command line. */
   public String encode() {
-    return SplitText.encode(this);
+    return saved.encode();
   }
 
   /** Its position among the statement's splits, from 0. */
   public int number() {
-    return number;
+    return saved.number();
   }
 
   /** The first instant of its interval. A part has none, nor has the split of NULL times. */
   public Optional<Instant> start() {
-    return share instanceof Share.Period period ? Optional.of(period.start()) : Optional.empty();
+    return saved.share() instanceof Share.Period period
+        ? Optional.of(period.start())
+        : Optional.empty();
   }
 
   /** The first instant after its interval, if it has one. */
   public Optional<Instant> end() {
-    return share instanceof Share.Period period ? Optional.of(period.end()) : Optional.empty();
+    return saved.share() instanceof Share.Period period
+        ? Optional.of(period.end())
+        : Optional.empty();
   }
 
   /** The statement's columns, which are those of every split. */
   public List<Column> columns() {
-    return statement.columns();
+    return ResultColumns.describe(saved.statement().columns());
   }
 
-  FrozenStatement statement() {
-    return statement;
-  }
-
-  Share share() {
-    return share;
+  SavedSplit saved() {
+    return saved;
   }
 
   @Override
   public String toString() {
-    if (share instanceof Share.Period period) {
-      return "split %d, %s from %s".formatted(number, period.column(), period.start());
+    if (saved.share() instanceof Share.Period period) {
+      return "split %d, %s from %s".formatted(number(), period.column(), period.start());
     }
     return "split "
-        + number
-        + (share instanceof Share.Timeless rest ? ", " + rest.column() + " NULL" : "");
+        + number()
+        + (saved.share() instanceof Share.Timeless rest ? ", " + rest.column() + " NULL" : "");
+  }
+
+  private Object writeReplace() {
+    return new Encoded(encode());
   }
 }

@@ -1,8 +1,7 @@
 package io.flatql;
 
-import io.flatql.engine.split.Division;
-import io.flatql.engine.split.Share;
-import java.io.Serializable;
+import io.flatql.internal.split.SavedSplit;
+import io.flatql.internal.split.SavedSplits;
 import java.time.Duration;
 import java.util.Iterator;
 import java.util.List;
@@ -19,40 +18,49 @@ import java.util.stream.IntStream;
  */
 public final class Splits implements Iterable<Split>, AutoCloseable {
   private final Splitting splitting;
-  private final Saved saved;
+  private final SavedSplits saved;
   private final List<Split> splits;
 
-  /** The set, apart from the instance that runs it. */
-  record Saved(FrozenStatement statement, Division division, List<Share> shares)
-      implements Serializable {}
-
-  Splits(Splitting splitting, Saved saved) {
+  Splits(Splitting splitting, SavedSplits saved) {
     this.splitting = splitting;
     this.saved = saved;
+    SavedSplits.Contents contents = saved.contents();
     this.splits =
-        IntStream.range(0, saved.shares().size())
-            .mapToObj(i -> new Split(saved.statement(), saved.shares().get(i), i))
-            .toList();
+        contents == null
+            ? List.of()
+            : IntStream.range(0, contents.shares().size())
+                .mapToObj(
+                    i ->
+                        new SavedSplit(
+                            saved.statement(), contents.tables(), contents.shares().get(i), i))
+                .map(Split::new)
+                .toList();
   }
 
-  /** At least one split. Intervals are in order, and NULL times last. A split may have no rows. */
+  /**
+   * At least one split. Intervals are in order, and NULL times last. A split may have no rows.
+   *
+   * @throws FlatQLException with {@code SNAPSHOT_EXPIRED}, if the set was resumed from another
+   *     version of FlatQL whose snapshots this one cannot read
+   */
   public List<Split> list() {
+    var unused = contents();
     return splits;
   }
 
   @Override
   public Iterator<Split> iterator() {
-    return splits.iterator();
+    return list().iterator();
   }
 
   /** The columns of every split. */
   public List<Column> columns() {
-    return saved.statement().columns();
+    return ResultColumns.describe(saved.statement().columns());
   }
 
   /** How long the cluster keeps a table's point in time after the last request to it. */
   public Duration keepAlive() {
-    return saved.statement().snapshot().keepAlive();
+    return saved.keepAlive();
   }
 
   /**
@@ -69,7 +77,7 @@ public final class Splits implements Iterable<Split>, AutoCloseable {
    * @throws FlatQLException with {@code SNAPSHOT_EXPIRED}, if it is too late
    */
   public void renew() {
-    splitting.renew(saved.statement().snapshot());
+    splitting.renew(contents().tables());
   }
 
   /**
@@ -82,17 +90,29 @@ public final class Splits implements Iterable<Split>, AutoCloseable {
 
   /** The whole set as one line of ASCII, from which {@link Relation#resumeSplits} restores it. */
   public String encode() {
-    return SplitText.encode(saved);
+    return saved.encode();
   }
 
   /** Closes the points in time, wherever splits still run. It does not throw. */
   @Override
   public void close() {
-    splitting.release(saved.statement().snapshot());
+    if (saved.contents() != null) {
+      splitting.release(contents().tables());
+    }
   }
 
   @Override
   public String toString() {
     return splits.size() + " splits, by " + saved.division();
+  }
+
+  private SavedSplits.Contents contents() {
+    SavedSplits.Contents contents = saved.contents();
+    if (contents == null) {
+      throw new FlatQLException(
+          FlatQLException.Code.SNAPSHOT_EXPIRED,
+          "Another version of FlatQL took the splits' snapshot. Split the statement again");
+    }
+    return contents;
   }
 }

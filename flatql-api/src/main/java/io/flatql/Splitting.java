@@ -10,6 +10,9 @@ import io.flatql.engine.statement.StatementRequest;
 import io.flatql.es.ElasticsearchSource;
 import io.flatql.es.schema.FrozenTables;
 import io.flatql.es.schema.IndexSession;
+import io.flatql.internal.split.SavedCall;
+import io.flatql.internal.split.SavedSplits;
+import io.flatql.internal.split.SavedStatement;
 import io.flatql.planner.syntax.SqlQuery;
 import java.time.Duration;
 import java.time.Instant;
@@ -34,20 +37,26 @@ final class Splitting {
       throw new FlatQLException(
           FlatQLException.Code.UNSUPPORTED, "Only a query can be split, and only once");
     }
+    List<SavedCall> calls = Failures.translate(invocation.recipe()::save);
+    // A statement that a worker could not build again is refused before a snapshot is taken.
+    var unused = statements.replay(calls);
     StatementExecution execution = statements.begin(invocation, settings);
     StatementRequest request = execution.observe(statements.request(invocation, settings, now));
-    return execution.complete(() -> cut(request, division, keepAlive, execution.cancellation()));
+    return execution.complete(
+        () -> cut(request, calls, division, keepAlive, execution.cancellation()));
   }
 
-  Splits resume(Division division, String text) {
-    Splits.Saved saved = SplitText.decode(text, Splits.Saved.class);
-    if (!saved.statement().invocation().equals(invocation) || !saved.division().equals(division)) {
-      throw new FlatQLException(
-          FlatQLException.Code.INVALID_PARAMETER,
-          "The saved splits differ in their statement, its parameters or how it was cut. They are %s of: %s"
-              .formatted(saved.division(), saved.statement().invocation().text()));
-    }
-    return new Splits(this, saved);
+  Splits resume(SplitBy by, String encoded) {
+    return new Splits(
+        this,
+        Failures.translate(
+            () ->
+                SavedSplits.resume(
+                    encoded,
+                    invocation.text(),
+                    invocation.recipe().save(),
+                    by.division(),
+                    by.keepAlive())));
   }
 
   Relation relation(Split split) {
@@ -67,21 +76,25 @@ final class Splitting {
   }
 
   private Splits cut(
-      StatementRequest request, Division division, Duration keepAlive, Cancellation cancellation) {
+      StatementRequest request,
+      List<SavedCall> calls,
+      Division division,
+      Duration keepAlive,
+      Cancellation cancellation) {
     FrozenTables snapshot =
         freeze(Splitter.rehearsal(request, division, cancellation), keepAlive, cancellation);
     try (SourceSession frozen = source.open(snapshot, cancellation, request.requests())) {
-      FrozenStatement statement =
-          new FrozenStatement(
-              invocation,
+      SavedStatement statement =
+          new SavedStatement(
+              invocation.text(),
+              calls,
               request.now(),
-              RunningStatement.columns(RunningStatement.compile(request, frozen)),
-              snapshot);
+              RunningStatement.columns(RunningStatement.compile(request, frozen)));
       List<Share> shares = Splitter.shares(request, division, frozen, cancellation);
-      Splits splits = new Splits(this, new Splits.Saved(statement, division, shares));
-      // What cannot travel is refused here, and not on its way to a worker.
-      var unused = splits.encode();
-      return splits;
+      return new Splits(
+          this,
+          new SavedSplits(
+              statement, division, keepAlive, new SavedSplits.Contents(snapshot, shares)));
     } catch (RuntimeException | StackOverflowError failure) {
       release(snapshot);
       throw failure;

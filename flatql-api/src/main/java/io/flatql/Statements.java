@@ -10,6 +10,9 @@ import io.flatql.es.ElasticsearchSource;
 import io.flatql.es.schema.FrozenTables;
 import io.flatql.internal.dictionary.Dictionaries;
 import io.flatql.internal.dictionary.RefreshedDictionary;
+import io.flatql.internal.split.Recipe;
+import io.flatql.internal.split.SavedCall;
+import io.flatql.internal.split.SavedStatement;
 import io.flatql.planner.bind.Parameters;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.syntax.Chain;
@@ -17,6 +20,7 @@ import io.flatql.planner.syntax.SqlStatement;
 import io.flatql.planner.type.StructType;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -61,18 +65,25 @@ final class Statements {
 
   /** A relation that starts from the plan of a split's statement, narrowed to its share. */
   Relation relation(Split split, RunSettings chosen) {
-    FrozenStatement statement = split.statement();
+    SavedStatement statement = split.saved().statement();
     StatementRequest request =
-        request(statement.invocation(), chosen, statement.now()).rewrittenBy(split.share()::narrow);
+        request(replay(statement.calls()), chosen, statement.now())
+            .rewrittenBy(split.saved().share()::narrow);
     Chain rows =
         new Chain.Planned(
             session ->
                 RunningStatement.compile(request, ((SplitSession) session).frozen()).relation(),
-            Items.map(statement.fields(), StructType.Field::name));
+            Items.map(statement.columns(), StructType.Field::name));
     return new Relation(
-        new Statements(this, statement.snapshot()),
+        new Statements(this, split.saved().tables()),
         chosen,
-        Invocation.of(split + " of " + statement.invocation().text(), rows));
+        Invocation.of(
+            split + " of " + statement.text(), rows, Recipe.startingWith(Recipe.Step.of("split"))));
+  }
+
+  /** The statement that saved calls build. */
+  Invocation replay(List<SavedCall> calls) {
+    return Failures.translate(() -> new Replay(new FlatQL(this)).of(calls).invocation());
   }
 
   /** The instance's settings, from which those of each statement start. */

@@ -2,9 +2,12 @@ package io.flatql.export;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.Closeable;
 import java.io.IOException;
-import java.net.URLEncoder;
+import java.net.URLDecoder;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
@@ -14,21 +17,42 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The file in which an unfinished export notes its splits, and which of them are written. It only
- * grows, and an entry counts only if its end mark reached the disk. One run at a time holds it.
+ * grows, by a line of JSON at a time, and a line counts only if all of it reached the disk. One run
+ * at a time holds it.
  */
 final class Journal implements Closeable {
   static final String NAME = "_flatql_unfinished";
 
-  private static final String LAYOUT = "layout";
-  private static final String SPLITS = "splits";
-  private static final String WRITTEN = "written";
-  private static final String END_MARK = " ;";
+  private static final int VERSION = 2;
+  private static final String VERSION_1_END = " ;";
+  private static final ObjectMapper JSON = new ObjectMapper();
+
+  /**
+   * The journals that this JVM holds. On POSIX, closing any channel to a file drops the process's
+   * lock on it, so a second run must be refused before it opens one.
+   */
+  private static final Set<Path> HELD = ConcurrentHashMap.newKeySet();
+
+  /**
+   * One line.
+   *
+   * @param splits new splits, which make the files of earlier lines unfinished again
+   * @param written finished splits, by the name of their files
+   */
+  private record Entry(
+      int version,
+      @Nullable String layout,
+      @Nullable String splits,
+      Map<String, SplitExport.Result> written) {}
 
   private final Path path;
   private final FileChannel file;
@@ -48,21 +72,33 @@ final class Journal implements Closeable {
   static void create(Path folder, String layout, String splits) throws IOException {
     Files.writeString(
         folder.resolve(NAME),
-        entry(LAYOUT, URLEncoder.encode(layout, UTF_8)) + entry(SPLITS, splits),
+        line(new Entry(VERSION, layout, splits, Map.of())),
         StandardOpenOption.CREATE_NEW,
         StandardOpenOption.DSYNC);
   }
 
   static Journal open(Path folder) throws IOException {
-    Path path = folder.resolve(NAME);
-    Journal journal =
-        new Journal(
-            path,
-            FileChannel.open(
-                path, StandardOpenOption.READ, StandardOpenOption.WRITE, StandardOpenOption.DSYNC));
+    Path path = folder.resolve(NAME).toRealPath();
+    if (!HELD.add(path)) {
+      throw inUse(path);
+    }
+    Journal journal;
+    try {
+      journal =
+          new Journal(
+              path,
+              FileChannel.open(
+                  path,
+                  StandardOpenOption.READ,
+                  StandardOpenOption.WRITE,
+                  StandardOpenOption.DSYNC));
+    } catch (IOException | RuntimeException failure) {
+      HELD.remove(path);
+      throw failure;
+    }
     try {
       journal.lock();
-      journal.apply(new String(Channels.newInputStream(journal.file).readAllBytes(), UTF_8));
+      journal.read();
       return journal;
     } catch (IOException | RuntimeException failure) {
       journal.close();
@@ -71,7 +107,7 @@ final class Journal implements Closeable {
   }
 
   boolean hasLayout(String other) {
-    return layout.equals(URLEncoder.encode(other, UTF_8));
+    return layout.equals(other);
   }
 
   String splits() {
@@ -84,14 +120,16 @@ final class Journal implements Closeable {
   }
 
   void finish(String fileName, ExportResult result) throws IOException {
-    append(entry(fileName, new SplitExport.Result(result.rows(), result.files(), result.bytes())));
+    SplitExport.Result totals =
+        new SplitExport.Result(result.rows(), result.files(), result.bytes());
+    append(new Entry(VERSION, null, null, Map.of(fileName, totals)));
   }
 
   /** Goes on with other splits, keeping the finished files whose names pass the test. */
   void restart(String newSplits, Predicate<String> kept) throws IOException {
-    StringBuilder entries = new StringBuilder(entry(SPLITS, newSplits));
-    written.forEach((name, result) -> entries.append(kept.test(name) ? entry(name, result) : ""));
-    append(entries.toString());
+    Map<String, SplitExport.Result> finished = new LinkedHashMap<>(written);
+    finished.keySet().removeIf(kept.negate());
+    append(new Entry(VERSION, null, newSplits, finished));
   }
 
   /** Deletes the journal, and gives its totals. */
@@ -105,7 +143,11 @@ final class Journal implements Closeable {
 
   @Override
   public void close() throws IOException {
-    file.close();
+    try {
+      file.close();
+    } finally {
+      HELD.remove(path);
+    }
   }
 
   private long total(ToLongFunction<SplitExport.Result> figure) {
@@ -113,49 +155,77 @@ final class Journal implements Closeable {
   }
 
   private void lock() throws IOException {
-    boolean locked;
     try {
-      locked = file.tryLock() != null;
-    } catch (OverlappingFileLockException inThisJvm) {
-      locked = false;
-    }
-    if (!locked) {
-      throw new FileSystemException(
-          path.toString(), null, "is in use by an export that still runs");
-    }
-  }
-
-  private void append(String entries) throws IOException {
-    Channels.newOutputStream(file).write(entries.getBytes(UTF_8));
-    apply(entries);
-  }
-
-  private void apply(String entries) {
-    entries.lines().filter(line -> line.endsWith(END_MARK)).forEach(line -> apply(line.split(" ")));
-  }
-
-  private void apply(String[] words) {
-    switch (words[0]) {
-      case LAYOUT -> layout = words[1];
-      case SPLITS -> {
-        splits = words[1];
-        written.clear();
+      if (file.tryLock() == null) {
+        throw inUse(path);
       }
-      default ->
-          written.put(
-              words[1],
-              new SplitExport.Result(
-                  Long.parseLong(words[2]), Long.parseLong(words[3]), Long.parseLong(words[4])));
+    } catch (OverlappingFileLockException inAnotherClassLoader) {
+      throw inUse(path);
     }
   }
 
-  private static String entry(String fileName, SplitExport.Result result) {
-    return entry(
-        WRITTEN, fileName + " " + result.rows() + " " + result.files() + " " + result.bytes());
+  private void read() throws IOException {
+    String text = new String(Channels.newInputStream(file).readAllBytes(), UTF_8);
+    for (String line : text.lines().toList()) {
+      (line.startsWith("{") ? parse(line) : parseVersion1(line)).ifPresent(this::apply);
+    }
   }
 
-  /** Starts with the line break, which sets it apart from an entry that was cut short. */
-  private static String entry(String kind, String text) {
-    return "\n" + kind + " " + text + END_MARK;
+  private Optional<Entry> parse(String line) throws IOException {
+    JsonNode json;
+    try {
+      json = JSON.readTree(line);
+    } catch (JsonProcessingException cutShort) {
+      return Optional.empty();
+    }
+    if (json.path("version").asInt() > VERSION) {
+      throw new FileSystemException(
+          path.toString(), null, "was written by a later version of FlatQL");
+    }
+    return Optional.of(JSON.treeToValue(json, Entry.class));
+  }
+
+  /** In version 1 a line is a kind and its values, separated by spaces, and an end mark. */
+  private static Optional<Entry> parseVersion1(String line) {
+    if (!line.endsWith(VERSION_1_END)) {
+      return Optional.empty();
+    }
+    String[] words = line.split(" ", -1);
+    return Optional.of(
+        switch (words[0]) {
+          case "layout" -> new Entry(1, URLDecoder.decode(words[1], UTF_8), null, Map.of());
+          case "splits" -> new Entry(1, null, words[1], Map.of());
+          default -> {
+            SplitExport.Result totals =
+                new SplitExport.Result(
+                    Long.parseLong(words[2]), Long.parseLong(words[3]), Long.parseLong(words[4]));
+            yield new Entry(1, null, null, Map.of(words[1], totals));
+          }
+        });
+  }
+
+  private void append(Entry entry) throws IOException {
+    Channels.newOutputStream(file).write(line(entry).getBytes(UTF_8));
+    apply(entry);
+  }
+
+  private void apply(Entry entry) {
+    if (entry.layout() != null) {
+      layout = entry.layout();
+    }
+    if (entry.splits() != null) {
+      splits = entry.splits();
+      written.clear();
+    }
+    written.putAll(entry.written());
+  }
+
+  /** Starts with the line break, which sets it apart from a line that was cut short. */
+  private static String line(Entry entry) throws IOException {
+    return "\n" + JSON.writeValueAsString(entry);
+  }
+
+  private static FileSystemException inUse(Path path) {
+    return new FileSystemException(path.toString(), null, "is in use by an export that still runs");
   }
 }

@@ -123,14 +123,14 @@ public final class SplitExport {
           FlatQLException.Code.INVALID_PARAMETER,
           "The folder was begun in another format or with other partitions. Use those, or overwrite it");
     }
-    return pending(splits, journal).isEmpty() || isAlive(splits)
-        ? splits
-        : replace(splits, journal);
+    return canFinish(splits, journal) ? splits : replace(splits, journal);
   }
 
-  private boolean isAlive(Splits splits) {
+  private boolean canFinish(Splits splits, Journal journal) {
     try {
-      splits.renew();
+      if (!pending(splits, journal).isEmpty()) {
+        splits.renew();
+      }
       return true;
     } catch (FlatQLException failure) {
       if (failure.code() != FlatQLException.Code.SNAPSHOT_EXPIRED) {
@@ -139,8 +139,8 @@ public final class SplitExport {
       if (!newerSnapshot) {
         throw new FlatQLException(
             failure.code(),
-            "The snapshot of the unfinished export has expired. Accept a newer snapshot for the"
-                + " rest of it, or overwrite the folder");
+            "The snapshot of the unfinished export has expired, or is another version's."
+                + " Accept a newer snapshot for the rest of it, or overwrite the folder");
       }
       return false;
     }

@@ -71,7 +71,7 @@ class SplitExportTest {
     Files.writeString(finished.resolveSibling(".flatql-1.tmp"), "PAR1");
     Files.writeString(
         folder.resolve(Journal.NAME),
-        "\nwritten part-from-2026-01-04T000000Z.parquet 1",
+        "\n{\"version\":2,\"written\":{\"part-from-2026-01-04T000000Z.parquet\":{\"rows\":1",
         StandardOpenOption.APPEND);
     CLUSTER.load("readings", List.of(reading(40, 4)));
 

@@ -6,11 +6,10 @@ import io.flatql.planner.bind.BoundQuery;
 import io.flatql.planner.catalog.Functions;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
-import java.io.Serializable;
 import java.util.List;
 
 /** A way to cut optimised statements into shares. */
-public sealed interface Division extends Serializable permits ByInterval, IntoParts {
+public sealed interface Division permits ByInterval, IntoParts {
   /** The most shares of one statement. */
   int MOST_SHARES = 100_000;
 

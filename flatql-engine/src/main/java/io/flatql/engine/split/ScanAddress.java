@@ -5,7 +5,6 @@ import io.flatql.planner.error.QueryException;
 import io.flatql.planner.plan.PlanNode;
 import io.flatql.planner.plan.Plans;
 import io.flatql.planner.plan.Scan;
-import java.io.Serializable;
 import java.util.List;
 
 /**
@@ -13,7 +12,7 @@ import java.util.List;
  *
  * @param occurrence its position among the scans of that table under that alias
  */
-public record ScanAddress(String table, String alias, int occurrence) implements Serializable {
+public record ScanAddress(String table, String alias, int occurrence) {
   static ScanAddress of(Scan scan, PlanNode plan) {
     String table = scan.table().name();
     return new ScanAddress(table, scan.alias(), namesakes(table, scan.alias(), plan).indexOf(scan));

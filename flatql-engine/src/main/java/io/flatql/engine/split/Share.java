@@ -11,12 +11,11 @@ import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.Scan;
 import io.flatql.planner.type.ScalarType;
-import java.io.Serializable;
 import java.time.Instant;
 import java.util.function.Function;
 
 /** The rows of a statement that one split computes. */
-public sealed interface Share extends Serializable {
+public sealed interface Share {
   /** The optimised statement, narrowed to this share. */
   BoundQuery narrow(BoundQuery query);
 

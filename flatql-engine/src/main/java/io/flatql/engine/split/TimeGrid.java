@@ -14,7 +14,6 @@ import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.function.BuiltIn;
 import io.flatql.planner.type.Interval;
 import io.flatql.planner.type.ScalarType;
-import java.io.Serializable;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
@@ -23,7 +22,7 @@ import java.util.List;
 import java.util.Set;
 
 /** Intervals of one width, in UTC, that start where {@code time_bucket} starts them. */
-public record TimeGrid(Interval width) implements Serializable {
+public record TimeGrid(Interval width) {
   /** The units whose starts are those of {@code time_bucket} with the same width. */
   private static final Set<DatePart> ALIGNED = EnumSet.range(DatePart.YEAR, DatePart.MICROSECOND);
 

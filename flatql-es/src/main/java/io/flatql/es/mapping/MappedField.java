@@ -3,7 +3,6 @@ package io.flatql.es.mapping;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import io.flatql.es.profile.DefaultIndexing;
-import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -43,8 +42,7 @@ public record MappedField(
 
   /** The mapping parameters that an index setting can give to every field. */
   public record Defaults(
-      int ignoreAbove, boolean ignoresMalformed, boolean coerces, DefaultIndexing indexing)
-      implements Serializable {
+      int ignoreAbove, boolean ignoresMalformed, boolean coerces, DefaultIndexing indexing) {
     static final Defaults STANDARD = new Defaults(NO_LIMIT, false, true, DefaultIndexing.ALL);
   }
 

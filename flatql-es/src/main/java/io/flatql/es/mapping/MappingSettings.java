@@ -1,7 +1,6 @@
 package io.flatql.es.mapping;
 
 import io.flatql.es.profile.IndexProfile;
-import java.io.Serializable;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Set;
@@ -19,10 +18,9 @@ public record MappingSettings(
     String sourceMode,
     boolean omitsVectors,
     boolean dropsFields,
-    Set<LateField> lateFields)
-    implements Serializable {
+    Set<LateField> lateFields) {
   /** A field with its {@link MappedField#unindexedBelow}. */
-  public record LateField(String name, long unindexedBelow) implements Serializable {}
+  public record LateField(String name, long unindexedBelow) {}
 
   /** Reads flat settings, such as {@code index.mode}. */
   public static MappingSettings of(Map<String, String> settings) {

@@ -1,7 +1,6 @@
 package io.flatql.es.schema;
 
 import io.flatql.es.mapping.Wildcards;
-import java.io.Serializable;
 import java.util.HashSet;
 import java.util.Locale;
 import java.util.Map;
@@ -11,8 +10,7 @@ import java.util.Set;
  * The columns that the user has declared to be lists or scalars. A key is a table's name, the name
  * of an index behind it, or a pattern that matches either.
  */
-public record ColumnDeclarations(Map<String, Set<String>> lists, Map<String, Set<String>> scalars)
-    implements Serializable {
+public record ColumnDeclarations(Map<String, Set<String>> lists, Map<String, Set<String>> scalars) {
   public static final ColumnDeclarations NONE = new ColumnDeclarations(Map.of(), Map.of());
 
   Set<String> listsOf(TableSchema schema) {

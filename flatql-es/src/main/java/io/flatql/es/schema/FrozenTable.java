@@ -7,7 +7,6 @@ import io.flatql.es.mapping.ConcreteIndex;
 import io.flatql.es.mapping.IndexMapping;
 import io.flatql.es.mapping.MappedField;
 import io.flatql.es.mapping.MappingSettings;
-import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -28,13 +27,11 @@ public record FrozenTable(
     List<Family> families,
     Set<String> sampledLists,
     Map<String, Long> meanBytes,
-    Set<String> requiredLists)
-    implements Serializable {
+    Set<String> requiredLists) {
   private static final ObjectMapper JSON = new ObjectMapper();
 
   /** Indices that share a mapping, by name. */
-  record Family(String mapping, MappingSettings settings, Map<String, IndexVersion> indices)
-      implements Serializable {}
+  record Family(String mapping, MappingSettings settings, Map<String, IndexVersion> indices) {}
 
   static FrozenTable of(NamedTable table, String pointInTime) {
     TableSchema schema = table.schema();

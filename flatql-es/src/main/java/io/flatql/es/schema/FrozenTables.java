@@ -9,7 +9,6 @@ import io.flatql.es.client.Request;
 import io.flatql.es.client.Requests;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
-import java.io.Serializable;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -21,8 +20,7 @@ import java.util.Map;
  * @param byName by the names that the statement gives them
  */
 public record FrozenTables(
-    Map<String, FrozenTable> byName, ColumnDeclarations declarations, Duration keepAlive)
-    implements Serializable {
+    Map<String, FrozenTable> byName, ColumnDeclarations declarations, Duration keepAlive) {
   /**
    * Starts each keep-alive again.
    *

@@ -2,7 +2,6 @@ package io.flatql.es.schema;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.flatql.es.profile.IndexProfile;
-import java.io.Serializable;
 import java.nio.charset.StandardCharsets;
 import java.util.Map;
 import java.util.UUID;
@@ -15,8 +14,7 @@ import java.util.stream.Collectors;
  * @param extras the parts of the mapping that change columns without changing any mapped field
  * @param digest of the whole mapping
  */
-record IndexVersion(Map<String, String> settings, String extras, UUID digest)
-    implements Serializable {
+record IndexVersion(Map<String, String> settings, String extras, UUID digest) {
   /** The {@code filter_path} that keeps the settings of a version. */
   static final String SETTINGS_FILTER =
       IndexProfile.SETTINGS.stream()

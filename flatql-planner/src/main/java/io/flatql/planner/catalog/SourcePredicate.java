@@ -1,7 +1,6 @@
 package io.flatql.planner.catalog;
 
 import io.flatql.planner.expression.Literal;
-import java.io.Serializable;
 
 /** A condition that only the source can judge. */
 public sealed interface SourcePredicate {
@@ -25,7 +24,7 @@ public sealed interface SourcePredicate {
    * The rows from {@code start} up to {@code end} in the source's own numbering, which starts at 0
    * and may give several rows one number.
    */
-  record Positions(long start, long end) implements SourcePredicate, Serializable {
+  record Positions(long start, long end) implements SourcePredicate {
     @Override
     public String toString() {
       return "the split's part";

@@ -1,9 +1,7 @@
 package io.flatql.planner.error;
 
-import java.io.Serializable;
-
 /** A stretch of SQL text: the characters of {@code source} from {@code start} up to {@code end}. */
-public record Span(String source, int start, int end) implements Serializable {
+public record Span(String source, int start, int end) {
   /** The place of something that was not written as text. */
   public static final Span NONE = new Span("", 0, 0);
 

@@ -1,6 +1,5 @@
 package io.flatql.planner.syntax;
 
-import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -16,8 +15,7 @@ public record CallClauses(
     List<OrderItem> withinGroup,
     @Nullable SqlExpression filter,
     boolean ignoreNulls,
-    @Nullable WindowSpec over)
-    implements Serializable {
+    @Nullable WindowSpec over) {
 
   /** No clause at all, as on every scalar call. */
   public static final CallClauses NONE =

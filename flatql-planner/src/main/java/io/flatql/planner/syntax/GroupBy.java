@@ -1,10 +1,9 @@
 package io.flatql.planner.syntax;
 
-import java.io.Serializable;
 import java.util.List;
 
 /** A {@code GROUP BY} clause. */
-public sealed interface GroupBy extends Serializable {
+public sealed interface GroupBy {
 
   /** {@code GROUP BY ALL}: every select item that holds no aggregate. */
   record All() implements GroupBy {}

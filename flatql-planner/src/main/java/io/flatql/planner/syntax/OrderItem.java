@@ -1,12 +1,9 @@
 package io.flatql.planner.syntax;
 
-import java.io.Serializable;
-
 /**
  * A sort key.
  *
  * @param nullsFirst true only where {@code NULLS FIRST} is written: by default nulls sort last in
  *     both directions
  */
-public record OrderItem(SqlExpression expression, boolean descending, boolean nullsFirst)
-    implements Serializable {}
+public record OrderItem(SqlExpression expression, boolean descending, boolean nullsFirst) {}

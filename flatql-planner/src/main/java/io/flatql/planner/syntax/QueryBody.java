@@ -1,12 +1,11 @@
 package io.flatql.planner.syntax;
 
 import io.flatql.planner.error.Span;
-import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What yields the rows of a query, before they are ordered and cut. */
-public sealed interface QueryBody extends Serializable
+public sealed interface QueryBody
     permits SqlQuery, Chain, QueryBody.Select, QueryBody.SetOperation, QueryBody.Values {
 
   Span span();
@@ -49,7 +48,7 @@ public sealed interface QueryBody extends Serializable
   }
 
   /** An entry of the {@code WINDOW} clause. */
-  record NamedWindow(Identifier name, WindowSpec window) implements Serializable {}
+  record NamedWindow(Identifier name, WindowSpec window) {}
 
   /** The ways to combine two bodies. */
   enum SetOperator {

@@ -1,8 +1,6 @@
 package io.flatql.planner.syntax;
 
-import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
 /** An entry of a select list; its expression may be a {@link SqlExpression.Star}. */
-public record SelectItem(SqlExpression expression, @Nullable Identifier alias)
-    implements Serializable {}
+public record SelectItem(SqlExpression expression, @Nullable Identifier alias) {}

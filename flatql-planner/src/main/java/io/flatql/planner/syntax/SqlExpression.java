@@ -1,7 +1,6 @@
 package io.flatql.planner.syntax;
 
 import io.flatql.planner.error.Span;
-import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -10,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * {@link Call}s, and every negated predicate ({@code NOT IN}, {@code IS NOT NULL}, ...) is a {@link
  * Not} around the plain one.
  */
-public sealed interface SqlExpression extends Serializable {
+public sealed interface SqlExpression {
 
   Span span();
 
@@ -69,10 +68,10 @@ public sealed interface SqlExpression extends Serializable {
   }
 
   /** {@code REPLACE (expression AS column)}. */
-  record Replacement(SqlExpression expression, Identifier column) implements Serializable {}
+  record Replacement(SqlExpression expression, Identifier column) {}
 
   /** {@code RENAME (column AS name)}. */
-  record Renaming(Name column, Identifier name) implements Serializable {}
+  record Renaming(Name column, Identifier name) {}
 
   /**
    * A call of a scalar, aggregate or window function, or an operator under its symbol.
@@ -186,7 +185,7 @@ public sealed interface SqlExpression extends Serializable {
   }
 
   /** One branch of a {@link Case}. */
-  record When(SqlExpression condition, SqlExpression result) implements Serializable {}
+  record When(SqlExpression condition, SqlExpression result) {}
 
   /**
    * {@code CAST}, {@code ::} or a typed literal such as {@code DATE '2026-10-01'}.

@@ -1,7 +1,6 @@
 package io.flatql.planner.syntax;
 
 import io.flatql.planner.error.Span;
-import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -40,8 +39,7 @@ public record SqlQuery(
    * @param recursive whether the clause says {@code RECURSIVE}; the entry may still not name itself
    */
   public record CommonTable(
-      Identifier name, List<Identifier> columns, SqlQuery query, boolean recursive)
-      implements Serializable {
+      Identifier name, List<Identifier> columns, SqlQuery query, boolean recursive) {
     public CommonTable {
       columns = List.copyOf(columns);
     }

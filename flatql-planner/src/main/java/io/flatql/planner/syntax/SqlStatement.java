@@ -1,10 +1,9 @@
 package io.flatql.planner.syntax;
 
-import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
 /** A whole statement. All of them only read. */
-public sealed interface SqlStatement extends Serializable
+public sealed interface SqlStatement
     permits SqlQuery,
         SqlStatement.Explain,
         SqlStatement.ShowTables,

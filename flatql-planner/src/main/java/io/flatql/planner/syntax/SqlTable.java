@@ -1,7 +1,6 @@
 package io.flatql.planner.syntax;
 
 import io.flatql.planner.error.Span;
-import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -9,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * Something in a {@code FROM} clause. The word {@code LATERAL} leaves no trace: any subquery or
  * function may name the tables to its left.
  */
-public sealed interface SqlTable extends Serializable {
+public sealed interface SqlTable {
 
   Span span();
 
@@ -70,7 +69,7 @@ public sealed interface SqlTable extends Serializable {
   }
 
   /** How a join pairs rows. */
-  sealed interface Criteria extends Serializable {
+  sealed interface Criteria {
     /** Every pair. */
     record None() implements Criteria {}
 

@@ -1,11 +1,10 @@
 package io.flatql.planner.syntax;
 
 import io.flatql.planner.error.Span;
-import java.io.Serializable;
 import java.util.List;
 
 /** The target of a cast, as written. */
-public sealed interface TypeName extends Serializable {
+public sealed interface TypeName {
 
   Span span();
 

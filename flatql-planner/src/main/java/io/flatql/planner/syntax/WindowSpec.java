@@ -4,7 +4,6 @@ import io.flatql.planner.error.Span;
 import io.flatql.planner.expression.Frame.BoundKind;
 import io.flatql.planner.expression.Frame.Exclusion;
 import io.flatql.planner.expression.Frame.Unit;
-import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -18,8 +17,7 @@ public record WindowSpec(
     List<SqlExpression> partitionBy,
     List<OrderItem> orderBy,
     @Nullable Frame frame,
-    Span span)
-    implements Serializable {
+    Span span) {
 
   public WindowSpec {
     partitionBy = List.copyOf(partitionBy);
@@ -27,13 +25,12 @@ public record WindowSpec(
   }
 
   /** A frame; one written with a single bound ends at the current row. */
-  public record Frame(Unit unit, Bound start, Bound end, Exclusion exclusion)
-      implements Serializable {}
+  public record Frame(Unit unit, Bound start, Bound end, Exclusion exclusion) {}
 
   /**
    * One end of a frame.
    *
    * @param offset present exactly for {@code PRECEDING} and {@code FOLLOWING}
    */
-  public record Bound(BoundKind kind, @Nullable SqlExpression offset) implements Serializable {}
+  public record Bound(BoundKind kind, @Nullable SqlExpression offset) {}
 }

@@ -1,11 +1,10 @@
 package io.flatql.planner.type;
 
-import java.io.Serializable;
 import java.math.BigDecimal;
 import java.util.StringJoiner;
 
 /** A length of time in calendar months, calendar days and microseconds. */
-public record Interval(int months, int days, long micros) implements Serializable {
+public record Interval(int months, int days, long micros) {
   public static final long MICROS_PER_DAY = 86_400_000_000L;
 
   /** The length that a month is given when intervals are compared. */

@@ -1,7 +1,5 @@
 package io.flatql.planner.type;
 
-import java.io.Serializable;
-
 /**
  * The type of a column or an expression. {@code toString} gives its SQL spelling.
  *
@@ -9,8 +7,7 @@ import java.io.Serializable;
  * Double; BigDecimal at the type's scale; String; LocalDate; Instant (every kind of timestamp);
  * {@link Interval}; a List; an ordered Map (STRUCT); or null.
  */
-public sealed interface SqlType extends Serializable
-    permits ScalarType, DecimalType, ListType, StructType {
+public sealed interface SqlType permits ScalarType, DecimalType, ListType, StructType {
   default boolean isInteger() {
     return this == ScalarType.TINYINT
         || this == ScalarType.SMALLINT

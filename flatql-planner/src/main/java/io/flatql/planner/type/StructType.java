@@ -1,6 +1,5 @@
 package io.flatql.planner.type;
 
-import java.io.Serializable;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -8,7 +7,7 @@ import java.util.stream.IntStream;
 /** A fixed sequence of fields with distinct names. */
 public record StructType(List<Field> fields) implements SqlType {
   /** One member of a struct. */
-  public record Field(String name, SqlType type) implements Serializable {}
+  public record Field(String name, SqlType type) {}
 
   /** The type of {@code (a, b)}, whose fields are known by position and named #1, #2 and so on. */
   public static StructType positional(List<SqlType> types) {

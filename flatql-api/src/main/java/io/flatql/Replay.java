@@ -1,0 +1,65 @@
+package io.flatql;
+
+import io.flatql.internal.split.SavedCall;
+import io.flatql.planner.syntax.Arguments;
+import java.util.List;
+
+/** Builds a relation again by repeating the calls that a split has saved. */
+final class Replay {
+  private final FlatQL flatql;
+
+  Replay(FlatQL flatql) {
+    this.flatql = flatql;
+  }
+
+  Relation of(List<SavedCall> calls) {
+    Relation rows = start(calls.get(0));
+    for (SavedCall call : calls.subList(1, calls.size())) {
+      rows = apply(call, rows);
+    }
+    return rows;
+  }
+
+  private Relation start(SavedCall call) {
+    return switch (call.method()) {
+      case "sql" -> flatql.parse(call.text(0), call.arguments());
+      case "from" -> flatql.from(call.text(0));
+      default -> throw cannotTravel();
+    };
+  }
+
+  private Relation apply(SavedCall call, Relation rows) {
+    String[] texts = call.texts().toArray(String[]::new);
+    return switch (call.method()) {
+      case "as" -> rows.as(texts[0]);
+      case "where" -> rows.filter(texts[0], call.arguments());
+      case "select" -> rows.select(texts);
+      case "join" -> rows.join(of(call.other()), join(texts, call.arguments()));
+      case "groupBy" -> rows.groupBy(texts);
+      case "orderBy" -> rows.orderBy(texts);
+      case "limit" ->
+          texts.length == 1
+              ? rows.limit(Long.parseLong(texts[0]))
+              : rows.limit(Long.parseLong(texts[0]), Long.parseLong(texts[1]));
+      case "distinct" -> rows.distinct();
+      case "union" -> rows.union(of(call.other()));
+      case "unionAll" -> rows.unionAll(of(call.other()));
+      case "with" -> rows.with(texts[0], of(call.other()));
+      default -> throw cannotTravel();
+    };
+  }
+
+  /** The inverse of {@link Join#step}. */
+  private static Join join(String[] texts, Arguments arguments) {
+    Join join =
+        Join.on(texts[0], arguments.positional().toArray()).type(JoinType.valueOf(texts[1]));
+    return texts.length > 2 ? join.aggregate(texts[2]) : join;
+  }
+
+  private static FlatQLException cannotTravel() {
+    return new FlatQLException(
+        FlatQLException.Code.NOT_SPLITTABLE,
+        "The statement cannot be split: a table of application data, or a query built with the"
+            + " client, exists in this JVM only. Use SQL, and parameters for the data");
+  }
+}
