@@ -27,6 +27,7 @@ public final class ColumnType {
     FLOAT(Float.class),
     DOUBLE(Double.class),
     DECIMAL(BigDecimal.class),
+    /** Text, and the types JSON and IP, whose values are their text. */
     VARCHAR(String.class),
     DATE(LocalDate.class),
     TIMESTAMP(Instant.class),
@@ -57,6 +58,9 @@ public final class ColumnType {
 
   /** The family of this type. */
   public Kind kind() {
+    if (type.isTextual()) {
+      return Kind.VARCHAR;
+    }
     if (type instanceof ScalarType) {
       return Kind.valueOf(type.toString());
     }

@@ -42,7 +42,12 @@ final class JdbcValues {
           Map.entry(BigInteger.class, value -> decimal(value).toBigIntegerExact()),
           Map.entry(BigDecimal.class, JdbcValues::decimal),
           Map.entry(Float.class, value -> number(value).floatValue()),
-          Map.entry(Double.class, value -> number(value).doubleValue()),
+          Map.entry(
+              Double.class,
+              value ->
+                  value instanceof Float digits
+                      ? Double.parseDouble(digits.toString())
+                      : number(value).doubleValue()),
           Map.entry(UUID.class, value -> UUID.fromString(text(value))),
           Map.entry(Instant.class, JdbcValues::instant),
           Map.entry(OffsetDateTime.class, JdbcValues::inUtc),

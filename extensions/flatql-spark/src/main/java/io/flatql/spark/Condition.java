@@ -34,7 +34,7 @@ record Condition(String sql, List<Object> parameters) implements Serializable {
     if (filter instanceof NamedReference column) {
       return Optional.of(List.of(column.fieldNames()))
           .filter(path -> path.size() == 1 && schema.getFieldIndex(path.get(0)).isDefined())
-          .map(path -> new Condition(FlatQL.quote(path.get(0)), List.of()));
+          .map(path -> column(path.get(0), schema));
     }
     if (filter instanceof Literal<?> literal) {
       return value(literal).map(value -> new Condition("?", List.of(value)));
@@ -53,6 +53,13 @@ record Condition(String sql, List<Object> parameters) implements Serializable {
         operands.stream().flatMap(operand -> operand.parameters.stream()).toList();
     return sql(predicate.name(), operands.stream().map(Condition::sql).toList())
         .map(sql -> new Condition("(" + sql + ")", parameters));
+  }
+
+  /** Spark compares every string as text, so an address or JSON must be compared as text too. */
+  private static Condition column(String name, StructType schema) {
+    String quoted = FlatQL.quote(name);
+    boolean isString = schema.apply(name).dataType().equals(DataTypes.StringType);
+    return new Condition(isString ? "CAST(" + quoted + " AS VARCHAR)" : quoted, List.of());
   }
 
   private static Optional<String> sql(String operator, List<String> operands) {

@@ -60,7 +60,7 @@ final class Conversions {
       Function<ZonedDateTime, Object> conversion = ofTime(target);
       return conversion == null ? null : value -> conversion.apply(inUtc(value));
     }
-    return type == ScalarType.VARCHAR ? ofText(target) : null;
+    return type.isTextual() ? ofText(target) : null;
   }
 
   private static Class<?> naturalClass(SqlType type) {
@@ -73,7 +73,7 @@ final class Conversions {
       case BIGINT -> Long.class;
       case FLOAT -> Float.class;
       case DOUBLE -> Double.class;
-      case VARCHAR -> String.class;
+      case VARCHAR, JSON, IP -> String.class;
       case DATE -> LocalDate.class;
       default -> Instant.class;
     };
@@ -94,10 +94,13 @@ final class Conversions {
           : value -> exact(value).intValueExact();
     }
     if (target == Double.class) {
-      return value ->
-          value instanceof Float || value instanceof Integer
-              ? ((Number) value).doubleValue()
-              : unrounded(value, ((Number) value).doubleValue());
+      // A FLOAT is read by its digits: 4.7, not 4.699999809265137.
+      return type == ScalarType.FLOAT
+          ? value -> Double.valueOf(value.toString())
+          : value ->
+              value instanceof Integer whole
+                  ? whole.doubleValue()
+                  : unrounded(value, ((Number) value).doubleValue());
     }
     if (target == Float.class) {
       return value -> unrounded(value, ((Number) value).floatValue());

@@ -35,7 +35,7 @@ final class LiteralNode implements Node {
       return new DoubleVector(reals.type(), count, reals.values(), validity);
     }
     if (repeated instanceof TextVector text) {
-      return new TextVector(count, text.offsets(), text.bytes(), validity);
+      return new TextVector(text.type(), count, text.offsets(), text.bytes(), validity);
     }
     return repeated.slice(0, count);
   }

@@ -1,11 +1,11 @@
 package io.flatql.engine.operator;
 
 import io.flatql.engine.data.vector.Batch;
+import io.flatql.engine.data.vector.PhysicalType;
 import io.flatql.engine.expression.Projection;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.type.ListType;
-import io.flatql.planner.type.ScalarType;
 import io.flatql.planner.type.SqlType;
 import io.flatql.planner.type.StructType;
 import java.util.List;
@@ -73,6 +73,8 @@ public final class ProjectOperator implements Operator {
   private static boolean hasUnboundedWidth(Expr column) {
     SqlType type = column.type();
     return !(column instanceof Symbol)
-        && (type == ScalarType.VARCHAR || type instanceof ListType || type instanceof StructType);
+        && (PhysicalType.of(type) == PhysicalType.TEXT
+            || type instanceof ListType
+            || type instanceof StructType);
   }
 }

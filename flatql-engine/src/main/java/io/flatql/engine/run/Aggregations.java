@@ -18,7 +18,6 @@ import io.flatql.planner.plan.PlanNode;
 import io.flatql.planner.plan.Plans;
 import io.flatql.planner.plan.Project;
 import io.flatql.planner.plan.Unnest;
-import io.flatql.planner.type.ScalarType;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
@@ -67,7 +66,7 @@ final class Aggregations {
         || !aggregate.keys().isEmpty()
         || !call.isPlain()
         || !(call.is(BuiltIn.MIN) || call.is(BuiltIn.MAX))
-        || call.type() != ScalarType.VARCHAR) {
+        || !call.type().isTextual()) {
       return Optional.empty();
     }
     List<SortKey> order =

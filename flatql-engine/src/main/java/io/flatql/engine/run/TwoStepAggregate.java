@@ -83,7 +83,7 @@ final class TwoStepAggregate {
         (call.is(BuiltIn.MIN) || call.is(BuiltIn.MAX)) && call.arguments().size() == 1;
     Expr argument = call.arguments().isEmpty() ? Literal.of(1) : call.arguments().get(0);
     boolean isSimple = !call.distinct() && call.order().isEmpty() && call.arguments().size() <= 1;
-    if (isSimple && isExtreme && isColumn(argument) && argument.type() != ScalarType.VARCHAR) {
+    if (isSimple && isExtreme && isColumn(argument) && !argument.type().isTextual()) {
       results.put(
           result, merge(call.handle().builtIn(), partial(call.handle().builtIn(), argument), call));
     } else if (call.distinct() || isExtreme) {

@@ -4,6 +4,7 @@ import io.flatql.planner.collect.Items;
 import io.flatql.planner.type.DecimalType;
 import io.flatql.planner.type.EpochUnits;
 import io.flatql.planner.type.Interval;
+import io.flatql.planner.type.IpAddress;
 import io.flatql.planner.type.ListType;
 import io.flatql.planner.type.ScalarType;
 import io.flatql.planner.type.SqlType;
@@ -69,6 +70,12 @@ public final class RandomValues {
       case FLOAT -> (float) (isEdge ? pick(DOUBLES, random) : random.nextGaussian());
       case DOUBLE -> isEdge ? pick(DOUBLES, random) : random.nextGaussian();
       case VARCHAR -> pick(PREFIXES, random) + (isEdge ? "" : random.nextInt(1000));
+      case JSON -> "[" + random.nextInt(100) + "]";
+      case IP ->
+          (isEdge
+                  ? new IpAddress(random.nextLong(), random.nextLong())
+                  : IpAddress.of("10.0.0." + random.nextInt(256)))
+              .toString();
       case DATE -> LocalDate.ofEpochDay(random.nextInt(-1000, 30_000));
       case TIMESTAMP, TIMESTAMP_NS, WALL_CLOCK ->
           EpochUnits.toInstant(random.nextLong() >> 10, type);

@@ -9,6 +9,7 @@ import io.flatql.engine.data.vector.WideVector;
 import io.flatql.es.mapping.FieldType;
 import io.flatql.es.mapping.MappedField;
 import io.flatql.planner.type.EpochUnits;
+import io.flatql.planner.type.IpAddress;
 import io.flatql.planner.type.ScalarType;
 import java.time.Instant;
 
@@ -40,7 +41,7 @@ final class ValueReaders {
       case SCALED_FLOAT -> scaled((DoubleVector.Builder) values, coerces, field.scalingFactor());
       case BOOLEAN -> booleans((LongVector.Builder) values);
       case DATE, DATE_NANOS -> dates((LongVector.Builder) values, field, asWritten);
-      case IP -> addresses((TextVector.Builder) values);
+      case IP -> addresses((WideVector.Builder) values);
       default -> strings((TextVector.Builder) values);
     };
   }
@@ -55,13 +56,13 @@ final class ValueReaders {
     };
   }
 
-  private static ValueReader addresses(TextVector.Builder values) {
+  private static ValueReader addresses(WideVector.Builder values) {
     return parser -> {
-      String printed = IpAddresses.print(parser.getText());
-      if (printed != null) {
-        values.append(printed);
+      IpAddress address = IpAddress.parse(parser.getText());
+      if (address != null) {
+        values.append(address);
       }
-      return printed != null;
+      return address != null;
     };
   }
 

@@ -78,6 +78,7 @@ public enum FieldType {
       case BOOLEAN -> ScalarType.BOOLEAN;
       case DATE -> ScalarType.TIMESTAMP;
       case DATE_NANOS -> ScalarType.TIMESTAMP_NS;
+      case IP -> ScalarType.IP;
       default -> ScalarType.VARCHAR;
     };
   }

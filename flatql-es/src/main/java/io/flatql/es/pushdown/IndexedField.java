@@ -69,7 +69,7 @@ public record IndexedField(
 
   /** Whether the cluster orders the values as SQL orders those of the field's own type. */
   public boolean sortsLikeSql() {
-    return field.type() != FieldType.IP && field.type() != FieldType.VERSION;
+    return field.type() != FieldType.VERSION;
   }
 
   private static Optional<IndexedField> best(MappedField parent, Predicate<MappedField> isUsable) {

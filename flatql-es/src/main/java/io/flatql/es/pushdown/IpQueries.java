@@ -1,48 +1,68 @@
 package io.flatql.es.pushdown;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.flatql.engine.expression.text.IpBlock;
-import io.flatql.es.decode.IpAddresses;
 import io.flatql.es.mapping.MappedField;
 import io.flatql.es.profile.Capability;
-import io.flatql.planner.collect.Items;
+import io.flatql.planner.type.IpAddress;
+import io.flatql.planner.type.ScalarType;
 import java.util.List;
-import java.util.Locale;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
-/** Tests of an {@code ip} field, whose cells are addresses as Elasticsearch prints them. */
+/** Tests of an {@code ip} field, as an address or as its text. */
 final class IpQueries {
   private IpQueries() {}
 
   static Graded translate(MappedField field, ValueTest test, Limits limits) {
-    if (test instanceof ValueTest.OneOf oneOf
-        && (field.isIndexed() || oneOf.values().size() < Limits.MOST_CLAUSES / 2)) {
-      return oneOf(field, oneOf.values(), limits);
+    if (test instanceof ValueTest.OneOf oneOf) {
+      return field.isIndexed() || oneOf.values().size() < Limits.MOST_CLAUSES / 2
+          ? oneOf(field, oneOf.values(), limits)
+          : Graded.notPushed(field.name() + " is not indexed, and there are too many addresses");
     }
-    return test instanceof ValueTest.InBlocks inBlocks && limits.allows(Capability.RICH_QUERIES)
-        ? Graded.or(Items.map(inBlocks.blocks(), block -> inBlock(field, (String) block)))
+    if (!limits.allows(Capability.RICH_QUERIES)) {
+      return Limits.REFUSED;
+    }
+    if (test instanceof ValueTest.InBlocks inBlocks) {
+      return Graded.or(
+          inBlocks.blocks().stream()
+              .flatMap(text -> IpBlock.parse((String) text).stream())
+              .map(
+                  block ->
+                      between(
+                          field,
+                          new ValueTest.Bound(block.first(), block.includesFirst()),
+                          new ValueTest.Bound(block.last(), block.includesLast())))
+              .toList());
+    }
+    return test instanceof ValueTest.Between between
+            && Operands.elementType(between.operand().type()) == ScalarType.IP
+        ? between(field, between.lower(), between.upper())
         : Graded.notPushed("the cluster compares " + field.name() + " as an address, not as text");
   }
 
-  /** No cell equals an address that is spelled in another way. */
+  /** An address that is compared as text equals only its printed form. */
   private static Graded oneOf(MappedField field, List<Object> values, Limits limits) {
     List<JsonNode> terms =
         values.stream()
             .map(String.class::cast)
-            .filter(IpQueries::isPrinted)
+            .filter(text -> text.equals(Objects.toString(IpAddress.parse(text), null)))
             .<JsonNode>map(TextNode::valueOf)
             .toList();
     return Graded.exact(Dsl.terms(field.name(), terms, limits.maxTerms()));
   }
 
-  private static Graded inBlock(MappedField field, String block) {
-    IpBlock.parse(block);
-    return isPrinted(block.split("/", -1)[0].toLowerCase(Locale.ROOT))
-        ? Graded.exact(Dsl.term(field.name(), TextNode.valueOf(block)))
-        : Graded.notPushed("the block's address is not spelled as the cluster prints it");
-  }
-
-  private static boolean isPrinted(String text) {
-    return text.equals(IpAddresses.print(text));
+  private static Graded between(
+      MappedField field, ValueTest.@Nullable Bound lower, ValueTest.@Nullable Bound upper) {
+    ObjectNode range = Dsl.object();
+    if (lower != null) {
+      range.put(lower.isIncluded() ? "gte" : "gt", lower.value().toString());
+    }
+    if (upper != null) {
+      range.put(upper.isIncluded() ? "lte" : "lt", upper.value().toString());
+    }
+    return Graded.exact(Dsl.onField("range", field.name(), range));
   }
 }

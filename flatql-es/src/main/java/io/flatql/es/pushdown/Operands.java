@@ -30,18 +30,18 @@ final class Operands {
 
   /**
    * The column of an expression that is NULL just when the column is, and that either never falls
-   * as the column grows or is its digits.
+   * as the column grows or is its text.
    */
   static @Nullable Symbol column(Expr expr) {
-    return risingColumn(isDigits(expr) ? expr.children().get(0) : expr);
+    return risingColumn(isPrinted(expr) ? expr.children().get(0) : expr);
   }
 
-  /** Whether the expression is an integer column cast to text. */
-  static boolean isDigits(Expr expr) {
+  /** Whether the expression is a column of integers or addresses cast to text. */
+  static boolean isPrinted(Expr expr) {
     return expr instanceof Cast cast
         && elementType(cast.type()) == ScalarType.VARCHAR
         && cast.operand() instanceof Symbol column
-        && elementType(column.type()).isInteger();
+        && (elementType(column.type()).isInteger() || elementType(column.type()) == ScalarType.IP);
   }
 
   static SqlType elementType(SqlType type) {

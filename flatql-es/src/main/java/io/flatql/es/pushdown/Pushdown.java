@@ -60,7 +60,7 @@ public final class Pushdown {
 
   private static boolean testsEqualityOnly(MappedField field) {
     return switch (field.type()) {
-      case IP, VERSION, JOIN_NAME, JOIN_PARENT, FLATTENED_KEY, ID, ROUTING -> true;
+      case VERSION, JOIN_NAME, JOIN_PARENT, FLATTENED_KEY, ID, ROUTING -> true;
       default -> field.hasNormalizer();
     };
   }

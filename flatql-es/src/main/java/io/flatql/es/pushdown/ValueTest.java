@@ -10,7 +10,6 @@ import io.flatql.planner.expression.InList;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.function.BuiltIn;
-import io.flatql.planner.type.ScalarType;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -94,7 +93,7 @@ sealed interface ValueTest {
   private static @Nullable ValueTest called(Call call) {
     Expr operand = call.arguments().get(0);
     List<Object> rest = constants(call.arguments().subList(1, call.arguments().size()));
-    if (rest == null || operand.type() != ScalarType.VARCHAR) {
+    if (rest == null || !operand.type().isTextual()) {
       return null;
     }
     String text = rest.get(0).toString();

@@ -161,7 +161,7 @@ final class BucketPlan {
         type == FieldType.DATE && column.type().isTimestamp()
             ? DateBuckets.interval(key).orElse(null)
             : null;
-    boolean exactKeys = EXACT_AS_DOUBLES.contains(type) || type.sqlType() == ScalarType.VARCHAR;
+    boolean exactKeys = EXACT_AS_DOUBLES.contains(type) || type.sqlType().isTextual();
     if (values == null
         || !exactKeys
         || values.field().isCounter()

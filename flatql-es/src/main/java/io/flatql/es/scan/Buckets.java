@@ -287,7 +287,7 @@ final class Buckets {
   }
 
   private static Object key(JsonParser parser, SqlType type) throws IOException {
-    if (type == ScalarType.VARCHAR) {
+    if (type.isTextual()) {
       return parser.getText();
     }
     if (type.isFloating()) {

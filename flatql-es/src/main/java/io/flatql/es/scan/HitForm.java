@@ -300,7 +300,7 @@ final class HitForm {
   /** Where Elasticsearch keeps a field that {@code _source} does not hold. */
   private Place kept(MappedField field, Symbol symbol) {
     boolean storedIsExact =
-        field.isStored() && (!field.hasDocValues() || field.type().sqlType() == ScalarType.VARCHAR);
+        field.isStored() && (!field.hasDocValues() || field.type().sqlType().isTextual());
     MappedField holder =
         storedIsExact || field.hasDocValues()
             ? field

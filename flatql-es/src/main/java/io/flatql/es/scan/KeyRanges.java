@@ -9,6 +9,7 @@ import io.flatql.es.mapping.FieldType;
 import io.flatql.es.profile.Capability;
 import io.flatql.es.pushdown.Dsl;
 import io.flatql.planner.collect.Items;
+import io.flatql.planner.type.IpAddress;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -64,9 +65,11 @@ final class KeyRanges {
   List<GroupScan> cut(GroupScan scan, Widest widest, long expectedGroups, int groupsPerRange) {
     Buckets.Level key = widest.key();
     Comparator<String> order =
-        key.type() == FieldType.KEYWORD
-            ? CodePoints.ORDER
-            : Comparator.comparingLong(Long::parseLong);
+        switch (key.type()) {
+          case KEYWORD -> CodePoints.ORDER;
+          case IP -> Comparator.comparing(IpAddress::of);
+          default -> Comparator.comparingLong(Long::parseLong);
+        };
     List<String> sample = sample(scan, key).distinct().sorted(order).toList();
     long wanted = Math.max(expectedGroups, widest.values()) / groupsPerRange + 1;
     int ranges = (int) Math.min(sample.size(), Math.max(2, wanted));
@@ -84,6 +87,7 @@ final class KeyRanges {
   private static boolean canCut(Buckets.Level key, Searches searches) {
     return (key.type() == FieldType.KEYWORD && searches.can(Capability.STRING_RANGES))
         || key.type().sqlType().isInteger()
+        || key.type() == FieldType.IP
         || key.type() == FieldType.DATE;
   }
 

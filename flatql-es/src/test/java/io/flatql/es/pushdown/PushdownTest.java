@@ -90,8 +90,9 @@ class PushdownTest {
           year("at") = 2026              => {range:{at:{gte:2026-01-01T00:00:00Z,lt:2027-01-01T00:00:00Z,format:strict_date_optional_time_nanos}}}
           "at"::DATE > '2026-10-01'      => {range:{at:{gte:2026-10-02T00:00:00Z,format:strict_date_optional_time_nanos}}}
           tick > '1960-01-01'            => {exists:{field:tick}}
-          host IN ('10.0.0.1', 'x')      => {term:{host:10.0.0.1}}
-          cidr_match(host, '10.0.0.0/8') => {term:{host:10.0.0.0/8}}
+          host::TEXT IN ('10.0.0.1', 'x') => {term:{host:10.0.0.1}}
+          cidr_match(host, '10.0.0.0/8') => {range:{host:{gte:10.0.0.0,lte:10.255.255.255}}}
+          host > '10.0.0.9'              => {range:{host:{gt:10.0.0.9}}}
           labels.env = 'prod'            => {term:{labels.env:prod}}
           kind = 'tool'                  => {match_all:{}}
           release = '1.2.3'              => {term:{release:1.2.3}}
@@ -123,7 +124,7 @@ class PushdownTest {
           note = 'A b'        => {match:{note:{query:A b,operator:and,analyzer:default,zero_terms_query:all,auto_generate_synonyms_phrase_query:false}}}
           family.parent = '1' => {term:{family#question:1}}
           release > '1.2'     => {match_all:{}}
-          host > '10'         => {match_all:{}}
+          host::TEXT > '10'   => {match_all:{}}
           place IS NULL       => {match_all:{}}
           dark = 'a'          => {match_all:{}}
           code = 7            => {match_all:{}}

@@ -62,6 +62,9 @@ final class Aggregates {
         function.builtIn() == BuiltIn.COUNT && takesBareStar(call)
             ? List.of()
             : inside.bind(call.arguments());
+    if (clauses.over() == null) {
+      clauses.orderBy().forEach(item -> OrderedQuery.refuseConstant(item.expression()));
+    }
     List<SortKey> order = inside.bindOrder(Items.concat(clauses.orderBy(), clauses.withinGroup()));
     if (!clauses.withinGroup().isEmpty() && function.has(Trait.ORDERED_SET)) {
       if (order.size() != 1) {

@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What all the clauses of one statement share while it is bound. */
@@ -28,6 +29,7 @@ final class Binding {
   final Limits limits;
 
   private final Parameters parameters;
+  private final DoubleParameters doubles = new DoubleParameters();
   private final List<CommonTable> commonTables = new ArrayList<>();
   private final Map<Expr, Symbol> elements = new HashMap<>();
   private int positionsRead;
@@ -75,7 +77,26 @@ final class Binding {
         || expression instanceof SqlExpression.NamedParameter;
   }
 
-  @Nullable Object valueOf(SqlExpression parameter) {
+  /** The value of a parameter. */
+  Expr constant(SqlExpression parameter) {
+    Expr value = JavaValues.constant(valueOf(parameter), functions);
+    doubles.add(value);
+    return value;
+  }
+
+  /** The members of a parameter's value, if that is a collection or an array. */
+  Optional<List<Expr>> members(SqlExpression parameter) {
+    Optional<List<Expr>> members = JavaValues.members(valueOf(parameter), functions);
+    members.ifPresent(values -> values.forEach(doubles::add));
+    return members;
+  }
+
+  /** The operands of one comparison or call, as {@link DoubleParameters} adapts them. */
+  List<Expr> adapt(List<Expr> operands) {
+    return doubles.adapt(operands, functions);
+  }
+
+  private @Nullable Object valueOf(SqlExpression parameter) {
     if (parameter instanceof SqlExpression.PositionalParameter positional) {
       positionsRead = Math.max(positionsRead, positional.index() + 1);
       return parameters.get(positional.index());

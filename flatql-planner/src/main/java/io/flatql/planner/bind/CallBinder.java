@@ -89,11 +89,14 @@ final class CallBinder {
   }
 
   private Expr bindFunction(FunctionDefinition function) {
-    List<Expr> arguments = new ArrayList<>(place.bind(call.arguments()));
+    List<Expr> arguments = new ArrayList<>(binding.adapt(place.bind(call.arguments())));
     Optional<Symbol> key =
         function.builtIn() == BuiltIn.SUBSCRIPT ? flattenedKey(arguments) : Optional.empty();
     if (key.isPresent()) {
       return key.get();
+    }
+    if (function.builtIn() == BuiltIn.CIDR_MATCH) {
+      return new Comparisons(binding).inBlocks(arguments);
     }
     for (int i = 0; i < arguments.size(); i++) {
       arguments.set(i, Lists.argument(function, i, arguments.get(i), binding));

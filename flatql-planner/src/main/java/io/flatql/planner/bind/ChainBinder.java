@@ -166,6 +166,7 @@ record ChainBinder(Environment environment, @Nullable String label) {
   }
 
   private static Expr sortValue(SqlExpression key, Block block) {
+    OrderedQuery.refuseConstant(key);
     if (!(key instanceof SqlExpression.NumberLiteral)) {
       return block.in(Clause.INPUT_ORDER).bind(key);
     }

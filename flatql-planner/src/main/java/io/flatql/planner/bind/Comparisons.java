@@ -18,6 +18,7 @@ import io.flatql.planner.syntax.SqlExpression;
 import io.flatql.planner.type.DecimalType;
 import io.flatql.planner.type.ListType;
 import io.flatql.planner.type.ScalarType;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
@@ -120,6 +121,25 @@ final class Comparisons {
     return binding.call(function, operand, pattern, escape);
   }
 
+  /**
+   * {@code cidr_match}, which holds for a list of addresses or of blocks if it does for an element.
+   */
+  Expr inBlocks(List<Expr> arguments) {
+    for (int i = 0; i < arguments.size(); i++) {
+      int position = i;
+      if (arguments.get(i).type() instanceof ListType) {
+        return anyElement(
+            arguments.get(i),
+            element -> {
+              List<Expr> withElement = new ArrayList<>(arguments);
+              withElement.set(position, element);
+              return inBlocks(withElement);
+            });
+      }
+    }
+    return binding.functions.scalar(BuiltIn.CIDR_MATCH, arguments);
+  }
+
   /** Members of rows compare NULLs as values. Taken apart, the equality can key a join. */
   private Expr compareRows(Comparison.Operator operator, List<Expr> left, List<Expr> right) {
     Expr same =
@@ -135,7 +155,8 @@ final class Comparisons {
   private List<Expr> aligned(List<Expr> operands, boolean equality) {
     boolean hasId = equality && operands.stream().anyMatch(binding.lineage::isDocumentId);
     return Coercions.forComparison(
-        hasId ? Items.map(operands, Comparisons::integerAsText) : operands, equality);
+        hasId ? Items.map(operands, Comparisons::integerAsText) : binding.adapt(operands),
+        equality);
   }
 
   private static Expr integerAsText(Expr value) {

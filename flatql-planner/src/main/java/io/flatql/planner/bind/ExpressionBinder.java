@@ -2,9 +2,11 @@ package io.flatql.planner.bind;
 
 import io.flatql.planner.coercion.Coercions;
 import io.flatql.planner.collect.Items;
+import io.flatql.planner.error.Span;
 import io.flatql.planner.expression.And;
 import io.flatql.planner.expression.Case;
 import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.IsNull;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Not;
@@ -78,9 +80,18 @@ record ExpressionBinder(Block block, Clause clause, int visibleItems, int unnest
 
   Optional<Expr> findAlias(String alias) {
     int index = block.selectList.indexOfAlias(alias, this);
-    return index < 0
-        ? Optional.empty()
-        : Optional.of(binding().limits.again(() -> block.selectList.bind(index, this)));
+    if (index < 0) {
+      return Optional.empty();
+    }
+    Expr value = binding().limits.again(() -> block.selectList.bind(index, this));
+    if (Exprs.isVolatile(value)) {
+      throw Faults.invalid(
+          "The alias "
+              + alias
+              + " would have another value each time that it is computed. Select it in a subquery",
+          Span.NONE);
+    }
+    return Optional.of(value);
   }
 
   List<String> visibleAliases() {
@@ -95,7 +106,7 @@ record ExpressionBinder(Block block, Clause clause, int visibleItems, int unnest
       return new CallBinder(this, call).bind();
     }
     if (expression instanceof SqlExpression.Cast cast) {
-      return Types.cast(bind(cast.operand()), cast.type(), cast.lenient(), binding());
+      return Types.cast(bind(cast.operand()), cast.type(), cast.lenient());
     }
     if (expression instanceof SqlExpression.Case conditional) {
       return bindCase(conditional);
@@ -144,9 +155,7 @@ record ExpressionBinder(Block block, Clause clause, int visibleItems, int unnest
     if (expression instanceof SqlExpression.NullLiteral) {
       return Literal.nullOf(ScalarType.NULL);
     }
-    return Binding.isParameter(expression)
-        ? JavaValues.constant(binding().valueOf(expression), binding().functions)
-        : null;
+    return Binding.isParameter(expression) ? binding().constant(expression) : null;
   }
 
   private Expr bindPredicate(SqlExpression expression) {
@@ -195,9 +204,7 @@ record ExpressionBinder(Block block, Clause clause, int visibleItems, int unnest
     List<Expr> candidates = new ArrayList<>();
     for (SqlExpression value : values) {
       Optional<List<Expr>> members =
-          Binding.isParameter(value)
-              ? JavaValues.members(binding().valueOf(value), binding().functions)
-              : Optional.empty();
+          Binding.isParameter(value) ? binding().members(value) : Optional.empty();
       candidates.addAll(members.orElseGet(() -> List.of(bind(value))));
     }
     return candidates;
@@ -217,7 +224,7 @@ record ExpressionBinder(Block block, Clause clause, int visibleItems, int unnest
     }
     SqlExpression otherwise = conditional.otherwise();
     results.add(otherwise == null ? Literal.nullOf(ScalarType.NULL) : bind(otherwise));
-    List<Expr> unified = Coercions.unify(results);
+    List<Expr> unified = Coercions.unify(binding().adapt(results));
     return new Case(
         IntStream.range(0, conditions.size())
             .mapToObj(i -> new Case.When(conditions.get(i), unified.get(i)))

@@ -85,7 +85,7 @@ final class FullText {
 
   private static String text(SqlExpression argument, ExpressionBinder place) {
     Expr value = place.bind(argument);
-    if (Exprs.symbols(value).isEmpty()) {
+    if (Exprs.isConstant(value)) {
       Expr asText = Coercions.explicitCast(value, ScalarType.VARCHAR, false);
       if (place.binding().functions.evaluate(asText).value() instanceof String text) {
         return text;

@@ -3,6 +3,7 @@ package io.flatql.planner.bind;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.Span;
 import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.plan.PlanNode;
 import io.flatql.planner.syntax.GroupBy;
 import io.flatql.planner.syntax.SqlExpression;
@@ -71,9 +72,11 @@ final class GroupByBinder {
       return itemKeys.computeIfAbsent(index, item -> block.selectList.bind(item, place));
     }
     Expr value = place.bind(key);
-    // Two bindings of one subquery are not equal, so its select item is recognised by its text.
+    // Two bindings of a subquery or a volatile call differ, so the item is recognised by its text.
     int repeated =
-        block.subqueries.readBy(value).isEmpty() ? -1 : block.selectList.indexOfText(key);
+        block.subqueries.readBy(value).isEmpty() && !Exprs.isVolatile(value)
+            ? -1
+            : block.selectList.indexOfText(key);
     return repeated < 0 ? value : itemKeys.computeIfAbsent(repeated, item -> value);
   }
 }

@@ -135,7 +135,7 @@ final class Grouping {
         passage.carry(value, key);
       }
       keys.put(value, key);
-      if (!Exprs.symbols(value).isEmpty()) {
+      if (!Exprs.isConstant(value)) {
         replacements.put(value, key);
       }
     }

@@ -26,6 +26,7 @@ record OrderedQuery(BoundQuery rows, List<SortKey> order) {
       List<OrderItem> items, int width, Function<SqlExpression, List<Integer>> positions) {
     List<Key> keys = new ArrayList<>();
     for (OrderItem item : items) {
+      refuseConstant(item.expression());
       if (item.expression() instanceof SqlExpression.Star star
           && star.equals(SqlExpression.Star.of(star.span()))) {
         IntStream.range(0, width).forEach(position -> keys.add(new Key(position, item)));
@@ -34,6 +35,29 @@ record OrderedQuery(BoundQuery rows, List<SortKey> order) {
       }
     }
     return keys;
+  }
+
+  /**
+   * Refuses a key that looks like a column's name or position, but would leave the rows unsorted.
+   */
+  static void refuseConstant(SqlExpression key) {
+    if (Binding.isParameter(key)) {
+      throw Faults.invalid(
+          "ORDER BY a parameter sorts nothing, since a value cannot name a column. Write the name in the statement, quoted with FlatQL.quote",
+          key.span());
+    }
+    if (key instanceof SqlExpression.StringLiteral text) {
+      throw Faults.invalid(
+          "ORDER BY the text '%s' sorts nothing. For a column, write \"%<s\""
+              .formatted(text.value()),
+          key.span());
+    }
+    if (key instanceof SqlExpression.NumberLiteral number
+        && !Numbers.parse(number.text()).type().isInteger()) {
+      throw Faults.invalid(
+          "ORDER BY " + number.text() + " sorts nothing. A column's position is a whole number",
+          key.span());
+    }
   }
 
   PlanNode sorted(PlanNode plan) {

@@ -50,7 +50,7 @@ final class StarExpander {
             .bind(
                 new SqlExpression.Like(
                     like.kind(), text, like.pattern(), like.escape(), like.span()));
-    if (!Exprs.symbols(test).isEmpty()) {
+    if (!Exprs.isConstant(test)) {
       throw Faults.invalid("A pattern for column names must be a constant", like.span());
     }
     return environment.binding().functions.evaluate(test);

@@ -78,25 +78,34 @@ final class SubqueryBinder {
     Expr any =
         Optional.of(test.query())
             .filter(query -> operator == Comparison.Operator.EQUAL)
-            .flatMap(query -> inColumn(operand, query))
+            .flatMap(query -> inList(operand, query))
             .orElseGet(() -> any(operator, operand, place.bindSubquery(test.query())));
     return test.all() ? new Not(any) : any;
   }
 
-  /** {@code x = ANY(column)} needs no subquery, and can then key a join or reach the source. */
-  private Optional<Expr> inColumn(Expr operand, SqlQuery query) {
+  /**
+   * {@code x = ANY(column)} and {@code x = ANY(?)} need no subquery, and can then key a join or
+   * reach the source.
+   */
+  private Optional<Expr> inList(Expr operand, SqlQuery query) {
     if (!(query.body() instanceof QueryBody.Select select
         && !select.items().isEmpty()
         && select.items().get(0).expression() instanceof SqlExpression.Call call
         && call.name().equals("unnest")
         && call.arguments().size() == 1
-        && call.arguments().get(0) instanceof SqlExpression.Name column
         && query.equals(SqlQuery.selecting(call, null, select.span()))
         && operand.type() != ScalarType.NULL
         && !(operand.type() instanceof ListType))) {
       return Optional.empty();
     }
-    Expr list = Lists.toUnnest(place.bind(column), binding);
+    SqlExpression written = call.arguments().get(0);
+    if (Binding.isParameter(written)) {
+      return binding.members(written).map(members -> comparisons.in(operand, members));
+    }
+    if (!(written instanceof SqlExpression.Name)) {
+      return Optional.empty();
+    }
+    Expr list = Lists.toUnnest(place.bind(written), binding);
     // A NULL list has no elements, so none is equal.
     return list.type() instanceof ListType
         ? Optional.of(Exprs.and(new Not(new IsNull(list)), comparisons.equal(operand, list)))

@@ -4,11 +4,9 @@ import io.flatql.planner.coercion.Coercions;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
-import io.flatql.planner.expression.Call;
 import io.flatql.planner.expression.Cast;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Literal;
-import io.flatql.planner.function.BuiltIn;
 import io.flatql.planner.syntax.Identifier;
 import io.flatql.planner.syntax.TypeName;
 import io.flatql.planner.type.DecimalType;
@@ -18,9 +16,7 @@ import io.flatql.planner.type.SqlType;
 import io.flatql.planner.type.StructType;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.regex.Pattern;
 
 /** Resolves the names of types, and binds explicit casts to them. */
@@ -29,7 +25,6 @@ final class Types {
   private static final int MOST_FLOAT_BITS = 24;
   private static final Pattern ENDS_IN_ZONE =
       Pattern.compile(":\\d\\d(\\.\\d*)?\\s*([+-]\\d|[A-Za-z])");
-  private static final List<String> JSON = List.of("JSON", "JSONB");
   private static final Map<String, SqlType> BY_NAME = new LinkedHashMap<>();
 
   static {
@@ -45,7 +40,8 @@ final class Types {
     declare(ScalarType.DOUBLE, "DOUBLE", "FLOAT8", "DOUBLE PRECISION");
     declare(ScalarType.VARCHAR, "VARCHAR", "TEXT", "STRING", "CHAR", "BPCHAR", "NVARCHAR");
     declare(ScalarType.VARCHAR, "CHARACTER", "CHARACTER VARYING", "CHAR VARYING", "KEYWORD");
-    declare(ScalarType.VARCHAR, JSON.toArray(String[]::new));
+    declare(ScalarType.JSON, "JSON", "JSONB");
+    declare(ScalarType.IP, "IP", "INET");
     declare(ScalarType.DATE, "DATE");
     declare(ScalarType.WALL_CLOCK, "TIMESTAMP", "DATETIME", "TIMESTAMP_US");
     declare(ScalarType.WALL_CLOCK, "TIMESTAMP WITHOUT TIME ZONE", "TIMESTAMP_NTZ");
@@ -56,22 +52,10 @@ final class Types {
 
   private Types() {}
 
-  static Expr cast(Expr operand, TypeName name, boolean lenient, Binding binding) {
+  static Expr cast(Expr operand, TypeName name, boolean lenient) {
     SqlType type = resolve(name);
     if (type == ScalarType.WALL_CLOCK && namesZone(operand)) {
       type = ScalarType.TIMESTAMP;
-    }
-    // A JSON string is converted without its quotes, and a JSON null is NULL.
-    if (type != ScalarType.VARCHAR
-        && operand instanceof Call json
-        && json.is(BuiltIn.JSON_EXTRACT)) {
-      return cast(
-          binding.call(BuiltIn.JSON_EXTRACT_STRING, json, Literal.of("$")), name, lenient, binding);
-    }
-    if (name instanceof TypeName.Simple simple
-        && JSON.contains(simple.name())
-        && operand.type() != ScalarType.VARCHAR) {
-      throw Faults.unsupported("A cast of " + operand.type() + " to JSON", name.span());
     }
     // A bare string takes the type of whatever it meets; one cast to VARCHAR no longer does.
     return type == ScalarType.VARCHAR && operand instanceof Literal && operand.type() == type
@@ -113,13 +97,6 @@ final class Types {
     }
     TypeName.Simple simple = (TypeName.Simple) name;
     SqlType type = BY_NAME.get(simple.name());
-    if (type == null
-        && Set.of("inet", "cidr", "ip").contains(simple.name().toLowerCase(Locale.ROOT))) {
-      throw new QueryException(
-          ErrorCode.UNSUPPORTED,
-          "An IP address is a VARCHAR. Test it with cidr_match(address, '10.0.0.0/8')",
-          name.span());
-    }
     if (type == null) {
       throw QueryException.unknown(
           ErrorCode.UNSUPPORTED, "type", simple.name(), BY_NAME.keySet(), name.span());

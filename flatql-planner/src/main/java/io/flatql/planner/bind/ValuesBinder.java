@@ -22,7 +22,7 @@ final class ValuesBinder {
     List<List<Expr>> rows = unified(Items.map(values.rows(), block.in(Clause.VALUES)::bind));
     List<String> names = IntStream.range(0, rows.get(0).size()).mapToObj(i -> "col" + i).toList();
     List<Symbol> columns = BoundQuery.symbols(names, Items.map(rows.get(0), Expr::type));
-    if (rows.stream().allMatch(row -> Exprs.symbols(row).isEmpty())) {
+    if (rows.stream().allMatch(row -> row.stream().allMatch(Exprs::isConstant))) {
       return new BoundQuery(new Values(columns, rows), columns, names);
     }
     List<Relation> branches = Items.map(rows, row -> computed(row, names, block).relation());

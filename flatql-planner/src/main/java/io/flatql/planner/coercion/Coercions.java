@@ -7,6 +7,7 @@ import io.flatql.planner.expression.Cast;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Literal;
+import io.flatql.planner.type.IpAddress;
 import io.flatql.planner.type.ListType;
 import io.flatql.planner.type.ScalarType;
 import io.flatql.planner.type.SqlType;
@@ -16,6 +17,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +25,9 @@ import org.jspecify.annotations.Nullable;
  * its own until it meets one, and an INTEGER literal takes any integer type that holds it.
  */
 public final class Coercions {
+
+  private static final Pattern JSON_START =
+      Pattern.compile("\\s*([\\[{\"]|(-?\\d[\\d.eE+-]*|true|false|null)\\s*$)");
 
   private Coercions() {}
 
@@ -88,6 +93,10 @@ public final class Coercions {
     if (operand instanceof Literal literal && literal.isNull()) {
       return Literal.nullOf(type);
     }
+    if (!tryCast && type == ScalarType.IP && isUntypedText(operand)) {
+      // A text that is no address fails the statement now, even if no row would reach it.
+      return new Literal(IpAddress.of(textOf(operand)).toString(), type);
+    }
     if (!tryCast && !isCastable(operand.type(), type)) {
       throw new QueryException(
           ErrorCode.TYPE_MISMATCH, "Cannot cast " + operand.type() + " to " + type);
@@ -109,7 +118,9 @@ public final class Coercions {
   }
 
   private static boolean isUntypedText(Expr expr) {
-    return expr instanceof Literal literal && literal.value() instanceof String;
+    return expr instanceof Literal literal
+        && literal.type() == ScalarType.VARCHAR
+        && !literal.isNull();
   }
 
   /** Whether an integer type holds the value. */
@@ -128,7 +139,9 @@ public final class Coercions {
     if (from.equals(to)
         || from == ScalarType.NULL
         || from == ScalarType.VARCHAR
-        || to == ScalarType.VARCHAR) {
+        || to == ScalarType.VARCHAR
+        || from == ScalarType.JSON
+        || to == ScalarType.JSON) {
       return true;
     }
     if (from instanceof ListType source && to instanceof ListType target) {
@@ -159,14 +172,35 @@ public final class Coercions {
     }
     boolean onlyText =
         type == ScalarType.NULL && operands.stream().anyMatch(Coercions::isUntypedText);
-    return onlyText ? ScalarType.VARCHAR : type;
+    return onlyText || (rules == CommonTypes.IMPLICIT && hasPlainText(operands, type))
+        ? ScalarType.VARCHAR
+        : type;
+  }
+
+  /** Whether a literal keeps addresses or JSON as text, as in {@code coalesce(address, 'none')}. */
+  private static boolean hasPlainText(List<Expr> operands, SqlType type) {
+    if (type != ScalarType.IP && type != ScalarType.JSON) {
+      return false;
+    }
+    return operands.stream()
+        .filter(Coercions::isUntypedText)
+        .map(Coercions::textOf)
+        .anyMatch(
+            text ->
+                type == ScalarType.JSON
+                    ? !JSON_START.matcher(text).lookingAt()
+                    : IpAddress.parse(text) == null && !IpAddress.isBlock(text));
+  }
+
+  private static String textOf(Expr literal) {
+    return String.valueOf(((Literal) literal).value());
   }
 
   /** The type of the operands that read columns, if the others lose nothing in it. */
   private static SqlType narrowed(List<Expr> operands, SqlType common) {
     SqlType variable = null;
     for (Expr operand : operands) {
-      if (!isConstant(operand)) {
+      if (!Exprs.isConstant(operand)) {
         if (variable != null && !variable.equals(operand.type())) {
           return common;
         }
@@ -177,7 +211,7 @@ public final class Coercions {
       return common;
     }
     for (Expr operand : operands) {
-      if (isConstant(operand) && !isExactIn(operand, variable, common)) {
+      if (Exprs.isConstant(operand) && !isExactIn(operand, variable, common)) {
         return common;
       }
     }
@@ -210,10 +244,6 @@ public final class Coercions {
             && operand.type() != type
             && (isPointInTime(operand.type()) || operand.type() == ScalarType.VARCHAR);
     return mayOverflow ? new Cast(operand, type, Cast.OnFailure.CLAMP) : cast(operand, type);
-  }
-
-  private static boolean isConstant(Expr expr) {
-    return expr instanceof Literal || Exprs.symbols(expr).isEmpty();
   }
 
   private static boolean isIntegerLiteral(Expr expr) {

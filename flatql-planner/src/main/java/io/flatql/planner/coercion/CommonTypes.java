@@ -36,8 +36,20 @@ enum CommonTypes {
     if (left.isNumeric() && right.isNumeric()) {
       return ofNumbers(left, right);
     }
+    if (left.isTextual() && right.isTextual()) {
+      return ScalarType.VARCHAR;
+    }
+    if (left == ScalarType.JSON || right == ScalarType.JSON) {
+      return withJson(left == ScalarType.JSON ? right : left);
+    }
     SqlType forward = absorbing(left, right);
     return forward != null ? forward : absorbing(right, left);
+  }
+
+  /** JSON is compared as a value of the other type, and otherwise takes that value in. */
+  private SqlType withJson(SqlType other) {
+    boolean compares = this == ORDERING || this == EQUALITY;
+    return compares && other != ScalarType.NULL ? other : ScalarType.JSON;
   }
 
   private @Nullable SqlType absorbing(SqlType narrow, SqlType wide) {

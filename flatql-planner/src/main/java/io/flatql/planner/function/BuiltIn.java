@@ -15,8 +15,6 @@ public enum BuiltIn {
   CIDR_MATCH("cidr_match"),
   LENGTH("length"),
   CONCAT_WS("concat_ws"),
-  JSON_EXTRACT("json_extract"),
-  JSON_EXTRACT_STRING("json_extract_string"),
   DATE_PART("date_part"),
   DATE_TRUNC("date_trunc"),
   TIME_BUCKET("time_bucket"),

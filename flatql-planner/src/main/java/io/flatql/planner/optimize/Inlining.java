@@ -1,6 +1,7 @@
 package io.flatql.planner.optimize;
 
 import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Symbol;
 import java.util.Map;
 
@@ -10,14 +11,18 @@ final class Inlining {
 
   private Inlining() {}
 
-  /** Whether replacing the defined symbols in the expression leaves it of a sensible size. */
+  /**
+   * Whether replacing the defined symbols in the expression leaves it of a sensible size, and
+   * copies no volatile call.
+   */
   static boolean isCheap(Expr expr, Map<Symbol, Expr> definitions) {
     return added(expr, definitions) <= MOST_ADDED_NODES;
   }
 
   private static long added(Expr expr, Map<Symbol, Expr> definitions) {
     if (expr instanceof Symbol symbol) {
-      return size(definitions.getOrDefault(symbol, symbol)) - 1;
+      Expr definition = definitions.getOrDefault(symbol, symbol);
+      return Exprs.isVolatile(definition) ? MOST_ADDED_NODES + 1 : size(definition) - 1;
     }
     return expr.children().stream().mapToLong(child -> added(child, definitions)).sum();
   }

@@ -39,6 +39,7 @@ public final class Optimizer {
   private Relation rewrite(Relation relation) {
     List<UnaryOperator<Relation>> rules =
         List.of(
+            onPlan(IsolateVolatileCalls::apply),
             onPlan(simplifier::simplify),
             onPlan(filters::apply),
             onPlan(new Decorrelate(functions)::apply),

@@ -23,7 +23,11 @@ public enum ScalarType implements SqlType {
    * ZONE on an instant. It is a TIMESTAMP in UTC to everything except AT TIME ZONE.
    */
   WALL_CLOCK,
-  INTERVAL;
+  INTERVAL,
+  /** The text of a JSON value. It compares as text, and is cast by the type of the value. */
+  JSON,
+  /** An {@link IpAddress}, compared by its number. Outside vectors it is its printed form. */
+  IP;
 
   @Override
   public String toString() {

@@ -4,8 +4,8 @@ package io.flatql.planner.type;
  * The type of a column or an expression. {@code toString} gives its SQL spelling.
  *
  * <p>Outside vectors a value is a Java object: Boolean; Integer (TINYINT to INTEGER); Long; Float;
- * Double; BigDecimal at the type's scale; String; LocalDate; Instant (every kind of timestamp);
- * {@link Interval}; a List; an ordered Map (STRUCT); or null.
+ * Double; BigDecimal at the type's scale; String (VARCHAR, JSON and IP); LocalDate; Instant (every
+ * kind of timestamp); {@link Interval}; a List; an ordered Map (STRUCT); or null.
  */
 public sealed interface SqlType permits ScalarType, DecimalType, ListType, StructType {
   default boolean isInteger() {
@@ -21,6 +21,11 @@ public sealed interface SqlType permits ScalarType, DecimalType, ListType, Struc
 
   default boolean isNumeric() {
     return isInteger() || isFloating() || this instanceof DecimalType;
+  }
+
+  /** Whether a value is a String in Java, and is taken as its text wherever text is wanted. */
+  default boolean isTextual() {
+    return this == ScalarType.VARCHAR || this == ScalarType.JSON || this == ScalarType.IP;
   }
 
   default boolean isTimestamp() {

@@ -103,7 +103,7 @@ public final class ArrowTypes {
       case BIGINT -> new ArrowType.Int(Long.SIZE, true);
       case FLOAT -> new ArrowType.FloatingPoint(FloatingPointPrecision.SINGLE);
       case DOUBLE -> new ArrowType.FloatingPoint(FloatingPointPrecision.DOUBLE);
-      case VARCHAR -> ArrowType.Utf8.INSTANCE;
+      case VARCHAR, JSON, IP -> ArrowType.Utf8.INSTANCE;
       case DATE -> new ArrowType.Date(DateUnit.DAY);
       case TIMESTAMP, WALL_CLOCK -> new ArrowType.Timestamp(TimeUnit.MICROSECOND, ZONE);
       case TIMESTAMP_NS -> new ArrowType.Timestamp(TimeUnit.NANOSECOND, ZONE);

@@ -80,7 +80,7 @@ final class RecordBatchDecoder {
     }
     return switch (arrow.getTypeID()) {
       case Utf8, LargeUtf8 ->
-          new TextVector(count, offsets(arrow, count), nextBuffer().array(), validity);
+          new TextVector(type, count, offsets(arrow, count), nextBuffer().array(), validity);
       case Utf8View -> textViews(count, validity);
       case List, LargeList, FixedSizeList, Map -> {
         int[] offsets = offsets(arrow, count);

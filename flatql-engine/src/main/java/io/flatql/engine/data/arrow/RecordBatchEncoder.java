@@ -9,6 +9,7 @@ import io.flatql.engine.data.vector.StructVector;
 import io.flatql.engine.data.vector.TextVector;
 import io.flatql.engine.data.vector.Validity;
 import io.flatql.engine.data.vector.Vector;
+import io.flatql.engine.data.vector.VectorBuilder;
 import io.flatql.engine.data.vector.WideVector;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
@@ -67,6 +68,10 @@ final class RecordBatchEncoder {
       nodes.add(new ArrowFieldNode(count, count));
       return;
     }
+    if (vector instanceof WideVector && type instanceof ArrowType.Utf8) {
+      add(printed(vector), field);
+      return;
+    }
     addValidity(vector);
     if (vector instanceof LongVector longs) {
       addLongs(longs.values(), count, type);
@@ -90,6 +95,15 @@ final class RecordBatchEncoder {
         add(members.get(i).slice(0, count), field.getChildren().get(i));
       }
     }
+  }
+
+  /** Arrow has no type for addresses, so the application is given their text. */
+  private static Vector printed(Vector addresses) {
+    VectorBuilder texts = new TextVector.Builder(addresses.length());
+    for (int row = 0; row < addresses.length(); row++) {
+      texts.appendValue(addresses.get(row));
+    }
+    return texts.build();
   }
 
   private void addValidity(Vector vector) {

@@ -15,16 +15,28 @@ import org.jspecify.annotations.Nullable;
 final class TimeFields {
   private static final int FIRST_SHORT_YEAR = 69;
 
+  /** The fields that give the date. The others are only checked, as in DuckDB. */
+  private enum Calendar {
+    NONE,
+    YEAR,
+    MONTH_AND_DAY,
+    DAY_OF_YEAR,
+    SUNDAY_WEEK,
+    MONDAY_WEEK,
+    ISO_WEEK
+  }
+
   private final TextCursor cursor;
   private int year = 1900;
   private int month = 1;
   private int day = 1;
-  private boolean hasMonthOrDay;
+  private Calendar calendar = Calendar.NONE;
   private int dayOfYear;
   private @Nullable Integer isoYear;
-  private int week = -1;
-  private char weekSpecifier;
+  private int week;
+  private @Nullable Integer isoWeek;
   private @Nullable DayOfWeek weekday;
+  private DayOfWeek isoWeekday = DayOfWeek.MONDAY;
   private int hour;
   private int minute;
   private int second;
@@ -59,12 +71,12 @@ final class TimeFields {
   }
 
   private void readField(char specifier) {
-    hasMonthOrDay |= "dmbhB".indexOf(specifier) >= 0;
+    calendar = calendarAfter(specifier);
     switch (specifier) {
-      case 'a', 'A' -> weekday = name(DayOfWeek.values(), specifier == 'A');
+      case 'a', 'A' -> name(DayOfWeek.values(), specifier == 'A');
       case 'b', 'h', 'B' -> month = name(Month.values(), specifier == 'B').getValue();
       case 'w' -> weekday = DayOfWeek.SUNDAY.plus(number(1, 0, 6));
-      case 'u' -> weekday = DayOfWeek.of(number(1, 1, 7));
+      case 'u' -> isoWeekday = DayOfWeek.of(number(1, 1, 7));
       case 'd' -> day = number(2, 1, 31);
       case 'm' -> month = number(2, 1, 12);
       case 'y' ->
@@ -72,10 +84,8 @@ final class TimeFields {
       case 'Y' -> year = number(4, 0, 9999);
       case 'G' -> isoYear = number(4, 0, 9999);
       case 'j' -> dayOfYear = number(3, 1, 366);
-      case 'U', 'W', 'V' -> {
-        week = number(2, specifier == 'V' ? 1 : 0, 53);
-        weekSpecifier = specifier;
-      }
+      case 'U', 'W' -> week = number(2, 0, 53);
+      case 'V' -> isoWeek = number(2, 1, 53);
       case 'H' -> hour = number(2, 0, 23);
       case 'I' -> hour = number(2, 1, 12);
       case 'p' -> {
@@ -92,28 +102,62 @@ final class TimeFields {
     }
   }
 
-  private LocalDate date() {
-    if (hasMonthOrDay) {
-      return LocalDate.of(year, month, day);
-    }
-    if (dayOfYear > 0) {
-      return LocalDate.ofYearDay(year, dayOfYear);
-    }
-    if (isoYear != null || weekSpecifier == 'V') {
-      return dayOfWeekFrom(
-          LocalDate.of(isoYear == null ? year : isoYear, 1, 4).with(DayOfWeek.MONDAY),
-          week < 0 ? 1 : week);
-    }
-    LocalDate newYear = LocalDate.of(year, 1, 1);
-    if (week < 0) {
-      return newYear;
-    }
-    DayOfWeek first = weekSpecifier == 'U' ? DayOfWeek.SUNDAY : DayOfWeek.MONDAY;
-    return dayOfWeekFrom(newYear.with(TemporalAdjusters.nextOrSame(first)), week);
+  private Calendar calendarAfter(char specifier) {
+    return switch (specifier) {
+      case 'd', 'm', 'b', 'h', 'B' -> Calendar.MONTH_AND_DAY;
+      case 'y', 'Y' ->
+          calendar == Calendar.NONE || calendar == Calendar.ISO_WEEK ? Calendar.YEAR : calendar;
+      case 'j' -> countingInYear(Calendar.DAY_OF_YEAR);
+      case 'U' -> countingInYear(Calendar.SUNDAY_WEEK);
+      case 'W' -> countingInYear(Calendar.MONDAY_WEEK);
+      case 'G' -> {
+        refuseIf(calendar == Calendar.ISO_WEEK && isoYear != null, "two ISO years");
+        yield calendar == Calendar.ISO_WEEK || calendar == Calendar.YEAR
+            ? calendar
+            : countingInYear(Calendar.ISO_WEEK);
+      }
+      case 'V' -> {
+        refuseIf(
+            calendar == Calendar.YEAR, "an ISO week, %V, which needs %G as its year and not %Y");
+        refuseIf(calendar == Calendar.ISO_WEEK && isoWeek != null, "two ISO weeks");
+        yield calendar == Calendar.ISO_WEEK ? calendar : countingInYear(Calendar.ISO_WEEK);
+      }
+      default -> calendar;
+    };
   }
 
-  private LocalDate dayOfWeekFrom(LocalDate startOfWeekOne, int number) {
-    LocalDate start = startOfWeekOne.plusWeeks(number - 1L);
+  private Calendar countingInYear(Calendar counted) {
+    if (calendar == Calendar.MONTH_AND_DAY) {
+      return calendar;
+    }
+    refuseIf(
+        calendar != Calendar.NONE && calendar != Calendar.YEAR,
+        "weeks or days of the year that are counted in two ways");
+    return counted;
+  }
+
+  private static void refuseIf(boolean isFound, String found) {
+    if (isFound) {
+      throw new DateTimeException(found);
+    }
+  }
+
+  private LocalDate date() {
+    return switch (calendar) {
+      case NONE, YEAR, MONTH_AND_DAY -> LocalDate.of(year, month, day);
+      case DAY_OF_YEAR -> LocalDate.of(year, 1, 1).plusDays(dayOfYear - 1L);
+      case SUNDAY_WEEK -> inWeekStarting(DayOfWeek.SUNDAY);
+      case MONDAY_WEEK -> inWeekStarting(DayOfWeek.MONDAY);
+      case ISO_WEEK ->
+          LocalDate.of(isoYear == null ? year : isoYear, 1, 4)
+              .with(isoWeekday)
+              .plusWeeks(isoWeek == null ? 0 : isoWeek - 1L);
+    };
+  }
+
+  private LocalDate inWeekStarting(DayOfWeek first) {
+    LocalDate start =
+        LocalDate.of(year, 1, 1).with(TemporalAdjusters.nextOrSame(first)).plusWeeks(week - 1L);
     return weekday == null ? start : start.with(TemporalAdjusters.nextOrSame(weekday));
   }
 

@@ -23,12 +23,7 @@ public final class LongVector extends Vector {
   }
 
   public static boolean holds(SqlType type) {
-    return type instanceof DecimalType decimal
-        ? decimal.fitsLong()
-        : type instanceof ScalarType
-            && !type.isFloating()
-            && type != ScalarType.VARCHAR
-            && type != ScalarType.INTERVAL;
+    return PhysicalType.of(type) == PhysicalType.LONG;
   }
 
   public long[] values() {

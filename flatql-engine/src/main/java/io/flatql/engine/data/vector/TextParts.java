@@ -1,5 +1,6 @@
 package io.flatql.engine.data.vector;
 
+import io.flatql.planner.type.ScalarType;
 import java.util.Arrays;
 import java.util.List;
 
@@ -66,7 +67,7 @@ final class TextParts {
       TextVector.copyAhead(
           parts[sources[i]].bytes(), starts[i], bytes, ends[i], ends[i + 1] - ends[i]);
     }
-    return new TextVector(count, ends, bytes, validity);
+    return new TextVector(ScalarType.VARCHAR, count, ends, bytes, validity);
   }
 
   private int partOf(int row) {

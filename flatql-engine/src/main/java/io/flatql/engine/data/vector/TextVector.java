@@ -1,6 +1,7 @@
 package io.flatql.engine.data.vector;
 
 import io.flatql.planner.type.ScalarType;
+import io.flatql.planner.type.SqlType;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteOrder;
@@ -9,7 +10,8 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * VARCHAR as UTF-8, whose byte order is code-point order. Row i lies between offsets i and i + 1.
+ * VARCHAR or JSON as UTF-8, whose byte order is code-point order. Row i lies between offsets i and
+ * i + 1.
  */
 public final class TextVector extends Vector {
   private static final VarHandle WORDS =
@@ -22,10 +24,16 @@ public final class TextVector extends Vector {
   private final int[] offsets;
   private final byte[] bytes;
 
-  public TextVector(int length, int[] offsets, byte[] bytes, long @Nullable [] validity) {
-    super(ScalarType.VARCHAR, length, validity);
+  public TextVector(
+      SqlType type, int length, int[] offsets, byte[] bytes, long @Nullable [] validity) {
+    super(type, length, validity);
     this.offsets = offsets;
     this.bytes = bytes;
+  }
+
+  /** The same bytes under another type that is held as text. */
+  public TextVector as(SqlType type) {
+    return new TextVector(type, length(), offsets, bytes, validity());
   }
 
   public int[] offsets() {
@@ -88,7 +96,7 @@ public final class TextVector extends Vector {
         copyAhead(bytes, offsets[rows[i]], gathered, ends[i], ends[i + 1] - ends[i]);
       }
     }
-    return new TextVector(count, ends, gathered, gatherValidity(rows, count));
+    return new TextVector(type(), count, ends, gathered, gatherValidity(rows, count));
   }
 
   /** Copies a text, and perhaps some bytes after it: two words cost less than a call. */
@@ -135,8 +143,13 @@ public final class TextVector extends Vector {
     private int[] offsets;
     private byte[] bytes = new byte[0];
 
+    /** A builder of VARCHAR. */
     public Builder(int capacity) {
-      super(ScalarType.VARCHAR, capacity);
+      this(ScalarType.VARCHAR, capacity);
+    }
+
+    Builder(SqlType type, int capacity) {
+      super(type, capacity);
       offsets = new int[capacity + 1];
     }
 
@@ -167,7 +180,7 @@ public final class TextVector extends Vector {
 
     @Override
     public TextVector build() {
-      return new TextVector(length(), offsets, bytes, validity());
+      return new TextVector(type(), length(), offsets, bytes, validity());
     }
 
     @Override

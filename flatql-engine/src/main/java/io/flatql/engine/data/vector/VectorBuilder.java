@@ -3,7 +3,6 @@ package io.flatql.engine.data.vector;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.type.ListType;
-import io.flatql.planner.type.ScalarType;
 import io.flatql.planner.type.SqlType;
 import io.flatql.planner.type.StructType;
 import java.util.Arrays;
@@ -25,21 +24,14 @@ public abstract class VectorBuilder {
 
   /** The builder of the vector class that holds the type. */
   public static VectorBuilder of(SqlType type, int capacity) {
-    if (type instanceof ListType list) {
-      return new ListVector.Builder(list, capacity);
-    }
-    if (type instanceof StructType struct) {
-      return new StructVector.Builder(struct, capacity);
-    }
-    if (WideVector.holds(type)) {
-      return new WideVector.Builder(type, capacity);
-    }
-    if (type == ScalarType.VARCHAR) {
-      return new TextVector.Builder(capacity);
-    }
-    return type.isFloating()
-        ? new DoubleVector.Builder(type, capacity)
-        : new LongVector.Builder(type, capacity);
+    return switch (PhysicalType.of(type)) {
+      case LONG -> new LongVector.Builder(type, capacity);
+      case DOUBLE -> new DoubleVector.Builder(type, capacity);
+      case WIDE -> new WideVector.Builder(type, capacity);
+      case TEXT -> new TextVector.Builder(type, capacity);
+      case LIST -> new ListVector.Builder((ListType) type, capacity);
+      case STRUCT -> new StructVector.Builder((StructType) type, capacity);
+    };
   }
 
   public final SqlType type() {

@@ -2,6 +2,7 @@ package io.flatql.engine.data.vector;
 
 import io.flatql.planner.type.DecimalType;
 import io.flatql.planner.type.Interval;
+import io.flatql.planner.type.IpAddress;
 import io.flatql.planner.type.ScalarType;
 import io.flatql.planner.type.SqlType;
 import java.math.BigDecimal;
@@ -12,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Values of two longs each, the low one first: unscaled decimals of more than 18 digits in two's
- * complement, and intervals (months and days in the low long, microseconds in the high one).
+ * complement, IP addresses, and intervals (months and days in the low long, microseconds in the
+ * high one).
  */
 public final class WideVector extends Vector {
   private final long[] words;
@@ -23,8 +25,7 @@ public final class WideVector extends Vector {
   }
 
   public static boolean holds(SqlType type) {
-    return type == ScalarType.INTERVAL
-        || (type instanceof DecimalType decimal && !decimal.fitsLong());
+    return PhysicalType.of(type) == PhysicalType.WIDE;
   }
 
   public long[] words() {
@@ -57,6 +58,10 @@ public final class WideVector extends Vector {
     return new Interval((int) low(row), (int) (low(row) >> 32), high(row));
   }
 
+  public IpAddress address(int row) {
+    return new IpAddress(high(row), low(row));
+  }
+
   /** An interval's length in whole days, by which, and then by its remainder, intervals compare. */
   private long intervalDays(int row) {
     return (long) (int) low(row) * Interval.DAYS_PER_MONTH
@@ -71,7 +76,10 @@ public final class WideVector extends Vector {
 
   /** The first of two longs that compare as the row's value does. */
   public long major(int row) {
-    return type() == ScalarType.INTERVAL ? intervalDays(row) : high(row);
+    if (type() == ScalarType.INTERVAL) {
+      return intervalDays(row);
+    }
+    return type() == ScalarType.IP ? high(row) ^ Long.MIN_VALUE : high(row);
   }
 
   /** The long that decides between rows with the same {@link #major}. */
@@ -110,6 +118,9 @@ public final class WideVector extends Vector {
 
   @Override
   Object box(int row) {
+    if (type() == ScalarType.IP) {
+      return address(row).toString();
+    }
     return type() == ScalarType.INTERVAL ? interval(row) : decimal(row);
   }
 
@@ -126,6 +137,10 @@ public final class WideVector extends Vector {
       int row = claim(1);
       words[2 * row] = low;
       words[2 * row + 1] = high;
+    }
+
+    public void append(IpAddress address) {
+      append(address.low(), address.high());
     }
 
     private void append(Interval interval) {
@@ -160,6 +175,8 @@ public final class WideVector extends Vector {
     void unbox(Object value) {
       if (value instanceof Interval interval) {
         append(interval);
+      } else if (value instanceof String address) {
+        append(IpAddress.of(address));
       } else {
         append((BigDecimal) value);
       }

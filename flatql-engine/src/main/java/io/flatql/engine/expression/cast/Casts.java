@@ -13,11 +13,13 @@ import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.expression.Cast;
 import io.flatql.planner.expression.Literal;
+import io.flatql.planner.type.IpAddress;
 import io.flatql.planner.type.ListType;
 import io.flatql.planner.type.ScalarType;
 import io.flatql.planner.type.SqlType;
 import io.flatql.planner.type.StructType;
 import java.time.DateTimeException;
+import java.util.Objects;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +37,9 @@ public final class Casts {
   public static Vector convert(Vector source, SqlType type, Cast.OnFailure onFailure) {
     if (source.type().equals(type)) {
       return source;
+    }
+    if (source.type() == ScalarType.JSON && type != VARCHAR) {
+      return JsonCasts.fromJson((TextVector) source, type, onFailure);
     }
     if (source.type() == ScalarType.NULL) {
       return Vector.constant(type, null, source.length());
@@ -73,7 +78,18 @@ public final class Casts {
       return Vector.constant(type, null, source.length());
     }
     if (type == VARCHAR) {
-      return eachRow(source, type, row -> ValueText.format(source, row));
+      return source instanceof TextVector json
+          ? json.as(type)
+          : eachRow(source, type, row -> ValueText.format(source, row));
+    }
+    if (type == ScalarType.JSON) {
+      return JsonCasts.toJson(source);
+    }
+    if (type == ScalarType.IP) {
+      return eachRow(
+          source,
+          type,
+          row -> Objects.toString(IpAddress.parse(((TextVector) source).string(row)), null));
     }
     if (type instanceof ListType list) {
       return NestedCasts.toList(source, list, onFailure);
@@ -92,13 +108,16 @@ public final class Casts {
         : NumberCasts.convert(source, type);
   }
 
-  private static QueryException failure(Vector source, int row, SqlType type) {
+  static QueryException failure(Vector source, int row, SqlType type) {
     String value = ValueText.format(source, row);
     if (value.length() > LONGEST_SHOWN) {
       value = value.substring(0, LONGEST_SHOWN) + "...";
     }
-    if (source.type() != VARCHAR) {
+    if (!source.type().isTextual()) {
       return new QueryException(ErrorCode.OVERFLOW, value + " is out of range for " + type);
+    }
+    if (type == ScalarType.IP) {
+      return new QueryException(ErrorCode.INVALID_VALUE, IpAddress.whyNot(value));
     }
     String form = "";
     if (type == DATE || type.isTimestamp()) {
@@ -107,6 +126,8 @@ public final class Casts {
       form += value.startsWith("now") ? ", or computed like now() - INTERVAL 1 DAY" : "";
     } else if (type == INTERVAL) {
       form = ", which is written like '2 days 3 hours'";
+    } else if (type == ScalarType.JSON) {
+      form = ", in which a string has double quotes (json_extract_string gives one without)";
     }
     return new QueryException(
         ErrorCode.INVALID_VALUE,

@@ -66,7 +66,8 @@ public final class ValueText {
       return "NULL";
     }
     String text = format(value, type);
-    boolean nested = type instanceof ListType || type instanceof StructType;
+    boolean nested =
+        type instanceof ListType || type instanceof StructType || type == ScalarType.JSON;
     return !nested && isAmbiguous(text) ? quote(text) : text;
   }
 

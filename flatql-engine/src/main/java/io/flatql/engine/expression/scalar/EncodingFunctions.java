@@ -13,6 +13,7 @@ import static io.flatql.planner.type.ScalarType.INTEGER;
 import static io.flatql.planner.type.ScalarType.VARCHAR;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.flatql.engine.data.vector.WideVector;
 import io.flatql.engine.expression.kernel.Kernel;
 import io.flatql.engine.expression.kernel.Prepared;
 import io.flatql.engine.expression.kernel.Row;
@@ -23,6 +24,9 @@ import io.flatql.engine.expression.text.JsonPath;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.expression.Call;
+import io.flatql.planner.type.IpAddress;
+import io.flatql.planner.type.ScalarType;
+import io.flatql.planner.type.SqlType;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
@@ -52,13 +56,22 @@ final class EncodingFunctions extends FunctionGroup {
     digest("sha1", "SHA-1");
     digest("sha256", "SHA-256");
     json(
-        "json_extract", "The JSON at a path such as $.a[0], or a key or an index.", JsonPath::json);
+        "json_extract",
+        "The JSON at a path such as $.a[0], or a key or an index.",
+        ScalarType.JSON,
+        JsonPath::json);
     json(
             "json_extract_string",
             "The value at a path such as $.a[0], or a key or an index, as plain text.",
+            VARCHAR,
             JsonPath::text)
         .alias("json_extract_path_text", "jsonextractstring");
-    declare("cidr_match", "Whether the text is an IP address in any block, such as 10.0.0.0/8.")
+    declare(
+            "cidr_match",
+            "Whether the address is in any block, such as 10.0.0.0/8 or an ip_range field.")
+        .add(
+            Signature.of(ScalarType.IP, VARCHAR).repeated().returns(BOOLEAN),
+            prepared(EncodingFunctions::cidrMatch))
         .add(
             Signature.of(VARCHAR, VARCHAR).repeated().returns(BOOLEAN),
             prepared(EncodingFunctions::cidrMatch));
@@ -70,7 +83,10 @@ final class EncodingFunctions extends FunctionGroup {
   }
 
   private Declaration<Implementation> json(
-      String name, String help, BiFunction<JsonPath, String, @Nullable String> extraction) {
+      String name,
+      String help,
+      SqlType result,
+      BiFunction<JsonPath, String, @Nullable String> extraction) {
     Implementation implementation =
         costly(
             call -> {
@@ -78,8 +94,8 @@ final class EncodingFunctions extends FunctionGroup {
               return toValue(row -> extraction.apply(path.get(row), row.text(0)));
             });
     return declare(name, help)
-        .add(Signature.of(VARCHAR, VARCHAR).returns(VARCHAR), implementation)
-        .add(Signature.of(VARCHAR, BIGINT).returns(VARCHAR), implementation);
+        .add(Signature.of(VARCHAR, VARCHAR).returns(result), implementation)
+        .add(Signature.of(VARCHAR, BIGINT).returns(result), implementation);
   }
 
   private static JsonPath jsonPath(Row row) {
@@ -113,8 +129,27 @@ final class EncodingFunctions extends FunctionGroup {
     Prepared<List<IpBlock>> blocks =
         new Prepared<>(
             call,
-            row -> Arrays.stream(positions).mapToObj(at -> IpBlock.parse(row.text(at))).toList(),
+            row ->
+                Arrays.stream(positions)
+                    .boxed()
+                    .flatMap(at -> IpBlock.parse(row.text(at)).stream())
+                    .toList(),
             positions);
-    return toBoolean(row -> IpBlock.anyContains(blocks.get(row), row.text(0)));
+    return toBoolean(
+        row ->
+            anyContains(
+                blocks.get(row),
+                row.vector(0) instanceof WideVector addresses
+                    ? addresses.address(row.index())
+                    : IpAddress.parse(row.text(0))));
+  }
+
+  private static boolean anyContains(List<IpBlock> blocks, @Nullable IpAddress address) {
+    for (IpBlock block : blocks) {
+      if (address != null && block.contains(address)) {
+        return true;
+      }
+    }
+    return false;
   }
 }

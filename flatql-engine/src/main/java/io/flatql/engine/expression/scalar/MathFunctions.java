@@ -13,6 +13,8 @@ import static io.flatql.planner.type.ScalarType.DOUBLE;
 import io.flatql.engine.expression.signature.Declaration;
 import io.flatql.engine.expression.signature.Signature;
 import io.flatql.planner.expression.Literal;
+import io.flatql.planner.function.Trait;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.DoublePredicate;
 import java.util.function.DoubleUnaryOperator;
 
@@ -28,6 +30,11 @@ final class MathFunctions extends FunctionGroup {
     test("isinf", "Whether the number is infinite.", Double::isInfinite).alias("isinfinite");
     test("isfinite", "Whether the value is neither infinite nor NaN.", Double::isFinite)
         .add(Signature.of(ANY_TIMESTAMP).returns(BOOLEAN), strict(toBoolean(row -> true)));
+    declare("random", "A number from 0 up to but without 1, drawn anew for each row.")
+        .with(Trait.VOLATILE)
+        .add(
+            Signature.none().returns(DOUBLE),
+            strict(toDouble(row -> ThreadLocalRandom.current().nextDouble())));
     declare("gcd", "The greatest common divisor.")
         .add(
             Signature.of(BIGINT, BIGINT).returns(BIGINT),

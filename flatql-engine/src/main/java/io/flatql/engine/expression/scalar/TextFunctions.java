@@ -31,6 +31,7 @@ import io.flatql.planner.expression.Call;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.function.BuiltIn;
 import io.flatql.planner.type.ListType;
+import io.flatql.planner.type.ScalarType;
 import io.flatql.planner.type.SqlType;
 import java.util.Arrays;
 import java.util.List;
@@ -172,7 +173,7 @@ final class TextFunctions extends FunctionGroup {
         }
         bytes[i] ^= (byte) ((char) (bytes[i] - firstLetter) < 26 ? 'a' - 'A' : 0);
       }
-      return new TextVector(texts.length(), texts.offsets(), bytes, null);
+      return new TextVector(ScalarType.VARCHAR, texts.length(), texts.offsets(), bytes, null);
     };
   }
 

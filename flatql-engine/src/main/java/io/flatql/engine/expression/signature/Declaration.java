@@ -153,7 +153,8 @@ public final class Declaration<I extends OverloadTraits> implements FunctionDefi
       Expr argument = Coercions.cast(arguments.get(i), match.types().get(i));
       cast.add(signature.parameter(i).isConstant() ? evaluator.apply(argument) : argument);
     }
-    return new Resolved<>(match.overload(), List.copyOf(cast), signature.result().apply(cast));
+    return new Resolved<>(
+        match.overload().forNewCall(), List.copyOf(cast), signature.result().apply(cast));
   }
 
   private Match<I> best(List<Expr> arguments) {

@@ -32,6 +32,13 @@ public final class Overload<I extends OverloadTraits> implements FunctionHandle 
         : null;
   }
 
+  /**
+   * The handle for one more call. That of a volatile call is its own, so it equals no other call.
+   */
+  Overload<I> forNewCall() {
+    return has(Trait.VOLATILE) ? new Overload<>(function, signature, implementation) : this;
+  }
+
   public I implementation() {
     return implementation;
   }

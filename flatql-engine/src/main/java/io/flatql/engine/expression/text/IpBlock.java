@@ -1,79 +1,84 @@
 package io.flatql.engine.expression.text;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import io.flatql.engine.expression.cast.JsonValues;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
-import java.math.BigInteger;
-import java.net.InetAddress;
+import io.flatql.planner.type.IpAddress;
+import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
-/** A block of IP addresses. As in Elasticsearch, IPv4 is the part of IPv6 under ::ffff:0:0/96. */
-public final class IpBlock {
+/** Consecutive IP addresses between two ends, each of which may be included or not. */
+public record IpBlock(
+    IpAddress first, boolean includesFirst, IpAddress last, boolean includesLast) {
   private static final int BITS = 128;
   private static final int IPV4_BITS = 32;
-  private static final BigInteger IPV4_BASE = BigInteger.valueOf(0xffffL << IPV4_BITS);
 
-  private final int hostBits;
-  private final BigInteger network;
-
-  private IpBlock(BigInteger address, int hostBits) {
-    this.hostBits = hostBits;
-    this.network = address.shiftRight(hostBits);
+  /**
+   * Reads a block such as 10.0.0.0/8, a lone address, or what else an {@code ip_range} field holds:
+   * a JSON object with bounds, or an array of blocks.
+   */
+  public static List<IpBlock> parse(String text) {
+    return text.startsWith("{") || text.startsWith("[")
+        ? ofJson(JsonValues.parse(text))
+        : List.of(ofPrefix(text));
   }
 
-  /** Reads a block such as 10.0.0.0/8, or a lone address. */
-  public static IpBlock parse(String text) {
-    List<String> parts = Characters.split(text, "/");
-    BigInteger address = address(parts.get(0));
+  public boolean contains(IpAddress address) {
+    int fromFirst = address.compareTo(first);
+    int fromLast = address.compareTo(last);
+    return (fromFirst > 0 || (fromFirst == 0 && includesFirst))
+        && (fromLast < 0 || (fromLast == 0 && includesLast));
+  }
+
+  private static List<IpBlock> ofJson(JsonNode value) {
+    if (value.isArray()) {
+      List<IpBlock> blocks = new ArrayList<>();
+      value.forEach(element -> blocks.addAll(ofJson(element)));
+      return blocks;
+    }
+    if (!value.isObject()) {
+      return value.isNull() ? List.of() : List.of(ofPrefix(value.asText()));
+    }
+    if (!value.properties().stream().allMatch(bound -> bound.getKey().matches("[gl]te?"))) {
+      throw notABlock(value.toString());
+    }
+    return List.of(
+        new IpBlock(
+            bound(value, "gt", new IpAddress(0, 0)),
+            !value.hasNonNull("gt"),
+            bound(value, "lt", new IpAddress(-1, -1)),
+            !value.hasNonNull("lt")));
+  }
+
+  private static IpAddress bound(JsonNode range, String exclusive, IpAddress absent) {
+    String name = range.hasNonNull(exclusive) ? exclusive : exclusive + "e";
+    return range.hasNonNull(name) ? IpAddress.of(range.get(name).asText()) : absent;
+  }
+
+  private static IpBlock ofPrefix(String text) {
+    String[] parts = text.split("/", 2);
+    IpAddress address = IpAddress.parse(parts[0]);
     int bits = text.contains(":") ? BITS : IPV4_BITS;
-    int prefix = parts.size() == 2 ? smallNumber(parts.get(1), bits) : bits;
-    if (address == null || prefix < 0 || parts.size() > 2) {
-      throw new QueryException(
-          ErrorCode.INVALID_VALUE,
-          "'" + text + "' is not a block of IP addresses, such as 10.0.0.0/8 or 2001:db8::/32");
+    int prefix =
+        parts.length == 1 ? bits : parts[1].matches("\\d{1,3}") ? Integer.parseInt(parts[1]) : -1;
+    if (address == null || prefix < 0 || prefix > bits) {
+      throw notABlock(text);
     }
-    return new IpBlock(address, bits - prefix);
+    long high = lowestBits(bits - prefix - Long.SIZE);
+    long low = lowestBits(bits - prefix);
+    return new IpBlock(
+        new IpAddress(address.high() & ~high, address.low() & ~low), true,
+        new IpAddress(address.high() | high, address.low() | low), true);
   }
 
-  /** Whether the text is an address in one of the blocks. */
-  public static boolean anyContains(List<IpBlock> blocks, String text) {
-    BigInteger address = address(text);
-    for (IpBlock block : blocks) {
-      if (address != null && address.shiftRight(block.hostBits).equals(block.network)) {
-        return true;
-      }
-    }
-    return false;
+  private static long lowestBits(int count) {
+    return count >= Long.SIZE ? -1 : (1L << Math.max(0, count)) - 1;
   }
 
-  private static @Nullable BigInteger address(String text) {
-    if (text.contains(":")) {
-      return ipv6(text);
-    }
-    List<String> octets = Characters.split(text, ".");
-    long address = octets.size() == 4 ? 0 : -1;
-    for (int i = 0; i < octets.size() && address >= 0; i++) {
-      address = (address << Byte.SIZE) | smallNumber(octets.get(i), 255);
-    }
-    return address < 0 ? null : IPV4_BASE.add(BigInteger.valueOf(address));
-  }
-
-  private static @Nullable BigInteger ipv6(String text) {
-    InetAddress parsed = Ipv6.parse(text);
-    if (parsed == null) {
-      return null;
-    }
-    byte[] bytes = parsed.getAddress();
-    BigInteger address = new BigInteger(1, bytes);
-    return bytes.length * Byte.SIZE == BITS ? address : IPV4_BASE.add(address);
-  }
-
-  /** The number that up to three digits spell, or -1 if they do not or it is too great. */
-  private static int smallNumber(String digits, int greatest) {
-    boolean valid =
-        !digits.isEmpty()
-            && digits.length() <= 3
-            && digits.chars().allMatch(digit -> digit >= '0' && digit <= '9');
-    return valid && Integer.parseInt(digits) <= greatest ? Integer.parseInt(digits) : -1;
+  private static QueryException notABlock(String text) {
+    return new QueryException(
+        ErrorCode.INVALID_VALUE,
+        "'" + text + "' is not a block of IP addresses, such as 10.0.0.0/8 or 2001:db8::/32");
   }
 }

@@ -1,16 +1,9 @@
 package io.flatql.engine.expression.text;
 
-import static io.flatql.planner.type.ScalarType.DOUBLE;
-
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.core.json.JsonReadFeature;
-import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectReader;
-import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
-import io.flatql.engine.expression.cast.ValueText;
+import io.flatql.engine.expression.cast.JsonValues;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import java.util.ArrayList;
@@ -20,12 +13,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A place in a JSON document: a path such as {@code $.a[0]}, a pointer such as /a/0, or a key. */
 public final class JsonPath {
-  private static final ObjectReader JSON =
-      JsonMapper.builder()
-          .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
-          .enable(JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS, JsonReadFeature.ALLOW_TRAILING_COMMA)
-          .build()
-          .readerFor(JsonNode.class);
 
   /** A quoted key, a plain key, or an index that may count back from the end. */
   private static final Pattern STEP =
@@ -51,14 +38,7 @@ public final class JsonPath {
 
   /** The value at this place, a string without its quotes, or null if there is none. */
   public @Nullable String text(String document) {
-    JsonNode node = find(document);
-    if (node.isMissingNode() || node.isNull()) {
-      return null;
-    }
-    if (node.isDouble()) {
-      return ValueText.format(node.doubleValue(), DOUBLE);
-    }
-    return node.isTextual() ? node.textValue() : node.toString();
+    return JsonValues.plainText(find(document));
   }
 
   private void addSteps(String path) {
@@ -81,15 +61,10 @@ public final class JsonPath {
   }
 
   private JsonNode find(String document) {
-    try {
-      JsonNode node = JSON.readValue(document);
-      for (UnaryOperator<JsonNode> step : steps) {
-        node = step.apply(node);
-      }
-      return node;
-    } catch (JsonProcessingException e) {
-      throw new QueryException(
-          ErrorCode.INVALID_VALUE, "Malformed JSON: " + e.getOriginalMessage(), e);
+    JsonNode node = JsonValues.parse(document);
+    for (UnaryOperator<JsonNode> step : steps) {
+      node = step.apply(node);
     }
+    return node;
   }
 }

@@ -11,6 +11,7 @@ import io.flatql.engine.operator.aggregate.fold.IntervalMeanFold;
 import io.flatql.engine.operator.aggregate.fold.ReduceFold;
 import io.flatql.engine.operator.aggregate.fold.ReduceFold.Operation;
 import io.flatql.engine.operator.aggregate.fold.VarianceFold;
+import io.flatql.engine.operator.aggregate.pick.DistinctPicker;
 import io.flatql.engine.operator.aggregate.pick.ListPicker;
 import io.flatql.engine.operator.aggregate.pick.Picker;
 import io.flatql.engine.operator.aggregate.pick.QuantilePicker;
@@ -60,6 +61,35 @@ enum Algorithm implements OverloadTraits {
   MODE;
 
   Aggregation plan(AggregateCall call) {
+    boolean isOrderedByOthers =
+        !call.arguments().containsAll(Items.map(call.order(), SortKey::expr));
+    return call.distinct() && isOrderedByOthers ? planFirstOfEach(call) : planPlain(call);
+  }
+
+  /** DISTINCT under an order by other values: each value stands where it first occurs. */
+  private Aggregation planFirstOfEach(AggregateCall call) {
+    Aggregation all = planPlain(call.with(false, call.filter(), call.order()));
+    if ((this == LIST || this == JOIN) && all.method() instanceof Aggregation.Picked picked) {
+      return new Aggregation(
+          new Aggregation.Picked(new DistinctPicker(picked.picker())),
+          all.values(),
+          all.required(),
+          all.order(),
+          false,
+          all.filter());
+    }
+    if (this == LAST) {
+      throw new QueryException(
+          ErrorCode.UNSUPPORTED, "With DISTINCT, last can be ordered only by its argument");
+    }
+    if (this == MODE) {
+      // Each value counts once, so the first wins the tie.
+      return choice(call, 1, call.order(), false);
+    }
+    return planPlain(call.followsRowOrder() ? call : call.with(true, call.filter(), List.of()));
+  }
+
+  private Aggregation planPlain(AggregateCall call) {
     List<Expr> arguments = call.arguments();
     SqlType type = call.type();
     String name = call.handle().name().toUpperCase(Locale.ROOT);

@@ -3,6 +3,7 @@ package io.flatql.engine.operator.aggregate.pick;
 import io.flatql.engine.data.vector.TextVector;
 import io.flatql.engine.data.vector.Validity;
 import io.flatql.engine.data.vector.Vector;
+import io.flatql.planner.type.ScalarType;
 import java.nio.charset.StandardCharsets;
 
 /** All the values, joined by a separator. */
@@ -48,6 +49,6 @@ public record TextPicker(String separator) implements Picker {
         Validity.clear(validity, i);
       }
     }
-    return new TextVector(sizes.length, offsets, joined, validity);
+    return new TextVector(ScalarType.VARCHAR, sizes.length, offsets, joined, validity);
   }
 }
