@@ -1,5 +1,6 @@
 package io.flatql;
 
+import static com.tngtech.archunit.base.DescribedPredicate.alwaysTrue;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackages;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
@@ -53,6 +54,16 @@ class ArchitectureTest {
     for (String module : List.of("planner", "engine", "es")) {
       slices().matching("io.flatql." + module + ".(**)").should().beFreeOfCycles().check(PRODUCT);
     }
+  }
+
+  @Test
+  void theWaysOfReadingKnowNothingOfEachOther() {
+    slices()
+        .matching("io.flatql.es.read.(*)..")
+        .should()
+        .notDependOnEachOther()
+        .ignoreDependency(alwaysTrue(), resideInAPackage("io.flatql.es.read.scan"))
+        .check(PRODUCT);
   }
 
   @Test

@@ -122,17 +122,16 @@ class BulkReadTest {
   }
 
   @Test
-  void anIndexThatIsOnlyAddedToIsCheckedByCounts() {
+  void theNewestRangesAreReadAsHitsIfUnfinishedWritesCouldFillTheirGaps() {
     CLUSTER.createIndex(SCRATCH, "{}");
     int rows = 6_000;
     CLUSTER.load(SCRATCH, documents(rows, id -> Map.of("_id", "" + id, "id", id)));
-    assertThat(
-            readAround(rows, () -> CLUSTER.load(SCRATCH, "{\"_id\": \"new\", \"id\": -1}"))
-                .toString())
-        .doesNotContain("histogram");
-    CLUSTER.request("DELETE", "/bulk_scratch/_doc/new");
-    CLUSTER.load(SCRATCH, "{\"_id\": \"7\", \"id\": 7}");
-    assertThat(readAround(rows, () -> {}).toString()).contains("histogram");
+    assertThat(hitPages(checked("SELECT id FROM bulk_scratch WHERE id <> 5002 AND id <> 5003")))
+        .isZero();
+    CLUSTER.load(SCRATCH, "{\"_id\": \"5002\", \"id\": 5002}");
+    assertThat(hitPages(readAround(rows, () -> {}))).isZero();
+    CLUSTER.load(SCRATCH, "{\"_id\": \"5003\", \"id\": 5003}");
+    assertThat(hitPages(readAround(rows, () -> {}))).isEqualTo(1);
   }
 
   @Test

@@ -11,7 +11,7 @@ import io.flatql.engine.source.SourceSession;
 import io.flatql.engine.trace.RequestLog;
 import io.flatql.es.client.ClusterClient;
 import io.flatql.es.client.Requests;
-import io.flatql.es.scan.IndexReader;
+import io.flatql.es.read.IndexReader;
 import io.flatql.es.schema.ColumnDeclarations;
 import io.flatql.es.schema.FrozenTables;
 import io.flatql.es.schema.IndexSession;

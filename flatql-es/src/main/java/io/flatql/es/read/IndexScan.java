@@ -1,0 +1,172 @@
+package io.flatql.es.read;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.flatql.engine.data.context.ExecutionContext;
+import io.flatql.engine.operator.ConcatOperator;
+import io.flatql.engine.operator.Operator;
+import io.flatql.engine.operator.sort.SortOperator;
+import io.flatql.engine.source.Answer;
+import io.flatql.engine.source.Grade;
+import io.flatql.engine.source.ScanRequest;
+import io.flatql.engine.source.TableScan;
+import io.flatql.engine.source.Work;
+import io.flatql.es.profile.Capability;
+import io.flatql.es.pushdown.Dsl;
+import io.flatql.es.pushdown.GroupQuery;
+import io.flatql.es.pushdown.IndexedField;
+import io.flatql.es.pushdown.ScanQuery;
+import io.flatql.es.read.buckets.BucketPlan;
+import io.flatql.es.read.buckets.BucketRead;
+import io.flatql.es.read.hits.SortedRead;
+import io.flatql.es.read.scan.Estimates;
+import io.flatql.es.read.scan.GroupScan;
+import io.flatql.es.read.scan.Searches;
+import io.flatql.es.read.scan.Snapshot;
+import io.flatql.es.schema.ResolvedTable;
+import io.flatql.planner.collect.Items;
+import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.Symbol;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+
+/** Answers the offers of work on a scan, with one read for each group of like-mapped indices. */
+final class IndexScan implements TableScan {
+  /** Prepares one group's share of some work, or gives the reason why it cannot. */
+  private interface GroupOffer {
+    Optional<Supplier<Operator>> apply(GroupScan group, Consumer<String> refusal);
+  }
+
+  private final ScanRequest request;
+  private final ScanQuery query;
+  private final ExecutionContext context;
+  private final Searches searches;
+
+  IndexScan(
+      ResolvedTable table,
+      Snapshot snapshot,
+      ScanRequest request,
+      ScanQuery query,
+      ExecutionContext context) {
+    this.request = request;
+    this.query = query;
+    this.context = context;
+    this.searches = new Searches(table, snapshot, query, request.trace());
+  }
+
+  @Override
+  public LongSupplier estimateRows() {
+    return query.groups().isEmpty() ? () -> 0 : new Estimates(searches).rows(anyGroup());
+  }
+
+  @Override
+  public LongSupplier estimateDistinct(Symbol column) {
+    List<LongSupplier> counts = new ArrayList<>();
+    for (GroupScan group : groups()) {
+      Estimates estimates = new Estimates(searches);
+      Optional<IndexedField> values =
+          searches.can(Capability.AGGREGATIONS) ? group.comparableValues(column) : Optional.empty();
+      counts.add(
+          values.isPresent()
+              ? estimates.distinct(group.filter(), values.get().field().name())
+              : estimates.rows(group.filter()));
+    }
+    return () -> counts.stream().mapToLong(LongSupplier::getAsLong).sum();
+  }
+
+  @Override
+  public List<Long> boundaries(int parts) {
+    return searches.table().indices().stream()
+            .allMatch(index -> index.profile().hasSequenceNumbers())
+        ? new EvenParts(searches, anyGroup()).boundaries(parts)
+        : List.of();
+  }
+
+  @Override
+  public Map<Expr, Grade> remainder() {
+    return query.remainder();
+  }
+
+  @Override
+  public Answer offer(Work work) {
+    if (work instanceof Work.TopRows top) {
+      return offer(top, (group, refusal) -> sorted(group, top, refusal));
+    }
+    if (work instanceof Work.Groups groups) {
+      return offer(groups, (group, refusal) -> aggregated(group, groups, refusal));
+    }
+    ReadChooser chooser = new ReadChooser(request.outputs());
+    long limit = ((Work.AnyRows) work).limit();
+    return offer(work, (group, refusal) -> Optional.of(() -> chooser.any(group, limit)));
+  }
+
+  /** Accepts the work if every group of indices does. */
+  private Answer offer(Work work, GroupOffer offer) {
+    List<Supplier<Operator>> reads = new ArrayList<>();
+    List<String> refusals = new ArrayList<>();
+    for (GroupScan group : groups()) {
+      offer.apply(group, refusals::add).ifPresent(reads::add);
+      if (!refusals.isEmpty()) {
+        return new Answer.Declined(refusals.get(0));
+      }
+    }
+    return new Answer.Read() {
+      @Override
+      public Operator open() {
+        query.explanation().accept(request.trace());
+        if (!work.equals(Work.AnyRows.ALL)) {
+          request.trace().addPushed(work.toString());
+        }
+        return combine(work, reads);
+      }
+
+      @Override
+      public void describe() {
+        open().close();
+      }
+    };
+  }
+
+  private Optional<Supplier<Operator>> sorted(
+      GroupScan group, Work.TopRows top, Consumer<String> refusal) {
+    return SortedRead.of(group, top.order(), refusal)
+        .map(read -> () -> read.open(request.outputs(), top.limit()));
+  }
+
+  private static Optional<Supplier<Operator>> aggregated(
+      GroupScan group, Work.Groups groups, Consumer<String> refusal) {
+    return BucketPlan.of(group, groups.keys(), groups.calls(), refusal)
+        .map(
+            plan ->
+                () ->
+                    new BucketRead(
+                        plan, (part, columns) -> new ReadChooser(columns).atPointInTime(part)));
+  }
+
+  private Operator combine(Work work, List<Supplier<Operator>> reads) {
+    if (reads.size() == 1) {
+      return reads.get(0).get();
+    }
+    if (work instanceof Work.Groups groups) {
+      return new ConcatOperator(
+          Items.concat(groups.keys().keySet(), groups.calls().keySet()), reads);
+    }
+    Operator all = new ConcatOperator(request.outputs(), reads);
+    return work instanceof Work.TopRows top
+        ? new SortOperator(all, top.order(), top.limit(), context)
+        : all;
+  }
+
+  private JsonNode anyGroup() {
+    return Dsl.or(Items.map(query.groups(), GroupQuery::query));
+  }
+
+  private List<GroupScan> groups() {
+    return Items.map(
+        query.groups(), group -> new GroupScan(group, request.columns(), searches, context));
+  }
+}

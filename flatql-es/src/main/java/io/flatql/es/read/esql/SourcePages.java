@@ -1,0 +1,82 @@
+package io.flatql.es.read.esql;
+
+import io.flatql.engine.data.vector.Batch;
+import io.flatql.es.client.Format;
+import io.flatql.es.client.Reply;
+import io.flatql.es.decode.Page;
+import io.flatql.es.decode.PageDecoder;
+import io.flatql.es.decode.Place;
+import io.flatql.es.mapping.Origin;
+import io.flatql.es.read.scan.GroupScan;
+import io.flatql.es.read.scan.HitForm;
+import io.flatql.es.schema.ResolvedTable;
+import io.flatql.planner.collect.Items;
+import io.flatql.planner.error.ErrorCode;
+import io.flatql.planner.error.QueryException;
+import io.flatql.planner.expression.Symbol;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Each document's whole {@code _source}, which costs the cluster less than half of what a hit does.
+ * It is asked for as JSON, and never as Arrow: Elasticsearch 8.19 writes that from memory which it
+ * has already freed, and so sends garbage or runs out of heap.
+ */
+record SourcePages(HitForm hits, ResolvedTable table) implements EsqlForm {
+  /** Sending and skipping so many more bytes a document still costs less than a hit. */
+  private static final long MOST_UNWANTED_BYTES = 512;
+
+  /** The form, if every column is in {@code _source} and not too much else is. */
+  static Optional<EsqlForm> of(GroupScan scan, List<Symbol> outputs) {
+    HitForm hits = HitForm.ofSource(scan, outputs);
+    ResolvedTable table = scan.searches().table();
+    long wanted = 0;
+    for (Place place : hits.places()) {
+      if (place instanceof Place.Source in && in.field().origin() != Origin.SYNTHETIC_SOURCE) {
+        wanted += table.sampledBytes(in.field());
+      } else if (!(place instanceof Place.Constant) || hits.hasUnreadableColumn()) {
+        return Optional.empty();
+      }
+    }
+    long unwanted = table.sampledSourceBytes() - wanted;
+    return wanted > 0 && unwanted <= Math.max(wanted, MOST_UNWANTED_BYTES)
+        ? Optional.of(new SourcePages(hits, table))
+        : Optional.empty();
+  }
+
+  @Override
+  public long bytesPerRow() {
+    return table.sampledSourceBytes();
+  }
+
+  @Override
+  public Format format() {
+    return Format.JSON;
+  }
+
+  @Override
+  public String commands() {
+    return " METADATA _source | KEEP _source";
+  }
+
+  @Override
+  public Optional<Batch> decode(Reply reply, int rows) throws IOException {
+    PageDecoder decoder =
+        new PageDecoder(
+            hits.places(),
+            Items.map(hits.fetched(), Symbol::type),
+            rows,
+            table.target(),
+            (field, index, id) -> new QueryException(ErrorCode.UNREADABLE_FIELD, field.name()));
+    try {
+      Page page = decoder.decodeSources(reply);
+      if (page.isRespelt()) {
+        throw new IOException("numbers that are not spelt as they were written");
+      }
+      return Optional.of(page.rows());
+    } catch (QueryException faultyDocument) {
+      return Optional.empty();
+    }
+  }
+}

@@ -1,0 +1,182 @@
+package io.flatql.es.read.hits;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.flatql.engine.data.vector.Batch;
+import io.flatql.engine.operator.Operator;
+import io.flatql.es.client.Reply;
+import io.flatql.es.decode.Page;
+import io.flatql.es.read.scan.GroupScan;
+import io.flatql.es.read.scan.HitForm;
+import io.flatql.es.read.scan.PageSizer;
+import io.flatql.es.read.scan.PagedRead;
+import io.flatql.es.read.scan.ScanSize;
+import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.plan.Limit;
+import java.util.List;
+import java.util.function.LongConsumer;
+import java.util.function.LongFunction;
+import java.util.stream.IntStream;
+
+/**
+ * Reads a scan as hits: in a single search with no point in time, or in pages at one. A whole scan
+ * is paged in slices that each have a request in flight.
+ */
+public final class HitRead extends PagedRead {
+  private static final int MOST_ROWS = 10_000;
+  private static final int MOST_SLICES = 4;
+
+  /** How many times the wanted rows a page asks for, if some will fail a recheck. */
+  private static final int RECHECK_FACTOR = 4;
+
+  /** Where a page starts, and how it was asked for. */
+  private record Cursor(int slice, JsonNode after, int size, HitForm form) {}
+
+  private final List<JsonNode> sort;
+  private final long limit;
+  private final PageSizer sizer;
+  private HitForm form;
+  private boolean pinned;
+  private int slices = 1;
+  private long hits;
+  private long returned;
+
+  /** What to do if the single search does not hold all that is wanted. It gets the matches. */
+  private LongConsumer onOverflow = matches -> start(true);
+
+  private HitRead(
+      GroupScan scan, List<Symbol> outputs, List<JsonNode> sort, long limit, long mostRows) {
+    super(scan, outputs);
+    this.sort = sort;
+    this.limit = limit;
+    this.form = HitForm.of(scan, outputs);
+    int pageRows = (int) Math.min(mostRows, mostRowsOfOneSearch(scan));
+    this.sizer = new PageSizer(scan, form, pageRows, form.bytesPerHit());
+  }
+
+  public static int mostRowsOfOneSearch(GroupScan scan) {
+    return Math.min(MOST_ROWS, scan.searches().maxResultWindow());
+  }
+
+  /**
+   * Reads the first rows.
+   *
+   * @param sort the cluster's sort, or none for any order
+   * @param pinned whether even the first search must be at the point in time
+   */
+  public static Operator first(
+      GroupScan scan, List<Symbol> outputs, List<JsonNode> sort, long limit, boolean pinned) {
+    HitRead read = new HitRead(scan, outputs, sort, limit, MOST_ROWS);
+    return read.start(pinned);
+  }
+
+  /**
+   * Reads the whole scan in one search, unless it has too many rows.
+   *
+   * @param otherwise reads it then, given its number of rows
+   */
+  public static Operator ifSmall(
+      GroupScan scan, List<Symbol> outputs, long mostRows, LongFunction<Operator> otherwise) {
+    HitRead read = new HitRead(scan, outputs, List.of(), Limit.ALL, mostRows);
+    read.onOverflow =
+        matches -> {
+          read.release();
+          read.produce(() -> otherwise.apply(matches));
+        };
+    return read.start(false);
+  }
+
+  /** Reads the whole scan at the point in time. */
+  public static Operator all(GroupScan scan, List<Symbol> outputs, ScanSize size) {
+    HitRead read = new HitRead(scan, outputs, List.of(), Limit.ALL, MOST_ROWS);
+    read.sizer.sampled(size);
+    int pageRows = read.sizer.idealRows(MOST_ROWS);
+    read.slices = (int) Math.max(1, Math.min(MOST_SLICES, size.rows() / pageRows));
+    while (read.slices > 1 && !read.sizer.tryReserve(read.slices, pageRows)) {
+      read.slices--;
+    }
+    return read.start(true);
+  }
+
+  @Override
+  protected void release() {
+    sizer.close();
+  }
+
+  private HitRead start(boolean atPointInTime) {
+    if (searches.trace().isDryRun()) {
+      searches.record("search", searches.live(body(sizer.idealRows(wantedRows()))));
+    } else {
+      pinned = atPointInTime;
+      IntStream.range(0, slices).forEach(slice -> request(slice, MissingNode.getInstance()));
+    }
+    return this;
+  }
+
+  private void request(int slice, JsonNode after) {
+    int size = sizer.reserve(slices, wantedRows());
+    ObjectNode body = body(size);
+    if (sort.isEmpty() && (pinned || limit == Limit.ALL)) {
+      // It costs less than the order of scores, and lets Lucene skip what earlier pages returned.
+      body.putArray("sort").add("_doc");
+    }
+    if (pinned) {
+      body.withArrayProperty("sort").add("_shard_doc");
+    }
+    if (slices > 1) {
+      body.putObject("slice").put("id", slice).put("max", slices);
+    }
+    if (!after.isMissingNode()) {
+      body.set("search_after", after);
+    }
+    Cursor cursor = new Cursor(slice, after, size, form);
+    fetch(
+        pinned ? "page" : "search",
+        sizer.bounded(form.prepare(searches.search(body, pinned)), size),
+        reply -> receive(cursor, reply),
+        tooLarge -> {
+          sizer.refused(size, tooLarge);
+          request(slice, after);
+        });
+  }
+
+  private void receive(Cursor cursor, Reply reply) {
+    Page page = cursor.form().decode(reply, cursor.size()).orElse(null);
+    if (page == null) {
+      form = cursor.form().safe();
+      sizer.expectAtLeast(form.bytesPerHit());
+      request(cursor.slice(), cursor.after());
+      return;
+    }
+    int count = page.rows().rowCount();
+    sizer.received(count, reply.byteCount());
+    Batch rows = cursor.form().rows(page.rows());
+    long matches = page.envelope().at("/total/value").asLong(Long.MAX_VALUE);
+    boolean more = count == cursor.size() && returned + rows.rowCount() < limit && matches > count;
+    if (more && !pinned) {
+      onOverflow.accept(matches);
+      return;
+    }
+    hits += count;
+    returned += rows.rowCount();
+    searches.trace().addRows(count);
+    if (more) {
+      request(cursor.slice(), page.lastSort());
+    }
+    produce(rows);
+  }
+
+  private ObjectNode body(int size) {
+    ObjectNode body = form.body(size).put("track_total_hits", !pinned && limit == Limit.ALL);
+    if (!sort.isEmpty()) {
+      body.putArray("sort").addAll(sort);
+    }
+    return form.scores() ? body.put("track_scores", true) : body;
+  }
+
+  private long wantedRows() {
+    long wanted = Math.min(MOST_ROWS, limit - returned);
+    return form.rechecks() || hits > returned ? RECHECK_FACTOR * Math.max(wanted, hits) : wanted;
+  }
+}

@@ -1,0 +1,207 @@
+package io.flatql.es.read.hits;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.DoubleNode;
+import com.fasterxml.jackson.databind.node.LongNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import io.flatql.engine.data.vector.Batch;
+import io.flatql.engine.data.vector.DoubleVector;
+import io.flatql.engine.data.vector.LongVector;
+import io.flatql.engine.data.vector.Vector;
+import io.flatql.engine.operator.ConcatOperator;
+import io.flatql.engine.operator.LimitOperator;
+import io.flatql.engine.operator.Operator;
+import io.flatql.engine.operator.sort.SortOperator;
+import io.flatql.engine.operator.spill.BatchStore;
+import io.flatql.es.mapping.FieldType;
+import io.flatql.es.mapping.MappedField;
+import io.flatql.es.profile.Capability;
+import io.flatql.es.pushdown.Dsl;
+import io.flatql.es.pushdown.IndexedField;
+import io.flatql.es.read.scan.GroupScan;
+import io.flatql.es.read.scan.Searches;
+import io.flatql.planner.collect.Items;
+import io.flatql.planner.expression.SortKey;
+import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.plan.Limit;
+import io.flatql.planner.type.ScalarType;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+
+/**
+ * The first documents of a group in SQL's order, sorted by the cluster wherever it agrees with SQL.
+ */
+public final class SortedRead {
+  private static final Set<Long> EXTREMES =
+      Set.of(Long.MIN_VALUE, (long) Integer.MIN_VALUE, (long) Integer.MAX_VALUE, Long.MAX_VALUE);
+
+  private final GroupScan scan;
+  private final List<SortKey> order;
+  private final List<JsonNode> sort = new ArrayList<>();
+
+  /** Documents that the cluster would put anywhere, since it has no value for them. */
+  private final List<JsonNode> misplaced = new ArrayList<>();
+
+  /**
+   * Documents that it would tie differently: its type's extreme with a missing value, and -0 with
+   * 0.
+   */
+  private final Map<Symbol, JsonNode> oddTies = new LinkedHashMap<>();
+
+  private SortedRead(GroupScan scan, List<SortKey> order) {
+    this.scan = scan;
+    this.order = order;
+  }
+
+  public static Optional<SortedRead> of(
+      GroupScan scan, List<SortKey> order, Consumer<String> refusal) {
+    SortedRead read = new SortedRead(scan, order);
+    if (!scan.searches().can(Capability.SORTS)) {
+      refusal.accept("the cluster is given no sorts");
+      return Optional.empty();
+    }
+    for (SortKey key : order) {
+      if (!(key.expr() instanceof Symbol column && read.add(column, key))) {
+        refusal.accept("the cluster has no values that sort as " + key.expr() + " does");
+        return Optional.empty();
+      }
+    }
+    read.breakTies();
+    return Optional.of(read);
+  }
+
+  public Operator open(List<Symbol> outputs, long limit) {
+    Searches searches = scan.searches();
+    if (searches.trace().isDryRun()) {
+      return HitRead.first(scan, outputs, sort, limit, false);
+    }
+    if (searches.mayStandAlone() && Dsl.or(misplaced).equals(Dsl.NONE)) {
+      Operator first =
+          new LimitOperator(HitRead.first(scan, outputs, sort, limit, false), limit, 0);
+      if (oddTies.isEmpty()) {
+        return first;
+      }
+      BatchStore rows = new BatchStore(first.types(), scan.context(), "sorted read");
+      try (first) {
+        first.forEach(rows::add);
+      }
+      if (IntStream.range(0, rows.batchCount())
+          .noneMatch(i -> reachesOddTie(rows.batch(i), outputs))) {
+        return rows.drain(outputs);
+      }
+      rows.close();
+    }
+    return atPointInTime(outputs, limit);
+  }
+
+  /** Sorts the doubtful documents in the engine, together with the first of the others. */
+  private Operator atPointInTime(List<Symbol> outputs, long limit) {
+    JsonNode doubtful = Dsl.or(Items.concat(misplaced, oddTies.values()));
+    LongSupplier doubts =
+        doubtful.equals(Dsl.NONE)
+            ? () -> 0
+            : scan.searches().countPinned(Dsl.and(scan.filter(), doubtful));
+    Operator first = HitRead.first(scan, outputs, sort, limit, true);
+    if (doubts.getAsLong() == 0) {
+      return new LimitOperator(first, limit, 0);
+    }
+    first.close();
+    List<Supplier<Operator>> parts =
+        List.of(
+            () ->
+                new LimitOperator(
+                    HitRead.first(scan.within(Dsl.not(doubtful)), outputs, sort, limit, true),
+                    limit,
+                    0),
+            () -> HitRead.first(scan.within(doubtful), outputs, sort, Limit.ALL, true));
+    return new SortOperator(new ConcatOperator(outputs, parts), order, limit, scan.context());
+  }
+
+  /**
+   * The cluster breaks ties by shard and then by the order of storage, which differs between the
+   * copies of a shard and changes with a merge. Sequence numbers do neither.
+   */
+  private void breakTies() {
+    if (scan.hasSequenceNumbers()) {
+      sort.add(TextNode.valueOf(Dsl.SEQUENCE_NUMBER));
+    } else if (sort.isEmpty()) {
+      sort.add(TextNode.valueOf("_doc"));
+    }
+  }
+
+  private boolean add(Symbol column, SortKey key) {
+    if (scan.lacks(column)) {
+      return true;
+    }
+    MappedField field = scan.field(column);
+    ObjectNode options = Dsl.object().put("order", key.descending() ? "desc" : "asc");
+    if (field != null && field.type() == FieldType.SCORE) {
+      return sort.add(Dsl.object().set("_score", options));
+    }
+    IndexedField values =
+        scan.comparableValues(column).filter(IndexedField::sortsLikeSql).orElse(null);
+    if (values == null) {
+      return false;
+    }
+    FieldType type = values.field().type();
+    boolean becameText =
+        column.type() == ScalarType.VARCHAR && type.sqlType() != ScalarType.VARCHAR;
+    boolean lostDigits = column.type().isFloating() && type == FieldType.LONG;
+    if (becameText || lostDigits || type == FieldType.UNSIGNED_LONG) {
+      return false;
+    }
+    String name = values.field().name();
+    options
+        .put("missing", key.nullsFirst() ? "_first" : "_last")
+        .put("unmapped_type", values.field().mappingType());
+    if (type == FieldType.HALF_FLOAT) {
+      // Sorted as its own type, it can fail the search if some document lacks it.
+      options.put("numeric_type", "double");
+    }
+    sort.add(Dsl.object().set(name, options));
+    misplaced.add(values.guard());
+    if (type.sqlType().isInteger()) {
+      long most = type == FieldType.LONG ? Long.MAX_VALUE : Integer.MAX_VALUE;
+      oddTies.put(
+          column, Dsl.terms(name, List.of(LongNode.valueOf(most), LongNode.valueOf(-most - 1)), 1));
+    } else if (type == FieldType.DATE_NANOS) {
+      oddTies.put(column, Dsl.terms(name, List.of(LongNode.valueOf(0)), 1));
+    } else if (type.sqlType().isFloating() && order.indexOf(key) < order.size() - 1) {
+      oddTies.put(column, Dsl.terms(name, List.of(DoubleNode.valueOf(-0.0)), 1));
+    }
+    return true;
+  }
+
+  /** An odd tie can only have changed the first rows if one of them is part of it. */
+  private boolean reachesOddTie(Batch rows, List<Symbol> layout) {
+    for (Symbol column : oddTies.keySet()) {
+      Vector values = rows.column(layout.indexOf(column));
+      for (int row = 0; row < values.length(); row++) {
+        if (canTieOddly(values, row)) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  private static boolean canTieOddly(Vector values, int row) {
+    if (values instanceof DoubleVector numbers) {
+      return !numbers.isNull(row) && numbers.values()[row] == 0;
+    }
+    if (!(values instanceof LongVector integers) || integers.isNull(row)) {
+      return true;
+    }
+    long value = integers.values()[row];
+    return values.type().isTimestamp() ? value == 0 : EXTREMES.contains(value);
+  }
+}

@@ -1,0 +1,140 @@
+package io.flatql.es.read.scan;
+
+import io.flatql.engine.data.memory.Reservation;
+import io.flatql.es.client.ClusterException;
+import io.flatql.es.client.Request;
+import io.flatql.planner.collect.Items;
+import io.flatql.planner.expression.Symbol;
+import java.util.List;
+
+/**
+ * Decides how many rows a read asks for at a time, from the size of its rows, the room in the
+ * budget and what the cluster has refused. It holds the reservation of the replies in flight.
+ *
+ * <p>A node builds a whole page in its heap before the client can refuse it. So the first page of
+ * some columns is one that the node could hold even if each value were large, and later ones grow
+ * with the rows that have come. The client remembers how far, so that a read of a few thousand rows
+ * is one request from the second time on.
+ */
+public final class PageSizer implements AutoCloseable {
+  private static final String SAFE_ROWS = "rows of a safe page";
+
+  /** The most that a first page may take on the node, in the worst case. */
+  private static final long MOST_BYTES_AT_RISK = 256 << 20;
+
+  private static final int FEWEST_FIRST_ROWS = 256;
+  private static final int GROWTH = 4;
+
+  private static final long MOST_PAGE_BYTES = 8 << 20;
+  private static final int PAGES_PER_BUDGET = 32;
+
+  /** A page this small is asked for even when the budget is used up, so that reads go on. */
+  private static final long FEWEST_PAGE_BYTES = 32 << 10;
+
+  /** A reply is held by the client, and once more while it is decoded. */
+  private static final int COPIES = 2;
+
+  /** How many times its expected size a reply may have before it is dropped unread. */
+  private static final int OVERRUN = 4;
+
+  private static final long LOWEST_REPLY_LIMIT = 1 << 20;
+
+  private final Reservation memory;
+  private final Hints hints;
+  private final List<String> columns;
+  private final long pageBytes;
+  private final int mostRows;
+  private long safeRows;
+  private int toleratedRows;
+  private long fewestBytesPerRow;
+  private long bytesPerRow;
+
+  public PageSizer(GroupScan scan, HitForm form, int mostRows, long bytesPerRow) {
+    this.memory = scan.context().reserve("pages of " + scan.searches().table().target());
+    this.hints = scan.searches().hints();
+    this.columns = Items.map(form.fetched(), (Symbol symbol) -> scan.column(symbol).name());
+    this.pageBytes =
+        Math.min(MOST_PAGE_BYTES, scan.context().options().memory().limit() / PAGES_PER_BUDGET);
+    this.mostRows = mostRows;
+    this.toleratedRows = mostRows;
+    this.bytesPerRow = bytesPerRow;
+    this.safeRows = firstRows(form);
+    if (safeRows < mostRows) {
+      safeRows = Math.max(safeRows, hints.number(SAFE_ROWS, columns).orElse(0L));
+    }
+  }
+
+  /** The rows that are safe to ask for before anything is known of their size. */
+  public static long firstRows(HitForm form) {
+    return Math.max(FEWEST_FIRST_ROWS, MOST_BYTES_AT_RISK / form.worstBytesPerHit());
+  }
+
+  /** The rows of a page, if the budget has room. */
+  public int idealRows(long wanted) {
+    long allowed = Math.min(Math.min(safeRows, toleratedRows), pageBytes / bytesPerRow);
+    return (int) Math.max(1, Math.min(wanted, allowed));
+  }
+
+  /** Reserves room for the pages, each with that many rows, if there is any. */
+  public boolean tryReserve(int pages, int rows) {
+    return memory.tryResize(COPIES * bytesPerRow * pages * rows);
+  }
+
+  /** The rows of the next page, with room reserved for that many pages like it. */
+  public int reserve(int pages, long wanted) {
+    int rows = idealRows(wanted);
+    while (!tryReserve(pages, rows) && rows > 1 && rows * bytesPerRow > FEWEST_PAGE_BYTES) {
+      rows /= 2;
+    }
+    return rows;
+  }
+
+  /** Lets a request for several rows be refused as too large. One for a single row is retried. */
+  public Request bounded(Request search, int rows) {
+    return rows == 1
+        ? search
+        : search.shrinkable(Math.max(LOWEST_REPLY_LIMIT, OVERRUN * pageBytes));
+  }
+
+  /** Takes the next rows to be at least this large. */
+  public void expectAtLeast(long bytes) {
+    bytesPerRow = Math.max(bytesPerRow, bytes);
+  }
+
+  /**
+   * Sizes pages by a random sample of the scan, which stands for the rows that have yet to come.
+   */
+  public void sampled(ScanSize size) {
+    if (size.bytesPerRow() > 0) {
+      fewestBytesPerRow = size.bytesPerRow();
+      safeRows = Math.max(safeRows, mostRows);
+      expectAtLeast(fewestBytesPerRow);
+    }
+  }
+
+  public void received(int rows, long bytes) {
+    if (rows > 0) {
+      bytesPerRow = Math.max(fewestBytesPerRow, bytes / rows + 1);
+    }
+    toleratedRows = Math.min(mostRows, toleratedRows + toleratedRows / 4 + 1);
+    long grown = Math.min((long) GROWTH * rows, MOST_PAGE_BYTES / bytesPerRow);
+    if (GROWTH * rows > FEWEST_FIRST_ROWS && grown > hints.number(SAFE_ROWS, columns).orElse(0L)) {
+      safeRows = Math.max(safeRows, grown);
+      hints.put(SAFE_ROWS, columns, grown, Hints.LONG);
+    }
+  }
+
+  /** Asks for less after a refusal, and throws it if there is no less to ask for. */
+  public void refused(int rows, ClusterException tooLarge) {
+    if (rows == 1) {
+      throw tooLarge;
+    }
+    toleratedRows = rows / 2;
+    expectAtLeast(tooLarge.droppedBytes() / rows);
+  }
+
+  @Override
+  public void close() {
+    memory.close();
+  }
+}

@@ -1,0 +1,186 @@
+package io.flatql.es.read.scan;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.flatql.engine.trace.RequestPurpose;
+import io.flatql.engine.trace.ScanTrace;
+import io.flatql.es.client.Api;
+import io.flatql.es.client.ClusterException;
+import io.flatql.es.client.Reply;
+import io.flatql.es.client.Request;
+import io.flatql.es.mapping.ConcreteIndex;
+import io.flatql.es.profile.Capability;
+import io.flatql.es.pushdown.Dsl;
+import io.flatql.es.pushdown.ScanQuery;
+import io.flatql.es.schema.ResolvedTable;
+import io.flatql.planner.error.ErrorCode;
+import io.flatql.planner.error.QueryException;
+import java.net.HttpURLConnection;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.LongSupplier;
+
+/**
+ * Sends the requests of one scan, records them, and refuses a reply that is only part of an answer.
+ */
+public final class Searches {
+  private final ResolvedTable table;
+  private final Snapshot snapshot;
+  private final ScanQuery query;
+  private final ScanTrace trace;
+
+  public Searches(ResolvedTable table, Snapshot snapshot, ScanQuery query, ScanTrace trace) {
+    this.table = table;
+    this.snapshot = snapshot;
+    this.query = query;
+    this.trace = trace;
+  }
+
+  public ResolvedTable table() {
+    return table;
+  }
+
+  public ScanTrace trace() {
+    return trace;
+  }
+
+  public Hints hints() {
+    return new Hints(table);
+  }
+
+  public boolean can(Capability capability) {
+    return query.capabilities().contains(capability);
+  }
+
+  /**
+   * The most hits in a page. Every index of the table checks it, even one that the query rules out.
+   */
+  public int maxResultWindow() {
+    return table.indices().stream().mapToInt(ConcreteIndex::maxResultWindow).min().orElseThrow();
+  }
+
+  /** Whether a read that takes one request may do without the point in time. */
+  public boolean mayStandAlone() {
+    return !snapshot.isRequired() && query.groups().size() == 1;
+  }
+
+  /** A search of the table as it is now. */
+  public Request live(ObjectNode body) {
+    return whole(Request.to(Api.SEARCH, table.target()))
+        .withParameter("allow_no_indices", false)
+        .withBody(body);
+  }
+
+  /** A search at the statement's point in time. */
+  public Request pinned(ObjectNode body) {
+    body.putObject("pit")
+        .put("id", snapshot.id(query.timeFilter(), this))
+        .put("keep_alive", Snapshot.KEEP_ALIVE);
+    return whole(Request.to(Api.SEARCH)).withBody(body);
+  }
+
+  /** Opens the point in time now, so that it overlaps a request that is in flight. */
+  public void openPointInTime() {
+    pinned(Dsl.object());
+  }
+
+  public Request search(ObjectNode body, boolean pinned) {
+    return pinned ? pinned(body) : live(body);
+  }
+
+  /** Sends a request, and records it under its shape. */
+  public CompletableFuture<Reply> send(String shape, Request request) {
+    record(shape, request);
+    return table.requests().send(request.withAlias(trace.alias()));
+  }
+
+  public void record(String shape, Request request) {
+    trace.addRequest(shape, () -> shown(request));
+  }
+
+  private static ScanTrace.Request shown(Request request) {
+    JsonNode body = Json.shortened(request.body());
+    String path = request.toString().substring(request.method().length() + 1);
+    return new ScanTrace.Request(
+        request.method(), path, () -> body.isMissingNode() ? "" : body.toPrettyString(), 1);
+  }
+
+  public Reply await(CompletableFuture<Reply> pending) {
+    try {
+      Reply reply = table.requests().await(pending);
+      trace.addReply(reply.byteCount(), reply.elapsed().toNanos());
+      return reply;
+    } catch (ClusterException failure) {
+      throw explained(failure.whileReading(table.target()));
+    }
+  }
+
+  /** Waits for a reply that has no hits to decode. */
+  public JsonNode awaitTree(CompletableFuture<Reply> pending) {
+    return checked(await(pending).tree());
+  }
+
+  /** Counts the documents at the point in time. */
+  public LongSupplier countPinned(JsonNode filter) {
+    CompletableFuture<Reply> pending =
+        send(
+            "count at the point in time",
+            pinned(countBody(filter)).withPurpose(RequestPurpose.GUARD));
+    return () -> total(awaitTree(pending));
+  }
+
+  public static ObjectNode countBody(JsonNode filter) {
+    return Dsl.object().put("size", 0).put("track_total_hits", true).set("query", filter);
+  }
+
+  public static long total(JsonNode reply) {
+    return reply.at("/hits/total/value").asLong();
+  }
+
+  public JsonNode checked(JsonNode reply) {
+    JsonNode shards = reply.path("_shards");
+    if (!shards.path("failures").isEmpty()) {
+      JsonNode failure = shards.path("failures").path(0);
+      throw table.searchFailed(
+          ClusterException.of(
+              500, failure.path("reason"), failure.path("index").asText(table.target())));
+    }
+    if (!shards.has("total")
+        || reply.path("timed_out").asBoolean()
+        || shards.path("successful").asInt() < shards.path("total").asInt()) {
+      String cause =
+          reply.path("timed_out").asBoolean()
+              ? "timed out in the cluster"
+              : "was not answered by every shard";
+      throw new QueryException(
+          ErrorCode.CLUSTER_ERROR, "A search of " + table.target() + " " + cause);
+    }
+    return reply;
+  }
+
+  private QueryException explained(ClusterException failure) {
+    QueryException cause = failure.isTooLarge() ? failure : table.searchFailed(failure);
+    if (snapshot.isOpen() && cause.code() == ErrorCode.UNKNOWN_TABLE) {
+      return new QueryException(
+          ErrorCode.CLUSTER_ERROR,
+          "The index %s was deleted while %s was being read"
+              .formatted(failure.index(), table.target()),
+          failure);
+    }
+    if (snapshot.isOpen()
+        && failure.status() == HttpURLConnection.HTTP_FORBIDDEN
+        && cause.code() == ErrorCode.ACCESS_DENIED) {
+      return new QueryException(
+          ErrorCode.ACCESS_DENIED,
+          failure.getMessage()
+              + ". A grant on an alias alone does not cover a point in time: grant read on the"
+              + " indices behind it too, such as "
+              + table.indices().get(0).name(),
+          failure);
+    }
+    return cause;
+  }
+
+  private static Request whole(Request search) {
+    return search.withParameter("allow_partial_search_results", false);
+  }
+}
