@@ -12,7 +12,7 @@
   </parent>
 
   <artifactId>flatql-export</artifactId>
-  <description>Writes statements to Parquet files and Arrow streams.</description>
+  <description>Writes statements to Parquet, Arrow, CSV and JSON Lines.</description>
 
   <properties>
     <module.name>io.flatql.export</module.name>

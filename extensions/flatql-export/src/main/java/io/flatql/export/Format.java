@@ -3,6 +3,7 @@ package io.flatql.export;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Locale;
+import java.util.Optional;
 import org.apache.arrow.vector.types.pojo.Schema;
 
 /** A kind of file. */
@@ -19,7 +20,13 @@ public enum Format {
    * Parquet in Spark's own types. A timestamp finer than a microsecond, or an interval with months,
    * fails the export.
    */
-  PARQUET_FOR_SPARK(".parquet");
+  PARQUET_FOR_SPARK(".parquet"),
+  /** One file in {@link TextFormat#CSV}. */
+  CSV(".csv"),
+  /** One file in {@link TextFormat#RAW_CSV}. */
+  RAW_CSV(".csv"),
+  /** One file in {@link TextFormat#JSON_LINES}. */
+  JSON_LINES(".jsonl");
 
   private final String extension;
 
@@ -30,14 +37,28 @@ public enum Format {
   /** The format that a file's name asks for. */
   static Format of(Path file) {
     String name = String.valueOf(file.getFileName()).toLowerCase(Locale.ROOT);
+    if (TextFile.isGzip(file)) {
+      name = name.substring(0, name.length() - TextFile.GZIP_EXTENSION.length());
+    }
     return switch (name.substring(Math.max(0, name.lastIndexOf('.')))) {
       case ".arrows", ".arrow" -> ARROW;
-      case ".csv", ".tsv", ".json", ".jsonl", ".ndjson" ->
+      case ".csv" -> CSV;
+      case ".jsonl", ".ndjson" -> JSON_LINES;
+      case ".tsv", ".json" ->
           throw new IllegalArgumentException(
-              "Export writes Parquet or Arrow, and "
+              "No format suits the name "
                   + file
-                  + " names neither. The command line writes CSV and JSON");
+                  + ". End it in .parquet, .arrows, .csv or .jsonl, or set the format");
       default -> PARQUET;
+    };
+  }
+
+  Optional<TextFormat> text() {
+    return switch (this) {
+      case CSV -> Optional.of(TextFormat.CSV);
+      case RAW_CSV -> Optional.of(TextFormat.RAW_CSV);
+      case JSON_LINES -> Optional.of(TextFormat.JSON_LINES);
+      default -> Optional.empty();
     };
   }
 
@@ -51,6 +72,7 @@ public enum Format {
       case PARQUET_FOR_DUCKDB -> new ParquetBatchWriter(file, schema, ParquetDialect.DUCKDB);
       case PARQUET_FOR_SPARK -> new ParquetBatchWriter(file, schema, ParquetDialect.SPARK);
       case ARROW -> new ArrowBatchWriter(file, schema);
+      default -> throw new IllegalStateException(this + " is not written in batches");
     };
   }
 }

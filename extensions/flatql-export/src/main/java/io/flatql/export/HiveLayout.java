@@ -52,8 +52,17 @@ final class HiveLayout {
     return name.equals(SUCCESS_MARKER)
         || name.equals(Journal.NAME)
         || name.startsWith(PendingOutput.DRAFT_PREFIX)
-        || name.startsWith(PART_PREFIX)
-            && Stream.of(Format.values()).anyMatch(format -> name.endsWith(format.extension()));
+        || isPart(path);
+  }
+
+  /** Whether it is one of the files that hold an export's rows. */
+  static boolean isPart(Path path) {
+    String name = String.valueOf(path.getFileName());
+    return name.startsWith(PART_PREFIX)
+        && Stream.of(Format.values())
+            .filter(format -> format.text().isEmpty())
+            .anyMatch(format -> name.endsWith(format.extension()))
+        && !Files.isDirectory(path);
   }
 
   /** Windows drops a dot at the end of a name, so that is escaped too. */

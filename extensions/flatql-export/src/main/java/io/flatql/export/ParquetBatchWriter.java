@@ -22,10 +22,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes a Parquet file, holding one row group in memory. */
 final class ParquetBatchWriter implements BatchWriter {
-  /** A row group is built on the heap, beside whatever the statement holds. */
-  private static final long ROW_GROUP_BYTES =
-      Math.min(128L << 20, Runtime.getRuntime().maxMemory() / 16);
-
   /** A larger dictionary falls out of the processor's cache, and saves little over Snappy. */
   private static final int DICTIONARY_BYTES = 128 << 10;
 
@@ -35,6 +31,7 @@ final class ParquetBatchWriter implements BatchWriter {
   private static final int MOST_ROWS_BETWEEN_CHECKS = 500;
 
   private final Path file;
+  private final RowGroupShare rowGroup;
   private final Records records;
   private final ParquetWriter<Records> writer;
 
@@ -44,17 +41,23 @@ final class ParquetBatchWriter implements BatchWriter {
   ParquetBatchWriter(Path file, Schema schema, ParquetDialect dialect) throws IOException {
     this.file = file;
     records = new Records(new ParquetSchema(dialect).of(schema), dialect);
-    writer =
-        new Builder(file, records)
-            .withConf(new PlainParquetConfiguration())
-            .withExtraMetaData(dialect.footer(schema))
-            .withCodecFactory(new SnappyCodec())
-            .withCompressionCodec(CompressionCodecName.SNAPPY)
-            .withRowGroupSize(ROW_GROUP_BYTES)
-            .withDictionaryPageSize(DICTIONARY_BYTES)
-            .withMinRowCountForPageSizeCheck(FEWEST_ROWS_BETWEEN_CHECKS)
-            .withMaxRowCountForPageSizeCheck(MOST_ROWS_BETWEEN_CHECKS)
-            .build();
+    rowGroup = new RowGroupShare();
+    try {
+      writer =
+          new Builder(file, records)
+              .withConf(new PlainParquetConfiguration())
+              .withExtraMetaData(dialect.footer(schema))
+              .withCodecFactory(new SnappyCodec())
+              .withCompressionCodec(CompressionCodecName.SNAPPY)
+              .withRowGroupSize(rowGroup.bytes())
+              .withDictionaryPageSize(DICTIONARY_BYTES)
+              .withMinRowCountForPageSizeCheck(FEWEST_ROWS_BETWEEN_CHECKS)
+              .withMaxRowCountForPageSizeCheck(MOST_ROWS_BETWEEN_CHECKS)
+              .build();
+    } catch (IOException | RuntimeException failure) {
+      rowGroup.close();
+      throw failure;
+    }
   }
 
   @Override
@@ -69,7 +72,9 @@ final class ParquetBatchWriter implements BatchWriter {
 
   @Override
   public void close() throws IOException {
-    writer.close();
+    try (rowGroup) {
+      writer.close();
+    }
     if (isWhole) {
       ParquetFooter.correct(file);
     }

@@ -28,9 +28,9 @@ public final class PendingOutput implements Closeable {
   private final Path draft;
 
   private PendingOutput(Path target, boolean overwrite) throws IOException {
-    this.target = Files.exists(target) ? target.toRealPath() : target.toAbsolutePath().normalize();
+    this.target = resolve(target);
     this.overwrite = overwrite;
-    draft = hiddenSibling();
+    draft = hiddenSiblingOf(this.target);
     Files.createDirectories(Objects.requireNonNull(draft.getParent()));
   }
 
@@ -56,6 +56,11 @@ public final class PendingOutput implements Closeable {
   /** Prepares for a folder. Only an empty folder, or one that an export wrote, is ever replaced. */
   static PendingOutput folder(Path target, boolean overwrite) throws IOException {
     requireReplaceableFolder(target, overwrite);
+    return folderBeside(target, overwrite);
+  }
+
+  /** Prepares for a folder without looking at the target. */
+  static PendingOutput folderBeside(Path target, boolean overwrite) throws IOException {
     PendingOutput output = new PendingOutput(target, overwrite);
     Files.createDirectory(output.draft);
     return output;
@@ -90,24 +95,44 @@ public final class PendingOutput implements Closeable {
 
   private void publishFolder() throws IOException {
     requireReplaceableFolder(target, overwrite);
-    Path replaced = hiddenSibling();
-    if (Files.exists(target)) {
-      Files.move(target, replaced, StandardCopyOption.ATOMIC_MOVE);
-    }
-    Files.move(draft, target);
-    delete(replaced);
+    replaceFolder(draft, target, hiddenSiblingOf(target));
   }
 
-  private Path hiddenSibling() {
+  /** The target's absolute name, which is the name of what it links to if it is a link. */
+  static Path resolve(Path target) throws IOException {
+    return Files.exists(target) ? target.toRealPath() : target.toAbsolutePath().normalize();
+  }
+
+  static Path hiddenSiblingOf(Path target) {
     return target.resolveSibling(DRAFT_PREFIX + UUID.randomUUID() + ".tmp");
   }
 
-  private static void requireReplaceableFolder(Path target, boolean overwrite) throws IOException {
+  /** Renames a folder. What had the name is moved aside, and deleted once the rename succeeded. */
+  static void replaceFolder(Path source, Path target, Path aside) throws IOException {
     if (!Files.exists(target)) {
+      Files.move(source, target);
       return;
     }
-    if (!Files.isDirectory(target)) {
+    Files.move(target, aside, StandardCopyOption.ATOMIC_MOVE);
+    try {
+      Files.move(source, target);
+    } catch (IOException failure) {
+      Files.move(aside, target);
+      throw failure;
+    }
+    delete(aside);
+  }
+
+  static void requireFolderOrNothing(Path target) throws IOException {
+    if (Files.exists(target) && !Files.isDirectory(target)) {
       throw new FileSystemException(target.toString(), null, "exists and is not a folder");
+    }
+  }
+
+  static void requireReplaceableFolder(Path target, boolean overwrite) throws IOException {
+    requireFolderOrNothing(target);
+    if (!Files.exists(target)) {
+      return;
     }
     if (overwrite && Journal.isIn(target)) {
       // This fails while another run holds it, which would go on writing into the new folder.
@@ -120,7 +145,12 @@ public final class PendingOutput implements Closeable {
             target.toString(), null, "is not overwritten, as no export wrote " + kept.get());
       }
       if (kept.isPresent()) {
-        throw exists(target);
+        throw new FileAlreadyExistsException(
+            target.toString(),
+            null,
+            "already exists. To keep its other partitions, add or replace only this export's"
+                + " (partitions(ADD), or --partitions add). To delete all that it holds, allow"
+                + " overwriting (overwrite(true), or --overwrite)");
       }
     }
   }
@@ -132,7 +162,7 @@ public final class PendingOutput implements Closeable {
         "already exists. Choose another name, or allow overwriting (overwrite(true), or --overwrite)");
   }
 
-  private static void delete(Path root) throws IOException {
+  static void delete(Path root) throws IOException {
     if (Files.exists(root)) {
       try (Stream<Path> paths = Files.walk(root)) {
         for (Path path : paths.sorted(Comparator.reverseOrder()).toList()) {

@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes a relation to a folder one split after another, so that an export that was interrupted can
@@ -29,10 +30,11 @@ public final class SplitExport {
   private final SplitBy by;
   private final Format format;
   private final boolean overwrite;
+  private final @Nullable PartitionMode partitions;
   private final boolean newerSnapshot;
 
   /**
-   * What the folder holds, whichever run wrote it.
+   * What the export has written, whichever run wrote it.
    *
    * @param rows the rows in all its files
    * @param files how many files hold them
@@ -40,11 +42,18 @@ public final class SplitExport {
    */
   public record Result(long rows, long files, long bytes) {}
 
-  SplitExport(Relation rows, SplitBy by, Format format, boolean overwrite, boolean newerSnapshot) {
+  SplitExport(
+      Relation rows,
+      SplitBy by,
+      Format format,
+      boolean overwrite,
+      @Nullable PartitionMode partitions,
+      boolean newerSnapshot) {
     this.rows = rows;
     this.by = by;
     this.format = format;
     this.overwrite = overwrite;
+    this.partitions = partitions;
     this.newerSnapshot = newerSnapshot;
   }
 
@@ -54,11 +63,14 @@ public final class SplitExport {
    * twice. Parts of two snapshots do not fit together, and are all written again.
    */
   public SplitExport acceptNewerSnapshot(boolean accepted) {
-    return new SplitExport(rows, by, format, overwrite, accepted);
+    return new SplitExport(rows, by, format, overwrite, partitions, accepted);
   }
 
   /**
    * Starts or continues the export. If overwriting is allowed, it always starts afresh.
+   *
+   * <p>With {@link Export#partitions}, the splits are written to a hidden folder beside this one,
+   * and their partitions move in once all are finished.
    *
    * @param levels the nested folders, outermost first. Each split writes one file to each folder
    *     that it has rows for
@@ -69,6 +81,30 @@ public final class SplitExport {
    */
   public Result toFolder(Path folder, Partitioning... levels) throws IOException {
     List<Partitioning> nesting = List.of(levels);
+    if (partitions == null) {
+      return write(
+          folder,
+          nesting,
+          () -> Files.write(folder.resolve(HiveLayout.SUCCESS_MARKER), new byte[0]));
+    }
+    PartitionMerge merge = new PartitionMerge(folder, partitions, nesting);
+    Path staging = merge.stagingFolder();
+    if (!Journal.isIn(staging)) {
+      // A run that was killed just after its merge has left empty folders.
+      PendingOutput.delete(staging);
+    }
+    Result result = write(staging, nesting, () -> merge.moveFrom(staging));
+    PendingOutput.delete(staging);
+    return result;
+  }
+
+  /** What makes the finished splits visible as a whole. It can be repeated after a failure. */
+  private interface Publication {
+    void publish() throws IOException;
+  }
+
+  private Result write(Path folder, List<Partitioning> nesting, Publication publication)
+      throws IOException {
     if (overwrite || !Journal.isIn(folder)) {
       begin(folder, nesting);
     }
@@ -82,7 +118,7 @@ public final class SplitExport {
             new PartWriter(format, false)
                 .write(Arrangement.of(splits.relation(split), nesting), folder, file));
       }
-      Files.write(folder.resolve(HiveLayout.SUCCESS_MARKER), new byte[0]);
+      publication.publish();
       splits.close();
       return journal.end();
     }

@@ -46,9 +46,9 @@ class FileExportTest {
     export.toFile(folder.resolve("named.arrows"));
     export.format(Format.ARROW).toFile(folder.resolve("told.bin"));
     assertThat(folder.resolve("named.arrows")).hasSameBinaryContentAs(folder.resolve("told.bin"));
-    assertThatThrownBy(() -> export.toFile(folder.resolve("rows.csv")))
+    assertThatThrownBy(() -> export.toFile(folder.resolve("rows.tsv")))
         .isInstanceOf(IllegalArgumentException.class)
-        .hasMessageContaining("rows.csv");
+        .hasMessageContaining("rows.tsv");
   }
 
   @Test
