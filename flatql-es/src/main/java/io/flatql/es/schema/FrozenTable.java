@@ -54,7 +54,7 @@ public record FrozenTable(
         List.copyOf(families.values()),
         lists,
         meanBytes,
-        Set.copyOf(table.requiredLists()));
+        Set.copyOf(table.unsampledLists()));
   }
 
   /** A schema that shares nothing with the client's cache, and has nothing left to sample. */

@@ -122,8 +122,12 @@ final class IndexTable implements SourceTable, ResolvedTable {
     }
   }
 
-  @Override
-  public boolean hasMultiField(TableColumn column, String member, String name) {
+  @Override public void ignoreEarlierReads(TableColumn column) {
+if (column.handle() instanceof String name) {
+schema.fields(name).forEach(field -> named.ignoreEarlierReads(field.name()));
+if (!currentTypes().of(name).equals(column.type())) { throw replan(name + " is a list only by what earlier statements read"); } } }
+
+@Override public boolean hasMultiField(TableColumn column, String member, String name) {
     return schema.mappings().stream()
         .flatMap(
             mapping -> Stream.ofNullable(mapping.definitions().get(column.name() + "." + member)))
@@ -217,9 +221,8 @@ final class IndexTable implements SourceTable, ResolvedTable {
     }
     for (ConcreteIndex candidate : group.indices()) {
       if (index == null || candidate.name().equals(index)) {
-        schema.notes(candidate).lists().add(field.name());
-      }
-    }
+        schema.notes(candidate).listsFoundByReads().add(field.name()); } }
+named.requiredLists().add(field.name());
     return replan(place + howToDeclare(field.name()));
   }
 
@@ -343,7 +346,7 @@ final class IndexTable implements SourceTable, ResolvedTable {
   }
 
   private ColumnTypes currentTypes() {
-    return new ColumnTypes(schema, session.declarations(), named.requiredLists());
+    return new ColumnTypes(schema, session.declarations(), named.unsampledLists());
   }
 
   private TableColumn columnSpelled(String name) {

@@ -1,4 +1,7 @@
 package io.flatql.planner.bind;
+import java.util.List;
+import io.flatql.planner.type.StructType;
+import io.flatql.planner.type.ListType;
 
 import io.flatql.planner.catalog.TableColumn;
 import io.flatql.planner.expression.Call;
@@ -75,7 +78,12 @@ final class Lineage {
     return expr instanceof Symbol ? Optional.ofNullable(origins.get(expr)) : Optional.empty();
   }
 
-  /** Notes that {@code element} holds the objects of {@code list}, one at a time. */
+  /** The column that a symbol holds or, if it is computed, every column that is not a scalar. */
+List<Origin> possibleOrigins(Symbol symbol) {
+Origin known = origins.get(symbol);
+return known != null ? List.of(known) : origins.values().stream().filter(origin -> origin.column().type() instanceof ListType || origin.column().type() instanceof StructType).toList(); }
+
+/** Notes that {@code element} holds the objects of {@code list}, one at a time. */
   void addObjects(Expr list, Symbol element) {
     closedPassage().carry(list, element);
     memberOf(list).ifPresent(member -> innerObjects.put(element, member));

@@ -1,4 +1,6 @@
 package io.flatql.planner.bind;
+import io.flatql.planner.type.SqlType;
+import io.flatql.planner.expression.Exprs;
 
 import io.flatql.planner.catalog.ReplanException;
 import io.flatql.planner.error.ErrorCode;
@@ -24,9 +26,7 @@ final class Lists {
    * @throws ReplanException if it is a scalar column that the table will offer as a list
    */
   private static Expr require(Expr value, Binding binding) {
-    if (value.type() instanceof ListType) {
-      return value;
-    }
+    if (value.type() instanceof ListType ) { return value; }
     binding
         .lineage
         .of(value)
@@ -36,8 +36,7 @@ final class Lists {
 
   /** The value as this argument of the function. A text column under list_slice is refused. */
   static Expr argument(FunctionDefinition function, int position, Expr value, Binding binding) {
-    if (function.builtIn() == BuiltIn.LIST_SLICE
-        && position == 0
+    if (function.builtIn() == BuiltIn.LIST_SLICE && position == 0
         && value.type() == ScalarType.VARCHAR
         && binding.lineage.of(value).filter(Lists::isMapped).isPresent()) {
       throw new QueryException(
@@ -46,10 +45,19 @@ final class Lists {
               + value
               + " as text or as a list of one. Use substring for text, or declare the column a list");
     }
-    return function.listUse(position) == FunctionDefinition.ListUse.LIST
-        ? require(value, binding)
-        : value;
-  }
+    SqlType scalar = value.type() instanceof ListType list ? list.element() : value.type();
+return switch (function.listUse(position, scalar)) {
+case NONE -> value;
+case LIST -> require(value, binding);
+case SCALAR_OR_LIST -> withoutHistory(value, binding.lineage); }; }
+
+/** Keeps a value from being a list only because an earlier statement met an array. */
+private static Expr withoutHistory(Expr value, Lineage lineage) {
+if (value.type() instanceof ListType) {
+Exprs.symbols(value).stream().filter(symbol -> symbol.type() instanceof ListType || symbol.type() instanceof StructType)
+.flatMap(symbol -> lineage.possibleOrigins(symbol).stream())
+.forEach(origin -> origin.source().table().ignoreEarlierReads(origin.column())); }
+return value; }
 
   /** A symbol for the elements of a list that is unnested. */
   static Symbol element(Expr list, Lineage lineage) {

@@ -31,7 +31,15 @@ public interface Table {
    */
   default void requireList(TableColumn column) {}
 
-  /** Whether {@code member.name} is another name for that member of a column of structs. */
+  /**
+   * Says that the statement's meaning depends on whether the column, or a member of it, is a list,
+   * as that of {@code len(x)} does. What earlier statements found in it must then not count.
+   *
+   * @throws ReplanException if the column has another type from now on
+   */
+  default void ignoreEarlierReads(TableColumn column) {}
+
+/** Whether {@code member.name} is another name for that member of a column of structs. */
   default boolean hasMultiField(TableColumn column, String member, String name) {
     return false;
   }

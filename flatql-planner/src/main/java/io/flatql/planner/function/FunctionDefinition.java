@@ -1,4 +1,5 @@
 package io.flatql.planner.function;
+import io.flatql.planner.type.SqlType;
 
 /** A function with all its overloads, as its name or any of its aliases finds it. */
 public interface FunctionDefinition {
@@ -11,12 +12,12 @@ public interface FunctionDefinition {
 
   /** Whether an argument is a list, which decides how a mapped column is read there. */
   enum ListUse {
-    /** No overload asks for a list. */
+    /** Reading a mapped column as a list would not change what a valid call means. */
     NONE,
     /** The argument is a list, so a mapped column is read as one. */
     LIST,
-    /** The function means one thing on text and another on a list. */
-    TEXT_OR_LIST
+    /** The function means one thing on such a scalar and another on a list of them. */
+SCALAR_OR_LIST
   }
 
   /** The declared name, for messages and plans. */
@@ -29,5 +30,6 @@ public interface FunctionDefinition {
   /** Whether every overload has the trait. */
   boolean has(Trait trait);
 
-  ListUse listUse(int position);
+  /** How the function takes a column whose values, or whose elements, have the given type. */
+ListUse listUse(int position, SqlType scalar);
 }

@@ -1,4 +1,5 @@
 package io.flatql.engine.expression.signature;
+import io.flatql.planner.expression.Symbol;
 
 import io.flatql.planner.coercion.Coercions;
 import io.flatql.planner.collect.Items;
@@ -29,7 +30,6 @@ import java.util.regex.Pattern;
  */
 public final class Declaration<I extends OverloadTraits> implements FunctionDefinition {
 
-  private static final Parameter TEXT = Parameter.of(ScalarType.VARCHAR);
   private static final Pattern DATE_TEXT = Pattern.compile("\\s*\\d{4}-\\d");
 
   private final String name;
@@ -98,21 +98,13 @@ public final class Declaration<I extends OverloadTraits> implements FunctionDefi
   }
 
   @Override
-  public ListUse listUse(int position) {
-    boolean takesList = false;
-    boolean takesText = false;
-    for (Overload<I> overload : overloads) {
-      if (overload.signature().hasParameter(position)) {
-        Parameter parameter = overload.signature().parameter(position);
-        takesList |= parameter == Family.ANY_LIST || parameter == Family.ELEMENTS;
-        takesText |= parameter.equals(TEXT);
-      }
-    }
-    if (!takesList) {
-      return ListUse.NONE;
-    }
-    return takesText && !prefersList ? ListUse.TEXT_OR_LIST : ListUse.LIST;
-  }
+  public ListUse listUse(int position, SqlType scalar) {
+List<Parameter> parameters = overloads.stream().map(Overload::signature).filter(signature -> signature.hasParameter(position)).map(signature -> signature.parameter(position)).toList();
+List<Parameter> others = parameters.stream().filter(parameter -> parameter != Family.ANY_LIST && parameter != Family.ELEMENTS).toList();
+if (others.size() == parameters.size()) { return ListUse.NONE; }
+if (others.isEmpty() || prefersList) { return ListUse.LIST; }
+Expr column = new Symbol(name, scalar);
+return others.stream().anyMatch(parameter -> parameter.accept(column) != null) ? ListUse.SCALAR_OR_LIST : ListUse.NONE; }
 
   /** The handle of the overload that suits these arguments best. */
   public Overload<I> handle(List<Expr> arguments) {
