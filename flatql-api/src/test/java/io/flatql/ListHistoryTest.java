@@ -1,10 +1,10 @@
 package io.flatql;
-import java.util.List;
-import java.util.Map;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.flatql.testkit.TestCluster;
+import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -55,7 +55,8 @@ class ListHistoryTest {
     // The first rows of an index are its sample, and the array lies beyond them.
     FlatQL flatql = FlatQL.connect(CLUSTER.client());
     assertThat(value(flatql, "SELECT tags FROM late_array WHERE id = " + LAST)).isEqualTo("[a, b]");
-    assertThat(value(flatql, "SELECT " + call + " FROM late_array WHERE id = 0")).isEqualTo(expected);
+    assertThat(value(flatql, "SELECT " + call + " FROM late_array WHERE id = 0"))
+        .isEqualTo(expected);
     assertThat(value(flatql, "SELECT tags FROM late_array WHERE id = 0")).isEqualTo("[red]");
   }
 

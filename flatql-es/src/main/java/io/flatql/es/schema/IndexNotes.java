@@ -13,16 +13,18 @@ final class IndexNotes {
   static final String WHOLE_SOURCE = "_source";
 
   private final Set<String> lists = ConcurrentHashMap.newKeySet();
-private final Set<String> listsFoundByReads = ConcurrentHashMap.newKeySet();
+  private final Set<String> listsFoundByReads = ConcurrentHashMap.newKeySet();
   private final Map<String, Long> meanBytes = new ConcurrentHashMap<>();
   private final Lateness lateness = new Lateness();
   private volatile @Nullable UUID sampledMapping;
   private volatile boolean hasLiftedLimit;
 
   /** The full names of the fields in which a statement, and not the sample, met several values. */
-Set<String> listsFoundByReads() { return listsFoundByReads; }
+  Set<String> listsFoundByReads() {
+    return listsFoundByReads;
+  }
 
-/** The full names of the fields in which some document of the sample has several values. */
+  /** The full names of the fields in which some document of the sample has several values. */
   Set<String> lists() {
     return lists;
   }

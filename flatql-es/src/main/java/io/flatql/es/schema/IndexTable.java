@@ -122,12 +122,18 @@ final class IndexTable implements SourceTable, ResolvedTable {
     }
   }
 
-  @Override public void ignoreEarlierReads(TableColumn column) {
-if (column.handle() instanceof String name) {
-schema.fields(name).forEach(field -> named.ignoreEarlierReads(field.name()));
-if (!currentTypes().of(name).equals(column.type())) { throw replan(name + " is a list only by what earlier statements read"); } } }
+  @Override
+  public void ignoreEarlierReads(TableColumn column) {
+    if (column.handle() instanceof String name) {
+      schema.fields(name).forEach(field -> named.ignoreEarlierReads(field.name()));
+      if (!currentTypes().of(name).equals(column.type())) {
+        throw replan(name + " is a list only by what earlier statements read");
+      }
+    }
+  }
 
-@Override public boolean hasMultiField(TableColumn column, String member, String name) {
+  @Override
+  public boolean hasMultiField(TableColumn column, String member, String name) {
     return schema.mappings().stream()
         .flatMap(
             mapping -> Stream.ofNullable(mapping.definitions().get(column.name() + "." + member)))
@@ -221,8 +227,10 @@ if (!currentTypes().of(name).equals(column.type())) { throw replan(name + " is a
     }
     for (ConcreteIndex candidate : group.indices()) {
       if (index == null || candidate.name().equals(index)) {
-        schema.notes(candidate).listsFoundByReads().add(field.name()); } }
-named.requiredLists().add(field.name());
+        schema.notes(candidate).listsFoundByReads().add(field.name());
+      }
+    }
+    named.requiredLists().add(field.name());
     return replan(place + howToDeclare(field.name()));
   }
 

@@ -1,10 +1,10 @@
 package io.flatql.es.schema;
-import java.util.HashSet;
-import io.flatql.es.mapping.ConcreteIndex;
 
+import io.flatql.es.mapping.ConcreteIndex;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -18,7 +18,7 @@ final class NamedTable {
   private final String name;
   private final SchemaLoader loader;
   private final Set<String> requiredLists = ConcurrentHashMap.newKeySet();
-private final Set<String> fieldsWithoutHistory = ConcurrentHashMap.newKeySet();
+  private final Set<String> fieldsWithoutHistory = ConcurrentHashMap.newKeySet();
   private volatile @Nullable TableSchema schema;
   private volatile boolean isFresh;
   private @Nullable String pointInTime;
@@ -65,21 +65,30 @@ private final Set<String> fieldsWithoutHistory = ConcurrentHashMap.newKeySet();
 
   /** The columns that the statement uses as lists. */
   Set<String> requiredLists() {
-    return requiredLists; }
+    return requiredLists;
+  }
 
-/** Notes that what earlier statements found in a field, or in its members, does not count. */
-void ignoreEarlierReads(String field) { fieldsWithoutHistory.add(field); }
+  /** Notes that what earlier statements found in a field, or in its members, does not count. */
+  void ignoreEarlierReads(String field) {
+    fieldsWithoutHistory.add(field);
+  }
 
-boolean ignoresEarlierReads(String field) {
-return fieldsWithoutHistory.stream().anyMatch(ignored -> field.equals(ignored) || field.startsWith(ignored + ".")); }
+  boolean ignoresEarlierReads(String field) {
+    return fieldsWithoutHistory.stream()
+        .anyMatch(ignored -> field.equals(ignored) || field.startsWith(ignored + "."));
+  }
 
-/** The statement's lists, beyond those that are declared or that the sample shows. */
-Set<String> unsampledLists() {
-TableSchema current = schema();
-Set<String> lists = new HashSet<>(requiredLists);
-for (ConcreteIndex index : current.indices()) {
-current.notes(index).listsFoundByReads().stream().filter(field -> !ignoresEarlierReads(field)).forEach(lists::add); }
-return lists; }
+  /** The statement's lists, beyond those that are declared or that the sample shows. */
+  Set<String> unsampledLists() {
+    TableSchema current = schema();
+    Set<String> lists = new HashSet<>(requiredLists);
+    for (ConcreteIndex index : current.indices()) {
+      current.notes(index).listsFoundByReads().stream()
+          .filter(field -> !ignoresEarlierReads(field))
+          .forEach(lists::add);
+    }
+    return lists;
+  }
 
   /** Loads the schema again, and says whether it has changed. A table that is gone has. */
   boolean reload() {

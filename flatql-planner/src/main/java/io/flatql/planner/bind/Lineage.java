@@ -1,7 +1,4 @@
 package io.flatql.planner.bind;
-import java.util.List;
-import io.flatql.planner.type.StructType;
-import io.flatql.planner.type.ListType;
 
 import io.flatql.planner.catalog.TableColumn;
 import io.flatql.planner.expression.Call;
@@ -9,7 +6,10 @@ import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.function.BuiltIn;
+import io.flatql.planner.type.ListType;
+import io.flatql.planner.type.StructType;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
@@ -79,11 +79,19 @@ final class Lineage {
   }
 
   /** The column that a symbol holds or, if it is computed, every column that is not a scalar. */
-List<Origin> possibleOrigins(Symbol symbol) {
-Origin known = origins.get(symbol);
-return known != null ? List.of(known) : origins.values().stream().filter(origin -> origin.column().type() instanceof ListType || origin.column().type() instanceof StructType).toList(); }
+  List<Origin> possibleOrigins(Symbol symbol) {
+    Origin known = origins.get(symbol);
+    return known != null
+        ? List.of(known)
+        : origins.values().stream()
+            .filter(
+                origin ->
+                    origin.column().type() instanceof ListType
+                        || origin.column().type() instanceof StructType)
+            .toList();
+  }
 
-/** Notes that {@code element} holds the objects of {@code list}, one at a time. */
+  /** Notes that {@code element} holds the objects of {@code list}, one at a time. */
   void addObjects(Expr list, Symbol element) {
     closedPassage().carry(list, element);
     memberOf(list).ifPresent(member -> innerObjects.put(element, member));

@@ -1,12 +1,11 @@
 package io.flatql.planner.bind;
-import io.flatql.planner.type.SqlType;
-import io.flatql.planner.expression.Exprs;
 
 import io.flatql.planner.catalog.ReplanException;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.expression.Case;
 import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.IsNull;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Symbol;
@@ -14,6 +13,7 @@ import io.flatql.planner.function.BuiltIn;
 import io.flatql.planner.function.FunctionDefinition;
 import io.flatql.planner.type.ListType;
 import io.flatql.planner.type.ScalarType;
+import io.flatql.planner.type.SqlType;
 import io.flatql.planner.type.StructType;
 
 /** Makes a mapped column a LIST when a statement uses it as one. */
@@ -26,7 +26,9 @@ final class Lists {
    * @throws ReplanException if it is a scalar column that the table will offer as a list
    */
   private static Expr require(Expr value, Binding binding) {
-    if (value.type() instanceof ListType ) { return value; }
+    if (value.type() instanceof ListType) {
+      return value;
+    }
     binding
         .lineage
         .of(value)
@@ -36,7 +38,8 @@ final class Lists {
 
   /** The value as this argument of the function. A text column under list_slice is refused. */
   static Expr argument(FunctionDefinition function, int position, Expr value, Binding binding) {
-    if (function.builtIn() == BuiltIn.LIST_SLICE && position == 0
+    if (function.builtIn() == BuiltIn.LIST_SLICE
+        && position == 0
         && value.type() == ScalarType.VARCHAR
         && binding.lineage.of(value).filter(Lists::isMapped).isPresent()) {
       throw new QueryException(
@@ -46,18 +49,24 @@ final class Lists {
               + " as text or as a list of one. Use substring for text, or declare the column a list");
     }
     SqlType scalar = value.type() instanceof ListType list ? list.element() : value.type();
-return switch (function.listUse(position, scalar)) {
-case NONE -> value;
-case LIST -> require(value, binding);
-case SCALAR_OR_LIST -> withoutHistory(value, binding.lineage); }; }
+    return switch (function.listUse(position, scalar)) {
+      case NONE -> value;
+      case LIST -> require(value, binding);
+      case SCALAR_OR_LIST -> withoutHistory(value, binding.lineage);
+    };
+  }
 
-/** Keeps a value from being a list only because an earlier statement met an array. */
-private static Expr withoutHistory(Expr value, Lineage lineage) {
-if (value.type() instanceof ListType) {
-Exprs.symbols(value).stream().filter(symbol -> symbol.type() instanceof ListType || symbol.type() instanceof StructType)
-.flatMap(symbol -> lineage.possibleOrigins(symbol).stream())
-.forEach(origin -> origin.source().table().ignoreEarlierReads(origin.column())); }
-return value; }
+  /** Keeps a value from being a list only because an earlier statement met an array. */
+  private static Expr withoutHistory(Expr value, Lineage lineage) {
+    if (value.type() instanceof ListType) {
+      Exprs.symbols(value).stream()
+          .filter(
+              symbol -> symbol.type() instanceof ListType || symbol.type() instanceof StructType)
+          .flatMap(symbol -> lineage.possibleOrigins(symbol).stream())
+          .forEach(origin -> origin.source().table().ignoreEarlierReads(origin.column()));
+    }
+    return value;
+  }
 
   /** A symbol for the elements of a list that is unnested. */
   static Symbol element(Expr list, Lineage lineage) {

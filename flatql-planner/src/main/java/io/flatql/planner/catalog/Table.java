@@ -39,7 +39,7 @@ public interface Table {
    */
   default void ignoreEarlierReads(TableColumn column) {}
 
-/** Whether {@code member.name} is another name for that member of a column of structs. */
+  /** Whether {@code member.name} is another name for that member of a column of structs. */
   default boolean hasMultiField(TableColumn column, String member, String name) {
     return false;
   }

@@ -1,4 +1,5 @@
 package io.flatql.planner.function;
+
 import io.flatql.planner.type.SqlType;
 
 /** A function with all its overloads, as its name or any of its aliases finds it. */
@@ -17,7 +18,7 @@ public interface FunctionDefinition {
     /** The argument is a list, so a mapped column is read as one. */
     LIST,
     /** The function means one thing on such a scalar and another on a list of them. */
-SCALAR_OR_LIST
+    SCALAR_OR_LIST
   }
 
   /** The declared name, for messages and plans. */
@@ -31,5 +32,5 @@ SCALAR_OR_LIST
   boolean has(Trait trait);
 
   /** How the function takes a column whose values, or whose elements, have the given type. */
-ListUse listUse(int position, SqlType scalar);
+  ListUse listUse(int position, SqlType scalar);
 }

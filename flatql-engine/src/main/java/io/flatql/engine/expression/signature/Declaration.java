@@ -1,5 +1,4 @@
 package io.flatql.engine.expression.signature;
-import io.flatql.planner.expression.Symbol;
 
 import io.flatql.planner.coercion.Coercions;
 import io.flatql.planner.collect.Items;
@@ -7,6 +6,7 @@ import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Literal;
+import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.function.BuiltIn;
 import io.flatql.planner.function.FunctionDefinition;
 import io.flatql.planner.function.Trait;
@@ -99,12 +99,27 @@ public final class Declaration<I extends OverloadTraits> implements FunctionDefi
 
   @Override
   public ListUse listUse(int position, SqlType scalar) {
-List<Parameter> parameters = overloads.stream().map(Overload::signature).filter(signature -> signature.hasParameter(position)).map(signature -> signature.parameter(position)).toList();
-List<Parameter> others = parameters.stream().filter(parameter -> parameter != Family.ANY_LIST && parameter != Family.ELEMENTS).toList();
-if (others.size() == parameters.size()) { return ListUse.NONE; }
-if (others.isEmpty() || prefersList) { return ListUse.LIST; }
-Expr column = new Symbol(name, scalar);
-return others.stream().anyMatch(parameter -> parameter.accept(column) != null) ? ListUse.SCALAR_OR_LIST : ListUse.NONE; }
+    List<Parameter> parameters =
+        overloads.stream()
+            .map(Overload::signature)
+            .filter(signature -> signature.hasParameter(position))
+            .map(signature -> signature.parameter(position))
+            .toList();
+    List<Parameter> others =
+        parameters.stream()
+            .filter(parameter -> parameter != Family.ANY_LIST && parameter != Family.ELEMENTS)
+            .toList();
+    if (others.size() == parameters.size()) {
+      return ListUse.NONE;
+    }
+    if (others.isEmpty() || prefersList) {
+      return ListUse.LIST;
+    }
+    Expr column = new Symbol(name, scalar);
+    return others.stream().anyMatch(parameter -> parameter.accept(column) != null)
+        ? ListUse.SCALAR_OR_LIST
+        : ListUse.NONE;
+  }
 
   /** The handle of the overload that suits these arguments best. */
   public Overload<I> handle(List<Expr> arguments) {
