@@ -15,8 +15,6 @@ public enum Api {
   GET_INDEX("GET", "", RequestPurpose.SCHEMA),
   /** The indices, aliases and data streams that the target names. */
   RESOLVE_INDEX("GET", "_resolve/index", RequestPurpose.SCHEMA),
-  /** What the cluster's state records of the target. Only a user who may monitor it is told. */
-  INDEX_METADATA("GET", "_cluster/state/metadata", RequestPurpose.SCHEMA),
   /** The statement's {@link Requests} closes whatever this opens. */
   OPEN_POINT_IN_TIME("POST", "_pit", RequestPurpose.POINT_IN_TIME),
   CLOSE_POINT_IN_TIME("DELETE", "_pit", RequestPurpose.POINT_IN_TIME);
@@ -44,7 +42,7 @@ public enum Api {
     if (target.isEmpty() || name.isEmpty()) {
       return "/" + target + name;
     }
-    return this == RESOLVE_INDEX || this == INDEX_METADATA
+    return this == RESOLVE_INDEX
         ? "/" + name + "/" + target
         : "/" + target + "/" + name;
   }

@@ -1,6 +1,7 @@
 package io.flatql.es.mapping;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -15,13 +16,13 @@ public final class IndexMapping {
           "_routing", MappedField.metadata("_routing", FieldType.ROUTING),
           "_score", MappedField.metadata("_score", FieldType.SCORE));
 
-  /** What a mapping says of values that were written before their field was mapped. */
-  enum LateValues {
+  /** What a mapping says of documents that were written under an earlier one. */
+  enum LateRisk {
     /** Its {@code _meta} declares that there are none. */
-    NONE,
+    DENIED,
     UNLIKELY,
-    /** It sets {@code dynamic}, which is or once was how a field goes unmapped. */
-    INVITED
+    /** It sets {@code dynamic}, which is or once was how a field goes unmapped, or {@code copy_to}. */
+    LIKELY
   }
 
   private final JsonNode json;
@@ -32,7 +33,7 @@ public final class IndexMapping {
   private final Map<String, JsonNode> definitions;
   private final Set<String> declaredLists;
   private final boolean isDataStream;
-  private final LateValues lateValues;
+  private final LateRisk lateRisk;
 
   IndexMapping(
       JsonNode json,
@@ -43,7 +44,7 @@ public final class IndexMapping {
       Map<String, JsonNode> definitions,
       Set<String> declaredLists,
       boolean isDataStream,
-      LateValues lateValues) {
+      LateRisk lateRisk) {
     this.json = json;
     this.settings = settings;
     this.sourceFilter = sourceFilter;
@@ -52,7 +53,7 @@ public final class IndexMapping {
     this.definitions = definitions;
     this.declaredLists = declaredLists;
     this.isDataStream = isDataStream;
-    this.lateValues = lateValues;
+    this.lateRisk = lateRisk;
   }
 
   /**
@@ -97,7 +98,7 @@ public final class IndexMapping {
         String key = column.substring(dot + 1);
         boolean isKept = sourceFilter.keeps(root.name() + "." + key);
         return root.part(
-            key, FieldType.FLATTENED_KEY, isKept ? root.origin() : Origin.NOT_IN_SOURCE);
+            key, FieldType.FLATTENED_KEY, isKept ? root.origin() : Origin.NOT_IN_SOURCE).withLate(settings.lateDocuments().getOrDefault(root.name() + "." + key, LateDocuments.NONE));
       }
     }
     return METADATA.get(column);
@@ -124,18 +125,22 @@ public final class IndexMapping {
     return declaredLists;
   }
 
-  /** Whether some document could have a value of the field that the index lacks. */
-  public boolean canBeLate(MappedField field) {
-    return lateValues != LateValues.NONE
-        && (field.origin().isInSource() || field.origin() == Origin.GATHERED)
-        && field.type() != FieldType.CONSTANT_KEYWORD
-        && !refusesArrays(field);
+  /** Whether its {@code _meta} declares that every document is indexed as it now says. */
+  public boolean deniesLateDocuments() {
+    return lateRisk == LateRisk.DENIED;
   }
 
-  /** Whether that takes no more than mapping the field late, or adding a {@code copy_to}. */
-  public boolean invitesLateValues(MappedField field) {
-    return canBeLate(field)
-        && (lateValues == LateValues.INVITED || field.origin() == Origin.GATHERED);
+  /** Whether it is of a kind that often has documents older than itself. */
+  public boolean invitesLateDocuments() {
+    return lateRisk == LateRisk.LIKELY;
+  }
+
+  /** The names of the fields whose {@code copy_to} names the target. */
+  public List<String> copiedTo(MappedField target) {
+    return definitions.keySet().stream()
+        .filter(name -> MappingParser.strings(definitions.get(name).path("copy_to")).contains(target.name()))
+        .sorted()
+        .toList();
   }
 
   /** Whether Elasticsearch itself refuses an array in the field. */

@@ -3,6 +3,7 @@ package io.flatql.es.mapping;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import io.flatql.es.profile.DefaultIndexing;
+import io.flatql.es.mapping.LateDocuments.Fault;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -16,8 +17,7 @@ import org.jspecify.annotations.Nullable;
  *     two parts of a parent/child field
  * @param definition the mapping of {@code root}, not to be changed
  * @param defaults what the index's settings say where the definition is silent
- * @param unindexedBelow the sequence number below which a document may be older than the mapping of
- *     the field or of a member, and so have values in {@code _source} alone; 0 if none is
+ * @param late the documents that hold the field, or a member, as an earlier mapping said
  * @param subFields the multi-fields, which index the same values in other ways
  * @param members the fields of a nested object, by their names within it, in order
  */
@@ -28,7 +28,7 @@ public record MappedField(
     JsonNode definition,
     Origin origin,
     Defaults defaults,
-    long unindexedBelow,
+    LateDocuments late,
     List<MappedField> subFields,
     Map<String, MappedField> members) {
 
@@ -36,7 +36,7 @@ public record MappedField(
   public static final int NO_LIMIT = Integer.MAX_VALUE;
 
   /** The same, except that older documents may have been written under a limit. */
-  static final int LIFTED_LIMIT = NO_LIMIT - 1;
+  private static final int LIFTED_LIMIT = NO_LIMIT - 1;
 
   private static final Pattern ZONE_NAME = Pattern.compile("\\bz+\\b");
 
@@ -49,7 +49,7 @@ public record MappedField(
   static MappedField metadata(String name, FieldType type) {
     JsonNode none = MissingNode.getInstance();
     return new MappedField(
-        name, name, type, none, Origin.NOT_IN_SOURCE, Defaults.STANDARD, 0, List.of(), Map.of());
+        name, name, type, none, Origin.NOT_IN_SOURCE, Defaults.STANDARD, LateDocuments.NONE, List.of(), Map.of());
   }
 
   /** A key of this flattened field, or a part of this parent/child field. */
@@ -61,9 +61,19 @@ public record MappedField(
         definition,
         partOrigin,
         defaults,
-        unindexedBelow,
+        late,
         List.of(),
         Map.of());
+  }
+
+  /** The same field, with more late documents. */
+  MappedField withLate(LateDocuments more) {
+    return new MappedField(name, root, type, definition, origin, defaults, late.union(more), subFields, members);
+  }
+
+  /** The name under which the index has its entries. */
+  public String entryName() {
+    return type == FieldType.FLATTENED_KEY ? name : root;
   }
 
   /** The type as the mapping spells it. */
@@ -106,7 +116,8 @@ public record MappedField(
       return NO_LIMIT;
     }
     JsonNode own = definition.get("ignore_above");
-    return own == null ? defaults.ignoreAbove() : Math.min(own.asInt(), LIFTED_LIMIT);
+    int limit = own == null ? defaults.ignoreAbove() : own.asInt();
+    return own != null || late.has(Fault.IGNORED) ? Math.min(limit, LIFTED_LIMIT) : limit;
   }
 
   public boolean hasNormalizer() {
@@ -119,7 +130,7 @@ public record MappedField(
   }
 
   public boolean ignoresMalformed() {
-    return definition.path("ignore_malformed").asBoolean(defaults.ignoresMalformed());
+    return definition.path("ignore_malformed").asBoolean(defaults.ignoresMalformed()) || late.has(Fault.IGNORED);
   }
 
   public boolean coerces() {

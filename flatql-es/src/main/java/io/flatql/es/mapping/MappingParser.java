@@ -18,14 +18,12 @@ final class MappingParser {
   private final SourceFilter sourceFilter;
   private final Map<MappedField, MappedField> known;
   private final Map<String, JsonNode> definitions = new HashMap<>();
-  private final Map<String, Long> unindexedBelow = new HashMap<>();
   private final Set<String> copyTargets = new HashSet<>();
 
   MappingParser(JsonNode mappings, MappingSettings settings, Map<MappedField, MappedField> known) {
     this.known = known;
     this.mappings = mappings;
     this.settings = settings;
-    settings.lateFields().forEach(late -> unindexedBelow.put(late.name(), late.unindexedBelow()));
     JsonNode source = mappings.path("_source");
     this.sourceFilter =
         new SourceFilter(strings(source.path("includes")), strings(source.path("excludes")));
@@ -49,16 +47,34 @@ final class MappingParser {
         Collections.unmodifiableMap(definitions),
         declaredLists(),
         mappings.path("_data_stream_timestamp").path("enabled").asBoolean(false),
-        lateValues());
+        lateRisk());
   }
 
-  private IndexMapping.LateValues lateValues() {
+  private IndexMapping.LateRisk lateRisk() {
     if (!option("lateFields").asBoolean(true)) {
-      return IndexMapping.LateValues.NONE;
+      return IndexMapping.LateRisk.DENIED;
     }
-    return mappings.findValues("dynamic").stream().anyMatch(JsonNode::isValueNode)
-        ? IndexMapping.LateValues.INVITED
-        : IndexMapping.LateValues.UNLIKELY;
+    boolean setsDynamic = mappings.findValues("dynamic").stream().anyMatch(JsonNode::isValueNode);
+    return setsDynamic || !copyTargets.isEmpty()
+        ? IndexMapping.LateRisk.LIKELY
+        : IndexMapping.LateRisk.UNLIKELY;
+  }
+
+  /** What has been found or declared of a field, or of a field that it is part of. */
+  private LateDocuments lateDocuments(String name) {
+    JsonNode declared = option("lateFields");
+    if (!declared.asBoolean(true)) {
+      return LateDocuments.NONE;
+    }
+    LateDocuments late = declared.asBoolean(false) ? LateDocuments.DECLARED : LateDocuments.NONE;
+    for (Map.Entry<String, LateDocuments> found : settings.lateDocuments().entrySet()) {
+      if (name.equals(found.getKey())) {
+        late = late.union(found.getValue());
+      } else if (name.startsWith(found.getKey() + ".")) {
+        late = late.union(found.getValue().inherited());
+      }
+    }
+    return late;
   }
 
   /** One of FlatQL's options in {@code _meta}, in either spelling. */
@@ -93,6 +109,10 @@ final class MappingParser {
       if (origin == Origin.SYNTHETIC_SOURCE && !isNested && isPrintedCoarsely(definition)) {
         origin = Origin.NOT_IN_SOURCE;
       }
+      if (lateDocuments(name).has(LateDocuments.Fault.COERCED)) {
+        // Only doc values tell the strings that were coerced from those that are ignored.
+        origin = Origin.NOT_IN_SOURCE;
+      }
       MappedField field = known.computeIfAbsent(field(name, definition, origin), first -> first);
       definitions.put(field.name(), field.definition());
       if (type.equals("join")) {
@@ -106,6 +126,7 @@ final class MappingParser {
 
   private MappedField field(String name, JsonNode definition, Origin origin) {
     FieldType type = FieldType.named(definition.path("type").asText());
+    LateDocuments late = lateDocuments(name);
     Map<String, MappedField> members = Map.of();
     if (type == FieldType.NESTED) {
       members = fields(definition, name + ".");
@@ -129,7 +150,7 @@ final class MappingParser {
         definition,
         isEmptied ? Origin.NOT_IN_SOURCE : origin,
         settings.defaults(),
-        unindexedBelow.getOrDefault(name, 0L),
+        late,
         List.copyOf(subFields),
         members);
   }
@@ -210,7 +231,7 @@ final class MappingParser {
   }
 
   /** A string, or each string of an array. */
-  private static List<String> strings(JsonNode value) {
+  static List<String> strings(JsonNode value) {
     List<String> strings = new ArrayList<>();
     (value.isTextual() ? List.of(value) : value).forEach(item -> strings.add(item.asText()));
     return strings;

@@ -11,17 +11,14 @@ import java.util.Set;
  * @param sourceMode {@code stored}, {@code synthetic} or {@code disabled}
  * @param omitsVectors whether vectors are left out of {@code _source}
  * @param dropsFields whether new fields are left unmapped once the index has too many
- * @param lateFields those that some documents may have in {@code _source} alone
+ * @param lateDocuments those that have been found, by the name of the field
  */
 public record MappingSettings(
     MappedField.Defaults defaults,
     String sourceMode,
     boolean omitsVectors,
     boolean dropsFields,
-    Set<LateField> lateFields) {
-  /** A field with its {@link MappedField#unindexedBelow}. */
-  public record LateField(String name, long unindexedBelow) {}
-
+    Map<String, LateDocuments> lateDocuments) {
   /** Reads flat settings, such as {@code index.mode}. */
   public static MappingSettings of(Map<String, String> settings) {
     IndexProfile index = new IndexProfile(settings);
@@ -34,22 +31,10 @@ public record MappingSettings(
         index.sourceMode(),
         index.omitsVectors(),
         index.dropsFieldsOverLimit(),
-        Set.of());
+        Map.of());
   }
 
-  /** These settings, for an index in which any string may have been ignored for its length. */
-  public MappingSettings withLiftedLimit() {
-    int limit = Math.min(defaults.ignoreAbove(), MappedField.LIFTED_LIMIT);
-    return new MappingSettings(
-        new MappedField.Defaults(
-            limit, defaults.ignoresMalformed(), defaults.coerces(), defaults.indexing()),
-        sourceMode,
-        omitsVectors,
-        dropsFields,
-        lateFields);
-  }
-
-  public MappingSettings withLateFields(Collection<LateField> fields) {
-    return new MappingSettings(defaults, sourceMode, omitsVectors, dropsFields, Set.copyOf(fields));
+  public MappingSettings withLateDocuments(Map<String, LateDocuments> byField) {
+    return new MappingSettings(defaults, sourceMode, omitsVectors, dropsFields, byField);
   }
 }

@@ -67,6 +67,16 @@ public record IndexProfile(Map<String, String> settings) {
     return number("index.max_docvalue_fields_search", 100);
   }
 
+  /** The most hits of a {@code top_hits} aggregation. */
+  public int maxTopHits() {
+    return number("index.max_inner_result_window", 100);
+  }
+
+  /** A time such as {@code 30s}, or {@code -1} if only a request refreshes the index. */
+  public String refreshInterval() {
+    return settings.getOrDefault("index.refresh_interval", "1s");
+  }
+
   /** Whether {@code _seq_no} can be queried, sorted and aggregated. */
   public boolean hasSequenceNumbers() {
     return !flag("index.disable_sequence_numbers", isColumnar());

@@ -138,6 +138,12 @@ public final class Dsl {
     return onField("range", SEQUENCE_NUMBER, object().put("gte", start).put("lt", end));
   }
 
+  /** Matches the documents with these numbers. */
+  static JsonNode sequenceNumbers(List<Long> numbers) {
+    List<JsonNode> values = numbers.stream().<JsonNode>map(JsonNodeFactory.instance::numberNode).toList();
+    return terms(SEQUENCE_NUMBER, values, Math.max(1, values.size()));
+  }
+
   static JsonNode term(String field, JsonNode value) {
     return onField("term", field, value);
   }

@@ -51,7 +51,7 @@ final class GroupTranslation {
     for (Expr condition : request.conditions()) {
       Graded graded =
           limits.allows(Capability.FILTERS)
-              ? translator.translate(condition, true).doubting(unmappedIn(condition))
+              ? translator.translate(condition, true).doubting(lateIn(condition))
               : Graded.notPushed("pushdown is off");
       int clauses = Limits.clauses(graded.query());
       if (clauses > clausesLeft || Limits.depth(graded.query()) > Limits.MOST_DEPTH) {
@@ -167,11 +167,11 @@ final class GroupTranslation {
   }
 
   /** Matches the documents that may be older than the mapping of a field of the condition. */
-  private JsonNode unmappedIn(Expr condition) {
+  private JsonNode lateIn(Expr condition) {
     return Dsl.or(
         Exprs.symbols(condition).stream()
             .flatMap(symbol -> Stream.ofNullable(scope.fields().get(symbol)))
-            .map(IndexedField::unmappedIn)
+            .map(IndexedField::lateIn)
             .toList());
   }
 

@@ -2,6 +2,7 @@ package io.flatql.es.pushdown;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.flatql.es.mapping.FieldType;
+import io.flatql.es.mapping.LateDocuments;
 import io.flatql.es.mapping.MappedField;
 import io.flatql.es.mapping.Origin;
 import java.util.ArrayList;
@@ -18,10 +19,10 @@ import java.util.function.Predicate;
  * @param ignored matches documents with a value over {@code ignore_above}
  * @param predating matches documents written before the multi-field was mapped
  * @param standIns matches documents that may hold the {@code null_value} in place of a null
- * @param unmapped matches documents that may have been written before the column was mapped
+ * @param late matches documents that may have been written under an earlier mapping of the column
  */
 public record IndexedField(
-    MappedField field, JsonNode ignored, JsonNode predating, JsonNode standIns, JsonNode unmapped) {
+    MappedField field, JsonNode ignored, JsonNode predating, JsonNode standIns, JsonNode late) {
 
   /**
    * The doc values that hold exactly the field's cells, in every document that {@link #guard} does
@@ -53,18 +54,24 @@ public record IndexedField(
     return (field.isIndexed() || scans) && !field.name().contains("*");
   }
 
-  /** Matches the documents that may have the field in {@code _source} alone. */
-  static JsonNode unmappedIn(MappedField field) {
-    if (field.unindexedBelow() == 0) {
+  /** Matches the documents that may hold the field as an earlier mapping said. */
+  public static JsonNode lateIn(MappedField field) {
+    LateDocuments late = field.late();
+    if (late.faults().isEmpty()) {
       return Dsl.NONE;
     }
-    JsonNode old = Dsl.sequenceNumbers(0, field.unindexedBelow());
-    return field.type() == FieldType.NESTED ? old : Dsl.and(old, Dsl.not(Dsl.exists(field.root())));
+    JsonNode exists = Dsl.exists(field.entryName());
+    JsonNode older = late.below() == LateDocuments.UNBOUNDED ? Dsl.ALL : Dsl.or(
+        late.below() == 0 ? Dsl.NONE : Dsl.sequenceNumbers(0, late.below()),
+        Dsl.sequenceNumbers(late.numbers()));
+    return Dsl.or(
+        field.type() == FieldType.NESTED ? older : Dsl.and(older, Dsl.not(exists)),
+        late.has(LateDocuments.Fault.EXTRA) ? exists : Dsl.NONE);
   }
 
   /** Matches the documents whose entries may differ from their cells; {@link Dsl#NONE} if none. */
   public JsonNode guard() {
-    return Dsl.or(ignored, predating, standIns, unmapped);
+    return Dsl.or(ignored, predating, standIns, late);
   }
 
   /** Whether the cluster orders the values as SQL orders those of the field's own type. */
@@ -99,7 +106,7 @@ public record IndexedField(
       predating = Dsl.and(written, Dsl.not(Dsl.exists(field.name())));
     }
     return new IndexedField(
-        field, ignored, predating, Dsl.or(standIn(field), standIn(parent)), unmappedIn(parent));
+        field, ignored, predating, Dsl.or(standIn(field), standIn(parent)), lateIn(parent));
   }
 
   private static JsonNode standIn(MappedField field) {

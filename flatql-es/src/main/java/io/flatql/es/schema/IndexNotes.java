@@ -1,5 +1,6 @@
 package io.flatql.es.schema;
 
+import io.flatql.es.late.Findings;
 import io.flatql.es.mapping.MappedField;
 import io.flatql.es.mapping.MappingSettings;
 import java.util.Map;
@@ -15,9 +16,8 @@ final class IndexNotes {
   private final Set<String> lists = ConcurrentHashMap.newKeySet();
   private final Set<String> listsFoundByReads = ConcurrentHashMap.newKeySet();
   private final Map<String, Long> meanBytes = new ConcurrentHashMap<>();
-  private final Lateness lateness = new Lateness();
+  private final Findings findings = new Findings();
   private volatile @Nullable UUID sampledMapping;
-  private volatile boolean hasLiftedLimit;
 
   /** The full names of the fields in which a statement, and not the sample, met several values. */
   Set<String> listsFoundByReads() {
@@ -55,18 +55,13 @@ final class IndexNotes {
     sampledMapping = version.digest();
   }
 
-  /** Notes that a value was ignored under an {@code ignore_above} that the mapping has lost. */
-  void markLimitLifted() {
-    hasLiftedLimit = true;
-  }
-
-  Lateness lateness() {
-    return lateness;
+  /** What is known of the documents that are older than the mapping. */
+  Findings findings() {
+    return findings;
   }
 
   /** The settings under which the mapping describes the documents that have been seen. */
   MappingSettings correct(MappingSettings settings) {
-    return (hasLiftedLimit ? settings.withLiftedLimit() : settings)
-        .withLateFields(lateness.lateFields());
+    return settings.withLateDocuments(findings.byField());
   }
 }

@@ -70,7 +70,7 @@ final class IndexTable implements SourceTable, ResolvedTable {
     this.types = currentTypes();
 
     this.capabilities = session.capabilities();
-    this.inspection = new Inspection(schema, session.requests(), capabilities);
+    this.inspection = new Inspection(schema, session.requests(), profile());
     this.isConfirmed = named.isFresh();
     if (!isConfirmed && schema.isSmall()) {
       check = new SchemaCheck(schema, session.requests());
@@ -162,9 +162,12 @@ final class IndexTable implements SourceTable, ResolvedTable {
       timeFilters.add(Objects.requireNonNullElse(query.timeFilter(), Dsl.ALL));
       startCheck(Items.map(request.columns().values(), TableColumn::name));
       beginInspection(query.timeFilter());
-      // A first sample is worth waiting for, and a stream that has begun is not confirmed again.
-      if (inspection.isFirst() || hasBegunToAnswer) {
+      if (hasBegunToAnswer) {
+        // A stream that has begun is not confirmed again.
         finishInspection();
+      } else if (inspection.isFirst() || query.timeFilter() == null || indices().size() == 1) {
+        // A first sample is worth waiting for, and these wait for no list of indices.
+        sample();
       }
     }
     return reader().scan(request, query, context);
@@ -278,6 +281,7 @@ final class IndexTable implements SourceTable, ResolvedTable {
     if (!isScanned) {
       inspection.sampleAgain();
     }
+    finishInspection();
     if (changedColumn().isPresent()) {
       isOutdated = true;
     }
@@ -322,20 +326,23 @@ final class IndexTable implements SourceTable, ResolvedTable {
     }
   }
 
+  private void sample() {
+    Optional<String> changed = inspection.sample(columns.keySet()) ? changedColumn() : Optional.empty();
+    if (changed.isPresent()) {
+      throw replan(changed.get() + " has several values" + howToDeclare(changed.get()));
+    }
+  }
+
   private void finishInspection() {
-    boolean hasLooked;
+    sample();
     try {
-      hasLooked = inspection.finish(columns.keySet());
+      inspection.finish();
     } catch (ClusterException failure) {
       throw searchFailed(failure.whileReading(target()));
     }
     if (!isFrozen() && schema.isContradicted()) {
       named.reload();
-      throw replan("Some values of " + name() + " were left unindexed by an earlier mapping");
-    }
-    Optional<String> changed = hasLooked ? changedColumn() : Optional.empty();
-    if (changed.isPresent()) {
-      throw replan(changed.get() + " has several values" + howToDeclare(changed.get()));
+      throw replan("Some documents of " + name() + " were indexed under an earlier mapping");
     }
   }
 

@@ -1,46 +1,61 @@
 package io.flatql.es.schema;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import io.flatql.es.client.ClusterException;
-import io.flatql.es.client.Requests;
-import io.flatql.es.mapping.ConcreteIndex;
-import io.flatql.es.mapping.MappedField;
+import java.util.ArrayDeque;
 import io.flatql.es.profile.Capability;
+import io.flatql.es.late.CheckedIndex;
+import io.flatql.es.client.ClusterException;
+import io.flatql.es.profile.ClusterProfile;
 import java.util.Collection;
+import io.flatql.es.mapping.ConcreteIndex;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
+import io.flatql.planner.collect.Items;
+import io.flatql.es.late.LateDocumentCheck;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import java.util.Optional;
+import io.flatql.es.client.Requests;
 import java.util.Set;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
+import com.fasterxml.jackson.databind.JsonNode;
 
 /**
  * One statement's look at the documents of a table, for what the mappings do not say: which fields
- * hold arrays, and which were mapped late. It leaves out the indices that time filters rule out.
+ * hold arrays, and which documents are older than their mapping. It leaves out the indices that
+ * time filters rule out.
+ *
+ * <p>It takes three steps, so that the last overlaps the statement's own first read: {@link #begin}
+ * asks which indices a scan reads, {@link #sample} samples those and starts the check for late
+ * documents, and {@link #finish} waits for that check.
  */
 final class Inspection {
   private final TableSchema schema;
+  private final Requests requests;
+  private final ClusterProfile profile;
   private final ListSampler sampler;
-  private final LateFields lateFields;
+  private final boolean canCheck;
 
   /** Finds the indices still to look at, by the time filter of each scan. */
   private final Map<Optional<JsonNode>, Supplier<List<ConcreteIndex>>> pending = new HashMap<>();
 
-  private final Set<Optional<JsonNode>> finished = new HashSet<>();
+  private final Set<Optional<JsonNode>> sampled = new HashSet<>();
+  private final Deque<LateDocumentCheck> checks = new ArrayDeque<>();
+  private final Deque<LateDocumentCheck> checksOfRuledOut = new ArrayDeque<>();
 
-  Inspection(TableSchema schema, Requests requests, Set<Capability> capabilities) {
+  Inspection(TableSchema schema, Requests requests, ClusterProfile profile) {
     this.schema = schema;
-    this.sampler = new ListSampler(schema, requests, capabilities);
-    this.lateFields = new LateFields(schema, requests, capabilities);
+    this.requests = requests;
+    this.profile = profile;
+    this.sampler = new ListSampler(schema, requests, profile);
+    this.canCheck = profile.can(Capability.AGGREGATIONS) && profile.can(Capability.RUNTIME_FIELDS);
   }
 
   /** Starts to find the indices within the filter, unless all is known of these columns. */
   void begin(@Nullable JsonNode timeFilter, Collection<String> columns) {
-    boolean isFinished = finished.contains(Optional.ofNullable(timeFilter));
-    if (!isFinished
-        && (!sampler.unsampled(schema.indices()).isEmpty() || lateFields.anyUnchecked(columns))) {
+    if (!sampled.contains(Optional.ofNullable(timeFilter))
+        && (!sampler.unsampled(schema.indices()).isEmpty() || isAnyUnsettled(columns))) {
       pending.computeIfAbsent(
           Optional.ofNullable(timeFilter), filter -> sampler.indicesWithin(timeFilter));
     }
@@ -51,19 +66,34 @@ final class Inspection {
     return sampler.unsampled(schema.indices()).size() == schema.indices().size();
   }
 
-  /** Notes in the schema what the documents show, and says whether there was anything to ask. */
-  boolean finish(Collection<String> columns) {
-    for (Map.Entry<Optional<JsonNode>, Supplier<List<ConcreteIndex>>> scan : pending.entrySet()) {
-      List<ConcreteIndex> indices = scan.getValue().get();
-      sampler.sample(sampler.unsampled(indices));
-      lateFields.check(indices, columns);
-      if (indices.size() < schema.indices().size()) {
-        scan.getKey().ifPresent(filter -> checkTimesOfAll(columns, filter));
+  /** Samples what {@link #begin} asked for, and says whether there was ever anything to ask. */
+  boolean sample(Collection<String> columns) {
+    pending.forEach(
+        (timeFilter, within) -> {
+          List<ConcreteIndex> indices = within.get();
+          sampler.sample(sampler.unsampled(indices));
+          if (canCheck) {
+            checks.add(start(indices, columns, false));
+            timeFilter.ifPresent(filter -> checkTimesOutside(indices, columns, filter));
+          }
+        });
+    sampled.addAll(pending.keySet());
+    pending.clear();
+    return !sampled.isEmpty();
+  }
+
+  /** Waits for the checks that {@link #sample} started, which note what they find in the schema. */
+  void finish() {
+    while (!checks.isEmpty()) {
+      checks.remove().finish();
+    }
+    while (!checksOfRuledOut.isEmpty()) {
+      try {
+        checksOfRuledOut.remove().finish();
+      } catch (ClusterException ignored) {
+        // An index that is ruled out may not fail the statement.
       }
     }
-    finished.addAll(pending.keySet());
-    pending.clear();
-    return !finished.isEmpty();
   }
 
   /** Samples every index, whether or not that was done before. */
@@ -71,27 +101,45 @@ final class Inspection {
     sampler.sample(schema.indices());
   }
 
-  /** A filter may have ruled an index out only because its time is itself a late field there. */
-  private void checkTimesOfAll(Collection<String> columns, JsonNode filter) {
-    for (String column : columns) {
-      try {
-        lateFields.check(
-            schema.indices().stream()
-                .filter(index -> mayBeLateTime(index, column, filter))
-                .toList(),
-            List.of(column));
-      } catch (ClusterException ignored) {
-        // An index that is ruled out may not fail the statement.
-      }
-    }
+  /** A filter may have ruled an index out only because the time was mapped late there. */
+  private void checkTimesOutside(
+      List<ConcreteIndex> within, Collection<String> columns, JsonNode filter) {
+    Set<String> names = Set.copyOf(Items.map(within, ConcreteIndex::name));
+    List<ConcreteIndex> ruledOut =
+        schema.indices().stream()
+            .filter(index -> !names.contains(index.name()))
+            .filter(index -> index.mapping().invitesLateDocuments())
+            .toList();
+    List<String> times = columns.stream().filter(column -> isTimeIn(filter, column)).toList();
+    checksOfRuledOut.add(start(ruledOut, times, true));
   }
 
-  private static boolean mayBeLateTime(ConcreteIndex index, String column, JsonNode filter) {
-    MappedField field = index.mapping().field(column);
-    return field != null
-        && field.type().isDate()
-        && (filter.findValue(field.name()) != null
-            || filter.findValuesAsText("field").contains(field.name()))
-        && index.mapping().invitesLateValues(field);
+  private boolean isTimeIn(JsonNode filter, String column) {
+    return schema.fields(column).stream()
+        .filter(field -> field.type().isDate())
+        .anyMatch(
+            field ->
+                filter.findValue(field.name()) != null
+                    || filter.findValuesAsText("field").contains(field.name()));
+  }
+
+  private LateDocumentCheck start(
+      List<ConcreteIndex> indices, Collection<String> columns, boolean isBrief) {
+    LateDocumentCheck check =
+        new LateDocumentCheck(schema.target(), schema.mappings(), requests, profile);
+    check.start(Items.map(indices, this::checked), columns, isBrief);
+    return check;
+  }
+
+  private boolean isAnyUnsettled(Collection<String> columns) {
+    return canCheck
+        && schema.indices().stream()
+            .anyMatch(index -> !checked(index).unsettled(schema.target(), columns).isEmpty());
+  }
+
+  private CheckedIndex checked(ConcreteIndex index) {
+    IndexNotes notes = schema.notes(index);
+    return new CheckedIndex(
+        index, schema.version(index).digest(), schema.age(), notes.sourceBytes(), notes.findings());
   }
 }

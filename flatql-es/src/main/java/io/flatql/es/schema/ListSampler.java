@@ -1,51 +1,60 @@
 package io.flatql.es.schema;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.flatql.engine.trace.RequestPurpose;
 import io.flatql.es.client.Api;
-import io.flatql.es.client.ClusterException;
-import io.flatql.es.client.Format;
-import io.flatql.es.client.Reply;
-import io.flatql.es.client.Request;
-import io.flatql.es.client.Requests;
-import io.flatql.es.mapping.ConcreteIndex;
-import io.flatql.es.mapping.MappedField;
-import io.flatql.es.mapping.Origin;
+import java.util.ArrayList;
 import io.flatql.es.profile.Capability;
+import io.flatql.es.client.ClusterException;
+import io.flatql.es.profile.ClusterProfile;
+import java.util.concurrent.CompletableFuture;
+import io.flatql.es.mapping.ConcreteIndex;
 import io.flatql.es.pushdown.Dsl;
 import io.flatql.planner.error.ErrorCode;
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
+import io.flatql.es.mapping.IndexGroup;
+import java.util.stream.IntStream;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Set;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Supplier;
+import java.util.Map;
+import io.flatql.es.mapping.MappedField;
 import org.jspecify.annotations.Nullable;
+import io.flatql.es.mapping.Origin;
+import io.flatql.es.client.Reply;
+import io.flatql.engine.trace.RequestPurpose;
+import io.flatql.es.client.Requests;
+import io.flatql.es.client.SearchReplies;
+import java.util.Set;
+import java.util.function.Supplier;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.flatql.es.client.Format;
+import io.flatql.es.client.Request;
+import java.net.HttpURLConnection;
 
 /**
- * Looks through a few documents of a table's indices for fields with several values. A sample that
- * fails is done without: every read notices such a field too.
+ * Looks through a few documents of a table's indices for fields with several values. One search
+ * takes some from each shard. A statement does without a sample that fails, since every read
+ * notices such a field too.
  */
 final class ListSampler {
-  private static final int DOCUMENTS_PER_INDEX = 128;
-  private static final int INDICES_AT_ONCE = 16;
-  private static final long MOST_BYTES = 2 << 20;
+  private static final int FEWEST_DOCUMENTS = 128;
+  private static final int MOST_DOCUMENTS = 512;
 
-  /** Once so many documents have been seen, they stand for the remaining indices too. */
-  private static final int ENOUGH_DOCUMENTS = 1000;
+  /** Past so many shards, an even choice of the indices stands for the others. */
+  private static final int MOST_SHARDS = 128;
 
-  private record Search(ConcreteIndex index, ObjectNode body, CompletableFuture<Reply> reply) {}
+  private static final long MOST_BYTES_PER_DOCUMENT = 16 << 10;
 
   private final TableSchema schema;
   private final Requests requests;
-  private final Set<Capability> capabilities;
+  private final ClusterProfile profile;
 
-  ListSampler(TableSchema schema, Requests requests, Set<Capability> capabilities) {
-    this.capabilities = capabilities;
+  ListSampler(TableSchema schema, Requests requests, ClusterProfile profile) {
     this.schema = schema;
     this.requests = requests;
+    this.profile = profile;
   }
 
   List<ConcreteIndex> unsampled(List<ConcreteIndex> indices) {
@@ -59,114 +68,179 @@ final class ListSampler {
     if (timeFilter == null || schema.indices().size() == 1) {
       return schema::indices;
     }
-    CompletableFuture<Reply> reply =
+    CompletableFuture<Reply> pending =
         requests.send(
             SchemaLoader.about(Api.FIELD_CAPABILITIES, schema.target())
                 .withParameter("fields", "_index")
                 .withBody(JsonNodeFactory.instance.objectNode().set("index_filter", timeFilter)));
     return () -> {
-      Set<String> left = new HashSet<>();
+      JsonNode reply;
       try {
-        requests.await(reply).tree().path("indices").forEach(name -> left.add(name.asText()));
+        reply = requests.await(pending).tree();
       } catch (ClusterException e) {
         return schema.indices();
       }
+      // An index that failed to answer has not been ruled out.
+      Set<String> left = new HashSet<>();
+      reply.findValues("indices").forEach(names -> names.forEach(name -> left.add(name.asText())));
       return schema.indices().stream().filter(index -> left.contains(index.name())).toList();
     };
   }
 
   void sample(List<ConcreteIndex> indices) {
-    LiftedLimits liftedLimits =
-        new LiftedLimits(
-            schema, requests, capabilities.contains(Capability.AGGREGATIONS) ? indices : List.of());
-    int rounds = (indices.size() + INDICES_AT_ONCE - 1) / INDICES_AT_ONCE;
-    int documents = 0;
-    for (int round = 0; round < rounds && documents < ENOUGH_DOCUMENTS; round++) {
-      List<Search> searches = new ArrayList<>();
-      for (int i = indices.size() - 1 - round; i >= 0; i -= rounds) {
-        ConcreteIndex index = indices.get(i);
-        bodies(index).forEach(body -> searches.add(send(index, body)));
-      }
-      for (Search search : searches) {
-        documents += read(search);
-      }
+    if (indices.isEmpty()) {
+      return;
     }
-    liftedLimits.finish();
+    List<ConcreteIndex> chosen = evenChoice(indices);
+    List<Sample> samples = new ArrayList<>(List.of(new Sample(chosen, Dsl.object())));
+    Map<ObjectNode, List<ConcreteIndex>> byFields = new LinkedHashMap<>();
+    chosen.forEach(
+        index ->
+            byFields.computeIfAbsent(outsideSource(index), key -> new ArrayList<>()).add(index));
+    byFields.forEach(
+        (fields, alike) -> {
+          if (!fields.isEmpty()) {
+            samples.add(new Sample(alike, fields.deepCopy().put("_source", false)));
+          }
+        });
+    boolean isWhole = true;
+    for (Sample sample : samples) {
+      isWhole &= sample.read();
+    }
     // A table that is still empty has shown nothing.
-    if (documents > 0 || unsampled(schema.indices()).size() < schema.indices().size()) {
+    boolean hasShown =
+        samples.get(0).documents > 0 || unsampled(schema.indices()).size() < schema.indices().size();
+    if (isWhole && hasShown) {
       indices.forEach(index -> schema.notes(index).markSampled(schema.version(index)));
     }
   }
 
-  /** One search for {@code _source}, and one for the fields that are kept elsewhere. */
-  private List<ObjectNode> bodies(ConcreteIndex index) {
-    ObjectNode elsewhere = page(index).put("_source", false);
-    int plain = elsewhere.size();
+  /** Counts from the last index, which is usually the newest. */
+  private static List<ConcreteIndex> evenChoice(List<ConcreteIndex> indices) {
+    int step = 1 + (new IndexGroup(indices).shards() - 1) / MOST_SHARDS;
+    return IntStream.iterate(indices.size() - 1, i -> i >= 0, i -> i - step)
+        .mapToObj(indices::get)
+        .toList();
+  }
+
+  /** The options of a search that fetch the fields which {@code _source} does not hold. */
+  private ObjectNode outsideSource(ConcreteIndex index) {
+    ObjectNode options = Dsl.object();
     for (MappedField field : index.mapping().listed().values()) {
       if (!field.type().canBeList()
           || field.origin().isInSource()
-          || !capabilities.contains(Capability.DOC_VALUES)) {
+          || !profile.can(Capability.DOC_VALUES)) {
         continue;
       }
       if (field.origin() != Origin.NOT_IN_SOURCE) {
-        elsewhere.withArrayProperty("fields").add(field.name());
+        options.withArrayProperty("fields").add(field.name());
       } else if (field.isStored()) {
-        elsewhere.withArrayProperty("stored_fields").add(field.name());
+        options.withArrayProperty("stored_fields").add(field.name());
       } else if (field.hasDocValues()
-          && elsewhere.path("docvalue_fields").size() < index.maxDocValueFields()) {
-        elsewhere.withArrayProperty("docvalue_fields").add(field.name());
+          && options.path("docvalue_fields").size() < index.maxDocValueFields()) {
+        options.withArrayProperty("docvalue_fields").add(field.name());
       }
     }
-    return elsewhere.size() > plain ? List.of(page(index), elsewhere) : List.of(page(index));
+    return options;
   }
 
-  private static ObjectNode page(ConcreteIndex index) {
-    ObjectNode page = JsonNodeFactory.instance.objectNode();
-    page.put("size", Math.min(DOCUMENTS_PER_INDEX, index.maxResultWindow()));
-    if (index.maxResultWindow() < DOCUMENTS_PER_INDEX) {
-      page.putArray("sort").add("_doc");
+  /** The searches for one sample of some indices. It is usually one, which is sent at once. */
+  private final class Sample {
+    private final IndexGroup group;
+    private final ObjectNode options;
+    private final long mostBytes;
+    private int size;
+    private boolean isSpread;
+    private boolean namesIndices;
+    private @Nullable JsonNode after;
+    private int documents;
+    private CompletableFuture<Reply> reply;
+
+    Sample(List<ConcreteIndex> indices, ObjectNode options) {
+      this.group = new IndexGroup(indices);
+      this.options = options;
+      this.size = Math.min(MOST_DOCUMENTS, FEWEST_DOCUMENTS * indices.size());
+      this.mostBytes = size * MOST_BYTES_PER_DOCUMENT;
+      // A cluster that lacks aggregations is the mock, which lacks terminate_after too.
+      this.isSpread = indices.size() > 1 && profile.can(Capability.AGGREGATIONS);
+      this.namesIndices = SchemaLoader.inShortLists(group.names()).size() == 1;
+      this.reply = send();
     }
-    return page.put("track_total_hits", false);
-  }
 
-  private Search send(ConcreteIndex index, ObjectNode body) {
-    // A role may grant an alias and not the indices behind it.
-    String target = body.has("query") ? schema.target() : index.name();
-    long mostBytes = body.path("size").asInt() > 1 ? MOST_BYTES : Long.MAX_VALUE;
-    Request request = Request.to(Api.SEARCH, target).withFormat(Format.SMILE).shrinkable(mostBytes);
-    return new Search(
-        index, body, requests.send(request.withBody(body).withPurpose(RequestPurpose.SAMPLE)));
-  }
-
-  /** Notes the lists in a search's pages, and returns how many documents they had. */
-  private int read(Search first) {
-    Search search = first;
-    ConcreteIndex index = first.index;
-    int documents = 0;
-    while (true) {
-      JsonNode hits;
-      try {
-        hits = requests.await(search.reply).tree().path("hits").path("hits");
-      } catch (ClusterException e) {
-        int size = search.body.path("size").asInt();
-        if (e.isTooLarge() && size > 1) {
-          long fewer = size * MOST_BYTES / Math.max(e.droppedBytes(), 2 * MOST_BYTES) / 2;
-          search = send(index, search.body.put("size", Math.max(1, fewer)));
-          continue;
+    /** Notes what the documents show. Returns false if it is worth trying again another time. */
+    boolean read() {
+      while (true) {
+        try {
+          if (!inspect(SearchReplies.requireWhole(requests.await(reply).tree(), schema.target()))) {
+            return true;
+          }
+        } catch (ClusterException e) {
+          if (e.isTooLarge() && size > 1) {
+            size = (int) Math.max(1, size * mostBytes / Math.max(e.droppedBytes(), 2 * mostBytes) / 2);
+          } else if (e.code() == ErrorCode.ACCESS_DENIED && namesIndices) {
+            // A role may grant an alias and not the indices behind it.
+            namesIndices = false;
+          } else {
+            return e.status() == HttpURLConnection.HTTP_BAD_REQUEST;
+          }
         }
-        if (e.code() != ErrorCode.ACCESS_DENIED || search.body.has("query")) {
-          return documents;
-        }
-        search = send(index, search.body.set("query", Dsl.inIndices(List.of(index.name()), 1)));
-        continue;
+        reply = send();
       }
-      new SampleInspector(index.mapping(), schema.notes(index)).inspect(hits);
+    }
+
+    /** Returns whether the sample needs another search. */
+    private boolean inspect(JsonNode page) {
+      JsonNode hits = page.at("/hits/hits");
+      Map<String, ArrayNode> byIndex = new HashMap<>();
+      for (JsonNode hit : hits) {
+        byIndex
+            .computeIfAbsent(hit.path("_index").asText(), key -> JsonNodeFactory.instance.arrayNode())
+            .add(hit);
+      }
+      for (ConcreteIndex index : group.indices()) {
+        if (byIndex.containsKey(index.name())) {
+          new SampleInspector(index.mapping(), schema.notes(index)).inspect(byIndex.get(index.name()));
+        }
+      }
       documents += hits.size();
-      JsonNode last = hits.path(index.maxResultWindow() - 1).path("sort");
-      if (documents >= DOCUMENTS_PER_INDEX || last.isMissingNode()) {
-        return documents;
+      if (documents >= Math.min(size, FEWEST_DOCUMENTS)) {
+        return false;
       }
-      search = send(index, search.body.set("search_after", last));
+      if (isSpread) {
+        // Most shards are nearly empty, so the others must give more.
+        isSpread = false;
+        return page.path("terminated_early").asBoolean() || hits.size() == window();
+      }
+      after = hits.path(window() - 1).get("sort");
+      return after != null;
+    }
+
+    /** Every index that a search names checks its size, even one that the query leaves out. */
+    private int window() {
+      return (namesIndices ? group : new IndexGroup(schema.indices()))
+          .least(ConcreteIndex::maxResultWindow);
+    }
+
+    private CompletableFuture<Reply> send() {
+      int pageSize = Math.min(size, window());
+      ObjectNode body = options.deepCopy().put("size", pageSize).put("track_total_hits", false);
+      if (isSpread) {
+        body.put("terminate_after", Math.max(1, pageSize / group.shards()));
+      } else if (pageSize < Math.min(size, FEWEST_DOCUMENTS)) {
+        body.putArray("sort").add("_doc");
+      }
+      if (after != null) {
+        body.set("search_after", after);
+      }
+      if (!namesIndices) {
+        body.set("query", Dsl.inIndices(group.names(), group.least(ConcreteIndex::maxTermsCount)));
+      }
+      return requests.send(
+          Request.to(Api.SEARCH, namesIndices ? String.join(",", group.names()) : schema.target())
+              .withFormat(Format.SMILE)
+              .shrinkable(size > 1 ? mostBytes : Long.MAX_VALUE)
+              .withPurpose(RequestPurpose.SAMPLE)
+              .withBody(body));
     }
   }
 }

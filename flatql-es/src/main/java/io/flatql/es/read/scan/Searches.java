@@ -8,6 +8,7 @@ import io.flatql.es.client.Api;
 import io.flatql.es.client.ClusterException;
 import io.flatql.es.client.Reply;
 import io.flatql.es.client.Request;
+import io.flatql.es.client.SearchReplies;
 import io.flatql.es.mapping.ConcreteIndex;
 import io.flatql.es.profile.Capability;
 import io.flatql.es.pushdown.Dsl;
@@ -137,24 +138,11 @@ public final class Searches {
   }
 
   public JsonNode checked(JsonNode reply) {
-    JsonNode shards = reply.path("_shards");
-    if (!shards.path("failures").isEmpty()) {
-      JsonNode failure = shards.path("failures").path(0);
-      throw table.searchFailed(
-          ClusterException.of(
-              500, failure.path("reason"), failure.path("index").asText(table.target())));
+    try {
+      return SearchReplies.requireWhole(reply, table.target());
+    } catch (ClusterException failure) {
+      throw table.searchFailed(failure);
     }
-    if (!shards.has("total")
-        || reply.path("timed_out").asBoolean()
-        || shards.path("successful").asInt() < shards.path("total").asInt()) {
-      String cause =
-          reply.path("timed_out").asBoolean()
-              ? "timed out in the cluster"
-              : "was not answered by every shard";
-      throw new QueryException(
-          ErrorCode.CLUSTER_ERROR, "A search of " + table.target() + " " + cause);
-    }
-    return reply;
   }
 
   private QueryException explained(ClusterException failure) {

@@ -1,0 +1,47 @@
+package io.flatql.es.late;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.JsonNode;
+import io.flatql.es.client.Api;
+import io.flatql.es.client.SearchReplies;
+import io.flatql.es.profile.ClusterProfile;
+import java.util.concurrent.CompletableFuture;
+import io.flatql.es.pushdown.Dsl;
+import io.flatql.es.client.Reply;
+import io.flatql.es.client.Request;
+import io.flatql.engine.trace.RequestPurpose;
+import io.flatql.es.client.Requests;
+/** Sends the searches of a check, and refuses a reply that some shard did not contribute to. */
+record CheckSearches(String table, Requests requests, ClusterProfile profile) {
+  /** Searches go through the table's name, since a role may grant an alias and not its indices. */
+  CompletableFuture<Reply> send(ObjectNode body) {
+    return requests.send(
+        Request.to(Api.SEARCH, table)
+            .withParameter("allow_partial_search_results", false)
+            .withParameter("pre_filter_shard_size", 1)
+            .withPurpose(RequestPurpose.SAMPLE)
+            .withBody(body));
+  }
+
+  /** Waits for a reply, and returns the buckets of its aggregation {@code groups}. */
+  JsonNode buckets(CompletableFuture<Reply> reply) {
+    return SearchReplies.requireWhole(requests.await(reply).tree(), table)
+        .at("/aggregations/groups/buckets");
+  }
+
+  /** An aggregation with a bucket for each of so many indices. */
+  static ObjectNode byIndex(int indices) {
+    ObjectNode grouping = Dsl.object();
+    // With ordinals, the node would turn this into filters, which ignore terminate_after.
+    grouping.putObject("terms").put("field", "_index").put("size", indices).put("execution_hint", "map").put("collect_mode", "depth_first");
+    return grouping;
+  }
+
+  /** An aggregation whose first bucket has all the documents. */
+  static ObjectNode together() {
+    ObjectNode grouping = Dsl.object();
+    // Without the other bucket, the node may run the filter by itself, and ignore terminate_after.
+    grouping.putObject("filters").put("other_bucket", true).putArray("filters").add(Dsl.ALL);
+    return grouping;
+  }
+}

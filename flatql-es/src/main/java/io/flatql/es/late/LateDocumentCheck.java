@@ -1,0 +1,148 @@
+package io.flatql.es.late;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayList;
+import io.flatql.es.profile.Capability;
+import io.flatql.es.profile.ClusterProfile;
+import java.util.Collection;
+import java.util.concurrent.CompletableFuture;
+import io.flatql.es.mapping.FieldType;
+import java.util.HashMap;
+import java.util.HashSet;
+import io.flatql.es.mapping.IndexMapping;
+import io.flatql.es.mapping.MappedField;
+import io.flatql.planner.collect.Items;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import io.flatql.es.client.Reply;
+import io.flatql.es.client.Requests;
+import java.util.Set;
+import io.flatql.es.late.Findings.Progress;
+
+/**
+ * Checks some columns of a table for documents that are older than their mapping. It costs one
+ * round trip unless it finds some, and a column is checked once for each state of the mapping.
+ */
+public final class LateDocumentCheck {
+  /** The searches of some comparisons, one for each window. */
+  private record Batch(
+      Comparisons comparisons, List<Window> windows, List<CompletableFuture<Reply>> replies) {}
+
+  /** The probes that one column of one index needs. */
+  private record Column(CheckedIndex index, String name, List<Probe> probes) {}
+
+  private final CheckSearches searches;
+  private final List<IndexMapping> mappings;
+  private final List<Column> columns = new ArrayList<>();
+  private final List<Batch> batches = new ArrayList<>();
+
+  /**
+   * A check with nothing to do yet.
+   *
+   * @param table the name to search
+   * @param mappings those of all the table's indices
+   */
+  public LateDocumentCheck(
+      String table, List<IndexMapping> mappings, Requests requests, ClusterProfile profile) {
+    this.searches = new CheckSearches(table, requests, profile);
+    this.mappings = mappings;
+  }
+
+  /**
+   * Sends the searches for the columns that are not settled in these indices.
+   *
+   * @param isBrief whether to make do with one search, in the order of storage
+   */
+  public void start(List<CheckedIndex> indices, Collection<String> names, boolean isBrief) {
+    boolean canQueryNested = searches.profile().can(Capability.EXPENSIVE_QUERIES);
+    Map<List<Object>, List<Probe>> known = new HashMap<>();
+    Map<Probe, Set<CheckedIndex>> byProbe = new LinkedHashMap<>();
+    boolean isRepeat = true;
+    for (CheckedIndex index : indices) {
+      IndexMapping mapping = index.index().mapping();
+      for (String name : index.unsettled(searches.table(), names)) {
+        List<Probe> probes =
+            known.computeIfAbsent(
+                List.of(mapping, name), key -> Probe.of(name, mapping, canQueryNested));
+        MappedField field = mapping.field(name);
+        // A refusal lapses, and a nested field must be checked then.
+        if (canQueryNested || field == null || field.members().isEmpty()) {
+          columns.add(new Column(index, name, probes));
+        }
+        probes.forEach(
+            probe -> byProbe.computeIfAbsent(probe, key -> new LinkedHashSet<>()).add(index));
+        isRepeat &= index.progress(searches.table(), name) == Progress.PROVISIONAL;
+      }
+    }
+    List<Comparison> all = new ArrayList<>();
+    byProbe.forEach(
+        (probe, some) -> all.add(new Comparison(probe, List.copyOf(some), isCountable(probe))));
+    for (Comparisons batch : Comparisons.inBatches(all)) {
+      List<Window> windows =
+          isBrief || isRepeat ? Window.stored(batch) : Window.oldestThenStored(batch);
+      ObjectNode grouping = CheckSearches.together();
+      batches.add(
+          new Batch(
+              batch,
+              windows,
+              Items.map(windows, window -> searches.send(batch.search(window, grouping, 0)))));
+    }
+  }
+
+  /** Waits for the replies, and adds to the indices' findings. If it fails, nothing is settled. */
+  public void finish() {
+    Set<Probe> neverIndexed = new HashSet<>();
+    for (Batch batch : batches) {
+      List<JsonNode> totals = Items.map(batch.replies, reply -> searches.buckets(reply).path(0));
+      List<Comparison> faulty = new ArrayList<>();
+      for (int position = 0; position < batch.comparisons.all().size(); position++) {
+        Comparison comparison = batch.comparisons.all().get(position);
+        Evidence evidence = Evidence.NONE;
+        for (int i = 0; i < totals.size(); i++) {
+          evidence =
+              evidence.and(
+                  batch.comparisons.evidence(position, totals.get(i), batch.windows.get(i)));
+        }
+        if (!evidence.faults().isEmpty()) {
+          faulty.add(comparison);
+        }
+        if (!evidence.isIndexed()) {
+          neverIndexed.add(comparison.probe());
+        }
+      }
+      if (!faulty.isEmpty()) {
+        new Locator(searches, new Comparisons(faulty, faulty.size())).locate(batch.windows);
+      }
+    }
+    columns.forEach(column -> settle(column, neverIndexed));
+  }
+
+  /**
+   * Until some document has a field in the index, or the index has been refreshed, older documents
+   * with the field may not be visible yet.
+   */
+  private void settle(Column column, Set<Probe> neverIndexed) {
+    CheckedIndex index = column.index;
+    boolean isProvisional =
+        index.index().mapping().invitesLateDocuments()
+            && column.probes.stream().anyMatch(neverIndexed::contains)
+            && !index.isRefreshed();
+    Progress progress = isProvisional ? Progress.PROVISIONAL : Progress.CHECKED;
+    index.findings().setProgress(searches.table(), column.name, index.mappingDigest(), progress);
+  }
+
+  /** An aggregation fails in an index that maps its field without doc values, even one left out. */
+  private boolean isCountable(Probe probe) {
+    return mappings.stream()
+        .map(mapping -> mapping.searched(probe.key()))
+        .allMatch(
+            field ->
+                field != null
+                    && field.hasDocValues()
+                    && !field.isCounter()
+                    && field.type() != FieldType.FLATTENED_KEY);
+  }
+}
