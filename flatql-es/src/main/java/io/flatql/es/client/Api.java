@@ -42,8 +42,6 @@ public enum Api {
     if (target.isEmpty() || name.isEmpty()) {
       return "/" + target + name;
     }
-    return this == RESOLVE_INDEX
-        ? "/" + name + "/" + target
-        : "/" + target + "/" + name;
+    return this == RESOLVE_INDEX ? "/" + name + "/" + target : "/" + target + "/" + name;
   }
 }

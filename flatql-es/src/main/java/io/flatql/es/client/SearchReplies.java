@@ -1,8 +1,8 @@
 package io.flatql.es.client;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import io.flatql.planner.error.ErrorCode;
 import java.util.Set;
-import com.fasterxml.jackson.databind.JsonNode;
 
 /** Tells a whole reply to a search from a partial one, which also comes with the status 200. */
 public final class SearchReplies {

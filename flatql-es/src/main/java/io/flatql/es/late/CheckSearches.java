@@ -1,16 +1,17 @@
 package io.flatql.es.late;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.flatql.engine.trace.RequestPurpose;
 import io.flatql.es.client.Api;
-import io.flatql.es.client.SearchReplies;
-import io.flatql.es.profile.ClusterProfile;
-import java.util.concurrent.CompletableFuture;
-import io.flatql.es.pushdown.Dsl;
 import io.flatql.es.client.Reply;
 import io.flatql.es.client.Request;
-import io.flatql.engine.trace.RequestPurpose;
 import io.flatql.es.client.Requests;
+import io.flatql.es.client.SearchReplies;
+import io.flatql.es.profile.ClusterProfile;
+import io.flatql.es.pushdown.Dsl;
+import java.util.concurrent.CompletableFuture;
+
 /** Sends the searches of a check, and refuses a reply that some shard did not contribute to. */
 record CheckSearches(String table, Requests requests, ClusterProfile profile) {
   /** Searches go through the table's name, since a role may grant an alias and not its indices. */
@@ -33,7 +34,12 @@ record CheckSearches(String table, Requests requests, ClusterProfile profile) {
   static ObjectNode byIndex(int indices) {
     ObjectNode grouping = Dsl.object();
     // With ordinals, the node would turn this into filters, which ignore terminate_after.
-    grouping.putObject("terms").put("field", "_index").put("size", indices).put("execution_hint", "map").put("collect_mode", "depth_first");
+    grouping
+        .putObject("terms")
+        .put("field", "_index")
+        .put("size", indices)
+        .put("execution_hint", "map")
+        .put("collect_mode", "depth_first");
     return grouping;
   }
 

@@ -1,14 +1,14 @@
 package io.flatql.es.late;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.Collection;
+import io.flatql.es.late.Findings.Progress;
 import io.flatql.es.mapping.ConcreteIndex;
+import io.flatql.es.mapping.IndexGroup;
 import io.flatql.es.pushdown.Dsl;
 import java.time.Duration;
-import io.flatql.es.mapping.IndexGroup;
-import java.util.List;
-import io.flatql.es.late.Findings.Progress;
 import java.time.temporal.ChronoUnit;
+import java.util.Collection;
+import java.util.List;
 import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

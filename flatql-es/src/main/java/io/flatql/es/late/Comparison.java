@@ -1,18 +1,18 @@
 package io.flatql.es.late;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.ArrayList;
-import io.flatql.es.pushdown.Dsl;
-import java.util.stream.IntStream;
-import io.flatql.planner.collect.Items;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.flatql.es.mapping.LateDocuments;
-import java.util.List;
-import io.flatql.es.mapping.Origin;
-import java.util.Set;
-import java.util.stream.Stream;
 import io.flatql.es.mapping.LateDocuments.Fault;
+import io.flatql.es.mapping.Origin;
+import io.flatql.es.pushdown.Dsl;
+import io.flatql.planner.collect.Items;
+import java.util.ArrayList;
 import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Compares one field's {@code _source} with its index entries, in the indices that map it alike.

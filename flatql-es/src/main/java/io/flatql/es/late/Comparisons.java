@@ -1,16 +1,16 @@
 package io.flatql.es.late;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.flatql.es.mapping.LateDocuments.Fault;
 import io.flatql.es.pushdown.Dsl;
-import java.util.stream.IntStream;
 import io.flatql.planner.collect.Items;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import io.flatql.es.mapping.LateDocuments.Fault;
+import java.util.stream.IntStream;
 
 /**
  * The comparisons of one search, as aggregations. In each shard, a sampler takes the first

@@ -1,9 +1,9 @@
 package io.flatql.es.late;
 
-import java.util.HashSet;
 import io.flatql.es.mapping.LateDocuments;
-import java.util.Set;
 import io.flatql.es.mapping.LateDocuments.Fault;
+import java.util.HashSet;
+import java.util.Set;
 
 /**
  * What searches showed of one field.

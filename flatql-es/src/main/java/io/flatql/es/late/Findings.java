@@ -1,9 +1,9 @@
 package io.flatql.es.late;
 
-import java.util.concurrent.ConcurrentHashMap;
 import io.flatql.es.mapping.LateDocuments;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** What checks have found in one index. It outlives changes to the mapping. Thread-safe. */
 public final class Findings {

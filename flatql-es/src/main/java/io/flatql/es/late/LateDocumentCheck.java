@@ -1,26 +1,26 @@
 package io.flatql.es.late;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.ArrayList;
-import io.flatql.es.profile.Capability;
-import io.flatql.es.profile.ClusterProfile;
-import java.util.Collection;
-import java.util.concurrent.CompletableFuture;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.flatql.es.client.Reply;
+import io.flatql.es.client.Requests;
+import io.flatql.es.late.Findings.Progress;
 import io.flatql.es.mapping.FieldType;
-import java.util.HashMap;
-import java.util.HashSet;
 import io.flatql.es.mapping.IndexMapping;
 import io.flatql.es.mapping.MappedField;
+import io.flatql.es.profile.Capability;
+import io.flatql.es.profile.ClusterProfile;
 import io.flatql.planner.collect.Items;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import io.flatql.es.client.Reply;
-import io.flatql.es.client.Requests;
 import java.util.Set;
-import io.flatql.es.late.Findings.Progress;
+import java.util.concurrent.CompletableFuture;
 
 /**
  * Checks some columns of a table for documents that are older than their mapping. It costs one

@@ -1,19 +1,20 @@
 package io.flatql.es.late;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.ArrayList;
-import io.flatql.es.profile.Capability;
-import java.util.concurrent.CompletableFuture;
-import io.flatql.es.pushdown.Dsl;
-import java.util.HashMap;
-import io.flatql.planner.collect.Items;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.flatql.es.client.Reply;
 import io.flatql.es.mapping.LateDocuments;
+import io.flatql.es.profile.Capability;
+import io.flatql.es.pushdown.Dsl;
+import io.flatql.planner.collect.Items;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import io.flatql.es.client.Reply;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
+
 /**
  * The second step of a check, taken only on evidence: finds which indices have the late documents,
  * and narrows them down by sequence number, so that statements fetch few others.
@@ -84,8 +85,11 @@ final class Locator {
       return Map::of;
     }
     ObjectNode search = Dsl.object().put("size", 0).put("terminate_after", 1);
-    search.set("query", Dsl.and(CheckedIndex.query(indices), comparison.having(comparison.indices().size())));
-    ObjectNode groups = search.withObject("/aggs/groups").setAll(CheckSearches.byIndex(indices.size()));
+    search.set(
+        "query",
+        Dsl.and(CheckedIndex.query(indices), comparison.having(comparison.indices().size())));
+    ObjectNode groups =
+        search.withObject("/aggs/groups").setAll(CheckSearches.byIndex(indices.size()));
     groups.withObject("/aggs/last/max").put("field", Dsl.SEQUENCE_NUMBER);
     CompletableFuture<Reply> reply = searches.send(search);
     return () -> bounds(indices, searches.buckets(reply));
@@ -110,9 +114,11 @@ final class Locator {
     byIndex.forEach(
         (index, evidence) ->
             found.put(
-                index, evidence.lateDocuments(bounds.getOrDefault(index, LateDocuments.UNBOUNDED))));
+                index,
+                evidence.lateDocuments(bounds.getOrDefault(index, LateDocuments.UNBOUNDED))));
     if (Set.copyOf(found.values()).size() > MOST_VARIANTS) {
-      LateDocuments merged = found.values().stream().reduce(LateDocuments.NONE, LateDocuments::union);
+      LateDocuments merged =
+          found.values().stream().reduce(LateDocuments.NONE, LateDocuments::union);
       found.replaceAll((index, own) -> merged);
     }
     for (CheckedIndex index : comparison.indices()) {

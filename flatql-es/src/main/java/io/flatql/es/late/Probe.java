@@ -1,17 +1,17 @@
 package io.flatql.es.late;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.flatql.es.pushdown.Dsl;
 import io.flatql.es.mapping.FieldType;
 import io.flatql.es.mapping.IndexMapping;
+import io.flatql.es.mapping.LateDocuments.Fault;
+import io.flatql.es.mapping.MappedField;
+import io.flatql.es.mapping.Origin;
+import io.flatql.es.pushdown.Dsl;
 import io.flatql.es.pushdown.IndexedField;
 import io.flatql.planner.collect.Items;
 import java.util.List;
-import io.flatql.es.mapping.MappedField;
-import io.flatql.es.mapping.Origin;
-import java.util.stream.Stream;
 import java.util.function.UnaryOperator;
-import io.flatql.es.mapping.LateDocuments.Fault;
+import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 
 /**
@@ -31,7 +31,9 @@ record Probe(
     JsonNode indexed,
     List<String> marks) {
 
-  /** The probes of a column. Queries on nested fields are expensive, so a cluster may refuse them. */
+  /**
+   * The probes of a column. Queries on nested fields are expensive, so a cluster may refuse them.
+   */
   static List<Probe> of(String column, IndexMapping mapping, boolean canQueryNested) {
     MappedField field = mapping.field(column);
     return field == null || mapping.deniesLateDocuments() || mapping.refusesArrays(field)
@@ -66,7 +68,9 @@ record Probe(
         && !field.late().has(Fault.EXTRA);
   }
 
-  /** Whether its cells are NULL for the very strings and fractions that it may once have coerced. */
+  /**
+   * Whether its cells are NULL for the very strings and fractions that it may once have coerced.
+   */
   boolean canShowCoercion() {
     return canShowExtraValues()
         && field.type().sqlType().isNumeric()
@@ -150,7 +154,11 @@ record Probe(
             isMarkExplained ? Dsl.ignored(field.entryName()) : Dsl.NONE);
     List<String> marks =
         Stream.concat(Stream.of(field), field.subFields().stream())
-            .filter(each -> each.canIgnoreLongValues() ? each.ignoreAbove() == MappedField.NO_LIMIT : !each.ignoresMalformed())
+            .filter(
+                each ->
+                    each.canIgnoreLongValues()
+                        ? each.ignoreAbove() == MappedField.NO_LIMIT
+                        : !each.ignoresMalformed())
             .map(MappedField::root)
             .toList();
     return Stream.of(new Probe(owner, field, sourcePaths(field, mapping), indexed, marks));

@@ -1,12 +1,13 @@
 package io.flatql.es.late;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.ArrayList;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.flatql.es.pushdown.Dsl;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+
 /**
  * The documents that one search of the check covers in each shard. The sizes of all windows of a
  * check are chosen together, so that its cost does not grow with the table.

@@ -21,7 +21,9 @@ public final class IndexMapping {
     /** Its {@code _meta} declares that there are none. */
     DENIED,
     UNLIKELY,
-    /** It sets {@code dynamic}, which is or once was how a field goes unmapped, or {@code copy_to}. */
+    /**
+     * It sets {@code dynamic}, which is or once was how a field goes unmapped, or {@code copy_to}.
+     */
     LIKELY
   }
 
@@ -98,7 +100,9 @@ public final class IndexMapping {
         String key = column.substring(dot + 1);
         boolean isKept = sourceFilter.keeps(root.name() + "." + key);
         return root.part(
-            key, FieldType.FLATTENED_KEY, isKept ? root.origin() : Origin.NOT_IN_SOURCE).withLate(settings.lateDocuments().getOrDefault(root.name() + "." + key, LateDocuments.NONE));
+                key, FieldType.FLATTENED_KEY, isKept ? root.origin() : Origin.NOT_IN_SOURCE)
+            .withLate(
+                settings.lateDocuments().getOrDefault(root.name() + "." + key, LateDocuments.NONE));
       }
     }
     return METADATA.get(column);
@@ -138,7 +142,10 @@ public final class IndexMapping {
   /** The names of the fields whose {@code copy_to} names the target. */
   public List<String> copiedTo(MappedField target) {
     return definitions.keySet().stream()
-        .filter(name -> MappingParser.strings(definitions.get(name).path("copy_to")).contains(target.name()))
+        .filter(
+            name ->
+                MappingParser.strings(definitions.get(name).path("copy_to"))
+                    .contains(target.name()))
         .sorted()
         .toList();
   }

@@ -4,6 +4,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
+
 /**
  * The documents of an index that hold one field otherwise than its mapping now says, because they
  * were written under an earlier mapping.
@@ -30,7 +31,9 @@ public record LateDocuments(Set<Fault> faults, long below, List<Long> numbers) {
     MISSING,
     /** The index has a value that {@code _source} lacks, from a {@code copy_to} that is gone. */
     EXTRA,
-    /** A value was ignored under an {@code ignore_above} or {@code ignore_malformed} that is gone. */
+    /**
+     * A value was ignored under an {@code ignore_above} or {@code ignore_malformed} that is gone.
+     */
     IGNORED,
     /** A value was coerced to a number, and the mapping would now ignore it as malformed. */
     COERCED

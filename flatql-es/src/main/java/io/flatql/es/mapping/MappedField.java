@@ -2,8 +2,8 @@ package io.flatql.es.mapping;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
-import io.flatql.es.profile.DefaultIndexing;
 import io.flatql.es.mapping.LateDocuments.Fault;
+import io.flatql.es.profile.DefaultIndexing;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -49,7 +49,15 @@ public record MappedField(
   static MappedField metadata(String name, FieldType type) {
     JsonNode none = MissingNode.getInstance();
     return new MappedField(
-        name, name, type, none, Origin.NOT_IN_SOURCE, Defaults.STANDARD, LateDocuments.NONE, List.of(), Map.of());
+        name,
+        name,
+        type,
+        none,
+        Origin.NOT_IN_SOURCE,
+        Defaults.STANDARD,
+        LateDocuments.NONE,
+        List.of(),
+        Map.of());
   }
 
   /** A key of this flattened field, or a part of this parent/child field. */
@@ -68,7 +76,8 @@ public record MappedField(
 
   /** The same field, with more late documents. */
   MappedField withLate(LateDocuments more) {
-    return new MappedField(name, root, type, definition, origin, defaults, late.union(more), subFields, members);
+    return new MappedField(
+        name, root, type, definition, origin, defaults, late.union(more), subFields, members);
   }
 
   /** The name under which the index has its entries. */
@@ -130,7 +139,8 @@ public record MappedField(
   }
 
   public boolean ignoresMalformed() {
-    return definition.path("ignore_malformed").asBoolean(defaults.ignoresMalformed()) || late.has(Fault.IGNORED);
+    return definition.path("ignore_malformed").asBoolean(defaults.ignoresMalformed())
+        || late.has(Fault.IGNORED);
   }
 
   public boolean coerces() {

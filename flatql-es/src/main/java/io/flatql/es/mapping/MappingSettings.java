@@ -1,9 +1,7 @@
 package io.flatql.es.mapping;
 
 import io.flatql.es.profile.IndexProfile;
-import java.util.Collection;
 import java.util.Map;
-import java.util.Set;
 
 /**
  * The index settings that change what a mapping means.

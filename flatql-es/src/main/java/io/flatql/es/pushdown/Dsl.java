@@ -140,7 +140,8 @@ public final class Dsl {
 
   /** Matches the documents with these numbers. */
   static JsonNode sequenceNumbers(List<Long> numbers) {
-    List<JsonNode> values = numbers.stream().<JsonNode>map(JsonNodeFactory.instance::numberNode).toList();
+    List<JsonNode> values =
+        numbers.stream().<JsonNode>map(JsonNodeFactory.instance::numberNode).toList();
     return terms(SEQUENCE_NUMBER, values, Math.max(1, values.size()));
   }
 

@@ -61,9 +61,12 @@ public record IndexedField(
       return Dsl.NONE;
     }
     JsonNode exists = Dsl.exists(field.entryName());
-    JsonNode older = late.below() == LateDocuments.UNBOUNDED ? Dsl.ALL : Dsl.or(
-        late.below() == 0 ? Dsl.NONE : Dsl.sequenceNumbers(0, late.below()),
-        Dsl.sequenceNumbers(late.numbers()));
+    JsonNode older =
+        late.below() == LateDocuments.UNBOUNDED
+            ? Dsl.ALL
+            : Dsl.or(
+                late.below() == 0 ? Dsl.NONE : Dsl.sequenceNumbers(0, late.below()),
+                Dsl.sequenceNumbers(late.numbers()));
     return Dsl.or(
         field.type() == FieldType.NESTED ? older : Dsl.and(older, Dsl.not(exists)),
         late.has(LateDocuments.Fault.EXTRA) ? exists : Dsl.NONE);

@@ -327,7 +327,8 @@ final class IndexTable implements SourceTable, ResolvedTable {
   }
 
   private void sample() {
-    Optional<String> changed = inspection.sample(columns.keySet()) ? changedColumn() : Optional.empty();
+    Optional<String> changed =
+        inspection.sample(columns.keySet()) ? changedColumn() : Optional.empty();
     if (changed.isPresent()) {
       throw replan(changed.get() + " has several values" + howToDeclare(changed.get()));
     }

@@ -1,25 +1,25 @@
 package io.flatql.es.schema;
 
-import java.util.ArrayDeque;
-import io.flatql.es.profile.Capability;
-import io.flatql.es.late.CheckedIndex;
+import com.fasterxml.jackson.databind.JsonNode;
 import io.flatql.es.client.ClusterException;
-import io.flatql.es.profile.ClusterProfile;
-import java.util.Collection;
+import io.flatql.es.client.Requests;
+import io.flatql.es.late.CheckedIndex;
+import io.flatql.es.late.LateDocumentCheck;
 import io.flatql.es.mapping.ConcreteIndex;
+import io.flatql.es.profile.Capability;
+import io.flatql.es.profile.ClusterProfile;
+import io.flatql.planner.collect.Items;
+import java.util.ArrayDeque;
+import java.util.Collection;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
-import io.flatql.planner.collect.Items;
-import io.flatql.es.late.LateDocumentCheck;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import io.flatql.es.client.Requests;
 import java.util.Set;
 import java.util.function.Supplier;
-import com.fasterxml.jackson.databind.JsonNode;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One statement's look at the documents of a table, for what the mappings do not say: which fields

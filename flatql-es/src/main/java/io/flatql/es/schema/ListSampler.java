@@ -1,37 +1,37 @@
 package io.flatql.es.schema;
 
-import io.flatql.es.client.Api;
-import java.util.ArrayList;
-import io.flatql.es.profile.Capability;
-import io.flatql.es.client.ClusterException;
-import io.flatql.es.profile.ClusterProfile;
-import java.util.concurrent.CompletableFuture;
-import io.flatql.es.mapping.ConcreteIndex;
-import io.flatql.es.pushdown.Dsl;
-import io.flatql.planner.error.ErrorCode;
-import java.util.HashMap;
-import java.util.HashSet;
-import io.flatql.es.mapping.IndexGroup;
-import java.util.stream.IntStream;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.Map;
-import io.flatql.es.mapping.MappedField;
-import org.jspecify.annotations.Nullable;
-import io.flatql.es.mapping.Origin;
-import io.flatql.es.client.Reply;
-import io.flatql.engine.trace.RequestPurpose;
-import io.flatql.es.client.Requests;
-import io.flatql.es.client.SearchReplies;
-import java.util.Set;
-import java.util.function.Supplier;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.flatql.engine.trace.RequestPurpose;
+import io.flatql.es.client.Api;
+import io.flatql.es.client.ClusterException;
 import io.flatql.es.client.Format;
+import io.flatql.es.client.Reply;
 import io.flatql.es.client.Request;
+import io.flatql.es.client.Requests;
+import io.flatql.es.client.SearchReplies;
+import io.flatql.es.mapping.ConcreteIndex;
+import io.flatql.es.mapping.IndexGroup;
+import io.flatql.es.mapping.MappedField;
+import io.flatql.es.mapping.Origin;
+import io.flatql.es.profile.Capability;
+import io.flatql.es.profile.ClusterProfile;
+import io.flatql.es.pushdown.Dsl;
+import io.flatql.planner.error.ErrorCode;
 import java.net.HttpURLConnection;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Looks through a few documents of a table's indices for fields with several values. One search
@@ -109,7 +109,8 @@ final class ListSampler {
     }
     // A table that is still empty has shown nothing.
     boolean hasShown =
-        samples.get(0).documents > 0 || unsampled(schema.indices()).size() < schema.indices().size();
+        samples.get(0).documents > 0
+            || unsampled(schema.indices()).size() < schema.indices().size();
     if (isWhole && hasShown) {
       indices.forEach(index -> schema.notes(index).markSampled(schema.version(index)));
     }
@@ -176,7 +177,8 @@ final class ListSampler {
           }
         } catch (ClusterException e) {
           if (e.isTooLarge() && size > 1) {
-            size = (int) Math.max(1, size * mostBytes / Math.max(e.droppedBytes(), 2 * mostBytes) / 2);
+            size =
+                (int) Math.max(1, size * mostBytes / Math.max(e.droppedBytes(), 2 * mostBytes) / 2);
           } else if (e.code() == ErrorCode.ACCESS_DENIED && namesIndices) {
             // A role may grant an alias and not the indices behind it.
             namesIndices = false;
@@ -194,12 +196,14 @@ final class ListSampler {
       Map<String, ArrayNode> byIndex = new HashMap<>();
       for (JsonNode hit : hits) {
         byIndex
-            .computeIfAbsent(hit.path("_index").asText(), key -> JsonNodeFactory.instance.arrayNode())
+            .computeIfAbsent(
+                hit.path("_index").asText(), key -> JsonNodeFactory.instance.arrayNode())
             .add(hit);
       }
       for (ConcreteIndex index : group.indices()) {
         if (byIndex.containsKey(index.name())) {
-          new SampleInspector(index.mapping(), schema.notes(index)).inspect(byIndex.get(index.name()));
+          new SampleInspector(index.mapping(), schema.notes(index))
+              .inspect(byIndex.get(index.name()));
         }
       }
       documents += hits.size();
