@@ -141,11 +141,11 @@ public final class IndexMapping {
 
   /** The names of the fields whose {@code copy_to} names the target. */
   public List<String> copiedTo(MappedField target) {
-    return definitions.keySet().stream()
+    return definitions.entrySet().stream()
         .filter(
-            name ->
-                MappingParser.strings(definitions.get(name).path("copy_to"))
-                    .contains(target.name()))
+            field ->
+                MappingParser.strings(field.getValue().path("copy_to")).contains(target.name()))
+        .map(Map.Entry::getKey)
         .sorted()
         .toList();
   }
