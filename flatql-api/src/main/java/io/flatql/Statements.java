@@ -13,7 +13,7 @@ import io.flatql.internal.dictionary.RefreshedDictionary;
 import io.flatql.internal.split.Recipe;
 import io.flatql.internal.split.SavedCall;
 import io.flatql.internal.split.SavedStatement;
-import io.flatql.planner.bind.Parameters;
+import io.flatql.planner.bind.constant.Parameters;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.syntax.Chain;
 import io.flatql.planner.syntax.SqlStatement;

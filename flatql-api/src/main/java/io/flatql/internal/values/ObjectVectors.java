@@ -7,7 +7,7 @@ import io.flatql.engine.data.vector.Validity;
 import io.flatql.engine.data.vector.Vector;
 import io.flatql.engine.data.vector.VectorBuilder;
 import io.flatql.engine.expression.cast.Casts;
-import io.flatql.planner.bind.JavaValues;
+import io.flatql.planner.bind.constant.JavaValues;
 import io.flatql.planner.coercion.Coercions;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;

@@ -4,7 +4,7 @@ import io.flatql.engine.data.context.ExecutionContext;
 import io.flatql.engine.operator.Operator;
 import io.flatql.engine.run.PlanRunner;
 import io.flatql.engine.trace.StatementTrace;
-import io.flatql.planner.bind.BoundQuery;
+import io.flatql.planner.bind.scope.BoundQuery;
 import io.flatql.planner.catalog.Functions;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.ErrorCode;

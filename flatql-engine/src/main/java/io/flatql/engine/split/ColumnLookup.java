@@ -1,6 +1,6 @@
 package io.flatql.engine.split;
 
-import io.flatql.planner.bind.BoundQuery;
+import io.flatql.planner.bind.scope.BoundQuery;
 import io.flatql.planner.catalog.TableColumn;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;

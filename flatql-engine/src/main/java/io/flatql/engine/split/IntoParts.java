@@ -3,7 +3,7 @@ package io.flatql.engine.split;
 import io.flatql.engine.data.context.ExecutionContext;
 import io.flatql.engine.fetch.Scans;
 import io.flatql.engine.trace.StatementTrace;
-import io.flatql.planner.bind.BoundQuery;
+import io.flatql.planner.bind.scope.BoundQuery;
 import io.flatql.planner.catalog.Functions;
 import io.flatql.planner.catalog.SourcePredicate;
 import io.flatql.planner.collect.Items;

@@ -8,7 +8,7 @@ import io.flatql.engine.source.SourceSession;
 import io.flatql.engine.statement.RunningStatement;
 import io.flatql.engine.statement.StatementRequest;
 import io.flatql.engine.trace.StatementTrace;
-import io.flatql.planner.bind.BoundQuery;
+import io.flatql.planner.bind.scope.BoundQuery;
 import io.flatql.planner.plan.Values;
 import java.util.List;
 

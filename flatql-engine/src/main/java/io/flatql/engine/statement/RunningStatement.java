@@ -13,7 +13,7 @@ import io.flatql.engine.run.PlanRunner;
 import io.flatql.engine.source.SourceSession;
 import io.flatql.engine.trace.StatementTrace;
 import io.flatql.planner.bind.Binder;
-import io.flatql.planner.bind.BoundQuery;
+import io.flatql.planner.bind.scope.BoundQuery;
 import io.flatql.planner.catalog.Catalog;
 import io.flatql.planner.catalog.Functions;
 import io.flatql.planner.catalog.ReplanException;

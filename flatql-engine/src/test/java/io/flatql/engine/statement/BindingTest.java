@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.flatql.engine.function.FunctionRegistry;
 import io.flatql.planner.bind.Binder;
-import io.flatql.planner.bind.BoundQuery;
-import io.flatql.planner.bind.Parameters;
+import io.flatql.planner.bind.constant.Parameters;
+import io.flatql.planner.bind.scope.BoundQuery;
 import io.flatql.planner.catalog.Catalog;
 import io.flatql.planner.catalog.ReplanException;
 import io.flatql.planner.catalog.SourcePredicate;

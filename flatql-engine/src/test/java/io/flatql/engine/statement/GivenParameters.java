@@ -1,6 +1,6 @@
 package io.flatql.engine.statement;
 
-import io.flatql.planner.bind.Parameters;
+import io.flatql.planner.bind.constant.Parameters;
 import io.flatql.planner.syntax.Arguments;
 import java.util.List;
 import java.util.Map;

@@ -10,7 +10,7 @@ import io.flatql.engine.source.MemorySource;
 import io.flatql.engine.source.MemoryTable;
 import io.flatql.engine.split.Division;
 import io.flatql.engine.split.Splitter;
-import io.flatql.planner.bind.Parameters;
+import io.flatql.planner.bind.constant.Parameters;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.parser.SqlParser;
 import io.flatql.planner.type.ScalarType;

@@ -10,7 +10,7 @@ import io.flatql.engine.run.PlanRunner;
 import io.flatql.engine.source.MemorySource;
 import io.flatql.engine.source.MemoryTable;
 import io.flatql.engine.trace.StatementTrace;
-import io.flatql.planner.bind.Parameters;
+import io.flatql.planner.bind.constant.Parameters;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.parser.SqlParser;
 import io.flatql.planner.type.ScalarType;

@@ -15,7 +15,7 @@ import io.flatql.es.schema.ColumnDeclarations;
 import io.flatql.es.schema.IndexSession;
 import io.flatql.es.schema.ResolvedTable;
 import io.flatql.planner.bind.Binder;
-import io.flatql.planner.bind.Parameters;
+import io.flatql.planner.bind.constant.Parameters;
 import io.flatql.planner.catalog.Functions;
 import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.optimize.Optimizer;

@@ -1,5 +1,13 @@
 package io.flatql.planner.bind;
 
+import io.flatql.planner.bind.check.StatementLimits;
+import io.flatql.planner.bind.constant.Parameters;
+import io.flatql.planner.bind.expression.Environment;
+import io.flatql.planner.bind.fluent.ChainBinder;
+import io.flatql.planner.bind.query.QueryBinder;
+import io.flatql.planner.bind.scope.Binding;
+import io.flatql.planner.bind.scope.BoundQuery;
+import io.flatql.planner.bind.typing.TypeResolver;
 import io.flatql.planner.catalog.Catalog;
 import io.flatql.planner.catalog.Functions;
 import io.flatql.planner.collect.Items;
@@ -25,7 +33,8 @@ public final class Binder {
       Parameters parameters,
       Instant now,
       Runnable checkpoint) {
-    Binding binding = new Binding(catalog, functions, parameters, now, new Limits(checkpoint));
+    Binding binding =
+        new Binding(catalog, functions, parameters, now, new StatementLimits(checkpoint));
     BoundQuery bound = bind(statement, binding);
     binding.checkParameterCount();
     return bound;
@@ -43,7 +52,8 @@ public final class Binder {
     }
     SqlQuery query =
         statement instanceof SqlStatement.Explain explain ? explain.query() : (SqlQuery) statement;
-    BoundQuery bound = QueryBinder.bind(query, new Environment(binding, null, null));
-    return bound.castTo(Items.map(bound.types(), Types::settled));
+    BoundQuery bound =
+        new Environment(binding, new QueryBinder(ChainBinder::bind), null, null).bind(query);
+    return bound.castTo(Items.map(bound.types(), TypeResolver::settled));
   }
 }

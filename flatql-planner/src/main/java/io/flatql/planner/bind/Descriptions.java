@@ -1,5 +1,7 @@
 package io.flatql.planner.bind;
 
+import io.flatql.planner.bind.scope.Binding;
+import io.flatql.planner.bind.scope.BoundQuery;
 import io.flatql.planner.catalog.Table;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Expr;

@@ -1,0 +1,36 @@
+package io.flatql.planner.bind.constant;
+
+import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.Literal;
+import io.flatql.planner.syntax.Identifiers;
+import io.flatql.planner.type.ScalarType;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.Optional;
+import java.util.Set;
+
+/** The functions that tell the time, which stands still for a statement. */
+public final class Clock {
+  private static final Set<String> KEYWORDS =
+      Set.of("current_timestamp", "current_date", "localtimestamp");
+
+  private Clock() {}
+
+  /** Whether the function may be written without parentheses. */
+  public static boolean isKeyword(String name) {
+    return KEYWORDS.contains(Identifiers.folded(name));
+  }
+
+  public static Optional<Expr> read(String function, Instant now) {
+    return switch (function) {
+      case "now", "current_timestamp", "get_current_timestamp", "transaction_timestamp" ->
+          Optional.of(new Literal(now, ScalarType.TIMESTAMP));
+      case "localtimestamp", "current_localtimestamp" ->
+          Optional.of(new Literal(now, ScalarType.WALL_CLOCK));
+      case "today", "current_date" ->
+          Optional.of(new Literal(LocalDate.ofInstant(now, ZoneOffset.UTC), ScalarType.DATE));
+      default -> Optional.empty();
+    };
+  }
+}

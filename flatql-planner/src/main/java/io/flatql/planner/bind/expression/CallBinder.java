@@ -1,0 +1,127 @@
+package io.flatql.planner.bind.expression;
+
+import io.flatql.planner.bind.check.BindErrors;
+import io.flatql.planner.bind.constant.Clock;
+import io.flatql.planner.bind.scope.Binding;
+import io.flatql.planner.bind.typing.Comparisons;
+import io.flatql.planner.bind.typing.ListArguments;
+import io.flatql.planner.collect.Items;
+import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.Literal;
+import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.function.BuiltIn;
+import io.flatql.planner.function.FunctionDefinition;
+import io.flatql.planner.function.FunctionDefinition.Kind;
+import io.flatql.planner.syntax.CallClauses;
+import io.flatql.planner.syntax.SqlExpression;
+import io.flatql.planner.syntax.WindowSpec;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Binds one call: of a function in the registry, or of a special form that is spelled like one. */
+final class CallBinder {
+
+  private final ExpressionBinder place;
+  private final Binding binding;
+  private final SqlExpression.Call call;
+
+  CallBinder(ExpressionBinder place, SqlExpression.Call call) {
+    this.place = place;
+    this.binding = place.binding();
+    this.call = ForeignFunctions.respelt(call);
+  }
+
+  Expr bind() {
+    Optional<FunctionDefinition> function = binding.functions.find(call.name());
+    Kind kind = function.map(FunctionDefinition::kind).orElse(Kind.SCALAR);
+    WindowSpec over = call.clauses().over();
+    if (kind != Kind.SCALAR && over != null) {
+      return new WindowBinder(place).bind(function.orElseThrow(), call, over);
+    }
+    if (kind == Kind.WINDOW) {
+      throw BindErrors.invalid(call.name() + " is a window function and needs OVER", call.span());
+    }
+    if (kind == Kind.AGGREGATE) {
+      return AggregateBinder.bind(function.orElseThrow(), call, place);
+    }
+    Expr scalar =
+        function
+            .map(this::bindFunction)
+            .or(() -> SpecialForm.of(call).map(this::bindSpecialForm))
+            .orElseGet(this::bindClock);
+    if (!call.clauses().equals(CallClauses.NONE)) {
+      throw BindErrors.invalid(
+          call.name()
+              + " is not an aggregate or window function, so it takes no DISTINCT, ORDER BY, FILTER,"
+              + " IGNORE NULLS or OVER",
+          call.span());
+    }
+    return scalar;
+  }
+
+  /** Whether this is a call of an aggregate or of GROUPING. */
+  boolean needsGroups() {
+    return SpecialForm.GROUPING.isCalledBy(call)
+        || binding
+            .functions
+            .find(call.name())
+            .filter(function -> function.kind() == Kind.AGGREGATE)
+            .isPresent();
+  }
+
+  private Expr bindSpecialForm(SpecialForm form) {
+    return switch (form) {
+      case GROUPING -> AggregateBinder.grouping(call, place);
+      case UNNEST -> place.block().unnests.bind(call, place);
+      case MATCH -> FullTextBinder.match(call, place, false);
+      case MATCH_PHRASE -> FullTextBinder.match(call, place, true);
+      case QUERY_STRING -> FullTextBinder.queryString(call, place);
+      case DICT_GET -> new DictionaryBinder(call, place).get();
+      case DICT_GET_OR_DEFAULT -> new DictionaryBinder(call, place).getOrDefault();
+      case DICT_HAS -> new DictionaryBinder(call, place).has();
+    };
+  }
+
+  private Expr bindClock() {
+    Expr time =
+        Clock.read(call.name(), binding.now)
+            .orElseThrow(() -> ForeignFunctions.unknown(call, knownNames()));
+    BindErrors.checkArgumentCount(call, 0);
+    return time;
+  }
+
+  private List<String> knownNames() {
+    List<String> names = new ArrayList<>(binding.functions.names());
+    names.addAll(Items.map(List.of(SpecialForm.values()), SpecialForm::spelling));
+    names.addAll(List.of("now", "today"));
+    return names;
+  }
+
+  private Expr bindFunction(FunctionDefinition function) {
+    List<Expr> arguments = new ArrayList<>(binding.adapt(place.bind(call.arguments())));
+    Optional<Symbol> key =
+        function.builtIn() == BuiltIn.SUBSCRIPT ? flattenedKey(arguments) : Optional.empty();
+    if (key.isPresent()) {
+      return key.get();
+    }
+    if (function.builtIn() == BuiltIn.CIDR_MATCH) {
+      return new Comparisons(binding).inBlocks(arguments);
+    }
+    for (int i = 0; i < arguments.size(); i++) {
+      arguments.set(i, ListArguments.argument(function, i, arguments.get(i), binding));
+    }
+    Expr result = binding.functions.scalar(function.name(), arguments);
+    binding.limits.countCopies(arguments, result);
+    return result;
+  }
+
+  /** {@code labels['env']}, which means {@code labels.env}. */
+  private Optional<Symbol> flattenedKey(List<Expr> arguments) {
+    return arguments.size() == 2
+            && arguments.get(1) instanceof Literal subscript
+            && subscript.value() instanceof String key
+        ? binding.lineage.of(arguments.get(0)).flatMap(origin -> origin.subField(key))
+        : Optional.empty();
+  }
+}

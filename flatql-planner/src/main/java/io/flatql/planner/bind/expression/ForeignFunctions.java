@@ -1,0 +1,132 @@
+package io.flatql.planner.bind.expression;
+
+import io.flatql.planner.bind.check.BindErrors;
+import io.flatql.planner.error.ErrorCode;
+import io.flatql.planner.error.QueryException;
+import io.flatql.planner.syntax.CallClauses;
+import io.flatql.planner.syntax.SqlExpression;
+import io.flatql.planner.syntax.SqlExpression.Call;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Functions of other dialects: those that are another spelling of a call, and those refused. */
+final class ForeignFunctions {
+  private static final Map<String, String> WAYS_OUT = new HashMap<>();
+
+  static {
+    refuse(
+        "strftime(time, '%Y-%m-%d'), or CAST",
+        "to_char",
+        "to_varchar",
+        "date_format",
+        "datetime_format",
+        "formatdatetime",
+        "toyyyymm",
+        "toyyyymmdd");
+    refuse(
+        "strptime(text, '%Y-%m-%d'), or CAST",
+        "date_parse", "datetime_parse", "str_to_date", "parsedatetimebesteffort");
+    refuse(
+        "time_bucket(INTERVAL 1 HOUR, time), or floor(x / width) * width",
+        "histogram",
+        "tostartofinterval",
+        "time_slice",
+        "bucket");
+    refuse(
+        "date_trunc('week', time), or another unit",
+        "tostartofweek",
+        "tomonday",
+        "tostartofquarter",
+        "tostartofyear");
+    refuse("time AT TIME ZONE 'Europe/Berlin'", "convert_timezone", "convert_tz", "totimezone");
+    refuse("epoch(time)", "tounixtimestamp", "unix_timestamp");
+    refuse("a - b, or date_diff('day', b, a)", "age");
+    refuse(
+        "CAST",
+        "tostring",
+        "toint32",
+        "toint64",
+        "touint32",
+        "touint64",
+        "tofloat64",
+        "todatetime",
+        "to_number");
+    refuse("CASE", "multiif", "decode");
+    refuse("coalesce(x, 0)", "zeroifnull");
+    refuse("coalesce(a / nullif(b, 0), 0)", "div0");
+    refuse("UNNEST", "arrayjoin", "explode");
+    refuse("list(x)", "grouparray", "collect_list");
+    refuse("any_value(x)", "any");
+    refuse(
+        "(SELECT sum(x) FROM UNNEST(list) t(x)), or another aggregate",
+        "list_sum",
+        "list_avg",
+        "list_min",
+        "list_max",
+        "list_aggregate",
+        "list_aggr",
+        "list_unique",
+        "arraysum");
+    refuse("UNNEST(list) WITH ORDINALITY", "generate_subscripts");
+    refuse("printf", "format");
+    refuse("md5", "hash");
+    refuse("TRY_CAST", "try");
+    refuse("sql(..) with GROUP BY ROLLUP or CUBE", "rollup", "cube");
+    refuse("quantile_cont(x, 0.95)", "percentile", "approx_percentile", "approx_quantile");
+    refuse("count(*) FILTER (WHERE condition) OVER (ORDER BY ...)", "conditional_true_event");
+    refuse(
+        "a STRUCT, as in {'key': value}",
+        "json_build_object",
+        "jsonb_build_object",
+        "object_construct");
+  }
+
+  private ForeignFunctions() {}
+
+  /** The call as FlatQL spells it. A count that may be approximate is exact. */
+  static Call respelt(Call call) {
+    List<SqlExpression> arguments = call.arguments();
+    CallClauses clauses = call.clauses();
+    String name = call.name();
+    return switch (name) {
+      case "uniq", "uniqexact", "approx_count_distinct" ->
+          new Call(
+              "count",
+              arguments,
+              clauses.withDistinctAndOrder(true, clauses.orderBy()),
+              call.span());
+      case "sumif", "avgif", "minif", "maxif", "uniqif", "uniqexactif" -> {
+        BindErrors.checkArgumentCount(call, 2);
+        SqlExpression condition =
+            clauses.filter() == null
+                ? arguments.get(1)
+                : new SqlExpression.And(List.of(arguments.get(1), clauses.filter()), call.span());
+        String aggregate = name.substring(0, name.length() - "if".length());
+        yield respelt(
+            new Call(
+                aggregate, arguments.subList(0, 1), clauses.withFilter(condition), call.span()));
+      }
+      case "query" -> new Call("query_string", arguments, clauses, call.span());
+      default -> call;
+    };
+  }
+
+  /** The fault for a function that does not exist: what to write instead, or the nearest names. */
+  static QueryException unknown(Call call, List<String> known) {
+    String wayOut = WAYS_OUT.get(call.name());
+    return wayOut == null
+        ? QueryException.unknown(
+            ErrorCode.UNKNOWN_FUNCTION, "function", call.name(), known, call.span())
+        : new QueryException(
+            ErrorCode.UNKNOWN_FUNCTION,
+            "Unknown function \"" + call.name() + "\". Use " + wayOut,
+            call.span());
+  }
+
+  private static void refuse(String wayOut, String... names) {
+    for (String name : names) {
+      WAYS_OUT.put(name, wayOut);
+    }
+  }
+}

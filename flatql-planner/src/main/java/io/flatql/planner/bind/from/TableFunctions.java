@@ -1,0 +1,63 @@
+package io.flatql.planner.bind.from;
+
+import io.flatql.planner.bind.check.BindErrors;
+import io.flatql.planner.bind.expression.ClauseKind;
+import io.flatql.planner.bind.expression.Environment;
+import io.flatql.planner.bind.expression.QueryBlock;
+import io.flatql.planner.bind.scope.Binding;
+import io.flatql.planner.bind.scope.BoundQuery;
+import io.flatql.planner.bind.scope.Scope;
+import io.flatql.planner.bind.step.Pipeline;
+import io.flatql.planner.bind.typing.ListArguments;
+import io.flatql.planner.collect.Items;
+import io.flatql.planner.error.ErrorCode;
+import io.flatql.planner.error.QueryException;
+import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.plan.Unnest;
+import io.flatql.planner.plan.Values;
+import io.flatql.planner.syntax.SqlTable;
+import io.flatql.planner.type.ScalarType;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Binds UNNEST, range and generate_series in a FROM clause. Each makes rows of a list. */
+final class TableFunctions {
+  private static final List<String> NAMES = List.of("unnest", "range", "generate_series");
+
+  private TableFunctions() {}
+
+  static BoundQuery bind(SqlTable.Function function, Environment environment) {
+    String name = function.name();
+    if (!NAMES.contains(name)) {
+      throw QueryException.unknown(
+          ErrorCode.UNKNOWN_FUNCTION, "table function", name, NAMES, function.span());
+    }
+    Binding binding = environment.binding();
+    QueryBlock block = new QueryBlock(environment, Scope.EMPTY);
+    List<Expr> arguments = block.in(ClauseKind.FROM).bind(function.arguments());
+    if (arguments.isEmpty()) {
+      throw BindErrors.invalid(name + " needs an argument", function.span());
+    }
+    List<Expr> lists =
+        name.equals("unnest")
+            ? Items.map(arguments, argument -> ListArguments.toUnnest(argument, binding))
+            : List.of(binding.functions.scalar(name, arguments));
+
+    Pipeline pipeline = block.pipeline(Values.ONE_ROW);
+    Map<Symbol, Expr> elements = new LinkedHashMap<>();
+    lists.forEach(
+        list -> elements.put(ListArguments.element(list, binding.lineage), pipeline.ready(list)));
+    List<Symbol> columns = new ArrayList<>(elements.keySet());
+    List<String> names = new ArrayList<>(Collections.nCopies(columns.size(), name));
+    Symbol ordinal = function.withOrdinality() ? new Symbol("ordinality", ScalarType.BIGINT) : null;
+    if (ordinal != null) {
+      columns.add(ordinal);
+      names.add(ordinal.name());
+    }
+    return new BoundQuery(new Unnest(pipeline.plan(), elements, ordinal), columns, names);
+  }
+}

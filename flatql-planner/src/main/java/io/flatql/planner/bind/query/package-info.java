@@ -1,0 +1,5 @@
+/** Binds whole queries: WITH, SELECT, VALUES, set operations, ORDER BY and LIMIT. */
+@NullMarked
+package io.flatql.planner.bind.query;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,102 @@
+package io.flatql.planner.bind.typing;
+
+import io.flatql.planner.bind.scope.Binding;
+import io.flatql.planner.bind.scope.Lineage;
+import io.flatql.planner.catalog.ReplanException;
+import io.flatql.planner.error.ErrorCode;
+import io.flatql.planner.error.QueryException;
+import io.flatql.planner.expression.Case;
+import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.expression.IsNull;
+import io.flatql.planner.expression.Literal;
+import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.function.BuiltIn;
+import io.flatql.planner.function.FunctionDefinition;
+import io.flatql.planner.type.ListType;
+import io.flatql.planner.type.ScalarType;
+import io.flatql.planner.type.SqlType;
+import io.flatql.planner.type.StructType;
+
+/** Makes a mapped column a LIST when a statement uses it as one. */
+public final class ListArguments {
+  private ListArguments() {}
+
+  /**
+   * The value, to be used as a list.
+   *
+   * @throws ReplanException if it is a scalar column that the table will offer as a list
+   */
+  private static Expr require(Expr value, Binding binding) {
+    if (value.type() instanceof ListType) {
+      return value;
+    }
+    binding
+        .lineage
+        .of(value)
+        .ifPresent(origin -> origin.source().table().requireList(origin.column()));
+    return binding.lineage.memberOf(value).isPresent() ? listOfOne(value, binding) : value;
+  }
+
+  /** The value as this argument of the function. A text column under list_slice is refused. */
+  public static Expr argument(
+      FunctionDefinition function, int position, Expr value, Binding binding) {
+    if (function.builtIn() == BuiltIn.LIST_SLICE
+        && position == 0
+        && value.type() == ScalarType.VARCHAR
+        && binding.lineage.of(value).filter(ListArguments::isMapped).isPresent()) {
+      throw new QueryException(
+          ErrorCode.TYPE_MISMATCH,
+          "list_slice could cut "
+              + value
+              + " as text or as a list of one. Use substring for text, or declare the column a list");
+    }
+    SqlType scalar = value.type() instanceof ListType list ? list.element() : value.type();
+    return switch (function.listUse(position, scalar)) {
+      case NONE -> value;
+      case LIST -> require(value, binding);
+      case SCALAR_OR_LIST -> withoutHistory(value, binding.lineage);
+    };
+  }
+
+  /** Keeps a value from being a list only because an earlier statement met an array. */
+  private static Expr withoutHistory(Expr value, Lineage lineage) {
+    if (value.type() instanceof ListType) {
+      Exprs.symbols(value).stream()
+          .filter(
+              symbol -> symbol.type() instanceof ListType || symbol.type() instanceof StructType)
+          .flatMap(symbol -> lineage.possibleOrigins(symbol).stream())
+          .forEach(origin -> origin.source().table().ignoreEarlierReads(origin.column()));
+    }
+    return value;
+  }
+
+  /** A symbol for the elements of a list that is unnested. */
+  public static Symbol element(Expr list, Lineage lineage) {
+    if (!(list.type() instanceof ListType type)) {
+      throw new QueryException(
+          ErrorCode.TYPE_MISMATCH, "UNNEST needs a LIST, and " + list + " is " + list.type());
+    }
+    Symbol element = new Symbol("unnest(" + list + ")", type.element());
+    if (type.element() instanceof StructType) {
+      lineage.addObjects(list, element);
+    }
+    return element;
+  }
+
+  /** A bare NULL as a list; any other value as {@link #require} gives it. */
+  public static Expr toUnnest(Expr value, Binding binding) {
+    return value.type() == ScalarType.NULL
+        ? Literal.nullOf(new ListType(ScalarType.NULL))
+        : require(value, binding);
+  }
+
+  private static boolean isMapped(Lineage.Origin origin) {
+    return !origin.source().table().storage(origin.column()).mapping().isEmpty();
+  }
+
+  private static Expr listOfOne(Expr value, Binding binding) {
+    Expr list = binding.call(BuiltIn.LIST_VALUE, value);
+    return Case.of(new IsNull(value), Literal.nullOf(list.type()), list);
+  }
+}
