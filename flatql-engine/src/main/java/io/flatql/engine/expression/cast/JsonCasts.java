@@ -1,10 +1,7 @@
 package io.flatql.engine.expression.cast;
 
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.MissingNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.flatql.engine.data.vector.ListVector;
 import io.flatql.engine.data.vector.StructVector;
 import io.flatql.engine.data.vector.TextVector;
@@ -21,13 +18,13 @@ import io.flatql.planner.type.StructType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Conversions to and from JSON. A JSON value is converted as the SQL value of its own type. */
 final class JsonCasts {
-  private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
 
   private JsonCasts() {}
 
@@ -39,15 +36,13 @@ final class JsonCasts {
           ScalarType.JSON,
           row -> JsonValues.isValid(texts.string(row)) ? texts.string(row) : null);
     }
-    return Casts.eachRow(
-        source, ScalarType.JSON, row -> node(source.get(row), source.type()).toString());
+    return Casts.eachRow(source, ScalarType.JSON, row -> write(source.get(row), source.type()));
   }
 
   static Vector fromJson(TextVector source, SqlType type, Cast.OnFailure onFailure) {
     List<JsonNode> values = new ArrayList<>(source.length());
     for (int row = 0; row < source.length(); row++) {
-      values.add(
-          source.isNull(row) ? MissingNode.getInstance() : JsonValues.parse(source.string(row)));
+      values.add(source.isNull(row) ? JsonValues.absent() : JsonValues.parse(source.string(row)));
     }
     return convert(values, type, onFailure);
   }
@@ -147,27 +142,36 @@ final class JsonCasts {
     return results.build();
   }
 
-  private static JsonNode node(@Nullable Object value, SqlType type) {
+  private static String write(@Nullable Object value, SqlType type) {
     if (value == null) {
-      return NODES.nullNode();
+      return "null";
     }
     if (type instanceof ListType list) {
-      ArrayNode array = NODES.arrayNode();
-      ((List<?>) value).forEach(element -> array.add(node(element, list.element())));
-      return array;
+      StringJoiner array = new StringJoiner(",", "[", "]");
+      ((List<?>) value).forEach(element -> array.add(write(element, list.element())));
+      return array.toString();
     }
     if (type instanceof StructType struct) {
-      ObjectNode object = NODES.objectNode();
+      StringJoiner object = new StringJoiner(",", "{", "}");
       for (StructType.Field field : struct.fields()) {
-        object.set(field.name(), node(((Map<?, ?>) value).get(field.name()), field.type()));
+        object.add(
+            quote(field.name()) + ":" + write(((Map<?, ?>) value).get(field.name()), field.type()));
       }
-      return object;
+      return object.toString();
+    }
+    if (type.isFloating() || (type instanceof DecimalType decimal && decimal.scale() > 0)) {
+      double real = ((Number) value).doubleValue();
+      return Double.isFinite(real)
+          ? ValueText.format(real, ScalarType.DOUBLE)
+          : Double.toString(real);
     }
     String text = ValueText.format(value, type);
-    if (type.isFloating() || (type instanceof DecimalType decimal && decimal.scale() > 0)) {
-      return NODES.numberNode(((Number) value).doubleValue());
-    }
-    boolean isBare = type.isNumeric() || type == ScalarType.BOOLEAN || type == ScalarType.JSON;
-    return isBare ? JsonValues.parse(text) : NODES.textNode(text);
+    return type.isNumeric() || type == ScalarType.BOOLEAN || type == ScalarType.JSON
+        ? text
+        : quote(text);
+  }
+
+  private static String quote(String text) {
+    return '"' + String.valueOf(JsonStringEncoder.getInstance().quoteAsString(text)) + '"';
   }
 }

@@ -42,6 +42,11 @@ public final class JsonValues {
     return value.isTextual() ? value.textValue() : value.toString();
   }
 
+  /** What a path finds where there is no value. */
+  static JsonNode absent() {
+    return READER.missingNode();
+  }
+
   static boolean isValid(String text) {
     try {
       return READER.readValue(text) != null;
