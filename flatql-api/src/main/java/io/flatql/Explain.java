@@ -1,21 +1,26 @@
 package io.flatql;
 
-import io.flatql.engine.trace.RequestLog;
 import io.flatql.engine.trace.ScanTrace;
 import io.flatql.engine.trace.StatementTrace;
+import io.flatql.engine.trace.StepTrace;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.error.Span;
-import io.flatql.planner.plan.PlanNode;
-import io.flatql.planner.plan.PlanPrinter;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
 
-/** How a statement ran: its plan and, per table, what the cluster was asked and what it was not. */
+/**
+ * How a statement ran: its plan and, per table, what the cluster was asked and what it was not.
+ *
+ * <pre>{@code
+ * Explain explain = flatql.query(sql).explain();
+ * System.out.println(explain);
+ * long fetched = explain.fetch("o").rows();
+ * }</pre>
+ */
 public final class Explain {
   /**
    * The reads of one table under one alias.
@@ -62,26 +67,46 @@ public final class Explain {
     }
   }
 
-  private final String plan;
-  private final RequestLog log;
-  private final List<String> engineSteps;
-  private final List<Supplier<Fetch>> fetches;
+  /**
+   * One step of the plan that ran.
+   *
+   * @param description what the step does
+   * @param rows the rows that it gave
+   * @param time the time spent in it, without its inputs; for a read, mostly waiting for the
+   *     cluster
+   * @param inputs the steps that feed it
+   */
+  public record Step(String description, long rows, Duration time, List<Step> inputs) {}
 
-  Explain(PlanNode plan, StatementTrace trace) {
-    this.plan = PlanPrinter.print(plan);
-    this.log = trace.requests();
-    this.engineSteps = trace.engineSteps();
-    this.fetches = Items.map(trace.scans(), scan -> () -> fetchOf(scan));
+  private final StatementTrace trace;
+
+  Explain(StatementTrace trace) {
+    this.trace = trace;
   }
 
-  /** The optimised plan, as indented text. */
+  /** The plan that ran, as indented text with the rows and time of each step. */
   public String plan() {
-    return plan;
+    return ExplainText.plan(trace);
+  }
+
+  /**
+   * The plan that ran: one step for each stage, in order, whose time is that of the whole stage. A
+   * stage is chosen when those before it have ended, and the last one gives the result.
+   */
+  public List<Step> steps() {
+    return Items.map(
+        trace.stages(),
+        stage ->
+            new Step(
+                stage.title(),
+                stage.top().rows(),
+                stage.top().totalTime(),
+                Items.map(stage.top().shown(), Explain::stepOf)));
   }
 
   /** What was fetched, per alias. */
   public List<Fetch> fetches() {
-    return Items.map(fetches, Supplier::get);
+    return Items.map(trace.scans(), Explain::fetchOf);
   }
 
   /** What was fetched under an alias, or for a table that has none. */
@@ -108,28 +133,41 @@ public final class Explain {
    * all.
    */
   public List<SentRequest> requests() {
-    return Items.map(log.entries(), SentRequest::of);
+    return Items.map(trace.requests().entries(), SentRequest::of);
   }
 
   /** How many requests the statement has sent. */
   public long requestCount() {
-    return log.count();
+    return trace.requests().count();
   }
 
   /** The work that FlatQL did itself, such as "hash join". */
   public List<String> engineSteps() {
-    return engineSteps;
+    return trace.engineSteps();
   }
 
   /** All of this as one JSON object. */
   public String toJson() {
-    return ExplainFormats.json(this);
+    return ExplainJson.of(this);
   }
 
-  /** A summary per alias, then the plan, then each request. */
+  /** The same as {@link #toString}, and then every request that was sent, with its time. */
+  public String toVerboseString() {
+    return this + ExplainText.requests(requests());
+  }
+
+  /** A summary per alias, then the plan, then the request that read each alias. */
   @Override
   public String toString() {
-    return ExplainFormats.text(this);
+    return ExplainText.of(trace);
+  }
+
+  private static Step stepOf(StepTrace step) {
+    return new Step(
+        step.description(),
+        step.rows(),
+        step.ownTime(),
+        Items.map(step.shownInputs(), Explain::stepOf));
   }
 
   private static Fetch fetchOf(ScanTrace scan) {

@@ -70,7 +70,7 @@ final class StatementExecution {
   /** What the statement has done so far. */
   Explain explain() {
     RunningStatement statement = Objects.requireNonNull(rows);
-    return new Explain(statement.plan(), statement.trace());
+    return new Explain(statement.trace());
   }
 
   synchronized @Nullable Batch nextBatch() {

@@ -137,8 +137,7 @@ final class Statements {
         invocation.statement(),
         Parameters.of(invocation.arguments()),
         now,
-        options.withFetchLimit(fetchLimit),
-        invocation.statement() instanceof SqlStatement.Explain explain && !explain.analyze());
+        options.withFetchLimit(fetchLimit));
   }
 
   private RunningStatement start(
@@ -155,7 +154,7 @@ final class Statements {
             : new SplitSession(source.open(frozen, cancellation, request.requests()));
     if (request.statement() instanceof SqlStatement.Explain) {
       return RunningStatement.stream(request, session, cancellation)
-          .explained(ran -> new Explain(ran.plan(), ran.trace()).toString());
+          .explained(ran -> new Explain(ran.trace()).toString());
     }
     return whole
         ? RunningStatement.whole(request, session, cancellation)

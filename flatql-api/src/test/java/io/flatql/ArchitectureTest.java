@@ -74,7 +74,7 @@ class ArchitectureTest {
             List.of("expression"),
             List.of("operator"),
             List.of("source", "trace"),
-            List.of("statement", "function", "run", "fetch", "split"));
+            List.of("statement", "function", "physical", "stage", "adaptive", "exec", "split"));
     List<String> allowed = new ArrayList<>(List.of("io.flatql.engine"));
     for (List<String> layer : layersFromTheBottom) {
       layer.forEach(name -> allowed.add("io.flatql.engine." + name + ".."));
@@ -131,7 +131,7 @@ class ArchitectureTest {
         .that()
         .resideOutsideOfPackage("io.flatql.es..")
         .and()
-        .doNotHaveSimpleName("ExplainFormats")
+        .doNotHaveSimpleName("ExplainJson")
         .should()
         .dependOnClassesThat()
         .resideInAPackage("com.fasterxml.jackson.databind.node..")

@@ -119,7 +119,7 @@ class GeneratedStatementsTest {
       World world) {
     try {
       QueryResult result = flatql.query(statement.flatql());
-      String explain = result.explain().toString();
+      String explain = result.explain().toVerboseString();
       REWRITES.stream().filter(explain::contains).forEach(rewritesSeen::add);
       List<String> actual = Answers.of(result, statement.ordered());
       if (!actual.equals(expected)) {

@@ -75,7 +75,13 @@ class MockedClientTest {
     assertThat(explain.toString())
         .containsPattern("offices o +1 row .* pushed: rank = 1")
         .contains("employees was filtered to the 1 join key found in offices", "not pushed")
-        .contains(employees.requests().get(0).toString());
+        .contains("POST /employees/_search", "{\"term\":{\"company\":\"UK\"}}")
+        .doesNotContain("match_all");
+    assertThat(explain.toVerboseString()).contains("# count of e", "match_all");
+    assertThat(explain.steps())
+        .extracting(Explain.Step::description)
+        .containsExactly("Stage 1", "Result");
+    assertThat(explain.steps().get(1).inputs()).extracting(Explain.Step::rows).containsExactly(1L);
 
     JsonNode json = JSON.readTree(explain.toJson());
     assertThat(json.get("fetches").findValuesAsText("alias")).containsExactlyInAnyOrder("o", "e");

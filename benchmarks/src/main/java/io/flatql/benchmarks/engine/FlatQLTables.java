@@ -58,8 +58,7 @@ public final class FlatQLTables {
             Long.MAX_VALUE,
             true);
     StatementRequest request =
-        new StatementRequest(
-            SqlParser.statement(sql), Parameters.NONE, Instant.EPOCH, options, false);
+        new StatementRequest(SqlParser.statement(sql), Parameters.NONE, Instant.EPOCH, options);
     return RunningStatement.whole(request, new MemorySource(tables), new Cancellation(null));
   }
 }

@@ -12,13 +12,18 @@ import org.jspecify.annotations.Nullable;
  * The rows of several inputs, one after another. Each is opened while the one before it is read.
  */
 public final class ConcatOperator implements Operator {
-  private static final int OPEN_AT_ONCE = 2;
-
   private final List<Symbol> layout;
+  private final int openAtOnce;
   private final Deque<Supplier<Operator>> waiting;
   private final Deque<Operator> opened = new ArrayDeque<>();
 
   public ConcatOperator(List<Symbol> layout, List<Supplier<Operator>> inputs) {
+    this(layout, inputs, 2);
+  }
+
+  /** Opens up to {@code openAtOnce} inputs ahead, so that their first requests overlap. */
+  public ConcatOperator(List<Symbol> layout, List<Supplier<Operator>> inputs, int openAtOnce) {
+    this.openAtOnce = openAtOnce;
     this.layout = layout;
     this.waiting = new ArrayDeque<>(inputs);
   }
@@ -31,7 +36,7 @@ public final class ConcatOperator implements Operator {
   @Override
   public @Nullable Batch next() {
     while (!waiting.isEmpty() || !opened.isEmpty()) {
-      while (opened.size() < OPEN_AT_ONCE && !waiting.isEmpty()) {
+      while (opened.size() < openAtOnce && !waiting.isEmpty()) {
         opened.add(waiting.remove().get());
       }
       Batch batch = opened.element().next();

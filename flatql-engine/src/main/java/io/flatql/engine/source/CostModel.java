@@ -61,6 +61,11 @@ public record CostModel(long pageRows) {
     return cost < MARGIN * plainCost;
   }
 
+  /** Whether a cost is too low to be worth a request that might avoid it. */
+  public boolean isNegligible(double cost) {
+    return cost <= requests(1) / 16;
+  }
+
   /** The most rows that cost less to fetch than a round trip to count or narrow them does. */
   public long smallRows() {
     return Math.max(FEWEST_SMALL_ROWS, (long) roundTrips(1));

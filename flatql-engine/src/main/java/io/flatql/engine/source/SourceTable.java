@@ -2,11 +2,18 @@ package io.flatql.engine.source;
 
 import io.flatql.engine.data.context.ExecutionContext;
 import io.flatql.planner.catalog.Table;
+import io.flatql.planner.expression.KeyFilter;
+import java.util.Optional;
 
-/** A table that the engine can read. All reads of it by one statement see the same rows. */
+/** A table that the engine can read. Each read sees it at one moment. */
 public interface SourceTable extends Table {
-  /** Says, before the first read, that the statement may read this table more than once. */
-  default void expectSeveralReads() {}
+  /** From now on every read of the table sees one snapshot, even a read of a single request. */
+  default void pinSnapshot() {}
+
+  /** The row counts that earlier statements met, if the source keeps them. */
+  default Optional<RowCountHistory> history() {
+    return Optional.empty();
+  }
 
   /**
    * Whether a {@link KeyFilter} can save the source any work. If not, keys are not collected for

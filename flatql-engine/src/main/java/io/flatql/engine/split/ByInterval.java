@@ -1,8 +1,8 @@
 package io.flatql.engine.split;
 
 import io.flatql.engine.data.context.ExecutionContext;
+import io.flatql.engine.exec.PlanRunner;
 import io.flatql.engine.operator.Operator;
-import io.flatql.engine.run.PlanRunner;
 import io.flatql.engine.trace.StatementTrace;
 import io.flatql.planner.bind.scope.BoundQuery;
 import io.flatql.planner.catalog.Functions;

@@ -1,7 +1,7 @@
 package io.flatql.engine.split;
 
 import io.flatql.engine.data.context.ExecutionContext;
-import io.flatql.engine.fetch.Scans;
+import io.flatql.engine.source.TableScanner;
 import io.flatql.engine.trace.StatementTrace;
 import io.flatql.planner.bind.scope.BoundQuery;
 import io.flatql.planner.catalog.Functions;
@@ -18,7 +18,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Set;
 
 /** About so many shares of the largest table that can be cut. Any statement has one part. */
 public record IntoParts(int count) implements Division {
@@ -43,11 +42,13 @@ public record IntoParts(int count) implements Division {
     if (candidates.isEmpty()) {
       return List.of(new Share.Whole());
     }
-    Scans scans = new Scans(context, trace);
+    TableScanner scans = new TableScanner(context, trace);
     FilteredScan largest =
         Collections.max(
-            candidates, Comparator.comparingLong(scan -> scans.count(scan).getAsLong()));
-    List<Long> boundaries = scans.prepare(largest, Set.of()).boundaries(count);
+            candidates,
+            Comparator.comparingLong(
+                scan -> scans.prepare(scan, List.of()).estimateRows().getAsLong()));
+    List<Long> boundaries = scans.prepare(largest, List.of()).boundaries(count);
     if (boundaries.isEmpty()) {
       return List.of(new Share.Whole());
     }

@@ -2,13 +2,17 @@ package io.flatql.engine.split;
 
 import io.flatql.engine.data.context.Cancellation;
 import io.flatql.engine.data.context.ExecutionContext;
-import io.flatql.engine.fetch.Scans;
 import io.flatql.engine.function.FunctionRegistry;
 import io.flatql.engine.source.SourceSession;
+import io.flatql.engine.source.TableScanner;
 import io.flatql.engine.statement.RunningStatement;
 import io.flatql.engine.statement.StatementRequest;
 import io.flatql.engine.trace.StatementTrace;
 import io.flatql.planner.bind.scope.BoundQuery;
+import io.flatql.planner.plan.FilteredScan;
+import io.flatql.planner.plan.PlanNode;
+import io.flatql.planner.plan.Plans;
+import io.flatql.planner.plan.Scan;
 import io.flatql.planner.plan.Values;
 import java.util.List;
 
@@ -26,7 +30,12 @@ public final class Splitter {
         query -> {
           division.check(query);
           try (ExecutionContext context = new ExecutionContext(request.options(), cancellation)) {
-            Scans.announce(query.relation().plan(), context);
+            // Preparing a scan makes its source check and sample the table.
+            PlanNode plan = query.relation().plan();
+            for (Scan scan : Plans.findEverywhere(plan, Scan.class)) {
+              new TableScanner(context, new StatementTrace(0))
+                  .prepare(FilteredScan.in(plan, scan), List.of());
+            }
           }
           return new BoundQuery(
               query.relation().withPlan(Values.empty(query.relation().plan().outputs())),
@@ -40,7 +49,7 @@ public final class Splitter {
       Division division,
       SourceSession frozen,
       Cancellation cancellation) {
-    StatementTrace trace = new StatementTrace(false, request.options().fetchLimit());
+    StatementTrace trace = new StatementTrace(request.options().fetchLimit());
     trace.observe(request.observer());
     try (ExecutionContext context = new ExecutionContext(request.options(), cancellation)) {
       return division.divide(

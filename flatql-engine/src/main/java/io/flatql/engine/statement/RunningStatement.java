@@ -5,11 +5,11 @@ import io.flatql.engine.data.context.ExecutionContext;
 import io.flatql.engine.data.memory.Reservation;
 import io.flatql.engine.data.vector.Batch;
 import io.flatql.engine.data.vector.Vector;
-import io.flatql.engine.fetch.Scans;
+import io.flatql.engine.exec.PlanExplainer;
+import io.flatql.engine.exec.PlanRunner;
 import io.flatql.engine.function.FunctionRegistry;
 import io.flatql.engine.operator.BatchesOperator;
 import io.flatql.engine.operator.Operator;
-import io.flatql.engine.run.PlanRunner;
 import io.flatql.engine.source.SourceSession;
 import io.flatql.engine.trace.StatementTrace;
 import io.flatql.planner.bind.Binder;
@@ -21,10 +21,8 @@ import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.optimize.Optimizer;
-import io.flatql.planner.plan.PlanNode;
-import io.flatql.planner.plan.Plans;
 import io.flatql.planner.plan.Relation;
-import io.flatql.planner.plan.Union;
+import io.flatql.planner.syntax.SqlStatement;
 import io.flatql.planner.type.ScalarType;
 import io.flatql.planner.type.StructType;
 import java.util.ArrayDeque;
@@ -70,10 +68,9 @@ public final class RunningStatement implements AutoCloseable {
   private final Deque<Batch> ready = new ArrayDeque<>();
   private @Nullable Attempt attempt;
 
-  private record Attempt(
-      StructType columns, Relation plan, ExecutionContext context, Operator rows) {
+  private record Attempt(StructType columns, ExecutionContext context, Operator rows) {
     Attempt withRows(Operator others) {
-      return new Attempt(columns, plan, context, others);
+      return new Attempt(columns, context, others);
     }
   }
 
@@ -82,8 +79,7 @@ public final class RunningStatement implements AutoCloseable {
     this.request = request;
     this.session = session;
     this.cancellation = cancellation;
-    this.trace =
-        new StatementTrace(request.dryRun(), request.options().fetchLimit(), request.requests());
+    this.trace = new StatementTrace(request.options().fetchLimit(), request.requests());
     trace.observe(request.observer());
   }
 
@@ -134,10 +130,6 @@ public final class RunningStatement implements AutoCloseable {
     return current().columns().fields();
   }
 
-  public PlanNode plan() {
-    return current().plan().plan();
-  }
-
   public StatementTrace trace() {
     return trace;
   }
@@ -154,7 +146,7 @@ public final class RunningStatement implements AutoCloseable {
     }
     Vector text = Vector.constant(ScalarType.VARCHAR, describe.apply(this), 1);
     StructType cell = new StructType(List.of(new StructType.Field("explain", ScalarType.VARCHAR)));
-    attempt = new Attempt(cell, current().plan(), current().context(), current().rows());
+    attempt = new Attempt(cell, current().context(), current().rows());
     ready.add(new Batch(List.of(text), 1));
     return this;
   }
@@ -189,11 +181,6 @@ public final class RunningStatement implements AutoCloseable {
     try {
       attempt = begin();
       readAhead(attempt, toTheEnd);
-      PlanNode plan = attempt.plan().plan();
-      // A later branch could otherwise find a change when rows have been handed out.
-      if (!toTheEnd && !Plans.findEverywhere(plan, Union.class).isEmpty()) {
-        Scans.announce(plan, attempt.context());
-      }
       session.confirm();
       return true;
     } catch (QueryException failure) {
@@ -223,8 +210,11 @@ public final class RunningStatement implements AutoCloseable {
     // The attempt exists before its operators do, so that a failure in opening them still frees
     // them.
     attempt =
-        new Attempt(
-            new StructType(columns(bound)), plan, context, BatchesOperator.empty(List.of()));
+        new Attempt(new StructType(columns(bound)), context, BatchesOperator.empty(List.of()));
+    if (request.statement() instanceof SqlStatement.Explain explain && !explain.analyze()) {
+      PlanExplainer.explain(plan, FUNCTIONS, context, trace);
+      return attempt;
+    }
     return attempt.withRows(PlanRunner.run(plan, FUNCTIONS, context, trace));
   }
 

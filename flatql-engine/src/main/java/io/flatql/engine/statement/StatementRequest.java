@@ -14,7 +14,6 @@ import java.util.function.UnaryOperator;
  * A statement and all that fixes its meaning and its limits.
  *
  * @param now the value of {@code now()}
- * @param dryRun whether to record the requests that would be sent, and fetch no rows
  * @param requests the log that the statement's source writes to
  * @param observer is shown the trace as it grows
  * @param rewrite changes the statement once it is optimised
@@ -24,35 +23,28 @@ public record StatementRequest(
     Parameters parameters,
     Instant now,
     ExecutionOptions options,
-    boolean dryRun,
     RequestLog requests,
     Consumer<StatementTrace> observer,
     UnaryOperator<BoundQuery> rewrite) {
 
   /** A request that nobody observes. */
   public StatementRequest(
-      SqlStatement statement,
-      Parameters parameters,
-      Instant now,
-      ExecutionOptions options,
-      boolean dryRun) {
+      SqlStatement statement, Parameters parameters, Instant now, ExecutionOptions options) {
     this(
         statement,
         parameters,
         now,
         options,
-        dryRun,
         new RequestLog(),
         trace -> {},
         UnaryOperator.identity());
   }
 
   public StatementRequest observedBy(RequestLog log, Consumer<StatementTrace> watcher) {
-    return new StatementRequest(statement, parameters, now, options, dryRun, log, watcher, rewrite);
+    return new StatementRequest(statement, parameters, now, options, log, watcher, rewrite);
   }
 
   public StatementRequest rewrittenBy(UnaryOperator<BoundQuery> other) {
-    return new StatementRequest(
-        statement, parameters, now, options, dryRun, requests, observer, other);
+    return new StatementRequest(statement, parameters, now, options, requests, observer, other);
   }
 }

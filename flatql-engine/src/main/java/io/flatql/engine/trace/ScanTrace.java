@@ -11,13 +11,23 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** What was fetched for one alias of a table, and how. Thread-safe. */
 public final class ScanTrace {
   private static final int MOST_NOTES = 20;
 
-  /** The first request of a shape, and how many of that shape there were. */
-  public record Request(String method, String path, Supplier<String> json, int count) {}
+  /**
+   * The first request of a shape, and how many of that shape there were.
+   *
+   * @param forPeople the request in a few lines that can be sent again; null unless it reads rows
+   */
+  public record Request(
+      String method,
+      String path,
+      Supplier<String> json,
+      @Nullable Supplier<String> forPeople,
+      int count) {}
 
   private final StatementTrace statement;
   private final String table;
@@ -27,6 +37,7 @@ public final class ScanTrace {
   private final Set<String> notes = new LinkedHashSet<>();
   private final Map<String, Request> requests = new LinkedHashMap<>();
   private final AtomicLong rows = new AtomicLong();
+  private final AtomicLong estimatedRows = new AtomicLong();
   private final AtomicLong bytes = new AtomicLong();
   private final AtomicLong nanos = new AtomicLong();
 
@@ -36,9 +47,13 @@ public final class ScanTrace {
     this.alias = alias;
   }
 
-  /** Whether the source must only record the requests it would send, and return no rows. */
-  public boolean isDryRun() {
-    return statement.isDryRun();
+  /** Adds the rows that a read would fetch, for a statement that is only explained. */
+  public void addEstimatedRows(long count) {
+    estimatedRows.addAndGet(count);
+  }
+
+  public long estimatedRows() {
+    return estimatedRows.get();
   }
 
   /** Records work that the source does, such as a condition or "top 10 by rating DESC". */
@@ -76,7 +91,8 @@ public final class ScanTrace {
         (key, first) ->
             first == null
                 ? request.get()
-                : new Request(first.method, first.path, first.json, first.count + 1));
+                : new Request(
+                    first.method, first.path, first.json, first.forPeople, first.count + 1));
   }
 
   public void addReply(long replyBytes, long replyNanos) {

@@ -1,5 +1,6 @@
 package io.flatql.engine.trace;
 
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -9,22 +10,24 @@ import java.util.function.Consumer;
 
 /** What one run of a statement fetched and computed. Thread-safe. */
 public final class StatementTrace {
-  private final boolean dryRun;
+  /** A part of the plan that ran before the next was chosen. */
+  public record Stage(String title, StepTrace top) {}
+
   private final long fetchLimit;
   private final RequestLog requests;
   private final Map<List<String>, ScanTrace> scans = new LinkedHashMap<>();
   private final Set<String> engineSteps = new LinkedHashSet<>();
 
+  private final List<Stage> stages = new ArrayList<>();
   private long rowsOfDroppedAttempts;
   private volatile Consumer<StatementTrace> observer = trace -> {};
 
   /** The trace of work whose requests nobody will ask for. */
-  public StatementTrace(boolean dryRun, long fetchLimit) {
-    this(dryRun, fetchLimit, new RequestLog());
+  public StatementTrace(long fetchLimit) {
+    this(fetchLimit, new RequestLog());
   }
 
-  public StatementTrace(boolean dryRun, long fetchLimit, RequestLog requests) {
-    this.dryRun = dryRun;
+  public StatementTrace(long fetchLimit, RequestLog requests) {
     this.fetchLimit = fetchLimit;
     this.requests = requests;
   }
@@ -34,6 +37,7 @@ public final class StatementTrace {
     rowsOfDroppedAttempts = rowsFetched();
     scans.clear();
     engineSteps.clear();
+    stages.clear();
     requests.nextAttempt();
   }
 
@@ -69,9 +73,18 @@ public final class StatementTrace {
     return List.copyOf(engineSteps);
   }
 
-  /** Whether the statement is only explained. */
-  public boolean isDryRun() {
-    return dryRun;
+  /** Adds a stage. The last one gives the result. */
+  public synchronized void addStage(String title, StepTrace top) {
+    stages.add(new Stage(title, top));
+  }
+
+  public synchronized List<Stage> stages() {
+    return List.copyOf(stages);
+  }
+
+  /** What the rows of the next stage are called. */
+  public synchronized String nextStageName() {
+    return "stage " + (stages.size() + 1);
   }
 
   long fetchLimit() {

@@ -80,11 +80,7 @@ final class InMemorySql {
     ExecutionOptions options =
         new ExecutionOptions(memory, batchRows, 2 * batchRows, null, 0, Long.MAX_VALUE, pushdown);
     return new StatementRequest(
-        SqlParser.statement(sql),
-        Parameters.NONE,
-        Instant.parse("2026-10-01T12:00:00Z"),
-        options,
-        false);
+        SqlParser.statement(sql), Parameters.NONE, Instant.parse("2026-10-01T12:00:00Z"), options);
   }
 
   private RunningStatement start(StatementRequest request) {

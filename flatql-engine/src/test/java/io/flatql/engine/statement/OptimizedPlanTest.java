@@ -11,7 +11,6 @@ import io.flatql.planner.bind.scope.BoundQuery;
 import io.flatql.planner.catalog.Functions;
 import io.flatql.planner.optimize.Optimizer;
 import io.flatql.planner.parser.SqlParser;
-import io.flatql.planner.plan.PlanPrinter;
 import io.flatql.planner.type.ScalarType;
 import io.flatql.planner.type.StructType;
 import java.time.Instant;

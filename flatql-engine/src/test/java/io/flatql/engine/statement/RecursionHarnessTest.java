@@ -2,11 +2,11 @@ package io.flatql.engine.statement;
 
 import io.flatql.engine.data.context.ExecutionContext;
 import io.flatql.engine.data.vector.Batch;
+import io.flatql.engine.exec.PlanRunner;
 import io.flatql.engine.function.FunctionRegistry;
 import io.flatql.engine.harness.OperatorHarness;
 import io.flatql.engine.harness.Rows;
 import io.flatql.engine.operator.Operator;
-import io.flatql.engine.run.PlanRunner;
 import io.flatql.engine.source.MemorySource;
 import io.flatql.engine.source.MemoryTable;
 import io.flatql.engine.trace.StatementTrace;
@@ -76,14 +76,14 @@ class RecursionHarnessTest {
         StructType type = new StructType(List.of(new StructType.Field("n", NUMBER.type())));
         StatementRequest request =
             new StatementRequest(
-                SqlParser.statement(sql), Parameters.NONE, Instant.EPOCH, context.options(), false);
+                SqlParser.statement(sql), Parameters.NONE, Instant.EPOCH, context.options());
         MemorySource source = new MemorySource(List.of(new MemoryTable("seeds", type, batches)));
         rows =
             PlanRunner.run(
                 RunningStatement.compile(request, source).relation(),
                 FunctionRegistry.standard(),
                 context,
-                new StatementTrace(false, Long.MAX_VALUE));
+                new StatementTrace(Long.MAX_VALUE));
       }
       return rows.next();
     }

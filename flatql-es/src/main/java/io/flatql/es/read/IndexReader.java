@@ -19,7 +19,7 @@ public final class IndexReader implements TableReader {
   }
 
   @Override
-  public void expectSeveralReads() {
+  public void pinSnapshot() {
     snapshot.requireForAllReads();
   }
 

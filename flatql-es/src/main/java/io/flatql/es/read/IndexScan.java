@@ -17,6 +17,7 @@ import io.flatql.es.pushdown.IndexedField;
 import io.flatql.es.pushdown.ScanQuery;
 import io.flatql.es.read.buckets.BucketPlan;
 import io.flatql.es.read.buckets.BucketRead;
+import io.flatql.es.read.hits.HitRead;
 import io.flatql.es.read.hits.SortedRead;
 import io.flatql.es.read.scan.Estimates;
 import io.flatql.es.read.scan.GroupScan;
@@ -36,9 +37,12 @@ import java.util.function.Supplier;
 
 /** Answers the offers of work on a scan, with one read for each group of like-mapped indices. */
 final class IndexScan implements TableScan {
+  /** One group of indices' share of some work, to be opened or only described. */
+  private record GroupRead(Supplier<Operator> opener, Runnable describer) {}
+
   /** Prepares one group's share of some work, or gives the reason why it cannot. */
   private interface GroupOffer {
-    Optional<Supplier<Operator>> apply(GroupScan group, Consumer<String> refusal);
+    Optional<GroupRead> apply(GroupScan group, Consumer<String> refusal);
   }
 
   private final ScanRequest request;
@@ -101,12 +105,18 @@ final class IndexScan implements TableScan {
     }
     ReadChooser chooser = new ReadChooser(request.outputs());
     long limit = ((Work.AnyRows) work).limit();
-    return offer(work, (group, refusal) -> Optional.of(() -> chooser.any(group, limit)));
+    return offer(
+        work,
+        (group, refusal) ->
+            Optional.of(
+                new GroupRead(
+                    () -> chooser.any(group, limit),
+                    () -> HitRead.describe(group, request.outputs(), List.of(), limit))));
   }
 
   /** Accepts the work if every group of indices does. */
   private Answer offer(Work work, GroupOffer offer) {
-    List<Supplier<Operator>> reads = new ArrayList<>();
+    List<GroupRead> reads = new ArrayList<>();
     List<String> refusals = new ArrayList<>();
     for (GroupScan group : groups()) {
       offer.apply(group, refusals::add).ifPresent(reads::add);
@@ -117,34 +127,42 @@ final class IndexScan implements TableScan {
     return new Answer.Read() {
       @Override
       public Operator open() {
-        query.explanation().accept(request.trace());
-        if (!work.equals(Work.AnyRows.ALL)) {
-          request.trace().addPushed(work.toString());
-        }
-        return combine(work, reads);
+        recordPushed();
+        return combine(work, Items.map(reads, GroupRead::opener));
       }
 
       @Override
       public void describe() {
-        open().close();
+        recordPushed();
+        reads.forEach(read -> read.describer().run());
+      }
+
+      private void recordPushed() {
+        query.explanation().accept(request.trace());
+        if (!work.equals(Work.AnyRows.ALL)) {
+          request.trace().addPushed(work.toString());
+        }
       }
     };
   }
 
-  private Optional<Supplier<Operator>> sorted(
-      GroupScan group, Work.TopRows top, Consumer<String> refusal) {
+  private Optional<GroupRead> sorted(GroupScan group, Work.TopRows top, Consumer<String> refusal) {
     return SortedRead.of(group, top.order(), refusal)
-        .map(read -> () -> read.open(request.outputs(), top.limit()));
+        .map(
+            read ->
+                new GroupRead(
+                    () -> read.open(request.outputs(), top.limit()),
+                    () -> read.describe(request.outputs(), top.limit())));
   }
 
-  private static Optional<Supplier<Operator>> aggregated(
+  private static Optional<GroupRead> aggregated(
       GroupScan group, Work.Groups groups, Consumer<String> refusal) {
     return BucketPlan.of(group, groups.keys(), groups.calls(), refusal)
         .map(
             plan ->
-                () ->
-                    new BucketRead(
-                        plan, (part, columns) -> new ReadChooser(columns).atPointInTime(part)));
+                new BucketRead(
+                    plan, (part, columns) -> new ReadChooser(columns).atPointInTime(part)))
+        .map(read -> new GroupRead(read::start, read::describe));
   }
 
   private Operator combine(Work work, List<Supplier<Operator>> reads) {

@@ -32,7 +32,7 @@ final class ReadChooser {
   /** Reads the documents in any order, for a consumer that takes at most {@code limit} of them. */
   Operator any(GroupScan scan, long limit) {
     Searches searches = scan.searches();
-    if (limit != Limit.ALL || searches.trace().isDryRun()) {
+    if (limit != Limit.ALL) {
       return HitRead.first(scan, outputs, List.of(), limit, !searches.mayStandAlone());
     }
     long mostRows = rowsOfOneSearch(scan);

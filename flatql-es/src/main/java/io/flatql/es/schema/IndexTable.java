@@ -2,6 +2,7 @@ package io.flatql.es.schema;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.flatql.engine.data.context.ExecutionContext;
+import io.flatql.engine.source.RowCountHistory;
 import io.flatql.engine.source.ScanRequest;
 import io.flatql.engine.source.SourceTable;
 import io.flatql.engine.source.TableScan;
@@ -149,8 +150,13 @@ final class IndexTable implements SourceTable, ResolvedTable {
   }
 
   @Override
-  public void expectSeveralReads() {
-    reader().expectSeveralReads();
+  public void pinSnapshot() {
+    reader().pinSnapshot();
+  }
+
+  @Override
+  public Optional<RowCountHistory> history() {
+    return Optional.of(session.cluster().shared(RowCountHistory.class, RowCountHistory::new));
   }
 
   @Override

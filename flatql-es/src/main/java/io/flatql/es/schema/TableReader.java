@@ -8,7 +8,7 @@ import io.flatql.es.pushdown.ScanQuery;
 /** Reads one {@link ResolvedTable} for one attempt at a statement, at one point in time. */
 public interface TableReader extends AutoCloseable {
   /** Says, before the first read, that the statement may read the table more than once. */
-  void expectSeveralReads();
+  void pinSnapshot();
 
   /** Prepares to read the rows that the query selects. */
   TableScan scan(ScanRequest request, ScanQuery query, ExecutionContext context);

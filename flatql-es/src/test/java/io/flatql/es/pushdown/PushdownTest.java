@@ -226,7 +226,7 @@ class PushdownTest {
               scan.columns(),
               Exprs.conjuncts(filter.condition()),
               List.of(),
-              new StatementTrace(true, 0).scan("table", "table"));
+              new StatementTrace(0).scan("table", "table"));
       return Pushdown.translate(
           ((ResolvedTable) scan.table()).indices(), request, EnumSet.allOf(Capability.class));
     }

@@ -85,6 +85,13 @@ public final class Exprs {
     return test.test(expr) || expr.children().stream().anyMatch(child -> contains(child, test));
   }
 
+  /** The columns that the expressions read, and some more. */
+  public static Set<Symbol> symbols(Collection<? extends Expr> exprs, Set<Symbol> more) {
+    Set<Symbol> symbols = symbols(exprs);
+    symbols.addAll(more);
+    return symbols;
+  }
+
   private static void collect(Expr expr, Set<Symbol> symbols) {
     if (expr instanceof Symbol symbol) {
       symbols.add(symbol);

@@ -30,10 +30,7 @@ public final class Plans {
   /** Every node of a kind, not looking into shared definitions. */
   public static <T extends PlanNode> List<T> find(PlanNode plan, Class<T> kind) {
     List<T> found = new ArrayList<>();
-    if (kind.isInstance(plan)) {
-      found.add(kind.cast(plan));
-    }
-    plan.children().forEach(child -> found.addAll(find(child, kind)));
+    collect(plan, kind, found);
     return found;
   }
 
@@ -92,6 +89,27 @@ public final class Plans {
       zipped.put(symbols.get(i), values.get(i));
     }
     return zipped;
+  }
+
+  /** Whether the plan gives the same rows each time that it runs on the same tables. */
+  public static boolean isRepeatable(PlanNode plan) {
+    return !contains(
+        plan,
+        node ->
+            node instanceof Limit
+                || node instanceof Recursive
+                || (node instanceof Window window && !window.onlyIdentifiesRows())
+                || (!(node instanceof Values)
+                    && node.expressions().stream().anyMatch(Exprs::isVolatile)));
+  }
+
+  private static <T extends PlanNode> void collect(PlanNode plan, Class<T> kind, List<T> found) {
+    if (kind.isInstance(plan)) {
+      found.add(kind.cast(plan));
+    }
+    for (PlanNode child : plan.children()) {
+      collect(child, kind, found);
+    }
   }
 
   private static void collectDefinitions(PlanNode plan, Set<Shared.Definition> found) {

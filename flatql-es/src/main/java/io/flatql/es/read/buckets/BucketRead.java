@@ -56,6 +56,7 @@ public final class BucketRead implements Operator {
   private final int batchRows;
   private final Reservation memory;
   private final @Nullable KeyRanges ranges;
+  private final Part whole;
   private final Deque<Part> waiting = new ArrayDeque<>();
   private final Deque<Sent> sent = new ArrayDeque<>();
   private @Nullable Operator inEngine;
@@ -68,17 +69,24 @@ public final class BucketRead implements Operator {
     this.memory = scan.context().reserve("groups of " + searches.table().target());
     this.batchRows = (int) Math.max(1, scan.costs().pageRows() / 2);
     this.ranges = plan.levels().isEmpty() ? null : new KeyRanges(plan.levels(), searches);
-    Part whole =
+    this.whole =
         new Part(scan, !searches.mayStandAlone(), false, FIRST_GROUPS * batchRows, Long.MAX_VALUE);
-    if (searches.trace().isDryRun()) {
-      searches.record("aggregation", searches.live(body(whole)));
-      return;
-    }
+  }
+
+  /** Records the first request, and sends nothing. */
+  public void describe() {
+    searches.record("aggregation", searches.live(body(whole)));
+  }
+
+  /** Sends the first requests. */
+  public BucketRead start() {
+    GroupScan scan = plan.scan();
     queue(ranges == null ? List.of() : ranges.remembered(scan), false, Long.MAX_VALUE);
     if (waiting.isEmpty()) {
       waiting.add(whole);
     }
     sendWaiting();
+    return this;
   }
 
   @Override

@@ -104,13 +104,18 @@ public final class HitRead extends PagedRead {
     sizer.close();
   }
 
-  private HitRead start(boolean atPointInTime) {
-    if (searches.trace().isDryRun()) {
-      searches.record("search", searches.live(body(sizer.idealRows(wantedRows()))));
-    } else {
-      pinned = atPointInTime;
-      IntStream.range(0, slices).forEach(slice -> request(slice, MissingNode.getInstance()));
+  /** Records the first request of {@link #first}, and sends nothing. */
+  public static void describe(
+      GroupScan scan, List<Symbol> outputs, List<JsonNode> sort, long limit) {
+    try (HitRead read = new HitRead(scan, outputs, sort, limit, MOST_ROWS)) {
+      read.searches.record(
+          "search", read.searches.live(read.body(read.sizer.idealRows(read.wantedRows()))));
     }
+  }
+
+  private HitRead start(boolean atPointInTime) {
+    pinned = atPointInTime;
+    IntStream.range(0, slices).forEach(slice -> request(slice, MissingNode.getInstance()));
     return this;
   }
 

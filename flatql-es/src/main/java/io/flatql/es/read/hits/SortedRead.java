@@ -79,11 +79,13 @@ public final class SortedRead {
     return Optional.of(read);
   }
 
+  /** Records the first request, and sends nothing. */
+  public void describe(List<Symbol> outputs, long limit) {
+    HitRead.describe(scan, outputs, sort, limit);
+  }
+
   public Operator open(List<Symbol> outputs, long limit) {
     Searches searches = scan.searches();
-    if (searches.trace().isDryRun()) {
-      return HitRead.first(scan, outputs, sort, limit, false);
-    }
     if (searches.mayStandAlone() && Dsl.or(misplaced).equals(Dsl.NONE)) {
       Operator first =
           new LimitOperator(HitRead.first(scan, outputs, sort, limit, false), limit, 0);

@@ -98,11 +98,18 @@ public final class Searches {
     trace.addRequest(shape, () -> shown(request));
   }
 
-  private static ScanTrace.Request shown(Request request) {
+  private ScanTrace.Request shown(Request request) {
     JsonNode body = Json.shortened(request.body());
     String path = request.toString().substring(request.method().length() + 1);
+    String target = table.target();
+    String method = request.method();
+    boolean isRead = request.purpose() == RequestPurpose.READ;
     return new ScanTrace.Request(
-        request.method(), path, () -> body.isMissingNode() ? "" : body.toPrettyString(), 1);
+        request.method(),
+        path,
+        () -> body.isMissingNode() ? "" : body.toPrettyString(),
+        isRead ? () -> ConsoleText.of(method, path, target, body) : null,
+        1);
   }
 
   public Reply await(CompletableFuture<Reply> pending) {

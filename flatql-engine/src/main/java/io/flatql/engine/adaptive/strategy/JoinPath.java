@@ -1,0 +1,78 @@
+package io.flatql.engine.adaptive.strategy;
+
+import io.flatql.planner.collect.Items;
+import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.plan.FilteredScan;
+import io.flatql.planner.plan.InputRole;
+import io.flatql.planner.plan.PlanNode;
+import io.flatql.planner.plan.Plans;
+import io.flatql.planner.plan.Project;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * The way down to a table through nodes that treat each of its rows on its own, so that the plan
+ * over some of its rows gives just the results of those rows.
+ *
+ * @param node the filtered scan as it stands in the plan
+ * @param above the nodes on the way, from the top
+ * @param nullable whether a join on the way may put NULLs in place of the table's row
+ */
+public record JoinPath(PlanNode node, FilteredScan scan, List<PlanNode> above, boolean nullable) {
+  public static List<JoinPath> in(PlanNode plan) {
+    List<JoinPath> paths = new ArrayList<>();
+    collect(plan, List.of(), false, paths);
+    return paths;
+  }
+
+  /** The columns of the table that the nodes on the way, or the given expressions, read. */
+  public List<Symbol> columnsRead(Collection<? extends Expr> others) {
+    Set<Symbol> read = Exprs.symbols(others);
+    above.forEach(step -> read.addAll(Plans.symbolsRead(step)));
+    return node.outputs().stream().filter(read::contains).toList();
+  }
+
+  /** The plan with something else in the table's place. */
+  public PlanNode replacedBy(PlanNode replacement) {
+    return above.isEmpty() ? replacement : Plans.replace(above.get(0), node, replacement);
+  }
+
+  /** The same, where the replacement has one more column, which is carried to the top. */
+  public PlanNode replacedBy(PlanNode replacement, Symbol added) {
+    PlanNode old = node;
+    PlanNode rebuilt = replacement;
+    for (int i = above.size() - 1; i >= 0; i--) {
+      rebuilt = Plans.replace(above.get(i), old, rebuilt);
+      old = above.get(i);
+      if (rebuilt instanceof Project project) {
+        Map<Symbol, Expr> assignments = new LinkedHashMap<>(project.assignments());
+        assignments.put(added, added);
+        rebuilt = new Project(project.input(), assignments);
+      }
+    }
+    return rebuilt;
+  }
+
+  private static void collect(
+      PlanNode plan, List<PlanNode> above, boolean nullable, List<JoinPath> paths) {
+    Optional<FilteredScan> scan = FilteredScan.of(plan);
+    if (scan.isPresent()) {
+      paths.add(new JoinPath(plan, scan.get(), above, nullable));
+      return;
+    }
+    List<PlanNode> way = Items.concat(above, List.of(plan));
+    for (int child = 0; child < plan.children().size(); child++) {
+      InputRole role = InputRole.of(plan, child);
+      if (role != InputRole.WHOLE) {
+        collect(plan.children().get(child), way, nullable || role == InputRole.NULL_PADDED, paths);
+      }
+    }
+  }
+}

@@ -1,0 +1,140 @@
+package io.flatql.engine.exec;
+
+import io.flatql.engine.adaptive.AdaptivePlanner;
+import io.flatql.engine.adaptive.strategy.Planning;
+import io.flatql.engine.data.context.ExecutionContext;
+import io.flatql.engine.data.vector.Batch;
+import io.flatql.engine.operator.ConcatOperator;
+import io.flatql.engine.operator.Operator;
+import io.flatql.engine.operator.spill.BatchStore;
+import io.flatql.engine.physical.PhysicalPlan;
+import io.flatql.engine.source.TableScanner;
+import io.flatql.engine.stage.Facts;
+import io.flatql.engine.stage.HeldRows;
+import io.flatql.engine.stage.Question;
+import io.flatql.engine.stage.StageRows;
+import io.flatql.engine.trace.StatementTrace;
+import io.flatql.planner.catalog.Functions;
+import io.flatql.planner.collect.Items;
+import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.plan.FilteredScan;
+import io.flatql.planner.plan.Plans;
+import io.flatql.planner.plan.Relation;
+import io.flatql.planner.plan.Scan;
+import io.flatql.planner.plan.Supplied;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a statement: each stage that the planner asks for, and then the plan of its result. */
+public final class PlanRunner extends StageRunner {
+  private final Functions functions;
+  private final OperatorFactory operators;
+
+  /** The statement's own runner, if this one runs a round of a recursion. */
+  private final @Nullable PlanRunner statement;
+
+  private final PlanRecorder recorder;
+
+  /** What is left to read of the stages that paused. */
+  private final Map<Supplied.Slot, Operator> unread = new HashMap<>();
+
+  private PlanRunner(
+      TableScanner scanner,
+      Facts facts,
+      AdaptivePlanner planner,
+      @Nullable PlanRunner statement,
+      PlanRecorder recorder) {
+    super(scanner, facts, planner);
+    this.functions = planner.planning().functions();
+    this.statement = statement;
+    this.recorder = recorder;
+    this.operators = new OperatorFactory(scanner, functions, this::readStage, this::round);
+  }
+
+  /** The rows of a statement. Closing the context closes the operator. */
+  public static Operator run(
+      Relation statement, Functions functions, ExecutionContext context, StatementTrace trace) {
+    TableScanner scanner = new TableScanner(context, trace);
+    Plans.findEverywhere(statement.plan(), Scan.class).forEach(scanner::trace);
+    Facts facts = new Facts();
+    AdaptivePlanner planner = new AdaptivePlanner(statement.plan(), scanner, functions, facts);
+    PlanRunner runner =
+        new PlanRunner(scanner, facts, planner, null, new PlanRecorder(trace, true));
+    return runner.open(statement, planner.planning(), "Result");
+  }
+
+  private Operator open(Relation relation, Planning planning, String title) {
+    PhysicalPlan plan =
+        await(planning.plan(relation, Items.map(relation.columns(), Symbol::fresh)));
+    return operators.open(plan, recorder.record(title, "", plan));
+  }
+
+  @Override
+  Supplier<Optional<HeldRows>> start(Question.Materialise stage, Supplied node) {
+    Operator input =
+        operators.open(
+            stage.plan(), recorder.record(node.slot().toString(), stage.purpose(), stage.plan()));
+    return () -> {
+      BatchStore rows = new BatchStore(input.types(), scanner.context(), "rows in hand");
+      Batch batch;
+      while (rows.rowCount() <= stage.mostRows() && (batch = input.next()) != null) {
+        rows.add(batch);
+      }
+      if (rows.rowCount() > stage.mostRows()) {
+        unread.put(node.slot(), input);
+      } else {
+        input.close();
+      }
+      FilteredScan.of(stage.meaning())
+          .ifPresent(
+              scan ->
+                  TableScanner.table(scan.scan())
+                      .history()
+                      .ifPresent(past -> past.record(scan, rows.rowCount())));
+      return Optional.of(new HeldRows(rows, input.layout(), scanner.context()));
+    };
+  }
+
+  @Override
+  long rowCount(Question.Materialise stage, Optional<HeldRows> rows) {
+    return rows.orElseThrow().store().rowCount();
+  }
+
+  private Operator readStage(PhysicalPlan.StageScan scan) {
+    BatchStore store = facts.rows(scan.rows()).flatMap(StageRows::contents).orElseThrow().store();
+    Operator held = scan.last() ? store.drain(scan.outputs()) : store.read(scan.outputs());
+    Operator rest = unread.remove(scan.rows().slot());
+    return rest == null
+        ? held
+        : new ConcatOperator(scan.outputs(), List.of(() -> held, () -> rest));
+  }
+
+  /** Plans and runs one round of a recursion, in a context that frees all that the round held. */
+  private void round(RecursiveOperator.Round round, Consumer<Operator> collector) {
+    PlanRunner root = statement == null ? this : statement;
+    // What is the same in every round is computed in the statement's context, and outlives them.
+    round
+        .constants()
+        .forEach(definition -> root.await(root.planner.planning().definition(definition)));
+    try (ExecutionContext context = scanner.context().nested()) {
+      TableScanner roundScanner = new TableScanner(context, scanner.trace());
+      Facts roundFacts = new Facts(facts);
+      roundFacts.addRows(round.lastRows());
+      PlanRunner runner =
+          new PlanRunner(
+              roundScanner,
+              roundFacts,
+              root.planner.forRound(roundScanner, roundFacts),
+              root,
+              recorder.forRound(round.isFirst()));
+      Planning planning = runner.planner.planning().rereading(round.step().plan());
+      collector.accept(
+          runner.open(round.step(), planning, "First round of " + round.lastRows().origin()));
+    }
+  }
+}

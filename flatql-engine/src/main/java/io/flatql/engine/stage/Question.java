@@ -1,0 +1,57 @@
+package io.flatql.engine.stage;
+
+import io.flatql.engine.physical.PhysicalPlan;
+import io.flatql.planner.expression.KeySet;
+import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.plan.FilteredScan;
+import io.flatql.planner.plan.PlanNode;
+
+/** Something that the planner needs to know. Equal questions are answered once per statement. */
+public sealed interface Question<T> {
+  /** About how many rows a read would fetch. */
+  record RowCount(FilteredScan scan) implements Question<Long> {}
+
+  /** About how many distinct values a column has in those rows. */
+  record DistinctCount(FilteredScan scan, Symbol column) implements Question<Long> {}
+
+  /** Whether the budget has room to send the keys. If so, it stays reserved for the statement. */
+  record RoomForKeys(KeySet keys, long bytes) implements Question<Boolean> {}
+
+  /** Runs a plan as a stage, and keeps its rows. Each instance is a question of its own. */
+  final class Materialise implements Question<StageRows> {
+    private final PlanNode meaning;
+    private final PhysicalPlan plan;
+    private final String purpose;
+    private final long mostRows;
+
+    /**
+     * A stage.
+     *
+     * @param meaning the logical plan that gives the same rows
+     * @param purpose what the explain says of the stage; empty for the plain side of a join
+     * @param mostRows the stage pauses once it holds more, and its one reader gets the rest too
+     */
+    public Materialise(PlanNode meaning, PhysicalPlan plan, String purpose, long mostRows) {
+      this.meaning = meaning;
+      this.plan = plan;
+      this.purpose = purpose;
+      this.mostRows = mostRows;
+    }
+
+    public PlanNode meaning() {
+      return meaning;
+    }
+
+    public PhysicalPlan plan() {
+      return plan;
+    }
+
+    public String purpose() {
+      return purpose;
+    }
+
+    public long mostRows() {
+      return mostRows;
+    }
+  }
+}
