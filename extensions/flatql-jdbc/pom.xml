@@ -24,6 +24,13 @@
       <groupId>io.flatql</groupId>
       <artifactId>flatql-connect</artifactId>
     </dependency>
+    <!-- Only for the self-contained jar, whose relocated SLF4J would warn that it has no provider. -->
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <scope>runtime</scope>
+      <optional>true</optional>
+    </dependency>
     <dependency>
       <groupId>io.flatql</groupId>
       <artifactId>flatql-testkit</artifactId>
@@ -47,4 +54,51 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>relocated</id>
+            <phase>package</phase>
+            <configuration>
+              <outputFile>${project.build.directory}/flatql-driver.jar</outputFile>
+              <relocations combine.children="append">
+                <relocation>
+                  <pattern>org.slf4j</pattern>
+                  <shadedPattern>io.flatql.shaded.org.slf4j</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.commons.logging</pattern>
+                  <shadedPattern>io.flatql.shaded.org.apache.commons.logging</shadedPattern>
+                </relocation>
+              </relocations>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>driver-jar</id>
+            <phase>integration-test</phase>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>**/*IT.java</include>
+              </includes>
+              <systemPropertyVariables>
+                <flatql.driver.jar>${project.build.directory}/flatql-driver.jar</flatql.driver.jar>
+              </systemPropertyVariables>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -72,10 +72,8 @@
         <artifactId>maven-shade-plugin</artifactId>
         <executions>
           <execution>
+            <id>relocated</id>
             <phase>package</phase>
-            <goals>
-              <goal>shade</goal>
-            </goals>
             <configuration>
               <outputFile>${project.build.directory}/flatql-spark.jar</outputFile>
               <!-- Logging goes where Spark's does. -->
@@ -87,74 +85,6 @@
                   <exclude>com.google.code.findbugs:*</exclude>
                 </excludes>
               </artifactSet>
-              <filters>
-                <filter>
-                  <artifact>*:*</artifact>
-                  <excludes>
-                    <exclude>**/module-info.class</exclude>
-                    <exclude>META-INF/versions/**</exclude>
-                    <exclude>META-INF/MANIFEST.MF</exclude>
-                  </excludes>
-                </filter>
-              </filters>
-              <relocations>
-                <relocation>
-                  <pattern>org.apache.arrow</pattern>
-                  <shadedPattern>io.flatql.shaded.org.apache.arrow</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>com.fasterxml</pattern>
-                  <shadedPattern>io.flatql.shaded.com.fasterxml</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>tools.jackson</pattern>
-                  <shadedPattern>io.flatql.shaded.tools.jackson</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>com.google.flatbuffers</pattern>
-                  <shadedPattern>io.flatql.shaded.com.google.flatbuffers</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>com.google.re2j</pattern>
-                  <shadedPattern>io.flatql.shaded.com.google.re2j</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>co.elastic</pattern>
-                  <shadedPattern>io.flatql.shaded.co.elastic</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>org.elasticsearch.client</pattern>
-                  <shadedPattern>io.flatql.shaded.org.elasticsearch.client</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>org.apache.http</pattern>
-                  <shadedPattern>io.flatql.shaded.org.apache.http</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>org.apache.commons.codec</pattern>
-                  <shadedPattern>io.flatql.shaded.org.apache.commons.codec</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>jakarta.json</pattern>
-                  <shadedPattern>io.flatql.shaded.jakarta.json</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>org.eclipse.parsson</pattern>
-                  <shadedPattern>io.flatql.shaded.org.eclipse.parsson</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>io.opentelemetry</pattern>
-                  <shadedPattern>io.flatql.shaded.io.opentelemetry</shadedPattern>
-                </relocation>
-                <relocation>
-                  <pattern>net.sf.jsqlparser</pattern>
-                  <shadedPattern>io.flatql.shaded.net.sf.jsqlparser</shadedPattern>
-                </relocation>
-              </relocations>
-              <transformers>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.ApacheNoticeResourceTransformer"/>
-              </transformers>
             </configuration>
           </execution>
         </executions>

@@ -110,7 +110,8 @@ public final class ClusterConnection implements AutoCloseable {
     settings
         .number(Setting.MEMORY_LIMIT)
         .ifPresent(megabytes -> builder.memoryLimit(megabytes.longValue() << 20));
-    settings.get(Setting.SPILL_FOLDER).map(Path::of).ifPresent(builder::spillFolder);
+    settings.count(Setting.FETCH_LIMIT).ifPresent(builder::fetchLimit);
+settings.get(Setting.SPILL_FOLDER).map(Path::of).ifPresent(builder::spillFolder);
     settings.flag(Setting.PUSHDOWN).ifPresent(builder::pushdown);
     declareColumns(settings, Setting.LIST_COLUMNS, builder::listColumns);
     declareColumns(settings, Setting.SCALAR_COLUMNS, builder::scalarColumns);

@@ -69,7 +69,7 @@ final class JdbcConnection implements ReadOnlyConnection, WithoutSession, SelfWr
 
   @Override
   public PreparedStatement prepareStatement(String sql) throws SQLException {
-    return track(new JdbcPreparedStatement(this, sql));
+    return track(new JdbcPreparedStatement(this, JdbcSql.plain(sql)));
   }
 
   @Override
@@ -97,8 +97,8 @@ final class JdbcConnection implements ReadOnlyConnection, WithoutSession, SelfWr
   }
 
   @Override
-  public String nativeSQL(String sql) {
-    return sql;
+  public String nativeSQL(String sql) throws SQLException {
+return JdbcSql.plain(sql);
   }
 
   @Override

@@ -1,4 +1,6 @@
 package io.flatql.jdbc;
+import io.flatql.Relation;
+import java.util.Set;
 
 import io.flatql.FlatQLException;
 import java.math.BigDecimal;
@@ -28,7 +30,10 @@ import org.jspecify.annotations.Nullable;
 /** A statement with {@code ?} parameters, which are bound as values each time it runs. */
 final class JdbcPreparedStatement extends JdbcStatement
     implements ReadOnlyPreparedStatement, SettersByObject {
-  private final String sql;
+  /** The ways in which a statement may refuse a NULL in place of a value. */
+private static final Set<FlatQLException.Code> NULL_REFUSALS = Set.of(FlatQLException.Code.INVALID_PARAMETER, FlatQLException.Code.INVALID_VALUE, FlatQLException.Code.INVALID_STATEMENT, FlatQLException.Code.TYPE_MISMATCH, FlatQLException.Code.UNSUPPORTED);
+
+private final String sql;
   private final Map<Integer, @Nullable Object> parameters = new HashMap<>();
 
   JdbcPreparedStatement(JdbcConnection connection, String sql) {
@@ -52,21 +57,23 @@ final class JdbcPreparedStatement extends JdbcStatement
     return true;
   }
 
-  /** Null until every parameter is set, since the columns' types may depend on them. */
-  @Override
-  public @Nullable ResultSetMetaData getMetaData() throws SQLException {
-    if (firstUnset() <= parameters.size()) {
-      return null;
-    }
-    try {
-      return new JdbcResultSetMetaData(JdbcColumn.of(relation(sql, values()).columns()));
-    } catch (FlatQLException failure) {
-      if (failure.code() == FlatQLException.Code.INVALID_PARAMETER) {
-        return null;
-      }
-      throw SqlErrors.of(failure);
-    }
-  }
+/**
+ * A parameter that is not set counts as NULL. If the statement needs its value to have columns at
+ * all, there is no answer yet.
+ */
+@Override
+public @Nullable ResultSetMetaData getMetaData() throws SQLException {
+int count = JdbcSql.of(sql).parameters();
+Relation relation = relation(sql, firstValues(count));
+try {
+return new JdbcResultSetMetaData(JdbcColumn.of(relation.columns()));
+} catch (FlatQLException failure) {
+if (firstUnset() <= count && NULL_REFUSALS.contains(failure.code())) {
+return null;
+}
+throw SqlErrors.of(failure);
+}
+}
 
   @Override
   public ParameterMetaData getParameterMetaData() throws SQLException {
@@ -187,6 +194,10 @@ final class JdbcPreparedStatement extends JdbcStatement
     if (unset <= parameters.size()) {
       throw new SQLDataException("Parameter " + unset + " has no value", "22023");
     }
-    return IntStream.range(1, unset).mapToObj(parameters::get).toArray();
+    return firstValues(unset - 1);
+}
+
+private @Nullable Object[] firstValues(int count) {
+return IntStream.rangeClosed(1, count).mapToObj(parameters::get).toArray();
   }
 }

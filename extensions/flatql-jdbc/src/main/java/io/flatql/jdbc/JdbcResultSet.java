@@ -27,6 +27,7 @@ final class JdbcResultSet implements TypedGetters, ReadsByLabel, ForwardOnlyResu
   private boolean onRow;
   private boolean wasNull;
   private int fetchSize;
+private @Nullable SQLWarning warnings;
   private volatile boolean closed;
 
   JdbcResultSet(
@@ -47,7 +48,7 @@ final class JdbcResultSet implements TypedGetters, ReadsByLabel, ForwardOnlyResu
   }
 
   /** Rows that are already at hand. */
-  static ResultSet of(List<JdbcColumn> columns, List<? extends List<?>> rows) {
+  static JdbcResultSet of(List<JdbcColumn> columns, List<? extends List<?>> rows) {
     return new JdbcResultSet(null, columns, Cursor.overLists(rows), Long.MAX_VALUE, () -> {});
   }
 
@@ -169,11 +170,21 @@ final class JdbcResultSet implements TypedGetters, ReadsByLabel, ForwardOnlyResu
 
   @Override
   public @Nullable SQLWarning getWarnings() {
-    return null;
+return warnings;
   }
 
   @Override
-  public void clearWarnings() {}
+  public void clearWarnings() {
+warnings = null;
+}
+
+void warn(SQLWarning warning) {
+if (warnings == null) {
+warnings = warning;
+} else {
+warnings.setNextWarning(warning);
+}
+}
 
   @Override
   public void close() {

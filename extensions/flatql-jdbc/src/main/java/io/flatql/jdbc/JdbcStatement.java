@@ -1,4 +1,5 @@
 package io.flatql.jdbc;
+import io.flatql.FlatQLException;
 
 import io.flatql.Canceller;
 import io.flatql.FlatQL;
@@ -17,7 +18,8 @@ class JdbcStatement implements ReadOnlyStatement, SelfWrapper {
   private volatile @Nullable JdbcResultSet result;
   private volatile boolean closed;
   private boolean closeOnCompletion;
-  private int timeoutSeconds;
+  private boolean escapeProcessing = true;
+private int timeoutSeconds;
   private long maxRows;
   private int fetchSize;
 
@@ -38,7 +40,7 @@ class JdbcStatement implements ReadOnlyStatement, SelfWrapper {
     canceller = new Canceller();
     // A close that came in between has cancelled only the previous run.
     requireOpen();
-    RowStream rows = SqlErrors.translate(relation.cancelledBy(canceller)::stream);
+    RowStream rows = SqlErrors.translate(limited(relation).cancelledBy(canceller)::stream);
     JdbcResultSet opened =
         new JdbcResultSet(
             this,
@@ -60,7 +62,7 @@ class JdbcStatement implements ReadOnlyStatement, SelfWrapper {
 
   @Override
   public ResultSet executeQuery(String sql) throws SQLException {
-    return run(relation(sql));
+    return run(relation(escapeProcessing ? JdbcSql.plain(sql) : sql));
   }
 
   @Override
@@ -89,7 +91,12 @@ class JdbcStatement implements ReadOnlyStatement, SelfWrapper {
   }
 
   @Override
-  public void cancel() {
+public void setEscapeProcessing(boolean enabled) {
+escapeProcessing = enabled;
+}
+
+@Override
+public void cancel() {
     canceller.cancel();
   }
 
@@ -164,7 +171,20 @@ class JdbcStatement implements ReadOnlyStatement, SelfWrapper {
     return closed;
   }
 
-  private void discardResult() {
+  /** With a limit, the cluster can sort and send just the rows that the caller will see. */
+private Relation limited(Relation relation) throws SQLException {
+try {
+return maxRows == 0 ? relation : relation.limit(maxRows);
+} catch (FlatQLException failure) {
+if (failure.code() != FlatQLException.Code.UNSUPPORTED) {
+throw SqlErrors.of(failure);
+}
+// SHOW, DESCRIBE and EXPLAIN take no limit. The result set cuts their rows.
+return relation;
+}
+}
+
+private void discardResult() {
     JdbcResultSet open = result;
     result = null;
     if (open != null) {

@@ -55,7 +55,7 @@ final class JdbcValues {
           Map.entry(LocalDateTime.class, value -> inUtc(value).toLocalDateTime()),
           Map.entry(LocalDate.class, value -> inUtc(value).toLocalDate()),
           Map.entry(LocalTime.class, value -> inUtc(value).toLocalTime()),
-          Map.entry(Timestamp.class, value -> Timestamp.from(instant(value))),
+          Map.entry(Timestamp.class, JdbcValues::timestamp),
           Map.entry(Date.class, value -> sqlDate(inUtc(value).toLocalDate())),
           Map.entry(Time.class, value -> Time.valueOf(inUtc(value).toLocalTime())));
 
@@ -126,7 +126,12 @@ final class JdbcValues {
         : Instant.parse(value.toString());
   }
 
-  private static OffsetDateTime inUtc(Object value) {
+  /** A DATE starts at midnight in the JVM's zone, so that the timestamp shows the same day. */
+private static Timestamp timestamp(Object value) {
+return value instanceof LocalDate day ? new Timestamp(sqlDate(day).getTime()) : Timestamp.from(instant(value));
+}
+
+private static OffsetDateTime inUtc(Object value) {
     return instant(value).atOffset(ZoneOffset.UTC);
   }
 

@@ -121,8 +121,7 @@ interface ReadOnlyStatement extends Statement {
     return 0;
   }
 
-  @Override
-  default void setEscapeProcessing(boolean enabled) {}
+  
 
   @Override
   default void setPoolable(boolean poolable) {}

@@ -136,10 +136,10 @@ interface TypedGetters extends ResultSet {
     return getObject(column, Timestamp.class);
   }
 
-  /** A TIMESTAMP is an instant, so it needs no calendar. */
+  /** A TIMESTAMP is an instant, so only a DATE needs the calendar. */
   @Override
   default @Nullable Timestamp getTimestamp(int column, @Nullable Calendar calendar)
       throws SQLException {
-    return getTimestamp(column);
+    return calendar != null && getObject(column) instanceof Date day ? Timestamp.from(day.toLocalDate().atStartOfDay(JdbcValues.zoneOf(calendar)).toInstant()) : getTimestamp(column);
   }
 }

@@ -56,30 +56,15 @@ class DatabaseMetaDataTest {
   }
 
   @Test
-  void everyMethodAnswersButForListingsOfWhatDoesNotExist() throws IllegalAccessException {
-    List<String> refused = new ArrayList<>();
+  void everyMethodAnswers() throws ReflectiveOperationException {
     for (Method method : DatabaseMetaData.class.getDeclaredMethods()) {
       Object[] arguments =
           Stream.of(method.getParameterTypes())
               .map(type -> Map.<Object, Object>of(int.class, 0, boolean.class, false).get(type))
               .toArray();
-      try {
-        assertThat(method.invoke(metadata, arguments)).as(method.getName()).isNotNull();
-      } catch (InvocationTargetException failure) {
-        assertThat(failure).hasCauseInstanceOf(SQLFeatureNotSupportedException.class);
-        refused.add(method.getName());
-      }
-    }
-
-    assertThat(refused)
-        .containsExactlyInAnyOrder(
-            "getAttributes",
-            "getFunctionColumns",
-            "getProcedureColumns",
-            "getPseudoColumns",
-            "getSuperTables",
-            "getSuperTypes");
-  }
+assertThat(method.invoke(metadata, arguments)).as(method.getName()).isNotNull();
+}
+}
 
   private static List<Object> tables(String pattern, String[] types) throws SQLException {
     return Results.column(metadata.getTables(null, null, pattern, types), "TABLE_NAME");

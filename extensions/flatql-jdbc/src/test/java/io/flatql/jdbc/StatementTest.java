@@ -44,7 +44,7 @@ class StatementTest {
     PreparedStatement statement =
         connection.prepareStatement(
             "SELECT age FROM jdbc_people WHERE name IN (?) AND joined < ? AND age > ?");
-    assertThat(statement.getMetaData()).isNull();
+    assertThat(statement.getMetaData().getColumnTypeName(1)).isEqualTo("INTEGER");
     statement.setArray(1, connection.createArrayOf("varchar", new String[] {"Ada", "O'Neil"}));
     statement.setObject(3, "35", Types.INTEGER);
     assertThatThrownBy(statement::executeQuery).hasMessage("Parameter 2 has no value");

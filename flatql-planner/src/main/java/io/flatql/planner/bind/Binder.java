@@ -44,7 +44,10 @@ public final class Binder {
     if (statement instanceof SqlStatement.ShowTables show) {
       return Descriptions.tables(binding, show.likePattern());
     }
-    if (statement instanceof SqlStatement.DescribeTable describe) {
+    if (statement instanceof SqlStatement.ShowFunctions show) {
+return Descriptions.functions(binding, show.likePattern());
+}
+if (statement instanceof SqlStatement.DescribeTable describe) {
       return Descriptions.of(binding.table(describe.table()));
     }
     if (statement instanceof SqlStatement.DescribeQuery describe) {

@@ -1,4 +1,6 @@
 package io.flatql.planner.bind;
+import java.util.Locale;
+import io.flatql.planner.function.FunctionDefinition;
 
 import io.flatql.planner.bind.scope.Binding;
 import io.flatql.planner.bind.scope.BoundQuery;
@@ -17,10 +19,11 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of SHOW TABLES and DESCRIBE. */
+/** The rows of SHOW and DESCRIBE. */
 final class Descriptions {
   private static final List<String> OF_TABLES = List.of("name", "kind");
-  private static final List<String> OF_COLUMNS =
+  private static final List<String> OF_FUNCTIONS = List.of("name", "kind", "description");
+private static final List<String> OF_COLUMNS =
       List.of("column_name", "column_type", "mapping_type", "is_list", "pushdown");
 
   private Descriptions() {}
@@ -32,12 +35,13 @@ final class Descriptions {
             Items.map(
                 binding.catalog.tables(),
                 table -> List.of(Literal.of(table.name()), Literal.of(table.kind()))));
-    if (likePattern == null) {
-      return tables;
-    }
-    Expr matches = binding.call(BuiltIn.ILIKE, tables.columns().get(0), Literal.of(likePattern));
-    return tables.withPlan(new Filter(tables.plan(), matches));
-  }
+return namedLike(tables, likePattern, binding);
+}
+
+static BoundQuery functions(Binding binding, @Nullable String likePattern) {
+List<List<Expr>> rows = Items.map(List.copyOf(binding.functions.names()), name -> row(name, binding.functions.find(name).orElseThrow()));
+return namedLike(rows(OF_FUNCTIONS, rows), likePattern, binding);
+}
 
   static BoundQuery of(Table table) {
     return rows(
@@ -64,7 +68,20 @@ final class Descriptions {
         textOrNull(storage.pushdown()));
   }
 
-  private static Literal textOrNull(String text) {
+  private static List<Expr> row(String name, FunctionDefinition function) {
+String kind = function.kind().name().toLowerCase(Locale.ROOT);
+return List.of(Literal.of(name), Literal.of(kind), Literal.of(function.help()));
+}
+
+private static BoundQuery namedLike(BoundQuery rows, @Nullable String likePattern, Binding binding) {
+    if (likePattern == null) {
+      return rows;
+    }
+    Expr matches = binding.call(BuiltIn.ILIKE, rows.columns().get(0), Literal.of(likePattern));
+    return rows.withPlan(new Filter(rows.plan(), matches));
+  }
+
+private static Literal textOrNull(String text) {
     return text.isEmpty() ? Literal.nullOf(ScalarType.VARCHAR) : Literal.of(text);
   }
 

@@ -24,7 +24,10 @@ public interface FunctionDefinition {
   /** The declared name, for messages and plans. */
   String name();
 
-  BuiltIn builtIn();
+  /** What it gives, in a sentence. */
+String help();
+
+BuiltIn builtIn();
 
   Kind kind();
 

@@ -7,6 +7,7 @@ public sealed interface SqlStatement
     permits SqlQuery,
         SqlStatement.Explain,
         SqlStatement.ShowTables,
+SqlStatement.ShowFunctions,
         SqlStatement.DescribeTable,
         SqlStatement.DescribeQuery {
 
@@ -16,7 +17,10 @@ public sealed interface SqlStatement
   /** {@code SHOW TABLES [LIKE 'pattern']}. */
   record ShowTables(@Nullable String likePattern) implements SqlStatement {}
 
-  /** {@code DESCRIBE table}, or {@code SHOW COLUMNS FROM table}. */
+  /** {@code SHOW FUNCTIONS [LIKE 'pattern']}. */
+record ShowFunctions(@Nullable String likePattern) implements SqlStatement {}
+
+/** {@code DESCRIBE table}, or {@code SHOW COLUMNS FROM table}. */
   record DescribeTable(Identifier table) implements SqlStatement {}
 
   /** {@code DESCRIBE query}. */

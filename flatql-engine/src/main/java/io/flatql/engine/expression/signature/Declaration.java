@@ -126,7 +126,8 @@ public final class Declaration<I extends OverloadTraits> implements FunctionDefi
     return best(arguments).overload();
   }
 
-  public String help() {
+  @Override
+public String help() {
     return help;
   }
 
