@@ -111,7 +111,7 @@ public final class ClusterConnection implements AutoCloseable {
         .number(Setting.MEMORY_LIMIT)
         .ifPresent(megabytes -> builder.memoryLimit(megabytes.longValue() << 20));
     settings.count(Setting.FETCH_LIMIT).ifPresent(builder::fetchLimit);
-settings.get(Setting.SPILL_FOLDER).map(Path::of).ifPresent(builder::spillFolder);
+    settings.get(Setting.SPILL_FOLDER).map(Path::of).ifPresent(builder::spillFolder);
     settings.flag(Setting.PUSHDOWN).ifPresent(builder::pushdown);
     declareColumns(settings, Setting.LIST_COLUMNS, builder::listColumns);
     declareColumns(settings, Setting.SCALAR_COLUMNS, builder::scalarColumns);

@@ -50,21 +50,23 @@ public record ConnectionSettings(String url, Map<Setting, String> values) implem
                 });
   }
 
-Optional<Integer> number(Setting setting) {
-return digits(setting, 6).map(Integer::valueOf);
-}
+  Optional<Integer> number(Setting setting) {
+    return digits(setting, 6).map(Integer::valueOf);
+  }
 
-Optional<Long> count(Setting setting) {
-return digits(setting, 18).map(Long::valueOf);
-}
+  Optional<Long> count(Setting setting) {
+    return digits(setting, 18).map(Long::valueOf);
+  }
 
-private Optional<String> digits(Setting setting, int most) {
-Optional<String> digits = get(setting).map(String::strip);
-if (digits.isPresent() && !digits.get().matches("[1-9]\\d{0," + (most - 1) + "}")) {
-throw invalid("%s must be a whole number from 1 to %s. %s".formatted(setting.key(), "9".repeat(most), setting.description()));
-}
-return digits;
-}
+  private Optional<String> digits(Setting setting, int most) {
+    Optional<String> digits = get(setting).map(String::strip);
+    if (digits.isPresent() && !digits.get().matches("[1-9]\\d{0," + (most - 1) + "}")) {
+      throw invalid(
+          "%s must be a whole number from 1 to %s. %s"
+              .formatted(setting.key(), "9".repeat(most), setting.description()));
+    }
+    return digits;
+  }
 
   static FlatQLException invalid(String message) {
     return new FlatQLException(FlatQLException.Code.INVALID_PARAMETER, message);

@@ -14,7 +14,7 @@ public enum Setting {
   CA_FINGERPRINT("caFingerprint", "The SHA-256 fingerprint of the certificate authority to trust"),
   SOCKET_TIMEOUT("socketTimeout", "The seconds that one request may stay unanswered; 300 if unset"),
   FETCH_LIMIT("fetchLimit", "The most rows that one statement may fetch from the cluster"),
-MEMORY_LIMIT("memoryLimit", "The memory budget of statements, in megabytes"),
+  MEMORY_LIMIT("memoryLimit", "The memory budget of statements, in megabytes"),
   SPILL_FOLDER("spillFolder", "Where statements write what outgrows the budget"),
   LIST_COLUMNS("listColumns", "Columns that hold arrays, as table:column,table:column"),
   SCALAR_COLUMNS("scalarColumns", "Columns that hold one value, as table:column,table:column"),

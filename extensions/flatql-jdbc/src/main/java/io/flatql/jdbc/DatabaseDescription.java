@@ -67,10 +67,10 @@ final class DatabaseDescription implements InvocationHandler {
           Map.entry("getSearchStringEscape", "\\"),
           Map.entry("getSQLKeywords", "ANTI,ASOF,EXCLUDE,ILIKE,LIMIT,OFFSET,QUALIFY,SEMI"),
           Map.entry("getNumericFunctions", EscapeFunctions.NUMERIC),
-Map.entry("getStringFunctions", EscapeFunctions.STRING),
-Map.entry("getTimeDateFunctions", EscapeFunctions.TIME_AND_DATE),
-Map.entry("getSystemFunctions", EscapeFunctions.SYSTEM),
-Map.entry("getCatalogSeparator", "."),
+          Map.entry("getStringFunctions", EscapeFunctions.STRING),
+          Map.entry("getTimeDateFunctions", EscapeFunctions.TIME_AND_DATE),
+          Map.entry("getSystemFunctions", EscapeFunctions.SYSTEM),
+          Map.entry("getCatalogSeparator", "."),
           Map.entry("getCatalogTerm", "catalog"),
           Map.entry("getSchemaTerm", "schema"),
           Map.entry("getProcedureTerm", "procedure"),
@@ -94,12 +94,11 @@ Map.entry("getCatalogSeparator", "."),
           Map.entry("getIndexInfo", Listing.INDEXES),
           Map.entry("getProcedures", Listing.PROCEDURES),
           Map.entry("getProcedureColumns", Listing.PROCEDURE_COLUMNS),
-Map.entry("getFunctionColumns", Listing.FUNCTION_COLUMNS),
-Map.entry("getPseudoColumns", Listing.PSEUDO_COLUMNS),
-Map.entry("getSuperTables", Listing.SUPER_TABLES),
-Map.entry("getSuperTypes", Listing.SUPER_TYPES),
-Map.entry("getAttributes", Listing.ATTRIBUTES),
-
+          Map.entry("getFunctionColumns", Listing.FUNCTION_COLUMNS),
+          Map.entry("getPseudoColumns", Listing.PSEUDO_COLUMNS),
+          Map.entry("getSuperTables", Listing.SUPER_TABLES),
+          Map.entry("getSuperTypes", Listing.SUPER_TYPES),
+          Map.entry("getAttributes", Listing.ATTRIBUTES),
           Map.entry("getUDTs", Listing.USER_TYPES),
           Map.entry("getTablePrivileges", Listing.TABLE_PRIVILEGES),
           Map.entry("getColumnPrivileges", Listing.COLUMN_PRIVILEGES),
@@ -137,7 +136,7 @@ Map.entry("getAttributes", Listing.ATTRIBUTES),
         case "getTables" -> browser().tables((String) arguments[2], (String[]) arguments[3]);
         case "getColumns" -> browser().columns((String) arguments[2], (String) arguments[3]);
         case "getFunctions" -> browser().functions((String) arguments[2]);
-case "supportsResultSetType" -> arguments[0].equals(ResultSet.TYPE_FORWARD_ONLY);
+        case "supportsResultSetType" -> arguments[0].equals(ResultSet.TYPE_FORWARD_ONLY);
         case "supportsResultSetConcurrency" ->
             List.of(arguments)
                 .equals(List.of(ResultSet.TYPE_FORWARD_ONLY, ResultSet.CONCUR_READ_ONLY));

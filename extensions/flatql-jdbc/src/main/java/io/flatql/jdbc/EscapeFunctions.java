@@ -7,7 +7,9 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 
-/** The functions of JDBC's <code>{fn ...}</code> escape. Most are FlatQL's function of that name. */
+/**
+ * The functions of JDBC's <code>{fn ...}</code> escape. Most are FlatQL's function of that name.
+ */
 final class EscapeFunctions {
   static final String NUMERIC =
       "ABS,ACOS,ASIN,ATAN,ATAN2,CEILING,COS,COT,DEGREES,EXP,FLOOR,LOG,LOG10,MOD,PI,POWER,RADIANS,"
@@ -54,18 +56,25 @@ final class EscapeFunctions {
     return switch (signature) {
       case "CONVERT/2" -> {
         String type = keyword(arguments.get(1));
-        yield Optional.of("CAST(%s AS %s)".formatted(arguments.get(0), TYPES.getOrDefault(type, type)));
+        yield Optional.of(
+            "CAST(%s AS %s)".formatted(arguments.get(0), TYPES.getOrDefault(type, type)));
       }
       case "TIMESTAMPADD/3" -> Optional.of(withUnit("timestampadd", arguments));
       case "TIMESTAMPDIFF/3" -> Optional.of(withUnit("date_sub", arguments));
-      default -> Optional.ofNullable(FORMS.get(signature)).map(form -> form.formatted(arguments.toArray()));
+      default ->
+          Optional.ofNullable(FORMS.get(signature))
+              .map(form -> form.formatted(arguments.toArray()));
     };
   }
 
   private static String withUnit(String function, List<String> arguments) {
     String unit = keyword(arguments.get(0));
     return "%s(%s, %s, %s)"
-        .formatted(function, unit.matches("\\w+") ? "'" + unit + "'" : unit, arguments.get(1), arguments.get(2));
+        .formatted(
+            function,
+            unit.matches("\\w+") ? "'" + unit + "'" : unit,
+            arguments.get(1),
+            arguments.get(2));
   }
 
   /** {@code SQL_TSI_DAY} is DAY, and {@code SQL_BIGINT} is BIGINT. */

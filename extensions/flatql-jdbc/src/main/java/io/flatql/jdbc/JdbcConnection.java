@@ -98,7 +98,7 @@ final class JdbcConnection implements ReadOnlyConnection, WithoutSession, SelfWr
 
   @Override
   public String nativeSQL(String sql) throws SQLException {
-return JdbcSql.plain(sql);
+    return JdbcSql.plain(sql);
   }
 
   @Override

@@ -1,8 +1,7 @@
 package io.flatql.jdbc;
-import io.flatql.Relation;
-import java.util.Set;
 
 import io.flatql.FlatQLException;
+import io.flatql.Relation;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.sql.Array;
@@ -23,6 +22,7 @@ import java.time.temporal.TemporalAccessor;
 import java.util.Calendar;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -31,9 +31,15 @@ import org.jspecify.annotations.Nullable;
 final class JdbcPreparedStatement extends JdbcStatement
     implements ReadOnlyPreparedStatement, SettersByObject {
   /** The ways in which a statement may refuse a NULL in place of a value. */
-private static final Set<FlatQLException.Code> NULL_REFUSALS = Set.of(FlatQLException.Code.INVALID_PARAMETER, FlatQLException.Code.INVALID_VALUE, FlatQLException.Code.INVALID_STATEMENT, FlatQLException.Code.TYPE_MISMATCH, FlatQLException.Code.UNSUPPORTED);
+  private static final Set<FlatQLException.Code> NULL_REFUSALS =
+      Set.of(
+          FlatQLException.Code.INVALID_PARAMETER,
+          FlatQLException.Code.INVALID_VALUE,
+          FlatQLException.Code.INVALID_STATEMENT,
+          FlatQLException.Code.TYPE_MISMATCH,
+          FlatQLException.Code.UNSUPPORTED);
 
-private final String sql;
+  private final String sql;
   private final Map<Integer, @Nullable Object> parameters = new HashMap<>();
 
   JdbcPreparedStatement(JdbcConnection connection, String sql) {
@@ -57,23 +63,23 @@ private final String sql;
     return true;
   }
 
-/**
- * A parameter that is not set counts as NULL. If the statement needs its value to have columns at
- * all, there is no answer yet.
- */
-@Override
-public @Nullable ResultSetMetaData getMetaData() throws SQLException {
-int count = JdbcSql.of(sql).parameters();
-Relation relation = relation(sql, firstValues(count));
-try {
-return new JdbcResultSetMetaData(JdbcColumn.of(relation.columns()));
-} catch (FlatQLException failure) {
-if (firstUnset() <= count && NULL_REFUSALS.contains(failure.code())) {
-return null;
-}
-throw SqlErrors.of(failure);
-}
-}
+  /**
+   * A parameter that is not set counts as NULL. If the statement needs its value to have columns at
+   * all, there is no answer yet.
+   */
+  @Override
+  public @Nullable ResultSetMetaData getMetaData() throws SQLException {
+    int count = JdbcSql.of(sql).parameters();
+    Relation relation = relation(sql, firstValues(count));
+    try {
+      return new JdbcResultSetMetaData(JdbcColumn.of(relation.columns()));
+    } catch (FlatQLException failure) {
+      if (firstUnset() <= count && NULL_REFUSALS.contains(failure.code())) {
+        return null;
+      }
+      throw SqlErrors.of(failure);
+    }
+  }
 
   @Override
   public ParameterMetaData getParameterMetaData() throws SQLException {
@@ -195,9 +201,9 @@ throw SqlErrors.of(failure);
       throw new SQLDataException("Parameter " + unset + " has no value", "22023");
     }
     return firstValues(unset - 1);
-}
+  }
 
-private @Nullable Object[] firstValues(int count) {
-return IntStream.rangeClosed(1, count).mapToObj(parameters::get).toArray();
+  private @Nullable Object[] firstValues(int count) {
+    return IntStream.rangeClosed(1, count).mapToObj(parameters::get).toArray();
   }
 }

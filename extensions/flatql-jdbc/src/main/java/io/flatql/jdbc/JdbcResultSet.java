@@ -2,7 +2,6 @@ package io.flatql.jdbc;
 
 import io.flatql.FlatQLException;
 import java.sql.Array;
-import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.SQLSyntaxErrorException;
@@ -27,7 +26,7 @@ final class JdbcResultSet implements TypedGetters, ReadsByLabel, ForwardOnlyResu
   private boolean onRow;
   private boolean wasNull;
   private int fetchSize;
-private @Nullable SQLWarning warnings;
+  private @Nullable SQLWarning warnings;
   private volatile boolean closed;
 
   JdbcResultSet(
@@ -170,21 +169,21 @@ private @Nullable SQLWarning warnings;
 
   @Override
   public @Nullable SQLWarning getWarnings() {
-return warnings;
+    return warnings;
   }
 
   @Override
   public void clearWarnings() {
-warnings = null;
-}
+    warnings = null;
+  }
 
-void warn(SQLWarning warning) {
-if (warnings == null) {
-warnings = warning;
-} else {
-warnings.setNextWarning(warning);
-}
-}
+  void warn(SQLWarning warning) {
+    if (warnings == null) {
+      warnings = warning;
+    } else {
+      warnings.setNextWarning(warning);
+    }
+  }
 
   @Override
   public void close() {

@@ -64,7 +64,8 @@ record JdbcSql(String text, int parameters) {
       }
     }
     if (!enclosing.isEmpty()) {
-      throw new SQLSyntaxErrorException("The escape {" + current.keyword + " is never closed", "42000");
+      throw new SQLSyntaxErrorException(
+          "The escape {" + current.keyword + " is never closed", "42000");
     }
     return new JdbcSql(current.body.toString(), parameters);
   }

@@ -1,8 +1,8 @@
 package io.flatql.jdbc;
-import io.flatql.FlatQLException;
 
 import io.flatql.Canceller;
 import io.flatql.FlatQL;
+import io.flatql.FlatQLException;
 import io.flatql.Relation;
 import io.flatql.RowStream;
 import java.sql.Connection;
@@ -19,7 +19,7 @@ class JdbcStatement implements ReadOnlyStatement, SelfWrapper {
   private volatile boolean closed;
   private boolean closeOnCompletion;
   private boolean escapeProcessing = true;
-private int timeoutSeconds;
+  private int timeoutSeconds;
   private long maxRows;
   private int fetchSize;
 
@@ -91,12 +91,12 @@ private int timeoutSeconds;
   }
 
   @Override
-public void setEscapeProcessing(boolean enabled) {
-escapeProcessing = enabled;
-}
+  public void setEscapeProcessing(boolean enabled) {
+    escapeProcessing = enabled;
+  }
 
-@Override
-public void cancel() {
+  @Override
+  public void cancel() {
     canceller.cancel();
   }
 
@@ -172,19 +172,19 @@ public void cancel() {
   }
 
   /** With a limit, the cluster can sort and send just the rows that the caller will see. */
-private Relation limited(Relation relation) throws SQLException {
-try {
-return maxRows == 0 ? relation : relation.limit(maxRows);
-} catch (FlatQLException failure) {
-if (failure.code() != FlatQLException.Code.UNSUPPORTED) {
-throw SqlErrors.of(failure);
-}
-// SHOW, DESCRIBE and EXPLAIN take no limit. The result set cuts their rows.
-return relation;
-}
-}
+  private Relation limited(Relation relation) throws SQLException {
+    try {
+      return maxRows == 0 ? relation : relation.limit(maxRows);
+    } catch (FlatQLException failure) {
+      if (failure.code() != FlatQLException.Code.UNSUPPORTED) {
+        throw SqlErrors.of(failure);
+      }
+      // SHOW, DESCRIBE and EXPLAIN take no limit. The result set cuts their rows.
+      return relation;
+    }
+  }
 
-private void discardResult() {
+  private void discardResult() {
     JdbcResultSet open = result;
     result = null;
     if (open != null) {

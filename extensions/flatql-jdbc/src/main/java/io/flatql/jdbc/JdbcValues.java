@@ -127,11 +127,13 @@ final class JdbcValues {
   }
 
   /** A DATE starts at midnight in the JVM's zone, so that the timestamp shows the same day. */
-private static Timestamp timestamp(Object value) {
-return value instanceof LocalDate day ? new Timestamp(sqlDate(day).getTime()) : Timestamp.from(instant(value));
-}
+  private static Timestamp timestamp(Object value) {
+    return value instanceof LocalDate day
+        ? new Timestamp(sqlDate(day).getTime())
+        : Timestamp.from(instant(value));
+  }
 
-private static OffsetDateTime inUtc(Object value) {
+  private static OffsetDateTime inUtc(Object value) {
     return instant(value).atOffset(ZoneOffset.UTC);
   }
 

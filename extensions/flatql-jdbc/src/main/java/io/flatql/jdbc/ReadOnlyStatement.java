@@ -121,8 +121,6 @@ interface ReadOnlyStatement extends Statement {
     return 0;
   }
 
-  
-
   @Override
   default void setPoolable(boolean poolable) {}
 

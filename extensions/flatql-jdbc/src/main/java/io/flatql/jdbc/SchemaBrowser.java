@@ -1,7 +1,4 @@
 package io.flatql.jdbc;
-import java.util.Set;
-import java.util.HashMap;
-import java.sql.SQLWarning;
 
 import io.flatql.Column;
 import io.flatql.ColumnType;
@@ -10,11 +7,14 @@ import io.flatql.FlatQLException;
 import java.sql.DatabaseMetaData;
 import java.sql.JDBCType;
 import java.sql.ResultSet;
+import java.sql.SQLWarning;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -28,9 +28,15 @@ final class SchemaBrowser {
   private static final int RADIX = 10;
 
   /** The failures that may concern one table alone, as when an alias has a closed index. */
-private static final Set<FlatQLException.Code> TABLE_FAILURES = Set.of(FlatQLException.Code.CLUSTER_ERROR, FlatQLException.Code.ACCESS_DENIED, FlatQLException.Code.UNSUPPORTED, FlatQLException.Code.UNREADABLE_FIELD, FlatQLException.Code.TYPE_MISMATCH);
+  private static final Set<FlatQLException.Code> TABLE_FAILURES =
+      Set.of(
+          FlatQLException.Code.CLUSTER_ERROR,
+          FlatQLException.Code.ACCESS_DENIED,
+          FlatQLException.Code.UNSUPPORTED,
+          FlatQLException.Code.UNREADABLE_FIELD,
+          FlatQLException.Code.TYPE_MISMATCH);
 
-private record Table(String name, String kind) {
+  private record Table(String name, String kind) {
     String type() {
       return kind.equals("alias") ? VIEW : TABLE;
     }
@@ -71,22 +77,26 @@ private record Table(String name, String kind) {
   }
 
   /** Of several tables, one that cannot be read is left out with a warning. */
-ResultSet columns(@Nullable String tablePattern, @Nullable String columnPattern) {
+  ResultSet columns(@Nullable String tablePattern, @Nullable String columnPattern) {
     Predicate<String> wanted = like(columnPattern);
     List<Map<String, Object>> rows = new ArrayList<>();
     List<SQLWarning> warnings = new ArrayList<>();
-List<Table> tables = tablesLike(tablePattern);
-for (Table table : tables) {
-List<JdbcColumn> columns;
-try {
-columns = JdbcColumn.of(columnsOf(table));
-} catch (FlatQLException failure) {
-if (tables.size() == 1 || !TABLE_FAILURES.contains(failure.code()) || SqlErrors.isUnanswered(failure)) {
-throw failure;
-}
-warnings.add(new SQLWarning(table.name() + " is left out. " + failure.getMessage(), "01000", failure));
-continue;
-}
+    List<Table> tables = tablesLike(tablePattern);
+    for (Table table : tables) {
+      List<JdbcColumn> columns;
+      try {
+        columns = JdbcColumn.of(columnsOf(table));
+      } catch (FlatQLException failure) {
+        if (tables.size() == 1
+            || !TABLE_FAILURES.contains(failure.code())
+            || SqlErrors.isUnanswered(failure)) {
+          throw failure;
+        }
+        warnings.add(
+            new SQLWarning(
+                table.name() + " is left out. " + failure.getMessage(), "01000", failure));
+        continue;
+      }
       for (int i = 0; i < columns.size(); i++) {
         if (wanted.test(columns.get(i).name())) {
           rows.add(describeColumn(table, columns.get(i), i + 1));
@@ -94,24 +104,35 @@ continue;
       }
     }
     JdbcResultSet listing = Listing.COLUMNS.of(rows);
-warnings.forEach(listing::warn);
-return listing;
-}
+    warnings.forEach(listing::warn);
+    return listing;
+  }
 
-ResultSet functions(@Nullable String namePattern) {
-Predicate<String> wanted = like(namePattern);
-return Listing.FUNCTIONS.of(flatql.query("SHOW FUNCTIONS").rows().stream()
-.filter(row -> wanted.test(String.valueOf(row.get("name"))))
-.map(row -> Map.of("FUNCTION_NAME", String.valueOf(row.get("name")), "REMARKS", String.valueOf(row.get("description")), "FUNCTION_TYPE", DatabaseMetaData.functionNoTable, "SPECIFIC_NAME", String.valueOf(row.get("name"))))
-.toList());
-}
+  ResultSet functions(@Nullable String namePattern) {
+    Predicate<String> wanted = like(namePattern);
+    return Listing.FUNCTIONS.of(
+        flatql.query("SHOW FUNCTIONS").rows().stream()
+            .filter(row -> wanted.test(String.valueOf(row.get("name"))))
+            .map(
+                row ->
+                    Map.of(
+                        "FUNCTION_NAME",
+                        String.valueOf(row.get("name")),
+                        "REMARKS",
+                        String.valueOf(row.get("description")),
+                        "FUNCTION_TYPE",
+                        DatabaseMetaData.functionNoTable,
+                        "SPECIFIC_NAME",
+                        String.valueOf(row.get("name"))))
+            .toList());
+  }
 
   /** No index has a star or a comma in its name, so a pattern with one is itself a table's name. */
-private List<Table> tablesLike(@Nullable String pattern) {
-if (pattern != null && (pattern.contains("*") || pattern.contains(","))) {
-Table indices = new Table(pattern.replace("\\", ""), "pattern");
-return columnsOf(indices).isEmpty() ? List.of() : List.of(indices);
-}
+  private List<Table> tablesLike(@Nullable String pattern) {
+    if (pattern != null && (pattern.contains("*") || pattern.contains(","))) {
+      Table indices = new Table(pattern.replace("\\", ""), "pattern");
+      return columnsOf(indices).isEmpty() ? List.of() : List.of(indices);
+    }
     Predicate<String> wanted = like(pattern);
     return flatql.query("SHOW TABLES").rows().stream()
         .map(row -> new Table(String.valueOf(row.get("name")), String.valueOf(row.get("kind"))))
@@ -152,31 +173,34 @@ return columnsOf(indices).isEmpty() ? List.of() : List.of(indices);
   }
 
   private static Map<String, Object> describeType(JdbcType type) {
-Map<String, Object> row = new HashMap<>(literalSyntax(type));
-row.putAll(Map.ofEntries(
-        Map.entry("TYPE_NAME", type.name()),
-        Map.entry("DATA_TYPE", type.number()),
-        Map.entry("PRECISION", type.precision()),
-        Map.entry("NULLABLE", DatabaseMetaData.typeNullable),
-        Map.entry("CASE_SENSITIVE", type.code() == JDBCType.VARCHAR),
-        Map.entry("SEARCHABLE", DatabaseMetaData.typeSearchable),
-        Map.entry("UNSIGNED_ATTRIBUTE", false),
-        Map.entry("FIXED_PREC_SCALE", false),
-        Map.entry("AUTO_INCREMENT", false),
-        Map.entry("MINIMUM_SCALE", 0),
-        Map.entry("MAXIMUM_SCALE", type.scale()), Map.entry("NUM_PREC_RADIX", RADIX)));
-return row;
-}
+    Map<String, Object> row = new HashMap<>(literalSyntax(type));
+    row.putAll(
+        Map.ofEntries(
+            Map.entry("TYPE_NAME", type.name()),
+            Map.entry("DATA_TYPE", type.number()),
+            Map.entry("PRECISION", type.precision()),
+            Map.entry("NULLABLE", DatabaseMetaData.typeNullable),
+            Map.entry("CASE_SENSITIVE", type.code() == JDBCType.VARCHAR),
+            Map.entry("SEARCHABLE", DatabaseMetaData.typeSearchable),
+            Map.entry("UNSIGNED_ATTRIBUTE", false),
+            Map.entry("FIXED_PREC_SCALE", false),
+            Map.entry("AUTO_INCREMENT", false),
+            Map.entry("MINIMUM_SCALE", 0),
+            Map.entry("MAXIMUM_SCALE", type.scale()),
+            Map.entry("NUM_PREC_RADIX", RADIX)));
+    return row;
+  }
 
-private static Map<String, String> literalSyntax(JdbcType type) {
-return switch (type.code()) {
-case VARCHAR -> Map.of("LITERAL_PREFIX", "'", "LITERAL_SUFFIX", "'");
-case DATE, TIMESTAMP, OTHER -> Map.of("LITERAL_PREFIX", type.name() + " '", "LITERAL_SUFFIX", "'");
-case ARRAY -> Map.of("LITERAL_PREFIX", "[", "LITERAL_SUFFIX", "]");
-case DECIMAL -> Map.of("CREATE_PARAMS", "precision,scale");
-default -> Map.of();
-};
-}
+  private static Map<String, String> literalSyntax(JdbcType type) {
+    return switch (type.code()) {
+      case VARCHAR -> Map.of("LITERAL_PREFIX", "'", "LITERAL_SUFFIX", "'");
+      case DATE, TIMESTAMP, OTHER ->
+          Map.of("LITERAL_PREFIX", type.name() + " '", "LITERAL_SUFFIX", "'");
+      case ARRAY -> Map.of("LITERAL_PREFIX", "[", "LITERAL_SUFFIX", "]");
+      case DECIMAL -> Map.of("CREATE_PARAMS", "precision,scale");
+      default -> Map.of();
+    };
+  }
 
   /** Matches a search pattern of JDBC in any case, as names match in statements. */
   private static Predicate<String> like(@Nullable String pattern) {

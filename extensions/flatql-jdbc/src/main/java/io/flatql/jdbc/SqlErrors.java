@@ -1,7 +1,7 @@
 package io.flatql.jdbc;
-import java.io.IOException;
 
 import io.flatql.FlatQLException;
+import java.io.IOException;
 import java.sql.SQLDataException;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
@@ -42,22 +42,25 @@ final class SqlErrors {
       case TIMEOUT -> new SQLTimeoutException(message, "HYT00", failure);
       case CANCELLED -> new SQLException(message, "57014", failure);
       case ACCESS_DENIED -> new SQLInvalidAuthorizationSpecException(message, "28000", failure);
-      case CLUSTER_ERROR -> isUnanswered(failure) ? new SQLTransientConnectionException(message, "08006", failure) : new SQLException(message, "58000", failure);
+      case CLUSTER_ERROR ->
+          isUnanswered(failure)
+              ? new SQLTransientConnectionException(message, "08006", failure)
+              : new SQLException(message, "58000", failure);
       default -> new SQLException(message, "HY000", failure);
     };
   }
 
   /** Whether the connection failed. Pools drop a connection on SQLSTATE 08, so a refusal is not. */
-static boolean isUnanswered(FlatQLException failure) {
-for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-if (cause instanceof IOException) {
-return true;
-}
-}
-return false;
-}
+  static boolean isUnanswered(FlatQLException failure) {
+    for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
+      if (cause instanceof IOException) {
+        return true;
+      }
+    }
+    return false;
+  }
 
-static SQLException readOnly() {
+  static SQLException readOnly() {
     return new SQLFeatureNotSupportedException("FlatQL only reads", "25006");
   }
 

@@ -140,6 +140,8 @@ interface TypedGetters extends ResultSet {
   @Override
   default @Nullable Timestamp getTimestamp(int column, @Nullable Calendar calendar)
       throws SQLException {
-    return calendar != null && getObject(column) instanceof Date day ? Timestamp.from(day.toLocalDate().atStartOfDay(JdbcValues.zoneOf(calendar)).toInstant()) : getTimestamp(column);
+    return calendar != null && getObject(column) instanceof Date day
+        ? Timestamp.from(day.toLocalDate().atStartOfDay(JdbcValues.zoneOf(calendar)).toInstant())
+        : getTimestamp(column);
   }
 }

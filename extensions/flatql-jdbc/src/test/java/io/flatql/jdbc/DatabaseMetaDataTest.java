@@ -3,14 +3,11 @@ package io.flatql.jdbc;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.flatql.testkit.mock.MockElasticsearch;
-import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.SQLFeatureNotSupportedException;
 import java.sql.Types;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -62,9 +59,9 @@ class DatabaseMetaDataTest {
           Stream.of(method.getParameterTypes())
               .map(type -> Map.<Object, Object>of(int.class, 0, boolean.class, false).get(type))
               .toArray();
-assertThat(method.invoke(metadata, arguments)).as(method.getName()).isNotNull();
-}
-}
+      assertThat(method.invoke(metadata, arguments)).as(method.getName()).isNotNull();
+    }
+  }
 
   private static List<Object> tables(String pattern, String[] types) throws SQLException {
     return Results.column(metadata.getTables(null, null, pattern, types), "TABLE_NAME");

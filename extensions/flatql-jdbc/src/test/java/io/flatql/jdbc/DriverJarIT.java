@@ -86,13 +86,15 @@ class DriverJarIT {
   @Test
   void aCertificateThatIsNotTrustedIsAFailureToConnect() {
     assertThatThrownBy(() -> DriverManager.getConnection(url, credentials[0], credentials[1]))
-        .isInstanceOfSatisfying(SQLException.class, failure -> assertThat(failure.getSQLState()).startsWith("08"));
+        .isInstanceOfSatisfying(
+            SQLException.class, failure -> assertThat(failure.getSQLState()).startsWith("08"));
   }
 
   private static String classPath() {
     Stream<String> sqlLine =
         Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
-            .filter(entry -> new File(entry).getName().matches("(sqlline|jline|jansi|jna).*\\.jar"));
+            .filter(
+                entry -> new File(entry).getName().matches("(sqlline|jline|jansi|jna).*\\.jar"));
     return Stream.concat(sqlLine, Stream.of(System.getProperty("flatql.driver.jar")))
         .collect(Collectors.joining(File.pathSeparator));
   }

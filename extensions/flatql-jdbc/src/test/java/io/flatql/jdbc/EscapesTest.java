@@ -77,21 +77,41 @@ class EscapesTest {
   void everyListedFunctionExists() throws SQLException {
     DatabaseMetaData metadata = connection.getMetaData();
     String listed =
-        String.join(",", metadata.getNumericFunctions(), metadata.getStringFunctions(), metadata.getTimeDateFunctions(), metadata.getSystemFunctions());
+        String.join(
+            ",",
+            metadata.getNumericFunctions(),
+            metadata.getStringFunctions(),
+            metadata.getTimeDateFunctions(),
+            metadata.getSystemFunctions());
     List<Object> others = new ArrayList<>(List.of(listed.toLowerCase(Locale.ROOT).split(",")));
     others.removeAll(Results.column(metadata.getFunctions(null, null, "%"), "FUNCTION_NAME"));
 
-    assertThat(others).containsExactlyInAnyOrder("char", "locate", "space", "curdate", "extract", "timestampdiff", "convert", "now", "current_date", "current_timestamp");
+    assertThat(others)
+        .containsExactlyInAnyOrder(
+            "char",
+            "locate",
+            "space",
+            "curdate",
+            "extract",
+            "timestampdiff",
+            "convert",
+            "now",
+            "current_date",
+            "current_timestamp");
   }
 
   @Test
   void refusalsNameTheirCause() throws SQLException {
     Statement statement = connection.createStatement();
 
-    assertThatThrownBy(() -> statement.executeQuery("SELECT {fn abs(1)")).hasMessageContaining("never closed");
-    assertThatThrownBy(() -> statement.executeQuery("{? = call f()}")).isInstanceOf(SQLFeatureNotSupportedException.class);
-    assertThatThrownBy(() -> statement.executeQuery("SELECT " + "{fn abs(".repeat(100_000))).hasMessageContaining("nested");
+    assertThatThrownBy(() -> statement.executeQuery("SELECT {fn abs(1)"))
+        .hasMessageContaining("never closed");
+    assertThatThrownBy(() -> statement.executeQuery("{? = call f()}"))
+        .isInstanceOf(SQLFeatureNotSupportedException.class);
+    assertThatThrownBy(() -> statement.executeQuery("SELECT " + "{fn abs(".repeat(100_000)))
+        .hasMessageContaining("nested");
     statement.setEscapeProcessing(false);
-    assertThatThrownBy(() -> statement.executeQuery("SELECT {d '2026-03-01'}")).isInstanceOf(SQLSyntaxErrorException.class);
+    assertThatThrownBy(() -> statement.executeQuery("SELECT {d '2026-03-01'}"))
+        .isInstanceOf(SQLSyntaxErrorException.class);
   }
 }

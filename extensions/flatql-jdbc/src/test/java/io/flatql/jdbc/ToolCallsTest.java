@@ -16,11 +16,13 @@ import java.time.Instant;
 import java.util.Calendar;
 import java.util.Map;
 import java.util.TimeZone;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The calls that BI tools make, on a connection that may fetch 20 rows of a table of 500. */
@@ -53,21 +55,27 @@ class ToolCallsTest {
   void maxRowsIsPushedAsALimit(String sql) throws SQLException {
     Statement statement = connection.createStatement();
     assertThatThrownBy(() -> Results.column(statement.executeQuery(sql), "id"))
-        .isInstanceOfSatisfying(SQLException.class, failure -> assertThat(failure.getSQLState()).isEqualTo("54000"));
+        .isInstanceOfSatisfying(
+            SQLException.class, failure -> assertThat(failure.getSQLState()).isEqualTo("54000"));
 
     statement.setMaxRows(3);
     ResultSet rows = statement.executeQuery(sql);
 
     assertThat(rows.getMetaData().getColumnLabel(2)).isEqualTo("id");
     assertThat(Results.column(rows, "id")).containsExactly(499L, 498L, 497L);
-    assertThat(Results.column(statement.executeQuery("SHOW FUNCTIONS LIKE 'A%'"), "name")).hasSize(3).startsWith("abs");
+    assertThat(Results.column(statement.executeQuery("SHOW FUNCTIONS LIKE 'A%'"), "name"))
+        .hasSize(3)
+        .startsWith("abs");
   }
 
   @Test
   void aSearchThatTheClusterRefusesIsNoLostConnection() {
-    assertThatThrownBy(() -> search("id:(1 OR")).isInstanceOf(SQLSyntaxErrorException.class).hasMessageContaining("id:(1 OR");
-    assertThatThrownBy(() -> search("_index:x OR _id:[a TO b] OR /[a/"))
-        .isInstanceOfSatisfying(SQLException.class, failure -> assertThat(failure.getSQLState()).isEqualTo("58000"));
+    assertThatThrownBy(() -> search("id:(1 OR"))
+        .isInstanceOf(SQLSyntaxErrorException.class)
+        .hasMessageContaining("id:(1 OR");
+    assertThatThrownBy(() -> search("word~9"))
+        .isInstanceOfSatisfying(
+            SQLException.class, failure -> assertThat(failure.getSQLState()).isEqualTo("58000"));
   }
 
   @Test
@@ -82,8 +90,10 @@ class ToolCallsTest {
   void anIndexPatternIsATable() throws SQLException {
     DatabaseMetaData metadata = connection.getMetaData();
 
-    assertThat(Results.column(metadata.getColumns(null, null, "tool\\_r*", "id"), "TABLE_NAME")).containsExactly("tool_r*");
-    assertThat(Results.column(metadata.getTables(null, null, "tool_r*", null), "TABLE_NAME")).containsExactly("tool_r*");
+    assertThat(Results.column(metadata.getColumns(null, null, "tool\\_r*", "id"), "TABLE_NAME"))
+        .containsExactly("tool_r*");
+    assertThat(Results.column(metadata.getTables(null, null, "tool_r*", null), "TABLE_NAME"))
+        .containsExactly("tool_r*");
     assertThat(metadata.getColumns(null, null, "tool_none*", null).next()).isFalse();
   }
 
@@ -91,7 +101,8 @@ class ToolCallsTest {
   void functionsAndLiteralsAreListed() throws SQLException {
     DatabaseMetaData metadata = connection.getMetaData();
 
-    assertThat(Results.column(metadata.getFunctions(null, null, "DATE\\_T%"), "FUNCTION_NAME")).containsExactly("date_trunc");
+    assertThat(Results.column(metadata.getFunctions(null, null, "DATE\\_T%"), "FUNCTION_NAME"))
+        .containsExactly("date_trunc");
     assertThat(Results.column(metadata.getTypeInfo(), "LITERAL_PREFIX")).contains("'", "DATE '");
     assertThat(Results.column(metadata.getTypeInfo(), "CREATE_PARAMS")).contains("precision,scale");
   }
@@ -99,12 +110,20 @@ class ToolCallsTest {
   @Test
   void aPreparedStatementHasColumnsBeforeItHasValues() throws SQLException {
     ResultSetMetaData columns =
-        connection.prepareStatement("SELECT id FROM tool_rows WHERE id IN (?) AND id > ? LIMIT ?").getMetaData();
+        connection
+            .prepareStatement("SELECT id FROM tool_rows WHERE id IN (?) AND id > ? LIMIT ?")
+            .getMetaData();
 
     assertThat(columns.getColumnTypeName(1)).isEqualTo("BIGINT");
-    assertThat(connection.prepareStatement("SELECT id FROM tool_rows WHERE query_string(?)").getMetaData())
-        .satisfiesAnyOf(none -> assertThat(none).isNull(), some -> assertThat(some.getColumnCount()).isOne());
-    assertThatThrownBy(connection.prepareStatement("SELECT di FROM tool_rows WHERE id = ?")::getMetaData).hasMessageContaining("di");
+    assertThat(
+            connection
+                .prepareStatement("SELECT id FROM tool_rows WHERE query_string(?)")
+                .getMetaData())
+        .satisfiesAnyOf(
+            none -> assertThat(none).isNull(), some -> assertThat(some.getColumnCount()).isOne());
+    assertThatThrownBy(
+            connection.prepareStatement("SELECT di FROM tool_rows WHERE id = ?")::getMetaData)
+        .hasMessageContaining("di");
   }
 
   @Test
@@ -115,7 +134,9 @@ class ToolCallsTest {
     TimeZone.setDefault(TimeZone.getTimeZone("America/New_York"));
     try {
       assertThat(row.getTimestamp(1)).hasToString("2026-03-01 00:00:00.0");
-      assertThat(row.getTimestamp(1, Calendar.getInstance(TimeZone.getTimeZone("Asia/Tokyo"))).toInstant())
+      assertThat(
+              row.getTimestamp(1, Calendar.getInstance(TimeZone.getTimeZone("Asia/Tokyo")))
+                  .toInstant())
           .isEqualTo(Instant.parse("2026-02-28T15:00:00Z"));
     } finally {
       TimeZone.setDefault(original);
@@ -123,6 +144,24 @@ class ToolCallsTest {
   }
 
   private static void search(String query) throws SQLException {
-    connection.createStatement().executeQuery("SELECT id FROM tool_rows WHERE query_string('" + query + "') LIMIT 1");
+    connection
+        .createStatement()
+        .executeQuery("SELECT id FROM tool_rows WHERE query_string('" + query + "') LIMIT 1");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"LIMIT 2 OFFSET 5, 5 6", "LIMIT 9 OFFSET 5, 5 6 7", "OFFSET 8, 8 9", "LIMIT 0, ''"})
+  void maxRowsCutsWhatTheStatementsOwnLimitLeaves(String limit, String expected)
+      throws SQLException {
+    Statement statement = connection.createStatement();
+    statement.setMaxRows(3);
+    ResultSet rows =
+        statement.executeQuery("SELECT id FROM tool_rows WHERE id < 10 ORDER BY id " + limit);
+
+    assertThat(
+            Results.column(rows, "id").stream()
+                .map(String::valueOf)
+                .collect(Collectors.joining(" ")))
+        .isEqualTo(expected);
   }
 }

@@ -67,9 +67,11 @@ final class ErrorReply {
           "Unknown table \"" + index + "\": no index, alias or data stream has that name");
     }
     if (types.contains("query_shard_exception") && rootCause().contains("Failed to parse query")) {
-return failure(ErrorCode.INVALID_STATEMENT, "The search is not in the syntax of QUERY_STRING" + rootCause());
-}
-String subject = index.isEmpty() ? "a request" : "a request on " + index;
+      return failure(
+          ErrorCode.INVALID_STATEMENT,
+          "The search is not in the syntax of QUERY_STRING" + rootCause());
+    }
+    String subject = index.isEmpty() ? "a request" : "a request on " + index;
     return failure(
         ErrorCode.CLUSTER_ERROR,
         "Elasticsearch answered " + subject + " with HTTP " + status + rootCause() + advice());

@@ -45,9 +45,9 @@ public final class Binder {
       return Descriptions.tables(binding, show.likePattern());
     }
     if (statement instanceof SqlStatement.ShowFunctions show) {
-return Descriptions.functions(binding, show.likePattern());
-}
-if (statement instanceof SqlStatement.DescribeTable describe) {
+      return Descriptions.functions(binding, show.likePattern());
+    }
+    if (statement instanceof SqlStatement.DescribeTable describe) {
       return Descriptions.of(binding.table(describe.table()));
     }
     if (statement instanceof SqlStatement.DescribeQuery describe) {

@@ -1,6 +1,4 @@
 package io.flatql.planner.bind;
-import java.util.Locale;
-import io.flatql.planner.function.FunctionDefinition;
 
 import io.flatql.planner.bind.scope.Binding;
 import io.flatql.planner.bind.scope.BoundQuery;
@@ -10,12 +8,14 @@ import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.function.BuiltIn;
+import io.flatql.planner.function.FunctionDefinition;
 import io.flatql.planner.plan.Filter;
 import io.flatql.planner.plan.Values;
 import io.flatql.planner.type.ListType;
 import io.flatql.planner.type.ScalarType;
 import io.flatql.planner.type.SqlType;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class Descriptions {
   private static final List<String> OF_TABLES = List.of("name", "kind");
   private static final List<String> OF_FUNCTIONS = List.of("name", "kind", "description");
-private static final List<String> OF_COLUMNS =
+  private static final List<String> OF_COLUMNS =
       List.of("column_name", "column_type", "mapping_type", "is_list", "pushdown");
 
   private Descriptions() {}
@@ -35,13 +35,16 @@ private static final List<String> OF_COLUMNS =
             Items.map(
                 binding.catalog.tables(),
                 table -> List.of(Literal.of(table.name()), Literal.of(table.kind()))));
-return namedLike(tables, likePattern, binding);
-}
+    return namedLike(tables, likePattern, binding);
+  }
 
-static BoundQuery functions(Binding binding, @Nullable String likePattern) {
-List<List<Expr>> rows = Items.map(List.copyOf(binding.functions.names()), name -> row(name, binding.functions.find(name).orElseThrow()));
-return namedLike(rows(OF_FUNCTIONS, rows), likePattern, binding);
-}
+  static BoundQuery functions(Binding binding, @Nullable String likePattern) {
+    List<List<Expr>> rows =
+        Items.map(
+            List.copyOf(binding.functions.names()),
+            name -> row(name, binding.functions.find(name).orElseThrow()));
+    return namedLike(rows(OF_FUNCTIONS, rows), likePattern, binding);
+  }
 
   static BoundQuery of(Table table) {
     return rows(
@@ -69,11 +72,12 @@ return namedLike(rows(OF_FUNCTIONS, rows), likePattern, binding);
   }
 
   private static List<Expr> row(String name, FunctionDefinition function) {
-String kind = function.kind().name().toLowerCase(Locale.ROOT);
-return List.of(Literal.of(name), Literal.of(kind), Literal.of(function.help()));
-}
+    String kind = function.kind().name().toLowerCase(Locale.ROOT);
+    return List.of(Literal.of(name), Literal.of(kind), Literal.of(function.help()));
+  }
 
-private static BoundQuery namedLike(BoundQuery rows, @Nullable String likePattern, Binding binding) {
+  private static BoundQuery namedLike(
+      BoundQuery rows, @Nullable String likePattern, Binding binding) {
     if (likePattern == null) {
       return rows;
     }
@@ -81,7 +85,7 @@ private static BoundQuery namedLike(BoundQuery rows, @Nullable String likePatter
     return rows.withPlan(new Filter(rows.plan(), matches));
   }
 
-private static Literal textOrNull(String text) {
+  private static Literal textOrNull(String text) {
     return text.isEmpty() ? Literal.nullOf(ScalarType.VARCHAR) : Literal.of(text);
   }
 

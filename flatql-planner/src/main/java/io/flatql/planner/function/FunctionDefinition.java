@@ -25,9 +25,9 @@ public interface FunctionDefinition {
   String name();
 
   /** What it gives, in a sentence. */
-String help();
+  String help();
 
-BuiltIn builtIn();
+  BuiltIn builtIn();
 
   Kind kind();
 

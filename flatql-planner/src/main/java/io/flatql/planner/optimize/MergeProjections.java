@@ -15,6 +15,7 @@ import java.util.function.UnaryOperator;
  * <pre>
  * Aggregate[y](Project[y = f(x)](t))   becomes   Aggregate[f(x)](t)
  * Limit(Sort[y](Project[y = f(x)](t))) becomes   Project[y = f(x)](Limit(Sort[f(x)](t)))
+ * Limit[3](Limit[400](t))              becomes   Limit[3](t)
  * </pre>
  */
 final class MergeProjections {
@@ -29,6 +30,10 @@ final class MergeProjections {
     if (limit.input() instanceof Project project) {
       return project.mapChildren(
           input -> lowerLimit(new Limit(input, limit.count(), limit.offset())));
+    }
+    if (limit.input() instanceof Limit inner && limit.offset() == 0) {
+      return lowerLimit(
+          new Limit(inner.input(), Math.min(inner.count(), limit.count()), inner.offset()));
     }
     if (limit.input() instanceof Sort sort
         && sort.input() instanceof Project project

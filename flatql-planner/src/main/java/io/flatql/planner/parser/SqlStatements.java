@@ -71,8 +71,8 @@ final class SqlStatements {
     } else if (cursor.take("SHOW", "TABLES") || cursor.take("SHOW", "ALL", "TABLES")) {
       return new SqlStatement.ShowTables(cursor.take("LIKE") ? pattern(cursor) : null);
     } else if (cursor.take("SHOW", "FUNCTIONS")) {
-return new SqlStatement.ShowFunctions(cursor.take("LIKE") ? pattern(cursor) : null);
-} else if (cursor.take("SHOW", "COLUMNS", "FROM") || cursor.take("SHOW", "COLUMNS", "IN")) {
+      return new SqlStatement.ShowFunctions(cursor.take("LIKE") ? pattern(cursor) : null);
+    } else if (cursor.take("SHOW", "COLUMNS", "FROM") || cursor.take("SHOW", "COLUMNS", "IN")) {
       return new SqlStatement.DescribeTable(FromTokens.tableName(cursor));
     } else if (cursor.take("DESCRIBE") || cursor.take("DESC")) {
       if (cursor.has(1)) {

@@ -7,7 +7,7 @@ public sealed interface SqlStatement
     permits SqlQuery,
         SqlStatement.Explain,
         SqlStatement.ShowTables,
-SqlStatement.ShowFunctions,
+        SqlStatement.ShowFunctions,
         SqlStatement.DescribeTable,
         SqlStatement.DescribeQuery {
 
@@ -18,9 +18,9 @@ SqlStatement.ShowFunctions,
   record ShowTables(@Nullable String likePattern) implements SqlStatement {}
 
   /** {@code SHOW FUNCTIONS [LIKE 'pattern']}. */
-record ShowFunctions(@Nullable String likePattern) implements SqlStatement {}
+  record ShowFunctions(@Nullable String likePattern) implements SqlStatement {}
 
-/** {@code DESCRIBE table}, or {@code SHOW COLUMNS FROM table}. */
+  /** {@code DESCRIBE table}, or {@code SHOW COLUMNS FROM table}. */
   record DescribeTable(Identifier table) implements SqlStatement {}
 
   /** {@code DESCRIBE query}. */

@@ -127,7 +127,7 @@ public final class Declaration<I extends OverloadTraits> implements FunctionDefi
   }
 
   @Override
-public String help() {
+  public String help() {
     return help;
   }
 
