@@ -2,6 +2,7 @@ package io.flatql;
 
 import io.flatql.internal.split.SavedSplit;
 import io.flatql.internal.split.SavedSplits;
+import io.flatql.internal.split.SavedStatement;
 import java.time.Duration;
 import java.util.Iterator;
 import java.util.List;
@@ -85,7 +86,11 @@ public final class Splits implements Iterable<Split>, AutoCloseable {
    * caller closes both sets.
    */
   public Splits onNewerSnapshot() {
-    return splitting.cut(saved.division(), keepAlive(), saved.statement().now());
+    SavedSplits newer = splitting.cut(saved.division(), keepAlive(), saved.statement().now()).saved;
+    SavedStatement statement = newer.statement().withGeneratedNamesOf(saved.statement());
+    return new Splits(
+        splitting,
+        new SavedSplits(statement, newer.division(), newer.keepAlive(), newer.contents()));
   }
 
   /** The whole set as one line of ASCII, from which {@link Relation#resumeSplits} restores it. */

@@ -1,5 +1,7 @@
 package io.flatql.export;
 
+import io.flatql.Column;
+import io.flatql.ColumnType;
 import io.flatql.FlatQLException;
 import io.flatql.Relation;
 import io.flatql.Split;
@@ -186,7 +188,7 @@ public final class SplitExport {
     expired.close();
     Splits newer = expired.onNewerSnapshot();
     try {
-      if (!newer.columns().equals(expired.columns())) {
+      if (!asStored(newer.columns()).equals(asStored(expired.columns()))) {
         throw new FlatQLException(
             FlatQLException.Code.SCHEMA_CHANGED,
             "The export was begun with the columns %s, which are now %s. Overwrite the folder"
@@ -198,6 +200,20 @@ public final class SplitExport {
       newer.close();
       throw failure;
     }
+  }
+
+  /** What files keep of columns. To them an IP or JSON is text, as it was to earlier releases. */
+  private static List<?> asStored(List<Column> columns) {
+    return columns.stream().map(column -> List.of(column.name(), asStored(column.type()))).toList();
+  }
+
+  private static List<?> asStored(ColumnType type) {
+    return List.of(
+        type.kind(),
+        type.precision(),
+        type.scale(),
+        type.element().map(SplitExport::asStored),
+        asStored(type.members()));
   }
 
   private List<Split> pending(Splits splits, Journal journal) {

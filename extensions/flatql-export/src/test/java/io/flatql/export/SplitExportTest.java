@@ -102,6 +102,21 @@ class SplitExportTest {
   }
 
   @Test
+  void aNewerSnapshotWithOtherColumnsIsRefused() throws Exception {
+    interrupt(DAILY);
+    expire(DAILY);
+    CLUSTER.load("readings", "{\"at\": \"2026-01-05\", \"more\": 1}");
+
+    assertThatThrownBy(
+            () ->
+                Export.of(rows)
+                    .inSplits(DAILY)
+                    .acceptNewerSnapshot(true)
+                    .toFolder(folder, byColumn("kind")))
+        .hasMessageContaining("was begun with the columns");
+  }
+
+  @Test
   void partsOfAnExpiredSnapshotAreAllWrittenAgain() throws Exception {
     SplitBy parts = SplitBy.parts(4);
     interrupt(parts);

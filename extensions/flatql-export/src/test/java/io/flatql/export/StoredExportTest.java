@@ -84,6 +84,37 @@ class StoredExportTest {
     DuckDb.assertSame("SELECT id FROM " + files(), "SELECT range AS id FROM range(2, 39)");
   }
 
+  /** In version 1 an ip was a VARCHAR, and {@code tags[1]} had another name. */
+  @Test
+  void newFilesHaveTheColumnsOfTheOld() throws Exception {
+    CLUSTER.createIndex(
+        "stored_hosts", "{\"mappings\": {\"properties\": {\"address\": {\"type\": \"ip\"}}}}");
+    CLUSTER.load(
+        "stored_hosts",
+        IntStream.rangeClosed(1, 3)
+            .mapToObj(
+                day ->
+                    Map.of(
+                        "at",
+                        "2026-01-0" + day,
+                        "address",
+                        "10.0.0." + day,
+                        "tags",
+                        List.of("t" + day, "x")))
+            .toList());
+    copy("version1/retyped");
+
+    Export.of(flatql.sql("SELECT address, [address] AS addresses, tags[1] FROM stored_hosts"))
+        .inSplits(SplitBy.interval("at", "1 day"))
+        .acceptNewerSnapshot(true)
+        .toFolder(folder);
+
+    DuckDb.assertSame(
+        "SELECT * FROM " + files(),
+        "SELECT '10.0.0.' || range AS address, [address] AS addresses,"
+            + " 't' || range AS \"array_extract(tags, 1)\" FROM range(1, 4)");
+  }
+
   @Test
   void aJournalOfALaterVersionIsLeftAlone() throws Exception {
     copy("version1/parts");

@@ -2,6 +2,7 @@ package io.flatql.internal.split;
 
 import io.flatql.planner.type.StructType;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -11,4 +12,22 @@ import java.util.List;
  * @param now the value of {@code now()} in every split
  */
 public record SavedStatement(
-    String text, List<SavedCall> calls, Instant now, List<StructType.Field> columns) {}
+    String text, List<SavedCall> calls, Instant now, List<StructType.Field> columns) {
+  /**
+   * A call without an alias is named after its text, which releases spell differently. The files of
+   * one export must agree, so a statement that is cut again keeps the names that it had.
+   */
+  public SavedStatement withGeneratedNamesOf(SavedStatement earlier) {
+    if (earlier.columns.size() != columns.size()) {
+      return this;
+    }
+    List<StructType.Field> named = new ArrayList<>(columns);
+    for (int i = 0; i < named.size(); i++) {
+      String name = earlier.columns.get(i).name();
+      if (name.contains("(")) {
+        named.set(i, new StructType.Field(name, columns.get(i).type()));
+      }
+    }
+    return new SavedStatement(text, calls, now, List.copyOf(named));
+  }
+}
