@@ -88,6 +88,9 @@ class CaseFilesTest {
       struct.forEach((name, member) -> members.put(name, comparable(member)));
       return members;
     }
+    if (value instanceof Double number && !Double.isFinite(number)) {
+      return number.toString();
+    }
     if (value instanceof Number number) {
       BigDecimal decimal = new BigDecimal(number.toString()).stripTrailingZeros();
       return decimal.scale() <= 0 ? decimal : decimal.round(FRACTION_DIGITS).stripTrailingZeros();

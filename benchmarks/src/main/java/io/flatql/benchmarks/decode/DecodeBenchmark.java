@@ -89,8 +89,7 @@ public class DecodeBenchmark {
 
   @Benchmark
   public Page vectors() {
-    return new PageDecoder(
-            places, types, HITS, "orders", (field, index, id) -> new ReplanException(field.name()))
+    return new PageDecoder(places, types, HITS, "orders", arrays -> new ReplanException("an array"))
         .decode(reply);
   }
 

@@ -39,9 +39,7 @@ import org.jspecify.annotations.Nullable;
  * out to be different makes it start again. Not thread-safe, except for its {@link Cancellation}.
  */
 public final class RunningStatement implements AutoCloseable {
-  /**
-   * Each attempt learns of at least one column, so only a schema that keeps changing gets this far.
-   */
+  /** Stops a statement whose schema keeps changing. An attempt that finds a list does not count. */
   private static final int MOST_ATTEMPTS = 64;
 
   /** The failures that a cached or unsampled schema can cause. */
@@ -67,6 +65,7 @@ public final class RunningStatement implements AutoCloseable {
   private final StatementTrace trace;
   private final Deque<Batch> ready = new ArrayDeque<>();
   private @Nullable Attempt attempt;
+  private int failedAttempts;
 
   private record Attempt(StructType columns, ExecutionContext context, Operator rows) {
     Attempt withRows(Operator others) {
@@ -166,8 +165,8 @@ public final class RunningStatement implements AutoCloseable {
   private RunningStatement start(boolean toTheEnd) {
     boolean started = false;
     try {
-      for (int attempts = 1; !started; attempts++) {
-        started = tryOnce(toTheEnd, attempts < MOST_ATTEMPTS);
+      while (!started) {
+        started = tryOnce(toTheEnd);
       }
       return this;
     } finally {
@@ -177,7 +176,7 @@ public final class RunningStatement implements AutoCloseable {
     }
   }
 
-  private boolean tryOnce(boolean toTheEnd, boolean mayRetry) {
+  private boolean tryOnce(boolean toTheEnd) {
     try {
       attempt = begin();
       readAhead(attempt, toTheEnd);
@@ -185,7 +184,10 @@ public final class RunningStatement implements AutoCloseable {
       return true;
     } catch (QueryException failure) {
       abandonAttempt();
-      if (mayRetry
+      if (failure instanceof ReplanException replan && replan.isProgress()) {
+        return false;
+      }
+      if (++failedAttempts < MOST_ATTEMPTS
           && (failure instanceof ReplanException
               || (SCHEMA_SYMPTOMS.contains(failure.code()) && schemaMoved()))) {
         trace.startAgain();

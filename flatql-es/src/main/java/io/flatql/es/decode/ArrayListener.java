@@ -1,11 +1,10 @@
 package io.flatql.es.decode;
 
-import io.flatql.es.mapping.MappedField;
 import io.flatql.planner.error.QueryException;
-import org.jspecify.annotations.Nullable;
+import java.util.List;
 
-/** Told of several values in a field that is read as a scalar. */
+/** Told of the arrays that a page has in fields that are read as scalars. */
 public interface ArrayListener {
-  /** Returns what to throw. The document's index and id are null where the reply has none. */
-  QueryException arrayFound(MappedField field, @Nullable String index, @Nullable String id);
+  /** Returns what to throw, given the first array of each such field. */
+  QueryException arraysFound(List<FoundArray> arrays);
 }

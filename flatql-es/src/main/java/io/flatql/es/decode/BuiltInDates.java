@@ -49,9 +49,9 @@ final class BuiltInDates {
     define("strict_date_optional_time", DATE + "[T[H[:m[:s[F][C]]][V][O]]]");
     define("strict_date_optional_time_nanos", DATE + "[TH:m:s[F][C][V][O]]");
     define("date_time", DATE + "TH:m[:sF]P", DATE + "TH:m[:sF]O");
-    define("strict_date_time", DATE + "TH:m:s[F]Z");
+    define("strict_date_time", DATE + "TH:m:s[F]Z", DATE + "TH:m:s[F]VO");
     define("date_time_no_millis", DATE + "TH:m[:s][Z]");
-    define("strict_date_time_no_millis", DATE + "TH:m:sZ");
+    define("strict_date_time_no_millis", DATE + "TH:m:sZ", DATE + "TH:m:sVO");
 
     pair("date", DATE, "U-M-d");
     pair("date_hour", DATE + "TH", "U-M-dTH");

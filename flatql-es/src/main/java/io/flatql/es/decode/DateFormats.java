@@ -52,7 +52,7 @@ final class DateFormats {
   private DateFormats(String format, Locale locale) {
     alternatives =
         Stream.of(format.replaceFirst("^8", "").split("\\|\\|"))
-            .flatMap(name -> parsers(name, locale))
+            .flatMap(name -> parsers(name.trim(), locale))
             .toList();
   }
 
@@ -73,15 +73,15 @@ final class DateFormats {
 
   /** The instant, or null if no alternative fits. */
   @Nullable Instant parse(String text) {
-    for (Parser alternative : alternatives) {
-      try {
+    try {
+      for (Parser alternative : alternatives) {
         Instant instant = alternative.parse(text);
         if (instant != null) {
           return instant;
         }
-      } catch (DateTimeException | ArithmeticException outOfRange) {
-        // A later alternative may still fit.
       }
+    } catch (DateTimeException | ArithmeticException noSuchDay) {
+      // Elasticsearch stops at the first alternative that fits, even if it names no real day.
     }
     return null;
   }
@@ -91,26 +91,39 @@ final class DateFormats {
       int digitsBelowSecond = name.equals("epoch_millis") ? 3 : 0;
       return Stream.of(text -> epoch(text, digitsBelowSecond));
     }
-    List<DateTimeFormatter> builtIn = BuiltInDates.formatters(name);
+    List<DateTimeFormatter> builtIn = BuiltInDates.formatters(snakeCase(name));
     if (builtIn.isEmpty()) {
       DateTimeFormatter custom =
           DateTimeFormatter.ofPattern(name, locale).withResolverStyle(ResolverStyle.STRICT);
-      return Stream.of(parser(custom, WeekFields.of(locale)));
+      return Stream.of(parser(custom, WeekFields.of(locale), false));
     }
-    Stream<Parser> spellings = builtIn.stream().map(formatter -> parser(formatter, WeekFields.ISO));
-    return OPTIONAL_TIMES.contains(name)
+    Stream<Parser> spellings =
+        builtIn.stream()
+            .map(
+                formatter ->
+                    parser(
+                        formatter,
+                        WeekFields.ISO,
+                        name.startsWith("strict") || name.equals("iso8601")));
+    return OPTIONAL_TIMES.contains(snakeCase(name))
         ? Stream.concat(Stream.<Parser>of(IsoDates::parse), spellings)
         : spellings;
   }
 
-  private static Parser parser(DateTimeFormatter formatter, WeekFields weeks) {
+  /** An index from version 7 may name a built-in format in camel case. */
+  private static String snakeCase(String name) {
+    return name.replaceAll("(?<=[a-z])(?=[A-Z])", "_").toLowerCase(Locale.ROOT);
+  }
+
+  private static Parser parser(
+      DateTimeFormatter formatter, WeekFields weeks, boolean prefersOffset) {
     // As a Format it reports a mismatch without the cost of an exception.
     Format format = formatter.toFormat();
     return text -> {
       ParsePosition position = new ParsePosition(0);
       return format.parseObject(text, position) instanceof TemporalAccessor parsed
               && position.getIndex() == text.length()
-          ? resolve(parsed, weeks)
+          ? resolve(parsed, weeks, prefersOffset)
           : null;
     };
   }
@@ -142,34 +155,46 @@ final class DateFormats {
   }
 
   /** Fills in what a format leaves out, from 1970-01-01T00:00Z. */
-  private static Instant resolve(TemporalAccessor parsed, WeekFields weeks) {
+  private static Instant resolve(TemporalAccessor parsed, WeekFields weeks, boolean prefersOffset) {
     LocalDate date = parsed.query(TemporalQueries.localDate());
     LocalTime time = parsed.query(TemporalQueries.localTime());
-    // UTC+0100 is parsed as a zone and an offset.
+    // Given a zone and an offset, the zone decides. Only the strict formats honour UTC+0100.
     ZoneId zone =
         parsed.query(
-            parsed.isSupported(ChronoField.OFFSET_SECONDS)
+            prefersOffset && parsed.isSupported(ChronoField.OFFSET_SECONDS)
                 ? ZoneOffset::from
                 : TemporalQueries.zone());
-    return (date == null ? partialDate(parsed, weeks) : date)
+    return (date == null ? partialDate(parsed, time != null, weeks) : date)
         .atTime(time == null ? LocalTime.MIDNIGHT : time)
         .atZone(zone == null ? ZoneOffset.UTC : zone)
         .toInstant();
   }
 
-  private static LocalDate partialDate(TemporalAccessor parsed, WeekFields weeks) {
-    if (parsed.isSupported(weeks.weekBasedYear())) {
-      return LocalDate.of(parsed.get(weeks.weekBasedYear()), 6, 1)
+  /** The day that Elasticsearch makes of fields which Java does not resolve to one. */
+  private static LocalDate partialDate(TemporalAccessor parsed, boolean hasTime, WeekFields weeks) {
+    boolean hasYear =
+        parsed.isSupported(ChronoField.YEAR) || parsed.isSupported(ChronoField.YEAR_OF_ERA);
+    boolean hasMonth = parsed.isSupported(ChronoField.MONTH_OF_YEAR);
+    int year = field(parsed, ChronoField.YEAR, field(parsed, ChronoField.YEAR_OF_ERA, 1970));
+    boolean hasDay = hasYear && hasMonth && parsed.isSupported(ChronoField.DAY_OF_MONTH);
+    if (!hasDay && hasYear && parsed.isSupported(ChronoField.DAY_OF_YEAR)) {
+      return LocalDate.ofYearDay(year, parsed.get(ChronoField.DAY_OF_YEAR));
+    }
+    if (!hasDay && (hasTime || !hasYear) && parsed.isSupported(weeks.weekBasedYear())) {
+      return LocalDate.EPOCH
+          .with(weeks.weekBasedYear(), parsed.get(weeks.weekBasedYear()))
           .with(weeks.weekOfWeekBasedYear(), field(parsed, weeks.weekOfWeekBasedYear(), 1))
           .with(weeks.dayOfWeek(), 1);
     }
-    int year = field(parsed, ChronoField.YEAR, field(parsed, ChronoField.YEAR_OF_ERA, 1970));
-    return parsed.isSupported(ChronoField.DAY_OF_YEAR)
-        ? LocalDate.ofYearDay(year, parsed.get(ChronoField.DAY_OF_YEAR))
-        : LocalDate.of(
-            year,
-            field(parsed, ChronoField.MONTH_OF_YEAR, 1),
-            field(parsed, ChronoField.DAY_OF_MONTH, 1));
+    if (hasMonth) {
+      int month = field(parsed, ChronoField.MONTH_OF_YEAR, 1);
+      return LocalDate.of(year, month, field(parsed, ChronoField.DAY_OF_MONTH, 1));
+    }
+    if (!hasTime && !hasYear) {
+      throw new DateTimeException("Neither a year, a month nor a time");
+    }
+    // Without a month the day is dropped, and beside a time the year is too.
+    return hasTime ? LocalDate.EPOCH : LocalDate.ofYearDay(year, 1);
   }
 
   private static int field(TemporalAccessor parsed, TemporalField field, int absent) {

@@ -13,9 +13,8 @@ import java.io.IOException;
 import java.util.Arrays;
 
 /**
- * Collects one field's values, a row at a time. A row is a hit or, for a member of a nested field,
- * one of its objects. Values may come in any number and under several spellings of the field's
- * path.
+ * Collects one field's values, a row at a time. A row is a hit or, for a member of an object, one
+ * of its objects. Values may come in any number and under several spellings of the field's path.
  */
 abstract class FieldDecoder {
   /**
@@ -23,9 +22,21 @@ abstract class FieldDecoder {
    *
    * @param type the column's type, which may be a list and wider than the field's
    * @param capacity the number of rows to expect
+   * @param isMember whether a row is an object within a document
    */
   record Target(
-      MappedField field, SqlType type, Spelling spelling, int capacity, HitFaults faults) {
+      MappedField field,
+      SqlType type,
+      Spelling spelling,
+      int capacity,
+      HitFaults faults,
+      boolean isMember) {
+    private static final int FIRST_CAPACITY = 16;
+
+    Target member(MappedField member, SqlType memberType) {
+      return new Target(member, memberType, spelling, FIRST_CAPACITY, faults, true);
+    }
+
     SqlType element() {
       return type instanceof ListType list ? list.element() : type;
     }
@@ -44,11 +55,13 @@ abstract class FieldDecoder {
 
   static FieldDecoder of(Target target) {
     return switch (target.field().type()) {
-      case NESTED ->
+      case NESTED, OBJECT ->
           target.element() instanceof StructType struct
-              ? new NestedDecoder(target, struct)
+              ? new ObjectDecoder(target, struct)
               : new JsonDecoder(target);
-      case FLATTENED, OTHER -> new JsonDecoder(target);
+      case ALIGNED_LEAF -> new AlignedLeafDecoder(target);
+      case LATITUDE, LONGITUDE -> new CoordinateDecoder(target);
+      case FLATTENED, DOCUMENT, OTHER -> new JsonDecoder(target);
       default -> new ScalarDecoder(target);
     };
   }
@@ -83,7 +96,7 @@ abstract class FieldDecoder {
   void endRow() {
     int end = elementCount();
     if (!isList && end - offsets[rows] > 1) {
-      throw target.faults().arrayFound(target.field());
+      target.faults().noteArray(target.field(), target.isMember());
     }
     if (++rows == offsets.length) {
       offsets = Arrays.copyOf(offsets, 2 * rows);

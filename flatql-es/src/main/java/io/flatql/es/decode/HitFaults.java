@@ -3,6 +3,9 @@ package io.flatql.es.decode;
 import io.flatql.es.mapping.MappedField;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -12,14 +15,15 @@ final class HitFaults {
   private static final int LONGEST_SHOWN = 100;
 
   private final String table;
-  private final ArrayListener arrays;
+
   private final Function<String, @Nullable String> metadata;
+  private final Map<String, FoundArray> arrays = new LinkedHashMap<>();
   private boolean respelt;
 
   /** The function gives the current hit's {@code _index} or {@code _id}, if it has one. */
-  HitFaults(String table, ArrayListener arrays, Function<String, @Nullable String> metadata) {
+  HitFaults(String table, Function<String, @Nullable String> metadata) {
     this.table = table;
-    this.arrays = arrays;
+
     this.metadata = metadata;
   }
 
@@ -32,8 +36,15 @@ final class HitFaults {
     return respelt;
   }
 
-  QueryException arrayFound(MappedField field) {
-    return arrays.arrayFound(field, metadata.apply("_index"), metadata.apply("_id"));
+  /** Notes several values in a scalar. The page is read on, to find all such fields at once. */
+  void noteArray(MappedField field, boolean isMember) {
+    arrays.computeIfAbsent(
+        field.name(),
+        name -> new FoundArray(field, isMember, metadata.apply("_index"), metadata.apply("_id")));
+  }
+
+  List<FoundArray> arrays() {
+    return List.copyOf(arrays.values());
   }
 
   QueryException malformed(MappedField field, String json) {

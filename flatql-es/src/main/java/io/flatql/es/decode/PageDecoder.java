@@ -3,7 +3,7 @@ package io.flatql.es.decode;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.filter.FilteringParserDelegate;
-import com.fasterxml.jackson.core.filter.JsonPointerBasedFilter;
+import com.fasterxml.jackson.core.filter.TokenFilter;
 import com.fasterxml.jackson.core.filter.TokenFilter.Inclusion;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
@@ -29,9 +29,23 @@ import org.jspecify.annotations.Nullable;
 
 /** Decodes one search reply. */
 public final class PageDecoder {
+  /** Keeps of a reply only the index and the id of each hit. */
+  private static final TokenFilter HIT_NAMES =
+      new TokenFilter() {
+        @Override
+        public @Nullable TokenFilter includeProperty(String name) {
+          return switch (name) {
+            case "hits" -> this;
+            case "_index", "_id" -> INCLUDE_ALL;
+            default -> null;
+          };
+        }
+      };
+
   private final List<Place> places;
   private final List<SqlType> types;
   private final HitFaults faults;
+  private final ArrayListener arrays;
   private final SourcePaths source = new SourcePaths();
   private final Map<String, List<FieldDecoder>> fetched = new HashMap<>();
   private final Map<String, List<FieldDecoder>> metadata = new HashMap<>();
@@ -42,6 +56,7 @@ public final class PageDecoder {
   private final int size;
   private JsonNode lastSort = MissingNode.getInstance();
   private @Nullable Reply reply;
+  private @Nullable JsonNode hitNames;
   private int rows;
 
   /**
@@ -54,7 +69,8 @@ public final class PageDecoder {
     this.places = places;
     this.types = types;
     this.size = size;
-    this.faults = new HitFaults(table, arrays, this::findInCurrentHit);
+    this.faults = new HitFaults(table, this::findInCurrentHit);
+    this.arrays = arrays;
   }
 
   public Page decode(Reply reply) {
@@ -102,6 +118,9 @@ public final class PageDecoder {
   }
 
   private Batch columns() {
+    if (!faults.arrays().isEmpty()) {
+      throw arrays.arraysFound(faults.arrays());
+    }
     return new Batch(IntStream.range(0, places.size()).mapToObj(this::column).toList(), rows);
   }
 
@@ -127,7 +146,7 @@ public final class PageDecoder {
   private FieldDecoder decoder(int column, MappedField field, Spelling spelling, int capacity) {
     FieldDecoder decoder =
         FieldDecoder.of(
-            new FieldDecoder.Target(field, types.get(column), spelling, capacity, faults));
+            new FieldDecoder.Target(field, types.get(column), spelling, capacity, faults, false));
     byColumn.put(column, decoder);
     decoders.add(decoder);
     return decoder;
@@ -174,14 +193,17 @@ public final class PageDecoder {
     if (reply == null) {
       return null;
     }
-    try (JsonParser parser = reply.parser()) {
-      JsonPointerBasedFilter path = new JsonPointerBasedFilter("/hits/hits/" + rows + "/" + key);
-      JsonParser found =
-          new FilteringParserDelegate(parser, path, Inclusion.ONLY_INCLUDE_ALL, false);
-      return found.nextToken() == null ? null : found.getText();
-    } catch (IOException e) {
-      throw Reply.malformed(e);
+    if (hitNames == null) {
+      try (JsonParser parser = reply.parser()) {
+        hitNames =
+            JsonText.tree(
+                new FilteringParserDelegate(
+                    parser, HIT_NAMES, Inclusion.INCLUDE_ALL_AND_PATH, true));
+      } catch (IOException e) {
+        throw Reply.malformed(e);
+      }
     }
+    return hitNames == null ? null : hitNames.at("/hits/hits/" + rows + "/" + key).textValue();
   }
 
   private void readFields(JsonParser parser) throws IOException {

@@ -24,6 +24,10 @@ final class SourcePaths {
   private final List<FieldDecoder> shorthands = new ArrayList<>();
 
   void add(String path, FieldDecoder decoder) {
+    if (decoder.target.field().type() == FieldType.DOCUMENT) {
+      decoders.add(decoder);
+      return;
+    }
     List<String> steps = List.of(path.split("\\.", -1));
     List<SourcePaths> way = new ArrayList<>(List.of(this));
     for (int end = 1; end <= steps.size(); end++) {

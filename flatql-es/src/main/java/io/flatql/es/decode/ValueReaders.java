@@ -1,5 +1,7 @@
 package io.flatql.es.decode;
 
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.databind.JsonNode;
 import io.flatql.engine.data.time.Micros;
 import io.flatql.engine.data.vector.DoubleVector;
 import io.flatql.engine.data.vector.LongVector;
@@ -8,10 +10,12 @@ import io.flatql.engine.data.vector.VectorBuilder;
 import io.flatql.engine.data.vector.WideVector;
 import io.flatql.es.mapping.FieldType;
 import io.flatql.es.mapping.MappedField;
+import io.flatql.es.mapping.Origin;
 import io.flatql.planner.type.EpochUnits;
 import io.flatql.planner.type.IpAddress;
 import io.flatql.planner.type.ScalarType;
 import java.time.Instant;
+import java.util.List;
 
 /** The reader of each mapping type: the one place that knows how Elasticsearch coerces a value. */
 final class ValueReaders {
@@ -37,11 +41,15 @@ final class ValueReaders {
               (DoubleVector.Builder) values, coerces, value -> HalfFloats.round((float) value));
       case FLOAT, SCORE ->
           NumberReaders.floats((DoubleVector.Builder) values, coerces, value -> value);
-      case DOUBLE -> NumberReaders.doubles((DoubleVector.Builder) values, coerces, value -> value);
+      case DOUBLE ->
+          field.origin() == Origin.RUNTIME
+              ? computedDoubles((DoubleVector.Builder) values)
+              : NumberReaders.doubles((DoubleVector.Builder) values, coerces, value -> value);
       case SCALED_FLOAT -> scaled((DoubleVector.Builder) values, coerces, field.scalingFactor());
       case BOOLEAN -> booleans((LongVector.Builder) values);
       case DATE, DATE_NANOS -> dates((LongVector.Builder) values, field, asWritten);
       case IP -> addresses((WideVector.Builder) values);
+      case OTHER_TEXT -> inferredText((TextVector.Builder) values);
       default -> strings((TextVector.Builder) values);
     };
   }
@@ -63,6 +71,27 @@ final class ValueReaders {
         values.append(address);
       }
       return address != null;
+    };
+  }
+
+  /** Before 8.18, {@code semantic_text} puts its text into an object, beside the embeddings. */
+  private static ValueReader inferredText(TextVector.Builder values) {
+    return parser -> {
+      if (parser.currentToken() != JsonToken.START_OBJECT) {
+        values.append(parser.getText());
+        return true;
+      }
+      JsonNode text = JsonText.tree(parser).path("text");
+      (text.isValueNode() ? List.of(text) : text).forEach(part -> values.append(part.asText()));
+      return true;
+    };
+  }
+
+  /** A runtime field can hold NaN and the infinities, which come as strings. */
+  private static ValueReader computedDoubles(DoubleVector.Builder values) {
+    return parser -> {
+      values.append(parser.getValueAsDouble());
+      return true;
     };
   }
 

@@ -166,7 +166,7 @@ record Probe(
 
   /** Whether the cluster makes index entries of the field from what documents hold. */
   private static boolean hasEntries(MappedField field) {
-    return field.type() != FieldType.OTHER
+    return !field.type().isOpaque()
         && field.type() != FieldType.CONSTANT_KEYWORD
         && !field.type().isMetadata()
         && field.origin() != Origin.RUNTIME

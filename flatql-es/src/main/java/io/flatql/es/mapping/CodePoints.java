@@ -16,4 +16,12 @@ public final class CodePoints {
       };
 
   private CodePoints() {}
+
+  /**
+   * Whether any text compares with this one the same by UTF-16 units, as a runtime field compares
+   * them, and by code points. The two orders agree below the surrogates.
+   */
+  public static boolean ordersAsUtf16(String text) {
+    return text.chars().allMatch(unit -> unit < Character.MIN_SURROGATE);
+  }
 }

@@ -11,6 +11,8 @@ public enum FieldType {
   WILDCARD,
   TEXT,
   VERSION,
+  /** Any other type that holds text, such as {@code pattern_text}. Only MATCH searches it. */
+  OTHER_TEXT,
   BYTE,
   SHORT,
   INTEGER,
@@ -25,6 +27,15 @@ public enum FieldType {
   DATE_NANOS,
   IP,
   NESTED,
+  /** A plain object, read as a whole. */
+  OBJECT,
+  /** The whole {@code _source}. */
+  DOCUMENT,
+  /** A leaf of an array of objects, with a NULL wherever only the leaves beside it have a value. */
+  ALIGNED_LEAF,
+  /** The latitude of a geo point. The field has the point's name. */
+  LATITUDE,
+  LONGITUDE,
   FLATTENED,
   /** One key of a flattened field, such as {@code labels.env}. */
   FLATTENED_KEY,
@@ -48,6 +59,14 @@ public enum FieldType {
       case "wildcard" -> WILDCARD;
       case "text", "match_only_text", "search_as_you_type" -> TEXT;
       case "version" -> VERSION;
+      case "pattern_text",
+          "patterned_text",
+          "semantic_text",
+          "annotated_text",
+          "counted_keyword",
+          "icu_collation_keyword",
+          "token_count" ->
+          OTHER_TEXT;
       case "byte" -> BYTE;
       case "short" -> SHORT;
       case "integer" -> INTEGER;
@@ -74,13 +93,26 @@ public enum FieldType {
       case LONG -> ScalarType.BIGINT;
       case UNSIGNED_LONG -> UNSIGNED;
       case HALF_FLOAT, FLOAT, SCORE -> ScalarType.FLOAT;
-      case DOUBLE, SCALED_FLOAT -> ScalarType.DOUBLE;
+      case DOUBLE, SCALED_FLOAT, LATITUDE, LONGITUDE -> ScalarType.DOUBLE;
       case BOOLEAN -> ScalarType.BOOLEAN;
+      case DOCUMENT -> ScalarType.JSON;
       case DATE -> ScalarType.TIMESTAMP;
       case DATE_NANOS -> ScalarType.TIMESTAMP_NS;
       case IP -> ScalarType.IP;
       default -> ScalarType.VARCHAR;
     };
+  }
+
+  /** Whether the index has no entries that stand for the cells, so that no test is pushed. */
+  public boolean isOpaque() {
+    return switch (this) {
+      case OTHER, OTHER_TEXT, OBJECT, DOCUMENT, ALIGNED_LEAF, LATITUDE, LONGITUDE -> true;
+      default -> false;
+    };
+  }
+
+  public boolean isCoordinate() {
+    return this == LATITUDE || this == LONGITUDE;
   }
 
   public boolean isDate() {
@@ -95,7 +127,15 @@ public enum FieldType {
   /** Whether an array in a field of this type makes its column a list of such values. */
   public boolean canBeList() {
     return switch (this) {
-      case CONSTANT_KEYWORD, NESTED, FLATTENED, JOIN_NAME, JOIN_PARENT, OTHER -> false;
+      case CONSTANT_KEYWORD,
+          NESTED,
+          DOCUMENT,
+          ALIGNED_LEAF,
+          FLATTENED,
+          JOIN_NAME,
+          JOIN_PARENT,
+          OTHER ->
+          false;
       default -> !isMetadata();
     };
   }

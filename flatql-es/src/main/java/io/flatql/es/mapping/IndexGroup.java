@@ -1,6 +1,10 @@
 package io.flatql.es.mapping;
 
 import io.flatql.planner.catalog.TableColumn;
+import io.flatql.planner.type.ListType;
+import io.flatql.planner.type.ScalarType;
+import io.flatql.planner.type.SqlType;
+import io.flatql.planner.type.StructType;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.IdentityHashMap;
@@ -59,6 +63,17 @@ public record IndexGroup(List<ConcreteIndex> indices) {
   }
 
   private static @Nullable MappedField field(IndexMapping mapping, TableColumn column) {
-    return column.handle() instanceof String name ? mapping.field(name) : null;
+    if (column.handle() instanceof AlignedLeaf leaf) {
+      return leaf.in(mapping);
+    }
+    MappedField field = column.handle() instanceof String name ? mapping.field(name) : null;
+    SqlType element = column.type() instanceof ListType list ? list.element() : column.type();
+    // Where another index has a leaf of that name, an index with an object there lacks the column.
+    boolean isShadowed =
+        field != null
+            && field.type() == FieldType.OBJECT
+            && !(element instanceof StructType)
+            && element != ScalarType.JSON;
+    return isShadowed ? null : field;
   }
 }

@@ -2,13 +2,20 @@ package io.flatql.es.mapping;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** The fields of an index. Indices with the same mapping share one instance. */
 public final class IndexMapping {
-  /** The columns that every index has. */
+  /** The name of the column that holds the whole document. */
+  static final String SOURCE = "_source";
+
+  /** The columns that every hit carries. */
   public static final Map<String, MappedField> METADATA =
       Map.of(
           "_id", MappedField.metadata("_id", FieldType.ID),
@@ -27,12 +34,20 @@ public final class IndexMapping {
     LIKELY
   }
 
+  /** The mapping of an object that is not nested. */
+  record PlainObject(JsonNode definition, Origin origin) {}
+
   private final JsonNode json;
   private final MappingSettings settings;
   private final SourceFilter sourceFilter;
   private final Map<String, MappedField> listed;
   private final Map<String, MappedField> unlisted;
   private final Map<String, JsonNode> definitions;
+  private final Map<String, PlainObject> objects;
+
+  /** The objects that statements have named. A large mapping has thousands that none does. */
+  private final Map<String, MappedField> namedObjects = new ConcurrentHashMap<>();
+
   private final Set<String> declaredLists;
   private final boolean isDataStream;
   private final LateRisk lateRisk;
@@ -44,6 +59,7 @@ public final class IndexMapping {
       Map<String, MappedField> listed,
       Map<String, MappedField> unlisted,
       Map<String, JsonNode> definitions,
+      Map<String, PlainObject> objects,
       Set<String> declaredLists,
       boolean isDataStream,
       LateRisk lateRisk) {
@@ -53,6 +69,7 @@ public final class IndexMapping {
     this.listed = listed;
     this.unlisted = unlisted;
     this.definitions = definitions;
+    this.objects = objects;
     this.declaredLists = declaredLists;
     this.isDataStream = isDataStream;
     this.lateRisk = lateRisk;
@@ -78,14 +95,19 @@ public final class IndexMapping {
     return settings;
   }
 
-  /** The columns that {@code *} lists. An alias stands for its target. */
+  /** The columns that {@code *} lists. An alias or a short name stands for its target. */
   public Map<String, MappedField> listed() {
     return listed;
   }
 
-  /** The multi-fields, each standing for its parent. */
+  /** The multi-fields, each standing for its parent, and {@code _source}. */
   public Map<String, MappedField> unlisted() {
     return unlisted;
+  }
+
+  /** The names of the plain objects outside nested ones. */
+  public Set<String> objectNames() {
+    return objects.keySet();
   }
 
   /** The field whose values a column of exactly this name has, if this index has one. */
@@ -94,18 +116,69 @@ public final class IndexMapping {
     if (field != null) {
       return field;
     }
+    if (objects.containsKey(column)) {
+      return namedObjects.computeIfAbsent(column, this::object);
+    }
     for (int dot = column.indexOf('.'); dot > 0; dot = column.indexOf('.', dot + 1)) {
       MappedField root = listed.get(column.substring(0, dot));
-      if (root != null && root.type() == FieldType.FLATTENED) {
-        String key = column.substring(dot + 1);
-        boolean isKept = sourceFilter.keeps(root.name() + "." + key);
-        return root.part(
-                key, FieldType.FLATTENED_KEY, isKept ? root.origin() : Origin.NOT_IN_SOURCE)
-            .withLate(
-                settings.lateDocuments().getOrDefault(root.name() + "." + key, LateDocuments.NONE));
+      MappedField part = root == null ? null : part(root, column.substring(dot + 1));
+      if (part != null) {
+        return part;
       }
     }
     return METADATA.get(column);
+  }
+
+  /** Whether the name is that of a member of a nested field, at any depth. */
+  public boolean isInNested(String name) {
+    return definitions.containsKey(name) && !listed.containsKey(name) && field(name) != null;
+  }
+
+  /** A key of a flattened field, a coordinate of a point, or a leaf of a nested field. */
+  private @Nullable MappedField part(MappedField root, String path) {
+    if (root.type() == FieldType.FLATTENED) {
+      boolean isKept = sourceFilter.keeps(root.name() + "." + path);
+      return root.part(path, FieldType.FLATTENED_KEY, isKept ? root.origin() : Origin.NOT_IN_SOURCE)
+          .withLate(
+              settings.lateDocuments().getOrDefault(root.name() + "." + path, LateDocuments.NONE));
+    }
+    if (root.isGeoPoint()) {
+      return switch (path.toLowerCase(Locale.ROOT)) {
+        case "lat" -> root.as(FieldType.LATITUDE);
+        case "lon" -> root.as(FieldType.LONGITUDE);
+        default -> null;
+      };
+    }
+    for (Map.Entry<String, MappedField> member : root.members().entrySet()) {
+      if (member.getKey().equals(path)) {
+        return member.getValue().outsideNested();
+      }
+      if (member.getValue().type() == FieldType.NESTED && path.startsWith(member.getKey() + ".")) {
+        return part(member.getValue(), path.substring(member.getKey().length() + 1));
+      }
+    }
+    return null;
+  }
+
+  /** A plain object. Aliases and runtime fields are not among its members. */
+  private MappedField object(String name) {
+    Map<String, MappedField> members = new TreeMap<>(CodePoints.ORDER);
+    PlainObject object = Objects.requireNonNull(objects.get(name));
+    JsonNode properties = object.definition().path("properties");
+    for (Map.Entry<String, JsonNode> property : properties.properties()) {
+      String path = name + "." + property.getKey();
+      MappedField member = objects.containsKey(path) ? object(path) : listed.get(path);
+      if (member != null && member.name().equals(path) && member.origin() != Origin.RUNTIME) {
+        members.put(property.getKey(), member);
+      }
+    }
+    Origin origin =
+        members.values().stream()
+            .map(MappedField::origin)
+            .filter(Origin::isInSource)
+            .findFirst()
+            .orElse(members.isEmpty() ? object.origin() : Origin.NOT_IN_SOURCE);
+    return MappedField.composite(name, FieldType.OBJECT, origin, members);
   }
 
   /** The field that a request means by the name: a multi-field itself, rather than its parent. */

@@ -2,6 +2,7 @@ package io.flatql.es.mapping;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.flatql.es.mapping.LateDocuments.Fault;
 import io.flatql.es.profile.DefaultIndexing;
 import java.util.List;
@@ -19,7 +20,8 @@ import org.jspecify.annotations.Nullable;
  * @param defaults what the index's settings say where the definition is silent
  * @param late the documents that hold the field, or a member, as an earlier mapping said
  * @param subFields the multi-fields, which index the same values in other ways
- * @param members the fields of a nested object, by their names within it, in order
+ * @param members the fields of an object, by their names within it, in order. A nested object has
+ *     the leaves of its plain inner objects under dotted names.
  */
 public record MappedField(
     String name,
@@ -47,17 +49,7 @@ public record MappedField(
   }
 
   static MappedField metadata(String name, FieldType type) {
-    JsonNode none = MissingNode.getInstance();
-    return new MappedField(
-        name,
-        name,
-        type,
-        none,
-        Origin.NOT_IN_SOURCE,
-        Defaults.STANDARD,
-        LateDocuments.NONE,
-        List.of(),
-        Map.of());
+    return composite(name, type, Origin.NOT_IN_SOURCE, Map.of());
   }
 
   /** A key of this flattened field, or a part of this parent/child field. */
@@ -85,9 +77,59 @@ public record MappedField(
     return type == FieldType.FLATTENED_KEY ? name : root;
   }
 
+  /** The same field, read as another type. */
+  MappedField as(FieldType otherType) {
+    return copy(otherType, definition);
+  }
+
+  /** This member of a nested field as its document sees it: in {@code _source}, and unindexed. */
+  MappedField outsideNested() {
+    ObjectNode unindexed = definition.deepCopy();
+    return copy(type, unindexed.put("index", false).put("doc_values", false).put("store", false));
+  }
+
+  /** A field that is made of others, and read from {@code _source} under the name. */
+  static MappedField composite(
+      String name, FieldType type, Origin origin, Map<String, MappedField> members) {
+    JsonNode none = MissingNode.getInstance();
+    return new MappedField(
+        name, name, type, none, origin, Defaults.STANDARD, LateDocuments.NONE, List.of(), members);
+  }
+
+  private MappedField copy(FieldType otherType, JsonNode otherDefinition) {
+    return new MappedField(
+        name, root, otherType, otherDefinition, origin, defaults, late, List.of(), members);
+  }
+
+  /** The member of this object with the dotted path, if it has one. */
+  public @Nullable MappedField member(String path) {
+    MappedField found = members.get(path);
+    for (int dot = path.indexOf('.'); found == null && dot > 0; dot = path.indexOf('.', dot + 1)) {
+      MappedField inner = members.get(path.substring(0, dot));
+      found =
+          inner != null && inner.type == FieldType.OBJECT
+              ? inner.member(path.substring(dot + 1))
+              : null;
+    }
+    return found;
+  }
+
+  /**
+   * Whether it holds the minimum, maximum, sum and count of values, as downsampling leaves them.
+   */
+  public boolean isMetricSummary() {
+    return mappingType().equals("aggregate_metric_double");
+  }
+
+  public boolean isGeoPoint() {
+    return mappingType().equals("geo_point");
+  }
+
   /** The type as the mapping spells it. */
   public String mappingType() {
-    return type.isMetadata() ? name : definition.path("type").asText("object");
+    return type.isMetadata() || type == FieldType.DOCUMENT
+        ? name
+        : definition.path("type").asText("object");
   }
 
   /** Whether the field has an inverted index or points. */
@@ -97,7 +139,20 @@ public record MappedField(
 
   public boolean hasDocValues() {
     return switch (type) {
-      case TEXT, NESTED, OTHER, JOIN_NAME, JOIN_PARENT, ID, INDEX, ROUTING, SCORE -> false;
+      case TEXT,
+          OTHER_TEXT,
+          NESTED,
+          OBJECT,
+          DOCUMENT,
+          ALIGNED_LEAF,
+          OTHER,
+          JOIN_NAME,
+          JOIN_PARENT,
+          ID,
+          INDEX,
+          ROUTING,
+          SCORE ->
+          false;
       default -> definition.path("doc_values").asBoolean(true);
     };
   }

@@ -3,6 +3,7 @@ package io.flatql.es.mapping;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -18,7 +19,11 @@ final class MappingParser {
   private final SourceFilter sourceFilter;
   private final Map<MappedField, MappedField> known;
   private final Map<String, JsonNode> definitions = new HashMap<>();
-  private final Set<String> copyTargets = new HashSet<>();
+
+  private final Map<String, IndexMapping.PlainObject> objects = new HashMap<>();
+
+  /** The fields that copy their values to each {@code copy_to} target. */
+  private final Map<String, List<String>> copySources = new HashMap<>();
 
   MappingParser(JsonNode mappings, MappingSettings settings, Map<MappedField, MappedField> known) {
     this.known = known;
@@ -30,7 +35,7 @@ final class MappingParser {
   }
 
   IndexMapping parse() {
-    findCopyTargets(mappings);
+    findCopySources(mappings, "");
     Map<String, MappedField> listed = fields(mappings, "");
     Map<String, MappedField> unlisted = new HashMap<>();
     for (MappedField field : listed.values()) {
@@ -38,6 +43,10 @@ final class MappingParser {
     }
     addRuntimeFields(mappings.path("runtime"), "", listed);
     resolveAliases(listed, unlisted, "");
+    addShortNames(listed);
+    unlisted.put(
+        IndexMapping.SOURCE,
+        MappedField.composite(IndexMapping.SOURCE, FieldType.DOCUMENT, sourceOrigin(), Map.of()));
     return new IndexMapping(
         mappings,
         settings,
@@ -45,6 +54,7 @@ final class MappingParser {
         Collections.unmodifiableMap(listed),
         Collections.unmodifiableMap(unlisted),
         Collections.unmodifiableMap(definitions),
+        Collections.unmodifiableMap(objects),
         declaredLists(),
         mappings.path("_data_stream_timestamp").path("enabled").asBoolean(false),
         lateRisk());
@@ -55,7 +65,7 @@ final class MappingParser {
       return IndexMapping.LateRisk.DENIED;
     }
     boolean setsDynamic = mappings.findValues("dynamic").stream().anyMatch(JsonNode::isValueNode);
-    return setsDynamic || !copyTargets.isEmpty()
+    return setsDynamic || !copySources.isEmpty()
         ? IndexMapping.LateRisk.LIKELY
         : IndexMapping.LateRisk.UNLIKELY;
   }
@@ -102,6 +112,9 @@ final class MappingParser {
       String type = definition.path("type").asText("object");
       boolean isEnabled = definition.path("enabled").asBoolean(true);
       if (isEnabled && (type.equals("object") || type.equals("passthrough"))) {
+        if (!isNested) {
+          objects.put(name, new IndexMapping.PlainObject(definition, origin(name, type)));
+        }
         addLeaves(definition, name + ".", isNested, leaves);
         continue;
       }
@@ -141,7 +154,10 @@ final class MappingParser {
             && members.values().stream().noneMatch(member -> member.origin().isInSource());
     List<MappedField> subFields = new ArrayList<>();
     for (Map.Entry<String, JsonNode> subField : definition.path("fields").properties()) {
-      subFields.add(field(name + "." + subField.getKey(), subField.getValue(), origin));
+      String subName = name + "." + subField.getKey();
+      if (!mappings.path("runtime").has(subName)) {
+        subFields.add(field(subName, subField.getValue(), origin));
+      }
     }
     return new MappedField(
         name,
@@ -179,37 +195,68 @@ final class MappingParser {
     }
   }
 
-  private void findCopyTargets(JsonNode object) {
-    for (JsonNode definition : object.path("properties")) {
-      copyTargets.addAll(strings(definition.path("copy_to")));
-      findCopyTargets(definition);
+  /** Each leaf of a passthrough object is an alias at the root, unless its name is taken. */
+  private void addShortNames(Map<String, MappedField> fields) {
+    List<Map.Entry<String, JsonNode>> highestFirst =
+        objects.entrySet().stream()
+            .map(object -> Map.entry(object.getKey(), object.getValue().definition()))
+            .filter(object -> object.getValue().path("type").asText().equals("passthrough"))
+            .sorted(
+                Comparator.comparingLong(object -> -object.getValue().path("priority").asLong()))
+            .toList();
+    for (Map.Entry<String, JsonNode> object : highestFirst) {
+      for (Map.Entry<String, JsonNode> leaf : object.getValue().path("properties").properties()) {
+        MappedField field = fields.get(object.getKey() + "." + leaf.getKey());
+        if (field != null) {
+          fields.putIfAbsent(leaf.getKey(), field);
+        }
+      }
     }
   }
 
-  private Origin origin(String name, String type) {
+  private void findCopySources(JsonNode object, String prefix) {
+    for (Map.Entry<String, JsonNode> property : object.path("properties").properties()) {
+      String name = prefix + property.getKey();
+      for (String target : strings(property.getValue().path("copy_to"))) {
+        copySources.computeIfAbsent(target, key -> new ArrayList<>()).add(name);
+      }
+      findCopySources(property.getValue(), name + ".");
+    }
+  }
+
+  private Origin sourceOrigin() {
     JsonNode source = mappings.path("_source");
     String mode = source.path("mode").asText(settings.sourceMode());
     if (!source.path("enabled").asBoolean(true) || mode.equals("disabled")) {
       return Origin.NOT_IN_SOURCE;
     }
-    if (!sourceFilter.keeps(name)) {
-      return Origin.NOT_IN_SOURCE;
-    }
-    if (copyTargets.contains(name) || (settings.omitsVectors() && type.endsWith("_vector"))) {
-      return Origin.GATHERED;
-    }
-
     return mode.equals("synthetic") ? Origin.SYNTHETIC_SOURCE : Origin.SOURCE;
   }
 
+  private Origin origin(String name, String type) {
+    Origin source = sourceOrigin();
+    // The fields option rebuilds a copy_to target from what _source has of its sources.
+    if (source == Origin.NOT_IN_SOURCE
+        || !sourceFilter.keeps(name)
+        || !copySources.getOrDefault(name, List.of()).stream().allMatch(sourceFilter::keeps)) {
+      return Origin.NOT_IN_SOURCE;
+    }
+    if (copySources.containsKey(name) || (settings.omitsVectors() && type.endsWith("_vector"))) {
+      return Origin.GATHERED;
+    }
+    return source;
+  }
+
   /**
-   * A synthetic source prints a date in its first format, which may be coarser than a later one.
+   * A synthetic source prints a date in its first format, which may be coarser than what it parsed.
    */
   private static boolean isPrintedCoarsely(JsonNode definition) {
     String format = definition.path("format").asText();
-    return FieldType.named(definition.path("type").asText()).isDate()
-        && format.contains("||")
-        && !format.startsWith("strict_date_optional_time")
+    FieldType type = FieldType.named(definition.path("type").asText());
+    boolean isNanos = type == FieldType.DATE_NANOS;
+    return type.isDate()
+        && (isNanos ? !format.isEmpty() : format.contains("||"))
+        && !format.startsWith("strict_date_optional_time" + (isNanos ? "_nanos" : ""))
         && definition.path("doc_values").asBoolean(true);
   }
 

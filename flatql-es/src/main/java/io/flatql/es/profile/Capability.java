@@ -19,6 +19,8 @@ public enum Capability {
   /** Fields that a search defines in its {@code runtime_mappings}. */
   RUNTIME_FIELDS,
   ESQL,
+  /** The parameter {@code k} of a kNN query. */
+  KNN_K,
   /** An {@code index_filter} on a point in time. */
   FILTERED_SNAPSHOTS,
   /** The parameter {@code local}, which keeps a request for mappings from the master node. */

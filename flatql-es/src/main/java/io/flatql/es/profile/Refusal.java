@@ -56,6 +56,9 @@ record Refusal(Set<Capability> capabilities, Duration lifetime) {
     if (message.contains("_pit] does not support having a body")) {
       return new Refusal(Set.of(FILTERED_SNAPSHOTS), UNTIL_UPGRADE);
     }
+    if (message.contains("[knn] unknown field [k]")) {
+      return new Refusal(Set.of(Capability.KNN_K), UNTIL_UPGRADE);
+    }
     Matcher unknown = UNKNOWN_SYNTAX.matcher(message);
     return new Refusal(
         unknown.find() ? BY_SYNTAX.getOrDefault(unknown.group(1), Set.of()) : Set.of(),

@@ -147,8 +147,14 @@ final class ConditionTranslator {
     if (field == null) {
       return Graded.notPushed(Operands.obstacle(list));
     }
+    if (field.type() == FieldType.OBJECT && wanted) {
+      return anyPlainObject(field, any);
+    }
     if (any.element().type() instanceof StructType) {
-      return wanted && field.isIndexed() && limits.allows(Capability.EXPENSIVE_QUERIES)
+      return wanted
+              && field.type() == FieldType.NESTED
+              && field.isIndexed()
+              && limits.allows(Capability.EXPENSIVE_QUERIES)
           ? anyObject(field, any)
           : Graded.notPushed("the cluster is not asked about every nested object");
     }
@@ -195,19 +201,58 @@ final class ConditionTranslator {
         : Graded.superset(query, "the index may misrepresent a nested object");
   }
 
+  /**
+   * The index does not keep plain objects apart, so it can only say that some object of a document
+   * passes each test of a member. It cannot say that one fails a test, or lacks a member.
+   */
+  private Graded anyPlainObject(MappedField object, AnyElement any) {
+    Scope members = Scope.empty();
+    Expr test = withMemberSymbols(any.test(), any.element(), object, members);
+    Graded found = new ConditionTranslator(group, members, limits).someObject(test);
+    JsonNode late = Dsl.or(Items.map(members.fields().values(), IndexedField::lateIn));
+    return found.isPushed()
+        ? Graded.superset(
+            Dsl.or(found.query(), late), "the index does not keep plain objects apart")
+        : found;
+  }
+
+  private Graded someObject(Expr original) {
+    Expr condition = Conditions.restate(original);
+    if (condition instanceof And || condition instanceof Or) {
+      List<Graded> parts = Items.map(condition.children(), this::someObject);
+      return condition instanceof And ? Graded.and(parts) : Graded.or(parts);
+    }
+    if (condition instanceof Not not && not.operand() instanceof IsNull isNull) {
+      return translate(isNull, false);
+    }
+    return condition instanceof AnyElement || ValueTest.of(condition) != null
+        ? translate(condition, true)
+        : Graded.notPushed("the index does not keep plain objects apart");
+  }
+
   /** Replaces each member of the element by a symbol, which it adds to the scope. */
   private static Expr withMemberSymbols(
-      Expr expr, Symbol element, MappedField nested, Scope scope) {
-    if (expr instanceof Call call
-        && call.is(BuiltIn.STRUCT_EXTRACT)
-        && call.arguments().get(0).equals(element)
-        && call.arguments().get(1) instanceof Literal name
-        && name.value() instanceof String member) {
-      Symbol symbol = new Symbol(nested.name() + "." + member, call.type());
-      scope.add(symbol, nested.members().get(member));
+      Expr expr, Symbol element, MappedField object, Scope scope) {
+    String path = memberPath(expr, element);
+    if (path != null) {
+      Symbol symbol = new Symbol(object.name() + "." + path, expr.type());
+      scope.add(symbol, object.member(path));
       return symbol;
     }
-    return expr.mapChildren(child -> withMemberSymbols(child, element, nested, scope));
+    return expr.mapChildren(child -> withMemberSymbols(child, element, object, scope));
+  }
+
+  /** The dotted path of the element's member that the expression extracts, if it does. */
+  private static @Nullable String memberPath(Expr expr, Symbol element) {
+    if (!(expr instanceof Call call
+        && call.is(BuiltIn.STRUCT_EXTRACT)
+        && call.arguments().get(1) instanceof Literal name
+        && name.value() instanceof String member)) {
+      return null;
+    }
+    Expr owner = call.arguments().get(0);
+    String outer = memberPath(owner, element);
+    return owner.equals(element) ? member : outer == null ? null : outer + "." + member;
   }
 
   private CellQueries cells(MappedField field) {

@@ -79,7 +79,9 @@ public record IndexedField(
 
   /** Whether the cluster orders the values as SQL orders those of the field's own type. */
   public boolean sortsLikeSql() {
-    return field.type() != FieldType.VERSION;
+    // A missing double sorts as infinity, which a runtime field can hold and NaN exceeds.
+    return field.type() != FieldType.VERSION
+        && !(field.type() == FieldType.DOUBLE && field.origin() == Origin.RUNTIME);
   }
 
   private static Optional<IndexedField> best(MappedField parent, Predicate<MappedField> isUsable) {
@@ -127,6 +129,9 @@ public record IndexedField(
 
   private static boolean isScalar(FieldType type) {
     return type == FieldType.CONSTANT_KEYWORD
-        || (type.canBeList() && type != FieldType.TEXT && type != FieldType.FLATTENED_KEY);
+        || (type.canBeList()
+            && !type.isOpaque()
+            && type != FieldType.TEXT
+            && type != FieldType.FLATTENED_KEY);
   }
 }

@@ -3,8 +3,10 @@ package io.flatql.es.pushdown;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import io.flatql.es.mapping.CodePoints;
 import io.flatql.es.mapping.FieldType;
 import io.flatql.es.mapping.MappedField;
+import io.flatql.es.mapping.Origin;
 import io.flatql.es.profile.Capability;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 final class KeywordQueries {
   /** The cluster builds an automaton for a pattern or a bound, and refuses a large one. */
   private static final int LONGEST_PATTERN = 200;
+
+  /** On a wildcard field each value costs older clusters an automaton and several clauses. */
+  private static final int MOST_WILDCARD_TERMS = 64;
 
   private static final Graded TOO_LONG = Graded.notPushed("the text is too long for the cluster");
 
@@ -57,6 +62,10 @@ final class KeywordQueries {
   }
 
   private Graded oneOf(List<Object> values) {
+    if (field.type() == FieldType.WILDCARD && values.size() > MOST_WILDCARD_TERMS) {
+      return Graded.notPushed(
+          "so many values on a wildcard field cost the cluster too much memory");
+    }
     List<JsonNode> terms = new ArrayList<>(values.size());
     for (Object value : values) {
       String text = (String) value;
@@ -76,9 +85,19 @@ final class KeywordQueries {
   }
 
   private Graded between(ValueTest.Between test) {
+    if (field.type() == FieldType.WILDCARD) {
+      return Graded.notPushed("a range on a wildcard field misses text outside ASCII");
+    }
+    if (field.origin() == Origin.RUNTIME && (isHigh(test.lower()) || isHigh(test.upper()))) {
+      return Graded.notPushed("a runtime field compares text by UTF-16 units, not by code points");
+    }
     ObjectNode range = Dsl.object();
     boolean fits = addBound(range, "gt", test.lower()) && addBound(range, "lt", test.upper());
     return fits ? Graded.exact(Dsl.onField("range", field.name(), range)) : TOO_LONG;
+  }
+
+  private static boolean isHigh(ValueTest.@Nullable Bound bound) {
+    return bound != null && !CodePoints.ordersAsUtf16((String) bound.value());
   }
 
   private static boolean addBound(ObjectNode range, String name, ValueTest.@Nullable Bound bound) {
@@ -96,6 +115,10 @@ final class KeywordQueries {
     boolean isFlattened = field.type() == FieldType.FLATTENED_KEY;
     if (!fits(pattern.wildcard())) {
       return TOO_LONG;
+    }
+    if (field.type() == FieldType.WILDCARD
+        && pattern.wildcard().codePoints().anyMatch(Character::isSupplementaryCodePoint)) {
+      return Graded.notPushed("a pattern on a wildcard field misses characters such as emoji");
     }
     if (isFlattened && (prefix.isEmpty() || !canFind(prefix, MappedField.NO_LIMIT))) {
       return Graded.notPushed("the cluster cannot match a pattern on a flattened field");

@@ -10,6 +10,7 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import io.flatql.engine.data.time.Micros;
 import io.flatql.es.mapping.FieldType;
 import io.flatql.es.mapping.MappedField;
+import io.flatql.es.mapping.Origin;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Instant;
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 record Scale(FieldType type, long first, long last, double factor) {
   private static final long NANOS_PER_MILLI = 1_000_000;
   private static final long MOST_MILLIS = Long.MAX_VALUE / Micros.PER_MILLISECOND;
+  private static final long LAST_FINITE_DOUBLE = Double.doubleToLongBits(Double.MAX_VALUE);
   private static final long LAST_HALF_FLOAT = 0x7bff;
   private static final int HALF_FRACTION_BITS = 10;
   private static final int HALF_LEAST_EXPONENT = -24;
@@ -44,11 +46,15 @@ record Scale(FieldType type, long first, long last, double factor) {
           case LONG, UNSIGNED_LONG, SCALED_FLOAT, DATE_NANOS -> Long.MAX_VALUE;
           case HALF_FLOAT -> LAST_HALF_FLOAT;
           case FLOAT -> Float.floatToIntBits(Float.MAX_VALUE);
-          case DOUBLE -> Double.doubleToLongBits(Double.MAX_VALUE);
+          case DOUBLE -> LAST_FINITE_DOUBLE;
           case DATE -> MOST_MILLIS - 1;
           default -> 0;
         };
     long first = type == FieldType.BOOLEAN || type == FieldType.DATE_NANOS ? 0 : ~last;
+    if (type == FieldType.DOUBLE && field.origin() == Origin.RUNTIME) {
+      // Such a field can also hold the infinities and NaN, which is the greatest value.
+      return new Scale(type, first - 1, last + 2, 1);
+    }
     return last == 0 ? null : new Scale(type, first, last, field.scalingFactor());
   }
 
@@ -94,6 +100,11 @@ record Scale(FieldType type, long first, long last, double factor) {
     return Math.max(first, Math.min(last, step));
   }
 
+  /** Whether the step is neither an infinity nor NaN. */
+  boolean isFinite(long step) {
+    return type != FieldType.DOUBLE || (step < 0 ? ~step : step) <= LAST_FINITE_DOUBLE;
+  }
+
   /** Whether the cluster can be told this step without losing digits. */
   boolean isExactAt(long step) {
     return type != FieldType.SCALED_FLOAT
@@ -105,6 +116,9 @@ record Scale(FieldType type, long first, long last, double factor) {
   /** The step as a value of a {@code term} query, in which a number is a date's milliseconds. */
   JsonNode term(long step) {
     Object value = value(step);
+    if (!isFinite(step)) {
+      return TextNode.valueOf(value.toString());
+    }
     if (value instanceof Boolean flag) {
       return BooleanNode.valueOf(flag);
     }

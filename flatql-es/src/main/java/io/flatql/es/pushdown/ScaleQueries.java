@@ -6,6 +6,7 @@ import io.flatql.engine.data.vector.Vector;
 import io.flatql.engine.expression.Evaluator;
 import io.flatql.es.mapping.FieldType;
 import io.flatql.es.mapping.MappedField;
+import io.flatql.es.mapping.Origin;
 import io.flatql.planner.coercion.Coercions;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
@@ -22,6 +23,7 @@ import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.function.LongFunction;
 import java.util.function.LongPredicate;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -80,10 +82,15 @@ final class ScaleQueries {
     return Graded.or(ranges);
   }
 
-  /** A term on {@code date_nanos} covers a millisecond, and a lone date reads better as a range. */
+  /**
+   * A term on {@code date_nanos} covers a millisecond, one on a runtime date is parsed by the
+   * field's format, and a lone date reads better as a range.
+   */
   private boolean isTerm(Run run, int runs) {
-    boolean isRange = scale.type() == FieldType.DATE_NANOS || (scale.isDate() && runs == 1);
-    return run.from == run.to && !isRange && scale.isExactAt(run.from);
+    boolean isRange =
+        scale.type() == FieldType.DATE_NANOS
+            || (scale.isDate() && (runs == 1 || field.origin() == Origin.RUNTIME));
+    return run.from == run.to && !isRange && scale.isExactAt(run.from) && scale.isFinite(run.from);
   }
 
   private Graded range(Run run) {
@@ -93,10 +100,27 @@ final class ScaleQueries {
     if (run.from == scale.first() && run.to == scale.last()) {
       return Graded.exact(Dsl.exists(field.name()));
     }
+    if (!scale.isFinite(run.from) || !scale.isFinite(run.to)) {
+      return withNonFinite(run);
+    }
     return Graded.exact(
         scale.type() == FieldType.BOOLEAN
             ? Dsl.term(field.name(), scale.term(run.from))
             : Dsl.onField("range", field.name(), scale.range(run.from, run.to)));
+  }
+
+  /** A range takes only finite bounds, and of all queries only {@code terms} finds NaN. */
+  private Graded withNonFinite(Run run) {
+    List<JsonNode> terms =
+        LongStream.of(scale.first(), scale.last() - 1, scale.last())
+            .filter(step -> run.from <= step && step <= run.to)
+            .mapToObj(scale::term)
+            .toList();
+    Run finite = new Run(Math.max(run.from, scale.first() + 1), Math.min(run.to, scale.last() - 2));
+    return Graded.or(
+        List.of(
+            finite.from > finite.to ? Graded.NONE : range(finite),
+            Graded.exact(Dsl.onField("terms", field.name(), Dsl.array(terms)))));
   }
 
   /** The steps within the bounds, or null if there are none. */

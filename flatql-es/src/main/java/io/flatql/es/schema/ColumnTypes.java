@@ -9,11 +9,13 @@ import io.flatql.planner.type.ScalarType;
 import io.flatql.planner.type.SqlType;
 import io.flatql.planner.type.StructType;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 
 /** The SQL types of a table's columns, given what is known of its lists at one moment. */
 final class ColumnTypes {
@@ -35,8 +37,23 @@ final class ColumnTypes {
     addFields(declarations.scalarsOf(schema), scalars);
   }
 
+  /**
+   * The name under which a field is noted if one object has several values in it. Under its own
+   * name it is noted if one document has, which an array of objects is enough for.
+   */
+  static String asMember(String field) {
+    return field + "[]";
+  }
+
   SqlType of(String column) {
-    return of(schema.fields(column));
+    List<MappedField> fields = schema.fields(column);
+    return of(fields, field -> lists.contains(field.name()) || isInNested(field), false);
+  }
+
+  /** Whether no index has a leaf or a nested field of that name. */
+  boolean isPlainObject(String column) {
+    List<MappedField> fields = schema.fields(column);
+    return !fields.isEmpty() && fields.stream().allMatch(field -> is(field, FieldType.OBJECT));
   }
 
   boolean isDeclaredScalar(MappedField field) {
@@ -45,41 +62,109 @@ final class ColumnTypes {
 
   /** Whether a column of these fields may be a list of their values. */
   boolean canBeList(List<MappedField> fields) {
-    return fields.stream().anyMatch(field -> field.type().canBeList())
+    return fields.stream()
+            .anyMatch(
+                field ->
+                    field.type().canBeList()
+                        && !(is(field, FieldType.OBJECT) && field.members().isEmpty()))
         && fields.stream().noneMatch(this::isDeclaredScalar);
   }
 
-  private SqlType of(List<MappedField> fields) {
-    if (fields.stream().allMatch(field -> field.type() == FieldType.NESTED)) {
-      return new ListType(struct(fields));
+  /**
+   * The type of a column or a member, from the ways in which the indices map it.
+   *
+   * @param isRepeated whether it is a member of an object of which a document has several
+   */
+  private SqlType of(
+      List<MappedField> variants, Predicate<MappedField> isList, boolean isRepeated) {
+    if (variants.stream()
+        .allMatch(field -> is(field, FieldType.NESTED) || is(field, FieldType.OBJECT))) {
+      boolean isArray =
+          variants.stream().anyMatch(field -> is(field, FieldType.NESTED))
+              || (variants.stream().anyMatch(isList) && canBeList(variants));
+      StructType object =
+          struct(
+              variants,
+              isRepeated
+                  || variants.stream().anyMatch(isList.or(field -> is(field, FieldType.NESTED))));
+      return object.fields().isEmpty() ? ScalarType.JSON : isArray ? new ListType(object) : object;
     }
-    SqlType type =
-        fields.stream()
-            .map(field -> field.type().sqlType())
-            .reduce(ColumnTypes::widen)
-            .orElseThrow();
-    boolean isList = fields.stream().anyMatch(field -> lists.contains(field.name()));
-    return isList && canBeList(fields) ? new ListType(type) : type;
+    List<MappedField> leaves =
+        variants.stream().filter(field -> !is(field, FieldType.OBJECT)).toList();
+    SqlType type = scalarType(leaves);
+    return leaves.stream().anyMatch(isList) && canBeList(leaves) ? new ListType(type) : type;
   }
 
-  private StructType struct(List<MappedField> nestedFields) {
+  /** A downsampled metric is a number that cannot be read, and never text. */
+  private static SqlType scalarType(List<MappedField> fields) {
+    boolean isMetric =
+        fields.stream()
+            .anyMatch(
+                field ->
+                    field.type().sqlType().isNumeric()
+                        || field.definition().has("time_series_metric"));
+    return fields.stream()
+        .filter(field -> !(isMetric && field.isMetricSummary()))
+        .map(field -> field.type().sqlType())
+        .reduce(ColumnTypes::widen)
+        .orElse(ScalarType.DOUBLE);
+  }
+
+  private StructType struct(List<MappedField> objects, boolean isRepeated) {
+    boolean isFlat = objects.stream().anyMatch(object -> is(object, FieldType.NESTED));
     Map<String, List<MappedField>> members = new TreeMap<>(CodePoints.ORDER);
-    for (MappedField nested : nestedFields) {
-      nested
-          .members()
+    Set<String> unreadable = new HashSet<>();
+    for (MappedField object : objects) {
+      (isFlat ? leaves(object) : object.members())
           .forEach(
-              (name, field) -> members.computeIfAbsent(name, key -> new ArrayList<>()).add(field));
+              (name, member) -> {
+                members.computeIfAbsent(name, key -> new ArrayList<>()).add(member);
+                // Only _source says which object a value belongs to, and NULL would be untrue.
+                if (object.origin().isInSource() && !member.origin().isInSource()) {
+                  unreadable.add(name);
+                }
+              });
     }
-    // Only _source says which object a value belongs to, and NULL would be untrue.
-    nestedFields.stream()
-        .filter(nested -> nested.origin().isInSource())
-        .flatMap(nested -> nested.members().entrySet().stream())
-        .filter(member -> !member.getValue().origin().isInSource())
-        .forEach(member -> members.remove(member.getKey()));
+    members.keySet().removeAll(unreadable);
+    // Of an object that repeats, a leaf may be a list in the document and a scalar in each object.
+    Predicate<MappedField> isList =
+        member ->
+            lists.contains(asMember(member.name()))
+                || (lists.contains(member.name()) && !(isRepeated && isColumn(member)));
     return new StructType(
         Items.map(
             members.entrySet(),
-            member -> new StructType.Field(member.getKey(), of(member.getValue()))));
+            member ->
+                new StructType.Field(member.getKey(), of(member.getValue(), isList, isRepeated))));
+  }
+
+  /** The members of an object as a nested field has them: inner objects by their dotted leaves. */
+  private static Map<String, MappedField> leaves(MappedField object) {
+    Map<String, MappedField> leaves = new HashMap<>();
+    object
+        .members()
+        .forEach(
+            (name, member) -> {
+              if (is(member, FieldType.OBJECT)) {
+                leaves(member).forEach((path, leaf) -> leaves.put(name + "." + path, leaf));
+              } else {
+                leaves.put(name, member);
+              }
+            });
+    return leaves;
+  }
+
+  private boolean isColumn(MappedField field) {
+    return !schema.resolve(field.name()).isEmpty();
+  }
+
+  private boolean isInNested(MappedField field) {
+    return field.name().contains(".")
+        && schema.mappings().stream().anyMatch(mapping -> mapping.isInNested(field.name()));
+  }
+
+  private static boolean is(MappedField field, FieldType type) {
+    return field.type() == type;
   }
 
   private static SqlType widen(SqlType left, SqlType right) {

@@ -11,6 +11,7 @@ import io.flatql.es.client.Requests;
 import io.flatql.es.profile.Capability;
 import io.flatql.es.profile.ClusterProfile;
 import io.flatql.es.pushdown.Dsl;
+import io.flatql.es.pushdown.Searchability;
 import io.flatql.planner.catalog.SourcePredicate;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
@@ -182,6 +183,8 @@ public final class IndexSession implements SourceSession {
     }
     return predicate instanceof SourcePredicate.QueryString search
         ? Dsl.queryString(search.query())
-        : setup.nativeQueries().apply(((SourcePredicate.Native) predicate).query());
+        : Searchability.withFixedK(
+            setup.nativeQueries().apply(((SourcePredicate.Native) predicate).query()),
+            capabilities().contains(Capability.KNN_K));
   }
 }

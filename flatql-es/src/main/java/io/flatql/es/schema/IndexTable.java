@@ -8,6 +8,8 @@ import io.flatql.engine.source.SourceTable;
 import io.flatql.engine.source.TableScan;
 import io.flatql.es.client.ClusterException;
 import io.flatql.es.client.Requests;
+import io.flatql.es.decode.FoundArray;
+import io.flatql.es.mapping.AlignedLeaf;
 import io.flatql.es.mapping.ConcreteIndex;
 import io.flatql.es.mapping.IndexGroup;
 import io.flatql.es.mapping.MappedField;
@@ -17,6 +19,7 @@ import io.flatql.es.pushdown.Dsl;
 import io.flatql.es.pushdown.PredicateColumn;
 import io.flatql.es.pushdown.Pushdown;
 import io.flatql.es.pushdown.ScanQuery;
+import io.flatql.es.pushdown.Searchability;
 import io.flatql.planner.catalog.ReplanException;
 import io.flatql.planner.catalog.SourcePredicate;
 import io.flatql.planner.catalog.TableColumn;
@@ -91,9 +94,21 @@ final class IndexTable implements SourceTable, ResolvedTable {
   }
 
   @Override
-  public synchronized Optional<TableColumn> column(String name) {
+  public Optional<TableColumn> column(String name) {
+    return find(name, false);
+  }
+
+  @Override
+  public Optional<TableColumn> object(String name) {
+    return find(name, true);
+  }
+
+  private synchronized Optional<TableColumn> find(String name, boolean isObject) {
     askedNames.add(name);
-    List<String> spellings = schema.resolve(name);
+    List<String> spellings =
+        schema.resolve(name).stream()
+            .filter(column -> types.isPlainObject(column) == isObject)
+            .toList();
     if (spellings.size() > 1) {
       throw new QueryException(
           ErrorCode.AMBIGUOUS_NAME,
@@ -105,6 +120,9 @@ final class IndexTable implements SourceTable, ResolvedTable {
 
   @Override
   public synchronized TableColumn predicate(SourcePredicate predicate) {
+    if (predicate instanceof SourcePredicate.Match match) {
+      Searchability.check(match.field().name(), schema.indices());
+    }
     String name = "predicate" + predicates.size();
     return predicates.computeIfAbsent(
         predicate,
@@ -119,7 +137,8 @@ final class IndexTable implements SourceTable, ResolvedTable {
     if (column.handle() instanceof String name
         && types.canBeList(schema.fields(name))
         && named.requiredLists().add(name)) {
-      throw replan(name + " is used as a list");
+      isOutdated = true;
+      throw ReplanException.forNewList(name + " is used as a list");
     }
   }
 
@@ -131,6 +150,30 @@ final class IndexTable implements SourceTable, ResolvedTable {
         throw replan(name + " is a list only by what earlier statements read");
       }
     }
+  }
+
+  @Override
+  public TableColumn aligned(TableColumn list, List<TableColumn> beside) {
+    Set<String> objects = topObjects(list);
+    List<String> leaves =
+        beside.stream()
+            .filter(other -> !Collections.disjoint(objects, topObjects(other)))
+            .map(TableColumn::name)
+            .distinct()
+            .toList();
+    return leaves.size() < 2
+        ? list
+        : new TableColumn(
+            list.name() + " aligned in " + leaves,
+            list.type(),
+            false,
+            new AlignedLeaf(list.name(), leaves));
+  }
+
+  private Set<String> topObjects(TableColumn column) {
+    return schema.fields(column.name()).stream()
+        .map(field -> AlignedLeaf.topObject(field.name()))
+        .collect(Collectors.toSet());
   }
 
   @Override
@@ -220,27 +263,13 @@ final class IndexTable implements SourceTable, ResolvedTable {
   }
 
   @Override
-  public QueryException arrayFound(
-      IndexGroup group, MappedField field, @Nullable String index, @Nullable String id) {
-    String document = id == null ? "a document" : "document \"" + id + "\"";
-    String place =
-        "%s has several values in %s of %s"
-            .formatted(field.name(), document, index == null ? target() : index);
-    if (isDeclaredScalar(field)) {
-      return new QueryException(ErrorCode.UNREADABLE_FIELD, place + ", but is declared scalar");
+  public QueryException arraysFound(IndexGroup group, List<FoundArray> arrays) {
+    QueryException outcome =
+        new ListDiscovery(schema, types, named.requiredLists()).learn(group, arrays, isFrozen());
+    if (outcome instanceof ReplanException) {
+      isOutdated = true;
     }
-    if (isFrozen()) {
-      return new QueryException(
-          ErrorCode.SCHEMA_CHANGED,
-          place + ", which the sample missed. Declare it a list, and split the statement again");
-    }
-    for (ConcreteIndex candidate : group.indices()) {
-      if (index == null || candidate.name().equals(index)) {
-        schema.notes(candidate).listsFoundByReads().add(field.name());
-      }
-    }
-    named.requiredLists().add(field.name());
-    return replan(place + howToDeclare(field.name()));
+    return outcome;
   }
 
   @Override
@@ -336,7 +365,8 @@ final class IndexTable implements SourceTable, ResolvedTable {
     Optional<String> changed =
         inspection.sample(columns.keySet()) ? changedColumn() : Optional.empty();
     if (changed.isPresent()) {
-      throw replan(changed.get() + " has several values" + howToDeclare(changed.get()));
+      throw replan(
+          changed.get() + " has several values" + ListDiscovery.howToDeclare(changed.get()));
     }
   }
 
@@ -381,11 +411,6 @@ final class IndexTable implements SourceTable, ResolvedTable {
       reader = session.newReader(this);
     }
     return reader;
-  }
-
-  private static String howToDeclare(String field) {
-    return ". It is a LIST from now on, so run the statement again. To declare it one, use the lists"
-        + " option, or add \"%s\" to _meta.flatql.lists in the mapping".formatted(field);
   }
 
   private static String distinct(List<MappedField> fields, Function<MappedField, String> text) {

@@ -2,6 +2,7 @@ package io.flatql.es.schema;
 
 import io.flatql.es.client.ClusterException;
 import io.flatql.es.client.Requests;
+import io.flatql.es.decode.FoundArray;
 import io.flatql.es.mapping.ConcreteIndex;
 import io.flatql.es.mapping.IndexGroup;
 import io.flatql.es.mapping.MappedField;
@@ -11,7 +12,6 @@ import io.flatql.planner.error.QueryException;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /** What reading a table needs to know of it, and what it can report back. Thread-safe. */
 public interface ResolvedTable {
@@ -37,15 +37,11 @@ public interface ResolvedTable {
   long sampledSourceBytes();
 
   /**
-   * Reports two different values in a field that the statement reads as a scalar.
+   * Reports the arrays that a page of the group has in fields that the statement reads as scalars.
    *
-   * @param field a field of the group, or a member of a nested one
-   * @param index the document's index, if known
-   * @param id the document's id, if known
-   * @return what to throw: a {@link ReplanException}, unless the column is declared scalar
+   * @return what to throw: a {@link ReplanException}, unless a column is declared scalar
    */
-  QueryException arrayFound(
-      IndexGroup group, MappedField field, @Nullable String index, @Nullable String id);
+  QueryException arraysFound(IndexGroup group, List<FoundArray> arrays);
 
   /** Whether an array in the field is an error, which should name a document. */
   boolean isDeclaredScalar(MappedField field);

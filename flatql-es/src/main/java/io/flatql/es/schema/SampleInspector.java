@@ -1,6 +1,7 @@
 package io.flatql.es.schema;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.flatql.es.decode.GeoPoints;
 import io.flatql.es.mapping.IndexMapping;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -36,19 +37,44 @@ final class SampleInspector {
 
   /** Returns about how long the value's JSON is. */
   private long walk(JsonNode value, String path, Set<String> seen) {
+    JsonNode definition = mapping.definitions().get(path);
+    if (definition != null && definition.path("type").asText().equals("geo_point")) {
+      GeoPoints.split(value).forEach(point -> noteValue(path, seen));
+      return value.toString().length();
+    }
     long length = value.asText().length() + 1L;
     if (value.isArray()) {
       for (JsonNode element : value) {
         length += walk(element, path, seen);
       }
+      if (countValues(value) > 1 && isMapped(path)) {
+        notes.lists().add(ColumnTypes.asMember(path));
+      }
     } else if (value.isObject()) {
-      JsonNode definition = mapping.definitions().get(path);
+      if (mapping.objectNames().contains(path)) {
+        noteValue(path, seen);
+      }
       boolean isNested = definition != null && definition.has("properties");
       length += walkMembers(value, path, isNested ? new HashSet<>() : seen);
-    } else if (!value.isNull() && !seen.add(path) && isMapped(path)) {
-      notes.lists().add(path);
+    } else if (!value.isNull()) {
+      noteValue(path, seen);
     }
     return length;
+  }
+
+  /** The set has the fields met so far in the document, or in the nested object. */
+  private void noteValue(String path, Set<String> seen) {
+    if (!seen.add(path) && isMapped(path)) {
+      notes.lists().add(mapping.isInNested(path) ? ColumnTypes.asMember(path) : path);
+    }
+  }
+
+  private static int countValues(JsonNode value) {
+    int count = value.isArray() || value.isNull() ? 0 : 1;
+    for (int i = 0; value.isArray() && i < value.size(); i++) {
+      count += countValues(value.get(i));
+    }
+    return count;
   }
 
   private long walkMembers(JsonNode object, String path, Set<String> seen) {
@@ -56,7 +82,7 @@ final class SampleInspector {
     for (Map.Entry<String, JsonNode> member : object.properties()) {
       String name = path.isEmpty() ? member.getKey() : path + "." + member.getKey();
       long memberLength = member.getKey().length() + walk(member.getValue(), name, seen);
-      if (mapping.definitions().containsKey(name)) {
+      if (mapping.definitions().containsKey(name) || mapping.objectNames().contains(name)) {
         bytes.merge(name, memberLength, Long::sum);
       }
       length += memberLength;

@@ -57,7 +57,10 @@ final class SchemaCheck {
     for (String name : names) {
       fields.add(name);
       for (MappedField field : schema.fields(name)) {
-        fields.add(field.type() == FieldType.NESTED ? field.root() + ".*" : field.root());
+        fields.add(
+            field.type() == FieldType.NESTED || field.type() == FieldType.OBJECT
+                ? field.root() + ".*"
+                : field.root());
       }
     }
     List<String> lists = SchemaLoader.inShortLists(fields);

@@ -3,6 +3,7 @@ package io.flatql.es.schema;
 import io.flatql.es.client.Reply;
 import io.flatql.es.mapping.CodePoints;
 import io.flatql.es.mapping.ConcreteIndex;
+import io.flatql.es.mapping.FieldType;
 import io.flatql.es.mapping.IndexMapping;
 import io.flatql.es.mapping.MappedField;
 import java.time.Duration;
@@ -56,6 +57,7 @@ final class TableSchema {
     mappings.forEach(mapping -> names.addAll(mapping.listed().keySet()));
     this.listedNames = names.stream().sorted(CodePoints.ORDER).toList();
     mappings.forEach(mapping -> names.addAll(mapping.unlisted().keySet()));
+    mappings.forEach(mapping -> names.addAll(mapping.objectNames()));
     names.addAll(IndexMapping.METADATA.keySet());
     for (String name : names) {
       spellings.computeIfAbsent(lower(name), key -> new ArrayList<>(1)).add(name);
@@ -126,7 +128,7 @@ final class TableSchema {
       List<String> keys =
           spellings.getOrDefault(lower(name.substring(0, dot)), List.of()).stream()
               .map(root -> root + key)
-              .filter(column -> !fields(column).isEmpty())
+              .filter(column -> fields(column).stream().anyMatch(TableSchema::isPartOfLeaf))
               .toList();
       if (!keys.isEmpty()) {
         return keys.contains(name) ? List.of(name) : keys;
@@ -151,6 +153,11 @@ final class TableSchema {
       }
     }
     return List.copyOf(fields);
+  }
+
+  /** The members of a nested field are reached by UNNEST, and are not columns. */
+  private static boolean isPartOfLeaf(MappedField field) {
+    return field.type() == FieldType.FLATTENED_KEY || field.type().isCoordinate();
   }
 
   private static String lower(String name) {

@@ -9,6 +9,7 @@ import io.flatql.es.mapping.IndexMapping;
 import io.flatql.es.mapping.MappedField;
 import io.flatql.es.mapping.MappingSettings;
 import io.flatql.planner.catalog.ReplanException;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.type.SqlType;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -39,7 +40,14 @@ final class Decoding {
 
   static Page decode(Reply reply, List<Place> places, List<SqlType> types) {
     ArrayListener arrays =
-        (field, index, id) -> new ReplanException(field.name() + " of " + id + " in " + index);
+        found ->
+            new ReplanException(
+                Items.join(
+                    Items.map(
+                        found,
+                        array ->
+                            array.field().name() + " of " + array.id() + " in " + array.index()),
+                    ", "));
     return new PageDecoder(places, types, 10_000, "table", arrays).decode(reply);
   }
 

@@ -60,7 +60,8 @@ class IndexedValuesTest {
       123045.250Z T123045Z T123045.250Z 0 -1 1. -1.5 1e3 +5 1790856000 1790856000.5 1790856000250
       1790856000250.123456 1790856000250.1234567 01/Oct/2026:12:30:45_+0200 01/oct/2026:12:30:45_+0200
       01.10.2026 26/10/1 10/01 Oct_1_12:30:45 Thu_Oct_1_12:30:45_UTC_2026 2026-10-01_01:30_PM
-      1._Oktober_2026 2026-10-01_12 2026-40""";
+       1._Oktober_2026 2026-10-01_12 2026-10-01_12:10:45 2026-10-274 2026-10-274_12:30:45 2026-40 03/25/2026 05/03/2026 31/04/2026 2026-10-01T12:30:45UTC+0100
+      2026-10-25T02:30:00+01:00[Europe/Paris] 2026-03-29T02:30:00+01:00[Europe/Paris]""";
 
   private static final List<String> CUSTOM_FORMATS =
       List.of(
@@ -70,6 +71,23 @@ class IndexedValuesTest {
           "date_optional_time||epoch_second",
           "strict_date_time||yyyy-MM-dd HH:mm:ss||dd.MM.yyyy||epoch_millis",
           "8yyyy-MM-dd",
+          " yyyy-MM-dd HH:mm:ss || strict_date ||  epoch_millis",
+          "dd/MM/yyyy||MM/dd/yyyy",
+          "dd/MM/uuuu||MM/dd/uuuu",
+          "uuuu-MM-dd'T'HH:mm:ssXXX'['VV']'",
+          "yyyy-mm-dd",
+          "yyyy-mm-dd HH:mm:ss",
+          "yyyy-MM-DD",
+          "yyyy-MM-DD HH:mm:ss",
+          "yyyy-MM-dd hh:mm:ss",
+          "YYYY-MM-dd HH:mm:ss",
+          "YYYY-MM-DD",
+          "YYYY",
+          "yyyy-ww",
+          "dd||yyyy",
+          "yyyyDDD||yyyy",
+          "DDD||strict_date",
+          "yyyy-DDD||epoch_second",
           "dd/MMM/yyyy:HH:mm:ss Z",
           "yyyy",
           "yyyy-MM",
@@ -185,7 +203,9 @@ class IndexedValuesTest {
             new Place.Source(field, Spelling.WRITTEN),
             new Place.Fields(field, field.name(), Spelling.INDEXED));
     Page page = Decoding.decode(reply, places, List.of(ScalarType.VARCHAR, type, type));
-    assertThat(Decoding.cells(page, 2)).as(field.name()).anyMatch(Objects::nonNull);
+    assertThat(Decoding.cells(page, 2))
+        .withFailMessage("%s indexed nothing", field.name())
+        .anyMatch(Objects::nonNull);
     List<String> differences = new ArrayList<>();
     for (int row = 0; row < page.rows().rowCount(); row++) {
       Object decoded = page.rows().column(1).get(row);

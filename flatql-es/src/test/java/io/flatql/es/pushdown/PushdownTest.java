@@ -28,6 +28,8 @@ import io.flatql.testkit.mock.MockElasticsearch;
 import java.time.Instant;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -128,6 +130,8 @@ class PushdownTest {
           place IS NULL       => {match_all:{}}
           dark = 'a'          => {match_all:{}}
           code = 7            => {match_all:{}}
+          path >= 'a'         => {match_all:{}}
+          path LIKE '%😀%'    => {match_all:{}}
           """)
   void otherConditionsSendASupersetAndAreCheckedAgain(String condition, String dsl) {
     GroupQuery query = only(condition);
@@ -154,6 +158,13 @@ class PushdownTest {
     assertThat(String.valueOf(query.guard()).replace("\"", "")).contains(hidden);
     assertThat(query.rechecks()).isEmpty();
     assertThat(query.guardedRechecks()).hasSize(1);
+  }
+
+  @Test
+  void aLongListOfValuesIsNotSentToAWildcardField() {
+    String values =
+        IntStream.range(0, 100).mapToObj(i -> "'" + i + "'").collect(Collectors.joining(","));
+    assertThat(only("path IN (" + values + ")").query()).isEqualTo(Dsl.ALL);
   }
 
   @Test

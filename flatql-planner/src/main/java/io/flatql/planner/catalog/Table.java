@@ -18,6 +18,14 @@ public interface Table {
    */
   Optional<TableColumn> column(String name);
 
+  /**
+   * An object whose leaves are columns, as one value. A name means it only if it means nothing
+   * else, so that {@code host.name AS host} and a joined table's {@code host} keep their meaning.
+   */
+  default Optional<TableColumn> object(String name) {
+    return Optional.empty();
+  }
+
   /** A BOOLEAN column, never NULL, that says whether the row meets a source's own predicate. */
   default TableColumn predicate(SourcePredicate predicate) {
     throw new QueryException(
@@ -38,6 +46,16 @@ public interface Table {
    * @throws ReplanException if the column has another type from now on
    */
   default void ignoreEarlierReads(TableColumn column) {}
+
+  /**
+   * The column to unnest in place of a list, so that it stays in step with other lists from the
+   * same array of objects. It has a NULL wherever only they have a value.
+   *
+   * @param beside all the table's lists that are unnested side by side, this one included
+   */
+  default TableColumn aligned(TableColumn list, List<TableColumn> beside) {
+    return list;
+  }
 
   /** Whether {@code member.name} is another name for that member of a column of structs. */
   default boolean hasMultiField(TableColumn column, String member, String name) {

@@ -118,7 +118,8 @@ final class KeyRanges {
     return StreamSupport.stream(hits.spliterator(), false)
         .map(hit -> hit.path("fields").path(key.field()).path(0))
         .filter(JsonNode::isValueNode)
-        .map(JsonNode::asText);
+        .map(JsonNode::asText)
+        .filter(CodePoints::ordersAsUtf16);
   }
 
   /** The first range also holds the documents that have no key. */

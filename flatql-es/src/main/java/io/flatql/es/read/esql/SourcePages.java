@@ -68,7 +68,7 @@ record SourcePages(HitForm hits, ResolvedTable table) implements EsqlForm {
             Items.map(hits.fetched(), Symbol::type),
             rows,
             table.target(),
-            (field, index, id) -> new QueryException(ErrorCode.UNREADABLE_FIELD, field.name()));
+            arrays -> new QueryException(ErrorCode.UNREADABLE_FIELD, "an array"));
     try {
       Page page = decoder.decodeSources(reply);
       if (page.isRespelt()) {

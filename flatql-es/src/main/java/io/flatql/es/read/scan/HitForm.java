@@ -104,11 +104,15 @@ public final class HitForm {
         scan.searches().can(Capability.DOC_VALUES)
             && columns.size() <= mostDocValues
             && columns.stream().allMatch(symbol -> isCheap(scan, symbol));
-    return new HitForm(scan, outputs, cheap ? Spelling.INDEXED : Spelling.FILTERED);
+    return cheap ? new HitForm(scan, outputs, Spelling.INDEXED) : ofSource(scan, outputs);
   }
 
   public static HitForm ofSource(GroupScan scan, List<Symbol> outputs) {
-    return new HitForm(scan, outputs, Spelling.FILTERED);
+    boolean isWhole =
+        fetched(scan, outputs, rechecks(scan, false)).stream()
+            .map(scan::field)
+            .anyMatch(field -> field != null && field.type() == FieldType.DOCUMENT);
+    return new HitForm(scan, outputs, isWhole ? Spelling.WRITTEN : Spelling.FILTERED);
   }
 
   public HitForm safe() {
@@ -208,7 +212,7 @@ public final class HitForm {
                     Collections.nCopies(flags.size(), ScalarType.BOOLEAN)),
                 size,
                 table.target(),
-                (field, index, id) -> table.arrayFound(scan.query().group(), field, index, id))
+                arrays -> table.arraysFound(scan.query().group(), arrays))
             .decode(reply);
     scan.searches().checked(page.envelope());
     if (page.rows().rowCount() > 0 && !unreadable.isEmpty()) {

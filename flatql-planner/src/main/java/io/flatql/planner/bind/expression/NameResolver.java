@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  * Finds what a dotted name stands for. In each query, from the innermost outwards, it may be a
  * column of a named table, a column of any table, a select alias or a whole table's row. Column
  * names may hold dots themselves, so the longest one wins, and what is left over is a field of it.
+ * An object of an index comes last.
  */
 final class NameResolver {
   private final ExpressionBinder place;
@@ -43,24 +44,11 @@ final class NameResolver {
   }
 
   Expr resolve(Span span) {
-    for (ExpressionBinder level = place; level != null; level = level.outer()) {
-      Optional<Expr> found = find(level);
-      if (found.isPresent()) {
-        level.block().noteRead(found.get(), level.clause(), span);
-        if (level.equals(place)) {
-          return found.get();
-        }
-        place.block().noteOuterRead();
-        // A subquery's plan is not rewritten later, so it must read the group's key from the start.
-        return level.clause().followsGrouping()
-            ? level.block().grouping.overKeys(found.get())
-            : found.get();
-      }
-    }
-    if (parts.size() == 1 && !parts.get(0).quoted() && Clock.isKeyword(path)) {
-      return Clock.read(Identifiers.folded(path), binding.now).orElseThrow();
-    }
-    throw missingField != null ? missingField : unknown(span);
+    boolean isClock = parts.size() == 1 && !parts.get(0).quoted() && Clock.isKeyword(path);
+    return outwards(this::find, span)
+        .or(() -> isClock ? Clock.read(Identifiers.folded(path), binding.now) : Optional.empty())
+        .or(() -> outwards(this::findObject, span))
+        .orElseThrow(() -> missingField != null ? missingField : unknown(span));
   }
 
   /** The name as a member of a value. */
@@ -71,6 +59,28 @@ final class NameResolver {
   /** The name as a column in the innermost FROM clause, or a field of one. */
   Optional<Expr> findColumn() {
     return findColumn(place.block().scope);
+  }
+
+  private Optional<Expr> outwards(Function<ExpressionBinder, Optional<Expr>> lookUp, Span span) {
+    for (ExpressionBinder level = place; level != null; level = level.outer()) {
+      Optional<Expr> found = lookUp.apply(level);
+      if (found.isPresent()) {
+        level.block().noteRead(found.get(), level.clause(), span);
+        if (level.equals(place)) {
+          return found;
+        }
+        place.block().noteOuterRead();
+        // A subquery's plan is not rewritten later, so it must read the group's key from the start.
+        return level.clause().followsGrouping()
+            ? found.map(level.block().grouping::overKeys)
+            : found;
+      }
+    }
+    return Optional.empty();
+  }
+
+  private Optional<Expr> findObject(ExpressionBinder level) {
+    return level.block().scope.objects().find(parts).map(ScopeColumn::value);
   }
 
   private Optional<Expr> find(ExpressionBinder level) {
@@ -180,7 +190,7 @@ final class NameResolver {
     if (leaf.isPresent()) {
       return new QueryException(
           ErrorCode.UNKNOWN_COLUMN,
-          "Unknown column \"%s\": it is an object, whose leaves are the columns. Name one, as in %s, or all with %1$s.*"
+          "Unknown column \"%s\": only its leaves are columns here. Name one, as in %s, or all with %1$s.*"
               .formatted(path, leaf.get()),
           span);
     }

@@ -24,7 +24,7 @@ public final class QueryBlock {
   public final Scope scope;
   public final PendingSubqueries subqueries = new PendingSubqueries();
   public final SelectList selectList = new SelectList();
-  public final UnnestCalls unnests = new UnnestCalls();
+  public final UnnestCalls unnests;
   public final WindowCalls windows = new WindowCalls();
   public final Grouping grouping;
 
@@ -35,6 +35,7 @@ public final class QueryBlock {
   public QueryBlock(Environment environment, Scope scope) {
     this.environment = environment;
     this.scope = scope;
+    this.unnests = new UnnestCalls(environment.binding().lineage);
     this.grouping = new Grouping(environment.binding().lineage);
   }
 

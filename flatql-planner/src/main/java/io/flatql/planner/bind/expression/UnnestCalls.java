@@ -1,6 +1,7 @@
 package io.flatql.planner.bind.expression;
 
 import io.flatql.planner.bind.check.BindErrors;
+import io.flatql.planner.bind.scope.Lineage;
 import io.flatql.planner.bind.step.Pipeline;
 import io.flatql.planner.bind.typing.ListArguments;
 import io.flatql.planner.expression.Expr;
@@ -18,6 +19,11 @@ import java.util.TreeMap;
 public final class UnnestCalls {
   private final TreeMap<Integer, Map<Expr, Symbol>> byDepth = new TreeMap<>();
   private final Map<Expr, Symbol> planned = new HashMap<>();
+  private final Lineage lineage;
+
+  UnnestCalls(Lineage lineage) {
+    this.lineage = lineage;
+  }
 
   Expr bind(SqlExpression.Call call, ExpressionBinder place) {
     if (!place.clause().allowsUnnest()) {
@@ -31,7 +37,7 @@ public final class UnnestCalls {
         ? known
         : byDepth
             .computeIfAbsent(place.unnestDepth(), depth -> new LinkedHashMap<>())
-            .computeIfAbsent(list, absent -> ListArguments.element(list, place.binding().lineage));
+            .computeIfAbsent(list, absent -> ListArguments.element(list, lineage));
   }
 
   /** Plans the calls now if one of their elements is among the symbols. */
@@ -46,7 +52,14 @@ public final class UnnestCalls {
   public void plan(Pipeline pipeline) {
     for (Map<Expr, Symbol> level : byDepth.descendingMap().values()) {
       Map<Symbol, Expr> lists = new LinkedHashMap<>();
-      level.forEach((list, element) -> lists.put(element, pipeline.ready(list)));
+      level.forEach(
+          (list, element) ->
+              lists.put(
+                  element,
+                  pipeline.ready(
+                      pipeline.isGrouped()
+                          ? list
+                          : ListArguments.aligned(list, level.keySet(), lineage))));
       pipeline.add(input -> new Unnest(input, lists, null));
       planned.putAll(level);
     }

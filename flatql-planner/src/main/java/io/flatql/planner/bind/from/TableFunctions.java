@@ -49,8 +49,10 @@ final class TableFunctions {
 
     Pipeline pipeline = block.pipeline(Values.ONE_ROW);
     Map<Symbol, Expr> elements = new LinkedHashMap<>();
-    lists.forEach(
-        list -> elements.put(ListArguments.element(list, binding.lineage), pipeline.ready(list)));
+    for (Expr list : lists) {
+      Expr aligned = ListArguments.aligned(list, lists, binding.lineage);
+      elements.put(ListArguments.element(list, binding.lineage), pipeline.ready(aligned));
+    }
     List<Symbol> columns = new ArrayList<>(elements.keySet());
     List<String> names = new ArrayList<>(Collections.nCopies(columns.size(), name));
     Symbol ordinal = function.withOrdinality() ? new Symbol("ordinality", ScalarType.BIGINT) : null;

@@ -19,16 +19,19 @@ public final class FromTable {
   private final String alias;
   private final Supplier<List<ScopeColumn>> listed;
   private final Function<String, Optional<ScopeColumn>> finder;
+  private final Function<String, Optional<ScopeColumn>> objects;
   private final List<TableSource> sources;
 
   private FromTable(
       String alias,
       Supplier<List<ScopeColumn>> listed,
       Function<String, Optional<ScopeColumn>> finder,
+      Function<String, Optional<ScopeColumn>> objects,
       List<TableSource> sources) {
     this.alias = alias;
     this.listed = listed;
     this.finder = finder;
+    this.objects = objects;
     this.sources = sources;
   }
 
@@ -44,6 +47,7 @@ public final class FromTable {
         alias,
         () -> Items.map(source.table().columns(), offer),
         name -> source.table().column(name).map(offer),
+        name -> source.table().object(name).map(offer),
         List.of(source));
   }
 
@@ -87,6 +91,7 @@ public final class FromTable {
         name ->
             Optional.ofNullable(
                 exactly.getOrDefault(name, inAnyCase.get(Identifiers.folded(name)))),
+        name -> Optional.empty(),
         sources);
   }
 
@@ -94,7 +99,7 @@ public final class FromTable {
   public static FromTable of(String alias, Scope scope) {
     if (scope.tables().size() == 1) {
       FromTable only = scope.tables().get(0);
-      return new FromTable(alias, only.listed, only.finder, only.sources);
+      return new FromTable(alias, only.listed, only.finder, only.objects, only.sources);
     }
     return of(
         alias,
@@ -113,7 +118,16 @@ public final class FromTable {
                 same ->
                     new ScopeColumn(column.name(), () -> Literal.nullOf(column.value().type())));
     return new FromTable(
-        alias, () -> Items.map(columns(), blank), name -> find(name).map(blank), List.of());
+        alias,
+        () -> Items.map(columns(), blank),
+        name -> find(name).map(blank),
+        name -> objects.apply(name).map(blank),
+        List.of());
+  }
+
+  /** The same table, in which names find its objects and not its columns. */
+  FromTable objects() {
+    return new FromTable(alias, listed, objects, objects, sources);
   }
 
   public String alias() {

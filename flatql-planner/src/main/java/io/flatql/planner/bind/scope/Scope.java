@@ -44,6 +44,11 @@ public record Scope(List<FromTable> tables, Map<ScopeColumn, ScopeColumn> merged
         tables.stream().filter(table -> table.alias().equalsIgnoreCase(alias)).toList(), Map.of());
   }
 
+  /** The same tables, in which names find their objects and not their columns. */
+  public Scope objects() {
+    return new Scope(Items.map(tables, FromTable::objects), Map.of());
+  }
+
   /** The columns that {@code *} lists. */
   public List<ScopeColumn> columns() {
     return tables.stream()

@@ -62,7 +62,7 @@ public final class TableSource {
   }
 
   /** The column's symbol, unless rows were merged between the table and here. */
-  Optional<Symbol> column(TableColumn column) {
+  public Optional<Symbol> column(TableColumn column) {
     return draw(column.name(), column);
   }
 

@@ -54,6 +54,10 @@ public final class Pipeline {
     plan = limits.checked(step.apply(plan));
   }
 
+  public boolean isGrouped() {
+    return isGrouped;
+  }
+
   /** Continues with the groups of the rows so far. */
   void group(PlanNode groups) {
     ungrouped = new HashSet<>(plan.outputs());

@@ -2,7 +2,9 @@ package io.flatql.planner.bind.typing;
 
 import io.flatql.planner.bind.scope.Binding;
 import io.flatql.planner.bind.scope.Lineage;
+import io.flatql.planner.bind.scope.TableSource;
 import io.flatql.planner.catalog.ReplanException;
+import io.flatql.planner.catalog.TableColumn;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.expression.Case;
@@ -17,6 +19,8 @@ import io.flatql.planner.type.ListType;
 import io.flatql.planner.type.ScalarType;
 import io.flatql.planner.type.SqlType;
 import io.flatql.planner.type.StructType;
+import java.util.Collection;
+import java.util.List;
 
 /** Makes a mapped column a LIST when a statement uses it as one. */
 public final class ListArguments {
@@ -69,6 +73,28 @@ public final class ListArguments {
           .forEach(origin -> origin.source().table().ignoreEarlierReads(origin.column()));
     }
     return value;
+  }
+
+  /**
+   * The list to unnest in place of one that runs side by side with others. The leaves of an array
+   * of objects have their gaps closed, so the table supplies them with the gaps kept.
+   */
+  public static Expr aligned(Expr list, Collection<Expr> sideBySide, Lineage lineage) {
+    Lineage.Origin origin = lineage.of(list).orElse(null);
+    if (origin == null) {
+      return list;
+    }
+    TableSource source = origin.source();
+    List<TableColumn> beside =
+        sideBySide.stream()
+            .flatMap(other -> lineage.of(other).stream())
+            .filter(other -> other.source().equals(source))
+            .map(Lineage.Origin::column)
+            .toList();
+    TableColumn aligned = source.table().aligned(origin.column(), beside);
+    return aligned.equals(origin.column())
+        ? list
+        : source.column(aligned).map(Expr.class::cast).orElse(list);
   }
 
   /** A symbol for the elements of a list that is unnested. */
