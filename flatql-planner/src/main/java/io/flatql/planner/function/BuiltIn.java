@@ -23,7 +23,6 @@ public enum BuiltIn {
   LIST_CONTAINS("list_contains"),
   LIST_SLICE("list_slice"),
   SUBSCRIPT("[]"),
-  RANGE("range"),
   GENERATE_SERIES("generate_series"),
   ROW("row"),
   STRUCT_PACK("struct_pack"),

@@ -15,11 +15,11 @@ public record IpBlock(
   private static final int IPV4_BITS = 32;
 
   /**
-   * Reads a block such as 10.0.0.0/8, a lone address, or what else an {@code ip_range} field holds:
-   * a JSON object with bounds, or an array of blocks.
+   * Reads a block such as 10.0.0.0/8, a lone address, or the JSON of an {@code ip_range} field: a
+   * string, an object with bounds, or an array of those.
    */
   public static List<IpBlock> parse(String text) {
-    return text.startsWith("{") || text.startsWith("[")
+    return text.startsWith("{") || text.startsWith("[") || text.startsWith("\"")
         ? ofJson(JsonValues.parse(text))
         : List.of(ofPrefix(text));
   }
