@@ -1,18 +1,18 @@
 package io.flatql;
-import java.util.Map;
-import java.util.List;
-import io.flatql.engine.data.vector.Batch;
-import java.util.ArrayList;
-import org.jspecify.annotations.Nullable;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.flatql.engine.data.arrow.IpcReader;
+import io.flatql.engine.data.vector.Batch;
 import io.flatql.testkit.TestCluster;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -34,7 +34,8 @@ class AddressTypeTest {
     CLUSTER.load(
         "visits_by_ip",
         IntStream.range(0, 2 * ADDRESSES + 10)
-            .mapToObj(n -> n < 2 * ADDRESSES ? Map.of("n", n, "addr", "10.0.0." + n / 2) : Map.of("n", n))
+            .mapToObj(
+                n -> n < 2 * ADDRESSES ? Map.of("n", n, "addr", "10.0.0." + n / 2) : Map.of("n", n))
             .toList());
   }
 
@@ -53,7 +54,8 @@ class AddressTypeTest {
   @Test
   void aSortOverManyPagesPassesThroughTheNulls() {
     List<@Nullable Object> expected = new ArrayList<>();
-    IntStream.range(0, 2 * ADDRESSES + 5).forEach(n -> expected.add(n < 2 * ADDRESSES ? "10.0.0." + n / 2 : null));
+    IntStream.range(0, 2 * ADDRESSES + 5)
+        .forEach(n -> expected.add(n < 2 * ADDRESSES ? "10.0.0." + n / 2 : null));
     assertThat(flatql.query("SELECT addr FROM visits_by_ip ORDER BY addr LIMIT 405").rows())
         .extracting(row -> row.get(0))
         .isEqualTo(expected);
@@ -61,7 +63,8 @@ class AddressTypeTest {
 
   @Test
   void addressesAndJsonAreTextToTheApplication() throws IOException {
-    String sql = "SELECT addr, [addr], {'n': n}::JSON FROM visits_by_ip WHERE n IN (2, 400) ORDER BY n";
+    String sql =
+        "SELECT addr, [addr], {'n': n}::JSON FROM visits_by_ip WHERE n IN (2, 400) ORDER BY n";
     assertThat(flatql.query(sql).columns())
         .extracting(column -> column.type() + " " + column.type().kind())
         .containsExactly("IP VARCHAR", "IP[] LIST", "JSON VARCHAR");
@@ -71,7 +74,10 @@ class AddressTypeTest {
     Batch rows = new IpcReader(new ByteArrayInputStream(bytes.toByteArray())).next();
     assertThat(rows.columns())
         .extracting(column -> column.type() + " " + column.get(0) + " " + column.get(1))
-        .containsExactly("VARCHAR 10.0.0.1 null", "VARCHAR[] [10.0.0.1] [null]", "VARCHAR {\"n\":2} {\"n\":400}");
+        .containsExactly(
+            "VARCHAR 10.0.0.1 null",
+            "VARCHAR[] [10.0.0.1] [null]",
+            "VARCHAR {\"n\":2} {\"n\":400}");
   }
 
   private void assertFetches(int rows, String sql) {

@@ -1,19 +1,19 @@
 package io.flatql.engine.function;
-import io.flatql.planner.expression.Literal;
-import io.flatql.planner.function.Trait;
-import io.flatql.planner.function.BuiltIn;
-import io.flatql.planner.type.ScalarType;
-import io.flatql.planner.function.Monotonicity;
-import io.flatql.planner.catalog.Functions;
-import io.flatql.planner.expression.Exprs;
-import java.util.List;
-import io.flatql.planner.expression.Expr;
-import io.flatql.planner.expression.Symbol;
-import io.flatql.planner.type.Interval;
-import io.flatql.planner.expression.Call;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.flatql.planner.catalog.Functions;
+import io.flatql.planner.expression.Call;
+import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.expression.Literal;
+import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.function.BuiltIn;
+import io.flatql.planner.function.Monotonicity;
+import io.flatql.planner.function.Trait;
+import io.flatql.planner.type.Interval;
+import io.flatql.planner.type.ScalarType;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** What a resolved call's handle says of it. */
@@ -44,7 +44,8 @@ class FunctionTraitsTest {
   void theDirectionFollowsTheArgumentAndTheLiteralsBesideIt() {
     assertThat(call("-", NUMBER, Literal.of(1)).monotonicity(0)).isEqualTo(Monotonicity.INCREASING);
     assertThat(call("-", Literal.of(1), NUMBER).monotonicity(1)).isEqualTo(Monotonicity.DECREASING);
-    assertThat(call("*", NUMBER, Literal.of(-2)).monotonicity(0)).isEqualTo(Monotonicity.DECREASING);
+    assertThat(call("*", NUMBER, Literal.of(-2)).monotonicity(0))
+        .isEqualTo(Monotonicity.DECREASING);
     assertThat(call("*", NUMBER, NUMBER).monotonicity(0)).isEqualTo(Monotonicity.NONE);
     assertThat(call("year", TIME).monotonicity(1)).isEqualTo(Monotonicity.INCREASING);
     assertThat(call("month", TIME).monotonicity(1)).isEqualTo(Monotonicity.NONE);

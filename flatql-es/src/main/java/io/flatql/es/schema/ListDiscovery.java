@@ -24,8 +24,8 @@ final class ListDiscovery {
 
   /** The advice for a user whose statement cannot start again, because it has handed out rows. */
   static String howToDeclare(String field) {
-    return ". It is a LIST from now on, so run the statement again. To declare it one, use the"
-        + " listColumns option, or add \"%s\" to _meta.flatql.lists in the mapping"
+    return ". It is a LIST from now on, so run the statement again; for len(x) or x[1] it must"
+        + " be declared. To declare it one, use the listColumns option, or add \"%s\" to _meta.flatql.lists in the mapping"
             .formatted(field);
   }
 

@@ -73,7 +73,7 @@ final class NamedTable {
     fieldsWithoutHistory.add(field);
   }
 
-  boolean ignoresEarlierReads(String field) {
+  private boolean ignoresEarlierReads(String field) {
     return fieldsWithoutHistory.stream()
         .anyMatch(ignored -> field.equals(ignored) || field.startsWith(ignored + "."));
   }

@@ -65,7 +65,8 @@ public final class ListArguments {
 
   /** Keeps a value from being a list only because an earlier statement met an array. */
   private static Expr withoutHistory(Expr value, Lineage lineage) {
-    if (value.type() instanceof ListType) { Exprs.symbols(value).stream()
+    if (value.type() instanceof ListType) {
+      Exprs.symbols(value).stream()
           .filter(
               symbol -> symbol.type() instanceof ListType || symbol.type() instanceof StructType)
           .flatMap(symbol -> lineage.possibleOrigins(symbol).stream())
