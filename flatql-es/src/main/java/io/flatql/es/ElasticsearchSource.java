@@ -10,7 +10,6 @@ import io.flatql.engine.data.context.Cancellation;
 import io.flatql.engine.source.SourceSession;
 import io.flatql.engine.trace.RequestLog;
 import io.flatql.es.client.ClusterClient;
-import io.flatql.es.client.Requests;
 import io.flatql.es.read.IndexReader;
 import io.flatql.es.schema.ColumnDeclarations;
 import io.flatql.es.schema.FrozenTables;
@@ -35,7 +34,7 @@ public final class ElasticsearchSource {
     return new ElasticsearchSource(
         ClusterClient.of(client),
         new IndexSession.Setup(
-            declared, IndexReader::new, query -> toTree(query, client._jsonpMapper())));
+            declared, new IndexReader(), query -> toTree(query, client._jsonpMapper())));
   }
 
   /** Starts a statement. The caller closes the result. */
@@ -50,16 +49,12 @@ public final class ElasticsearchSource {
 
   /** Starts the keep-alive of frozen tables again. */
   public void renew(FrozenTables tables, Cancellation cancellation) {
-    try (Requests requests = cluster.open(cancellation::check)) {
-      tables.renew(requests);
-    }
+    tables.renew(cluster, cancellation::check);
   }
 
   /** Closes frozen tables, waiting briefly for the cluster. It does not throw. */
   public void close(FrozenTables tables) {
-    try (Requests requests = cluster.open(() -> {})) {
-      tables.close(requests);
-    }
+    tables.close(cluster);
   }
 
   private static JsonNode toTree(Object query, JsonpMapper mapper) {

@@ -12,8 +12,8 @@ public interface SourceSession extends Catalog, AutoCloseable {
   SourceTable table(String name);
 
   /**
-   * Waits for the checks that were sent beside the first requests. The engine calls it before it
-   * hands out its first rows or reports that there are none.
+   * Waits for the checks that were sent beside the reads so far. The engine calls it before it
+   * hands out rows or reports their end.
    *
    * @throws ReplanException if a table is not as the statement was bound to it
    */

@@ -152,7 +152,13 @@ public final class RunningStatement implements AutoCloseable {
 
   /** The next rows, or null at the end. */
   public @Nullable Batch next() {
-    return ready.isEmpty() ? current().rows().next() : ready.remove();
+    if (!ready.isEmpty()) {
+      return ready.remove();
+    }
+    Batch batch = current().rows().next();
+    // The batch may come from a table that had not been read before.
+    session.confirm();
+    return batch;
   }
 
   @Override

@@ -15,7 +15,6 @@ public enum Api {
   GET_INDEX("GET", "", RequestPurpose.SCHEMA),
   /** The indices, aliases and data streams that the target names. */
   RESOLVE_INDEX("GET", "_resolve/index", RequestPurpose.SCHEMA),
-  /** The statement's {@link Requests} closes whatever this opens. */
   OPEN_POINT_IN_TIME("POST", "_pit", RequestPurpose.POINT_IN_TIME),
   CLOSE_POINT_IN_TIME("DELETE", "_pit", RequestPurpose.POINT_IN_TIME);
 

@@ -18,7 +18,7 @@ final class Call {
 
   /** What the calls of one statement share. */
   record Route(
-      String opaqueId,
+      String statementId,
       Transport transport,
       TransportOptions options,
       Gate.Lane lane,
@@ -42,6 +42,10 @@ final class Call {
   /** Completes only when nothing of this call is on the wire any more. */
   CompletableFuture<Reply> outcome() {
     return outcome;
+  }
+
+  synchronized boolean wasResent() {
+    return attempts > 1;
   }
 
   void enqueue() {
@@ -93,11 +97,15 @@ final class Call {
     }
     if (!(thrown instanceof ClusterException failure)) {
       LOG.debug(
-          "{} {}: {} bytes in {}", route.opaqueId(), request, reply.byteCount(), reply.elapsed());
+          "{} {}: {} bytes in {}",
+          route.statementId(),
+          request,
+          reply.byteCount(),
+          reply.elapsed());
       entry.end(RequestOutcome.SUCCEEDED, attempt.status(), attempt.length());
       outcome.complete(reply);
     } else if (abandoned || !route.patience().allowsRetry(failure, made)) {
-      LOG.debug("{} {} failed on attempt {}", route.opaqueId(), request, made, failure);
+      LOG.debug("{} {} failed on attempt {}", route.statementId(), request, made, failure);
       entry.end(
           abandoned ? RequestOutcome.ABANDONED : RequestOutcome.FAILED,
           failure.status(),
@@ -107,7 +115,7 @@ final class Call {
       Duration pause = route.patience().pauseAfter(made);
       LOG.info(
           "{} {} met status {} on attempt {}; pausing for {} ms",
-          route.opaqueId(),
+          route.statementId(),
           request.api(),
           failure.status(),
           made,

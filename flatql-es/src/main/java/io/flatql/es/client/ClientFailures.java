@@ -34,6 +34,15 @@ final class ClientFailures {
       return errorReply(Integer.parseInt(statusLine.group(1)), failure, request);
     }
     String target = request.target();
+    // The client refuses a reply without the header that Elasticsearch has sent since 7.14.
+    if (String.valueOf(failure.getMessage()).contains("X-Elastic-Product")) {
+      return new ClusterException(
+          ErrorCode.CLUSTER_ERROR,
+          "FlatQL needs Elasticsearch 8.12 or later, but the server is OpenSearch, an Elasticsearch older than 7.14, or behind a proxy that drops the header X-Elastic-Product",
+          new Details(0, Set.of(), target),
+          Remedy.NONE,
+          failure);
+    }
     String message =
         "No usable reply from Elasticsearch"
             + (target.isEmpty() ? "" : " for " + target)

@@ -11,7 +11,6 @@ import java.util.HexFormat;
 import java.util.Map;
 import java.util.Objects;
 import java.util.WeakHashMap;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Supplier;
 
@@ -30,7 +29,7 @@ public final class ClusterClient {
   private final TransportOptions options;
   private final Gate gate;
   private final Patience patience;
-  private final Map<Class<?>, Object> shared = new ConcurrentHashMap<>();
+  private final SharedState shared;
 
   ClusterClient(ElasticsearchClient client, Gate gate, Patience patience) {
     this.transport = client._transport();
@@ -38,6 +37,7 @@ public final class ClusterClient {
         Objects.requireNonNullElse(client._transportOptions(), DefaultTransportOptions.EMPTY);
     this.gate = gate;
     this.patience = patience;
+    this.shared = SharedState.of(transport, options);
   }
 
   /** The one instance for this client. No request is sent. */
@@ -54,11 +54,11 @@ public final class ClusterClient {
   }
 
   /**
-   * The one value of a type, such as a cache, that all users of this client share and no other
-   * client sees. The value must not refer to the application's client.
+   * The one value of a type, such as a cache, that is shared by the clients of one user and seen by
+   * no other. The value must not refer to the application's client or its transport.
    */
   public <T> T shared(Class<T> type, Supplier<T> factory) {
-    return type.cast(shared.computeIfAbsent(type, key -> factory.get()));
+    return shared.get(type, factory);
   }
 
   /** Starts requests that belong to no statement. The caller closes the result. */
@@ -74,15 +74,19 @@ public final class ClusterClient {
    * @param log records every request that is sent
    */
   public Requests open(Runnable checkpoint, RequestLog log) {
-    String opaqueId = newOpaqueId();
-    TransportOptions traced = options.toBuilder().setHeader(OPAQUE_ID, opaqueId).build();
+    String statementId =
+        "flatql-" + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
+    TransportOptions traced = options.toBuilder().setHeader(OPAQUE_ID, opaqueId()).build();
     return new Requests(
-        new Call.Route(opaqueId, transport, traced, gate.newLane(), patience, log), checkpoint);
+        new Call.Route(statementId, transport, traced, gate.newLane(), patience, log), checkpoint);
   }
 
-  /** Extends the application's own id, if it sets one, so that its tracing still finds us. */
-  private String newOpaqueId() {
-    String id = "flatql-" + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
+  /**
+   * Extends the application's own id, if it sets one, so that its tracing still finds us. The ids
+   * must be few, since the cluster logs each deprecation warning once for each id.
+   */
+  private String opaqueId() {
+    String id = "flatql";
     for (Map.Entry<String, String> header : options.headers()) {
       if (header.getKey().equalsIgnoreCase(OPAQUE_ID)) {
         return header.getValue() + "/" + id;

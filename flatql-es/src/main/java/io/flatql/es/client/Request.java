@@ -103,6 +103,11 @@ public final class Request {
         alias);
   }
 
+  /** The same request, about other indices. */
+  public Request withTarget(String indices) {
+    return new Request(api, indices, subject, parameters, body, format, replyLimit, purpose, alias);
+  }
+
   /** Sets the last part of the path, for an endpoint that has one. */
   public Request withSubject(String names) {
     return new Request(api, target, names, parameters, body, format, replyLimit, purpose, alias);

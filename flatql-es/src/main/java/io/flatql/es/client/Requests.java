@@ -2,6 +2,7 @@ package io.flatql.es.client;
 
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
@@ -11,14 +12,16 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The requests of one statement. It is thread-safe, and owns every point in time opened through it:
- * closing it, after success, failure or cancellation, closes them.
+ * The requests of one statement. Closing it, after success, failure or cancellation, gives up all
+ * but those that free something in the cluster. Thread-safe.
  */
 public final class Requests implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Requests.class);
@@ -26,19 +29,15 @@ public final class Requests implements AutoCloseable {
 
   private final Call.Route route;
   private final Runnable checkpoint;
-  private final PointsInTime pointsInTime;
+  private final Cleanups cleanups;
+  private final AtomicInteger resends = new AtomicInteger();
   private final Map<Call, CompletableFuture<Reply>> awaited = new ConcurrentHashMap<>();
   private final AtomicReference<@Nullable QueryException> ending = new AtomicReference<>();
 
   Requests(Call.Route route, Runnable checkpoint) {
     this.route = route;
     this.checkpoint = checkpoint;
-    this.pointsInTime = new PointsInTime(route);
-  }
-
-  /** The {@code X-Opaque-Id} of this statement's requests, as the cluster's logs show it. */
-  String opaqueId() {
-    return route.opaqueId();
+    this.cleanups = new Cleanups(route.patience());
   }
 
   /**
@@ -47,18 +46,56 @@ public final class Requests implements AutoCloseable {
    */
   public CompletableFuture<Reply> send(Request request) {
     Call call = new Call(route, request);
+    return start(call, call.outcome(), route.patience().abortAfter());
+  }
+
+  /**
+   * Sends a request that opens something in the cluster. The owner gets the reply first, and even
+   * if it comes after the statement has ended, so that it can {@link #release} what was opened.
+   */
+  public CompletableFuture<Reply> acquire(Request request, Consumer<Reply> owner) {
+    Call call = new Call(route, request);
+    CompletableFuture<Reply> owned =
+        call.outcome()
+            .thenApply(
+                reply -> {
+                  owner.accept(reply);
+                  return reply;
+                });
+    cleanups.track(call, owned);
+    return start(call, owned, route.patience().cleanUpLimit());
+  }
+
+  /** Sends a request that frees something in the cluster, even after the end. It never fails. */
+  public void release(Request request) {
+    Call call = new Call(route, request);
+    cleanups.track(call, call.outcome());
+    call.enqueue();
+  }
+
+  /** How many of the requests that have been answered had to be sent more than once. */
+  public int resendCount() {
+    return resends.get();
+  }
+
+  private CompletableFuture<Reply> start(
+      Call call, CompletableFuture<Reply> outcome, Duration abortAge) {
     CompletableFuture<Reply> reply = new CompletableFuture<>();
-    boolean opens = request.api() == Api.OPEN_POINT_IN_TIME;
-    CompletableFuture<Reply> outcome = opens ? pointsInTime.adopt(call) : call.outcome();
-    var unusedDelivery = outcome.whenComplete((value, failure) -> deliver(reply, value, failure));
+    var unusedDelivery =
+        outcome.whenComplete(
+            (value, failure) -> {
+              if (call.wasResent()) {
+                resends.incrementAndGet();
+              }
+              deliver(reply, value, failure);
+            });
     awaited.put(call, reply);
     var unusedWithdrawal =
         reply.whenComplete(
             (value, failure) -> {
               awaited.remove(call);
               if (!call.outcome().isDone()) {
-                Patience patience = route.patience();
-                call.abandon(cancelled(), opens ? patience.cleanUpLimit() : patience.abortAfter());
+                call.abandon(cancelled(), abortAge);
               }
             });
     QueryException reason = ending.get();
@@ -100,24 +137,13 @@ public final class Requests implements AutoCloseable {
     }
   }
 
-  /** Lets a point in time outlive these requests. Closing it is then up to the caller. */
-  public void keepPointInTime(String id) {
-    pointsInTime.forget(id);
-  }
-
-  /** Closes a point in time that is no longer needed, without waiting. It never fails. */
-  public void closePointInTime(String id) {
-    pointsInTime.close(id);
-  }
-
   /**
-   * Fails every request that is awaited, and every later one, with the reason, and starts closing
-   * the points in time. It does not block, and any thread may call it.
+   * Fails every request that is awaited, and every later one, with the reason. It does not block,
+   * and any thread may call it.
    */
   void cancel(QueryException reason) {
     if (ending.compareAndSet(null, reason)) {
       List.copyOf(awaited.values()).forEach(reply -> reply.completeExceptionally(reason));
-      pointsInTime.closeAll();
     }
   }
 
@@ -128,9 +154,9 @@ public final class Requests implements AutoCloseable {
   @Override
   public void close() {
     cancel(cancelled());
-    if (!pointsInTime.awaitClosed()) {
-      LOG.warn("{} ended before the cluster closed its points in time", opaqueId());
-      pointsInTime.giveUpLater(cancelled());
+    if (!cleanups.awaitSettled()) {
+      LOG.warn("{} ended before the cluster closed its points in time", route.statementId());
+      cleanups.giveUpLater(cancelled());
     }
   }
 

@@ -19,6 +19,7 @@ public record IndexProfile(Map<String, String> settings) {
   public static final List<String> SETTINGS =
       List.of(
           "index.uuid",
+          "index.creation_date",
           "index.version.created",
           "index.number_of_shards",
           "index.mode",
@@ -42,7 +43,8 @@ public record IndexProfile(Map<String, String> settings) {
 
   /** Tells the index from an earlier one of the same name. A serverless project may hide it. */
   public String uuidOr(String name) {
-    return settings.getOrDefault("index.uuid", name);
+    String uuid = settings.get("index.uuid");
+    return uuid != null ? uuid : name + "@" + settings.get("index.creation_date");
   }
 
   /** Whether the number of shards is known. A serverless project hides it. */

@@ -56,6 +56,9 @@ final class GroupTranslation {
       int clauses = Limits.clauses(graded.query());
       if (clauses > clausesLeft || Limits.depth(graded.query()) > Limits.MOST_DEPTH) {
         graded = Graded.notPushed("the query would be too large for the cluster");
+      } else if (Exprs.symbols(condition).stream()
+          .anyMatch(symbol -> UnmappedFields.areRefused(scope.fields().get(symbol), table))) {
+        graded = Graded.notPushed("another index refuses queries on fields that it does not map");
       } else if (foreignDates.refuse(graded.query())) {
         graded =
             Graded.notPushed("another index maps the field as a date that cannot take the bound");

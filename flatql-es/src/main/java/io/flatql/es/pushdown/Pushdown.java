@@ -22,11 +22,19 @@ import java.util.Set;
 public final class Pushdown {
   private Pushdown() {}
 
+  /**
+   * Translates a scan for some indices of a table.
+   *
+   * @param table all the indices that a search of the table reaches
+   */
   public static ScanQuery translate(
-      List<ConcreteIndex> indices, ScanRequest request, Set<Capability> capabilities) {
+      List<ConcreteIndex> indices,
+      List<ConcreteIndex> table,
+      ScanRequest request,
+      Set<Capability> capabilities) {
     List<IndexGroup> groups = IndexGroup.of(indices, request.columns().values());
     List<GroupTranslation> translations =
-        Items.map(groups, group -> new GroupTranslation(group, indices, request, capabilities));
+        Items.map(groups, group -> new GroupTranslation(group, table, request, capabilities));
     List<GroupTranslation> live = translations.stream().filter(GroupTranslation::canMatch).toList();
     JsonNode timeFilter = Dsl.or(Items.map(live, GroupTranslation::timeFilter));
     return new ScanQuery(

@@ -45,8 +45,8 @@ final class ColumnTypes {
     return field + "[]";
   }
 
-  SqlType of(String column) {
-    List<MappedField> fields = schema.fields(column);
+  /** The type of a column that has these fields. */
+  SqlType of(List<MappedField> fields) {
     return of(fields, field -> lists.contains(field.name()) || isInNested(field), false);
   }
 

@@ -20,6 +20,7 @@ import java.util.Set;
  *
  * @param sampledLists the fields in which some document of any index has several values
  * @param requiredLists the columns that the statement uses as lists
+ * @param typeScope the indices that give columns their types; empty for all
  */
 public record FrozenTable(
     String target,
@@ -27,7 +28,8 @@ public record FrozenTable(
     List<Family> families,
     Set<String> sampledLists,
     Map<String, Long> meanBytes,
-    Set<String> requiredLists) {
+    Set<String> requiredLists,
+    Set<String> typeScope) {
   private static final ObjectMapper JSON = new ObjectMapper();
 
   /** Indices that share a mapping, by name. */
@@ -54,7 +56,8 @@ public record FrozenTable(
         List.copyOf(families.values()),
         lists,
         meanBytes,
-        Set.copyOf(table.unsampledLists()));
+        Set.copyOf(table.unsampledLists()),
+        table.typeScope().indices());
   }
 
   /** A schema that shares nothing with the client's cache, and has nothing left to sample. */
@@ -71,7 +74,7 @@ public record FrozenTable(
       versions.putAll(family.indices());
     }
     indices.sort(SchemaLoader.BY_NAME);
-    TableSchema schema = new TableSchema(target, indices, versions, null, new SchemaCache());
+    TableSchema schema = new TableSchema(target, indices, versions, false, new SchemaCache());
     indices.forEach(index -> schema.notes(index).markSampled(schema.version(index)));
     IndexNotes notes = schema.notes(indices.get(0));
     notes.lists().addAll(sampledLists);

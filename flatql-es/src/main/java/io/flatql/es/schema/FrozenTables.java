@@ -1,17 +1,13 @@
 package io.flatql.es.schema;
 
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.flatql.engine.trace.RequestPurpose;
-import io.flatql.es.client.Api;
+import io.flatql.es.client.ClusterClient;
 import io.flatql.es.client.ClusterException;
-import io.flatql.es.client.Request;
-import io.flatql.es.client.Requests;
+import io.flatql.es.snapshot.PointInTime;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import java.time.Duration;
-import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 
 /**
  * The tables of a statement as they were at one time. It outlives the session that made it, and
@@ -26,31 +22,27 @@ public record FrozenTables(
    *
    * @throws QueryException with {@code SNAPSHOT_EXPIRED}, if a point in time is gone
    */
-  public void renew(Requests requests) {
-    for (FrozenTable table : tables()) {
-      // A search that can match nothing would skip the shards.
-      ObjectNode body = JsonNodeFactory.instance.objectNode();
-      body.put("size", 1).put("terminate_after", 1).put("_source", false);
-      body.putObject("pit").put("id", table.pointInTime()).put("keep_alive", text(keepAlive));
-      try {
-        requests.fetch(
-            Request.to(Api.SEARCH)
-                .withPurpose(RequestPurpose.POINT_IN_TIME)
-                .withParameter("allow_partial_search_results", false)
-                .withBody(body));
-      } catch (ClusterException failure) {
-        throw isExpiry(failure) ? expired(table.target(), failure) : failure;
+  public void renew(ClusterClient cluster, Runnable checkpoint) {
+    try (ClusterAccess access = new ClusterAccess(cluster, cluster.open(checkpoint))) {
+      for (Map.Entry<String, String> table : targetsByPointInTime().entrySet()) {
+        try {
+          access
+              .requests()
+              .await(access.pointsInTime().renew(new PointInTime(table.getKey()), keepAlive));
+        } catch (ClusterException failure) {
+          throw isExpiry(failure) ? expired(table.getValue(), failure) : failure;
+        }
       }
     }
   }
 
-  /** Starts to close the points in time. Closing the requests waits for that. */
-  public void close(Requests requests) {
-    tables().forEach(table -> requests.closePointInTime(table.pointInTime()));
-  }
-
-  static String text(Duration keepAlive) {
-    return Math.max(1, keepAlive.toMillis()) + "ms";
+  /** Closes the points in time, waiting briefly for the cluster. It does not throw. */
+  public void close(ClusterClient cluster) {
+    try (ClusterAccess access = new ClusterAccess(cluster, cluster.open(() -> {}))) {
+      targetsByPointInTime()
+          .keySet()
+          .forEach(id -> access.pointsInTime().close(new PointInTime(id)));
+    }
   }
 
   static boolean isExpiry(ClusterException failure) {
@@ -66,7 +58,10 @@ public record FrozenTables(
         failure);
   }
 
-  private List<FrozenTable> tables() {
-    return byName.values().stream().distinct().toList();
+  private Map<String, String> targetsByPointInTime() {
+    return byName.values().stream()
+        .collect(
+            Collectors.toMap(
+                FrozenTable::pointInTime, FrozenTable::target, (first, other) -> first));
   }
 }

@@ -1,47 +1,52 @@
 package io.flatql.es.schema;
 
 import io.flatql.es.mapping.ConcreteIndex;
+import io.flatql.es.snapshot.PointInTime;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
-import java.time.Duration;
 import java.util.HashSet;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** What a statement knows of a table that it names. It outlives each attempt at the statement. */
 final class NamedTable {
-  /** How long the parts of a very large mapping that no cheap request shows are trusted. */
-  private static final Duration LARGE_SCHEMA_LIFETIME = Duration.ofMinutes(5);
-
   private final String name;
   private final SchemaLoader loader;
   private final Set<String> requiredLists = ConcurrentHashMap.newKeySet();
   private final Set<String> fieldsWithoutHistory = ConcurrentHashMap.newKeySet();
   private volatile @Nullable TableSchema schema;
-  private volatile boolean isFresh;
-  private @Nullable String pointInTime;
+  private volatile boolean isCurrent;
+  private TypeScope typeScope = new TypeScope();
+  private @Nullable PointInTime frozenAt;
 
   NamedTable(String name, SchemaLoader loader, @Nullable TableSchema cached) {
     this.name = name;
     this.loader = loader;
-    boolean isUsable =
-        cached != null && (cached.isSmall() || cached.age().compareTo(LARGE_SCHEMA_LIFETIME) < 0);
-    this.schema = isUsable ? cached : null;
+    this.schema = cached;
   }
 
   /** A table whose schema is that of its point in time, and is never loaded again. */
   NamedTable(String name, SchemaLoader loader, FrozenTable frozen) {
     this(name, loader, frozen.schema());
-    this.isFresh = true;
-    this.pointInTime = frozen.pointInTime();
+    this.isCurrent = true;
+    this.frozenAt = new PointInTime(frozen.pointInTime());
+    this.typeScope = TypeScope.of(frozen.typeScope());
     requiredLists.addAll(frozen.requiredLists());
   }
 
   /** The point in time of a frozen table. */
-  Optional<String> pointInTime() {
-    return Optional.ofNullable(pointInTime);
+  @Nullable PointInTime frozenAt() {
+    return frozenAt;
+  }
+
+  /** Whether the schema is that of a point in time which several statements share. */
+  boolean isFrozen() {
+    return frozenAt != null;
+  }
+
+  TypeScope typeScope() {
+    return typeScope;
   }
 
   String name() {
@@ -53,14 +58,23 @@ final class NamedTable {
     if (known == null) {
       known = loader.load(name);
       schema = known;
-      isFresh = true;
+      isCurrent = true;
     }
     return known;
   }
 
-  /** Whether the schema was loaded during the statement, and so needs no check. */
-  boolean isFresh() {
-    return isFresh;
+  /** The schema, or null if the last load found no such table. */
+  @Nullable TableSchema loadedSchema() {
+    return schema;
+  }
+
+  /** Whether the schema was loaded, or has passed a check, during the statement. */
+  boolean isCurrent() {
+    return isCurrent;
+  }
+
+  void markCurrent() {
+    isCurrent = true;
   }
 
   /** The columns that the statement uses as lists. */
@@ -95,7 +109,8 @@ final class NamedTable {
     TableSchema before = schema();
     schema = null;
     try {
-      return !schema().versions().equals(before.versions());
+      TableSchema after = schema();
+      return !after.versions().equals(before.versions()) || !after.target().equals(before.target());
     } catch (QueryException e) {
       if (e.code() == ErrorCode.UNKNOWN_TABLE) {
         return true;

@@ -1,16 +1,19 @@
 package io.flatql.es.schema;
 
 import io.flatql.es.client.ClusterException;
+import io.flatql.es.client.Reply;
+import io.flatql.es.client.Request;
 import io.flatql.es.client.Requests;
 import io.flatql.es.decode.FoundArray;
 import io.flatql.es.mapping.ConcreteIndex;
 import io.flatql.es.mapping.IndexGroup;
 import io.flatql.es.mapping.MappedField;
 import io.flatql.es.profile.ClusterProfile;
+import io.flatql.es.snapshot.Snapshot;
 import io.flatql.planner.catalog.ReplanException;
 import io.flatql.planner.error.QueryException;
 import java.util.List;
-import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
 /** What reading a table needs to know of it, and what it can report back. Thread-safe. */
@@ -49,6 +52,12 @@ public interface ResolvedTable {
   /** What to throw for a failed search: the failure, or a request to plan without its cause. */
   QueryException searchFailed(ClusterException failure);
 
-  /** A point in time that all reads must use, and that someone else opens and closes. */
-  Optional<String> sharedPointInTime();
+  /** The moment at which the table is read. */
+  Snapshot snapshot();
+
+  /**
+   * Sends a request of a read. Only a request that is sent this way is sure to meet the indices and
+   * the mappings that the statement was bound to.
+   */
+  CompletableFuture<Reply> send(Request request);
 }

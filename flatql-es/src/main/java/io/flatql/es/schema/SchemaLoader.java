@@ -14,6 +14,7 @@ import io.flatql.es.mapping.IndexMapping;
 import io.flatql.es.mapping.MappedField;
 import io.flatql.es.mapping.MappingSettings;
 import io.flatql.es.profile.ClusterProfile;
+import io.flatql.es.profile.IndexProfile;
 import io.flatql.planner.catalog.Catalog;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.ErrorCode;
@@ -23,7 +24,6 @@ import java.io.IOException;
 import java.net.URLEncoder;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -32,7 +32,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Finds what a table's name stands for, and reads the mappings and settings of its indices. */
@@ -42,7 +41,7 @@ final class SchemaLoader {
   /** Up to this size, describing the indices again is the cheapest way to check them. */
   private static final int MOST_SMALL_BYTES = 32 * 1024;
 
-  private static final int LONGEST_TARGET = 3000;
+  static final int LONGEST_TARGET = 3000;
 
   private final Requests requests;
   private final SchemaCache cache;
@@ -62,13 +61,18 @@ final class SchemaLoader {
         .withFormat(Format.SMILE);
   }
 
+  /** What a name and its comma add to a request line. */
+  static int encodedLength(String name) {
+    return URLEncoder.encode(name, StandardCharsets.UTF_8).length() + 1;
+  }
+
   /** Splits names into comma lists that each fit in a request line. */
   static List<String> inShortLists(Collection<String> names) {
     List<String> lists = new ArrayList<>();
     List<String> list = new ArrayList<>();
     int length = 0;
     for (String name : names) {
-      int encoded = URLEncoder.encode(name, StandardCharsets.UTF_8).length() + 1;
+      int encoded = encodedLength(name);
       if (length + encoded > LONGEST_TARGET && !list.isEmpty()) {
         lists.add(String.join(",", list));
         list.clear();
@@ -85,13 +89,7 @@ final class SchemaLoader {
 
   /** Loads a table and caches it. Index names are in lower case, but an alias need not be. */
   TableSchema load(String name) {
-    String written =
-        Arrays.stream(name.split(",")).map(String::strip).collect(Collectors.joining(","));
-    if (written.contains(":") && !written.startsWith("<")) {
-      throw new QueryException(
-          ErrorCode.UNSUPPORTED,
-          "\"" + name + "\" names a remote cluster, and cross-cluster search is not supported");
-    }
+    String written = IndexExpression.of(name).requireLocal().toString();
     cache.remove(name);
     TableSchema schema = loadAnyCase(written);
     profile.learnFrom(
@@ -152,17 +150,20 @@ final class SchemaLoader {
     }
   }
 
-  /** Null if the target, or a part of it, matches nothing. */
+  /** Null if the target, or a part of it other than an exclusion, matches nothing. */
   private @Nullable TableSchema read(String target) {
-    Indices indices = new Indices();
-    byte[] description = null;
+    IndexExpression expression = IndexExpression.of(target);
+    Indices indices = new Indices(expression);
+    boolean isSmall = false;
     try {
       Reply reply = requests.fetch(about(Api.GET_INDEX, target).shrinkable());
       indices.addAll(reply);
-      description = reply.byteCount() <= MOST_SMALL_BYTES ? reply.bytes() : null;
+      isSmall = reply.byteCount() <= MOST_SMALL_BYTES;
     } catch (ClusterException e) {
       if (e.hasType("index_not_found_exception") || e.hasType("invalid_index_name_exception")) {
-        return null;
+        // If the exclusion comes to match an index, the schema check sees that index appear.
+        IndexExpression rest = expression.withoutExclusion(e.index());
+        return rest.equals(expression) || rest.parts().isEmpty() ? null : read(rest.toString());
       }
       if (!e.isTooLarge()) {
         throw e;
@@ -171,7 +172,7 @@ final class SchemaLoader {
     }
     return indices.list.isEmpty()
         ? null
-        : new TableSchema(target, indices.sorted(), indices.versions, description, cache);
+        : new TableSchema(target, indices.sorted(), indices.versions, isSmall, cache);
   }
 
   private void readInParts(String target, Indices indices) {
@@ -187,10 +188,15 @@ final class SchemaLoader {
   private final class Indices {
     private record Definition(UUID digest, MappingSettings settings) {}
 
+    private final IndexExpression table;
     private final List<ConcreteIndex> list = new ArrayList<>();
     private final Map<String, IndexVersion> versions = new HashMap<>();
     private final Map<Definition, IndexMapping> mappings = new HashMap<>();
     private final Map<MappedField, MappedField> fields = new HashMap<>();
+
+    Indices(IndexExpression table) {
+      this.table = table;
+    }
 
     void addAll(Reply reply) {
       try (JsonParser parser = reply.parser()) {
@@ -209,10 +215,10 @@ final class SchemaLoader {
     }
 
     private void add(String name, JsonNode index) {
-      IndexVersion version = IndexVersion.of(index);
+      IndexVersion version = IndexVersion.of(index, table);
       MappingSettings settings =
           cache
-              .notes(version.settings().getOrDefault("index.uuid", name))
+              .notes(new IndexProfile(version.settings()).uuidOr(name))
               .correct(MappingSettings.of(version.settings()));
       IndexMapping mapping =
           mappings.computeIfAbsent(

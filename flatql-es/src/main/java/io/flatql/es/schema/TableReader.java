@@ -5,15 +5,9 @@ import io.flatql.engine.source.ScanRequest;
 import io.flatql.engine.source.TableScan;
 import io.flatql.es.pushdown.ScanQuery;
 
-/** Reads one {@link ResolvedTable} for one attempt at a statement, at one point in time. */
-public interface TableReader extends AutoCloseable {
-  /** Says, before the first read, that the statement may read the table more than once. */
-  void pinSnapshot();
-
+/** Turns a scan that has been translated into requests and rows. */
+public interface TableReader {
   /** Prepares to read the rows that the query selects. */
-  TableScan scan(ScanRequest request, ScanQuery query, ExecutionContext context);
-
-  /** Gives up the point in time, without waiting. It does not throw. */
-  @Override
-  void close();
+  TableScan scan(
+      ResolvedTable table, ScanRequest request, ScanQuery query, ExecutionContext context);
 }

@@ -1,6 +1,5 @@
 package io.flatql.es.schema;
 
-import io.flatql.es.client.Reply;
 import io.flatql.es.mapping.CodePoints;
 import io.flatql.es.mapping.ConcreteIndex;
 import io.flatql.es.mapping.FieldType;
@@ -8,7 +7,6 @@ import io.flatql.es.mapping.IndexMapping;
 import io.flatql.es.mapping.MappedField;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -18,7 +16,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import org.jspecify.annotations.Nullable;
 
 /** The indices and fields of a table at one moment, shared between statements. Thread-safe. */
 final class TableSchema {
@@ -26,8 +23,11 @@ final class TableSchema {
   private final List<ConcreteIndex> indices;
   private final Map<String, IndexVersion> versions;
   private final Map<String, IndexNotes> notes = new HashMap<>();
-  private final byte @Nullable [] description;
+  private final IndexExpression expression;
+  private final boolean isSmall;
   private final long loadedAt = System.nanoTime();
+  private final Object rowsKey;
+  private final LiveSearches liveSearches;
   private final List<IndexMapping> mappings;
   private final List<String> listedNames;
 
@@ -39,18 +39,24 @@ final class TableSchema {
   /**
    * Gathers the indices' columns.
    *
-   * @param description the reply that described them, if it is small enough to ask for again
+   * @param isSmall whether their description is short enough to ask for with every statement
    */
   TableSchema(
       String target,
       List<ConcreteIndex> indices,
       Map<String, IndexVersion> versions,
-      byte @Nullable [] description,
+      boolean isSmall,
       SchemaCache cache) {
     this.target = target;
     this.indices = indices;
     this.versions = versions;
-    this.description = description;
+    this.isSmall = isSmall;
+    this.expression = IndexExpression.of(target);
+    this.liveSearches = new LiveSearches(target, indices, versions);
+    boolean showsAll =
+        versions.entrySet().stream()
+            .allMatch(index -> index.getValue().isShownWhole(index.getKey(), expression));
+    this.rowsKey = showsAll ? indices.stream().map(ConcreteIndex::uuid).toList() : target;
     indices.forEach(index -> notes.put(index.name(), cache.notes(index.uuid())));
     this.mappings = indices.stream().map(ConcreteIndex::mapping).distinct().toList();
     Set<String> names = new HashSet<>();
@@ -101,15 +107,24 @@ final class TableSchema {
   }
 
   boolean isSmall() {
-    return description != null;
-  }
-
-  boolean isDescribedBy(Reply reply) {
-    return Arrays.equals(description, reply.bytes());
+    return isSmall;
   }
 
   Duration age() {
     return Duration.ofNanos(System.nanoTime() - loadedAt);
+  }
+
+  IndexExpression expression() {
+    return expression;
+  }
+
+  /** Equal for tables that show the same rows: the same indices, with no filter. */
+  Object rowsKey() {
+    return rowsKey;
+  }
+
+  LiveSearches liveSearches() {
+    return liveSearches;
   }
 
   /** The columns of {@code *}, in order. */

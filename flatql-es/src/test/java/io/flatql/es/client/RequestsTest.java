@@ -7,12 +7,16 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import co.elastic.clients.elasticsearch.ElasticsearchClient;
+import io.flatql.es.profile.ClusterProfile;
+import io.flatql.es.snapshot.PointInTime;
+import io.flatql.es.snapshot.PointsInTime;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.testkit.fault.Fault;
 import io.flatql.testkit.mock.MockElasticsearch;
 import io.flatql.testkit.mock.RecordedRequest;
 import java.lang.ref.WeakReference;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
@@ -49,14 +53,15 @@ class RequestsTest {
             .withTransportOptions(
                 options -> options.setHeader("x-opaque-id", "shop").setHeader("Tenant", "a"));
     try (Requests statement = ClusterClient.of(traced).open(() -> {})) {
-      statement.fetch(OPEN);
+      statement.fetch(COUNT);
+      statement.release(COUNT);
     }
 
     assertThat(mock.requests())
         .hasSize(2)
         .allSatisfy(
             request -> {
-              assertThat(request.headers().get("X-Opaque-Id")).startsWith("shop/flatql-");
+              assertThat(request.headers().get("X-Opaque-Id")).isEqualTo("shop/flatql");
               assertThat(request.headers()).containsEntry("Tenant", "a");
             });
   }
@@ -134,13 +139,15 @@ class RequestsTest {
 
   @Test
   void anInterruptEndsAWaitAndIsKept() {
-    requests.fetch(OPEN);
+    PointsInTime points = new PointsInTime(requests, new ClusterProfile());
+    open(points);
     mock.faults().goSilent();
     Thread.currentThread().interrupt();
 
     QueryException failure =
         catchThrowableOfType(QueryException.class, () -> requests.fetch(COUNT));
     mock.faults().heal();
+    points.close();
     requests.close();
 
     assertThat(Thread.interrupted()).isTrue();
@@ -150,12 +157,14 @@ class RequestsTest {
 
   @Test
   void closesEachPointInTimeOnce() {
-    String early = requests.fetch(OPEN).tree().path("id").asText();
-    requests.fetch(OPEN);
-    requests.closePointInTime(early);
+    PointsInTime points = new PointsInTime(requests, new ClusterProfile());
+    PointInTime early = open(points);
+    open(points);
+    points.close(early);
     assertThat(mock.openSearchContexts()).isOne();
 
-    requests.close();
+    points.close();
+    points.close();
     requests.close();
 
     assertThat(mock.openSearchContexts()).isZero();
@@ -167,9 +176,14 @@ class RequestsTest {
   @Test
   void closesAPointInTimeThatOpensAfterTheEnd() {
     mock.faults().goSilent();
-    CompletableFuture<Reply> opening = requests.send(OPEN);
-    requests.close();
-    assertThat(opening).isCompletedExceptionally();
+    try (Requests timed =
+            cluster.open(
+                () -> {
+                  throw timeout;
+                });
+        PointsInTime points = new PointsInTime(timed, new ClusterProfile())) {
+      assertThatThrownBy(() -> open(points)).isSameAs(timeout);
+    }
 
     mock.faults().heal();
 
@@ -202,6 +216,10 @@ class RequestsTest {
     assertThatThrownBy(() -> ClusterClient.of(new ElasticsearchClient(null, null)))
         .isInstanceOf(QueryException.class)
         .hasMessageContaining("MockElasticsearch");
+  }
+
+  private static PointInTime open(PointsInTime points) {
+    return points.open(OPEN.target(), null, Duration.ofMinutes(1), request -> request);
   }
 
   private ClusterException failureOf(Request request) {

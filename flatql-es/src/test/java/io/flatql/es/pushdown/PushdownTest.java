@@ -10,10 +10,13 @@ import io.flatql.engine.source.ScanRequest;
 import io.flatql.engine.trace.RequestLog;
 import io.flatql.engine.trace.StatementTrace;
 import io.flatql.es.client.ClusterClient;
+import io.flatql.es.mapping.ConcreteIndex;
+import io.flatql.es.mapping.IndexMapping;
+import io.flatql.es.mapping.MappingSettings;
 import io.flatql.es.profile.Capability;
+import io.flatql.es.profile.IndexProfile;
 import io.flatql.es.schema.ColumnDeclarations;
 import io.flatql.es.schema.IndexSession;
-import io.flatql.es.schema.ResolvedTable;
 import io.flatql.planner.bind.Binder;
 import io.flatql.planner.bind.constant.Parameters;
 import io.flatql.planner.catalog.Functions;
@@ -27,7 +30,9 @@ import io.flatql.planner.plan.Scan;
 import io.flatql.testkit.mock.MockElasticsearch;
 import java.time.Instant;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
@@ -214,7 +219,9 @@ class PushdownTest {
   private static ScanQuery translate(String from) {
     IndexSession.Setup setup =
         new IndexSession.Setup(
-            ColumnDeclarations.NONE, table -> fail("Nothing is read"), JsonNode.class::cast);
+            ColumnDeclarations.NONE,
+            (table, scan, query, context) -> fail("Nothing is read"),
+            JsonNode.class::cast);
     try (IndexSession session =
         new IndexSession(
             ClusterClient.of(CLUSTER.client()), setup, new Cancellation(null), new RequestLog())) {
@@ -238,9 +245,27 @@ class PushdownTest {
               Exprs.conjuncts(filter.condition()),
               List.of(),
               new StatementTrace(0).scan("table", "table"));
-      return Pushdown.translate(
-          ((ResolvedTable) scan.table()).indices(), request, EnumSet.allOf(Capability.class));
+      List<ConcreteIndex> indices = indicesOf(scan.table().name());
+      return Pushdown.translate(indices, indices, request, EnumSet.allOf(Capability.class));
     }
+  }
+
+  private static List<ConcreteIndex> indicesOf(String table) {
+    return CLUSTER
+        .request("GET", "/" + table)
+        .propertyStream()
+        .map(
+            index -> {
+              Map<String, String> settings =
+                  IndexProfile.of(index.getValue().path("settings")).settings();
+              IndexMapping mapping =
+                  IndexMapping.parse(
+                      index.getValue().path("mappings"),
+                      MappingSettings.of(settings),
+                      new HashMap<>());
+              return ConcreteIndex.of(index.getKey(), settings, mapping);
+            })
+        .toList();
   }
 
   private static String text(JsonNode query) {

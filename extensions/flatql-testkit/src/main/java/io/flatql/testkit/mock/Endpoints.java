@@ -23,7 +23,12 @@ final class Endpoints {
     String action = targeted ? segments.stream().skip(1).findFirst().orElse("") : first;
     return switch (action) {
       case "" -> index(request, target);
-      case "_mapping" -> describe(request, target, "mappings");
+      case "_mapping" -> {
+        if (segments.contains("field")) {
+          throw unsupported(request);
+        }
+        yield describe(request, target, "mappings");
+      }
       case "_field_caps" -> indices.matchingFilter(target, request);
       case "_settings" -> describe(request, target, "settings");
       case "_alias" -> describe(request, target, "aliases");
@@ -87,7 +92,10 @@ final class Endpoints {
 
   private ObjectNode search(String target, RecordedRequest request, JsonNode body) {
     if (!body.has("pit")) {
-      return Search.run(indices.snapshot(target, request), body);
+      ObjectNode reply = Search.run(indices.snapshot(target, request), body);
+      int shards = indices.resolve(target, request).stream().mapToInt(Index::shards).sum();
+      reply.withObjectProperty("_shards").put("total", shards).put("successful", shards);
+      return reply;
     }
     String id = body.path("pit").path("id").asText();
     List<Document> documents = pointsInTime.get(id);

@@ -34,6 +34,10 @@ final class Index {
     return name;
   }
 
+  int shards() {
+    return Integer.parseInt(settings.getOrDefault("index.number_of_shards", "1"));
+  }
+
   Mapping mapping() {
     return mapping;
   }

@@ -14,6 +14,7 @@ import io.flatql.es.profile.Capability;
 import io.flatql.es.pushdown.Dsl;
 import io.flatql.es.pushdown.ScanQuery;
 import io.flatql.es.schema.ResolvedTable;
+import io.flatql.es.snapshot.Snapshot;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import java.net.HttpURLConnection;
@@ -73,9 +74,17 @@ public final class Searches {
 
   /** A search at the statement's point in time. */
   public Request pinned(ObjectNode body) {
-    body.putObject("pit")
-        .put("id", snapshot.id(query.timeFilter(), this))
-        .put("keep_alive", Snapshot.KEEP_ALIVE);
+    try {
+      snapshot.pin(
+          body,
+          query.timeFilter(),
+          opening -> {
+            record("open", opening);
+            return opening.withAlias(trace.alias());
+          });
+    } catch (ClusterException failure) {
+      throw explained(failure.whileReading(table.target()));
+    }
     return whole(Request.to(Api.SEARCH)).withBody(body);
   }
 
@@ -91,7 +100,7 @@ public final class Searches {
   /** Sends a request, and records it under its shape. */
   public CompletableFuture<Reply> send(String shape, Request request) {
     record(shape, request);
-    return table.requests().send(request.withAlias(trace.alias()));
+    return table.send(request.withAlias(trace.alias()));
   }
 
   public void record(String shape, Request request) {

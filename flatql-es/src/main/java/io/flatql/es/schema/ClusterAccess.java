@@ -1,0 +1,78 @@
+package io.flatql.es.schema;
+
+import io.flatql.es.client.ClusterClient;
+import io.flatql.es.client.ClusterException;
+import io.flatql.es.client.Requests;
+import io.flatql.es.profile.Capability;
+import io.flatql.es.profile.ClusterProfile;
+import io.flatql.es.snapshot.PointsInTime;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** One statement's way to its cluster, through all its attempts. Thread-safe. */
+final class ClusterAccess implements AutoCloseable {
+  private final ClusterClient cluster;
+  private final Requests requests;
+  private final ClusterProfile profile;
+  private final PointsInTime pointsInTime;
+  private final TimeRanges timeRanges;
+  private final Set<Capability> refused = ConcurrentHashMap.newKeySet();
+
+  ClusterAccess(ClusterClient cluster, Requests requests) {
+    this.cluster = cluster;
+    this.requests = requests;
+    this.profile = cluster.shared(ClusterProfile.class, ClusterProfile::new);
+    this.pointsInTime = new PointsInTime(requests, profile);
+    this.timeRanges = new TimeRanges(requests);
+  }
+
+  ClusterClient cluster() {
+    return cluster;
+  }
+
+  Requests requests() {
+    return requests;
+  }
+
+  ClusterProfile profile() {
+    return profile;
+  }
+
+  PointsInTime pointsInTime() {
+    return pointsInTime;
+  }
+
+  TimeRanges timeRanges() {
+    return timeRanges;
+  }
+
+  SchemaCache cache() {
+    return cluster.shared(SchemaCache.class, SchemaCache::new);
+  }
+
+  CheckSender checkSender() {
+    return new CheckSender(
+        requests, cluster.shared(SharedChecks.class, SharedChecks::new), profile);
+  }
+
+  /** What the cluster can do, less what it has refused to this statement. */
+  Set<Capability> capabilities() {
+    Set<Capability> capabilities = profile.capabilities();
+    capabilities.removeAll(refused);
+    return capabilities;
+  }
+
+  /** Gives up, for this statement, the capabilities that a failure is due to, and returns them. */
+  Set<Capability> giveUpCausesOf(ClusterException failure) {
+    Set<Capability> causes = profile.learnFrom(failure);
+    refused.addAll(causes);
+    return causes;
+  }
+
+  /** Closes the points in time, and waits briefly for that. */
+  @Override
+  public void close() {
+    pointsInTime.close();
+    requests.close();
+  }
+}
