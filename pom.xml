@@ -25,6 +25,9 @@
     <module>extensions/flatql-testkit</module>
     <module>flatql-es</module>
     <module>flatql-api</module>
+    <module>extensions/flatql-connect</module>
+    <module>extensions/flatql-export</module>
+    <module>extensions/flatql-cli</module>
     <module>demo</module>
   </modules>
 
@@ -365,10 +368,7 @@
         </property>
       </activation>
       <modules>
-        <module>extensions/flatql-connect</module>
         <module>extensions/flatql-jdbc</module>
-        <module>extensions/flatql-export</module>
-        <module>extensions/flatql-cli</module>
         <module>extensions</module>
         <module>benchmarks</module>
       </modules>
@@ -381,10 +381,7 @@
         <activeByDefault>true</activeByDefault>
       </activation>
       <modules>
-        <module>extensions/flatql-connect</module>
         <module>extensions/flatql-jdbc</module>
-        <module>extensions/flatql-export</module>
-        <module>extensions/flatql-cli</module>
         <module>docs</module>
         <module>extensions</module>
         <module>benchmarks</module>

@@ -11,17 +11,20 @@
   </parent>
 
   <artifactId>flatql-demo</artifactId>
-  <description>Three joins on generated data, on a node that it starts.</description>
+  <description>Three joins, or the console, on generated data, on a node that it starts.</description>
 
   <properties>
     <module.name>io.flatql.demo</module.name>
+    <!-- With -Dui, the demo leaves the console open. -->
+    <ui>false</ui>
     <maven.install.skip>true</maven.install.skip>
   </properties>
 
   <dependencies>
     <dependency>
       <groupId>io.flatql</groupId>
-      <artifactId>flatql-api</artifactId>
+      <artifactId>flatql-cli</artifactId>
+      <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>io.flatql</groupId>
@@ -52,6 +55,7 @@
                   <executable>${java.home}/bin/java</executable>
                   <arguments>
                     <argument>-Dflatql.test.url=${flatql.test.url}</argument>
+                    <argument>-Dflatql.demo.ui=${ui}</argument>
                     <argument>-classpath</argument>
                     <classpath/>
                     <argument>io.flatql.demo.Demo</argument>

@@ -7,6 +7,7 @@ import io.flatql.planner.syntax.SqlExpression;
 import io.flatql.planner.syntax.SqlQuery;
 import io.flatql.planner.syntax.SqlStatement;
 import java.util.List;
+import java.util.function.Function;
 
 /**
  * A statement with its parameters.
@@ -26,6 +27,22 @@ record Invocation(String text, SqlStatement statement, Arguments arguments, Reci
           FlatQLException.Code.UNSUPPORTED, "Only a query can be built upon, and not " + text);
     }
     return query.body() instanceof Chain chain ? chain : new Chain.Sql(query, arguments);
+  }
+
+  /** The statement, with one more table in sight of the query that it is, explains or describes. */
+  SqlStatement withTable(String name, Function<Chain, SqlQuery> seeingTable) {
+    if (statement instanceof SqlStatement.Explain explain) {
+      return new SqlStatement.Explain(
+          seeingTable.apply(with(explain.query()).chain()), explain.analyze());
+    }
+    if (statement instanceof SqlStatement.DescribeQuery describe) {
+      return new SqlStatement.DescribeQuery(seeingTable.apply(with(describe.query()).chain()));
+    }
+    if (statement instanceof SqlStatement.DescribeTable describe
+        && describe.table().text().equalsIgnoreCase(name)) {
+      return new SqlStatement.DescribeQuery(seeingTable.apply(new Chain.From(describe.table())));
+    }
+    return statement instanceof SqlQuery ? seeingTable.apply(chain()) : statement;
   }
 
   /** A statement with the same columns that fetches nothing. */

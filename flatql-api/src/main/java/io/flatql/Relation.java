@@ -9,12 +9,15 @@ import io.flatql.planner.parser.SqlParser;
 import io.flatql.planner.syntax.Arguments;
 import io.flatql.planner.syntax.Chain;
 import io.flatql.planner.syntax.Identifier;
+import io.flatql.planner.syntax.SqlQuery;
+import io.flatql.planner.syntax.SqlStatement;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -144,13 +147,16 @@ public final class Relation {
 
   /**
    * Lets the SQL and the steps written so far use another relation as a table of that name, as
-   * {@code WITH} does.
+   * {@code WITH} does. Unlike other steps, it can also follow EXPLAIN, DESCRIBE and SHOW.
    */
   public Relation with(String name, Relation table) {
-    return then(
-        Step.of("with", name).with(table.recipe()),
-        "with(" + name + ", " + table + ")",
-        input -> new Chain.With(input, Identifier.of(name), chainOf(table)));
+    Function<Chain, SqlQuery> seeingTable =
+        input -> SqlQuery.of(new Chain.With(input, Identifier.of(name), chainOf(table)));
+    SqlStatement statement = Failures.translate(() -> invocation.withTable(name, seeingTable));
+    String text = abridged(this + ".with(" + name + ", " + table + ")");
+    Recipe steps = recipe().then(Step.of("with", name).with(table.recipe()));
+    return new Relation(
+        statements, settings, new Invocation(text, statement, Arguments.NONE, steps));
   }
 
   /**

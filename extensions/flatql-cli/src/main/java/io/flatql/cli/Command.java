@@ -6,29 +6,42 @@ import io.flatql.Canceller;
 import io.flatql.Explain;
 import io.flatql.FlatQLException;
 import io.flatql.Relation;
+import io.flatql.cli.console.ConsoleServer;
+import io.flatql.cli.session.Script;
+import io.flatql.cli.session.Session;
+import io.flatql.cli.shell.Shell;
+import io.flatql.cli.text.ProgressLine;
+import io.flatql.cli.text.TerminalText;
 import io.flatql.connect.ClusterConnection;
 import io.flatql.connect.ConnectionSettings;
 import java.io.IOException;
-import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 
 /** One run of the command, from its arguments to its exit code. */
 final class Command {
   private static final String REPLACEMENT_CHARACTER = "\uFFFD";
+  private static final String CONSOLE_WORD = "ui";
 
   private final Terminal terminal;
-  private final Canceller canceller;
+  private final Canceller canceller = new Canceller();
+  private final CompletableFuture<Void> stop = new CompletableFuture<>();
 
-  Command(Terminal terminal, Canceller canceller) {
+  Command(Terminal terminal) {
     this.terminal = terminal;
-    this.canceller = canceller;
+  }
+
+  /** Makes {@link #run} cancel its statements and return. Any thread may call it. */
+  void stop() {
+    canceller.cancel();
+    stop.complete(null);
   }
 
   ExitCode run(String... words) {
-    Arguments arguments = new Arguments();
+    CommandArguments arguments = new CommandArguments();
     CommandLine parser =
         new CommandLine(arguments)
             .setCaseInsensitiveEnumValuesAllowed(true)
@@ -50,7 +63,7 @@ final class Command {
     } catch (CommandLine.ParameterException failure) {
       return fail(ExitCode.USAGE, failure.getMessage() + ". See flatql --help");
     } catch (FlatQLException failure) {
-      return fail(ExitCode.of(failure.code()), failure.getMessage());
+      return fail(ExitCode.of(failure.code()), Session.describe(failure));
     } catch (IOException failure) {
       // A reader such as head has had enough, which is nothing to complain about.
       return "Broken pipe".equals(failure.getMessage())
@@ -59,36 +72,98 @@ final class Command {
     }
   }
 
-  private void execute(Arguments arguments) throws IOException {
-    String sql = StatementText.read(arguments, terminal);
+  private void execute(CommandArguments arguments) throws IOException {
+    if (arguments.words.indexOf(CONSOLE_WORD) == 0) {
+      arguments.words.remove(0);
+      serveConsole(arguments);
+    } else if (StatementText.isGiven(arguments) || !terminal.inIsInteractive()) {
+      runScript(arguments);
+    } else {
+      openShell(arguments);
+    }
+  }
+
+  private void runScript(CommandArguments arguments) throws IOException {
+    List<Script.Statement> statements =
+        Script.of(StatementText.read(arguments, terminal.in())).statements();
     Output output = new Output(arguments);
-    ConnectionSettings settings = ConnectionArguments.read(arguments, terminal.environment());
+    if (statements.isEmpty()) {
+      throw new FlatQLException(FlatQLException.Code.SYNTAX_ERROR, "The statement is empty");
+    }
+    if (statements.size() > 1 && arguments.out != null) {
+      throw CommandArguments.unusable(
+          "--out takes the rows of one statement, and there are " + statements.size());
+    }
+    try (ClusterConnection cluster =
+        ClusterConnection.open(settings(arguments, /* interactive= */ false))) {
+      Session session = SessionArguments.read(arguments, cluster.flatql(), terminal.err());
+      for (Script.Statement statement : statements) {
+        runStatement(session.prepare(statement.inPlace()), output, arguments);
+      }
+    }
+  }
+
+  private void runStatement(Relation statement, Output output, CommandArguments arguments)
+      throws IOException {
     boolean showsProgress =
         Objects.requireNonNullElse(arguments.progress, terminal.errIsInteractive());
     ProgressLine progress = new ProgressLine(terminal.err(), showsProgress);
-    try (progress;
-        ClusterConnection cluster = ClusterConnection.open(settings)) {
-      Relation relation = cluster.flatql().sql(sql).cancelledBy(canceller).listener(progress);
-      if (arguments.timeoutSeconds != null) {
-        relation = relation.timeout(Duration.ofSeconds(arguments.timeoutSeconds));
-      }
+    Explain explain;
+    try (progress) {
       // On a terminal, the rows themselves show the progress.
       Runnable beforePrinting = terminal.outIsInteractive() ? progress::close : () -> {};
-      Explain explain = output.write(relation, terminal.out(), beforePrinting);
-      progress.close();
-      if (showsProgress && arguments.out != null) {
-        terminal.err().println(arguments.out + ": " + progress.latest());
-      }
-      if (arguments.explain) {
-        terminal.err().println(explain);
+      explain =
+          output.write(
+              statement.cancelledBy(canceller).listener(progress), terminal.out(), beforePrinting);
+    }
+    if (showsProgress && arguments.out != null) {
+      terminal.err().println(arguments.out + ": " + progress.latest());
+    }
+    if (arguments.explain) {
+      terminal.err().println(explain);
+    }
+  }
+
+  private void openShell(CommandArguments arguments) throws IOException {
+    if (arguments.directsOutput() || !terminal.outIsInteractive()) {
+      throw CommandArguments.unusable(
+          "Give a statement, a file or standard input. The shell prints only to a terminal,"
+              + " and takes no output options");
+    }
+    ConnectionSettings settings = settings(arguments, /* interactive= */ true);
+    try (ClusterConnection cluster = ClusterConnection.open(settings)) {
+      Session session = SessionArguments.read(arguments, cluster.flatql(), terminal.err());
+      Shell.run(session, settings.url(), ConnectionArguments.secrets(settings), stop);
+    }
+  }
+
+  private void serveConsole(CommandArguments arguments) throws IOException {
+    if (arguments.directsOutput()) {
+      throw CommandArguments.unusable("The console takes no output options");
+    }
+    Script examples =
+        Script.of(
+            StatementText.isGiven(arguments) ? StatementText.read(arguments, terminal.in()) : "");
+    ConnectionSettings settings = settings(arguments, /* interactive= */ true);
+    try (ClusterConnection cluster = ClusterConnection.open(settings)) {
+      Session session = SessionArguments.read(arguments, cluster.flatql(), terminal.err());
+      try (ConsoleServer console =
+          ConsoleServer.start(session, settings.url(), examples, arguments.port)) {
+        print("The console is at " + console.address() + "\n");
+        print("Whoever has this address can use your credentials. Ctrl-C stops the console.\n");
+        stop.join();
       }
     }
+  }
+
+  private ConnectionSettings settings(CommandArguments arguments, boolean interactive) {
+    return ConnectionArguments.read(arguments, terminal.environment(), interactive);
   }
 
   /** Java replaces the bytes that the locale cannot decode, which would change what is asked. */
   private static void requireDecoded(String... words) {
     if (Stream.of(words).anyMatch(word -> word.contains(REPLACEMENT_CHARACTER))) {
-      throw Arguments.unusable(
+      throw CommandArguments.unusable(
           "An argument has characters that this locale cannot decode. Set LC_ALL=C.UTF-8,"
               + " or give the statement as a file");
     }
@@ -107,8 +182,8 @@ final class Command {
     terminal.out().write(text.getBytes(UTF_8));
   }
 
-  private ExitCode fail(ExitCode code, @Nullable String message) {
-    terminal.err().println("flatql: " + message);
+  private ExitCode fail(ExitCode code, String message) {
+    terminal.err().println("flatql: " + TerminalText.lines(message));
     return code;
   }
 }

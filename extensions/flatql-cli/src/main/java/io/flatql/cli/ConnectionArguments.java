@@ -1,10 +1,11 @@
 package io.flatql.cli;
 
-import static io.flatql.cli.Arguments.unusable;
+import static io.flatql.cli.CommandArguments.unusable;
 
 import io.flatql.connect.ConnectionSettings;
 import io.flatql.connect.Setting;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -13,9 +14,18 @@ import java.util.stream.Stream;
 final class ConnectionArguments {
   private static final String PREFIX = "FLATQL_";
 
+  /** The limit that the library gives a statement that is not streamed. */
+  private static final String INTERACTIVE_FETCH_LIMIT = "50000000";
+
   private ConnectionArguments() {}
 
-  static ConnectionSettings read(Arguments arguments, Map<String, String> environment) {
+  /**
+   * The settings.
+   *
+   * @param interactive whether a person tries statements out, who is then held to a fetch limit
+   */
+  static ConnectionSettings read(
+      CommandArguments arguments, Map<String, String> environment, boolean interactive) {
     String url = arguments.url != null ? arguments.url : environment.get(PREFIX + "URL");
     if (url == null || url.isBlank()) {
       throw unusable("Name the cluster with --url or " + PREFIX + "URL");
@@ -37,7 +47,17 @@ final class ConnectionArguments {
       }
       values.put(setting, pair[1]);
     }
+    if (interactive && values.getOrDefault(Setting.FETCH_LIMIT, "").isEmpty()) {
+      values.put(Setting.FETCH_LIMIT, INTERACTIVE_FETCH_LIMIT);
+    }
     return new ConnectionSettings(url, values);
+  }
+
+  static List<String> secrets(ConnectionSettings settings) {
+    return Stream.of(Setting.values())
+        .filter(Setting::isSecret)
+        .flatMap(setting -> settings.get(setting).stream())
+        .toList();
   }
 
   static String help() {

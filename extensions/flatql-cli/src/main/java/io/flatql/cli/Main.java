@@ -2,7 +2,6 @@ package io.flatql.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.flatql.Canceller;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -20,7 +19,7 @@ public final class Main {
 
   private Main() {}
 
-  /** Runs one statement, and exits with a code that says how it went. */
+  /** Runs the command, and exits with a code that says how it went. */
   public static void main(String[] arguments) {
     // The HTTP client would otherwise print each deprecation warning of the cluster.
     LogManager.getLogManager().reset();
@@ -34,12 +33,12 @@ public final class Main {
             isTerminal(0),
             isTerminal(1),
             isTerminal(2));
-    Canceller canceller = new Canceller();
+    Command command = new Command(terminal);
     CountDownLatch finished = new CountDownLatch(1);
-    Runtime.getRuntime().addShutdownHook(new Thread(() -> cleanUp(canceller, finished)));
+    Runtime.getRuntime().addShutdownHook(new Thread(() -> cleanUp(command, finished)));
     ExitCode code;
     try {
-      code = new Command(terminal, canceller).run(arguments);
+      code = command.run(arguments);
     } finally {
       finished.countDown();
     }
@@ -47,8 +46,8 @@ public final class Main {
   }
 
   /** Lets an interrupted statement close its contexts in the cluster and delete its drafts. */
-  private static void cleanUp(Canceller canceller, CountDownLatch finished) {
-    canceller.cancel();
+  private static void cleanUp(Command command, CountDownLatch finished) {
+    command.stop();
     try {
       finished.await(CLEAN_UP_SECONDS, TimeUnit.SECONDS);
     } catch (InterruptedException impatient) {

@@ -1,16 +1,18 @@
 package io.flatql.cli;
 
-import static io.flatql.cli.Arguments.unusable;
+import static io.flatql.cli.CommandArguments.unusable;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.flatql.Explain;
 import io.flatql.Relation;
 import io.flatql.RowStream;
+import io.flatql.cli.text.TablePrinter;
 import io.flatql.export.Export;
 import io.flatql.export.ExportResult;
 import io.flatql.export.Format;
 import io.flatql.export.Partitioning;
 import io.flatql.export.PendingOutput;
+import io.flatql.export.TextFormat;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -24,21 +26,30 @@ import java.util.Optional;
 final class Output {
   private static final int BUFFER_CHARACTERS = 1 << 16;
 
-  private final Arguments arguments;
+  private final CommandArguments arguments;
   private final OutputFormat format;
   private final Partitioning[] levels;
 
   /** Refuses options that do not go together, before anything runs. */
-  Output(Arguments arguments) {
+  Output(CommandArguments arguments) {
     this.arguments = arguments;
     levels = arguments.partitionBy.stream().map(Output::level).toArray(Partitioning[]::new);
     format = arguments.format != null ? arguments.format : impliedFormat(arguments);
-    boolean isText = format.printer().isPresent();
-    if (arguments.out == null && (!isText || levels.length > 0 || arguments.overwrite)) {
+    if (arguments.out == null && (!format.isText() || levels.length > 0 || arguments.overwrite)) {
       throw unusable("Parquet, Arrow, --partition-by and --overwrite need --out");
     }
-    if (isText && levels.length > 0) {
+    if (format.isText() && levels.length > 0) {
       throw unusable("--partition-by writes Parquet or Arrow");
+    }
+    if (arguments.partitions != null && (levels.length == 0 || arguments.overwrite)) {
+      throw unusable("--partitions needs --partition-by, and does not go with --overwrite");
+    }
+    if (arguments.raw && format != OutputFormat.CSV) {
+      throw unusable("--raw applies to CSV. Add --format csv");
+    }
+    boolean canGzip = format == OutputFormat.CSV || format == OutputFormat.JSONL;
+    if (arguments.out != null && OutputFormat.isGzip(arguments.out) && !canGzip) {
+      throw unusable("Only CSV and JSON Lines are gzipped, as in rows.csv.gz");
     }
   }
 
@@ -53,7 +64,7 @@ final class Output {
     if (target == null) {
       return print(relation, standardOutput, beforePrinting);
     }
-    if (format.printer().isEmpty()) {
+    if (format != OutputFormat.TABLE) {
       return export(relation, target).explain();
     }
     try (PendingOutput output = PendingOutput.file(target, arguments.overwrite)) {
@@ -72,7 +83,11 @@ final class Output {
       beforePrinting.run();
       Writer out = new BufferedWriter(new OutputStreamWriter(target, UTF_8), BUFFER_CHARACTERS);
       try {
-        format.printer().orElseThrow().print(rows.columns(), rows.iterator(), out);
+        if (format == OutputFormat.TABLE) {
+          TablePrinter.printCounted(rows.columns(), rows.iterator(), out);
+        } else {
+          TextFormat.valueOf(exportFormat().name()).write(rows.columns(), rows.iterator(), out);
+        }
       } finally {
         // After a failure too, so that the output does not end in the middle of a row.
         out.flush();
@@ -82,12 +97,22 @@ final class Output {
   }
 
   private ExportResult export(Relation relation, Path target) throws IOException {
-    Export export =
-        Export.of(relation).format(Format.valueOf(format.name())).overwrite(arguments.overwrite);
+    Export export = Export.of(relation).format(exportFormat()).overwrite(arguments.overwrite);
+    if (arguments.partitions != null) {
+      export = export.partitions(arguments.partitions);
+    }
     return levels.length == 0 ? export.toFile(target) : export.toFolder(target, levels);
   }
 
-  private static OutputFormat impliedFormat(Arguments arguments) {
+  private Format exportFormat() {
+    return switch (format) {
+      case CSV -> arguments.raw ? Format.RAW_CSV : Format.CSV;
+      case JSONL -> Format.JSON_LINES;
+      default -> Format.valueOf(format.name());
+    };
+  }
+
+  private static OutputFormat impliedFormat(CommandArguments arguments) {
     if (arguments.out == null) {
       return OutputFormat.TABLE;
     }

@@ -1,12 +1,12 @@
 package io.flatql.cli;
 
-import static io.flatql.cli.Arguments.unusable;
+import static io.flatql.cli.CommandArguments.unusable;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.flatql.cli.files.TextInput;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,15 +14,19 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Takes the statement from an argument, a file or standard input. */
+/** Takes the statements from an argument, a file or standard input. */
 final class StatementText {
   private static final Pattern OPTION = Pattern.compile("(--?[\\w-]+)(=.*)?");
   private static final Pattern FILE_NAME = Pattern.compile("(?i).+\\.sql");
-  private static final int MOST_BYTES = 64 << 20;
+  private static final int MOST_MEGABYTES = 64;
 
   private StatementText() {}
 
-  static String read(Arguments arguments, Terminal terminal) {
+  static boolean isGiven(CommandArguments arguments) {
+    return arguments.file != null || !arguments.words.isEmpty();
+  }
+
+  static String read(CommandArguments arguments, InputStream standardInput) {
     List<String> words = arguments.words;
     // A statement may start with a comment, so the parser leaves unknown options among the words.
     // Only their names are repeated: a value may be a password.
@@ -33,16 +37,13 @@ final class StatementText {
       }
     }
     if (words.size() + (arguments.file == null ? 0 : 1) > 1) {
-      throw unusable("Give one statement, in quotes, or one file");
+      throw unusable("Give the SQL as one argument, in quotes, or give one file");
     }
     if (arguments.file != null) {
       return read(arguments.file);
     }
-    if (words.isEmpty() && terminal.inIsInteractive()) {
-      throw unusable("Give a statement, a file or standard input. See flatql --help");
-    }
     if (words.isEmpty() || words.get(0).equals("-")) {
-      return read(terminal.in(), "Standard input");
+      return read(standardInput, "Standard input");
     }
     return isFileName(words.get(0)) ? read(Path.of(words.get(0))) : words.get(0);
   }
@@ -62,11 +63,7 @@ final class StatementText {
 
   private static String read(InputStream in, String source) {
     try {
-      byte[] bytes = in.readNBytes(MOST_BYTES + 1);
-      if (bytes.length > MOST_BYTES) {
-        throw unusable(source + " holds more than " + (MOST_BYTES >> 20) + " MB");
-      }
-      return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+      return TextInput.read(in, UTF_8, MOST_MEGABYTES);
     } catch (CharacterCodingException otherEncoding) {
       throw unusable(source + " is not UTF-8. Save it in that encoding");
     } catch (IOException failure) {

@@ -3,7 +3,6 @@ package io.flatql.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.flatql.Canceller;
 import io.flatql.testkit.TestCluster;
 import io.flatql.testkit.fault.FaultProxy;
 import java.io.ByteArrayInputStream;
@@ -19,7 +18,9 @@ import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -81,6 +82,90 @@ class CommandTest {
   }
 
   @Test
+  void aScriptStopsAtItsFirstFailureAndNamesItsLine() {
+    standardInput =
+        "SELECT ';' AS a; -- one;\nSELECT 2 AS b;\n\nSELECT 3 AS c; SELECT nope;\nSELECT 5;";
+
+    Outcome outcome = run("--format=csv");
+
+    assertThat(outcome.out()).isEqualTo("a\n\";\"\nb\n2\nc\n3\n");
+    assertThat(outcome.err()).contains("line 4, column 23");
+    assertThat(outcome.code()).isEqualTo(ExitCode.INVALID_STATEMENT);
+  }
+
+  @Test
+  void parametersAreValuesAndARepeatedOneIsAList() {
+    String sql =
+        "SELECT name, :code AS code FROM cli_products WHERE price > :least AND name IN (:names) LIMIT :most";
+
+    assertThat(
+            output(
+                "--format=csv",
+                "--param=code=007",
+                "--param=least=4",
+                "--param=most=5",
+                "--param=names=bolt",
+                "--param=names=x') OR ('a'='a",
+                sql))
+        .isEqualTo("name,code\nbolt,007\n");
+    assertThat(output("--format=csv", "--param=n=2", "--param=unused=", "SELECT :n + 1 AS x"))
+        .isEqualTo("x\n3\n");
+  }
+
+  @Test
+  void aFileJoinsTheIndicesAndSendsItsKeys() throws IOException {
+    Path file = Files.writeString(folder.resolve("stock.csv"), "name,code\nbolt,007\nnail,008\n");
+    String table = "--table=stock=" + file;
+    String join = "SELECT code, price FROM stock JOIN cli_products USING (name)";
+
+    assertThat(output(table, "--format=csv", join)).isEqualTo("code,price\n007,12\n");
+    assertThat(output(table, "--format=csv", QUERY)).isEqualTo(CSV);
+    assertThat(output(table, "EXPLAIN ANALYZE " + join)).contains("cli_products");
+    assertThat(output(table, "DESCRIBE stock; DESCRIBE cli_products; SHOW TABLES"))
+        .contains("code", "price", "cli_products");
+  }
+
+  @Test
+  void sqlCannotNameAFile() throws IOException {
+    Path file = Files.writeString(folder.resolve("private.csv"), "word\nhidden\n");
+
+    for (String table : List.of("'%s'", "\"%s\"", "read_csv('%s')")) {
+      Outcome outcome = run("FROM " + table.formatted(file));
+      assertThat(outcome.code()).isNotEqualTo(ExitCode.SUCCESS);
+      assertThat(outcome.out() + outcome.err()).doesNotContain("hidden");
+    }
+  }
+
+  @Test
+  void aRawGzippedFileReadsBackAsItWasWritten() throws IOException {
+    Path file = folder.resolve("rows.csv.gz");
+
+    output("--raw", "--out", file.toString(), "SELECT '=1+1' AS \"@timestamp\"");
+
+    try (InputStream plain = new GZIPInputStream(Files.newInputStream(file))) {
+      assertThat(plain).hasContent("@timestamp\n=1+1\n");
+    }
+    assertThat(output("--table=t=" + file, "--format=csv", "FROM t"))
+        .isEqualTo("@timestamp\n'=1+1\n");
+  }
+
+  @Test
+  void aSecondNightAddsOrReplacesOnlyItsOwnPartition() {
+    String out = "--out=" + folder.resolve("lake");
+    String second = "SELECT 2 AS night, 'b' AS x";
+    output(out, "--partition-by=night", "SELECT 1 AS night, 'a' AS x");
+
+    assertThat(run(out, "--partition-by=night", second).err()).contains("--partitions add");
+    output(out, "--partition-by=night", "--partitions=add", second);
+    assertThat(run(out, "--partition-by=night", "--partitions=add", second).err())
+        .contains("--partitions replace");
+    output(out, "--partition-by=night", "--partitions=replace", second);
+
+    assertThat(folder.resolve("lake/night=1")).isNotEmptyDirectory();
+    assertThat(folder.resolve("lake/night=2")).isNotEmptyDirectory();
+  }
+
+  @Test
   void csvKeepsFormulasAsTextAndNullApartFromEmpty() {
     String sql =
         """
@@ -90,7 +175,7 @@ class CommandTest {
     assertThat(output("--format=csv", sql))
         .isEqualTo(
             """
-            '@x,b,c,d,e,f,g,h
+            @x,b,c,d,e,f,g,h
             '=1+1,' +1,-1.50,"",,"a""b,c","x;=1","[""-"",null]"
             """);
   }
@@ -165,7 +250,14 @@ class CommandTest {
       delimiter = '|',
       value = {
         "SELECT nome FROM cli_products          | INVALID_STATEMENT | name",
-        "SELECT 1; SELECT 2                     | INVALID_STATEMENT | statement",
+        "--out,a.csv,SELECT 1; SELECT 2         | USAGE             | one statement",
+        "; -- nothing                           | INVALID_STATEMENT | empty",
+        "SELECT :day                            | USAGE             | --param",
+        "--param,day,SELECT 1                   | USAGE             | NAME=VALUE",
+        "--table,t=missing.csv,FROM t           | USAGE             | no such file",
+        "--raw,SELECT 1                         | USAGE             | --format csv",
+        "--out,a.parquet.gz,SELECT 1            | USAGE             | gzipped",
+        "--partitions,add,SELECT 1              | USAGE             | --partition-by",
         "SELECT name::INTEGER FROM cli_products | FAILED            | INTEGER",
         "SELECT,1                               | USAGE             | in quotes",
         "SELECT 'K\uFFFDln'                     | USAGE             | LC_ALL",
@@ -222,7 +314,7 @@ class CommandTest {
     InputStream in = new ByteArrayInputStream(standardInput.getBytes(UTF_8));
     Terminal terminal =
         new Terminal(in, out, new PrintWriter(err), environment, false, false, false);
-    ExitCode code = new Command(terminal, new Canceller()).run(arguments);
+    ExitCode code = new Command(terminal).run(arguments);
     return new Outcome(code, out.toString(UTF_8), err.toString());
   }
 }

@@ -1,4 +1,4 @@
-package io.flatql.cli;
+package io.flatql.cli.text;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

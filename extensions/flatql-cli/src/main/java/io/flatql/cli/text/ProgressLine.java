@@ -1,4 +1,4 @@
-package io.flatql.cli;
+package io.flatql.cli.text;
 
 import io.flatql.FlatQLException;
 import io.flatql.StatementListener;
@@ -9,7 +9,7 @@ import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** One line on the terminal that a long statement rewrites as it gets on. */
-final class ProgressLine implements StatementListener, AutoCloseable {
+public final class ProgressLine implements StatementListener, AutoCloseable {
   private static final Duration QUIET_START = Duration.ofSeconds(1);
 
   private final PrintWriter terminal;
@@ -17,7 +17,7 @@ final class ProgressLine implements StatementListener, AutoCloseable {
   private int shownLength;
   private String latest = "";
 
-  ProgressLine(PrintWriter terminal, boolean enabled) {
+  public ProgressLine(PrintWriter terminal, boolean enabled) {
     this.terminal = terminal;
     this.enabled = enabled;
   }
@@ -47,7 +47,7 @@ final class ProgressLine implements StatementListener, AutoCloseable {
   }
 
   /** The last figures, whether they were shown or not. */
-  synchronized String latest() {
+  public synchronized String latest() {
     return latest;
   }
 

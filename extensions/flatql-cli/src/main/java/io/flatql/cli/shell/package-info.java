@@ -1,0 +1,5 @@
+/** The interactive shell, on JLine: editing, completion, history and the backslash commands. */
+@NullMarked
+package io.flatql.cli.shell;
+
+import org.jspecify.annotations.NullMarked;
