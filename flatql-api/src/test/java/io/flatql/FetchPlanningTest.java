@@ -99,7 +99,11 @@ class FetchPlanningTest {
         run("SELECT \"at\", shop, count(*) FROM plan_sales a WHERE shop < 5 GROUP BY ALL");
     assertThat(some.fetch("a").rows()).isEqualTo(15);
     assertThat(some.toString()).contains("composite");
-    assertThat(run("SELECT shop, code, count(*) FROM plan_sales a GROUP BY ALL").fetch("a").notes())
+    assertThat(
+            run("SELECT shop, code, count(*) FROM plan_sales a GROUP BY ALL")
+                .fetch("a")
+                .notPushed()
+                .values())
         .contains("the groups were so many that the rows cost less to fetch");
   }
 

@@ -42,6 +42,12 @@ public record IndexGroup(List<ConcreteIndex> indices) {
     return field(indices.get(0).mapping(), column);
   }
 
+  /** Whether a document of these indices may have several values in the field. */
+  public boolean canHoldArray(MappedField field) {
+    return field.type().canBeList()
+        && !indices.stream().allMatch(index -> index.mapping().refusesArrays(field));
+  }
+
   public int shards() {
     return indices.stream().mapToInt(ConcreteIndex::shards).sum();
   }

@@ -48,7 +48,8 @@ public record MappedField(
     static final Defaults STANDARD = new Defaults(NO_LIMIT, false, true, DefaultIndexing.ALL);
   }
 
-  static MappedField metadata(String name, FieldType type) {
+  /** A field that every document has without a mapping. */
+  public static MappedField metadata(String name, FieldType type) {
     return composite(name, type, Origin.NOT_IN_SOURCE, Map.of());
   }
 

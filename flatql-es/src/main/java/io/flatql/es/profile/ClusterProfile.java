@@ -61,6 +61,11 @@ public final class ClusterProfile {
     return Instant.now().isBefore(limit.lapses()) ? limit.buckets() : STANDARD_MAX_BUCKETS;
   }
 
+  /** Asks for no more buckets than this for a while, as after a tripped circuit breaker. */
+  public void limitBuckets(int buckets) {
+    bucketLimit = new BucketLimit(buckets, Instant.now().plus(Refusal.UNTIL_RECONFIGURED));
+  }
+
   /**
    * Learns from a failed request. A refusal is remembered, because a stream that has handed out
    * rows cannot start again.
@@ -70,9 +75,7 @@ public final class ClusterProfile {
   public Set<Capability> learnFrom(ClusterException failure) {
     Matcher limit = BUCKET_LIMIT.matcher(String.valueOf(failure.getMessage()));
     if (failure.hasType("too_many_buckets_exception") && limit.find()) {
-      bucketLimit =
-          new BucketLimit(
-              Integer.parseInt(limit.group(1)), Instant.now().plus(Refusal.UNTIL_RECONFIGURED));
+      limitBuckets(Integer.parseInt(limit.group(1)));
     }
     Refusal refusal = Refusal.of(failure);
     refusal.capabilities().forEach(capability -> refuse(capability, refusal.lifetime()));

@@ -163,7 +163,7 @@ final class GroupTranslation {
     } else if (ValueTest.of(condition) instanceof ValueTest.Between between) {
       Symbol column = Operands.column(between.operand());
       MappedField field = scope.field(between.operand());
-      if (column != null && field != null && canHoldArray(field) && !bounded.add(column)) {
+      if (column != null && field != null && group.canHoldArray(field) && !bounded.add(column)) {
         watched.add(column);
       }
     }
@@ -176,11 +176,6 @@ final class GroupTranslation {
             .flatMap(symbol -> Stream.ofNullable(scope.fields().get(symbol)))
             .map(IndexedField::lateIn)
             .toList());
-  }
-
-  private boolean canHoldArray(MappedField field) {
-    return field.type().canBeList()
-        && !group.indices().stream().allMatch(index -> index.mapping().refusesArrays(field));
   }
 
   private boolean isDate(Symbol symbol) {

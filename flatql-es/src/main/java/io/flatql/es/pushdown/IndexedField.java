@@ -35,6 +35,20 @@ public record IndexedField(
             candidate.hasDocValues() && !candidate.hasNormalizer() && isScalar(candidate.type()));
   }
 
+  /** As {@link #docValues}, with the fields that an aggregation can read but a hit cannot. */
+  public static Optional<IndexedField> aggregatable(MappedField field) {
+    if (field.type() == FieldType.INDEX) {
+      return Optional.of(new IndexedField(field, Dsl.NONE, Dsl.NONE, Dsl.NONE, Dsl.NONE));
+    }
+    if (field.type() != FieldType.FLATTENED_KEY || !field.hasDocValues() || !isSearchable(field)) {
+      return docValues(field);
+    }
+    // A flattened field keeps no record of the values that it left out.
+    JsonNode ignored =
+        field.ignoreAbove() == MappedField.NO_LIMIT ? Dsl.NONE : Dsl.not(Dsl.exists(field.name()));
+    return Optional.of(new IndexedField(field, ignored, Dsl.NONE, standIn(field), lateIn(field)));
+  }
+
   /** The field to search for the cells' values. It may have a normalizer. */
   static Optional<IndexedField> searchable(MappedField field) {
     return best(

@@ -45,6 +45,20 @@ public final class Pushdown {
         trace -> explain(request.conditions(), live.isEmpty() ? translations : live, trace));
   }
 
+  /** Translates the conditions for one group of the table's indices. */
+  public static GroupQuery translate(
+      IndexGroup group,
+      List<ConcreteIndex> table,
+      ScanRequest request,
+      Set<Capability> capabilities) {
+    return new GroupTranslation(group, table, request, capabilities).query();
+  }
+
+  /** Whether every node takes a query of that many clauses. */
+  public static boolean isSmallEnough(JsonNode query) {
+    return Limits.clauses(query) <= Limits.MOST_CLAUSES;
+  }
+
   /** What the cluster can do with a field, in a few words. */
   public static String describe(MappedField field) {
     List<String> work = new ArrayList<>();

@@ -73,7 +73,9 @@ final class IndexScan implements TableScan {
     for (GroupScan group : groups()) {
       Estimates estimates = new Estimates(searches);
       Optional<IndexedField> values =
-          searches.can(Capability.AGGREGATIONS) ? group.comparableValues(column) : Optional.empty();
+          searches.can(Capability.AGGREGATIONS)
+              ? group.aggregatableValues(column)
+              : Optional.empty();
       counts.add(
           values.isPresent()
               ? estimates.distinct(group.filter(), values.get().field().name())
@@ -101,7 +103,7 @@ final class IndexScan implements TableScan {
       return offer(top, (group, refusal) -> sorted(group, top, refusal));
     }
     if (work instanceof Work.Groups groups) {
-      return offer(groups, (group, refusal) -> aggregated(group, groups, refusal));
+      return offerGroups(groups);
     }
     ReadChooser chooser = new ReadChooser(request.outputs());
     long limit = ((Work.AnyRows) work).limit();
@@ -124,6 +126,10 @@ final class IndexScan implements TableScan {
         return new Answer.Declined(refusals.get(0));
       }
     }
+    return accept(work, reads);
+  }
+
+  private Answer accept(Work work, List<GroupRead> reads) {
     return new Answer.Read() {
       @Override
       public Operator open() {
@@ -155,14 +161,38 @@ final class IndexScan implements TableScan {
                     () -> read.describe(request.outputs(), top.limit())));
   }
 
-  private static Optional<GroupRead> aggregated(
-      GroupScan group, Work.Groups groups, Consumer<String> refusal) {
-    return BucketPlan.of(group, groups.keys(), groups.calls(), refusal)
-        .map(
-            plan ->
-                new BucketRead(
-                    plan, (part, columns) -> new ReadChooser(columns).atPointInTime(part)))
-        .map(read -> new GroupRead(read::start, read::describe));
+  /** A group of indices that cannot aggregate is fetched, provided that another can. */
+  private Answer offerGroups(Work.Groups work) {
+    List<GroupRead> reads = new ArrayList<>();
+    List<String> refusals = new ArrayList<>();
+    for (GroupScan group : groups()) {
+      reads.add(
+          BucketPlan.of(group, work, refusals::add)
+              .map(plan -> aggregated(plan, work))
+              .orElseGet(() -> fetched(group, work, refusals.get(refusals.size() - 1))));
+    }
+    return !refusals.isEmpty() && refusals.size() == reads.size()
+        ? new Answer.Declined(refusals.get(0))
+        : accept(work, reads);
+  }
+
+  private static GroupRead aggregated(BucketPlan plan, Work.Groups work) {
+    Supplier<BucketRead> read = () -> new BucketRead(plan, part -> OneRowGroups.read(part, work));
+    return new GroupRead(() -> read.get().start(), () -> read.get().describe());
+  }
+
+  private GroupRead fetched(GroupScan group, Work.Groups work, String reason) {
+    Runnable describer =
+        () ->
+            request
+                .trace()
+                .addNotPushed(work + " in " + group.query().group().names().get(0), reason);
+    return new GroupRead(
+        () -> {
+          describer.run();
+          return OneRowGroups.read(group, work);
+        },
+        describer);
   }
 
   private Operator combine(Work work, List<Supplier<Operator>> reads) {

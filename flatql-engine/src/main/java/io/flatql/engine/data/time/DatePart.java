@@ -59,7 +59,7 @@ public enum DatePart {
     this.spellings = String.join(" ", spellings);
   }
 
-  static @Nullable DatePart find(String name) {
+  public static @Nullable DatePart find(String name) {
     return BY_NAME.get(name.toLowerCase(Locale.ROOT));
   }
 

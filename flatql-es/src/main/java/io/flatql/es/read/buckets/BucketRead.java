@@ -1,241 +1,386 @@
 package io.flatql.es.read.buckets;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import io.flatql.engine.data.memory.Reservation;
 import io.flatql.engine.data.vector.Batch;
+import io.flatql.engine.data.vector.Vector;
 import io.flatql.engine.operator.Operator;
+import io.flatql.engine.source.CostModel;
 import io.flatql.es.client.ClusterException;
 import io.flatql.es.client.Format;
-import io.flatql.es.client.Reply;
-import io.flatql.es.client.Request;
+import io.flatql.es.profile.ClusterProfile;
 import io.flatql.es.pushdown.Dsl;
+import io.flatql.es.read.scan.Estimates;
 import io.flatql.es.read.scan.GroupScan;
-import io.flatql.es.read.scan.Searches;
-import io.flatql.planner.expression.Symbol;
+import io.flatql.es.read.scan.Hints;
+import io.flatql.es.read.scan.PageSizer;
+import io.flatql.es.read.scan.PagedRead;
+import io.flatql.es.schema.ResolvedTable;
+import io.flatql.planner.collect.Items;
 import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.BiFunction;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.LongSupplier;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Runs a {@link BucketPlan}: in one request if the groups are few, and otherwise by ranges of a key
- * at the point in time. A part whose reply is not exact is aggregated in the engine.
+ * at the point in time. A reply with a flaw is asked for again in a safer form. Documents that no
+ * form can aggregate exactly are left to be fetched.
  */
-public final class BucketRead implements Operator {
+public final class BucketRead extends PagedRead {
   private static final int IN_FLIGHT = 3;
-  private static final int BYTES_PER_CELL = 32;
+  private static final int BYTES_PER_KEY = 24;
+  private static final int BYTES_PER_METRIC = 48;
 
-  /** A group costs each shard that has it about as much as so many rows do. */
-  private static final int ROWS_PER_GROUP = 4;
+  /** The most groups of one request, in pages of rows, and the share that a range aims for. */
+  private static final int MOST_PAGES = 7;
 
-  private static final int ROWS_PER_COMPOSITE_GROUP = 8;
+  private static final double RANGE_SHARE = 0.36;
 
-  /** More shards than this work side by side, which one client cannot. */
-  private static final int MOST_SHARDS_COUNTED = 8;
-
-  /** In batches: what a first request asks for, what a range aims at, and what it may have. */
-  private static final int FIRST_GROUPS = 2;
-
-  private static final int GROUPS_PER_RANGE = 5;
-  private static final int MOST_GROUPS = 14;
+  /** How many times fewer groups are asked for after a refusal. */
+  private static final int SHRINKAGE = 4;
 
   private static final String ROWS_COST_LESS =
       "the groups were so many that the rows cost less to fetch";
+  private static final String DOUBTS = "doubtful documents";
 
-  /** Some of the documents. They are {@code trusted} if the doubtful ones have been set apart. */
+  /**
+   * Some of the documents, and how to ask for their groups.
+   *
+   * @param doubts matches those of them that must be fetched, if any turn up
+   * @param documentsOfParent how many the part that it was cut from has
+   */
   private record Part(
-      GroupScan scan, boolean pinned, boolean trusted, int groups, long documentsOfParent) {}
+      GroupScan scan,
+      BucketPlan plan,
+      Grouping grouping,
+      JsonNode doubts,
+      boolean pinned,
+      long documentsOfParent) {
+    Part with(BucketPlan otherPlan, Grouping otherGrouping) {
+      return new Part(scan, otherPlan, otherGrouping, doubts, pinned, documentsOfParent);
+    }
+  }
 
-  private record Sent(Part part, CompletableFuture<Reply> reply) {}
-
-  private final BiFunction<GroupScan, List<Symbol>, Operator> rows;
-  private final BucketPlan plan;
-  private final Searches searches;
-  private final int batchRows;
-  private final Reservation memory;
-  private final @Nullable KeyRanges ranges;
+  private final Function<GroupScan, Operator> oneRowGroups;
+  private final Hints hints;
+  private final String shape;
+  private final PageSizer sizer;
   private final Part whole;
+  private final long expectedGroups;
   private final Deque<Part> waiting = new ArrayDeque<>();
-  private final Deque<Sent> sent = new ArrayDeque<>();
-  private @Nullable Operator inEngine;
+  private List<Long> values;
+  private @Nullable KeyRanges ranges;
+  private Precautions precautions = Precautions.NONE;
+  private long groups;
 
-  public BucketRead(BucketPlan plan, BiFunction<GroupScan, List<Symbol>, Operator> rows) {
-    this.rows = rows;
-    this.plan = plan;
-    GroupScan scan = plan.scan();
-    this.searches = scan.searches();
-    this.memory = scan.context().reserve("groups of " + searches.table().target());
-    this.batchRows = (int) Math.max(1, scan.costs().pageRows() / 2);
-    this.ranges = plan.levels().isEmpty() ? null : new KeyRanges(plan.levels(), searches);
-    this.whole =
-        new Part(scan, !searches.mayStandAlone(), false, FIRST_GROUPS * batchRows, Long.MAX_VALUE);
+  /**
+   * Prepares the read.
+   *
+   * @param oneRowGroups fetches documents at the point in time, each as a group of its own
+   */
+  public BucketRead(BucketPlan plan, Function<GroupScan, Operator> oneRowGroups) {
+    super(plan.scan(), plan.layout());
+    this.oneRowGroups = oneRowGroups;
+    this.hints = searches.hints();
+    this.shape = GroupHistory.shapeOf(plan);
+    int mostGroups = (int) (MOST_PAGES * scan.costs().pageRows());
+    this.sizer = new PageSizer(scan, mostGroups, bytesPerGroup(plan));
+    GroupHistory history = hints.get(GroupHistory.class, shape).orElse(GroupHistory.NONE);
+    this.values = history.values();
+    this.ranges = history.ranges();
+    this.expectedGroups = history.groups();
+    BucketPlan safe = plan.with(history.precautions()).orElse(plan);
+    int size = size(safe, Math.max(scan.costs().pageRows(), 2 * expectedGroups));
+    Grouping grouping = Grouping.choose(safe.fields(), values, expectedGroups, size);
+    JsonNode doubts = safe.guards().doubts();
+    this.whole = new Part(scan, safe, grouping, doubts, !searches.mayStandAlone(), Long.MAX_VALUE);
   }
 
   /** Records the first request, and sends nothing. */
   public void describe() {
-    searches.record("aggregation", searches.live(body(whole)));
+    BucketRequest request = new BucketRequest(whole.plan(), whole.grouping());
+    searches.record("aggregation", searches.live(request.body(scan.filter(), whole.doubts())));
   }
 
   /** Sends the first requests. */
   public BucketRead start() {
-    GroupScan scan = plan.scan();
-    queue(ranges == null ? List.of() : ranges.remembered(scan), false, Long.MAX_VALUE);
-    if (waiting.isEmpty()) {
-      waiting.add(whole);
+    boolean hadDoubts = !whole.doubts().equals(Dsl.NONE) && hints.number(DOUBTS, shape).isPresent();
+    Part part = hadDoubts ? withoutDoubts(whole) : whole;
+    if (ranges == null) {
+      waiting.add(part);
+    } else {
+      queue(part, ranges, expectedGroups, Long.MAX_VALUE);
     }
     sendWaiting();
     return this;
   }
 
   @Override
-  public List<Symbol> layout() {
-    return plan.layout();
-  }
-
-  @Override
-  public @Nullable Batch next() {
-    while (true) {
-      Batch rows = inEngine == null ? null : inEngine.next();
-      if (rows != null) {
-        return rows;
-      }
-      closeInEngine();
-      if (sent.isEmpty()) {
-        memory.close();
-        return null;
-      }
-      rows = receive(sent.remove());
-      sendWaiting();
-      if (rows != null && rows.rowCount() > 0) {
-        searches.trace().addRows(rows.rowCount());
-        return rows;
-      }
+  protected void resume() {
+    if (groups > 0) {
+      boolean needsRanges = 2 * groups > sizer.idealRows(Long.MAX_VALUE);
+      GroupHistory history =
+          new GroupHistory(groups, values, needsRanges ? ranges : null, precautions);
+      hints.put(shape, history, Hints.LONG);
     }
   }
 
   @Override
-  public void close() {
+  protected void release() {
     waiting.clear();
-    sent.forEach(request -> request.reply().cancel(false));
-    sent.clear();
-    memory.close();
-    closeInEngine();
-  }
-
-  private @Nullable Batch receive(Sent request) {
-    Part part = request.part();
-    Buckets buckets;
-    try {
-      buckets = plan.decode(searches.await(request.reply()), part.groups());
-    } catch (ClusterException failure) {
-      if (!failure.isTooLarge()) {
-        throw failure;
-      }
-      cut(part, 0, part.documentsOfParent(), Long.MAX_VALUE);
-      return null;
-    }
-    searches.checked(buckets.envelope());
-    if (buckets.hasDoubtfulDocuments()) {
-      waiting.add(
-          new Part(
-              part.scan().within(Dsl.not(plan.doubt())),
-              true,
-              true,
-              part.groups(),
-              part.documentsOfParent()));
-      aggregateInEngine(
-          part.scan().within(plan.doubt()),
-          "documents with values that the index left out or replaced were aggregated in the engine");
-    } else if (buckets.overflowed()) {
-      cutUnlessRowsCostLess(part, buckets);
-    } else if (!buckets.isExact()) {
-      aggregateInEngine(
-          part.scan(),
-          "the cluster's aggregate was not exact, so the rows were aggregated in the engine");
-    } else {
-      return plan.results(buckets);
-    }
-    return null;
-  }
-
-  private void cutUnlessRowsCostLess(Part part, Buckets first) {
-    long groups = first.expectedGroups();
-    long documents = Searches.total(first.envelope());
-    long mostGroups = documents / rowsPerGroup(part.scan(), documents);
-    // A key with several values in a document can put all of them in one range.
-    if (documents >= part.documentsOfParent() || groups > mostGroups) {
-      aggregateInEngine(part.scan(), ROWS_COST_LESS);
-    } else {
-      cut(part, groups, documents, mostGroups);
-    }
-  }
-
-  /** How many rows a group must have to cost less than they do. */
-  private long rowsPerGroup(GroupScan scan, long documents) {
-    if (!searches.trace().allowsRows(documents)) {
-      return 1;
-    }
-    return (long) (plan.levels().size() == 1 ? ROWS_PER_GROUP : ROWS_PER_COMPOSITE_GROUP)
-        * Math.min(MOST_SHARDS_COUNTED, scan.query().group().shards());
-  }
-
-  private void cut(Part part, long expectedGroups, long documents, long mostGroups) {
-    KeyRanges.Widest widest = ranges == null ? null : ranges.widest(part.scan()).orElse(null);
-    if (widest != null && widest.values() > mostGroups) {
-      aggregateInEngine(part.scan(), ROWS_COST_LESS);
-      return;
-    }
-    List<GroupScan> parts =
-        ranges == null || widest == null
-            ? List.of()
-            : ranges.cut(part.scan(), widest, expectedGroups, GROUPS_PER_RANGE * batchRows);
-    queue(parts, part.trusted(), documents);
-    if (parts.isEmpty()) {
-      aggregateInEngine(
-          part.scan(),
-          "the groups were too many for the cluster, so the rows were aggregated in the engine");
-    }
-  }
-
-  private void queue(List<GroupScan> parts, boolean trusted, long documents) {
-    parts.forEach(
-        scan -> waiting.add(new Part(scan, true, trusted, MOST_GROUPS * batchRows, documents)));
-  }
-
-  private void aggregateInEngine(GroupScan scan, String reason) {
-    searches.trace().addNote(reason);
-    inEngine = plan.oneRowGroups(scan, rows);
+    sizer.close();
   }
 
   private void sendWaiting() {
-    while (sent.size() < IN_FLIGHT && !waiting.isEmpty() && (reserveNext() || sent.isEmpty())) {
-      Part part = waiting.remove();
-      Request search = searches.search(body(part), part.pinned()).withFormat(Format.SMILE);
-      // Without keys there is no less to ask for, so a tripped circuit breaker is waited out.
-      Request request = ranges == null ? search : search.shrinkable();
-      sent.add(
-          new Sent(
-              part,
-              searches.send(part.pinned() ? "aggregation of a part" : "aggregation", request)));
+    while (scheduled() < IN_FLIGHT && !waiting.isEmpty()) {
+      Part part = waiting.element();
+      int rows = part.plan().fields().isEmpty() ? 1 : part.grouping().size();
+      if (!sizer.tryReserve(scheduled() + 1, rows) && scheduled() > 0) {
+        return;
+      }
+      send(waiting.remove(), rows);
     }
   }
 
-  /** Reserves room for the replies in flight and one more, if there is any. */
-  private boolean reserveNext() {
-    long groups = ranges == null ? 1 : waiting.element().groups();
-    return memory.tryResize((sent.size() + 1) * groups * layout().size() * BYTES_PER_CELL);
+  private void send(Part part, int rows) {
+    BucketRequest request = new BucketRequest(part.plan(), part.grouping());
+    ObjectNode body = request.body(part.scan().filter(), part.doubts());
+    fetch(
+        part.pinned() ? "aggregation of a part" : "aggregation",
+        sizer.bounded(searches.search(body, part.pinned()).withFormat(Format.SMILE), rows),
+        reply -> {
+          receive(part, Buckets.decode(request.contents(), reply), reply.byteCount());
+          sendWaiting();
+        },
+        failure -> {
+          refused(part, failure);
+          sendWaiting();
+        });
   }
 
-  private ObjectNode body(Part part) {
-    return plan.body(part.scan().filter(), part.groups(), !part.trusted());
-  }
-
-  private void closeInEngine() {
-    if (inEngine != null) {
-      inEngine.close();
-      inEngine = null;
+  private void receive(Part part, Buckets buckets, long bytes) {
+    searches.checked(buckets.envelope());
+    Batch rows = buckets.rows();
+    if (rows.rowCount() >= scan.costs().smallRows()) {
+      sizer.received(rows.rowCount(), bytes);
     }
+    if (buckets.doubtfulDocuments() > 0) {
+      hints.put(DOUBTS, shape, buckets.doubtfulDocuments(), Hints.BRIEFLY);
+      waiting.add(withoutDoubts(part));
+    } else if (buckets.overflowed()) {
+      overflowed(part, buckets);
+    } else {
+      Optional<Precautions> needed = precautionsNeeded(part.plan(), buckets, rows);
+      if (needed.isEmpty()) {
+        accept(part, rows);
+      } else {
+        askMoreCarefully(part, needed.get());
+      }
+    }
+  }
+
+  private void accept(Part part, Batch rows) {
+    int fields = part.plan().fields().size();
+    if (fields > 1 && ranges == null && part.grouping() instanceof Grouping.Composite) {
+      values = Items.map(rows.columns().subList(0, fields), BucketRead::countDistinct);
+    }
+    groups += rows.rowCount();
+    precautions = precautions.and(part.plan().precautions());
+    searches.trace().addRows(rows.rowCount());
+    produce(part.plan().results(rows));
+  }
+
+  /** Nothing if the buckets are exact, and {@link Precautions#NONE} if no precaution can help. */
+  private Optional<Precautions> precautionsNeeded(BucketPlan plan, Buckets buckets, Batch rows) {
+    if (!buckets.countsAddUp()) {
+      return Optional.of(new Precautions(true, false, false, 0));
+    }
+    long writes = 0;
+    if (buckets.largestInRoundedSum() > 0) {
+      double documents = MetricValues.EXACT_INTEGERS / buckets.largestInRoundedSum();
+      writes = (long) documents / scan.query().group().shards() - 1;
+      if (writes < scan.costs().smallRows() || !scan.hasSequenceNumbers()) {
+        return Optional.of(Precautions.NONE);
+      }
+    }
+    Precautions needed =
+        new Precautions(false, buckets.hasRoundedExtreme(), !plan.hasOneGroupInEach(rows), writes);
+    return Optional.of(needed).filter(some -> !some.equals(Precautions.NONE));
+  }
+
+  private void askMoreCarefully(Part part, Precautions needed) {
+    BucketPlan safer = part.plan().with(needed).orElse(null);
+    if (safer == null) {
+      leave(part, "the cluster's aggregate was not exact");
+      return;
+    }
+    Grouping grouping = part.grouping();
+    if (!safer.fields().equals(part.plan().fields())) {
+      values = List.of();
+      grouping = Grouping.choose(safer.fields(), values, 0, grouping.size());
+    }
+    waiting.add(part.with(safer, grouping));
+  }
+
+  private Part withoutDoubts(Part part) {
+    searches.trace().addNote("documents that the cluster could not aggregate exactly were fetched");
+    produce(() -> oneRowGroups.apply(part.scan().within(part.doubts())));
+    GroupScan trusted = part.scan().within(Dsl.not(part.doubts()));
+    return new Part(
+        trusted, part.plan(), part.grouping(), Dsl.NONE, true, part.documentsOfParent());
+  }
+
+  private void overflowed(Part part, Buckets first) {
+    BucketPlan plan = part.plan();
+    int asked = part.grouping().size();
+    if (plan.fields().size() > 1 && part.grouping() instanceof Grouping.Nested) {
+      waiting.add(part.with(plan, new Grouping.Composite(asked)));
+      return;
+    }
+    long expected = Math.max(asked, first.expectedGroups());
+    int most = size(plan, Long.MAX_VALUE);
+    // A key with several values in a document can put all of them in one range.
+    boolean isUncut = first.matches() >= part.documentsOfParent();
+    boolean rowsWin = rowsCostLess(plan, expected, first);
+    // The first groups may be unlike the rest, so a large read waits for a count of the keys.
+    if (isUncut || (rowsWin && first.matches() <= scan.costs().largeRows())) {
+      leave(part, ROWS_COST_LESS);
+    } else if (!rowsWin && asked < most && (double) expected < 2 * RANGE_SHARE * most) {
+      waiting.add(part.with(plan, Grouping.choose(plan.fields(), List.of(), expected, most)));
+    } else {
+      cut(part, expected, first);
+    }
+  }
+
+  private boolean rowsCostLess(BucketPlan plan, long expectedGroups, Buckets first) {
+    CostModel costs = scan.costs();
+    // The first request has been wasted, and several fields need the slower grouping.
+    double cost =
+        costs.groups((double) expectedGroups * (plan.fields().size() == 1 ? 2 : 4))
+            + costs.requests((double) expectedGroups / groupsPerRange(plan));
+    return searches.trace().allowsRows(first.matches())
+        && costs.rows((double) first.matches()) < cost;
+  }
+
+  /** Cuts the part by the field with the most keys. */
+  private void cut(Part part, long estimate, Buckets first) {
+    List<Dimension.OfField> fields = part.plan().fields();
+    List<Long> counts = countKeys(part, estimate);
+    double combinations = counts.stream().mapToDouble(Long::doubleValue).reduce(1, (a, b) -> a * b);
+    long expected =
+        Math.max(Collections.max(counts), (long) Math.min((double) estimate, combinations));
+    if (rowsCostLess(part.plan(), expected, first)) {
+      leave(part, ROWS_COST_LESS);
+      return;
+    }
+    KeyRanges sampled =
+        IntStream.range(0, fields.size())
+            .filter(i -> KeyRanges.order(fields.get(i).field(), searches).isPresent())
+            .boxed()
+            .max(Comparator.comparing(counts::get))
+            .map(
+                i ->
+                    KeyRanges.sample(
+                        part.scan(),
+                        fields.get(i).field(),
+                        expected / groupsPerRange(part.plan()) + 1))
+            .filter(found -> !found.bounds().isEmpty())
+            .orElse(null);
+    if (sampled == null) {
+      leave(part, "the groups were too many for the cluster");
+      return;
+    }
+    if (ranges == null) {
+      ranges = sampled;
+      values = counts;
+    }
+    queue(part, sampled, expected, first.matches());
+  }
+
+  /** About how many keys each field has. A histogram gets the groups that the others leave. */
+  private List<Long> countKeys(Part part, long expectedGroups) {
+    Map<Dimension, LongSupplier> pending = new HashMap<>();
+    for (Dimension.OfField field : part.plan().fields()) {
+      if (field instanceof Dimension.Terms) {
+        pending.put(
+            field, new Estimates(searches).distinct(part.scan().filter(), field.field().name()));
+      }
+    }
+    Map<Dimension, Long> counts = new HashMap<>();
+    pending.forEach((field, count) -> counts.put(field, Math.max(1, count.getAsLong())));
+    long left = counts.values().stream().reduce(expectedGroups, (rest, count) -> rest / count);
+    return Items.map(part.plan().fields(), field -> counts.getOrDefault(field, left + 1));
+  }
+
+  private void queue(Part whole, KeyRanges cuts, long expectedGroups, long documents) {
+    BucketPlan plan = whole.plan();
+    long groupsOfEach = expectedGroups / (cuts.bounds().size() + 1);
+    Grouping grouping =
+        Grouping.choose(plan.fields(), values, groupsOfEach, size(plan, Long.MAX_VALUE));
+    for (GroupScan range : cuts.cut(whole.scan())) {
+      waiting.add(new Part(range, plan, grouping, whole.doubts(), true, documents));
+    }
+  }
+
+  /** Asks for fewer groups, and by the aggregation whose memory is bounded. */
+  private void refused(Part part, ClusterException failure) {
+    int asked = part.grouping().size();
+    if (!failure.isTooLarge() && !searches.reachesOtherMappings()) {
+      throw failure;
+    }
+    if (!failure.isTooLarge() || part.plan().fields().isEmpty() || asked == 1) {
+      leave(part, "the cluster refused the aggregate");
+      return;
+    }
+    ClusterProfile profile = searches.table().profile();
+    profile.learnFrom(failure);
+    if (failure.hasType("circuit_breaking_exception")) {
+      profile.limitBuckets(Math.max(1, asked / SHRINKAGE) * bucketsPerGroup(part.plan()));
+    }
+    sizer.expectAtLeast(failure.droppedBytes() / asked);
+    int fewer = size(part.plan(), Math.max(1, asked / SHRINKAGE));
+    waiting.add(part.with(part.plan(), new Grouping.Composite(fewer)));
+  }
+
+  private void leave(Part part, String reason) {
+    searches.trace().addNotPushed(part.plan().work().toString(), reason);
+    produce(() -> oneRowGroups.apply(part.scan()));
+  }
+
+  /** As many groups as are wanted, if the cluster's limit and the budget allow. */
+  private int size(BucketPlan plan, long wanted) {
+    int allowed = searches.table().profile().maxBuckets() / bucketsPerGroup(plan);
+    return sizer.idealRows(Math.min(wanted, allowed));
+  }
+
+  private long groupsPerRange(BucketPlan plan) {
+    return (long) Math.ceil(RANGE_SHARE * size(plan, Long.MAX_VALUE));
+  }
+
+  private static int bucketsPerGroup(BucketPlan plan) {
+    return plan.filterBuckets() == 1 ? 1 : 2 * plan.filterBuckets();
+  }
+
+  private static long bytesPerGroup(BucketPlan plan) {
+    ResolvedTable table = plan.scan().searches().table();
+    long keys =
+        plan.fields().stream()
+            .mapToLong(field -> BYTES_PER_KEY + table.sampledBytes(field.field()))
+            .sum();
+    return keys
+        + (long) BYTES_PER_METRIC * Math.max(1, plan.metrics().size() - 1) * plan.filterBuckets();
+  }
+
+  private static long countDistinct(Vector keys) {
+    return IntStream.range(0, keys.length()).mapToObj(keys::get).distinct().count();
   }
 }

@@ -1,19 +1,25 @@
 package io.flatql.es.read.buckets;
 
+import static io.flatql.es.read.buckets.BucketRequest.COMPOSITE;
+import static io.flatql.es.read.buckets.BucketRequest.DIMENSION;
+import static io.flatql.es.read.buckets.BucketRequest.DOCUMENTS;
+import static io.flatql.es.read.buckets.BucketRequest.DOUBTFUL;
+import static io.flatql.es.read.buckets.BucketRequest.HOLDERS;
+import static io.flatql.es.read.buckets.BucketRequest.MATCHES;
+import static io.flatql.es.read.buckets.BucketRequest.METRIC;
+import static io.flatql.es.read.buckets.BucketRequest.NULLS;
+import static io.flatql.es.read.buckets.BucketRequest.VALUES;
+
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.flatql.engine.data.vector.Batch;
-import io.flatql.engine.data.vector.DoubleVector;
-import io.flatql.engine.data.vector.LongVector;
 import io.flatql.engine.data.vector.VectorBuilder;
 import io.flatql.es.client.Reply;
-import io.flatql.es.mapping.FieldType;
+import io.flatql.es.pushdown.Dsl;
 import io.flatql.es.read.scan.Searches;
 import io.flatql.planner.collect.Items;
-import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.type.ScalarType;
 import io.flatql.planner.type.SqlType;
 import java.io.IOException;
@@ -23,104 +29,81 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The reply to a {@link BucketPlan}'s request: a row per bucket, and whether they are exact. */
+/** The reply to a {@link BucketRequest}: a row for each innermost bucket, and its flaws. */
 final class Buckets {
-  static final String GROUPS = "groups";
-  static final String KEY = "key";
-  static final String NULLS = "nulls";
-  static final String DOUBTFUL = "doubtful";
-  static final String METRIC = "metric";
-  static final String HAVING = "having";
+  private final BucketRequest.Contents contents;
+  private final List<Dimension> dimensions;
+  private final int fields;
+  private final List<Metric.Statistic> statistics;
+  private final List<VectorBuilder> columns = new ArrayList<>();
 
-  /** Below this, a double holds every integer. */
-  private static final double EXACT_INTEGERS = 0x1p53;
+  /** The positions of the dimensions and of the metrics, by the names of their aggregations. */
+  private final Map<String, Integer> dimensionsByName = new HashMap<>();
 
-  /** A key. It has an interval if its buckets are a histogram's. */
-  record Level(Symbol key, String field, FieldType type, @Nullable ObjectNode interval) {}
-
-  /** The number of a field's values, and perhaps their statistics. */
-  record Metric(
-      String field, Symbol count, Symbol sum, Symbol min, Symbol max, boolean hasStatistics) {
-    static Metric of(String field, SqlType type) {
-      SqlType sum = type.isFloating() ? ScalarType.DOUBLE : ScalarType.BIGINT;
-      return new Metric(
-          field,
-          new Symbol("count", ScalarType.BIGINT),
-          new Symbol("sum", sum),
-          new Symbol("min", type),
-          new Symbol("max", type),
-          false);
-    }
-
-    Metric withStatistics() {
-      return new Metric(field, count, sum, min, max, true);
-    }
-  }
-
-  private final List<Level> levels;
-  private final List<Metric> metrics;
-  private final List<Symbol> layout = new ArrayList<>();
-  private final List<VectorBuilder> columns;
+  private final Map<String, MetricValues> metricsByName = new HashMap<>();
+  private final List<MetricValues> metrics;
+  private final List<MetricValues> metricOfStatistic = new ArrayList<>();
+  private final @Nullable MetricValues ownCount;
   private final @Nullable Object[] keys;
-  private final long[] values;
-  private final Map<String, Integer> keyPositions = new HashMap<>();
-  private final Map<String, Integer> metricPositions = new HashMap<>();
-  private final ObjectNode envelope = JsonNodeFactory.instance.objectNode();
-  private final ObjectNode checks = JsonNodeFactory.instance.objectNode();
+  private final long[] valuesOfMetric;
+  private final ObjectNode envelope = Dsl.object();
+  private final ObjectNode checks = Dsl.object();
+  private int rowCount;
   private long documents;
   private boolean overflowed;
-  private boolean rounded;
+  private boolean hasRoundedExtreme;
+  private double largestInRoundedSum;
 
-  private Buckets(List<Level> levels, Symbol documents, List<Metric> metrics) {
-    this.levels = levels;
-    this.metrics = metrics;
-    for (Level level : levels) {
-      keyPositions.put(KEY + layout.size(), layout.size());
-      layout.add(level.key());
+  private Buckets(BucketRequest.Contents contents) {
+    this.contents = contents;
+    this.dimensions = contents.dimensions();
+    this.fields = (int) dimensions.stream().filter(Dimension.OfField.class::isInstance).count();
+    this.statistics = contents.statistics();
+    List<Metric> asked = contents.metrics();
+    this.metrics = Items.map(asked, MetricValues::new);
+    metrics.forEach(metric -> metricsByName.put(METRIC + metricsByName.size(), metric));
+    this.ownCount = metricsByName.get(METRIC + asked.indexOf(Metric.documents(Dsl.ALL)));
+    for (Dimension dimension : dimensions) {
+      dimensionsByName.put(DIMENSION + columns.size(), columns.size());
+      columns.add(VectorBuilder.of(dimension.key().type(), 16));
     }
-    layout.add(documents);
-    for (Metric metric : metrics) {
-      metricPositions.put(METRIC + metricPositions.size(), metricPositions.size());
-      layout.addAll(List.of(metric.count(), metric.sum(), metric.min(), metric.max()));
+    for (Metric.Statistic statistic : statistics) {
+      metricOfStatistic.add(metrics.get(asked.indexOf(statistic.metric())));
+      columns.add(VectorBuilder.of(statistic.type(), 16));
     }
-    columns = Items.map(layout, column -> VectorBuilder.of(column.type(), 16));
-    keys = new Object[levels.size()];
-    values = new long[metrics.size()];
+    this.keys = new Object[dimensions.size()];
+    this.valuesOfMetric = new long[metrics.size()];
   }
 
-  static Buckets decode(
-      Reply reply, int size, List<Level> levels, Symbol documents, List<Metric> metrics) {
-    Buckets buckets = new Buckets(levels, documents, metrics);
+  static Buckets decode(BucketRequest.Contents contents, Reply reply) {
+    Buckets buckets = new Buckets(contents);
     try (JsonParser parser = reply.parser()) {
       parser.nextToken();
       buckets.readReply(parser);
     } catch (IOException e) {
       throw Reply.malformed(e);
     }
-    // A composite aggregation does not say whether it has more.
-    buckets.overflowed |= levels.size() > 1 && buckets.rowCount() >= size;
     return buckets;
   }
 
-  List<Symbol> layout() {
-    return layout;
-  }
-
+  /** The keys of the dimensions, and then the statistics. It may be called once. */
   Batch rows() {
-    return new Batch(Items.map(columns, VectorBuilder::build), rowCount());
-  }
-
-  /** How many groups all the documents would form, if the rest are like those that came. */
-  long expectedGroups() {
-    return (long) ((double) rowCount() * Searches.total(envelope) / Math.max(1, documents));
+    return new Batch(Items.map(columns, VectorBuilder::build), rowCount);
   }
 
   JsonNode envelope() {
     return envelope;
+  }
+
+  long matches() {
+    return Searches.total(envelope);
+  }
+
+  /** How many groups all the documents would form, if the rest are like those that came. */
+  long expectedGroups() {
+    return (long) ((double) rowCount * (double) matches() / (double) Math.max(1, documents));
   }
 
   /** Whether there are more groups than were asked for. */
@@ -128,20 +111,42 @@ final class Buckets {
     return overflowed;
   }
 
-  boolean hasDoubtfulDocuments() {
-    return checks.path(DOUBTFUL).path("doc_count").asLong() > 0;
+  long doubtfulDocuments() {
+    return count(DOUBTFUL);
   }
 
   /**
-   * Whether no number was rounded, and each document was counted once with one value per field. An
-   * array or a {@code _doc_count} upsets those sums.
+   * Whether each document was counted once, with at most one value of each field. An array or a
+   * {@code _doc_count} can only raise these sums, so they cannot cancel out.
    */
-  boolean isExact() {
-    return !rounded
-        && columns.stream().allMatch(column -> column.length() == rowCount())
-        && documents == Searches.total(envelope)
-        && IntStream.range(0, values.length)
-            .allMatch(i -> values[i] == checks.path(HAVING + i).path("doc_count").asLong());
+  boolean countsAddUp() {
+    boolean addsUp =
+        documents == matches() && (!checks.has(MATCHES) || count(MATCHES) == matches());
+    for (int i = 0; i < contents.checks().size(); i++) {
+      BucketRequest.ArrayCheck check = contents.checks().get(i);
+      long values =
+          check.metric() < 0
+              ? checks.path(VALUES + i).path("value").asLong()
+              : valuesOfMetric[check.metric()];
+      long counted = count(HOLDERS + i);
+      addsUp &= values == (check.countsAbsences() ? matches() - counted : counted);
+    }
+    return addsUp;
+  }
+
+  boolean hasRoundedExtreme() {
+    return hasRoundedExtreme;
+  }
+
+  /** The largest magnitude that went into a sum that is not exact, or 0 if all are. */
+  double largestInRoundedSum() {
+    return largestInRoundedSum;
+  }
+
+  private long count(String name) {
+    JsonNode bucket = checks.path(name);
+    return (bucket.has(DOCUMENTS) ? bucket.get(DOCUMENTS).path("value") : bucket.path("doc_count"))
+        .asLong();
   }
 
   private void readReply(JsonParser parser) throws IOException {
@@ -150,42 +155,70 @@ final class Buckets {
       parser.nextToken();
       if (name.equals("aggregations")) {
         aggregated = true;
-        readAggregations(parser);
+        readBucket(parser, 0, -1, matches());
       } else {
         envelope.set(name, parser.readValueAsTree());
       }
     }
-    if (!aggregated && levels.isEmpty() && metrics.isEmpty()) {
-      endRow(Searches.total(envelope));
+    if (!aggregated && dimensions.isEmpty()) {
+      endRow(matches());
     }
   }
 
-  private void readAggregations(JsonParser parser) throws IOException {
-    long total = Searches.total(envelope);
+  /**
+   * Reads a bucket, whose key comes before what it holds.
+   *
+   * @param depth how many dimensions it and the buckets around it have keys of
+   * @param dimension whose key it has, or -1 for none or for those of a composite
+   */
+  private void readBucket(JsonParser parser, int depth, int dimension, long knownCount)
+      throws IOException {
+    long count = knownCount;
     for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
       parser.nextToken();
-      Integer metric = metricPositions.get(name);
-      if (levels.isEmpty() && metric != null && total > 0) {
-        readMetric(parser, metric);
-      } else if (!levels.isEmpty() && name.equals(GROUPS)) {
-        readGroups(parser);
-      } else if (!levels.isEmpty() && name.equals(NULLS)) {
-        readBucket(parser);
-      } else {
-        checks.set(name, parser.readValueAsTree());
+      switch (name) {
+        case "key" -> readKey(parser, dimension);
+        case "doc_count" -> count = parser.getLongValue();
+        case DOCUMENTS -> count = readValue(parser);
+        case COMPOSITE -> readBuckets(parser, fields, -1);
+        case NULLS -> {
+          Arrays.fill(keys, null);
+          readBucket(parser, fields == 1 ? 1 : 0, -1, 0);
+        }
+        default -> readAggregation(parser, name, depth);
       }
     }
-    if (levels.isEmpty()) {
-      endRow(total);
+    if (depth == dimensions.size()) {
+      endRow(count);
     }
   }
 
-  private void readGroups(JsonParser parser) throws IOException {
+  private void readAggregation(JsonParser parser, String name, int depth) throws IOException {
+    MetricValues metric = metricsByName.get(name);
+    Integer dimension = dimensionsByName.get(name);
+    if (metric != null) {
+      readMetric(parser, metric);
+    } else if (dimension != null) {
+      readBuckets(parser, depth + 1, dimension);
+    } else if (depth == 0) {
+      checks.set(name, parser.readValueAsTree());
+    } else {
+      parser.skipChildren();
+    }
+  }
+
+  private void readBuckets(JsonParser parser, int depth, int dimension) throws IOException {
     for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
       if (parser.nextToken() == JsonToken.START_ARRAY) {
-        while (parser.nextToken() == JsonToken.START_OBJECT) {
-          readBucket(parser);
+        long position = 0;
+        for (; parser.nextToken() == JsonToken.START_OBJECT; position++) {
+          if (dimension >= fields) {
+            keys[dimension] = position;
+          }
+          readBucket(parser, depth, dimension, 0);
         }
+        // A composite aggregation does not say whether it has more.
+        overflowed |= dimension < 0 && position >= contents.size();
       } else if (name.equals("sum_other_doc_count")) {
         overflowed |= parser.getLongValue() > 0;
       } else {
@@ -194,105 +227,77 @@ final class Buckets {
     }
   }
 
-  /** A bucket's key and count come before its statistics. */
-  private void readBucket(JsonParser parser) throws IOException {
-    Arrays.fill(keys, null);
-    long count = 0;
-    for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
-      parser.nextToken();
-      Integer metric = metricPositions.get(name);
-      if (name.equals(KEY)) {
-        readKeys(parser);
-      } else if (name.equals("doc_count")) {
-        count = parser.getLongValue();
-      } else if (metric != null && count > 0) {
-        readMetric(parser, metric);
-      } else {
-        parser.skipChildren();
-      }
-    }
-    endRow(count);
-  }
-
-  private void readKeys(JsonParser parser) throws IOException {
-    if (keys.length == 1) {
-      keys[0] = key(parser, levels.get(0).key().type());
+  private void readKey(JsonParser parser, int dimension) throws IOException {
+    if (dimension >= 0) {
+      keys[dimension] = key(parser, dimensions.get(dimension));
       return;
     }
     for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
-      Integer position = keyPositions.get(name);
+      Integer position = dimensionsByName.get(name);
       if (position == null) {
         throw new IOException("a key that was not asked for");
       }
-      keys[position] =
-          parser.nextToken() == JsonToken.VALUE_NULL
-              ? null
-              : key(parser, levels.get(position).key().type());
+      boolean isNull = parser.nextToken() == JsonToken.VALUE_NULL;
+      keys[position] = isNull ? null : key(parser, dimensions.get(position));
     }
   }
 
-  private int rowCount() {
-    return columns.get(levels.size()).length();
-  }
-
-  private void readMetric(JsonParser parser, int position) throws IOException {
-    long count = 0;
-    double sum = 0;
-    double min = 0;
-    double max = 0;
+  private void readMetric(JsonParser parser, MetricValues metric) throws IOException {
     for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
-      parser.nextToken();
-      switch (name) {
-        case "count", "value" -> count = parser.getLongValue();
-        case "sum" -> sum = parser.getValueAsDouble();
-        case "min" -> min = parser.getValueAsDouble();
-        case "max" -> max = parser.getValueAsDouble();
-        default -> parser.skipChildren();
+      MetricValues inner =
+          parser.nextToken() == JsonToken.START_OBJECT ? metricsByName.get(name) : null;
+      if (inner != null) {
+        readMetric(parser, inner);
+      } else if (name.equals(DOCUMENTS)) {
+        metric.setCount(readValue(parser));
+      } else {
+        metric.read(name, parser);
       }
-    }
-    values[position] += count;
-    Metric metric = metrics.get(position);
-    SqlType type = metric.min().type();
-    double reach = Math.max(Math.abs(min), Math.abs(max)) * (type.isTimestamp() ? 1 : count);
-    rounded |= type.isFloating() ? !Double.isFinite(sum) : reach >= EXACT_INTEGERS;
-    int first = levels.size() + 1 + 4 * position;
-    boolean present = count > 0 && metric.hasStatistics();
-    ((LongVector.Builder) columns.get(first)).append(count);
-    append(columns.get(first + 1), sum, present);
-    append(columns.get(first + 2), min, present);
-    append(columns.get(first + 3), max, present);
-  }
-
-  private static void append(VectorBuilder column, double value, boolean present) {
-    if (!present) {
-      column.appendNull();
-    } else if (column instanceof DoubleVector.Builder floating) {
-      floating.append(value);
-    } else {
-      ((LongVector.Builder) column)
-          .append(
-              column.type().isTimestamp()
-                  ? TimeUnit.MILLISECONDS.toMicros((long) value)
-                  : (long) value);
     }
   }
 
   private void endRow(long count) {
     if (count > 0) {
+      if (ownCount != null) {
+        ownCount.setCount(count);
+      }
       for (int i = 0; i < keys.length; i++) {
         columns.get(i).appendValue(keys[i]);
       }
-      ((LongVector.Builder) columns.get(keys.length)).append(count);
+      for (int i = 0; i < statistics.size(); i++) {
+        append(statistics.get(i), metricOfStatistic.get(i), columns.get(keys.length + i));
+      }
       documents += count;
+      rowCount++;
+    }
+    for (int i = 0; i < valuesOfMetric.length; i++) {
+      valuesOfMetric[i] += metrics.get(i).count();
+      metrics.get(i).clear();
     }
   }
 
-  private static Object key(JsonParser parser, SqlType type) throws IOException {
-    if (type.isTextual()) {
+  private void append(Metric.Statistic statistic, MetricValues values, VectorBuilder column) {
+    values.appendTo(column, statistic.part());
+    if (values.isRounded(statistic)) {
+      if (statistic.part() == Metric.Part.SUM) {
+        largestInRoundedSum = Math.max(largestInRoundedSum, values.magnitude());
+      } else {
+        hasRoundedExtreme = true;
+      }
+    }
+  }
+
+  private static long readValue(JsonParser parser) throws IOException {
+    return parser.<JsonNode>readValueAsTree().path("value").asLong();
+  }
+
+  private static Object key(JsonParser parser, Dimension dimension) throws IOException {
+    SqlType type = dimension.key().type();
+    if (type == ScalarType.VARCHAR || type == ScalarType.IP) {
       return parser.getText();
     }
-    if (type.isFloating()) {
-      return parser.getDoubleValue();
+    if (type.isFloating() && dimension instanceof Dimension.OfField by) {
+      return MetricValues.asCell(by.field(), parser.getDoubleValue());
     }
     if (parser.currentToken().isBoolean()) {
       return parser.getBooleanValue();

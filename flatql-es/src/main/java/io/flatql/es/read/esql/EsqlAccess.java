@@ -1,7 +1,6 @@
 package io.flatql.es.read.esql;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.BooleanNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.flatql.engine.trace.RequestPurpose;
 import io.flatql.es.client.ClusterException;
@@ -48,7 +47,7 @@ final class EsqlAccess implements AutoCloseable {
   boolean isWorthTrying() {
     return searches.can(Capability.ESQL)
         && table.profile().can(Capability.ESQL)
-        && searches.hints().get(FAILURE, statement).isEmpty();
+        && searches.hints().number(FAILURE, statement).isEmpty();
   }
 
   CompletableFuture<Reply> send(String shape, Request request) {
@@ -120,7 +119,7 @@ final class EsqlAccess implements AutoCloseable {
 
   /** Keeps the same statement from ES|QL for a while. */
   void avoid(String reason) {
-    searches.hints().put(FAILURE, statement, BooleanNode.TRUE, Hints.BRIEFLY);
+    searches.hints().put(FAILURE, statement, 1, Hints.BRIEFLY);
     note(reason);
   }
 

@@ -140,8 +140,8 @@ public final class HitRead extends PagedRead {
         pinned ? "page" : "search",
         sizer.bounded(form.prepare(searches.search(body, pinned)), size),
         reply -> receive(cursor, reply),
-        tooLarge -> {
-          sizer.refused(size, tooLarge);
+        refusal -> {
+          sizer.refused(size, refusal);
           request(slice, after);
         });
   }

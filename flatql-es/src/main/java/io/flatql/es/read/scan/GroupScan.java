@@ -3,6 +3,7 @@ package io.flatql.es.read.scan;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.flatql.engine.data.context.ExecutionContext;
 import io.flatql.engine.source.CostModel;
+import io.flatql.engine.source.ScanRequest;
 import io.flatql.es.mapping.ConcreteIndex;
 import io.flatql.es.mapping.IndexGroup;
 import io.flatql.es.mapping.MappedField;
@@ -11,9 +12,14 @@ import io.flatql.es.pushdown.Dsl;
 import io.flatql.es.pushdown.GroupQuery;
 import io.flatql.es.pushdown.IndexedField;
 import io.flatql.es.pushdown.PredicateColumn;
+import io.flatql.es.pushdown.Pushdown;
 import io.flatql.planner.catalog.TableColumn;
+import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.type.ListType;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -56,13 +62,35 @@ public record GroupScan(
         : IndexedField.docValues(field);
   }
 
+  /** The doc values to group by or aggregate, outside their guard. */
+  public Optional<IndexedField> aggregatableValues(Symbol symbol) {
+    MappedField field = field(symbol);
+    return field == null || symbol.type() instanceof ListType
+        ? Optional.empty()
+        : IndexedField.aggregatable(field).filter(this::canSearch);
+  }
+
+  public boolean canHoldArray(MappedField field) {
+    return query.group().canHoldArray(field);
+  }
+
+  /** Another condition on the scan's columns, in the cluster's terms. */
+  public GroupQuery translate(Expr condition) {
+    Map<Symbol, TableColumn> read = new LinkedHashMap<>();
+    Exprs.symbols(condition).forEach(symbol -> read.put(symbol, column(symbol)));
+    ScanRequest request =
+        new ScanRequest(read, Exprs.conjuncts(condition), List.of(), searches.trace());
+    return Pushdown.translate(
+        query.group(), searches.table().indices(), request, searches.capabilities());
+  }
+
   /**
-   * Doc values to sort or aggregate. The request also reaches the indices of other groups, where a
-   * field of another type would fail it or spoil how the shards' results are merged.
+   * Doc values to sort by. The request also reaches the indices of other groups, where a field of
+   * another type would fail it or spoil how the shards' results are merged.
    */
   public Optional<IndexedField> comparableValues(Symbol symbol) {
     return docValues(symbol)
-        .filter(values -> values.field().isIndexed() || searches.can(Capability.EXPENSIVE_QUERIES))
+        .filter(this::canSearch)
         .filter(
             values ->
                 searches.table().indices().stream()
@@ -90,6 +118,10 @@ public record GroupScan(
   /** The same scan, of only some of its indices. */
   public GroupScan within(IndexGroup some) {
     return narrowed(some, named(some));
+  }
+
+  private boolean canSearch(IndexedField values) {
+    return values.field().isIndexed() || searches.can(Capability.EXPENSIVE_QUERIES);
   }
 
   private static JsonNode named(IndexGroup group) {

@@ -2,8 +2,6 @@ package io.flatql.es.read.scan;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.LongNode;
 import io.flatql.es.schema.ResolvedTable;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
@@ -30,7 +28,7 @@ public final class Hints {
   /** A subject, such as a query with many keys, can be too large to keep. */
   private record Key(String table, String kind, String digestOfSubject) {}
 
-  private record Hint(JsonNode value, long expiry) {}
+  private record Hint(Object value, long expiry) {}
 
   /** The hints of all tables. The least recently used goes first. */
   private static final class Store {
@@ -56,23 +54,32 @@ public final class Hints {
     this.table = table.target() + " " + table.indices().get(0).uuid();
   }
 
-  /** The hint of that kind about the subject, which is known by its text. */
-  public Optional<JsonNode> get(String kind, Object subject) {
+  /** The hint of that type about the subject, which is known by its text. */
+  public <T> Optional<T> get(Class<T> type, Object subject) {
+    return find(type.getName(), subject).map(type::cast);
+  }
+
+  public Optional<Long> number(String kind, Object subject) {
+    return find(kind, subject).map(Long.class::cast);
+  }
+
+  /** Keeps an immutable value under its type. */
+  public void put(Object subject, Record value, Duration lifetime) {
+    keep(value.getClass().getName(), subject, value, lifetime);
+  }
+
+  public void put(String kind, Object subject, long number, Duration lifetime) {
+    keep(kind, subject, number, lifetime);
+  }
+
+  private Optional<Object> find(String kind, Object subject) {
     return Optional.ofNullable(store.get(key(kind, subject)))
         .filter(hint -> hint.expiry() - System.nanoTime() > 0)
         .map(Hint::value);
   }
 
-  public Optional<Long> number(String kind, Object subject) {
-    return get(kind, subject).map(JsonNode::asLong);
-  }
-
-  public void put(String kind, Object subject, JsonNode value, Duration lifetime) {
+  private void keep(String kind, Object subject, Object value, Duration lifetime) {
     store.put(key(kind, subject), new Hint(value, System.nanoTime() + lifetime.toNanos()));
-  }
-
-  public void put(String kind, Object subject, long number, Duration lifetime) {
-    put(kind, subject, LongNode.valueOf(number), lifetime);
   }
 
   private Key key(String kind, Object subject) {

@@ -41,27 +41,34 @@ public final class PageSizer implements AutoCloseable {
 
   private final Reservation memory;
   private final Hints hints;
-  private final List<String> columns;
   private final long pageBytes;
   private final int mostRows;
+  private List<String> columns = List.of();
   private long safeRows;
   private int toleratedRows;
   private long fewestBytesPerRow;
   private long bytesPerRow;
 
+  /** Sizes pages of documents, which start small. */
   public PageSizer(GroupScan scan, HitForm form, int mostRows, long bytesPerRow) {
+    this(scan, mostRows, bytesPerRow);
+    columns = Items.map(form.fetched(), (Symbol symbol) -> scan.column(symbol).name());
+    safeRows = firstRows(form);
+    if (safeRows < mostRows) {
+      safeRows = Math.max(safeRows, hints.number(SAFE_ROWS, columns).orElse(0L));
+    }
+  }
+
+  /** Sizes pages of groups. A node counts those against its circuit breakers. */
+  public PageSizer(GroupScan scan, int mostRows, long bytesPerRow) {
     this.memory = scan.context().reserve("pages of " + scan.searches().table().target());
     this.hints = scan.searches().hints();
-    this.columns = Items.map(form.fetched(), (Symbol symbol) -> scan.column(symbol).name());
     this.pageBytes =
         Math.min(MOST_PAGE_BYTES, scan.context().options().memory().limit() / PAGES_PER_BUDGET);
     this.mostRows = mostRows;
     this.toleratedRows = mostRows;
     this.bytesPerRow = bytesPerRow;
-    this.safeRows = firstRows(form);
-    if (safeRows < mostRows) {
-      safeRows = Math.max(safeRows, hints.number(SAFE_ROWS, columns).orElse(0L));
-    }
+    this.safeRows = mostRows;
   }
 
   /** The rows that are safe to ask for before anything is known of their size. */
@@ -118,19 +125,21 @@ public final class PageSizer implements AutoCloseable {
     }
     toleratedRows = Math.min(mostRows, toleratedRows + toleratedRows / 4 + 1);
     long grown = Math.min((long) GROWTH * rows, MOST_PAGE_BYTES / bytesPerRow);
-    if (GROWTH * rows > FEWEST_FIRST_ROWS && grown > hints.number(SAFE_ROWS, columns).orElse(0L)) {
+    if (!columns.isEmpty()
+        && GROWTH * rows > FEWEST_FIRST_ROWS
+        && grown > hints.number(SAFE_ROWS, columns).orElse(0L)) {
       safeRows = Math.max(safeRows, grown);
       hints.put(SAFE_ROWS, columns, grown, Hints.LONG);
     }
   }
 
-  /** Asks for less after a refusal, and throws it if there is no less to ask for. */
-  public void refused(int rows, ClusterException tooLarge) {
-    if (rows == 1) {
-      throw tooLarge;
+  /** Asks for less after a refusal, and throws it if that cannot help. */
+  public void refused(int rows, ClusterException refusal) {
+    if (rows == 1 || !refusal.isTooLarge()) {
+      throw refusal;
     }
     toleratedRows = rows / 2;
-    expectAtLeast(tooLarge.droppedBytes() / rows);
+    expectAtLeast(refusal.droppedBytes() / rows);
   }
 
   @Override

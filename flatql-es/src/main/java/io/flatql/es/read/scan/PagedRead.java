@@ -46,13 +46,13 @@ public abstract class PagedRead implements Operator {
   /**
    * Sends a request, and schedules the handling of its reply.
    *
-   * @param onTooLarge handles a refusal that asking for less may avoid
+   * @param onRefusal asks in another way, or throws the refusal
    */
   protected final void fetch(
       String shape,
       Request request,
       Consumer<Reply> onReply,
-      Consumer<ClusterException> onTooLarge) {
+      Consumer<ClusterException> onRefusal) {
     CompletableFuture<Reply> pending = searches.send(shape, request);
     inFlight.add(pending);
     schedule(
@@ -61,10 +61,7 @@ public abstract class PagedRead implements Operator {
           try {
             reply = searches.await(pending);
           } catch (ClusterException failure) {
-            if (!failure.isTooLarge()) {
-              throw failure;
-            }
-            onTooLarge.accept(failure);
+            onRefusal.accept(failure);
             return;
           }
           onReply.accept(reply);

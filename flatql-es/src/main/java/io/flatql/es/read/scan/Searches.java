@@ -18,6 +18,7 @@ import io.flatql.es.snapshot.Snapshot;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import java.net.HttpURLConnection;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.LongSupplier;
 
@@ -49,6 +50,18 @@ public final class Searches {
     return new Hints(table);
   }
 
+  public Set<Capability> capabilities() {
+    return query.capabilities();
+  }
+
+  /**
+   * Whether a request for one group of indices also goes to indices that map the columns otherwise.
+   */
+  public boolean reachesOtherMappings() {
+    return query.groups().stream()
+        .anyMatch(own -> own.group().indices().size() < table.indices().size());
+  }
+
   public boolean can(Capability capability) {
     return query.capabilities().contains(capability);
   }
@@ -67,7 +80,7 @@ public final class Searches {
 
   /** A search of the table as it is now. */
   public Request live(ObjectNode body) {
-    return whole(Request.to(Api.SEARCH, table.target()))
+    return whole(Request.to(Api.SEARCH, table.target()), body)
         .withParameter("allow_no_indices", false)
         .withBody(body);
   }
@@ -85,7 +98,7 @@ public final class Searches {
     } catch (ClusterException failure) {
       throw explained(failure.whileReading(table.target()));
     }
-    return whole(Request.to(Api.SEARCH)).withBody(body);
+    return whole(Request.to(Api.SEARCH), body).withBody(body);
   }
 
   /** Opens the point in time now, so that it overlaps a request that is in flight. */
@@ -184,7 +197,11 @@ public final class Searches {
     return cause;
   }
 
-  private static Request whole(Request search) {
-    return search.withParameter("allow_partial_search_results", false);
+  private Request whole(Request search, ObjectNode body) {
+    Request whole = search.withParameter("allow_partial_search_results", false);
+    // The shards of other mappings must be skipped, because they may refuse the aggregation.
+    return body.has("aggs") && reachesOtherMappings()
+        ? whole.withParameter("pre_filter_shard_size", 1)
+        : whole;
   }
 }
