@@ -51,7 +51,8 @@ public final class PageDecoder {
   private final Map<String, List<FieldDecoder>> metadata = new HashMap<>();
   private final Map<String, BitSet> matched = new HashMap<>();
   private final Map<Integer, FieldDecoder> byColumn = new HashMap<>();
-  private final List<FieldDecoder> decoders = new ArrayList<>();
+  private final Map<Integer, InnerHitPositions> innerHits = new HashMap<>();
+ private final List<FieldDecoder> decoders = new ArrayList<>();
   private final ObjectNode envelope = JsonNodeFactory.instance.objectNode();
   private final int size;
   private JsonNode lastSort = MissingNode.getInstance();
@@ -139,6 +140,8 @@ public final class PageDecoder {
             .add(decoder(i, in.field(), Spelling.WRITTEN, capacity));
       } else if (place instanceof Place.Matched query) {
         matched.put(query.name(), new BitSet());
+ } else if (place instanceof Place.InnerHits objects) {
+ innerHits.put(i, new InnerHitPositions(objects));
       }
     }
   }
@@ -174,7 +177,8 @@ public final class PageDecoder {
         case "_source" -> source.read(parser);
         case "fields" -> readFields(parser);
         case "matched_queries" -> readMatched(parser);
-        case "sort" -> readSort(parser);
+        case "inner_hits" -> readInnerHits(parser);
+ case "sort" -> readSort(parser);
         default -> readInto(metadata.get(key), parser);
       }
     }
@@ -236,6 +240,11 @@ public final class PageDecoder {
     }
   }
 
+  private void readInnerHits(JsonParser parser) throws IOException {
+    JsonNode found = JsonText.tree(parser);
+    innerHits.values().forEach(positions -> positions.read(found, rows));
+  }
+
   private void readSort(JsonParser parser) throws IOException {
     if (rows == size - 1) {
       lastSort = parser.readValueAsTree();
@@ -254,6 +263,7 @@ public final class PageDecoder {
       Objects.requireNonNull(matched.get(query.name())).stream().forEach(row -> truths[row] = 1);
       return new LongVector(ScalarType.BOOLEAN, rows, truths, null);
     }
-    return Objects.requireNonNull(byColumn.get(index)).finish();
+    InnerHitPositions positions = innerHits.get(index);
+ return positions != null ? positions.finish(types.get(index), rows) : Objects.requireNonNull(byColumn.get(index)).finish();
   }
 }

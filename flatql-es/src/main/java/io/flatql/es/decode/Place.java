@@ -25,6 +25,9 @@ public sealed interface Place {
   /** TRUE if the hit's {@code matched_queries} has this name. */
   record Matched(String name) implements Place {}
 
-  /** The same for every hit. */
+  /** The positions of the objects of a nested field that are inner hits of this name. */
+ record InnerHits(String name, String path) implements Place {}
+
+ /** The same for every hit. */
   record Constant(@Nullable Object value, SqlType type) implements Place {}
 }

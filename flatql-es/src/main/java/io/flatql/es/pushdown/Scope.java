@@ -29,8 +29,8 @@ record Scope(
         (symbol, column) -> {
           if (column.handle() instanceof PredicateColumn predicate) {
             scope.predicates.put(symbol, predicate);
-          } else {
-            scope.add(symbol, group.field(column));
+          } else if (!(column.handle() instanceof MatchingObjects)) {
+ scope.add(symbol, group.field(column));
           }
         });
     return scope;

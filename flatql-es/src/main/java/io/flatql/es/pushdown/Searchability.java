@@ -1,5 +1,6 @@
 package io.flatql.es.pushdown;
 
+import org.jspecify.annotations.Nullable;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.flatql.es.mapping.ConcreteIndex;
@@ -37,6 +38,23 @@ public final class Searchability {
     }
   }
 
+  /** Throws unless MATCH can search the member of the objects in each of the indices that has it. */
+  public static void checkMember(String column, String path, List<ConcreteIndex> indices) {
+    for (ConcreteIndex index : indices) {
+      MappedField objects = index.mapping().field(column);
+      MappedField member = objects == null ? null : searchedMember(objects, path);
+      if (objects != null && member != null && (objects.type() != FieldType.NESTED || !canMatch(member))) {
+        throw new QueryException(
+            ErrorCode.INVALID_STATEMENT,
+            "MATCH cannot search %s object by object, because %s in the index %s"
+                .formatted(
+                    member.name(),
+                    objects.type() == FieldType.NESTED ? "it is not indexed" : column + " is not nested",
+                    index.name()));
+      }
+    }
+  }
+
   /**
    * The application's own query, with a {@code k} in each kNN search. The cluster would take the
    * size of a page for a missing one, so that the rows would depend on how they are fetched.
@@ -59,6 +77,19 @@ public final class Searchability {
       }
     }
     return fixed;
+  }
+
+  /** The member with the path, or the multi-field of one. */
+  private static @Nullable MappedField searchedMember(MappedField objects, String path) {
+    MappedField member = objects.member(path);
+    int dot = path.lastIndexOf('.');
+    MappedField parent = member != null || dot < 0 ? null : objects.member(path.substring(0, dot));
+    return parent == null
+        ? member
+        : parent.subFields().stream()
+            .filter(subField -> subField.name().equals(parent.name() + path.substring(dot)))
+            .findFirst()
+            .orElse(null);
   }
 
   private static boolean hasLeaf(String column, List<ConcreteIndex> indices) {

@@ -1,5 +1,7 @@
 package io.flatql.es.schema;
 
+import io.flatql.es.mapping.FieldType;
+import io.flatql.planner.type.ListType;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.flatql.engine.data.context.ExecutionContext;
 import io.flatql.engine.source.RowCountHistory;
@@ -11,6 +13,7 @@ import io.flatql.es.mapping.ConcreteIndex;
 import io.flatql.es.mapping.MappedField;
 import io.flatql.es.profile.Capability;
 import io.flatql.es.pushdown.Dsl;
+import io.flatql.es.pushdown.MatchingObjects;
 import io.flatql.es.pushdown.PredicateColumn;
 import io.flatql.es.pushdown.Pushdown;
 import io.flatql.es.pushdown.ScanQuery;
@@ -87,6 +90,8 @@ final class IndexTable implements SourceTable, SchemaGuard.Guarded {
   public synchronized TableColumn predicate(SourcePredicate predicate) {
     if (predicate instanceof SourcePredicate.Match match) {
       Searchability.check(match.field().name(), schema.indices());
+    } else if (predicate instanceof SourcePredicate.MemberMatch match) {
+      Searchability.checkMember(match.objects().name(), match.member(), schema.indices());
     }
     String name = "predicate" + predicates.size();
     return predicates.computeIfAbsent(
@@ -123,12 +128,29 @@ final class IndexTable implements SourceTable, SchemaGuard.Guarded {
   }
 
   @Override
-  public boolean hasMultiField(TableColumn column, String member, String name) {
+  public TableColumn matchingObjects(SourcePredicate.MemberMatch match) {
+    String name = ((PredicateColumn) predicate(match).handle()).name() + "_objects";
+    JsonNode query = Dsl.match(match.field(), match.words(), match.phrase());
+    return new TableColumn(
+        "positions of " + match,
+        new ListType(ScalarType.BIGINT),
+        false,
+        new MatchingObjects(name, match.objects().name(), query));
+  }
+
+  @Override
+  public boolean hasKeys(TableColumn column, String member) {
+    return schema.fields(column.name() + "." + member).stream()
+        .anyMatch(field -> field.type() == FieldType.FLATTENED);
+  }
+
+  @Override
+  public Optional<String> multiField(TableColumn column, String member, String name) {
     return schema.mappings().stream()
         .flatMap(
             mapping -> Stream.ofNullable(mapping.definitions().get(column.name() + "." + member)))
         .flatMap(definition -> definition.path("fields").properties().stream())
-        .anyMatch(subField -> subField.getKey().equalsIgnoreCase(name));
+        .map(Map.Entry::getKey).filter(name::equalsIgnoreCase).findFirst();
   }
 
   @Override

@@ -12,6 +12,24 @@ public sealed interface SourcePredicate {
     }
   }
 
+  /**
+   * MATCH on a member of the objects in a nested column. It holds if some object matches.
+   *
+   * @param member its dotted path within an object
+   */
+  record MemberMatch(TableColumn objects, String member, String words, boolean phrase)
+      implements SourcePredicate {
+    /** The member's full name. */
+    public String field() {
+      return objects.name() + "." + member;
+    }
+
+    @Override
+    public String toString() {
+      return (phrase ? "MATCH_PHRASE(" : "MATCH(") + field() + ", " + Literal.of(words) + ")";
+    }
+  }
+
   /** QUERY_STRING. */
   record QueryString(String query) implements SourcePredicate {
     @Override

@@ -57,9 +57,20 @@ public interface Table {
     return list;
   }
 
-  /** Whether {@code member.name} is another name for that member of a column of structs. */
-  default boolean hasMultiField(TableColumn column, String member, String name) {
+  /** A LIST column with the positions, from 1, of the objects that match. It is never NULL. */
+  default TableColumn matchingObjects(SourcePredicate.MemberMatch match) {
+    throw new QueryException(
+        ErrorCode.UNSUPPORTED, match + " needs an index, and " + name() + " is not one");
+  }
+
+  /** Whether that member of a column of structs is JSON whose keys can be named. */
+  default boolean hasKeys(TableColumn column, String member) {
     return false;
+  }
+
+  /** The exact spelling of the name, if {@code member.name} is a multi-field of a struct's member. */
+  default Optional<String> multiField(TableColumn column, String member, String name) {
+    return Optional.empty();
   }
 
   /** What DESCRIBE says of a column beside its type. */

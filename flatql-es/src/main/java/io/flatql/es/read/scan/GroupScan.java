@@ -11,6 +11,7 @@ import io.flatql.es.profile.Capability;
 import io.flatql.es.pushdown.Dsl;
 import io.flatql.es.pushdown.GroupQuery;
 import io.flatql.es.pushdown.IndexedField;
+import io.flatql.es.pushdown.MatchingObjects;
 import io.flatql.es.pushdown.PredicateColumn;
 import io.flatql.es.pushdown.Pushdown;
 import io.flatql.planner.catalog.TableColumn;
@@ -51,7 +52,7 @@ public record GroupScan(
 
   /** Whether the column is NULL in every document, because these indices do not map it. */
   public boolean lacks(Symbol symbol) {
-    return field(symbol) == null && !(column(symbol).handle() instanceof PredicateColumn);
+    return field(symbol) == null && !(column(symbol).handle() instanceof PredicateColumn) && !(column(symbol).handle() instanceof MatchingObjects);
   }
 
   /** The doc values that hold a scalar column's cells, outside their guard. */

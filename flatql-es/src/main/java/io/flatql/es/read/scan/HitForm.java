@@ -20,6 +20,7 @@ import io.flatql.es.mapping.Origin;
 import io.flatql.es.profile.Capability;
 import io.flatql.es.pushdown.Dsl;
 import io.flatql.es.pushdown.IndexedField;
+import io.flatql.es.pushdown.MatchingObjects;
 import io.flatql.es.pushdown.PredicateColumn;
 import io.flatql.es.schema.ResolvedTable;
 import io.flatql.planner.collect.Items;
@@ -66,6 +67,7 @@ public final class HitForm {
   private final List<Symbol> fetched;
   private final List<Place> places = new ArrayList<>();
   private final List<JsonNode> doubts = new ArrayList<>();
+ private final List<JsonNode> innerHits = new ArrayList<>();
   private final Map<String, MappedField> droppable = new LinkedHashMap<>();
   private final List<MappedField> unreadable = new ArrayList<>();
   private final Set<String> fromSource = new LinkedHashSet<>();
@@ -277,16 +279,21 @@ public final class HitForm {
     droppable.forEach((name, field) -> named.put(name, Dsl.ignored(field.root())));
     named.put(DOUBT, Dsl.or(doubts));
     named.values().remove(Dsl.NONE);
-    if (named.isEmpty()) {
+    if (named.isEmpty() && innerHits.isEmpty()) {
       return scan.filter();
     }
     ObjectNode bool = Dsl.object().set("must", scan.filter());
-    ArrayNode optional = bool.putArray("should");
+    ArrayNode optional = bool.putArray("should").addAll(innerHits);
     named.forEach((name, query) -> optional.add(Dsl.named(name, query)));
     return Dsl.object().set("bool", bool);
   }
 
   private Place place(Symbol symbol) {
+    if (scan.column(symbol).handle() instanceof MatchingObjects objects) {
+      innerHits.add(objects.clause());
+      needsIds = true;
+      return new Place.InnerHits(objects.name(), objects.path());
+    }
     MappedField field = scan.field(symbol);
     if (field == null) {
       return scan.column(symbol).handle() instanceof PredicateColumn predicate

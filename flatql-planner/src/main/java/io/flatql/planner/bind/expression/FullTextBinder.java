@@ -1,5 +1,9 @@
 package io.flatql.planner.bind.expression;
 
+import io.flatql.planner.expression.Literal;
+import io.flatql.planner.function.BuiltIn;
+import io.flatql.planner.expression.Coalesce;
+import io.flatql.planner.bind.scope.Binding;
 import io.flatql.planner.bind.check.BindErrors;
 import io.flatql.planner.bind.scope.Lineage;
 import io.flatql.planner.bind.scope.Scope;
@@ -26,20 +30,47 @@ public final class FullTextBinder {
 
   static Expr match(SqlExpression.Call call, ExpressionBinder place, boolean phrase) {
     BindErrors.checkArgumentCount(call, 2);
-    Lineage.Origin field =
-        place
-            .binding()
-            .lineage
-            .of(place.bind(call.arguments().get(0)))
-            .orElseThrow(
-                () ->
-                    BindErrors.invalid(
-                        "The first argument of "
-                            + call.name()
-                            + " must be one field of an index, without single quotes, and not a member of a nested object",
-                        call.span()));
+    Expr value = place.bind(call.arguments().get(0));
     String words = text(call.arguments().get(1), place);
-    return ask(field.source(), new SourcePredicate.Match(field.column(), words, phrase));
+    Lineage lineage = place.binding().lineage;
+    Lineage.Origin field = lineage.of(value).orElse(null);
+    if (field != null) {
+      return ask(field.source(), new SourcePredicate.Match(field.column(), words, phrase));
+    }
+    Lineage.Member member = lineage.memberOf(value).orElse(null);
+    Lineage.Position position = lineage.positionOf(value).orElse(null);
+    if (member == null || position == null) {
+      throw BindErrors.invalid(
+          "The first argument of "
+              + call.name()
+              + " must be one field of an index, without single quotes, or a member of a nested"
+              + " field that this FROM clause unnests",
+          call.span());
+    }
+    SourcePredicate.MemberMatch match =
+        new SourcePredicate.MemberMatch(
+            position.list().column(), searchedName(member, call.arguments().get(0)), words, phrase);
+    return matchObject(match, position, place.binding());
+  }
+
+  /** A multi-field is bound to its parent's value, but is searched under its own name. */
+  private static String searchedName(Lineage.Member member, SqlExpression written) {
+    String last =
+        written instanceof SqlExpression.Name name
+            ? name.parts().get(name.parts().size() - 1).text()
+            : "";
+    return member.name() + member.multiField(last).map(multiField -> "." + multiField).orElse("");
+  }
+
+  /** The first term narrows the search and scores the document, and the second picks its objects. */
+  private static Expr matchObject(
+      SourcePredicate.MemberMatch match, Lineage.Position position, Binding binding) {
+    TableSource source = position.list().source();
+    Expr someObject = ask(source, match);
+    Expr matching = source.column(source.table().matchingObjects(match)).orElseThrow();
+    Expr thisObject =
+        binding.functions.scalar(BuiltIn.LIST_CONTAINS, List.of(matching, position.ordinal()));
+    return Exprs.and(List.of(someObject, new Coalesce(List.of(thisObject, Literal.FALSE))));
   }
 
   /** {@code QUERY_STRING([table,] 'query')}. */

@@ -1,5 +1,10 @@
 package io.flatql.planner.bind.expression;
 
+import java.util.stream.Stream;
+import io.flatql.planner.bind.scope.Lineage;
+import io.flatql.planner.expression.Literal;
+import io.flatql.planner.function.BuiltIn;
+import io.flatql.planner.expression.Coalesce;
 import io.flatql.planner.bind.check.BindErrors;
 import io.flatql.planner.bind.constant.Clock;
 import io.flatql.planner.bind.scope.Binding;
@@ -157,12 +162,24 @@ final class NameResolver {
                     binding
                         .lineage
                         .memberOf(owner)
-                        .filter(nested -> nested.hasMultiField(rest))
-                        .map(nested -> owner));
+                        .flatMap(nested -> nested.multiField(rest)).map(multiField -> owner))
+            .or(() -> binding.lineage.memberOf(owner).filter(Lineage.Member::hasKeys).map(flattened -> key(owner, rest)));
     if (member.isEmpty() && missingField == null) {
       missingField = Structs.noSuchField(owner, rest);
     }
     return member;
+  }
+
+  /** A key of a flattened member, which a document may spell as objects or with dots. */
+  private Expr key(Expr json, String key) {
+    String escaped = key.replace("\\", "\\\\").replace("\"", "\\\"");
+    List<Expr> spellings =
+        Stream.of(escaped.replace(".", "\".\""), escaped)
+            .distinct()
+            .map(steps -> Literal.of("$.\"" + steps + "\""))
+.map(jsonPath -> binding.functions.scalar(BuiltIn.JSON_EXTRACT_STRING, List.of(json, jsonPath)))
+            .toList();
+    return spellings.size() == 1 ? spellings.get(0) : new Coalesce(spellings);
   }
 
   private List<Identifier> afterQualifier() {

@@ -1,5 +1,6 @@
 package io.flatql.planner.bind.from;
 
+import io.flatql.planner.bind.scope.Lineage;
 import io.flatql.planner.bind.check.BindErrors;
 import io.flatql.planner.bind.expression.ClauseKind;
 import io.flatql.planner.bind.expression.Environment;
@@ -55,10 +56,15 @@ final class TableFunctions {
     }
     List<Symbol> columns = new ArrayList<>(elements.keySet());
     List<String> names = new ArrayList<>(Collections.nCopies(columns.size(), name));
-    Symbol ordinal = function.withOrdinality() ? new Symbol("ordinality", ScalarType.BIGINT) : null;
-    if (ordinal != null) {
+    Symbol ordinal = new Symbol("ordinality", ScalarType.BIGINT);
+    if (function.withOrdinality()) {
       columns.add(ordinal);
       names.add(ordinal.name());
+    }
+    // MATCH on a member needs the position of its object. The optimiser drops it if it is unused.
+    for (int i = 0; i < lists.size(); i++) {
+      Symbol element = columns.get(i);
+      binding.lineage.of(lists.get(i)).ifPresent(list -> binding.lineage.addPosition(element, new Lineage.Position(list, ordinal)));
     }
     return new BoundQuery(new Unnest(pipeline.plan(), elements, ordinal), columns, names);
   }

@@ -1,5 +1,6 @@
 package io.flatql.planner.bind.scope;
 
+import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.catalog.TableColumn;
 import io.flatql.planner.expression.Call;
 import io.flatql.planner.expression.Expr;
@@ -22,7 +23,12 @@ public final class Lineage {
   /** The objects that UNNEST has taken from a member that is nested itself. */
   private final Map<Symbol, Member> innerObjects = new HashMap<>();
 
-  /** A column of a table. */
+  private final Map<Symbol, Position> positions = new HashMap<>();
+
+/** Where an unnested object stands in a table's column. */
+ public record Position(Origin list, Symbol ordinal) {}
+
+ /** A column of a table. */
   public record Origin(TableSource source, TableColumn column) {
     /** A multi-field or a flattened key of the column. */
     public Optional<Symbol> subField(String name) {
@@ -32,8 +38,11 @@ public final class Lineage {
 
   /** A member of the objects in a table's nested column, by its dotted path within them. */
   public record Member(Origin nested, String name) {
-    public boolean hasMultiField(String multiField) {
-      return nested.source().table().hasMultiField(nested.column(), name, multiField);
+    public boolean hasKeys() {
+ return nested.source().table().hasKeys(nested.column(), name);
+}
+
+ public Optional<String> multiField(String multiField) { return nested.source().table().multiField(nested.column(), name, multiField);
     }
   }
 
@@ -95,6 +104,16 @@ public final class Lineage {
   public void addObjects(Expr list, Symbol element) {
     closedPassage().carry(list, element);
     memberOf(list).ifPresent(member -> innerObjects.put(element, member));
+  }
+
+  /** Notes the symbol that numbers the objects which {@code element} takes from a column. */
+  public void addPosition(Symbol element, Position position) {
+    positions.put(element, position);
+  }
+
+  /** The position of the object that an expression takes a member from, if that is known. */
+  public Optional<Position> positionOf(Expr member) {
+    return Exprs.symbols(member).stream().findFirst().map(positions::get);
   }
 
   public Optional<Member> memberOf(Expr expr) {
