@@ -1,6 +1,7 @@
 package io.flatql;
 
 import io.flatql.engine.data.vector.Batch;
+import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -12,7 +13,7 @@ import java.util.RandomAccess;
 
 /**
  * All the rows of a statement. It is immutable, and holds no thread, cluster context or off-heap
- * memory.
+ * memory. Jackson writes it as an array of objects, so a controller can return it.
  */
 public final class QueryResult {
   private final ResultColumns columns;
@@ -33,7 +34,8 @@ public final class QueryResult {
   }
 
   /** The rows, in the statement's order if it has one. */
-  public List<Row> rows() {
+  @JsonValue
+ public List<Row> rows() {
     return rows;
   }
 

@@ -3,6 +3,7 @@ package io.flatql;
 import io.flatql.engine.data.vector.Batch;
 import io.flatql.internal.values.CellReader;
 import io.flatql.internal.values.CellReaders;
+import io.flatql.internal.values.ClientMapper;
 import io.flatql.internal.values.RowReader;
 import io.flatql.internal.values.RowReaders;
 import io.flatql.planner.collect.Items;
@@ -22,20 +23,23 @@ final class ResultColumns {
   private static final int AMBIGUOUS = -1;
 
   private final List<StructType.Field> fields;
-  private final List<Column> columns;
+  private final ClientMapper mapper;
+ private final List<Column> columns;
   private final Map<String, Integer> exact = new HashMap<>();
   private final Map<String, Integer> anyCase = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
   // Threads may race to prepare a reader: they are immutable, so the loser only wastes its work.
   private final @Nullable PreparedCell[] cellReaders;
   private @Nullable PreparedRow rowReader;
+ private @Nullable RowReader jsonReader;
 
   /** A column's readers, the latest first. */
   private record PreparedCell(Class<?> target, CellReader reader, @Nullable PreparedCell earlier) {}
 
   private record PreparedRow(Class<?> target, RowReader reader, @Nullable PreparedRow earlier) {}
 
-  ResultColumns(List<StructType.Field> fields) {
+  ResultColumns(List<StructType.Field> fields, ClientMapper mapper) {
+ this.mapper = mapper;
     this.fields = fields;
     columns = describe(fields);
     cellReaders = new PreparedCell[fields.size()];
@@ -107,13 +111,22 @@ final class ResultColumns {
     }
   }
 
+  @Nullable Object json(Batch batch, int row) {
+    RowReader reader = jsonReader;
+    if (reader == null) {
+      reader = Failures.translate(() -> new RowReaders(fields, "", mapper).asJson());
+      jsonReader = reader;
+    }
+    return reader.read(batch.columns(), row);
+  }
+
   RowReader rowReader(Class<?> target) {
     for (PreparedRow known = rowReader; known != null; known = known.earlier()) {
       if (known.target() == target) {
         return known.reader();
       }
     }
-    RowReader reader = Failures.translate(() -> RowReaders.ofResult(fields, target));
+    RowReader reader = Failures.translate(() -> RowReaders.ofResult(fields, target, mapper));
     rowReader = new PreparedRow(target, reader, rowReader);
     return reader;
   }
@@ -126,7 +139,7 @@ final class ResultColumns {
     }
     StructType.Field field = fields.get(position);
     CellReader reader =
-        new CellReaders(field.name(), target.getSimpleName()).of(field.type(), target);
+        new CellReaders(field.name(), target.getSimpleName(), mapper).of(field.type(), target);
     cellReaders[position] = new PreparedCell(target, reader, cellReaders[position]);
     return reader;
   }

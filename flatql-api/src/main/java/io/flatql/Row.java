@@ -1,6 +1,9 @@
 package io.flatql;
 
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import io.flatql.engine.data.vector.Batch;
+import com.fasterxml.jackson.annotation.JsonValue;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -56,6 +59,13 @@ public final class Row {
    * or the dotted columns of an object fill a nested record or bean. Values convert as in {@link
    * #get(int, Class)}, and may be wrapped in an {@code Optional}.
    *
+   * <p>A row that has only {@code _source} is read by the client's own mapper, and so is any class
+   * that is neither a record nor a bean.
+   *
+   * <pre>{@code
+   * Product product = flatql.query("SELECT _source FROM products LIMIT 1").one().as(Product.class);
+   * }</pre>
+   *
    * @return null only for a single value that is NULL
    */
   @SuppressWarnings("unchecked") // Class.cast would refuse the wrapper of a primitive type.
@@ -66,7 +76,8 @@ public final class Row {
   /**
    * The value as the given class: any value as a String, a number as any numeric class that holds
    * it, a string as an enum or a UUID, a DATE or TIMESTAMP as a class of {@code java.time} in UTC,
-   * an INTERVAL as a Duration or Period, and a STRUCT as a record or bean.
+   * an INTERVAL as a Duration or Period, and a STRUCT as a record or bean. A JSON value, and any
+   * other class, is left to the client's mapper.
    */
   @SuppressWarnings("unchecked") // Class.cast would refuse the wrapper of a primitive type.
   public <T> @Nullable T get(int position, Class<T> type) {
@@ -181,6 +192,25 @@ public final class Row {
   /** All the values, by position. */
   public List<@Nullable Object> values() {
     return IntStream.range(0, batch.columns().size()).mapToObj(this::get).toList();
+  }
+
+  /**
+   * The values by the names of their columns, in order. Two columns of one name are a failure.
+   *
+   * <pre>{@code
+   * Map<String, Object> order = flatql.query("FROM orders WHERE id = ?", 7).one().toMap();
+   * }</pre>
+   */
+  public Map<String, @Nullable Object> toMap() {
+    Map<String, @Nullable Object> values = new LinkedHashMap<>();
+    columns.names().forEach(name -> values.put(name, get(name)));
+    return Collections.unmodifiableMap(values);
+  }
+
+  /** Jackson writes a row as an object, with times as ISO text and JSON cells as their structure. */
+  @JsonValue
+  @Nullable Object toJsonValue() {
+    return columns.json(batch, row);
   }
 
   /** Rows are equal if their values are. */

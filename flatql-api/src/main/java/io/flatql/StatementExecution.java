@@ -4,6 +4,7 @@ import io.flatql.engine.data.context.Cancellation;
 import io.flatql.engine.data.vector.Batch;
 import io.flatql.engine.statement.RunningStatement;
 import io.flatql.engine.statement.StatementRequest;
+import io.flatql.internal.values.ClientMapper;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -20,13 +21,15 @@ final class StatementExecution {
   private final List<Canceller> cancellers;
   private final Cancellation cancellation;
   private final StatementMonitor monitor;
+ private final ClientMapper mapper;
   private @Nullable RunningStatement rows;
   private @Nullable CompletableFuture<Boolean> alarm;
   private @Nullable FlatQLException failure;
   private boolean ended;
   private boolean complete;
 
-  StatementExecution(String text, RunSettings settings) {
+  StatementExecution(String text, RunSettings settings, ClientMapper mapper) {
+ this.mapper = mapper;
     cancellers = settings.cancellers();
     cancellation = new Cancellation(settings.timeout());
     cancellers.forEach(canceller -> canceller.watch(cancellation));
@@ -104,7 +107,7 @@ final class StatementExecution {
 
   private ResultColumns open(Supplier<RunningStatement> start) {
     rows = guard(start);
-    return new ResultColumns(rows.columns());
+    return new ResultColumns(rows.columns(), mapper);
   }
 
   /** Does some of the statement's work, and ends the run if that fails. */

@@ -19,6 +19,7 @@ import io.flatql.planner.syntax.Chain;
 import io.flatql.planner.syntax.SqlStatement;
 import io.flatql.planner.type.StructType;
 import java.time.Duration;
+import io.flatql.internal.values.ClientMapper;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
@@ -127,7 +128,7 @@ final class Statements {
     if (closing.isCancelled()) {
       throw new FlatQLException(FlatQLException.Code.CANCELLED, "This FlatQL instance is closed");
     }
-    return new StatementExecution(invocation.text(), chosen);
+    return new StatementExecution(invocation.text(), chosen, new ClientMapper(client._jsonpMapper()));
   }
 
   /** A request that nobody observes. */

@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * @param column the column's name, for messages
  * @param destination what is to hold the value, such as {@code long Order.total}, for messages
  */
-public record CellReaders(String column, String destination) {
+public record CellReaders(String column, String destination, ClientMapper mapper) {
 
   /** The reader, or a failure if no value of the SQL type could be one of the Java type. */
   public CellReader of(SqlType type, Type target) {
@@ -79,6 +79,9 @@ public record CellReaders(String column, String destination) {
       CellReader plain = of(type, Object.class);
       return (cells, row) -> String.valueOf(plain.read(cells, row));
     }
+    if (type == ScalarType.JSON || (type.isTextual() && isCollectionOfOtherThanText(target, raw))) {
+      return mapped(target);
+    }
     if (raw == Set.class) {
       CellReader list = list(type, GenericTypes.argument(target, 0));
       return (cells, row) -> asSet(list.read(cells, row));
@@ -90,11 +93,41 @@ public record CellReaders(String column, String destination) {
       return map(struct, GenericTypes.argument(target, 1));
     }
     if (type instanceof StructType struct && Shape.isComposite(raw)) {
-      RowReader members = new RowReaders(struct.fields(), column + ".").of(raw);
+      RowReader members = new RowReaders(struct.fields(), column + ".", mapper).of(raw);
       return (cells, row) -> members.read(((StructVector) cells).fields(), row);
+    }
+    if (isWrapper(raw, type)) {
+      Shape shape = Shape.of(raw);
+      CellReader only = of(type, shape.properties().get(0).type());
+      return (cells, row) -> shape.create(shape.properties(), new Object[] {only.read(cells, row)});
+    }
+    if (!Conversions.isStrict(raw)) {
+      return mapped(target);
     }
     SqlType shown = type == ScalarType.WALL_CLOCK ? ScalarType.TIMESTAMP : type;
     throw mismatch("is " + shown + ", which cannot be read as " + destination);
+  }
+
+  private CellReader mapped(Type target) {
+    return (cells, row) ->
+        mapper.read(JsonValues.text(cells, row), target, "Column \"" + column + "\"", destination);
+  }
+
+  /** Such a collection is filled from the JSON in a text, as {@code List<Float>} is from a vector. */
+  private static boolean isCollectionOfOtherThanText(Type target, Class<?> raw) {
+    Class<?> element = GenericTypes.erasure(GenericTypes.argument(target, 0));
+    return Collection.class.isAssignableFrom(raw)
+        && Conversions.between(ScalarType.VARCHAR, element) == null
+        && !isWrapper(element, ScalarType.VARCHAR);
+  }
+
+  /** Whether the class is a record round one such value, like a typed id. */
+  private static boolean isWrapper(Class<?> raw, SqlType type) {
+    if (!raw.isRecord() || raw.getRecordComponents().length != 1) {
+      return false;
+    }
+    Class<?> component = raw.getRecordComponents()[0].getType();
+    return Conversions.between(type, MethodType.methodType(component).wrap().returnType()) != null;
   }
 
   /** A field in which no array has been seen is not a LIST, so a lone value is a list of one. */
@@ -119,15 +152,8 @@ public record CellReaders(String column, String destination) {
   }
 
   private CellReader map(StructType struct, Type valueTarget) {
-    List<CellReader> members = Items.map(struct.fields(), field -> of(field.type(), valueTarget));
-    return (cells, row) -> {
-      List<Vector> fields = ((StructVector) cells).fields();
-      Map<String, @Nullable Object> values = new LinkedHashMap<>();
-      for (int i = 0; i < members.size(); i++) {
-        values.put(struct.fields().get(i).name(), members.get(i).read(fields.get(i), row));
-      }
-      return Collections.unmodifiableMap(values);
-    };
+    RowReader members = RowReaders.toMap(struct.fields(), field -> of(field.type(), valueTarget));
+    return (cells, row) -> members.read(((StructVector) cells).fields(), row);
   }
 
   private QueryException mismatch(String problem) {

@@ -63,6 +63,19 @@ final class Conversions {
     return type.isTextual() ? ofText(target) : null;
   }
 
+  /**
+   * Whether values become the class only by a conversion that loses nothing. A JSON mapper would
+   * cut 1.5 to 1, and take 1 for true.
+   */
+  static boolean isStrict(Class<?> target) {
+    return Number.class.isAssignableFrom(target)
+        || target.isEnum()
+        || ofTime(target) != null
+        || ofInterval(target) != null
+        || target == Boolean.class
+        || target == UUID.class;
+  }
+
   private static Class<?> naturalClass(SqlType type) {
     if (!(type instanceof ScalarType scalar)) {
       return BigDecimal.class;

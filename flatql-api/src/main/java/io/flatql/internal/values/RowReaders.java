@@ -1,5 +1,12 @@
 package io.flatql.internal.values;
 
+import java.util.function.Function;
+import java.util.Collections;
+import java.util.Set;
+import io.flatql.planner.type.ScalarType;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.HashSet;
 import io.flatql.engine.data.vector.Vector;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.ErrorCode;
@@ -21,24 +28,90 @@ import org.jspecify.annotations.Nullable;
  *
  * @param path what stands before the columns' names in messages
  */
-public record RowReaders(List<StructType.Field> fields, String path) {
+public record RowReaders(List<StructType.Field> fields, String path, ClientMapper mapper) {
   private static final Pattern PUNCTUATION = Pattern.compile("[^\\p{L}\\p{N}]");
 
-  /** The reader of a result's rows: as records or beans, or as the value of the only column. */
-  public static RowReader ofResult(List<StructType.Field> fields, Class<?> target) {
-    if (Shape.isComposite(target)) {
-      return new RowReaders(fields, "").of(target);
+  /** The reader of a result's rows: as objects made of the columns, or as the only column's value. */
+  public static RowReader ofResult(List<StructType.Field> fields, Class<?> target, ClientMapper mapper) {
+    RowReaders columns = new RowReaders(fields, "", mapper);
+    if (fields.size() == 1 && columns.isWholeValue(fields.get(0), target)) {
+      CellReader only =
+          new CellReaders(fields.get(0).name(), target.getSimpleName(), mapper)
+              .of(fields.get(0).type(), target);
+      return (vectors, row) -> only.read(vectors.get(0), row);
     }
-    if (fields.size() != 1) {
+    if (Shape.isComposite(target)) {
+      return columns.of(target);
+    }
+    if (target == Map.class) {
+      return columns.asMap();
+    }
+    if (isValue(target)) {
       throw new QueryException(
           ErrorCode.TYPE_MISMATCH,
           "A row of %d columns cannot be read as %s. Select one column, or use a record"
               .formatted(fields.size(), target.getSimpleName()));
     }
-    CellReader only =
-        new CellReaders(fields.get(0).name(), target.getSimpleName())
-            .of(fields.get(0).type(), target);
-    return (columns, row) -> only.read(columns.get(0), row);
+    RowReader json = columns.asJson();
+    return (vectors, row) ->
+        mapper.read(JsonValues.text(json.read(vectors, row)), target, "A row", target.getSimpleName());
+  }
+
+  /** The reader of a row as a map of its cells, in the order of the columns. */
+  private RowReader asMap() {
+    requireDistinctNames();
+    return toMap(fields, field -> new CellReaders(field.name(), "Object", mapper).of(field.type(), Object.class));
+  }
+
+  static RowReader toMap(List<StructType.Field> fields, Function<StructType.Field, CellReader> readers) {
+    List<CellReader> cells = Items.map(fields, readers);
+    return (columns, row) -> {
+      Map<String, @Nullable Object> values = new LinkedHashMap<>();
+      for (int i = 0; i < cells.size(); i++) {
+        values.put(fields.get(i).name(), cells.get(i).read(columns.get(i), row));
+      }
+      return Collections.unmodifiableMap(values);
+    };
+  }
+
+  /** The reader of a row as a map of {@link JsonValues}. */
+  public RowReader asJson() {
+    requireDistinctNames();
+    return (columns, row) -> JsonValues.of(fields, columns, row);
+  }
+
+  /** Whether a result's only column is the object itself, rather than one property of it. */
+  private boolean isWholeValue(StructType.Field only, Class<?> target) {
+    boolean isObject = only.type() instanceof StructType || only.type() == ScalarType.JSON;
+    if (!Shape.isComposite(target)) {
+      return isObject || isValue(target);
+    }
+    boolean isProperty =
+        Shape.of(target).properties().stream()
+            .anyMatch(
+                property ->
+                    property.aliases().contains(only.name())
+                        || letters(property.name()).equals(letters(only.name())));
+    return isObject && (only.name().equals("_source") || !isProperty);
+  }
+
+  /** Whether the class holds one cell, and could not be made of a row's columns. */
+  private static boolean isValue(Class<?> target) {
+    return target.isPrimitive()
+        || target.isArray()
+        || Conversions.isStrict(target)
+        || (target.getName().startsWith("java.") && !Map.class.isAssignableFrom(target));
+  }
+
+  private void requireDistinctNames() {
+    Set<String> seen = new HashSet<>();
+    for (String name : names()) {
+      if (!seen.add(name)) {
+        throw new QueryException(
+            ErrorCode.AMBIGUOUS_NAME,
+            "Several result columns are called \"" + name + "\". Name them apart with AS");
+      }
+    }
   }
 
   RowReader of(Class<?> target) {
@@ -69,7 +142,10 @@ public record RowReaders(List<StructType.Field> fields, String path) {
   }
 
   private Optional<RowReader> ofColumn(Shape.Property property, String name) {
-    int[] matches = positions(property.name()::equals);
+    int[] matches = positions(property.aliases()::contains);
+ if (matches.length == 0) {
+ matches = positions(property.name()::equals);
+}
     if (matches.length == 0) {
       matches = positions(column -> letters(column).equals(letters(property.name())));
     }
@@ -86,7 +162,7 @@ public record RowReaders(List<StructType.Field> fields, String path) {
     StructType.Field field = fields.get(position);
     String destination = GenericTypes.erasure(property.type()).getSimpleName() + " " + name;
     CellReader cell =
-        new CellReaders(path + field.name(), destination).of(field.type(), property.type());
+        new CellReaders(path + field.name(), destination, mapper).of(field.type(), property.type());
     return Optional.of((columns, row) -> cell.read(columns.get(position), row));
   }
 
@@ -107,7 +183,7 @@ public record RowReaders(List<StructType.Field> fields, String path) {
     }
     List<StructType.Field> members =
         Arrays.stream(leaves).mapToObj(fields::get).map(RowReaders::withoutOwner).toList();
-    RowReader object = new RowReaders(members, path + property.name() + ".").of(target);
+    RowReader object = new RowReaders(members, path + property.name() + ".", mapper).of(target);
     return Optional.of(
         (columns, row) -> {
           List<Vector> cells = new ArrayList<>(leaves.length);

@@ -1,11 +1,16 @@
 package io.flatql.internal.values;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.stream.Stream;
 import io.flatql.Interval;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import com.fasterxml.jackson.annotation.JsonAlias;
+import com.fasterxml.jackson.annotation.JsonProperty;
+import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.AccessibleObject;
 import java.lang.reflect.Field;
 import java.lang.reflect.InaccessibleObjectException;
@@ -39,22 +44,26 @@ record Shape(Class<?> type, MethodHandle constructor, List<Property> properties)
       };
 
   /**
-   * A component of a record, or a setter or public field of a bean.
+   * A component of a record, or a setter or a field of a bean.
    *
+   * @param aliases the names that Jackson's annotations give it
    * @param accessor reads a record's component, or writes a bean's property
    */
-  record Property(String name, Type type, MethodHandle accessor) {}
+  record Property(String name, List<String> aliases, Type type, MethodHandle accessor) {}
 
   static Shape of(Class<?> type) {
     return SHAPES.get(type);
   }
 
-  /** Whether the class is a record or could be a bean, rather than the class of a single value. */
+  /** Whether the class is a record, or a bean with a constructor without parameters. */
   static boolean isComposite(Class<?> type) {
     return type != Interval.class
         && !type.isEnum()
         && !Modifier.isAbstract(type.getModifiers())
-        && !type.getName().startsWith("java.");
+        && !type.getName().startsWith("java.")
+        && !JsonNode.class.isAssignableFrom(type)
+        && (type.isRecord()
+            || Arrays.stream(type.getDeclaredConstructors()).anyMatch(each -> each.getParameterCount() == 0));
   }
 
   /** An object whose given properties have the values. A record is given all its properties. */
@@ -123,7 +132,7 @@ record Shape(Class<?> type, MethodHandle constructor, List<Property> properties)
     for (RecordComponent component : type.getRecordComponents()) {
       MethodHandle getter =
           LOOKUP.unreflect(opened(component.getAccessor())).asType(MethodType.genericMethodType(1));
-      components.add(new Property(component.getName(), component.getGenericType(), getter));
+      components.add(new Property(component.getName(), aliases(Stream.of(component.getAccessor())), component.getGenericType(), getter));
     }
     return List.copyOf(components);
   }
@@ -131,11 +140,12 @@ record Shape(Class<?> type, MethodHandle constructor, List<Property> properties)
   private static List<Property> writable(Class<?> type) throws IllegalAccessException {
     MethodType setting = MethodType.methodType(void.class, Object.class, Object.class);
     Map<String, Property> properties = new LinkedHashMap<>();
-    for (Field field : type.getFields()) {
-      if (!Modifier.isStatic(field.getModifiers()) && !Modifier.isFinal(field.getModifiers())) {
+    Map<String, Field> fields = fields(type);
+    for (Field field : fields.values()) {
+      if (isWritable(field, type)) {
         MethodHandle setter = LOOKUP.unreflectSetter(opened(field)).asType(setting);
         properties.put(
-            field.getName(), new Property(field.getName(), field.getGenericType(), setter));
+            field.getName(), new Property(field.getName(), aliases(Stream.of(field)), field.getGenericType(), setter));
       }
     }
     // Reflection lists methods in no fixed order, and of several overloads the same must always
@@ -149,9 +159,39 @@ record Shape(Class<?> type, MethodHandle constructor, List<Property> properties)
       String name =
           Character.toLowerCase(method.getName().charAt(3)) + method.getName().substring(4);
       MethodHandle setter = LOOKUP.unreflect(opened(method)).asFixedArity().asType(setting);
-      properties.put(name, new Property(name, method.getGenericParameterTypes()[0], setter));
+      List<String> aliases = aliases(Stream.concat(Stream.of(method), Stream.ofNullable(fields.get(name))));
+ properties.put(name, new Property(name, aliases, method.getGenericParameterTypes()[0], setter));
     }
     return List.copyOf(properties.values());
+  }
+
+  /** The fields of a class and of its superclasses, by name. */
+  private static Map<String, Field> fields(Class<?> type) {
+    Map<String, Field> fields = new LinkedHashMap<>();
+    for (Class<?> owner = type; owner != null; owner = owner.getSuperclass()) {
+      Arrays.stream(owner.getDeclaredFields()).forEach(field -> fields.putIfAbsent(field.getName(), field));
+    }
+    return fields;
+  }
+
+  /** As for Jackson, a field that is not public counts if it has a getter or is annotated. */
+  private static boolean isWritable(Field field, Class<?> type) {
+    Pattern getter = Pattern.compile("(?:get|is)(?i)" + Pattern.quote(field.getName()));
+    return (field.getModifiers() & (Modifier.STATIC | Modifier.FINAL)) == 0
+        && (Modifier.isPublic(field.getModifiers())
+            || field.isAnnotationPresent(JsonProperty.class)
+            || (!field.getDeclaringClass().getName().startsWith("java.")
+                && Arrays.stream(type.getMethods()).map(Method::getName).anyMatch(getter.asMatchPredicate())));
+  }
+
+  private static List<String> aliases(Stream<AnnotatedElement> members) {
+    return members
+        .flatMap(
+            member ->
+                Stream.concat(
+                    Stream.ofNullable(member.getAnnotation(JsonProperty.class)).map(JsonProperty::value),
+                    Stream.ofNullable(member.getAnnotation(JsonAlias.class)).flatMap(alias -> Stream.of(alias.value()))))
+        .toList();
   }
 
   private static boolean isSetter(Method method) {

@@ -1,5 +1,6 @@
 package io.flatql.planner.optimize;
 
+import io.flatql.planner.plan.Unnest;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.AggregateCall;
 import io.flatql.planner.expression.Symbol;
@@ -55,7 +56,10 @@ final class PruneColumns {
       return new Window(
           window.input(), window.partition(), window.order(), only(window.calls(), wanted));
     }
-    if (plan instanceof Union union) {
+    if (plan instanceof Unnest unnest && !wanted.contains(unnest.ordinal())) {
+ return new Unnest(unnest.input(), unnest.lists(), null);
+}
+ if (plan instanceof Union union) {
       List<Integer> kept =
           IntStream.range(0, union.outputs().size())
               .filter(i -> wanted.contains(union.outputs().get(i)))
