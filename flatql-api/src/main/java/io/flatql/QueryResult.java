@@ -1,7 +1,7 @@
 package io.flatql;
 
-import io.flatql.engine.data.vector.Batch;
 import com.fasterxml.jackson.annotation.JsonValue;
+import io.flatql.engine.data.vector.Batch;
 import java.util.AbstractList;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -35,7 +35,7 @@ public final class QueryResult {
 
   /** The rows, in the statement's order if it has one. */
   @JsonValue
- public List<Row> rows() {
+  public List<Row> rows() {
     return rows;
   }
 

@@ -24,14 +24,14 @@ final class ResultColumns {
 
   private final List<StructType.Field> fields;
   private final ClientMapper mapper;
- private final List<Column> columns;
+  private final List<Column> columns;
   private final Map<String, Integer> exact = new HashMap<>();
   private final Map<String, Integer> anyCase = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
 
   // Threads may race to prepare a reader: they are immutable, so the loser only wastes its work.
   private final @Nullable PreparedCell[] cellReaders;
   private @Nullable PreparedRow rowReader;
- private @Nullable RowReader jsonReader;
+  private @Nullable RowReader jsonReader;
 
   /** A column's readers, the latest first. */
   private record PreparedCell(Class<?> target, CellReader reader, @Nullable PreparedCell earlier) {}
@@ -39,7 +39,7 @@ final class ResultColumns {
   private record PreparedRow(Class<?> target, RowReader reader, @Nullable PreparedRow earlier) {}
 
   ResultColumns(List<StructType.Field> fields, ClientMapper mapper) {
- this.mapper = mapper;
+    this.mapper = mapper;
     this.fields = fields;
     columns = describe(fields);
     cellReaders = new PreparedCell[fields.size()];

@@ -1,12 +1,12 @@
 package io.flatql;
 
-import java.util.Collections;
-import java.util.LinkedHashMap;
-import io.flatql.engine.data.vector.Batch;
 import com.fasterxml.jackson.annotation.JsonValue;
+import io.flatql.engine.data.vector.Batch;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -207,7 +207,9 @@ public final class Row {
     return Collections.unmodifiableMap(values);
   }
 
-  /** Jackson writes a row as an object, with times as ISO text and JSON cells as their structure. */
+  /**
+   * Jackson writes a row as an object, with times as ISO text and JSON cells as their structure.
+   */
   @JsonValue
   @Nullable Object toJsonValue() {
     return columns.json(batch, row);

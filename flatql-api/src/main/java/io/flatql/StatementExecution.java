@@ -21,7 +21,7 @@ final class StatementExecution {
   private final List<Canceller> cancellers;
   private final Cancellation cancellation;
   private final StatementMonitor monitor;
- private final ClientMapper mapper;
+  private final ClientMapper mapper;
   private @Nullable RunningStatement rows;
   private @Nullable CompletableFuture<Boolean> alarm;
   private @Nullable FlatQLException failure;
@@ -29,7 +29,7 @@ final class StatementExecution {
   private boolean complete;
 
   StatementExecution(String text, RunSettings settings, ClientMapper mapper) {
- this.mapper = mapper;
+    this.mapper = mapper;
     cancellers = settings.cancellers();
     cancellation = new Cancellation(settings.timeout());
     cancellers.forEach(canceller -> canceller.watch(cancellation));

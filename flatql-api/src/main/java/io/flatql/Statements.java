@@ -13,13 +13,13 @@ import io.flatql.internal.dictionary.RefreshedDictionary;
 import io.flatql.internal.split.Recipe;
 import io.flatql.internal.split.SavedCall;
 import io.flatql.internal.split.SavedStatement;
+import io.flatql.internal.values.ClientMapper;
 import io.flatql.planner.bind.constant.Parameters;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.syntax.Chain;
 import io.flatql.planner.syntax.SqlStatement;
 import io.flatql.planner.type.StructType;
 import java.time.Duration;
-import io.flatql.internal.values.ClientMapper;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
@@ -128,7 +128,8 @@ final class Statements {
     if (closing.isCancelled()) {
       throw new FlatQLException(FlatQLException.Code.CANCELLED, "This FlatQL instance is closed");
     }
-    return new StatementExecution(invocation.text(), chosen, new ClientMapper(client._jsonpMapper()));
+    return new StatementExecution(
+        invocation.text(), chosen, new ClientMapper(client._jsonpMapper()));
   }
 
   /** A request that nobody observes. */

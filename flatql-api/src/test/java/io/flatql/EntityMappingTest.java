@@ -3,18 +3,18 @@ package io.flatql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import org.jspecify.annotations.Nullable;
-import org.junit.jupiter.api.BeforeAll;
-import java.util.List;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import org.junit.jupiter.api.Test;
-import java.util.Map;
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.flatql.testkit.mock.MockElasticsearch;
 import java.util.Date;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 
 /** Rows as the application's existing classes, as maps and as JSON. */
 class EntityMappingTest {
@@ -74,7 +74,8 @@ class EntityMappingTest {
 
   @Test
   void theClientsMapperReadsTheSource() {
-    assertThat(FLATQL.query("SELECT _source FROM carts").rows(Cart.class)).containsExactly(cart(250000.37));
+    assertThat(FLATQL.query("SELECT _source FROM carts").rows(Cart.class))
+        .containsExactly(cart(250000.37));
 
     record Hit(String id, Cart cart) {}
     assertThat(FLATQL.query("SELECT _id, _source AS cart FROM carts").one().as(Hit.class).cart())
@@ -85,12 +86,16 @@ class EntityMappingTest {
   void columnsFillObjectsPointsMapsAndVectors() {
     String sql = "SELECT id, buyer_name, source, total, items, place, labels, taste FROM carts";
     assertThat(FLATQL.query(sql).rows(Cart.class)).containsExactly(cart(250000.38));
-    assertThat(FLATQL.query("SELECT unnest(items) FROM carts").rows(Item.class)).isEqualTo(cart(0).items());
+    assertThat(FLATQL.query("SELECT unnest(items) FROM carts").rows(Item.class))
+        .isEqualTo(cart(0).items());
   }
 
   @Test
   void arraysDatesAndValueClassesAreFilled() {
-    Row row = FLATQL.query("SELECT id, taste, source, items.sku AS skus, to_timestamp(1) AS ts FROM carts").one();
+    Row row =
+        FLATQL
+            .query("SELECT id, taste, source, items.sku AS skus, to_timestamp(1) AS ts FROM carts")
+            .one();
 
     assertThat(row.get("id", CartId.class)).isEqualTo(new CartId(1));
     assertThat(row.get("taste", float[].class)).containsExactly(0.5f, 1.25f);
@@ -117,7 +122,8 @@ class EntityMappingTest {
     assertThat(result.one().toMap()).hasToString("{b=2, a=null}");
     assertThat(result.rows(Map.class)).containsExactly(result.one().toMap());
     assertThat(result.rows(JsonNode.class).get(0)).hasToString("{\"b\":2,\"a\":null}");
-    assertThatThrownBy(() -> FLATQL.query("SELECT 1 AS a, 2 AS a").one().toMap()).hasMessageContaining("AS");
+    assertThatThrownBy(() -> FLATQL.query("SELECT 1 AS a, 2 AS a").one().toMap())
+        .hasMessageContaining("AS");
   }
 
   @Test
@@ -133,13 +139,17 @@ class EntityMappingTest {
         "rating":4.7,"wait":"1 day"}]""";
 
     assertThat(new ObjectMapper().writeValueAsString(result)).isEqualTo(expected);
-    
   }
 
   private static Cart cart(double total) {
     return new Cart(
-        1, "Ada", "web", total,
+        1,
+        "Ada",
+        "web",
+        total,
         List.of(new Item("A", null), new Item("B", 30)),
-        new Point(48.1, 11.5), Map.of("tier", "gold"), List.of(0.5f, 1.25f));
+        new Point(48.1, 11.5),
+        Map.of("tier", "gold"),
+        List.of(0.5f, 1.25f));
   }
 }

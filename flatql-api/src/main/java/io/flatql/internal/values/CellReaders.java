@@ -3,7 +3,6 @@ package io.flatql.internal.values;
 import io.flatql.engine.data.vector.ListVector;
 import io.flatql.engine.data.vector.StructVector;
 import io.flatql.engine.data.vector.Vector;
-import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.type.ListType;
@@ -15,7 +14,6 @@ import java.lang.reflect.Type;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -113,7 +111,9 @@ public record CellReaders(String column, String destination, ClientMapper mapper
         mapper.read(JsonValues.text(cells, row), target, "Column \"" + column + "\"", destination);
   }
 
-  /** Such a collection is filled from the JSON in a text, as {@code List<Float>} is from a vector. */
+  /**
+   * Such a collection is filled from the JSON in a text, as {@code List<Float>} is from a vector.
+   */
   private static boolean isCollectionOfOtherThanText(Type target, Class<?> raw) {
     Class<?> element = GenericTypes.erasure(GenericTypes.argument(target, 0));
     return Collection.class.isAssignableFrom(raw)

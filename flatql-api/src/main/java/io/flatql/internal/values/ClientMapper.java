@@ -1,14 +1,14 @@
 package io.flatql.internal.values;
 
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import io.flatql.planner.error.ErrorCode;
-import java.util.Collection;
-import io.flatql.planner.error.QueryException;
 import co.elastic.clients.json.JsonpMapper;
+import io.flatql.planner.error.ErrorCode;
+import io.flatql.planner.error.QueryException;
 import jakarta.json.stream.JsonParser;
 import java.io.StringReader;
 import java.lang.reflect.Type;
+import java.util.Collection;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Makes objects with the mapper of the application's client, so that its annotations, modules and

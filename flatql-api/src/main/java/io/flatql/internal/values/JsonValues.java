@@ -1,20 +1,20 @@
 package io.flatql.internal.values;
 
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import java.util.List;
-import io.flatql.planner.type.ScalarType;
-import io.flatql.engine.data.vector.Vector;
-import java.io.UncheckedIOException;
-import java.util.LinkedHashMap;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.flatql.engine.data.vector.ListVector;
 import io.flatql.engine.data.vector.StructVector;
-import java.util.Map;
+import io.flatql.engine.data.vector.Vector;
+import io.flatql.planner.type.ScalarType;
 import io.flatql.planner.type.StructType;
-import com.fasterxml.jackson.databind.DeserializationFeature;
+import java.io.UncheckedIOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads cells as the maps, lists, strings, numbers and booleans that any JSON library writes

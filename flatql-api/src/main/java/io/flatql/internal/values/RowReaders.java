@@ -1,23 +1,23 @@
 package io.flatql.internal.values;
 
-import java.util.function.Function;
-import java.util.Collections;
-import java.util.Set;
-import io.flatql.planner.type.ScalarType;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import java.util.HashSet;
 import io.flatql.engine.data.vector.Vector;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.Names;
 import io.flatql.planner.error.QueryException;
+import io.flatql.planner.type.ScalarType;
 import io.flatql.planner.type.StructType;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -31,8 +31,11 @@ import org.jspecify.annotations.Nullable;
 public record RowReaders(List<StructType.Field> fields, String path, ClientMapper mapper) {
   private static final Pattern PUNCTUATION = Pattern.compile("[^\\p{L}\\p{N}]");
 
-  /** The reader of a result's rows: as objects made of the columns, or as the only column's value. */
-  public static RowReader ofResult(List<StructType.Field> fields, Class<?> target, ClientMapper mapper) {
+  /**
+   * The reader of a result's rows: as objects made of the columns, or as the only column's value.
+   */
+  public static RowReader ofResult(
+      List<StructType.Field> fields, Class<?> target, ClientMapper mapper) {
     RowReaders columns = new RowReaders(fields, "", mapper);
     if (fields.size() == 1 && columns.isWholeValue(fields.get(0), target)) {
       CellReader only =
@@ -54,16 +57,20 @@ public record RowReaders(List<StructType.Field> fields, String path, ClientMappe
     }
     RowReader json = columns.asJson();
     return (vectors, row) ->
-        mapper.read(JsonValues.text(json.read(vectors, row)), target, "A row", target.getSimpleName());
+        mapper.read(
+            JsonValues.text(json.read(vectors, row)), target, "A row", target.getSimpleName());
   }
 
   /** The reader of a row as a map of its cells, in the order of the columns. */
   private RowReader asMap() {
     requireDistinctNames();
-    return toMap(fields, field -> new CellReaders(field.name(), "Object", mapper).of(field.type(), Object.class));
+    return toMap(
+        fields,
+        field -> new CellReaders(field.name(), "Object", mapper).of(field.type(), Object.class));
   }
 
-  static RowReader toMap(List<StructType.Field> fields, Function<StructType.Field, CellReader> readers) {
+  static RowReader toMap(
+      List<StructType.Field> fields, Function<StructType.Field, CellReader> readers) {
     List<CellReader> cells = Items.map(fields, readers);
     return (columns, row) -> {
       Map<String, @Nullable Object> values = new LinkedHashMap<>();
@@ -143,9 +150,9 @@ public record RowReaders(List<StructType.Field> fields, String path, ClientMappe
 
   private Optional<RowReader> ofColumn(Shape.Property property, String name) {
     int[] matches = positions(property.aliases()::contains);
- if (matches.length == 0) {
- matches = positions(property.name()::equals);
-}
+    if (matches.length == 0) {
+      matches = positions(property.name()::equals);
+    }
     if (matches.length == 0) {
       matches = positions(column -> letters(column).equals(letters(property.name())));
     }

@@ -1,17 +1,16 @@
 package io.flatql.internal.values;
 
+import com.fasterxml.jackson.annotation.JsonAlias;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.stream.Stream;
 import io.flatql.Interval;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
-import com.fasterxml.jackson.annotation.JsonAlias;
-import com.fasterxml.jackson.annotation.JsonProperty;
-import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.AccessibleObject;
+import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Field;
 import java.lang.reflect.InaccessibleObjectException;
 import java.lang.reflect.Method;
@@ -25,6 +24,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -63,7 +63,8 @@ record Shape(Class<?> type, MethodHandle constructor, List<Property> properties)
         && !type.getName().startsWith("java.")
         && !JsonNode.class.isAssignableFrom(type)
         && (type.isRecord()
-            || Arrays.stream(type.getDeclaredConstructors()).anyMatch(each -> each.getParameterCount() == 0));
+            || Arrays.stream(type.getDeclaredConstructors())
+                .anyMatch(each -> each.getParameterCount() == 0));
   }
 
   /** An object whose given properties have the values. A record is given all its properties. */
@@ -132,7 +133,12 @@ record Shape(Class<?> type, MethodHandle constructor, List<Property> properties)
     for (RecordComponent component : type.getRecordComponents()) {
       MethodHandle getter =
           LOOKUP.unreflect(opened(component.getAccessor())).asType(MethodType.genericMethodType(1));
-      components.add(new Property(component.getName(), aliases(Stream.of(component.getAccessor())), component.getGenericType(), getter));
+      components.add(
+          new Property(
+              component.getName(),
+              aliases(Stream.of(component.getAccessor())),
+              component.getGenericType(),
+              getter));
     }
     return List.copyOf(components);
   }
@@ -145,7 +151,9 @@ record Shape(Class<?> type, MethodHandle constructor, List<Property> properties)
       if (isWritable(field, type)) {
         MethodHandle setter = LOOKUP.unreflectSetter(opened(field)).asType(setting);
         properties.put(
-            field.getName(), new Property(field.getName(), aliases(Stream.of(field)), field.getGenericType(), setter));
+            field.getName(),
+            new Property(
+                field.getName(), aliases(Stream.of(field)), field.getGenericType(), setter));
       }
     }
     // Reflection lists methods in no fixed order, and of several overloads the same must always
@@ -159,8 +167,10 @@ record Shape(Class<?> type, MethodHandle constructor, List<Property> properties)
       String name =
           Character.toLowerCase(method.getName().charAt(3)) + method.getName().substring(4);
       MethodHandle setter = LOOKUP.unreflect(opened(method)).asFixedArity().asType(setting);
-      List<String> aliases = aliases(Stream.concat(Stream.of(method), Stream.ofNullable(fields.get(name))));
- properties.put(name, new Property(name, aliases, method.getGenericParameterTypes()[0], setter));
+      List<String> aliases =
+          aliases(Stream.concat(Stream.of(method), Stream.ofNullable(fields.get(name))));
+      properties.put(
+          name, new Property(name, aliases, method.getGenericParameterTypes()[0], setter));
     }
     return List.copyOf(properties.values());
   }
@@ -169,7 +179,8 @@ record Shape(Class<?> type, MethodHandle constructor, List<Property> properties)
   private static Map<String, Field> fields(Class<?> type) {
     Map<String, Field> fields = new LinkedHashMap<>();
     for (Class<?> owner = type; owner != null; owner = owner.getSuperclass()) {
-      Arrays.stream(owner.getDeclaredFields()).forEach(field -> fields.putIfAbsent(field.getName(), field));
+      Arrays.stream(owner.getDeclaredFields())
+          .forEach(field -> fields.putIfAbsent(field.getName(), field));
     }
     return fields;
   }
@@ -181,7 +192,9 @@ record Shape(Class<?> type, MethodHandle constructor, List<Property> properties)
         && (Modifier.isPublic(field.getModifiers())
             || field.isAnnotationPresent(JsonProperty.class)
             || (!field.getDeclaringClass().getName().startsWith("java.")
-                && Arrays.stream(type.getMethods()).map(Method::getName).anyMatch(getter.asMatchPredicate())));
+                && Arrays.stream(type.getMethods())
+                    .map(Method::getName)
+                    .anyMatch(getter.asMatchPredicate())));
   }
 
   private static List<String> aliases(Stream<AnnotatedElement> members) {
@@ -189,8 +202,10 @@ record Shape(Class<?> type, MethodHandle constructor, List<Property> properties)
         .flatMap(
             member ->
                 Stream.concat(
-                    Stream.ofNullable(member.getAnnotation(JsonProperty.class)).map(JsonProperty::value),
-                    Stream.ofNullable(member.getAnnotation(JsonAlias.class)).flatMap(alias -> Stream.of(alias.value()))))
+                    Stream.ofNullable(member.getAnnotation(JsonProperty.class))
+                        .map(JsonProperty::value),
+                    Stream.ofNullable(member.getAnnotation(JsonAlias.class))
+                        .flatMap(alias -> Stream.of(alias.value()))))
         .toList();
   }
 

@@ -1,14 +1,15 @@
 package io.flatql.es.decode;
 
-import java.util.Collections;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.List;
 import io.flatql.engine.data.vector.Vector;
-import io.flatql.planner.error.ErrorCode;
 import io.flatql.engine.data.vector.VectorBuilder;
+import io.flatql.planner.error.ErrorCode;
+import io.flatql.planner.error.QueryException;
 import io.flatql.planner.type.SqlType;
 import java.util.ArrayList;
-import io.flatql.planner.error.QueryException;
+import java.util.Collections;
+import java.util.List;
+
 /** Collects, for each hit, the positions of the nested objects that are its inner hits. */
 final class InnerHitPositions {
   private final Place.InnerHits place;

@@ -52,7 +52,7 @@ public final class PageDecoder {
   private final Map<String, BitSet> matched = new HashMap<>();
   private final Map<Integer, FieldDecoder> byColumn = new HashMap<>();
   private final Map<Integer, InnerHitPositions> innerHits = new HashMap<>();
- private final List<FieldDecoder> decoders = new ArrayList<>();
+  private final List<FieldDecoder> decoders = new ArrayList<>();
   private final ObjectNode envelope = JsonNodeFactory.instance.objectNode();
   private final int size;
   private JsonNode lastSort = MissingNode.getInstance();
@@ -140,8 +140,8 @@ public final class PageDecoder {
             .add(decoder(i, in.field(), Spelling.WRITTEN, capacity));
       } else if (place instanceof Place.Matched query) {
         matched.put(query.name(), new BitSet());
- } else if (place instanceof Place.InnerHits objects) {
- innerHits.put(i, new InnerHitPositions(objects));
+      } else if (place instanceof Place.InnerHits objects) {
+        innerHits.put(i, new InnerHitPositions(objects));
       }
     }
   }
@@ -178,7 +178,7 @@ public final class PageDecoder {
         case "fields" -> readFields(parser);
         case "matched_queries" -> readMatched(parser);
         case "inner_hits" -> readInnerHits(parser);
- case "sort" -> readSort(parser);
+        case "sort" -> readSort(parser);
         default -> readInto(metadata.get(key), parser);
       }
     }
@@ -264,6 +264,8 @@ public final class PageDecoder {
       return new LongVector(ScalarType.BOOLEAN, rows, truths, null);
     }
     InnerHitPositions positions = innerHits.get(index);
- return positions != null ? positions.finish(types.get(index), rows) : Objects.requireNonNull(byColumn.get(index)).finish();
+    return positions != null
+        ? positions.finish(types.get(index), rows)
+        : Objects.requireNonNull(byColumn.get(index)).finish();
   }
 }

@@ -26,8 +26,8 @@ public sealed interface Place {
   record Matched(String name) implements Place {}
 
   /** The positions of the objects of a nested field that are inner hits of this name. */
- record InnerHits(String name, String path) implements Place {}
+  record InnerHits(String name, String path) implements Place {}
 
- /** The same for every hit. */
+  /** The same for every hit. */
   record Constant(@Nullable Object value, SqlType type) implements Place {}
 }

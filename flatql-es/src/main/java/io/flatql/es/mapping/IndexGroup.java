@@ -68,7 +68,8 @@ public record IndexGroup(List<ConcreteIndex> indices) {
     return fields;
   }
 
-  private static @Nullable MappedField field(IndexMapping mapping, TableColumn column) {
+  /** The same, in the indices with that mapping. */
+  public static @Nullable MappedField field(IndexMapping mapping, TableColumn column) {
     if (column.handle() instanceof AlignedLeaf leaf) {
       return leaf.in(mapping);
     }

@@ -2,6 +2,7 @@ package io.flatql.es.pushdown;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+
 /**
  * The handle of a column that lists which objects of a nested field match a query.
  *
@@ -12,7 +13,9 @@ public record MatchingObjects(String name, String path, JsonNode query) {
   /** The most inner hits that an index returns for a document, by default. */
   private static final int MOST_INNER_HITS = 100;
 
-  /** An optional clause that has each hit list its matching objects, and adds nothing to a score. */
+  /**
+   * An optional clause that has each hit list its matching objects, and adds nothing to a score.
+   */
   public JsonNode clause() {
     ObjectNode nested = Dsl.nested(path, query).deepCopy();
     nested

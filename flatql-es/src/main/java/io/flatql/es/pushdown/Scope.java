@@ -30,7 +30,7 @@ record Scope(
           if (column.handle() instanceof PredicateColumn predicate) {
             scope.predicates.put(symbol, predicate);
           } else if (!(column.handle() instanceof MatchingObjects)) {
- scope.add(symbol, group.field(column));
+            scope.add(symbol, group.field(column));
           }
         });
     return scope;

@@ -1,15 +1,20 @@
 package io.flatql.es.pushdown;
 
-import org.jspecify.annotations.Nullable;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.flatql.es.mapping.ConcreteIndex;
 import io.flatql.es.mapping.FieldType;
+import io.flatql.es.mapping.IndexGroup;
+import io.flatql.es.mapping.IndexMapping;
 import io.flatql.es.mapping.MappedField;
+import io.flatql.planner.catalog.SourcePredicate;
+import io.flatql.planner.catalog.TableColumn;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Refuses the searches to which the cluster would give a misleading answer, and no error. */
 public final class Searchability {
@@ -18,41 +23,21 @@ public final class Searchability {
 
   private Searchability() {}
 
-  /** Throws unless MATCH can search the column in each of the indices that has it. */
-  public static void check(String column, List<ConcreteIndex> indices) {
+  /** Why one of the indices has the field of a MATCH and cannot search it, if that is so. */
+  public static Optional<String> refusal(SourcePredicate predicate, List<ConcreteIndex> indices) {
     for (ConcreteIndex index : indices) {
-      MappedField field = index.mapping().searched(column);
-      // Where another index has a leaf of that name, an object is the absence of the field.
-      boolean isAbsent =
-          field == null || (field.type() == FieldType.OBJECT && hasLeaf(column, indices));
-      if (field != null && !isAbsent && !canMatch(field)) {
-        throw new QueryException(
-            ErrorCode.INVALID_STATEMENT,
-            "MATCH cannot search %s, because the index %s has no words or values indexed for that %s field. %s"
-                .formatted(
-                    column,
-                    index.name(),
-                    field.mappingType(),
-                    field.members().isEmpty() ? "Use = or LIKE" : "Name one of its members"));
+      String obstacle = null;
+      if (predicate instanceof SourcePredicate.Match match) {
+        obstacle = obstacle(match.field(), index.mapping());
+      } else if (predicate instanceof SourcePredicate.MemberMatch match) {
+        obstacle = obstacle(match, index.mapping());
+      }
+      if (obstacle != null) {
+        return Optional.of(
+            "%s cannot search the index %s, where %s".formatted(predicate, index.name(), obstacle));
       }
     }
-  }
-
-  /** Throws unless MATCH can search the member of the objects in each of the indices that has it. */
-  public static void checkMember(String column, String path, List<ConcreteIndex> indices) {
-    for (ConcreteIndex index : indices) {
-      MappedField objects = index.mapping().field(column);
-      MappedField member = objects == null ? null : searchedMember(objects, path);
-      if (objects != null && member != null && (objects.type() != FieldType.NESTED || !canMatch(member))) {
-        throw new QueryException(
-            ErrorCode.INVALID_STATEMENT,
-            "MATCH cannot search %s object by object, because %s in the index %s"
-                .formatted(
-                    member.name(),
-                    objects.type() == FieldType.NESTED ? "it is not indexed" : column + " is not nested",
-                    index.name()));
-      }
-    }
+    return Optional.empty();
   }
 
   /**
@@ -79,6 +64,30 @@ public final class Searchability {
     return fixed;
   }
 
+  private static @Nullable String obstacle(TableColumn column, IndexMapping mapping) {
+    MappedField field =
+        IndexGroup.field(mapping, column) == null ? null : mapping.searched(column.name());
+    if (field == null || canMatch(field)) {
+      return null;
+    }
+    return field.members().isEmpty()
+        ? "no words or values of that " + field.mappingType() + " field are indexed. Use = or LIKE"
+        : "it is an object. Name one of its members";
+  }
+
+  private static @Nullable String obstacle(
+      SourcePredicate.MemberMatch match, IndexMapping mapping) {
+    MappedField objects = mapping.field(match.objects().name());
+    MappedField member = objects == null ? null : searchedMember(objects, match.member());
+    if (objects == null || member == null) {
+      return null;
+    }
+    if (objects.type() != FieldType.NESTED) {
+      return objects.name() + " is not nested, so that its objects are not indexed apart";
+    }
+    return canMatch(member) ? null : "no words or values of that member are indexed. Use = or LIKE";
+  }
+
   /** The member with the path, or the multi-field of one. */
   private static @Nullable MappedField searchedMember(MappedField objects, String path) {
     MappedField member = objects.member(path);
@@ -90,10 +99,6 @@ public final class Searchability {
             .filter(subField -> subField.name().equals(parent.name() + path.substring(dot)))
             .findFirst()
             .orElse(null);
-  }
-
-  private static boolean hasLeaf(String column, List<ConcreteIndex> indices) {
-    return indices.stream().anyMatch(index -> index.mapping().listed().containsKey(column));
   }
 
   private static boolean canMatch(MappedField field) {

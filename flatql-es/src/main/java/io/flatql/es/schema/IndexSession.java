@@ -45,9 +45,10 @@ public final class IndexSession implements SourceSession {
         return Dsl.match(match.field().name(), match.words(), match.phrase());
       }
       if (predicate instanceof SourcePredicate.MemberMatch match) {
-      return Dsl.nested(match.objects().name(), Dsl.match(match.field(), match.words(), match.phrase()));
-    }
-    if (predicate instanceof SourcePredicate.Positions positions) {
+        return Dsl.nested(
+            match.objects().name(), Dsl.match(match.field(), match.words(), match.phrase()));
+      }
+      if (predicate instanceof SourcePredicate.Positions positions) {
         // The first part also has any document without a sequence number.
         return Dsl.unscored(
             positions.start() == 0

@@ -1,7 +1,5 @@
 package io.flatql.es.schema;
 
-import io.flatql.es.mapping.FieldType;
-import io.flatql.planner.type.ListType;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.flatql.engine.data.context.ExecutionContext;
 import io.flatql.engine.source.RowCountHistory;
@@ -10,6 +8,7 @@ import io.flatql.engine.source.SourceTable;
 import io.flatql.engine.source.TableScan;
 import io.flatql.es.client.ClusterException;
 import io.flatql.es.mapping.ConcreteIndex;
+import io.flatql.es.mapping.FieldType;
 import io.flatql.es.mapping.MappedField;
 import io.flatql.es.profile.Capability;
 import io.flatql.es.pushdown.Dsl;
@@ -23,6 +22,9 @@ import io.flatql.es.snapshot.Snapshot;
 import io.flatql.planner.catalog.ReplanException;
 import io.flatql.planner.catalog.SourcePredicate;
 import io.flatql.planner.catalog.TableColumn;
+import io.flatql.planner.error.ErrorCode;
+import io.flatql.planner.error.QueryException;
+import io.flatql.planner.type.ListType;
 import io.flatql.planner.type.ScalarType;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -88,11 +90,6 @@ final class IndexTable implements SourceTable, SchemaGuard.Guarded {
 
   @Override
   public synchronized TableColumn predicate(SourcePredicate predicate) {
-    if (predicate instanceof SourcePredicate.Match match) {
-      Searchability.check(match.field().name(), schema.indices());
-    } else if (predicate instanceof SourcePredicate.MemberMatch match) {
-      Searchability.checkMember(match.objects().name(), match.member(), schema.indices());
-    }
     String name = "predicate" + predicates.size();
     return predicates.computeIfAbsent(
         predicate,
@@ -150,7 +147,9 @@ final class IndexTable implements SourceTable, SchemaGuard.Guarded {
         .flatMap(
             mapping -> Stream.ofNullable(mapping.definitions().get(column.name() + "." + member)))
         .flatMap(definition -> definition.path("fields").properties().stream())
-        .map(Map.Entry::getKey).filter(name::equalsIgnoreCase).findFirst();
+        .map(Map.Entry::getKey)
+        .filter(name::equalsIgnoreCase)
+        .findFirst();
   }
 
   @Override
@@ -172,6 +171,7 @@ final class IndexTable implements SourceTable, SchemaGuard.Guarded {
 
   @Override
   public TableScan scan(ScanRequest request, ExecutionContext execution) {
+    requireSearchable(request);
     Set<Capability> allowed =
         execution.options().pushdown()
             ? UnmappedFields.restrict(context.capabilities(), schema.indices(), request)
@@ -259,6 +259,22 @@ final class IndexTable implements SourceTable, SchemaGuard.Guarded {
   /** Rules out the indices that no scan so far wants. */
   synchronized JsonNode indexFilter() {
     return timeFilters.isEmpty() ? Dsl.ALL : Dsl.or(timeFilters);
+  }
+
+  /** Only an index that is in the time range can fail a MATCH, and a split was checked before. */
+  private synchronized void requireSearchable(ScanRequest request) {
+    predicates.forEach(
+        (predicate, column) -> {
+          if (!named.isFrozen()
+              && request.columns().containsValue(column)
+              && Searchability.refusal(predicate, schema.indices()).isPresent()) {
+            List<ConcreteIndex> inRange = attempt.access().timeRanges().indicesOf(schema, request);
+            Optional<String> refusal = Searchability.refusal(predicate, inRange);
+            if (refusal.isPresent()) {
+              throw new QueryException(ErrorCode.INVALID_STATEMENT, refusal.get());
+            }
+          }
+        });
   }
 
   /**

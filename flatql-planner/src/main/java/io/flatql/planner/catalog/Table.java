@@ -68,7 +68,9 @@ public interface Table {
     return false;
   }
 
-  /** The exact spelling of the name, if {@code member.name} is a multi-field of a struct's member. */
+  /**
+   * The exact spelling of the name, if {@code member.name} is a multi-field of a struct's member.
+   */
   default Optional<String> multiField(TableColumn column, String member, String name) {
     return Optional.empty();
   }

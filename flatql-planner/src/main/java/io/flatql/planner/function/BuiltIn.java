@@ -33,7 +33,7 @@ public enum BuiltIn {
   LIST_VALUE("list_value"),
   LIST_CONCAT("list_concat"),
   LIST_CONTAINS("list_contains"),
- JSON_EXTRACT_STRING("json_extract_string"),
+  JSON_EXTRACT_STRING("json_extract_string"),
   LIST_SLICE("list_slice"),
   SUBSCRIPT("[]"),
   GENERATE_SERIES("generate_series"),

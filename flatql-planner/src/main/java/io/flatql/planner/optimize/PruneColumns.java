@@ -1,6 +1,5 @@
 package io.flatql.planner.optimize;
 
-import io.flatql.planner.plan.Unnest;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.AggregateCall;
 import io.flatql.planner.expression.Symbol;
@@ -11,6 +10,7 @@ import io.flatql.planner.plan.Project;
 import io.flatql.planner.plan.Relation;
 import io.flatql.planner.plan.Scan;
 import io.flatql.planner.plan.Union;
+import io.flatql.planner.plan.Unnest;
 import io.flatql.planner.plan.Values;
 import io.flatql.planner.plan.Window;
 import java.util.Collections;
@@ -57,9 +57,9 @@ final class PruneColumns {
           window.input(), window.partition(), window.order(), only(window.calls(), wanted));
     }
     if (plan instanceof Unnest unnest && !wanted.contains(unnest.ordinal())) {
- return new Unnest(unnest.input(), unnest.lists(), null);
-}
- if (plan instanceof Union union) {
+      return new Unnest(unnest.input(), unnest.lists(), null);
+    }
+    if (plan instanceof Union union) {
       List<Integer> kept =
           IntStream.range(0, union.outputs().size())
               .filter(i -> wanted.contains(union.outputs().get(i)))

@@ -52,7 +52,9 @@ public record GroupScan(
 
   /** Whether the column is NULL in every document, because these indices do not map it. */
   public boolean lacks(Symbol symbol) {
-    return field(symbol) == null && !(column(symbol).handle() instanceof PredicateColumn) && !(column(symbol).handle() instanceof MatchingObjects);
+    return field(symbol) == null
+        && !(column(symbol).handle() instanceof PredicateColumn)
+        && !(column(symbol).handle() instanceof MatchingObjects);
   }
 
   /** The doc values that hold a scalar column's cells, outside their guard. */

@@ -67,7 +67,7 @@ public final class HitForm {
   private final List<Symbol> fetched;
   private final List<Place> places = new ArrayList<>();
   private final List<JsonNode> doubts = new ArrayList<>();
- private final List<JsonNode> innerHits = new ArrayList<>();
+  private final List<JsonNode> innerHits = new ArrayList<>();
   private final Map<String, MappedField> droppable = new LinkedHashMap<>();
   private final List<MappedField> unreadable = new ArrayList<>();
   private final Set<String> fromSource = new LinkedHashSet<>();

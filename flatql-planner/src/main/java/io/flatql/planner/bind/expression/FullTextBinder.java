@@ -1,10 +1,7 @@
 package io.flatql.planner.bind.expression;
 
-import io.flatql.planner.expression.Literal;
-import io.flatql.planner.function.BuiltIn;
-import io.flatql.planner.expression.Coalesce;
-import io.flatql.planner.bind.scope.Binding;
 import io.flatql.planner.bind.check.BindErrors;
+import io.flatql.planner.bind.scope.Binding;
 import io.flatql.planner.bind.scope.Lineage;
 import io.flatql.planner.bind.scope.Scope;
 import io.flatql.planner.bind.scope.TableSource;
@@ -14,8 +11,11 @@ import io.flatql.planner.coercion.Coercions;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.error.Span;
+import io.flatql.planner.expression.Coalesce;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.expression.Literal;
+import io.flatql.planner.function.BuiltIn;
 import io.flatql.planner.syntax.Identifiers;
 import io.flatql.planner.syntax.SqlExpression;
 import io.flatql.planner.type.ScalarType;
@@ -62,7 +62,9 @@ public final class FullTextBinder {
     return member.name() + member.multiField(last).map(multiField -> "." + multiField).orElse("");
   }
 
-  /** The first term narrows the search and scores the document, and the second picks its objects. */
+  /**
+   * The first term narrows the search and scores the document, and the second picks its objects.
+   */
   private static Expr matchObject(
       SourcePredicate.MemberMatch match, Lineage.Position position, Binding binding) {
     TableSource source = position.list().source();

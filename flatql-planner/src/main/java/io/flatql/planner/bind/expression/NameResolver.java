@@ -1,13 +1,9 @@
 package io.flatql.planner.bind.expression;
 
-import java.util.stream.Stream;
-import io.flatql.planner.bind.scope.Lineage;
-import io.flatql.planner.expression.Literal;
-import io.flatql.planner.function.BuiltIn;
-import io.flatql.planner.expression.Coalesce;
 import io.flatql.planner.bind.check.BindErrors;
 import io.flatql.planner.bind.constant.Clock;
 import io.flatql.planner.bind.scope.Binding;
+import io.flatql.planner.bind.scope.Lineage;
 import io.flatql.planner.bind.scope.Scope;
 import io.flatql.planner.bind.scope.ScopeColumn;
 import io.flatql.planner.bind.typing.Structs;
@@ -15,7 +11,10 @@ import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.error.Span;
+import io.flatql.planner.expression.Coalesce;
 import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.Literal;
+import io.flatql.planner.function.BuiltIn;
 import io.flatql.planner.syntax.Identifier;
 import io.flatql.planner.syntax.Identifiers;
 import io.flatql.planner.type.StructType;
@@ -24,6 +23,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -162,8 +162,15 @@ final class NameResolver {
                     binding
                         .lineage
                         .memberOf(owner)
-                        .flatMap(nested -> nested.multiField(rest)).map(multiField -> owner))
-            .or(() -> binding.lineage.memberOf(owner).filter(Lineage.Member::hasKeys).map(flattened -> key(owner, rest)));
+                        .flatMap(nested -> nested.multiField(rest))
+                        .map(multiField -> owner))
+            .or(
+                () ->
+                    binding
+                        .lineage
+                        .memberOf(owner)
+                        .filter(Lineage.Member::hasKeys)
+                        .map(flattened -> key(owner, rest)));
     if (member.isEmpty() && missingField == null) {
       missingField = Structs.noSuchField(owner, rest);
     }
@@ -177,7 +184,9 @@ final class NameResolver {
         Stream.of(escaped.replace(".", "\".\""), escaped)
             .distinct()
             .map(steps -> Literal.of("$.\"" + steps + "\""))
-.map(jsonPath -> binding.functions.scalar(BuiltIn.JSON_EXTRACT_STRING, List.of(json, jsonPath)))
+            .map(
+                jsonPath ->
+                    binding.functions.scalar(BuiltIn.JSON_EXTRACT_STRING, List.of(json, jsonPath)))
             .toList();
     return spellings.size() == 1 ? spellings.get(0) : new Coalesce(spellings);
   }

@@ -1,12 +1,12 @@
 package io.flatql.planner.bind.from;
 
-import io.flatql.planner.bind.scope.Lineage;
 import io.flatql.planner.bind.check.BindErrors;
 import io.flatql.planner.bind.expression.ClauseKind;
 import io.flatql.planner.bind.expression.Environment;
 import io.flatql.planner.bind.expression.QueryBlock;
 import io.flatql.planner.bind.scope.Binding;
 import io.flatql.planner.bind.scope.BoundQuery;
+import io.flatql.planner.bind.scope.Lineage;
 import io.flatql.planner.bind.scope.Scope;
 import io.flatql.planner.bind.step.Pipeline;
 import io.flatql.planner.bind.typing.ListArguments;
@@ -64,7 +64,11 @@ final class TableFunctions {
     // MATCH on a member needs the position of its object. The optimiser drops it if it is unused.
     for (int i = 0; i < lists.size(); i++) {
       Symbol element = columns.get(i);
-      binding.lineage.of(lists.get(i)).ifPresent(list -> binding.lineage.addPosition(element, new Lineage.Position(list, ordinal)));
+      binding
+          .lineage
+          .of(lists.get(i))
+          .ifPresent(
+              list -> binding.lineage.addPosition(element, new Lineage.Position(list, ordinal)));
     }
     return new BoundQuery(new Unnest(pipeline.plan(), elements, ordinal), columns, names);
   }

@@ -1,9 +1,9 @@
 package io.flatql.planner.bind.scope;
 
-import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.catalog.TableColumn;
 import io.flatql.planner.expression.Call;
 import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.function.BuiltIn;
@@ -25,10 +25,10 @@ public final class Lineage {
 
   private final Map<Symbol, Position> positions = new HashMap<>();
 
-/** Where an unnested object stands in a table's column. */
- public record Position(Origin list, Symbol ordinal) {}
+  /** Where an unnested object stands in a table's column. */
+  public record Position(Origin list, Symbol ordinal) {}
 
- /** A column of a table. */
+  /** A column of a table. */
   public record Origin(TableSource source, TableColumn column) {
     /** A multi-field or a flattened key of the column. */
     public Optional<Symbol> subField(String name) {
@@ -39,10 +39,11 @@ public final class Lineage {
   /** A member of the objects in a table's nested column, by its dotted path within them. */
   public record Member(Origin nested, String name) {
     public boolean hasKeys() {
- return nested.source().table().hasKeys(nested.column(), name);
-}
+      return nested.source().table().hasKeys(nested.column(), name);
+    }
 
- public Optional<String> multiField(String multiField) { return nested.source().table().multiField(nested.column(), name, multiField);
+    public Optional<String> multiField(String multiField) {
+      return nested.source().table().multiField(nested.column(), name, multiField);
     }
   }
 
