@@ -2,6 +2,7 @@ package io.flatql;
 
 import static com.tngtech.archunit.base.DescribedPredicate.alwaysTrue;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackages;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
@@ -9,14 +10,19 @@ import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.base.DescribedPredicate;
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaMember;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import com.tngtech.archunit.library.dependencies.SliceAssignment;
+import com.tngtech.archunit.library.dependencies.SliceIdentifier;
 import io.flatql.planner.error.ErrorCode;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -63,6 +69,48 @@ class ArchitectureTest {
         .should()
         .notDependOnEachOther()
         .ignoreDependency(alwaysTrue(), resideInAPackage("io.flatql.es.read.scan"))
+        .check(PRODUCT);
+  }
+
+  /** A nested class counts as the class that it stands in. */
+  @Test
+  void noClassesThatPlanOrReadDependOnEachOther() {
+    DescribedPredicate<JavaClass> planOrRead =
+        resideInAnyPackage(
+            "io.flatql.engine.adaptive..",
+            "io.flatql.engine.stage..",
+            "io.flatql.engine.physical..",
+            "io.flatql.engine.exec..",
+            "io.flatql.engine.source..",
+            "io.flatql.es.read..",
+            "io.flatql.es.snapshot..");
+    SliceAssignment byTopLevelClass =
+        new SliceAssignment() {
+          @Override
+          public SliceIdentifier getIdentifierOf(JavaClass type) {
+            return planOrRead.test(type)
+                ? SliceIdentifier.of(type.getName().split("\\$")[0])
+                : SliceIdentifier.ignore();
+          }
+
+          @Override
+          public String getDescription() {
+            return "the classes that plan and read";
+          }
+        };
+    slices().assignedFrom(byTopLevelClass).should().beFreeOfCycles().check(PRODUCT);
+  }
+
+  @Test
+  void theWaysOfReadingDoNotCallEachOther() {
+    slices()
+        .matching("io.flatql.es.read.(*)..")
+        .that(
+            DescribedPredicate.describe(
+                "are ways of reading",
+                slice -> Set.of("hits", "esql", "buckets").contains(slice.getNamePart(1))))
+        .should()
+        .notDependOnEachOther()
         .check(PRODUCT);
   }
 

@@ -2,6 +2,8 @@ package io.flatql.engine.adaptive;
 
 import io.flatql.engine.adaptive.aggregate.AggregateBeforeJoins;
 import io.flatql.engine.adaptive.aggregate.AggregateInSource;
+import io.flatql.engine.adaptive.aggregate.AggregateOverCounts;
+import io.flatql.engine.adaptive.aggregate.AggregateThroughUnion;
 import io.flatql.engine.adaptive.aggregate.ExtremeBySorting;
 import io.flatql.engine.adaptive.join.InnerJoins;
 import io.flatql.engine.adaptive.join.KeyIntersection;
@@ -29,7 +31,9 @@ final class Strategies {
           new NumberInSourceOrder(),
           new ExtremeBySorting(),
           new AggregateInSource(),
+          new AggregateThroughUnion(),
           new AggregateBeforeJoins(),
+          new AggregateOverCounts(),
           new KeyIntersection());
 
   /** These plan every node between them. */

@@ -9,7 +9,10 @@ public sealed interface Answer {
 
   /** The source will do the work. Nothing is sent until the read is opened. */
   non-sealed interface Read extends Answer {
-    /** Sends the first request at once, so that independent reads overlap. */
+    /**
+     * Sends the first request at once, so that independent reads overlap. Only now is it known
+     * whether the table's snapshot is pinned.
+     */
     Operator open();
 
     /** Records in the scan's trace what {@link #open} would push and send, and sends nothing. */

@@ -1,54 +1,63 @@
 package io.flatql.engine.adaptive;
 
-import io.flatql.planner.expression.AggregateCall;
-import java.util.ArrayList;
-import io.flatql.engine.data.vector.Batch;
-import io.flatql.planner.function.BuiltIn;
-import io.flatql.planner.expression.Call;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.flatql.engine.data.context.Cancellation;
-import io.flatql.planner.expression.Case;
-import java.time.Duration;
 import io.flatql.engine.data.context.ExecutionOptions;
-import io.flatql.planner.expression.Expr;
-import io.flatql.planner.expression.Exprs;
-import java.util.HashSet;
-import java.time.Instant;
-import java.util.stream.IntStream;
-import io.flatql.planner.collect.Items;
-import java.util.List;
 import io.flatql.engine.data.memory.MemoryBudget;
+import io.flatql.engine.data.vector.Batch;
+import io.flatql.engine.data.vector.Vector;
 import io.flatql.engine.source.MemorySource;
 import io.flatql.engine.source.MemoryTable;
-import java.util.Objects;
-import io.flatql.planner.bind.constant.Parameters;
-import java.util.function.Predicate;
-import io.flatql.engine.statement.RunningStatement;
-import io.flatql.engine.trace.ScanTrace;
-import java.util.Set;
 import io.flatql.engine.source.SourceTable;
-import io.flatql.planner.parser.SqlParser;
-import io.flatql.engine.statement.StatementRequest;
-import io.flatql.engine.trace.StatementTrace;
-import java.util.stream.Stream;
-import io.flatql.planner.type.StructType;
-import io.flatql.planner.expression.Symbol;
-import io.flatql.engine.data.vector.Vector;
 import io.flatql.engine.source.Work;
-import static org.assertj.core.api.Assertions.assertThat;
-/** Runs SQL over fake remote tables, and counts what it costs. A page is 16 rows, and 128 are many. */
+import io.flatql.engine.statement.RunningStatement;
+import io.flatql.engine.statement.StatementRequest;
+import io.flatql.engine.trace.ScanTrace;
+import io.flatql.engine.trace.StatementTrace;
+import io.flatql.planner.bind.constant.Parameters;
+import io.flatql.planner.collect.Items;
+import io.flatql.planner.expression.AggregateCall;
+import io.flatql.planner.expression.Call;
+import io.flatql.planner.expression.Case;
+import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.function.BuiltIn;
+import io.flatql.planner.parser.SqlParser;
+import io.flatql.planner.type.StructType;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Runs SQL over fake remote tables, and counts what it costs. A page is 16 rows, and 128 are many.
+ */
 final class FakeCluster {
   /**
    * What one statement gave and cost.
    *
-   * @param roundTrips how often the statement waited for a request that was sent after its last wait
+   * @param roundTrips how often the statement waited for a request that was sent after its last
+   *     wait
    */
-  record Run(List<String> rows, StatementTrace trace, int requests, int roundTrips, Set<String> pinned) {
+  record Run(
+      List<String> rows, StatementTrace trace, int requests, int roundTrips, Set<String> pinned) {
     long fetched(String alias) {
       return scan(alias).rows();
     }
 
     ScanTrace scan(String alias) {
-      return trace.scans().stream().filter(scan -> scan.alias().equals(alias)).findFirst().orElseThrow();
+      return trace.scans().stream()
+          .filter(scan -> scan.alias().equals(alias))
+          .findFirst()
+          .orElseThrow();
     }
   }
 
@@ -64,7 +73,10 @@ final class FakeCluster {
 
   FakeCluster table(String name, String sql) {
     try (RunningStatement statement = start(sql, false)) {
-      tables.add(new FakeTable(new MemoryTable(name, new StructType(statement.columns()), batches(statement)), this));
+      tables.add(
+          new FakeTable(
+              new MemoryTable(name, new StructType(statement.columns()), batches(statement)),
+              this));
     }
     return this;
   }
@@ -115,7 +127,10 @@ final class FakeCluster {
     return Stream.of(BuiltIn.COUNT, BuiltIn.SUM, BuiltIn.MIN, BuiltIn.MAX).anyMatch(call::is)
         && !call.distinct()
         && !call.type().isTextual()
-        && call.inputs().stream().noneMatch(input -> Exprs.contains(input, part -> part instanceof Call || part instanceof Case));
+        && call.inputs().stream()
+            .noneMatch(
+                input ->
+                    Exprs.contains(input, part -> part instanceof Call || part instanceof Case));
   }
 
   private RunningStatement start(String sql, boolean pushdown) {
@@ -137,7 +152,9 @@ final class FakeCluster {
         .table(
             "sales",
             "SELECT i AS id, i % 200 AS shop, i * 7 % 1999 AS amount, i % 4 AS items, 'c' || i AS code, nullif(i % 3, 2) AS kind FROM range(2000) r(i)")
-        .table("shops", "SELECT i AS id, 'city' || i % 50 AS city, i % 10 AS tier FROM range(200) r(i)")
+        .table(
+            "shops",
+            "SELECT i AS id, 'city' || i % 50 AS city, i % 10 AS tier FROM range(200) r(i)")
         .table("visits", "SELECT 198 + i % 100 AS shop, i AS minutes FROM range(2000) r(i)");
   }
 }

@@ -1,41 +1,42 @@
 package io.flatql.engine.adaptive;
 
-import io.flatql.engine.operator.aggregate.AggregateOperator;
-import io.flatql.engine.source.Answer;
-import java.util.ArrayList;
-import java.util.concurrent.atomic.AtomicLong;
+import io.flatql.engine.data.context.ExecutionContext;
 import io.flatql.engine.data.vector.Batch;
 import io.flatql.engine.operator.BatchesOperator;
 import io.flatql.engine.operator.ConcatOperator;
-import io.flatql.engine.data.context.ExecutionContext;
-import io.flatql.planner.expression.Expr;
-import io.flatql.planner.expression.Exprs;
 import io.flatql.engine.operator.FilterOperator;
-import io.flatql.engine.source.Grade;
-import io.flatql.planner.expression.InList;
-import io.flatql.planner.collect.Items;
-import io.flatql.planner.expression.KeyFilter;
-import io.flatql.planner.plan.Limit;
 import io.flatql.engine.operator.LimitOperator;
-import java.util.LinkedHashMap;
-import java.util.List;
-import io.flatql.planner.expression.Literal;
-import java.util.function.LongSupplier;
-import java.util.Map;
-import io.flatql.engine.source.MemoryTable;
 import io.flatql.engine.operator.Operator;
-import java.util.Optional;
-import io.flatql.planner.plan.Plans;
 import io.flatql.engine.operator.ProjectOperator;
+import io.flatql.engine.operator.aggregate.AggregateOperator;
+import io.flatql.engine.operator.sort.SortOperator;
+import io.flatql.engine.source.Answer;
+import io.flatql.engine.source.Grade;
+import io.flatql.engine.source.MemoryTable;
 import io.flatql.engine.source.RowCountHistory;
 import io.flatql.engine.source.ScanRequest;
-import io.flatql.engine.operator.sort.SortOperator;
 import io.flatql.engine.source.SourceTable;
-import java.util.function.Supplier;
-import io.flatql.planner.expression.Symbol;
-import io.flatql.planner.catalog.TableColumn;
 import io.flatql.engine.source.TableScan;
 import io.flatql.engine.source.Work;
+import io.flatql.planner.catalog.TableColumn;
+import io.flatql.planner.collect.Items;
+import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.expression.InList;
+import io.flatql.planner.expression.KeyFilter;
+import io.flatql.planner.expression.Literal;
+import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.plan.Limit;
+import io.flatql.planner.plan.Plans;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+
 /**
  * A remote table that is held in memory. It does the work that it is told to accept with the
  * engine's own operators, and reports its requests to its {@link FakeCluster}.
@@ -90,7 +91,8 @@ final class FakeTable implements SourceTable {
       this.context = context;
       request.conditions().stream()
           .filter(condition -> !context.options().pushdown() || !cluster.applies.test(condition))
-          .forEach(left -> remainder.put(left, new Grade(Grade.Level.NOT_PUSHED, "the fake cannot")));
+          .forEach(
+              left -> remainder.put(left, new Grade(Grade.Level.NOT_PUSHED, "the fake cannot")));
     }
 
     @Override
@@ -101,18 +103,24 @@ final class FakeTable implements SourceTable {
     @Override
     public Answer offer(Work work) {
       if (work instanceof Work.AnyRows any) {
-        Expr rest = Exprs.and(remainder.keySet().stream().filter(left -> !(left instanceof KeyFilter)).toList());
+        Expr rest =
+            Exprs.and(
+                remainder.keySet().stream().filter(left -> !(left instanceof KeyFilter)).toList());
         long limit = remainder.isEmpty() ? any.limit() : Limit.ALL;
-        return (Answer.Read) () -> outputs(new FilterOperator(sent(new LimitOperator(matches(), limit, 0)), rest));
+        return (Answer.Read)
+            () -> outputs(new FilterOperator(sent(new LimitOperator(matches(), limit, 0)), rest));
       }
-      if (remainder.keySet().stream().anyMatch(left -> !(left instanceof KeyFilter)) || !cluster.accepts.test(work)) {
+      if (remainder.keySet().stream().anyMatch(left -> !(left instanceof KeyFilter))
+          || !cluster.accepts.test(work)) {
         return new Answer.Declined("the fake declines");
       }
       if (work instanceof Work.TopRows top) {
-        return (Answer.Read) () -> outputs(sent(new SortOperator(matches(), top.order(), top.limit(), context)));
+        return (Answer.Read)
+            () -> outputs(sent(new SortOperator(matches(), top.order(), top.limit(), context)));
       }
       Work.Groups groups = (Work.Groups) work;
-      return (Answer.Read) () -> sent(new AggregateOperator(matches(), groups.keys(), groups.calls(), context));
+      return (Answer.Read)
+          () -> sent(new AggregateOperator(matches(), groups.keys(), groups.calls(), context));
     }
 
     @Override
@@ -137,14 +145,21 @@ final class FakeTable implements SourceTable {
 
     private Operator matches() {
       List<Expr> applied =
-          request.conditions().stream().filter(test -> !remainder.containsKey(test)).map(FakeScan::evaluable).toList();
-      ScanRequest all = new ScanRequest(request.columns(), applied, List.copyOf(request.columns().keySet()), request.trace());
+          request.conditions().stream()
+              .filter(test -> !remainder.containsKey(test))
+              .map(FakeScan::evaluable)
+              .toList();
+      ScanRequest all =
+          new ScanRequest(
+              request.columns(), applied, List.copyOf(request.columns().keySet()), request.trace());
       return ((Answer.Read) rows.scan(all, context).offer(Work.AnyRows.ALL)).open();
     }
 
     private static Expr evaluable(Expr condition) {
       return condition instanceof KeyFilter filter
-          ? new InList(filter.key(), Items.map(filter.keys().values(), key -> new Literal(key, filter.key().type())))
+          ? new InList(
+              filter.key(),
+              Items.map(filter.keys().values(), key -> new Literal(key, filter.key().type())))
           : condition;
     }
 

@@ -1,13 +1,16 @@
 package io.flatql.engine.adaptive;
 
-import java.util.stream.IntStream;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.flatql.planner.expression.KeyFilter;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /** Each strategy for joins fires where it pays, and declines where it does not. */
 class JoinStrategiesTest {
-  private static final String JOIN = "SELECT a.id, s.city FROM sales a JOIN shops s ON s.id = a.shop";
+  private static final String JOIN =
+      "SELECT a.id, s.city FROM sales a JOIN shops s ON s.id = a.shop";
 
   private final FakeCluster cluster = FakeCluster.withSales();
 
@@ -34,14 +37,15 @@ class JoinStrategiesTest {
 
   @Test
   void aWrongGuessWastesOneSmallFetch() {
-    cluster.run(JOIN + " WHERE a.id < 3 AND s.id < 100");
-    FakeCluster.Run run = cluster.run(JOIN + " WHERE a.id < 2000 AND s.id < 1");
-    assertThat(run.fetched("a")).isEqualTo(17 + 10);
+    cluster.runOnly(JOIN + " WHERE a.id < 3 AND s.tier < 5", true);
+    FakeCluster.Run run = cluster.run(JOIN + " WHERE a.id < 2000 AND s.tier < 1");
+    assertThat(run.fetched("a")).isEqualTo(17 + 200);
   }
 
   @Test
   void keysThatMatchEverythingAreNotSent() {
-    assertThat(cluster.run(JOIN).scan("a").notPushed().values()).containsExactly("sending 200 keys would cost more than it saves");
+    assertThat(cluster.run(JOIN).scan("a").notPushed().values())
+        .containsExactly("sending 200 keys would cost more than it saves");
   }
 
   @Test
@@ -54,7 +58,8 @@ class JoinStrategiesTest {
 
   @Test
   void keysThatTheSourceCannotApplyCostOneRead() {
-    cluster.applies = test -> !(test instanceof KeyFilter filter && filter.keys().values().size() > 8);
+    cluster.applies =
+        test -> !(test instanceof KeyFilter filter && filter.keys().values().size() > 8);
     FakeCluster.Run run = cluster.run(JOIN + " WHERE s.city < 'city2'");
     assertThat(run.fetched("a")).isEqualTo(2000);
     assertThat(run.scan("a").notPushed().values()).containsExactly("the fake cannot");
@@ -69,37 +74,50 @@ class JoinStrategiesTest {
 
   @Test
   void twoLargeTablesIntersectTheirKeysOnlyIfTheyShareFew() {
-    FakeCluster.Run few = cluster.run("SELECT a.id, v.minutes FROM sales a JOIN visits v ON v.shop = a.shop");
+    FakeCluster.Run few =
+        cluster.run("SELECT a.id, v.minutes FROM sales a JOIN visits v ON v.shop = a.shop");
     assertThat(few.trace().engineSteps()).contains("intersect the keys of both sides");
     assertThat(few.pinned()).containsExactlyInAnyOrder("sales", "visits");
-    FakeCluster.Run many = cluster.run("SELECT a.id, v.shop FROM sales a JOIN visits v ON v.minutes = a.id");
+    FakeCluster.Run many =
+        cluster.run("SELECT a.id, v.shop FROM sales a JOIN visits v ON v.minutes = a.id");
     assertThat(many.trace().engineSteps()).doesNotContain("intersect the keys of both sides");
   }
 
   @Test
   void onlyATableThatIsReadTwiceIsPinned() {
     assertThat(cluster.run(JOIN + " WHERE s.id = 1").pinned()).isEmpty();
-    assertThat(cluster.run(JOIN + " JOIN sales b ON b.id = a.amount WHERE s.id = 1").pinned()).containsExactly("sales");
+    assertThat(cluster.run(JOIN + " JOIN sales b ON b.id = a.amount WHERE s.id = 1").pinned())
+        .containsExactly("sales");
   }
 
   @Test
   void independentPartsShareTheirRoundTrips() {
-    List<String> counts = IntStream.range(0, 8).mapToObj(i -> "(SELECT count(*) FROM sales WHERE shop = " + i + ")").toList();
+    List<String> counts =
+        IntStream.range(0, 8)
+            .mapToObj(i -> "(SELECT count(*) FROM sales WHERE shop = " + i + ")")
+            .toList();
     assertThat(cluster.run(String.join(" UNION ALL ", counts)).roundTrips()).isEqualTo(1);
     assertThat(cluster.run("SELECT " + String.join(", ", counts)).roundTrips()).isEqualTo(1);
-    assertThat(cluster.run(JOIN + " WHERE s.id = 1 UNION ALL " + JOIN + " WHERE a.id = 1").roundTrips()).isLessThanOrEqualTo(3);
+    assertThat(
+            cluster
+                .run(JOIN + " WHERE s.id = 1 UNION ALL " + JOIN + " WHERE a.id = 1")
+                .roundTrips())
+        .isLessThanOrEqualTo(3);
   }
 
   @Test
   void aDefinitionThatTwoBranchesUseIsComputedOnce() {
-    FakeCluster.Run run = cluster.run("WITH j AS (" + JOIN + " WHERE s.id = 1) FROM j UNION ALL FROM j");
+    FakeCluster.Run run =
+        cluster.run("WITH j AS (" + JOIN + " WHERE s.id = 1) FROM j UNION ALL FROM j");
     assertThat(run.fetched("a")).isEqualTo(10);
   }
 
   @Test
   void aRecursionAsksByKeysOnlyWhileThatIsCheaper() {
-    String sql = "WITH RECURSIVE r AS (SELECT 1 AS node UNION ALL SELECT a.id FROM r JOIN sales a ON %s) FROM r";
-    assertThat(cluster.run(sql.formatted("a.amount = r.node AND a.id > 1000 + node")).fetched("a")).isLessThan(5);
+    String sql =
+        "WITH RECURSIVE r AS (SELECT 1 AS node UNION ALL SELECT a.id FROM r JOIN sales a ON %s) FROM r";
+    assertThat(cluster.run(sql.formatted("a.amount = r.node AND a.id > 1000 + node")).fetched("a"))
+        .isLessThan(5);
     assertThat(cluster.run(sql.formatted("a.id // 2 = r.node")).fetched("a")).isEqualTo(2 * 2000);
   }
 

@@ -18,10 +18,10 @@ import java.util.function.UnaryOperator;
  * Limit[3](Limit[400](t))              becomes   Limit[3](t)
  * </pre>
  */
-final class MergeProjections {
+public final class MergeProjections {
   private MergeProjections() {}
 
-  static PlanNode apply(PlanNode plan) {
+  public static PlanNode apply(PlanNode plan) {
     return merge(plan.mapChildren(MergeProjections::apply));
   }
 

@@ -6,71 +6,105 @@ import io.flatql.engine.adaptive.strategy.JoinPath;
 import io.flatql.engine.adaptive.strategy.Planning;
 import io.flatql.engine.adaptive.strategy.Strategy;
 import io.flatql.engine.source.CostModel;
-import io.flatql.engine.source.Work;
+import io.flatql.engine.source.TableScanner;
 import io.flatql.engine.stage.Staged;
+import io.flatql.planner.aggregate.PartialAggregate;
+import io.flatql.planner.aggregate.PartialStep;
 import io.flatql.planner.collect.Items;
+import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.Fallibility;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.Aggregate;
 import io.flatql.planner.plan.FilteredScan;
 import io.flatql.planner.plan.PlanNode;
-import io.flatql.planner.plan.Plans;
 import io.flatql.planner.plan.Project;
 import io.flatql.planner.plan.Scan;
 import io.flatql.planner.plan.Unnest;
+import io.flatql.planner.plan.Window;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 
 /**
- * Eager aggregation: a large table that is only counted or summed above joins is first grouped by
- * the columns that the joins and the aggregate read.
+ * Eager aggregation: a large table under joins and an aggregate is first grouped by what they read
+ * of it, such as a join key and a day.
  */
 public final class AggregateBeforeJoins implements Strategy {
+  /** The joins may drop rows, so the partial step computes only what cannot fail for them. */
+  private static final PartialStep BELOW_JOINS = PartialStep.of(Fallibility::cannotFail);
+
   @Override
   public Staged<Decision> plan(PlanNode node, Set<Symbol> wanted, Planning planning) {
-    if (!(node instanceof Aggregate aggregate) || FilteredScan.of(aggregate.input()).isPresent()) {
+    if (!(node instanceof Aggregate aggregate)
+        || FilteredScan.of(aggregate.input()).isPresent()
+        || !TableScanner.anyUsesKeys(node)) {
       return Decision.pass();
     }
     List<JoinPath> paths = JoinPath.in(aggregate.input());
-    List<Optional<PartialAggregate>> partials =
-        Items.map(paths, (JoinPath path) -> partial(aggregate, path, planning));
-    if (partials.stream().allMatch(Optional::isEmpty)) {
+    if (paths.stream().noneMatch(AggregateBeforeJoins::passesGroups)) {
       return Decision.pass();
     }
-    return Estimates.rows(Items.map(paths, JoinPath::node), planning)
+    List<PlanNode> tables = Items.map(paths, JoinPath::node);
+    long page = planning.costs().pageRows();
+    // A guess that the tables are small is not trusted, since it could cost a read of all their
+    // rows.
+    return Estimates.guess(tables, planning)
+        .filter(rows -> Collections.max(rows) > page)
+        .map(Staged::done)
+        .orElseGet(() -> Estimates.rows(tables, planning))
         .then(
-            rows -> {
-              long most = Collections.max(rows);
-              JoinPath facts = paths.get(rows.indexOf(most));
-              PartialAggregate partial = partials.get(rows.indexOf(most)).orElse(null);
-              if (partial == null) {
-                return Decision.decline("it reads more than the largest of the joined tables");
-              }
-              if (most <= planning.costs().pageRows()) {
-                return Decision.decline("the rows fit in one request");
-              }
-              List<Symbol> keys =
-                  facts.columnsRead(
-                      Items.concat(aggregate.keys().values(), partial.untouchedInputs()));
-              if (keys.isEmpty()) {
-                return Decision.pass();
-              }
-              Supplier<Staged<Decision>> grouped =
-                  () -> groupFirst(aggregate, facts, partial, keys, planning);
-              return keys.size() == 1 && othersAreSmaller(rows, planning.costs())
-                  ? grouped.get()
-                  : GroupCosts.ifFewGroups(facts.scan(), keys, planning, grouped);
-            });
+            rows ->
+                Collections.max(rows) <= page
+                    ? Decision.decline("the rows fit in one request")
+                    : groupLargest(
+                        aggregate, paths.get(rows.indexOf(Collections.max(rows))), rows, planning));
   }
 
-  private static Optional<PartialAggregate> partial(
-      Aggregate aggregate, JoinPath path, Planning planning) {
-    return path.above().stream().anyMatch(step -> step instanceof Project || step instanceof Unnest)
-        ? Optional.empty()
-        : PartialAggregate.of(
-            aggregate, path.node().outputs(), path.nullable(), planning.functions());
+  private static boolean passesGroups(JoinPath path) {
+    return path.above().stream()
+        .noneMatch(
+            step -> step instanceof Project || step instanceof Unnest || step instanceof Window);
+  }
+
+  private static Staged<Decision> groupLargest(
+      Aggregate aggregate, JoinPath facts, List<Long> rows, Planning planning) {
+    if (!passesGroups(facts) || !TableScanner.anyUsesKeys(facts.node())) {
+      return Decision.pass();
+    }
+    List<Expr> between =
+        facts.above().stream().flatMap(step -> step.expressions().stream()).toList();
+    PartialAggregate partial =
+        PartialAggregate.of(
+                aggregate,
+                facts.node().outputs(),
+                between,
+                facts.nullable(),
+                BELOW_JOINS,
+                planning.functions())
+            .orElse(null);
+    if (partial == null) {
+      return Decision.decline("it cannot be computed from counts, sums, minima and maxima");
+    }
+    Collection<Expr> keys = partial.partialKeys().values();
+    if (keys.isEmpty()) {
+      return Decision.pass();
+    }
+    List<Symbol> columns =
+        keys.stream().filter(Symbol.class::isInstance).map(Symbol.class::cast).toList();
+    Scan table = facts.scan().scan();
+    PlanNode joined = facts.replacedBy(partial.partial(facts.node()), partial::overPartial);
+    Supplier<Staged<Decision>> grouped =
+        () ->
+            Decision.of(
+                FinalStep.plan(
+                    partial.finish(joined),
+                    planning.noting(
+                        table, table.table().name() + " was aggregated before the join")));
+    return columns.isEmpty() || (columns.size() == 1 && othersAreSmaller(rows, planning.costs()))
+        ? grouped.get()
+        : GroupCosts.ifFewGroups(facts.scan(), columns, planning, grouped);
   }
 
   /**
@@ -78,28 +112,8 @@ public final class AggregateBeforeJoins implements Strategy {
    */
   private static boolean othersAreSmaller(List<Long> rows, CostModel costs) {
     List<Long> ascending = rows.stream().sorted().toList();
-    return rows.size() > 1
-        && costs.groups((double) ascending.get(rows.size() - 2))
+    return rows.size() == 1
+        || costs.groups((double) ascending.get(rows.size() - 2))
             <= costs.rows((double) ascending.get(rows.size() - 1));
-  }
-
-  private static Staged<Decision> groupFirst(
-      Aggregate aggregate,
-      JoinPath facts,
-      PartialAggregate partial,
-      List<Symbol> keys,
-      Planning planning) {
-    Scan table = facts.scan().scan();
-    PlanNode joined =
-        facts.replacedBy(
-            new Aggregate(facts.node(), Plans.zip(keys, keys), partial.partialCalls()));
-    return Decision.of(
-        planning
-            .noting(table, table.table().name() + " was aggregated before the join")
-            .inEngine(
-                new Work.Groups(aggregate.keys(), aggregate.calls()).toString(),
-                "it aggregates joined rows")
-            .planInput(new Aggregate(joined, aggregate.keys(), partial.finalCalls()), Set.of())
-            .map(rows -> partial.finish(rows, aggregate.keys())));
   }
 }

@@ -4,26 +4,38 @@ import io.flatql.engine.adaptive.scan.Offers;
 import io.flatql.engine.adaptive.strategy.Decision;
 import io.flatql.engine.adaptive.strategy.Planning;
 import io.flatql.engine.adaptive.strategy.Strategy;
+import io.flatql.engine.physical.PhysicalPlan;
+import io.flatql.engine.source.Answer;
+import io.flatql.engine.source.TableScan;
 import io.flatql.engine.source.TableScanner;
 import io.flatql.engine.source.Work;
 import io.flatql.engine.stage.Staged;
+import io.flatql.planner.aggregate.PartialAggregate;
+import io.flatql.planner.aggregate.PartialStep;
+import io.flatql.planner.collect.Items;
+import io.flatql.planner.expression.AggregateCall;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.expression.Fallibility;
+import io.flatql.planner.expression.KeyFilter;
+import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.Aggregate;
 import io.flatql.planner.plan.FilteredScan;
 import io.flatql.planner.plan.PlanNode;
 import io.flatql.planner.plan.Plans;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
+import io.flatql.planner.plan.Project;
+import io.flatql.planner.plan.Values;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
+import java.util.function.Predicate;
 
 /**
- * Has a table's source compute a partial aggregate, which the engine finishes. A key that the
- * source cannot compute is computed afterwards, from groups of the columns that it reads.
+ * Has a table's source compute a partial aggregate, which the engine finishes. Where the source
+ * declines a key, a measure or a condition, it groups by the columns that those read, and the
+ * engine computes them from the groups.
  */
 public final class AggregateInSource implements Strategy {
   @Override
@@ -35,50 +47,106 @@ public final class AggregateInSource implements Strategy {
     if (scan == null) {
       return Decision.pass();
     }
-    PartialAggregate partial =
-        PartialAggregate.of(aggregate, scan.scan().outputs(), false, planning.functions())
-            .orElse(null);
-    if (partial == null) {
-      return Decision.decline(
-          "only counts, sums, averages, minima and maxima of columns are pushed");
+    PartialAggregate asWritten =
+        split(aggregate, scan, List.of(), new SourceStep(work -> true), planning).orElse(null);
+    if (asWritten == null) {
+      return Decision.decline("it cannot be computed from counts, sums, minima and maxima");
     }
-    Set<Expr> asWritten = new LinkedHashSet<>(aggregate.keys().values());
-    boolean addsKeys = asWritten.addAll(Exprs.symbols(partial.untouchedInputs()));
-    Set<Symbol> columns = Exprs.symbols(asWritten);
-    Function<Set<? extends Expr>, Staged<Decision>> push =
-        keys -> push(aggregate, scan, partial, keys, planning);
-    Staged<Decision> first =
-        addsKeys
-            ? GroupCosts.ifFewGroups(scan, columns, planning, () -> push.apply(asWritten))
-            : push.apply(asWritten);
-    return asWritten.equals(columns)
-        ? first
-        : first.then(
-            decision ->
-                decision.or(
+    return push(aggregate, scan, asWritten, List.of(), planning)
+        .then(
+            first ->
+                first.or(
                     () ->
-                        GroupCosts.ifFewGroups(
-                            scan, columns, planning, () -> push.apply(columns))));
+                        groupFiner(aggregate, scan, planning)
+                            .map(finer -> finer instanceof Decision.Planned ? finer : first)));
+  }
+
+  /** A source as a partial step, which does what the test accepts. */
+  private record SourceStep(Predicate<Work> accepts) implements PartialStep {
+    @Override
+    public boolean groupsBy(Expr key) {
+      return accepts.test(new Work.Groups(Map.of(new Symbol("key", key.type()), key), Map.of()));
+    }
+
+    @Override
+    public boolean computes(AggregateCall call) {
+      return accepts.test(
+          new Work.Groups(Map.of(), Map.of(new Symbol("measure", call.type()), call)));
+    }
+
+    @Override
+    public boolean prefersColumns() {
+      return true;
+    }
+  }
+
+  private static Staged<Decision> groupFiner(
+      Aggregate aggregate, FilteredScan scan, Planning planning) {
+    List<Expr> unpushed = GroupCosts.unpushedConditions(scan, planning);
+    FilteredScan pushed = scan.only(condition -> !unpushed.contains(condition));
+    TableScan table =
+        planning.prepare(
+            pushed.only(condition -> !(condition instanceof KeyFilter)), scan.scan().outputs());
+    // The groups now include rows that fail a condition, for which nothing may fail to compute.
+    Predicate<Work> accepts =
+        work ->
+            (unpushed.isEmpty() || cannotFail((Work.Groups) work))
+                && table.offer(work) instanceof Answer.Read;
+    return split(aggregate, scan, unpushed, new SourceStep(accepts), planning)
+        .map(partial -> push(aggregate, pushed, partial, unpushed, planning))
+        .orElseGet(Decision::pass);
+  }
+
+  private static boolean cannotFail(Work.Groups work) {
+    return new Aggregate(Values.ONE_ROW, work.keys(), work.calls())
+        .expressions().stream().allMatch(Fallibility::cannotFail);
+  }
+
+  private static Optional<PartialAggregate> split(
+      Aggregate aggregate,
+      FilteredScan scan,
+      List<Expr> unpushed,
+      PartialStep step,
+      Planning planning) {
+    return PartialAggregate.of(
+        aggregate, scan.scan().outputs(), unpushed, false, step, planning.functions());
   }
 
   private static Staged<Decision> push(
       Aggregate aggregate,
       FilteredScan scan,
       PartialAggregate partial,
-      Set<? extends Expr> keys,
+      List<Expr> unpushed,
       Planning planning) {
-    Map<Symbol, Expr> sourceKeys = new LinkedHashMap<>();
-    Map<Expr, Symbol> grouped = new HashMap<>();
-    for (Expr key : keys) {
-      Symbol symbol =
-          key instanceof Symbol column ? column : new Symbol(key.toString(), key.type());
-      sourceKeys.put(symbol, key);
-      grouped.put(key, symbol);
-    }
-    Map<Symbol, Expr> finalKeys = new LinkedHashMap<>(aggregate.keys());
-    finalKeys.replaceAll((symbol, key) -> Exprs.replace(key, grouped));
-    Work work = new Work.Groups(sourceKeys, partial.partialCalls());
-    return Offers.offer(scan, Plans.symbolsRead(aggregate), work, planning)
-        .map(read -> read.map(groups -> partial.finish(groups, finalKeys)));
+    Work work = new Work.Groups(partial.partialKeys(), partial.partialCalls());
+    Set<Symbol> columns = Exprs.symbols(unpushed, Plans.symbolsRead(aggregate));
+    List<Symbol> added =
+        partial.partialKeys().values().stream()
+            .filter(key -> key instanceof Symbol && !aggregate.keys().containsValue(key))
+            .map(Symbol.class::cast)
+            .toList();
+    return Offers.offer(scan, columns, work, planning)
+        .then(
+            offer ->
+                offer instanceof Decision.Planned read
+                    ? GroupCosts.unlessTooFine(
+                        scan,
+                        added,
+                        planning,
+                        () -> Decision.of(finish(partial, read.plan(), unpushed)))
+                    : Staged.done(offer));
+  }
+
+  /** The final step over a source's groups, after the conditions that the source left out. */
+  static PhysicalPlan finish(PartialAggregate partial, PhysicalPlan groups, List<Expr> unpushed) {
+    Project results = partial.finish(Values.empty(groups.outputs()));
+    Aggregate merge = (Aggregate) results.input();
+    Expr condition =
+        Exprs.and(
+            Items.concat(merge.input().expressions(), Items.map(unpushed, partial::overPartial)));
+    PhysicalPlan kept =
+        condition.equals(Literal.TRUE) ? groups : new PhysicalPlan.FilterExec(groups, condition);
+    return new PhysicalPlan.ProjectExec(
+        new PhysicalPlan.AggregateExec(kept, merge.keys(), merge.calls()), results.assignments());
   }
 }

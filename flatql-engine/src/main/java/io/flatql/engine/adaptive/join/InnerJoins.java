@@ -64,10 +64,13 @@ public final class InnerJoins implements Strategy {
       if (pending.size() <= 1) {
         return streamLast();
       }
-      List<PlanNode> singleRows =
-          pending.stream().filter(input -> Estimates.atMost(input, planning) <= 1).toList();
-      if (!singleRows.isEmpty()) {
-        return fetch(unlinked(singleRows), false);
+      List<PlanNode> certainlySmall =
+          pending.stream()
+              .filter(input -> SmallFetch.isCertainlySmall(input, planning))
+              .sorted(Comparator.comparingLong(input -> Estimates.atMost(input, planning)))
+              .toList();
+      if (!certainlySmall.isEmpty()) {
+        return fetch(unlinked(certainlySmall), false);
       }
       Optional<List<Long>> guesses =
           trustsGuesses ? Estimates.guess(pending, planning) : Optional.empty();

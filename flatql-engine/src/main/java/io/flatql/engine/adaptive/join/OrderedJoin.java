@@ -18,6 +18,7 @@ import io.flatql.planner.plan.AsofJoin;
 import io.flatql.planner.plan.FilteredScan;
 import io.flatql.planner.plan.Join;
 import io.flatql.planner.plan.JoinKind;
+import io.flatql.planner.plan.Limit;
 import io.flatql.planner.plan.PlanNode;
 import java.util.List;
 import java.util.Set;
@@ -46,6 +47,11 @@ public final class OrderedJoin implements Strategy {
     Staged<PhysicalPlan> plan() {
       if (conditions.isEmpty() && SmallFetch.isCertainlySmall(right(), planning)) {
         return sideBySide(false);
+      }
+      if (kind != JoinKind.FULL
+          && SmallFetch.isCertainlySmall(left(), planning)
+          && TableScanner.anyUsesKeys(right())) {
+        return planning.fetch(left(), needed(), "").then(rows -> afterLeft(rows, Limit.ALL));
       }
       List<Long> guesses = Estimates.guess(join.children(), planning).orElse(null);
       if (guesses == null || kind == JoinKind.FULL) {

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 
 /**
  * The way down to a table through nodes that treat each of its rows on its own, so that the plan
@@ -41,21 +42,34 @@ public record JoinPath(PlanNode node, FilteredScan scan, List<PlanNode> above, b
 
   /** The plan with something else in the table's place. */
   public PlanNode replacedBy(PlanNode replacement) {
-    return above.isEmpty() ? replacement : Plans.replace(above.get(0), node, replacement);
+    return rebuilt(replacement, UnaryOperator.identity());
   }
 
   /** The same, where the replacement has one more column, which is carried to the top. */
   public PlanNode replacedBy(PlanNode replacement, Symbol added) {
+    return rebuilt(
+        replacement,
+        step -> {
+          if (!(step instanceof Project project)) {
+            return step;
+          }
+          Map<Symbol, Expr> assignments = new LinkedHashMap<>(project.assignments());
+          assignments.put(added, added);
+          return new Project(project.input(), assignments);
+        });
+  }
+
+  /** The same, with the expressions of the nodes on the way rewritten to read the replacement. */
+  public PlanNode replacedBy(PlanNode replacement, UnaryOperator<Expr> rewrite) {
+    return rebuilt(replacement, step -> step.mapExpressions(rewrite));
+  }
+
+  private PlanNode rebuilt(PlanNode replacement, UnaryOperator<PlanNode> change) {
     PlanNode old = node;
     PlanNode rebuilt = replacement;
     for (int i = above.size() - 1; i >= 0; i--) {
-      rebuilt = Plans.replace(above.get(i), old, rebuilt);
+      rebuilt = change.apply(Plans.replace(above.get(i), old, rebuilt));
       old = above.get(i);
-      if (rebuilt instanceof Project project) {
-        Map<Symbol, Expr> assignments = new LinkedHashMap<>(project.assignments());
-        assignments.put(added, added);
-        rebuilt = new Project(project.input(), assignments);
-      }
     }
     return rebuilt;
   }

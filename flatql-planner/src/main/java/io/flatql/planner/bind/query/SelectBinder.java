@@ -99,7 +99,7 @@ public final class SelectBinder {
 
     boolean isGrouped = block.grouping.isNeeded() || select.having() != null;
     if (isGrouped) {
-      block.grouping.plan(pipeline, inputOrder);
+      block.grouping.plan(pipeline, inputOrder, block.environment.binding().functions);
       pipeline.filter(having);
     }
     if (select.qualify() != null && block.windows.uses() == 0) {

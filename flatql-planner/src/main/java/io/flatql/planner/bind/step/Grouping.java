@@ -2,6 +2,7 @@ package io.flatql.planner.bind.step;
 
 import io.flatql.planner.bind.check.BindErrors;
 import io.flatql.planner.bind.scope.Lineage;
+import io.flatql.planner.catalog.Functions;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.Span;
 import io.flatql.planner.expression.AggregateCall;
@@ -116,7 +117,7 @@ public final class Grouping {
     return !sets.isEmpty() || !aggregates.isEmpty();
   }
 
-  public void plan(Pipeline pipeline, List<SortKey> inputOrder) {
+  public void plan(Pipeline pipeline, List<SortKey> inputOrder, Functions functions) {
     Map<Symbol, Expr> keyValues = new LinkedHashMap<>();
     keys.forEach((value, key) -> keyValues.put(key, pipeline.ready(value)));
     Map<Symbol, AggregateCall> calls = new LinkedHashMap<>();
@@ -125,7 +126,8 @@ public final class Grouping {
       pipeline.add(input -> new Sort(input, inputOrder));
     }
     Aggregate byAllKeys = new Aggregate(pipeline.plan(), keyValues, calls);
-    pipeline.group(sets.size() > 1 ? GroupingSetUnion.plan(byAllKeys, sets, masks) : byAllKeys);
+    pipeline.group(
+        sets.size() > 1 ? GroupingSetUnion.plan(byAllKeys, sets, masks, functions) : byAllKeys);
   }
 
   private Symbol declare(Expr value, Set<Symbol> kept) {

@@ -1,6 +1,9 @@
 package io.flatql.planner.bind.step;
 
+import io.flatql.planner.aggregate.PartialAggregate;
+import io.flatql.planner.aggregate.PartialStep;
 import io.flatql.planner.bind.scope.BoundQuery;
+import io.flatql.planner.catalog.Functions;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.AggregateCall;
 import io.flatql.planner.expression.Expr;
@@ -10,6 +13,7 @@ import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.Aggregate;
 import io.flatql.planner.plan.PlanNode;
 import io.flatql.planner.plan.Plans;
+import io.flatql.planner.plan.Project;
 import io.flatql.planner.plan.Relation;
 import io.flatql.planner.plan.Shared;
 import io.flatql.planner.plan.Union;
@@ -18,6 +22,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 
@@ -31,7 +36,29 @@ final class GroupingSetUnion {
    * @param whole the aggregation by all keys at once, whose symbols the result takes
    * @param masks the symbol of each {@code GROUPING} call, by its arguments
    */
-  static PlanNode plan(Aggregate whole, List<Set<Symbol>> sets, Map<List<Symbol>, Symbol> masks) {
+  static PlanNode plan(
+      Aggregate whole,
+      List<Set<Symbol>> sets,
+      Map<List<Symbol>, Symbol> masks,
+      Functions functions) {
+    // If one set has every key, as in ROLLUP and CUBE, the others are computed from its groups.
+    Optional<PartialAggregate> finest =
+        sets.contains(whole.keys().keySet())
+                && whole.expressions().stream().noneMatch(Exprs::isVolatile)
+            ? PartialAggregate.of(
+                whole, whole.input().outputs(), List.of(), false, PartialStep.ANYTHING, functions)
+            : Optional.empty();
+    if (finest.isEmpty()) {
+      return union(whole, sets, masks);
+    }
+    Project results = finest.get().finish(finest.get().partial(whole.input()));
+    Map<Symbol, Expr> columns = new LinkedHashMap<>(results.assignments());
+    masks.values().forEach(mask -> columns.put(mask, mask));
+    return new Project(union((Aggregate) results.input(), sets, masks), columns);
+  }
+
+  private static PlanNode union(
+      Aggregate whole, List<Set<Symbol>> sets, Map<List<Symbol>, Symbol> masks) {
     Set<Symbol> read = Exprs.symbols(whole.expressions());
     read.retainAll(new HashSet<>(whole.input().outputs()));
     Shared.Definition input =
