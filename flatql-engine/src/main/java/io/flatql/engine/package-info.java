@@ -4,8 +4,8 @@
  *
  * <ol>
  *   <li>Statements: {@code statement} takes one from syntax to rows, with the names in {@code
- *       function}; {@code run} turns its plan into operators, {@code fetch} orders and narrows its
- *       reads, and {@code split} cuts it into shares.
+ *       function}; {@code adaptive} makes its {@code physical} plan a {@code stage} at a time,
+ *       {@code exec} runs that, and {@code split} cuts a statement into shares.
  *   <li>Sources: {@code source} is what a store of tables implements, and {@code trace} is what it
  *       reports for the explain.
  *   <li>Operators: {@code operator} has the contract and the simple ones; {@code join}, {@code
@@ -14,9 +14,9 @@
  *   <li>Expressions: {@code expression} evaluates them, calling {@code scalar} functions and {@code
  *       cast}s. A function is a {@code signature} and a {@code kernel}; {@code text} has the
  *       algorithms on single texts.
- *   <li>Data and resources: {@code vector} is the batches, {@code key} their equality, {@code time}
- *       their calendar and {@code arrow} their outside form; {@code memory} and {@code context} are
- *       what a statement may use.
+ *   <li>Data and resources, in {@code data}: {@code vector} is the batches, {@code key} their
+ *       equality, {@code time} their calendar and {@code arrow} their outside form; {@code memory}
+ *       and {@code context} are what a statement may use.
  * </ol>
  */
 @NullMarked

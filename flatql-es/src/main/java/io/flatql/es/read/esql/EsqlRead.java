@@ -113,7 +113,8 @@ public final class EsqlRead extends PagedRead {
   /** Starts to read the whole scan, if ES|QL is exact for it. */
   public static Optional<Operator> open(
       GroupScan scan, List<Symbol> outputs, ScanSize size, Function<Leftover, Operator> leftovers) {
-    EsqlForm form = EsqlForm.of(scan, outputs).orElse(null);
+    EsqlForm form =
+        ColumnPages.of(scan, outputs).or(() -> SourcePages.of(scan, outputs)).orElse(null);
     if (form == null || !canPageBySequenceNumber(scan)) {
       return Optional.empty();
     }
