@@ -130,6 +130,11 @@
         <version>8.19.21</version>
       </dependency>
       <dependency>
+        <groupId>co.elastic.clients</groupId>
+        <artifactId>elasticsearch-rest5-client</artifactId>
+        <version>9.5.6</version>
+      </dependency>
+      <dependency>
         <groupId>com.github.jsqlparser</groupId>
         <artifactId>jsqlparser</artifactId>
         <version>5.4</version>

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * Runs SQL over the indices that an Elasticsearch client can read.
  *
  * <p>An instance is thread-safe and cheap: all instances on one client share its schema cache and
- * its limit on requests in flight. Every failure is a {@link FlatQLException}.
+ * its limit on parallel reads. Every failure is a {@link FlatQLException}.
  */
 public final class FlatQL implements AutoCloseable {
   private final Statements statements;
@@ -141,9 +141,10 @@ public final class FlatQL implements AutoCloseable {
    * Lets this instance's statements look rows up with {@code dictGet(name, attribute, key)}, {@code
    * dictGetOrDefault(name, attribute, key, default)} and {@code dictHas(name, key)}.
    *
-   * <p>The rows are loaded at their first use, shared by all statements, and kept on the heap,
-   * outside the memory budget. A statement sees one version of them throughout, and fails if two
-   * rows have one key, or if they are too old and cannot be loaded again.
+   * <p>The rows are loaded at their first use, shared by all statements, and kept on the heap. All
+   * dictionaries together may take half of the memory budget. A statement sees one version of them
+   * throughout, and fails if two rows have one key, or if they are too old and cannot be loaded
+   * again.
    *
    * @param name replaces any dictionary of that name
    * @param rows may use the dictionaries that are registered by now

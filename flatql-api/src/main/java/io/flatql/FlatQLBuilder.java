@@ -4,6 +4,7 @@ import co.elastic.clients.elasticsearch.ElasticsearchClient;
 import io.flatql.engine.data.context.ExecutionOptions;
 import io.flatql.engine.data.memory.MemoryBudget;
 import io.flatql.es.ElasticsearchSource;
+import io.flatql.es.client.ClusterClient;
 import io.flatql.es.schema.ColumnDeclarations;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -25,6 +26,7 @@ public final class FlatQLBuilder {
   private long spillLimit = DEFAULT_SPILL_LIMIT;
   private int batchRows = ExecutionOptions.DEFAULT_BATCH_ROWS;
   private int pageRows = ExecutionOptions.DEFAULT_PAGE_ROWS;
+  private int parallelReads = ClusterClient.DEFAULT_PARALLEL_READS;
   private boolean pushdown = true;
   private RunSettings settings = RunSettings.DEFAULT;
   private final Map<String, Set<String>> lists = new HashMap<>();
@@ -79,6 +81,17 @@ public final class FlatQLBuilder {
     return this;
   }
 
+  /**
+   * Bounds how far large reads go beyond one request each: a statement asks for a further page only
+   * while fewer than this many pages are in flight on the client. The default of 5 suits a client's
+   * usual 10 connections to a node. With a larger pool, {@code maxParallelReads(16)} reads faster
+   * from a distant cluster. A statement's own next request never waits.
+   */
+  public FlatQLBuilder maxParallelReads(int pages) {
+    parallelReads = (int) RunSettings.positive("maxParallelReads", pages);
+    return this;
+  }
+
   /** Adds a listener to every statement. */
   public FlatQLBuilder listener(StatementListener listener) {
     settings = settings.with(listener);
@@ -127,7 +140,8 @@ public final class FlatQLBuilder {
         new ExecutionOptions(
             memory, batchRows, pageRows, spillFolder, spillLimit, Long.MAX_VALUE, pushdown);
     ColumnDeclarations declared = new ColumnDeclarations(copy(lists), copy(scalars));
-    ElasticsearchSource source = Failures.translate(() -> ElasticsearchSource.of(client, declared));
+    ElasticsearchSource source =
+        Failures.translate(() -> ElasticsearchSource.of(client, declared, parallelReads));
     return new FlatQL(new Statements(client, source, options, settings));
   }
 

@@ -83,8 +83,8 @@ public final class QueryResult {
     return columns;
   }
 
-  Batch toBatch() {
-    return Batch.concat(columns.types(), batches);
+  List<Batch> batches() {
+    return batches;
   }
 
   /** A view of batches as rows, so that a large result costs no object per row. */

@@ -1,6 +1,7 @@
 package io.flatql;
 
 import co.elastic.clients.elasticsearch._types.query_dsl.Query;
+import io.flatql.es.client.TraceContext;
 import io.flatql.internal.dictionary.Dictionaries;
 import io.flatql.internal.split.Recipe;
 import io.flatql.internal.split.Recipe.Step;
@@ -203,12 +204,12 @@ public final class Relation {
   /**
    * Runs {@link #fetch} on an executor, one of whose threads it blocks. Cancelling the future, or
    * completing it as {@code orTimeout} does, cancels the statement; cancelling a future derived
-   * from it does not.
+   * from it does not. The statement runs in the caller's OpenTelemetry context.
    */
   public CompletableFuture<QueryResult> fetchAsync(Executor executor) {
     Canceller canceller = new Canceller();
     CompletableFuture<QueryResult> result =
-        CompletableFuture.supplyAsync(cancelledBy(canceller)::fetch, executor);
+        CompletableFuture.supplyAsync(cancelledBy(canceller)::fetch, TraceContext.keptOn(executor));
     var unused = result.whenComplete((rows, failure) -> canceller.cancel());
     return result;
   }

@@ -128,6 +128,14 @@ public final class RowStream implements Iterable<Row>, AutoCloseable {
     }
   }
 
+  /**
+   * An empty share of the statement's memory budget, for rows that the reader keeps, as a file
+   * writer does. It is given back when it is closed, or when this stream ends.
+   */
+  public MemoryReservation reserveMemory() {
+    return new MemoryReservation(statement.reserve("reader"));
+  }
+
   /** Ends the statement. Any thread may call it; a reader that is not at the end then fails. */
   @Override
   public void close() {

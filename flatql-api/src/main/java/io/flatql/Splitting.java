@@ -83,7 +83,7 @@ final class Splitting {
       Cancellation cancellation) {
     FrozenTables snapshot =
         freeze(Splitter.rehearsal(request, division, cancellation), keepAlive, cancellation);
-    try (SourceSession frozen = source.open(snapshot, cancellation, request.requests())) {
+    try (SourceSession frozen = source.open(snapshot, request, cancellation)) {
       SavedStatement statement =
           new SavedStatement(
               invocation.text(),
@@ -103,7 +103,7 @@ final class Splitting {
 
   private FrozenTables freeze(
       StatementRequest rehearsal, Duration keepAlive, Cancellation cancellation) {
-    IndexSession session = source.open(cancellation, rehearsal.requests());
+    IndexSession session = source.open(rehearsal, cancellation);
     try (RunningStatement unused = RunningStatement.whole(rehearsal, session, cancellation)) {
       return session.freeze(keepAlive);
     }

@@ -1,6 +1,9 @@
 package io.flatql;
 
 import io.flatql.engine.data.context.Cancellation;
+import io.flatql.engine.data.memory.MemoryBudget;
+import io.flatql.engine.data.memory.Reservation;
+import io.flatql.engine.data.memory.StatementMemory;
 import io.flatql.engine.data.vector.Batch;
 import io.flatql.engine.statement.RunningStatement;
 import io.flatql.engine.statement.StatementRequest;
@@ -9,6 +12,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -22,18 +27,24 @@ final class StatementExecution {
   private final Cancellation cancellation;
   private final StatementMonitor monitor;
   private final ClientMapper mapper;
+  private final StatementMemory memory;
+
+  /** Unlike a monitor, it does not pin a virtual thread that waits for a reply or for memory. */
+  private final Lock lock = new ReentrantLock();
+
   private @Nullable RunningStatement rows;
-  private @Nullable CompletableFuture<Boolean> alarm;
+  private volatile @Nullable CompletableFuture<Boolean> alarm;
   private @Nullable FlatQLException failure;
   private boolean ended;
   private boolean complete;
 
-  StatementExecution(String text, RunSettings settings, ClientMapper mapper) {
+  StatementExecution(String text, RunSettings settings, ClientMapper mapper, MemoryBudget budget) {
     this.mapper = mapper;
     cancellers = settings.cancellers();
     cancellation = new Cancellation(settings.timeout());
     cancellers.forEach(canceller -> canceller.watch(cancellation));
     monitor = StatementMonitor.start(text, settings);
+    memory = StatementMemory.queued(budget, monitor);
   }
 
   Cancellation cancellation() {
@@ -42,7 +53,7 @@ final class StatementExecution {
 
   /** The request, as one whose work this run's listeners hear of. */
   StatementRequest observe(StatementRequest request) {
-    return request.observedBy(monitor.requests(), monitor::observe);
+    return request.observedBy(monitor.requests(), memory, monitor::observe);
   }
 
   /** Does all the work of a run that has no rows, and ends the run. */
@@ -63,10 +74,12 @@ final class StatementExecution {
   }
 
   /** Runs the statement up to its first rows. */
-  synchronized RowStream stream(Supplier<RunningStatement> start) {
+  RowStream stream(Supplier<RunningStatement> start) {
     ResultColumns columns = open(start);
-    alarm = cancellation.newAlarm();
-    var unused = alarm.thenRun(() -> Background.THREAD_PER_TASK.execute(this::endUnread));
+    memory.pause();
+    CompletableFuture<Boolean> ending = cancellation.newAlarm();
+    alarm = ending;
+    var unused = ending.thenRun(() -> Background.THREAD_PER_TASK.execute(this::endUnread));
     return new RowStream(this, columns);
   }
 
@@ -76,7 +89,23 @@ final class StatementExecution {
     return new Explain(statement.trace());
   }
 
-  synchronized @Nullable Batch nextBatch() {
+  /** An empty reservation, for memory that the reader of the rows holds. */
+  Reservation reserve(String owner) {
+    return Objects.requireNonNull(rows).reserve(owner);
+  }
+
+  @Nullable Batch nextBatch() {
+    lock.lock();
+    memory.resume();
+    try {
+      return read();
+    } finally {
+      memory.pause();
+      lock.unlock();
+    }
+  }
+
+  private @Nullable Batch read() {
     if (complete) {
       return null;
     }
@@ -137,10 +166,18 @@ final class StatementExecution {
   }
 
   /** Only the first call counts. */
-  private synchronized void end(@Nullable FlatQLException cause) {
-    if (ended) {
-      return;
+  private void end(@Nullable FlatQLException cause) {
+    lock.lock();
+    try {
+      if (!ended) {
+        free(cause);
+      }
+    } finally {
+      lock.unlock();
     }
+  }
+
+  private void free(@Nullable FlatQLException cause) {
     ended = true;
     failure = cause;
     if (alarm != null) {
@@ -149,6 +186,7 @@ final class StatementExecution {
     if (rows != null) {
       rows.close();
     }
+    memory.close();
     cancellers.forEach(canceller -> canceller.forget(cancellation));
     monitor.end(cause);
   }

@@ -1,5 +1,6 @@
 package io.flatql;
 
+import io.flatql.engine.data.memory.MemoryListener;
 import io.flatql.engine.trace.RequestLog;
 import io.flatql.engine.trace.StatementTrace;
 import java.time.Duration;
@@ -13,7 +14,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Tells a statement's listeners and the log how it is getting on. Thread-safe. */
-final class StatementMonitor {
+final class StatementMonitor implements MemoryListener {
   private static final Logger LOG = LoggerFactory.getLogger(FlatQL.class);
   private static final long PROGRESS_NANOS = Duration.ofMillis(100).toNanos();
   private static final AtomicLong IDS = new AtomicLong();
@@ -64,12 +65,14 @@ final class StatementMonitor {
     reportProgress();
   }
 
-  synchronized void waited(Duration time) {
+  @Override
+  public synchronized void waited(Duration time) {
     waited = waited.plus(time);
     tell(listener -> listener.onWait(stats(), time));
   }
 
-  synchronized void spilled(String operator, long bytes) {
+  @Override
+  public synchronized void spilled(String operator, long bytes) {
     bytesSpilled += bytes;
     tell(listener -> listener.onSpill(stats(), operator, bytes));
   }

@@ -22,7 +22,9 @@ import io.flatql.planner.type.StructType;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Starts the statements of one instance, and cancels them when it closes. */
@@ -33,6 +35,8 @@ final class Statements {
   private final Canceller closing = new Canceller();
   private final RunSettings settings;
   private final @Nullable FrozenTables frozen;
+  private final Map<String, DictionaryLoader> loaders =
+      new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private volatile Dictionaries dictionaries = Dictionaries.NONE;
 
   Statements(
@@ -97,7 +101,11 @@ final class Statements {
   }
 
   synchronized void registerDictionary(String name, Relation rows, String key, Duration interval) {
-    DictionaryLoader loader = new DictionaryLoader(name, rows, key, dictionaries);
+    DictionaryLoader loader = new DictionaryLoader(name, rows, key, dictionaries, options.memory());
+    DictionaryLoader replaced = loaders.put(name, loader);
+    if (replaced != null) {
+      replaced.release();
+    }
     dictionaries =
         dictionaries.with(
             name,
@@ -120,8 +128,9 @@ final class Statements {
     return execution.stream(() -> start(invocation, chosen, dictionaries, execution, false));
   }
 
-  void close() {
+  synchronized void close() {
     closing.cancel();
+    loaders.values().forEach(DictionaryLoader::release);
   }
 
   StatementExecution begin(Invocation invocation, RunSettings chosen) {
@@ -129,7 +138,7 @@ final class Statements {
       throw new FlatQLException(FlatQLException.Code.CANCELLED, "This FlatQL instance is closed");
     }
     return new StatementExecution(
-        invocation.text(), chosen, new ClientMapper(client._jsonpMapper()));
+        invocation.text(), chosen, new ClientMapper(client._jsonpMapper()), options.memory());
   }
 
   /** A request that nobody observes. */
@@ -152,8 +161,8 @@ final class Statements {
     Cancellation cancellation = execution.cancellation();
     SourceSession session =
         frozen == null
-            ? visible.beside(source.open(cancellation, request.requests()), cancellation)
-            : new SplitSession(source.open(frozen, cancellation, request.requests()));
+            ? visible.beside(source.open(request, cancellation), cancellation, request.memory())
+            : new SplitSession(source.open(frozen, request, cancellation));
     if (request.statement() instanceof SqlStatement.Explain) {
       return RunningStatement.stream(request, session, cancellation)
           .explained(ran -> new Explain(ran.trace()).toString());

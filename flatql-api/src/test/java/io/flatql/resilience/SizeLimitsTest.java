@@ -11,9 +11,13 @@ import io.flatql.FlatQL;
 import io.flatql.FlatQLBuilder;
 import io.flatql.Relation;
 import io.flatql.RowStream;
+import io.flatql.SentRequest;
+import io.flatql.StatementListener;
+import io.flatql.StatementStats;
 import io.flatql.testkit.TestCluster;
 import io.flatql.testkit.fault.FaultProxy;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -34,18 +38,28 @@ class SizeLimitsTest {
       Relation scan = flatql.sql("SELECT e.id FROM ledger_entries e WHERE upper(e.note) <> 'X'");
       assertThat(scan.fetchLimit(Ledger.ENTRY_COUNT).fetch().rows()).hasSize(Ledger.ENTRY_COUNT);
       for (FlatQL knowing : List.of(flatql, FlatQL.connect(cluster.newClient(proxy.url())))) {
-        int before = proxy.requests();
+        List<SentRequest> sent = new ArrayList<>();
+        StatementListener recorder =
+            new StatementListener() {
+              @Override
+              public void onRequest(StatementStats soFar, SentRequest request) {
+                sent.add(request);
+              }
+            };
         assertFails(
             () ->
                 knowing
                     .sql("SELECT e.id FROM ledger_entries e WHERE upper(e.note) <> 'X'")
                     .fetchLimit(Ledger.ENTRY_COUNT - 1)
+                    .listener(recorder)
                     .fetch(),
             LIMIT_EXCEEDED,
             "ledger_entries as e",
             "upper(",
             "fetchLimit");
-        assertThat(proxy.requests() - before).isLessThan(Ledger.ENTRY_COUNT / 100 / 2 + 1);
+        assertThat(sent)
+            .filteredOn(request -> request.purpose() == SentRequest.Purpose.READ)
+            .hasSizeLessThan(2);
       }
     }
     assertAllFreed(cluster);

@@ -8,8 +8,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.flatql.engine.data.context.Cancellation;
 import io.flatql.engine.source.SourceSession;
-import io.flatql.engine.trace.RequestLog;
+import io.flatql.engine.statement.StatementRequest;
 import io.flatql.es.client.ClusterClient;
+import io.flatql.es.client.Requests;
 import io.flatql.es.read.IndexReader;
 import io.flatql.es.schema.ColumnDeclarations;
 import io.flatql.es.schema.FrozenTables;
@@ -23,28 +24,33 @@ public final class ElasticsearchSource {
 
   private final ClusterClient cluster;
   private final IndexSession.Setup setup;
+  private final int parallelReads;
 
-  private ElasticsearchSource(ClusterClient cluster, IndexSession.Setup setup) {
+  private ElasticsearchSource(ClusterClient cluster, IndexSession.Setup setup, int parallelReads) {
     this.cluster = cluster;
     this.setup = setup;
+    this.parallelReads = parallelReads;
   }
 
   /** Sends no request. */
-  public static ElasticsearchSource of(ElasticsearchClient client, ColumnDeclarations declared) {
+  public static ElasticsearchSource of(
+      ElasticsearchClient client, ColumnDeclarations declared, int parallelReads) {
     return new ElasticsearchSource(
         ClusterClient.of(client),
         new IndexSession.Setup(
-            declared, new IndexReader(), query -> toTree(query, client._jsonpMapper())));
+            declared, new IndexReader(), query -> toTree(query, client._jsonpMapper())),
+        parallelReads);
   }
 
   /** Starts a statement. The caller closes the result. */
-  public IndexSession open(Cancellation cancellation, RequestLog log) {
-    return new IndexSession(cluster, setup, cancellation, log);
+  public IndexSession open(StatementRequest request, Cancellation cancellation) {
+    return new IndexSession(cluster, setup, requests(request, cancellation));
   }
 
   /** Starts a statement that reads frozen tables. The caller closes the result. */
-  public SourceSession open(FrozenTables tables, Cancellation cancellation, RequestLog log) {
-    return new IndexSession(cluster, setup, cancellation, log, tables);
+  public SourceSession open(
+      FrozenTables tables, StatementRequest request, Cancellation cancellation) {
+    return new IndexSession(cluster, setup, requests(request, cancellation), tables);
   }
 
   /** Starts the keep-alive of frozen tables again. */
@@ -55,6 +61,10 @@ public final class ElasticsearchSource {
   /** Closes frozen tables, waiting briefly for the cluster. It does not throw. */
   public void close(FrozenTables tables) {
     tables.close(cluster);
+  }
+
+  private Requests requests(StatementRequest request, Cancellation cancellation) {
+    return cluster.open(cancellation::check, request.requests(), request.memory(), parallelReads);
   }
 
   private static JsonNode toTree(Object query, JsonpMapper mapper) {

@@ -1,6 +1,7 @@
 package io.flatql.internal.dictionary;
 
 import io.flatql.engine.data.context.Cancellation;
+import io.flatql.engine.data.memory.StatementMemory;
 import io.flatql.engine.source.SourceSession;
 import io.flatql.engine.source.SourceTable;
 import io.flatql.planner.error.ErrorCode;
@@ -32,18 +33,21 @@ public final class Dictionaries {
   }
 
   /** One statement's session, with these dictionaries beside its tables. */
-  public SourceSession beside(SourceSession tables, Cancellation cancellation) {
-    return new Session(tables, cancellation);
+  public SourceSession beside(
+      SourceSession tables, Cancellation cancellation, StatementMemory memory) {
+    return new Session(tables, cancellation, memory);
   }
 
   private final class Session implements SourceSession {
     private final SourceSession tables;
     private final Cancellation cancellation;
+    private final StatementMemory memory;
 
     /** A refresh during the statement must not change what it sees. */
     private final Map<RefreshedDictionary, Dictionary> seen = new HashMap<>();
 
-    Session(SourceSession tables, Cancellation cancellation) {
+    Session(SourceSession tables, Cancellation cancellation, StatementMemory memory) {
+      this.memory = memory;
       this.tables = tables;
       this.cancellation = cancellation;
     }
@@ -55,7 +59,17 @@ public final class Dictionaries {
         throw QueryException.unknown(
             ErrorCode.UNKNOWN_TABLE, "dictionary", name, byName.keySet(), Span.NONE);
       }
-      return seen.computeIfAbsent(dictionary, first -> cancellation.await(first.current()));
+      return seen.computeIfAbsent(dictionary, this::await);
+    }
+
+    /** The statement that loads the rows must not have to wait for this one to end. */
+    private Dictionary await(RefreshedDictionary dictionary) {
+      memory.pause();
+      try {
+        return cancellation.await(dictionary.current());
+      } finally {
+        memory.resume();
+      }
     }
 
     @Override

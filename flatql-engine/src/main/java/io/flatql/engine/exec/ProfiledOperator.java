@@ -1,5 +1,6 @@
 package io.flatql.engine.exec;
 
+import io.flatql.engine.data.context.BatchMemory;
 import io.flatql.engine.data.context.ExecutionContext;
 import io.flatql.engine.data.vector.Batch;
 import io.flatql.engine.operator.Operator;
@@ -16,12 +17,14 @@ final class ProfiledOperator implements Operator {
   private final Operator operator;
   private final StepTrace step;
   private final ExecutionContext context;
+  private final BatchMemory memory;
   private final Runnable cleanUp;
 
   ProfiledOperator(Operator operator, StepTrace step, ExecutionContext context) {
     this.operator = operator;
     this.step = step;
     this.context = context;
+    this.memory = new BatchMemory(context);
     this.cleanUp = operator::close;
     context.onClose(cleanUp);
   }
@@ -37,12 +40,13 @@ final class ProfiledOperator implements Operator {
     long start = System.nanoTime();
     Batch batch = operator.next();
     step.add(batch == null ? 0 : batch.rowCount(), System.nanoTime() - start);
-    return batch;
+    return memory.count(batch);
   }
 
   @Override
   public void close() {
     context.forget(cleanUp);
+    memory.close();
     operator.close();
   }
 }

@@ -1,6 +1,8 @@
 package io.flatql.engine.expression;
 
+import io.flatql.engine.data.context.FunctionLimits;
 import io.flatql.engine.data.vector.Batch;
+import io.flatql.engine.data.vector.ListVector;
 import io.flatql.engine.data.vector.Vector;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Literal;
@@ -23,13 +25,19 @@ public final class Evaluator {
 
   /** The value of an expression that reads no column. */
   public static Literal evaluateConstant(Expr constant) {
-    return constant instanceof Literal literal
-        ? literal
-        : new Literal(compile(constant, List.of()).evaluate(ONE_ROW).get(0), constant.type());
+    if (constant instanceof Literal literal) {
+      return literal;
+    }
+    Vector value = compile(constant, List.of()).evaluate(ONE_ROW);
+    if (value instanceof ListVector lists) {
+      FunctionLimits.current().willBox(lists.elements().length());
+    }
+    FunctionLimits.current().keepConstant(value.byteSize());
+    return new Literal(value.get(0), constant.type());
   }
 
   /** One value per row. */
   public Vector evaluate(Batch batch) {
-    return root.evaluate(Rows.all(batch));
+    return BoundedEvaluation.project(batch, List.of(root)).column(0);
   }
 }

@@ -40,7 +40,8 @@ public final class HashedDictionary implements Dictionary {
       columns.set(keyAttribute, Casts.convert(givenKeys, ScalarType.BIGINT));
     }
     int[] keyed = IntStream.range(0, loaded.rowCount()).filter(i -> !givenKeys.isNull(i)).toArray();
-    rows = new Batch(columns, loaded.rowCount()).gather(keyed, keyed.length);
+    Batch all = new Batch(columns, loaded.rowCount());
+    rows = keyed.length == all.rowCount() ? all : all.gather(keyed, keyed.length);
     attributes =
         IntStream.range(0, names.size())
             .mapToObj(i -> new StructType.Field(names.get(i), rows.column(i).type()))

@@ -1,6 +1,9 @@
 package io.flatql.engine.expression;
 
+import io.flatql.engine.data.context.FunctionLimits;
 import io.flatql.engine.data.vector.Batch;
+import io.flatql.engine.data.vector.ListVector;
+import io.flatql.engine.data.vector.TextVector;
 import io.flatql.engine.data.vector.Vector;
 import io.flatql.engine.data.vector.VectorBuilder;
 import io.flatql.engine.expression.kernel.Kernel;
@@ -48,7 +51,15 @@ final class KernelNode implements Node {
 
   private Vector apply(Batch arguments) {
     try {
-      return kernel.apply(arguments, expr.type());
+      FunctionLimits limits = FunctionLimits.current();
+      double before = limits.produced();
+      Vector results = kernel.apply(arguments, expr.type());
+      if (results instanceof TextVector || results instanceof ListVector) {
+        // A function whose result is about the size of its arguments does not declare it.
+        limits.willProduce(Math.max(0, before + results.byteSize() - limits.produced()));
+      }
+      limits.willWork(arguments.rowCount());
+      return results;
     } catch (ArithmeticException e) {
       String wayOut = expr.type().isNumeric() ? "; CAST an operand to a wider type" : "";
       throw new QueryException(

@@ -19,6 +19,6 @@ public final class Projection {
 
   /** The same rows, with one column per expression. */
   public Batch evaluate(Batch batch) {
-    return Rows.all(batch).project(columns);
+    return BoundedEvaluation.project(batch, columns);
   }
 }

@@ -36,7 +36,7 @@ public final class Selection {
     }
     for (int term = 0; term < conjuncts.size() && count > 0; term++) {
       LongVector truths =
-          (LongVector) conjuncts.get(term).evaluate(Rows.all(batch).subset(selected, count));
+          (LongVector) BoundedEvaluation.evaluate(batch, selected, count, conjuncts.get(term));
       long[] values = truths.values();
       int kept = 0;
       for (int i = 0; i < count; i++) {

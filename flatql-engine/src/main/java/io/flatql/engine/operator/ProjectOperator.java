@@ -1,5 +1,6 @@
 package io.flatql.engine.operator;
 
+import io.flatql.engine.data.context.FunctionLimits.ResultTooLargeException;
 import io.flatql.engine.data.vector.Batch;
 import io.flatql.engine.data.vector.PhysicalType;
 import io.flatql.engine.expression.Projection;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ProjectOperator implements Operator {
   private static final int FIRST_PART_ROWS = 256;
+  private static final int SHRINKING = 8;
 
   private final Operator input;
   private final List<Symbol> layout;
@@ -55,9 +57,8 @@ public final class ProjectOperator implements Operator {
     if (batch == null || batch.rowCount() == 0 || !mayWiden) {
       return batch == null ? null : projection.evaluate(batch);
     }
-    int rows = (int) Math.min(partRows, batch.rowCount() - position);
-    Batch part =
-        projection.evaluate(rows == batch.rowCount() ? batch : batch.slice(position, rows));
+    Batch part = nextPart(batch);
+    int rows = part.rowCount();
     position = (position + rows) % batch.rowCount();
     unfinished = position == 0 ? null : batch;
     partRows = Math.max(1, batchBytes / (part.byteSize() / rows + 1));
@@ -68,6 +69,20 @@ public final class ProjectOperator implements Operator {
   public void close() {
     unfinished = null;
     input.close();
+  }
+
+  private Batch nextPart(Batch batch) {
+    while (true) {
+      int rows = (int) Math.min(partRows, batch.rowCount() - position);
+      try {
+        return projection.evaluate(rows == batch.rowCount() ? batch : batch.slice(position, rows));
+      } catch (ResultTooLargeException tooLarge) {
+        if (rows == 1) {
+          throw tooLarge;
+        }
+        partRows = Math.max(1, rows / SHRINKING);
+      }
+    }
   }
 
   private static boolean hasUnboundedWidth(Expr column) {

@@ -2,6 +2,7 @@ package io.flatql.engine.statement;
 
 import io.flatql.engine.data.context.Cancellation;
 import io.flatql.engine.data.context.ExecutionContext;
+import io.flatql.engine.data.memory.PreemptedException;
 import io.flatql.engine.data.memory.Reservation;
 import io.flatql.engine.data.vector.Batch;
 import io.flatql.engine.data.vector.Vector;
@@ -36,7 +37,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One statement on its way through the engine. Until rows have been handed out, a schema that turns
- * out to be different makes it start again. Not thread-safe, except for its {@link Cancellation}.
+ * out to be different makes it start again, and so does a preemption by the memory budget. Not
+ * thread-safe, except for its {@link Cancellation}.
  */
 public final class RunningStatement implements AutoCloseable {
   /** Stops a statement whose schema keeps changing. An attempt that finds a list does not count. */
@@ -64,12 +66,13 @@ public final class RunningStatement implements AutoCloseable {
   private final Cancellation cancellation;
   private final StatementTrace trace;
   private final Deque<Batch> ready = new ArrayDeque<>();
+  private ExecutionContext context;
   private @Nullable Attempt attempt;
   private int failedAttempts;
 
-  private record Attempt(StructType columns, ExecutionContext context, Operator rows) {
+  private record Attempt(StructType columns, Operator rows) {
     Attempt withRows(Operator others) {
-      return new Attempt(columns, context, others);
+      return new Attempt(columns, others);
     }
   }
 
@@ -79,6 +82,7 @@ public final class RunningStatement implements AutoCloseable {
     this.session = session;
     this.cancellation = cancellation;
     this.trace = new StatementTrace(request.options().fetchLimit(), request.requests());
+    this.context = newContext(request, cancellation);
     trace.observe(request.observer());
   }
 
@@ -145,7 +149,7 @@ public final class RunningStatement implements AutoCloseable {
     }
     Vector text = Vector.constant(ScalarType.VARCHAR, describe.apply(this), 1);
     StructType cell = new StructType(List.of(new StructType.Field("explain", ScalarType.VARCHAR)));
-    attempt = new Attempt(cell, current().context(), current().rows());
+    attempt = new Attempt(cell, current().rows());
     ready.add(new Batch(List.of(text), 1));
     return this;
   }
@@ -155,10 +159,15 @@ public final class RunningStatement implements AutoCloseable {
     if (!ready.isEmpty()) {
       return ready.remove();
     }
-    Batch batch = current().rows().next();
+    Batch batch = context.run(current().rows()::next);
     // The batch may come from a table that had not been read before.
     session.confirm();
     return batch;
+  }
+
+  /** An empty reservation that lasts until the statement is closed. */
+  public Reservation reserve(String owner) {
+    return context.reserve(owner);
   }
 
   @Override
@@ -176,6 +185,7 @@ public final class RunningStatement implements AutoCloseable {
       }
       return this;
     } finally {
+      request.memory().setRestartable(false);
       if (!started) {
         close();
       }
@@ -184,12 +194,20 @@ public final class RunningStatement implements AutoCloseable {
 
   private boolean tryOnce(boolean toTheEnd) {
     try {
-      attempt = begin();
-      readAhead(attempt, toTheEnd);
+      request.memory().setRestartable(false);
+      context = newContext(request, cancellation);
+      context.memory().admit();
+      request.memory().setRestartable(true);
+      attempt = context.run(() -> readAhead(begin(), toTheEnd));
       session.confirm();
       return true;
+    } catch (PreemptedException preempted) {
+      abandonAttempt();
+      trace.startAgainUncharged();
+      return false;
     } catch (QueryException failure) {
       abandonAttempt();
+      request.memory().setRestartable(false);
       if (failure instanceof ReplanException replan && replan.isProgress()) {
         return false;
       }
@@ -214,20 +232,16 @@ public final class RunningStatement implements AutoCloseable {
   private Attempt begin() {
     BoundQuery bound = compile(request, session, cancellation);
     Relation plan = bound.relation();
-    ExecutionContext context = new ExecutionContext(request.options(), cancellation);
-    // The attempt exists before its operators do, so that a failure in opening them still frees
-    // them.
-    attempt =
-        new Attempt(new StructType(columns(bound)), context, BatchesOperator.empty(List.of()));
+    StructType columns = new StructType(columns(bound));
     if (request.statement() instanceof SqlStatement.Explain explain && !explain.analyze()) {
       PlanExplainer.explain(plan, FUNCTIONS, context, trace);
-      return attempt;
+      return new Attempt(columns, BatchesOperator.empty(List.of()));
     }
-    return attempt.withRows(PlanRunner.run(plan, FUNCTIONS, context, trace));
+    return new Attempt(columns, PlanRunner.run(plan, FUNCTIONS, context, trace));
   }
 
-  private void readAhead(Attempt running, boolean toTheEnd) {
-    Reservation memory = running.context().reserve("result");
+  private Attempt readAhead(Attempt running, boolean toTheEnd) {
+    Reservation memory = context.reserve("result");
     for (Batch batch = running.rows().next();
         batch != null;
         batch = toTheEnd ? running.rows().next() : null) {
@@ -236,6 +250,7 @@ public final class RunningStatement implements AutoCloseable {
       }
       ready.add(batch);
     }
+    return running;
   }
 
   /** A large result leaves room, or it would fail other statements before it fails itself. */
@@ -251,11 +266,15 @@ public final class RunningStatement implements AutoCloseable {
 
   private void abandonAttempt() {
     ready.clear();
+    context.close();
     if (attempt != null) {
-      attempt.context().close();
       // The operators must not outlive their reservations, however long the statement is kept.
       attempt = attempt.withRows(BatchesOperator.empty(List.of()));
     }
+  }
+
+  private static ExecutionContext newContext(StatementRequest request, Cancellation cancellation) {
+    return new ExecutionContext(request.options(), cancellation, request.memory());
   }
 
   private Attempt current() {

@@ -1,6 +1,7 @@
 package io.flatql.engine.statement;
 
 import io.flatql.engine.data.context.ExecutionOptions;
+import io.flatql.engine.data.memory.StatementMemory;
 import io.flatql.engine.trace.RequestLog;
 import io.flatql.engine.trace.StatementTrace;
 import io.flatql.planner.bind.constant.Parameters;
@@ -15,6 +16,7 @@ import java.util.function.UnaryOperator;
  *
  * @param now the value of {@code now()}
  * @param requests the log that the statement's source writes to
+ * @param memory counts all that the statement and its source hold
  * @param observer is shown the trace as it grows
  * @param rewrite changes the statement once it is optimised
  */
@@ -24,6 +26,7 @@ public record StatementRequest(
     Instant now,
     ExecutionOptions options,
     RequestLog requests,
+    StatementMemory memory,
     Consumer<StatementTrace> observer,
     UnaryOperator<BoundQuery> rewrite) {
 
@@ -36,15 +39,19 @@ public record StatementRequest(
         now,
         options,
         new RequestLog(),
+        StatementMemory.unqueued(options.memory()),
         trace -> {},
         UnaryOperator.identity());
   }
 
-  public StatementRequest observedBy(RequestLog log, Consumer<StatementTrace> watcher) {
-    return new StatementRequest(statement, parameters, now, options, log, watcher, rewrite);
+  public StatementRequest observedBy(
+      RequestLog log, StatementMemory counted, Consumer<StatementTrace> watcher) {
+    return new StatementRequest(
+        statement, parameters, now, options, log, counted, watcher, rewrite);
   }
 
   public StatementRequest rewrittenBy(UnaryOperator<BoundQuery> other) {
-    return new StatementRequest(statement, parameters, now, options, requests, observer, other);
+    return new StatementRequest(
+        statement, parameters, now, options, requests, memory, observer, other);
   }
 }

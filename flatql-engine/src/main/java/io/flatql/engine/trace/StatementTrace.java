@@ -35,6 +35,13 @@ public final class StatementTrace {
   /** Forgets the scans and steps of a dropped attempt. Its requests and its rows still count. */
   public synchronized void startAgain() {
     rowsOfDroppedAttempts = rowsFetched();
+    startAgainUncharged();
+  }
+
+  /**
+   * The same, but the rows do not count, since other statements caused the attempt to be dropped.
+   */
+  public synchronized void startAgainUncharged() {
     scans.clear();
     engineSteps.clear();
     stages.clear();

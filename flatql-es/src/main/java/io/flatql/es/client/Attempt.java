@@ -5,7 +5,9 @@ import co.elastic.clients.transport.TransportOptions;
 import co.elastic.clients.transport.endpoints.BinaryEndpoint;
 import co.elastic.clients.transport.endpoints.BinaryResponse;
 import co.elastic.clients.util.BinaryData;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
@@ -21,16 +23,21 @@ final class Attempt extends BinaryEndpoint<Request> {
   private static final int FIRST_FAILING_STATUS = 300;
   private static final String REST_CLIENT_OPTIONS =
       "co.elastic.clients.transport.rest_client.RestClientOptions$Builder";
+  private static final String REST5_CLIENT_OPTIONS =
+      "co.elastic.clients.transport.rest5_client.Rest5ClientOptions$Builder";
 
   private final Request request;
+  private final ReplyMemory memory;
+  private final ReplyBuffer received;
   private final CompletableFuture<Reply> outcome = new CompletableFuture<>();
   private final long startNanos = System.nanoTime();
   private volatile @Nullable CompletableFuture<BinaryResponse> exchange;
   private volatile List<String> warnings = List.of();
   private volatile int status;
   private volatile long length;
+  private volatile boolean isOnRestClient;
 
-  Attempt(Request request, byte[] body) {
+  Attempt(Request request, byte[] body, ReplyMemory memory) {
     super(
         "flatql/" + request.api().name().toLowerCase(Locale.ROOT),
         Request::method,
@@ -41,10 +48,16 @@ final class Attempt extends BinaryEndpoint<Request> {
         unused -> body.length == 0 ? null : BinaryData.of(body, Format.JSON.mediaType()),
         request);
     this.request = request;
+    this.memory = memory;
+    this.received = new ReplyBuffer(memory::tryHold);
   }
 
-  /** Sends the request. The future fails only with a {@link ClusterException}. */
-  CompletableFuture<Reply> start(Transport transport, TransportOptions statementOptions) {
+  /** Fails only with a {@link ClusterException}. */
+  CompletableFuture<Reply> outcome() {
+    return outcome;
+  }
+
+  void start(Transport transport, TransportOptions statementOptions) {
     try {
       CompletableFuture<BinaryResponse> started =
           transport.performRequestAsync(request, this, options(statementOptions));
@@ -53,7 +66,6 @@ final class Attempt extends BinaryEndpoint<Request> {
     } catch (RuntimeException e) {
       finish(null, e);
     }
-    return outcome;
   }
 
   /**
@@ -65,6 +77,11 @@ final class Attempt extends BinaryEndpoint<Request> {
     if (started != null) {
       started.cancel(true);
     }
+  }
+
+  /** Whether aborting it while it waits for a connection can cost the pool one, as in client 8. */
+  boolean needsConnectionToAbort() {
+    return isOnRestClient;
   }
 
   /** The HTTP status, or 0 if no reply has come. */
@@ -92,23 +109,27 @@ final class Attempt extends BinaryEndpoint<Request> {
   private TransportOptions options(TransportOptions statementOptions) {
     Format accepted = request.format() == Format.ARROW ? Format.JSON : request.format();
     TransportOptions.Builder options = statementOptions.toBuilder();
-    // By name, since an application on client 9 may lack that class's library.
-    if (request.isShrinkable() && options.getClass().getName().equals(REST_CLIENT_OPTIONS)) {
-      BoundedConsumer.install(options, request.replyLimit(), bytes -> length = bytes);
+    // By name, since an application has the library of only one of these transports.
+    isOnRestClient = options.getClass().getName().equals(REST_CLIENT_OPTIONS);
+    if (isOnRestClient) {
+      RestClientConsumer.install(options, received);
+    } else if (options.getClass().getName().equals(REST5_CLIENT_OPTIONS)) {
+      Rest5ClientConsumer.install(options, received);
     }
     return options
         .setHeader("Accept", accepted.mediaType())
         .setHeader("Content-Type", Format.JSON.mediaType())
         .onWarnings(
-            received -> {
-              warnings = List.copyOf(received);
+            headers -> {
+              warnings = List.copyOf(headers);
               return false;
             })
         .build();
   }
 
   private void finish(@Nullable BinaryResponse response, @Nullable Throwable failure) {
-    if (length > request.replyLimit()) {
+    length = received.length();
+    if (received.isDropped()) {
       outcome.completeExceptionally(ClusterException.dropped(request, length));
       return;
     }
@@ -117,11 +138,15 @@ final class Attempt extends BinaryEndpoint<Request> {
       return;
     }
     try (response) {
-      byte[] bytes = response.content().readAllBytes();
+      byte[] bytes = read(response.content());
       length = bytes.length;
+      if (length > memory.limit()) {
+        outcome.completeExceptionally(ClusterException.dropped(request, length));
+        return;
+      }
       Format format = Format.ofContentType(response.contentType());
       if (status < FIRST_FAILING_STATUS) {
-        outcome.complete(new Reply(bytes, format, elapsed(), warnings));
+        outcome.complete(new Reply(bytes, format, elapsed(), warnings, memory::close));
       } else {
         outcome.completeExceptionally(ErrorReply.parse(status, bytes, format, request.target()));
       }
@@ -129,6 +154,16 @@ final class Attempt extends BinaryEndpoint<Request> {
       // Anything lost on an I/O thread would leave the statement waiting.
       fail(e);
     }
+  }
+
+  /** A body that came compressed, or through another transport, has not been measured yet. */
+  private byte[] read(InputStream content) throws IOException {
+    byte[] bytes =
+        content instanceof ByteArrayInputStream
+            ? content.readAllBytes()
+            : content.readNBytes((int) memory.limit() + 1);
+    boolean unused = memory.tryHold(bytes.length);
+    return bytes;
   }
 
   private void fail(Throwable failure) {

@@ -3,11 +3,15 @@ package io.flatql.es.client;
 import co.elastic.clients.transport.Transport;
 import co.elastic.clients.transport.TransportOptions;
 import io.flatql.engine.data.context.Timers;
+import io.flatql.engine.data.memory.MemoryAccount;
 import io.flatql.engine.trace.RequestLog;
 import io.flatql.engine.trace.RequestOutcome;
 import io.flatql.planner.error.QueryException;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -21,22 +25,27 @@ final class Call {
       String statementId,
       Transport transport,
       TransportOptions options,
-      Gate.Lane lane,
+      RequestScheduler.Sender sender,
       Patience patience,
-      RequestLog log) {}
+      RequestLog log,
+      MemoryAccount memory,
+      Executor inCallersTrace) {}
 
   private final Route route;
   private final Request request;
   private final byte[] body;
+  private final ReplyMemory memory;
   private final CompletableFuture<Reply> outcome = new CompletableFuture<>();
   private @Nullable Attempt current;
   private @Nullable QueryException abandonment;
   private int attempts;
+  private final AtomicLong droppedLength = new AtomicLong();
 
   Call(Route route, Request request) {
     this.route = route;
     this.request = request;
     this.body = request.encodeBody();
+    this.memory = new ReplyMemory(request, route.memory());
   }
 
   /** Completes only when nothing of this call is on the wire any more. */
@@ -49,7 +58,26 @@ final class Call {
   }
 
   void enqueue() {
-    route.lane().submit(this::attempt);
+    route.sender().submit(request, this::attempt);
+  }
+
+  /** If the reply was dropped for want of memory, waits for that memory and asks again. */
+  void resendIfDropped() {
+    long length = droppedLength.getAndSet(0);
+    if (length > 0) {
+      try {
+        memory.awaitRoomFor(length);
+      } catch (RuntimeException ended) {
+        droppedLength.set(length);
+        throw ended;
+      }
+      enqueue();
+    }
+  }
+
+  /** Frees the memory of a reply that nobody will read. */
+  void discardReply() {
+    var unused = outcome.whenComplete((reply, failure) -> memory.close());
   }
 
   /** Makes no further attempt, and aborts the one on the wire if it reaches the given age. */
@@ -62,12 +90,25 @@ final class Call {
     if (running == null) {
       outcome.completeExceptionally(reason);
     } else {
-      var unused = Timers.after(abortAge.minus(running.elapsed()), running::abort);
+      abortAt(abortAge, running);
+    }
+  }
+
+  private void abortAt(Duration age, Attempt running) {
+    Duration reached =
+        running.needsConnectionToAbort()
+            ? route.sender().timeConnected(running.outcome())
+            : running.elapsed();
+    if (reached.compareTo(age) >= 0) {
+      running.abort();
+    } else {
+      Future<?> timer = Timers.after(age.minus(reached), () -> abortAt(age, running));
+      var unused = running.outcome().whenComplete((reply, failure) -> timer.cancel(false));
     }
   }
 
   private CompletableFuture<?> attempt() {
-    Attempt attempt = new Attempt(request, body);
+    Attempt attempt = new Attempt(request, body, memory);
     synchronized (this) {
       if (abandonment != null) {
         return CompletableFuture.completedFuture(null);
@@ -80,7 +121,8 @@ final class Call {
             .log()
             .begin(
                 request.purpose(), request.alias(), request.method(), request.pathAndQuery(), body);
-    CompletableFuture<Reply> trip = attempt.start(route.transport(), route.options());
+    route.inCallersTrace().execute(() -> attempt.start(route.transport(), route.options()));
+    CompletableFuture<Reply> trip = attempt.outcome();
     var unused = trip.whenComplete((reply, thrown) -> settle(attempt, entry, reply, thrown));
     return trip;
   }
@@ -95,6 +137,9 @@ final class Call {
       abandoned = abandonment != null;
       made = attempts;
     }
+    if (thrown != null) {
+      memory.close();
+    }
     if (!(thrown instanceof ClusterException failure)) {
       LOG.debug(
           "{} {}: {} bytes in {}",
@@ -104,6 +149,11 @@ final class Call {
           reply.elapsed());
       entry.end(RequestOutcome.SUCCEEDED, attempt.status(), attempt.length());
       outcome.complete(reply);
+    } else if (!abandoned
+        && failure.droppedBytes() > 0
+        && failure.droppedBytes() <= memory.limit()) {
+      entry.end(RequestOutcome.RETRIED, attempt.status(), attempt.length());
+      droppedLength.set(failure.droppedBytes());
     } else if (abandoned || !route.patience().allowsRetry(failure, made)) {
       LOG.debug("{} {} failed on attempt {}", route.statementId(), request, made, failure);
       entry.end(

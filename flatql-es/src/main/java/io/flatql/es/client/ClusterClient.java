@@ -4,6 +4,9 @@ import co.elastic.clients.elasticsearch.ElasticsearchClient;
 import co.elastic.clients.transport.DefaultTransportOptions;
 import co.elastic.clients.transport.Transport;
 import co.elastic.clients.transport.TransportOptions;
+import io.flatql.engine.data.memory.MemoryAccount;
+import io.flatql.engine.data.memory.MemoryBudget;
+import io.flatql.engine.data.memory.StatementMemory;
 import io.flatql.engine.trace.RequestLog;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
@@ -19,23 +22,26 @@ import java.util.function.Supplier;
  * but not the client, so it is collected with the client, and it never closes the transport.
  */
 public final class ClusterClient {
+  /** Leaves the application half of the ten connections that a client has to each node. */
+  public static final int DEFAULT_PARALLEL_READS = 5;
+
   private static final String OPAQUE_ID = "X-Opaque-Id";
   private static final Map<ElasticsearchClient, ClusterClient> BY_CLIENT = new WeakHashMap<>();
 
-  /** Clients that differ only in their options share a connection pool, and so a gate. */
-  private static final Map<Transport, Gate> GATES = new WeakHashMap<>();
+  /** Clients that differ only in their options share a connection pool, and so a scheduler. */
+  private static final Map<Transport, RequestScheduler> SCHEDULERS = new WeakHashMap<>();
 
   private final Transport transport;
   private final TransportOptions options;
-  private final Gate gate;
+  private final RequestScheduler scheduler;
   private final Patience patience;
   private final SharedState shared;
 
-  ClusterClient(ElasticsearchClient client, Gate gate, Patience patience) {
+  ClusterClient(ElasticsearchClient client, RequestScheduler scheduler, Patience patience) {
     this.transport = client._transport();
     this.options =
         Objects.requireNonNullElse(client._transportOptions(), DefaultTransportOptions.EMPTY);
-    this.gate = gate;
+    this.scheduler = scheduler;
     this.patience = patience;
     this.shared = SharedState.of(transport, options);
   }
@@ -49,8 +55,10 @@ public final class ClusterClient {
               + " requests through the transport; in unit tests use MockElasticsearch from"
               + " flatql-testkit");
     }
-    Gate gate = GATES.computeIfAbsent(client._transport(), transport -> new Gate());
-    return BY_CLIENT.computeIfAbsent(client, key -> new ClusterClient(key, gate, Patience.DEFAULT));
+    RequestScheduler scheduler =
+        SCHEDULERS.computeIfAbsent(client._transport(), transport -> new RequestScheduler());
+    return BY_CLIENT.computeIfAbsent(
+        client, key -> new ClusterClient(key, scheduler, Patience.DEFAULT));
   }
 
   /**
@@ -63,7 +71,11 @@ public final class ClusterClient {
 
   /** Starts requests that belong to no statement. The caller closes the result. */
   public Requests open(Runnable checkpoint) {
-    return open(checkpoint, new RequestLog());
+    return open(
+        checkpoint,
+        new RequestLog(),
+        StatementMemory.unqueued(MemoryBudget.jvmDefault()),
+        DEFAULT_PARALLEL_READS);
   }
 
   /**
@@ -72,13 +84,25 @@ public final class ClusterClient {
    * @param checkpoint runs on a thread that awaits a reply, and throws if the statement has been
    *     cancelled or has run out of time
    * @param log records every request that is sent
+   * @param memory counts the replies
+   * @param parallelReads a further page waits while the pool has this many pages in flight
    */
-  public Requests open(Runnable checkpoint, RequestLog log) {
+  public Requests open(
+      Runnable checkpoint, RequestLog log, StatementMemory memory, int parallelReads) {
     String statementId =
         "flatql-" + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
     TransportOptions traced = options.toBuilder().setHeader(OPAQUE_ID, opaqueId()).build();
     return new Requests(
-        new Call.Route(statementId, transport, traced, gate.newLane(), patience, log), checkpoint);
+        new Call.Route(
+            statementId,
+            transport,
+            traced,
+            scheduler.newSender(parallelReads),
+            patience,
+            log,
+            new MemoryAccount(memory, checkpoint),
+            TraceContext.keptOn(Runnable::run)),
+        checkpoint);
   }
 
   /**

@@ -16,8 +16,21 @@ import java.util.List;
  * @param format the encoding that came, which need not be the one asked for
  * @param elapsed from sending the attempt that succeeded to its last byte
  * @param warnings the {@code Warning} headers
+ * @param onRead frees the memory that was reserved for the reply until it is read
  */
-public record Reply(byte[] bytes, Format format, Duration elapsed, List<String> warnings) {
+public record Reply(
+    byte[] bytes, Format format, Duration elapsed, List<String> warnings, Runnable onRead) {
+
+  /** A reply for which no memory is reserved. */
+  public Reply(byte[] bytes, Format format, Duration elapsed, List<String> warnings) {
+    this(bytes, format, elapsed, warnings, () -> {});
+  }
+
+  @Override
+  public byte[] bytes() {
+    onRead.run();
+    return bytes;
+  }
 
   /** The failure to throw when reading from {@link #parser()} fails. */
   public static QueryException malformed(IOException cause) {
@@ -32,7 +45,7 @@ public record Reply(byte[] bytes, Format format, Duration elapsed, List<String> 
   /** A new parser before the first token of a JSON or SMILE body. */
   public JsonParser parser() {
     try {
-      return format.mapper().createParser(bytes);
+      return format.mapper().createParser(bytes());
     } catch (IOException e) {
       throw malformed(e);
     }
@@ -41,7 +54,7 @@ public record Reply(byte[] bytes, Format format, Duration elapsed, List<String> 
   /** Parses a JSON or SMILE body, on each call. */
   public JsonNode tree() {
     try {
-      return format.mapper().readValue(bytes, JsonNode.class);
+      return format.mapper().readValue(bytes(), JsonNode.class);
     } catch (IOException e) {
       throw malformed(e);
     }

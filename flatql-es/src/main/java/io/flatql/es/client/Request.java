@@ -18,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** One immutable request to the cluster. Each {@code with} method returns a changed copy. */
 public final class Request {
   private static final long NOT_SHRINKABLE = -1;
+  private static final long NOT_A_PAGE = -1;
 
   private final Api api;
   private final String target;
@@ -28,6 +29,7 @@ public final class Request {
   private final long replyLimit;
   private final RequestPurpose purpose;
   private final @Nullable String alias;
+  private final long reservedBytes;
 
   private Request(
       Api api,
@@ -38,7 +40,8 @@ public final class Request {
       Format format,
       long replyLimit,
       RequestPurpose purpose,
-      @Nullable String alias) {
+      @Nullable String alias,
+      long reservedBytes) {
     this.api = api;
     this.target = target;
     this.subject = subject;
@@ -48,6 +51,7 @@ public final class Request {
     this.replyLimit = replyLimit;
     this.purpose = purpose;
     this.alias = alias;
+    this.reservedBytes = reservedBytes;
   }
 
   /** A request that names no index in its path, such as a search of a point in time. */
@@ -61,7 +65,8 @@ public final class Request {
         Format.JSON,
         NOT_SHRINKABLE,
         api.usualPurpose(),
-        null);
+        null,
+        NOT_A_PAGE);
   }
 
   /**
@@ -85,7 +90,8 @@ public final class Request {
         Format.JSON,
         NOT_SHRINKABLE,
         api.usualPurpose(),
-        null);
+        null,
+        NOT_A_PAGE);
   }
 
   public Request withParameter(String name, Object value) {
@@ -100,29 +106,42 @@ public final class Request {
         format,
         replyLimit,
         purpose,
-        alias);
+        alias,
+        reservedBytes);
   }
 
   /** The same request, about other indices. */
   public Request withTarget(String indices) {
-    return new Request(api, indices, subject, parameters, body, format, replyLimit, purpose, alias);
+    return new Request(
+        api, indices, subject, parameters, body, format, replyLimit, purpose, alias, reservedBytes);
   }
 
   /** Sets the last part of the path, for an endpoint that has one. */
   public Request withSubject(String names) {
-    return new Request(api, target, names, parameters, body, format, replyLimit, purpose, alias);
+    return new Request(
+        api, target, names, parameters, body, format, replyLimit, purpose, alias, reservedBytes);
   }
 
   /** Sets the body, which is not copied: it is read when the request is sent. */
   public Request withBody(JsonNode tree) {
-    return new Request(api, target, subject, parameters, tree, format, replyLimit, purpose, alias);
+    return new Request(
+        api, target, subject, parameters, tree, format, replyLimit, purpose, alias, reservedBytes);
   }
 
   /** Asks for a format. {@link Reply#format()} tells which one came. */
   public Request withFormat(Format wanted) {
     Request named = wanted == Format.ARROW ? withParameter("format", "arrow") : this;
     return new Request(
-        api, target, subject, named.parameters, body, wanted, replyLimit, purpose, alias);
+        api,
+        target,
+        subject,
+        named.parameters,
+        body,
+        wanted,
+        replyLimit,
+        purpose,
+        alias,
+        reservedBytes);
   }
 
   /**
@@ -133,19 +152,40 @@ public final class Request {
     return shrinkable(Long.MAX_VALUE);
   }
 
-  /** The same, and a reply of more bytes is too large as well, where the client can drop it. */
+  /** The same, and a reply of more bytes is too large as well. */
   public Request shrinkable(long mostBytes) {
-    return new Request(api, target, subject, parameters, body, format, mostBytes, purpose, alias);
+    return new Request(
+        api, target, subject, parameters, body, format, mostBytes, purpose, alias, reservedBytes);
   }
 
   /** Tells the statement's log why this is sent, where the endpoint's usual purpose is not it. */
   public Request withPurpose(RequestPurpose why) {
-    return new Request(api, target, subject, parameters, body, format, replyLimit, why, alias);
+    return new Request(
+        api, target, subject, parameters, body, format, replyLimit, why, alias, reservedBytes);
   }
 
   /** Tells the statement's log which of its tables this reads. */
   public Request withAlias(String name) {
-    return new Request(api, target, subject, parameters, body, format, replyLimit, purpose, name);
+    return new Request(
+        api, target, subject, parameters, body, format, replyLimit, purpose, name, reservedBytes);
+  }
+
+  /**
+   * Marks a page of a large read, of which only a few are in flight on a connection pool.
+   *
+   * @param replyBytes the size of reply that the sender has reserved memory for
+   */
+  public Request asPage(long replyBytes) {
+    return new Request(
+        api, target, subject, parameters, body, format, replyLimit, purpose, alias, replyBytes);
+  }
+
+  boolean isPage() {
+    return reservedBytes != NOT_A_PAGE;
+  }
+
+  long reservedBytes() {
+    return Math.max(0, reservedBytes);
   }
 
   public RequestPurpose purpose() {

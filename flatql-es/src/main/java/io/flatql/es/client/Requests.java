@@ -34,6 +34,21 @@ public final class Requests implements AutoCloseable {
   private final Map<Call, CompletableFuture<Reply>> awaited = new ConcurrentHashMap<>();
   private final AtomicReference<@Nullable QueryException> ending = new AtomicReference<>();
 
+  /** A reply whose memory is freed by cancelling it, even after it has come. */
+  private static final class PendingReply extends CompletableFuture<Reply> {
+    private final Call call;
+
+    PendingReply(Call call) {
+      this.call = call;
+    }
+
+    @Override
+    public boolean cancel(boolean mayInterrupt) {
+      call.discardReply();
+      return super.cancel(mayInterrupt);
+    }
+  }
+
   Requests(Call.Route route, Runnable checkpoint) {
     this.route = route;
     this.checkpoint = checkpoint;
@@ -41,7 +56,7 @@ public final class Requests implements AutoCloseable {
   }
 
   /**
-   * Queues a request without blocking, and retries it while its failure is transient. The future
+   * Sends a request without blocking, and retries it while its failure is transient. The future
    * fails with a {@link QueryException}. Cancelling it gives up this request alone.
    */
   public CompletableFuture<Reply> send(Request request) {
@@ -80,7 +95,7 @@ public final class Requests implements AutoCloseable {
 
   private CompletableFuture<Reply> start(
       Call call, CompletableFuture<Reply> outcome, Duration abortAge) {
-    CompletableFuture<Reply> reply = new CompletableFuture<>();
+    CompletableFuture<Reply> reply = new PendingReply(call);
     var unusedDelivery =
         outcome.whenComplete(
             (value, failure) -> {
@@ -124,6 +139,7 @@ public final class Requests implements AutoCloseable {
         return future.get(CHECKPOINT_MILLIS, TimeUnit.MILLISECONDS);
       } catch (TimeoutException stillWaiting) {
         checkpoint.run();
+        awaited.keySet().forEach(Call::resendIfDropped);
       } catch (InterruptedException e) {
         Thread.currentThread().interrupt();
         throw new QueryException(ErrorCode.CANCELLED, "The statement's thread was interrupted", e);
@@ -154,6 +170,7 @@ public final class Requests implements AutoCloseable {
   @Override
   public void close() {
     cancel(cancelled());
+    route.memory().close();
     if (!cleanups.awaitSettled()) {
       LOG.warn("{} ended before the cluster closed its points in time", route.statementId());
       cleanups.giveUpLater(cancelled());

@@ -1,12 +1,11 @@
 package io.flatql.es.schema;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.flatql.engine.data.context.Cancellation;
 import io.flatql.engine.source.SourceSession;
 import io.flatql.engine.source.SourceTable;
-import io.flatql.engine.trace.RequestLog;
 import io.flatql.es.client.ClusterClient;
 import io.flatql.es.client.ClusterException;
+import io.flatql.es.client.Requests;
 import io.flatql.es.profile.Capability;
 import io.flatql.es.pushdown.Dsl;
 import io.flatql.es.pushdown.Searchability;
@@ -73,26 +72,17 @@ public final class IndexSession implements SourceSession {
 
   private BoundAttempt attempt;
 
-  public IndexSession(
-      ClusterClient cluster, Setup setup, Cancellation cancellation, RequestLog log) {
-    this.access = new ClusterAccess(cluster, cluster.open(cancellation::check, log));
+  public IndexSession(ClusterClient cluster, Setup setup, Requests requests) {
+    this.access = new ClusterAccess(cluster, requests);
     this.loader = new SchemaLoader(access.requests(), access.cache(), access.profile());
     this.setup = setup;
     this.attempt = new BoundAttempt(access);
   }
 
   /** A session that reads the frozen tables, whatever has become of their indices since. */
-  public IndexSession(
-      ClusterClient cluster,
-      Setup setup,
-      Cancellation cancellation,
-      RequestLog log,
-      FrozenTables frozen) {
+  public IndexSession(ClusterClient cluster, Setup setup, Requests requests, FrozenTables frozen) {
     this(
-        cluster,
-        new Setup(frozen.declarations(), setup.reader(), setup.nativeQueries()),
-        cancellation,
-        log);
+        cluster, new Setup(frozen.declarations(), setup.reader(), setup.nativeQueries()), requests);
     frozen.byName().forEach((name, table) -> names.put(name, new NamedTable(name, loader, table)));
   }
 

@@ -125,11 +125,25 @@ class FaultyNetworkTest {
   @Test
   void takesItsConnectionsBackFromASilentServer() throws InterruptedException {
     proxy.faults().goSilent();
-    for (int i = 0; i < Gate.PLACES - 1; i++) {
+    for (int i = 0; i < POOL_SIZE; i++) {
       var unused = requests.send(COUNT);
     }
-    awaitArrivals(Gate.PLACES - 1);
+    awaitArrivals(POOL_SIZE);
     requests.close();
+
+    assertAllConnectionsWork();
+  }
+
+  @Test
+  void abandoningMoreSearchesThanThePoolHoldsLeavesItWhole() throws InterruptedException {
+    proxy.faults().goSilent();
+    for (int i = 0; i < 2 * POOL_SIZE; i++) {
+      try (Requests abandoned = cluster.open(() -> {})) {
+        var unused = abandoned.send(COUNT);
+      }
+    }
+    // The last arrive only when the earlier ones have been aborted.
+    awaitArrivals(2 * POOL_SIZE);
 
     assertAllConnectionsWork();
   }

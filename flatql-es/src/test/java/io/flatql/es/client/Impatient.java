@@ -15,7 +15,7 @@ final class Impatient {
     Duration brief = Duration.ofMillis(200);
     return new ClusterClient(
         client,
-        new Gate(),
+        new RequestScheduler(),
         new Patience(Duration.ofNanos(10_000), brief, Duration.ofSeconds(5), brief));
   }
 }

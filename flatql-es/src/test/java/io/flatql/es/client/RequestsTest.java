@@ -122,7 +122,7 @@ class RequestsTest {
     replies.forEach(reply -> assertThatThrownBy(() -> requests.await(reply)).isSameAs(timeout));
     assertThatThrownBy(() -> requests.fetch(COUNT)).isSameAs(timeout);
     mock.faults().heal();
-    assertThat(mock.requests()).hasSize(Gate.PLACES - 1);
+    assertThat(mock.requests()).hasSize(RequestScheduler.MOST_SMALL_REQUESTS);
   }
 
   @Test

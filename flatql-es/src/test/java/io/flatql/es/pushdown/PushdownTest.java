@@ -4,10 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.fail;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.flatql.engine.data.context.Cancellation;
 import io.flatql.engine.function.FunctionRegistry;
 import io.flatql.engine.source.ScanRequest;
-import io.flatql.engine.trace.RequestLog;
 import io.flatql.engine.trace.StatementTrace;
 import io.flatql.es.client.ClusterClient;
 import io.flatql.es.mapping.ConcreteIndex;
@@ -224,7 +222,9 @@ class PushdownTest {
             JsonNode.class::cast);
     try (IndexSession session =
         new IndexSession(
-            ClusterClient.of(CLUSTER.client()), setup, new Cancellation(null), new RequestLog())) {
+            ClusterClient.of(CLUSTER.client()),
+            setup,
+            ClusterClient.of(CLUSTER.client()).open(() -> {}))) {
       Functions functions = FunctionRegistry.standard();
       Relation bound =
           Binder.bind(

@@ -5,6 +5,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.LongConsumer;
 import java.util.stream.IntStream;
 
 /** Finds the names that a user may have meant. */
@@ -48,13 +49,14 @@ public final class Names {
         wanted.length > 1
             && start > 0
             && Arrays.equals(wanted, 0, wanted.length, known, start, known.length);
-    return isEnding ? 1 : editDistance(wanted, known);
+    return isEnding ? 1 : editDistance(wanted, known, steps -> {});
   }
 
-  /** The Levenshtein distance between two sequences. */
-  public static int editDistance(int[] left, int[] right) {
+  /** The Levenshtein distance between two sequences. Progress is told of the steps as they go. */
+  public static int editDistance(int[] left, int[] right, LongConsumer progress) {
     int[] row = IntStream.rangeClosed(0, right.length).toArray();
     for (int i = 0; i < left.length; i++) {
+      progress.accept(right.length);
       int diagonal = row[0];
       row[0] = i + 1;
       for (int j = 0; j < right.length; j++) {

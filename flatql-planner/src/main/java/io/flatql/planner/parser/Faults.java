@@ -107,7 +107,8 @@ final class Faults {
 
   /** One letter wrong, missing or extra, or two swapped. */
   private static boolean isOneSlipFrom(String word, String keyword) {
-    int distance = Names.editDistance(word.chars().toArray(), keyword.chars().toArray());
+    int distance =
+        Names.editDistance(word.chars().toArray(), keyword.chars().toArray(), steps -> {});
     return distance == 1
         || (distance == 2 && Arrays.equals(sortedLetters(word), sortedLetters(keyword)));
   }

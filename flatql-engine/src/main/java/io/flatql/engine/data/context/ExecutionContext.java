@@ -2,12 +2,15 @@ package io.flatql.engine.data.context;
 
 import io.flatql.engine.data.memory.MemoryAccount;
 import io.flatql.engine.data.memory.Reservation;
+import io.flatql.engine.data.memory.StatementMemory;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** One run of one statement. Closing it frees whatever its operators still hold. */
 public final class ExecutionContext implements AutoCloseable {
@@ -17,12 +20,14 @@ public final class ExecutionContext implements AutoCloseable {
   private final AtomicLong bytesOnDisk;
   private final Set<Runnable> cleanUps = new LinkedHashSet<>();
 
+  /** A context for work that does not wait its turn among statements. */
   public ExecutionContext(ExecutionOptions options, Cancellation cancellation) {
-    this(
-        options,
-        cancellation,
-        new MemoryAccount(options.memory(), cancellation::check),
-        new AtomicLong());
+    this(options, cancellation, StatementMemory.unqueued(options.memory()));
+  }
+
+  public ExecutionContext(
+      ExecutionOptions options, Cancellation cancellation, StatementMemory memory) {
+    this(options, cancellation, new MemoryAccount(memory, cancellation::check), new AtomicLong());
   }
 
   private ExecutionContext(
@@ -52,6 +57,15 @@ public final class ExecutionContext implements AutoCloseable {
   /** An empty reservation, for an owner such as "hash join". */
   public Reservation reserve(String owner) {
     return memory.reserve(owner);
+  }
+
+  public MemoryAccount memory() {
+    return memory;
+  }
+
+  /** Does work on this thread, holding its functions to this context's memory and time. */
+  public <T extends @Nullable Object> T run(Supplier<T> work) {
+    return new FunctionLimits(memory, cancellation).apply(work);
   }
 
   /** Records that spill files grew or shrank, and returns their size in all. */

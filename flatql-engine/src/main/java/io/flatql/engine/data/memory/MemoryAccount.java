@@ -1,33 +1,40 @@
 package io.flatql.engine.data.memory;
 
-import java.time.Duration;
-import java.util.concurrent.atomic.AtomicLong;
+import io.flatql.planner.error.ErrorCode;
+import io.flatql.planner.error.QueryException;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 
-/** All that one statement has reserved, so that its end gives everything back. Thread-safe. */
+/** The reservations of one part of a statement, so that its end frees them all. Thread-safe. */
 public final class MemoryAccount implements AutoCloseable {
-  /** A stream that nobody reads may never give its memory back. */
-  private static final Duration LONGEST_WAIT = Duration.ofSeconds(10);
-
-  private final MemoryBudget budget;
-  private final Runnable cancellationCheck;
-  private final AtomicLong statementSize;
-  private long size;
+  private final StatementMemory statement;
+  private final Runnable checkpoint;
+  private final Set<Reservation> holding = new HashSet<>();
+  private long startingCharge;
   private boolean closed;
 
-  /** An empty account, whose waits for memory end when the check throws. */
-  public MemoryAccount(MemoryBudget budget, Runnable cancellationCheck) {
-    this(budget, cancellationCheck, new AtomicLong());
-  }
-
-  private MemoryAccount(MemoryBudget budget, Runnable cancellationCheck, AtomicLong statementSize) {
-    this.budget = budget;
-    this.cancellationCheck = cancellationCheck;
-    this.statementSize = statementSize;
+  /** An empty account, whose waits for memory end when the checkpoint throws. */
+  public MemoryAccount(StatementMemory statement, Runnable checkpoint) {
+    this.statement = statement;
+    this.checkpoint = checkpoint;
   }
 
   /** An account for a part of the same statement that ends before the rest does. */
   public MemoryAccount nested() {
-    return new MemoryAccount(budget, cancellationCheck, statementSize);
+    return new MemoryAccount(statement, checkpoint);
+  }
+
+  /** Waits until it is the statement's turn to start an attempt. */
+  public void admit() {
+    long charge = statement.start(checkpoint);
+    if (charge < 0) {
+      throw new QueryException(
+          ErrorCode.MEMORY_LIMIT,
+          "Streams that nobody is reading hold the memory budget of %d MB; close them, or raise memoryLimit"
+              .formatted(statement.budget().limit() >> 20));
+    }
+    startingCharge = charge;
   }
 
   /** An empty reservation, for an owner such as "hash join". */
@@ -35,60 +42,36 @@ public final class MemoryAccount implements AutoCloseable {
     return new Reservation(this, owner);
   }
 
+  public StatementMemory statement() {
+    return statement;
+  }
+
   /** Gives everything back, and refuses all that is asked later. */
   @Override
-  public synchronized void close() {
-    closed = true;
-    giveBack(size);
-  }
-
-  long limit() {
-    return budget.limit();
-  }
-
-  /** Takes bytes that their holder cannot do without, waiting while other statements have them. */
-  boolean takeNeeded(long bytes, long roomToLeave) {
-    long started = System.nanoTime();
-    while (!tryTakeNeeded(bytes, roomToLeave)) {
-      long held = statementSize.get();
-      boolean mayCome =
-          !isClosed()
-              && held + bytes + roomToLeave <= budget.limit()
-              && System.nanoTime() - started < LONGEST_WAIT.toNanos()
-              && budget.awaitRelease(held);
-      cancellationCheck.run();
-      if (!mayCome) {
-        // The others may have left just now.
-        return tryTakeNeeded(bytes, roomToLeave);
-      }
+  public void close() {
+    synchronized (statement.budget()) {
+      closed = true;
+      List.copyOf(holding).forEach(Reservation::close);
+      statement.giveBack(startingCharge);
+      startingCharge = 0;
     }
-    return true;
   }
 
-  synchronized boolean takeWanted(long bytes, long held) {
-    return record(!closed && budget.takeWanted(bytes, held), bytes);
+  Runnable checkpoint() {
+    return checkpoint;
   }
 
-  synchronized void giveBack(long bytes) {
-    long freed = Math.min(bytes, size);
-    size -= freed;
-    statementSize.addAndGet(-freed);
-    budget.giveBack(freed);
-  }
+  // The caller of each method below holds the budget's monitor.
 
-  private synchronized boolean isClosed() {
+  boolean isClosed() {
     return closed;
   }
 
-  private synchronized boolean tryTakeNeeded(long bytes, long roomToLeave) {
-    return record(!closed && budget.take(bytes, roomToLeave), bytes);
-  }
-
-  private boolean record(boolean granted, long bytes) {
-    if (granted) {
-      size += bytes;
-      statementSize.addAndGet(bytes);
+  void setHolding(Reservation reservation, boolean isHolding) {
+    if (isHolding) {
+      holding.add(reservation);
+    } else {
+      holding.remove(reservation);
     }
-    return granted;
   }
 }

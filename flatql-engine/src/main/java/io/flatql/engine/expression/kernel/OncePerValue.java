@@ -21,7 +21,7 @@ public final class OncePerValue implements Kernel {
   private static final int BATCHES_BETWEEN_TRIES = 32;
 
   /** Copies of longer results might outgrow what a function may produce. */
-  private static final long MOST_COPIED_BYTES = 16 << 20;
+  private static final long MOST_COPIED_BYTES = 4 << 20;
 
   private final Kernel kernel;
   private final int[] varying;

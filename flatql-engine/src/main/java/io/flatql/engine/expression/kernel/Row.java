@@ -1,5 +1,6 @@
 package io.flatql.engine.expression.kernel;
 
+import io.flatql.engine.data.context.FunctionLimits;
 import io.flatql.engine.data.time.Micros;
 import io.flatql.engine.data.vector.Batch;
 import io.flatql.engine.data.vector.DoubleVector;
@@ -8,22 +9,18 @@ import io.flatql.engine.data.vector.LongVector;
 import io.flatql.engine.data.vector.TextVector;
 import io.flatql.engine.data.vector.Vector;
 import io.flatql.engine.data.vector.WideVector;
-import io.flatql.planner.error.ErrorCode;
-import io.flatql.planner.error.QueryException;
 import io.flatql.planner.type.Interval;
 import io.flatql.planner.type.SqlType;
 import java.math.BigDecimal;
+import org.jspecify.annotations.Nullable;
 
 /** A cursor over the arguments of a call. Arguments are numbered from 0. */
 public final class Row {
-  /** The most that one call may add to the size of one batch. */
-  private static final long MOST_RESULT_BYTES = 128L << 20;
-
   private final Vector[] arguments;
   private final int count;
   private final SqlType resultType;
   private int index = -1;
-  private double resultBytes;
+  private @Nullable FunctionLimits limits;
 
   public Row(Batch arguments, SqlType resultType) {
     this.arguments = arguments.columns().toArray(new Vector[0]);
@@ -126,13 +123,15 @@ public final class Row {
 
   /** Declares the size of a result before it is built, and refuses one that is too large. */
   public void willProduce(double bytes) {
-    resultBytes += bytes;
-    if (resultBytes > MOST_RESULT_BYTES) {
-      throw new QueryException(
-          ErrorCode.LIMIT_EXCEEDED,
-          "A function may produce at most %d MB for one batch of rows"
-              .formatted(MOST_RESULT_BYTES >> 20));
+    limits().willProduce(bytes);
+  }
+
+  /** The memory and the time that the call must keep within. */
+  public FunctionLimits limits() {
+    if (limits == null) {
+      limits = FunctionLimits.current();
     }
+    return limits;
   }
 
   private int[] offsets(int argument) {

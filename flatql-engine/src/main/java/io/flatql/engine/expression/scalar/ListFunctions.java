@@ -308,6 +308,7 @@ final class ListFunctions extends FunctionGroup {
     int direction = choice(row.text(1, "ASC"), "ASC", "DESC");
     int nullsDirection = choice(row.text(2, "NULLS LAST"), "NULLS LAST", "NULLS FIRST");
     Vector source = row.elements(0);
+    row.limits().willBox(row.size(0));
     Integer[] order = new Integer[row.size(0)];
     Arrays.setAll(order, i -> row.start(0) + i);
     Arrays.sort(
@@ -329,6 +330,7 @@ final class ListFunctions extends FunctionGroup {
 
   private static @Nullable String joined(Row row) {
     row.willProduce((double) row.size(0) * row.size(1));
+    row.limits().willBox(row.size(0));
     List<String> texts = new ArrayList<>();
     for (int at = row.start(0); at < row.start(0) + row.size(0); at++) {
       if (!row.elements(0).isNull(at)) {

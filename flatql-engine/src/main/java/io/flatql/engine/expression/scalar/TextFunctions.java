@@ -274,7 +274,21 @@ final class TextFunctions extends FunctionGroup {
   }
 
   private static List<String> split(Row row) {
-    return row.isNull(1) ? List.of(row.text(0)) : Characters.split(row.text(0), row.text(1));
+    String text = row.text(0);
+    if (row.isNull(1)) {
+      return List.of(text);
+    }
+    String separator = row.text(1);
+    row.limits().willBox(separator.isEmpty() ? text.length() : occurrences(text, separator));
+    return Characters.split(text, separator);
+  }
+
+  private static int occurrences(String text, String part) {
+    int count = 0;
+    for (int at = text.indexOf(part); at >= 0; at = text.indexOf(part, at + part.length())) {
+      count++;
+    }
+    return count;
   }
 
   private static String splitPart(Row row) {
@@ -287,8 +301,9 @@ final class TextFunctions extends FunctionGroup {
     if (row.size(1) == 0) {
       return row.text(0);
     }
-    List<String> parts = split(row);
-    row.willProduce((parts.size() - 1.0) * row.size(2));
-    return String.join(row.text(2), parts);
+    String text = row.text(0);
+    String sought = row.text(1);
+    row.willProduce((double) occurrences(text, sought) * row.size(2));
+    return text.replace(sought, row.text(2));
   }
 }

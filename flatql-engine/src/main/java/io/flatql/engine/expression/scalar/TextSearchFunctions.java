@@ -92,7 +92,7 @@ final class TextSearchFunctions extends FunctionGroup {
           ErrorCode.LIMIT_EXCEEDED,
           "levenshtein compares texts whose lengths multiply to at most " + MOST_EDIT_STEPS);
     }
-    return Names.editDistance(widened(row, 0), widened(row, 1));
+    return Names.editDistance(widened(row, 0), widened(row, 1), row.limits()::willWork);
   }
 
   private static int[] widened(Row row, int argument) {

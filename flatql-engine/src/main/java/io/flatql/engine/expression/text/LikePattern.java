@@ -1,5 +1,6 @@
 package io.flatql.engine.expression.text;
 
+import io.flatql.engine.data.context.FunctionLimits;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -45,9 +46,11 @@ public final class LikePattern {
         int start = subject.indexOf(text, from);
         return start < 0 ? -1 : start + text.length();
       }
+      FunctionLimits limits = FunctionLimits.current();
       for (int at = from;
           at < subject.length();
           at += Character.charCount(subject.codePointAt(at))) {
+        limits.willWork(codePoints);
         int end = matchAt(subject, at);
         if (end >= 0) {
           return end;

@@ -3,6 +3,7 @@ package io.flatql.engine.expression.text;
 import com.google.re2j.Matcher;
 import com.google.re2j.Pattern;
 import com.google.re2j.PatternSyntaxException;
+import io.flatql.engine.data.context.FunctionLimits;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import java.util.ArrayDeque;
@@ -17,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 public final class Regex {
   private static final int MOST_REPEATS = 1000;
   private static final int MOST_NESTING = 200;
+  private static final long MOST_UNWATCHED_STEPS = 1 << 20;
+  private static final int PARTS_PER_DECLARATION = 8192;
 
   /** An escape, a character class, a parenthesis, or a counted repeat with its greatest count. */
   private static final Pattern STRUCTURE =
@@ -51,7 +54,11 @@ public final class Regex {
   }
 
   public Matcher matcher(String text) {
-    return pattern.matcher(text);
+    FunctionLimits limits = FunctionLimits.current();
+    long steps = (long) text.length() * pattern.programSize();
+    limits.willWork(steps);
+    return pattern.matcher(
+        steps > MOST_UNWATCHED_STEPS ? new WatchedText(text, pattern.programSize(), limits) : text);
   }
 
   /**
@@ -88,6 +95,7 @@ public final class Regex {
     List<T> found = new ArrayList<>();
     for (int from = 0; from <= text.length() && matcher.find(from); from = after(matcher, text)) {
       found.add(mapper.apply(matcher));
+      declareGrowth(found);
     }
     return found;
   }
@@ -110,10 +118,17 @@ public final class Regex {
         break;
       }
       parts.add(text.substring(start, empty ? next : matcher.start()));
+      declareGrowth(parts);
       start = next;
     }
     parts.add(text.substring(start));
     return parts;
+  }
+
+  private static void declareGrowth(List<?> parts) {
+    if (parts.size() % PARTS_PER_DECLARATION == 0) {
+      FunctionLimits.current().willBox(PARTS_PER_DECLARATION);
+    }
   }
 
   private static int after(Matcher match, String text) {

@@ -23,7 +23,7 @@ public final class BatchStore implements AutoCloseable {
   private final Runnable cleanUp = this::close;
   private final List<Batch> inMemory = new ArrayList<>();
   private final List<Long> filePositions = new ArrayList<>();
-  private boolean spilled;
+  private volatile boolean spilled;
   private boolean closed;
   private int batchCount;
   private long rowCount;
@@ -59,12 +59,16 @@ public final class BatchStore implements AutoCloseable {
   }
 
   /** Adds a batch, unless it is empty. */
-  public synchronized void add(Batch batch) {
-    if (batch.rowCount() == 0) {
-      return;
+  public void add(Batch batch) {
+    if (batch.rowCount() > 0) {
+      // Reserving may wait, which would pin a virtual thread that held this monitor.
+      add(batch, !spilled && reservation.tryGrow(batch.retainedBytes()));
     }
+  }
+
+  private synchronized void add(Batch batch, boolean isReserved) {
     checkOpen();
-    if (!spilled && !reservation.tryGrow(batch.retainedBytes())) {
+    if (!isReserved) {
       spill();
     }
     if (spilled) {

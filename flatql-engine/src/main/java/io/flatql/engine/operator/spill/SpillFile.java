@@ -84,6 +84,7 @@ final class SpillFile {
     if (channel == null) {
       Path folder = context.options().spillFolder();
       if (folder == null) {
+        context.memory().statement().retryAloneIfCrowded();
         throw new QueryException(
             ErrorCode.MEMORY_LIMIT,
             "The %s needs more memory than the budget of %d MB allows, and spilling is off; raise memoryLimit or turn spilling on"
@@ -106,6 +107,7 @@ final class SpillFile {
 
   private void account(long bytes) {
     size += bytes;
+    context.memory().statement().listener().spilled(owner, bytes);
     if (context.addBytesOnDisk(bytes) > context.options().spillLimit()) {
       throw new QueryException(
           ErrorCode.SPILL_FAILED,

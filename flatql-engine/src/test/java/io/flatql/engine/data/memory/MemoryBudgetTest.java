@@ -56,7 +56,7 @@ class MemoryBudgetTest {
     MemoryAccount other = newAccount();
     other.reserve("sort").grow(90 * MEGABYTE);
     // The check runs only after a wait.
-    new MemoryAccount(budget, other::close).reserve("aggregate").grow(50 * MEGABYTE);
+    newAccount(other::close).reserve("aggregate").grow(50 * MEGABYTE);
     assertThat(budget.used()).isEqualTo(50 * MEGABYTE);
   }
 
@@ -64,18 +64,18 @@ class MemoryBudgetTest {
   void aWaitEndsWithTheStatement() {
     newAccount().reserve("sort").grow(90 * MEGABYTE);
     Cancellation cancellation = new Cancellation(Duration.ofMillis(120));
-    Reservation waiting = new MemoryAccount(budget, cancellation::check).reserve("aggregate");
+    Reservation waiting = newAccount(cancellation::check).reserve("aggregate");
     assertThatThrownBy(() -> waiting.grow(50 * MEGABYTE)).hasMessageContaining("time-out");
   }
 
   @Test
   void aStatementDoesNotWaitForItself() {
     AtomicInteger checks = new AtomicInteger();
-    MemoryAccount account = new MemoryAccount(budget, checks::incrementAndGet);
+    MemoryAccount account = newAccount(checks::incrementAndGet);
     account.reserve("sort").grow(90 * MEGABYTE);
     assertThatThrownBy(() -> account.nested().reserve("aggregate").grow(50 * MEGABYTE))
         .hasMessageContaining("memoryLimit");
-    assertThat(checks).hasValue(1);
+    assertThat(checks).hasValue(0);
   }
 
   @Test
@@ -97,6 +97,10 @@ class MemoryBudgetTest {
   }
 
   private MemoryAccount newAccount() {
-    return new MemoryAccount(budget, () -> {});
+    return newAccount(() -> {});
+  }
+
+  private MemoryAccount newAccount(Runnable checkpoint) {
+    return new MemoryAccount(StatementMemory.unqueued(budget), checkpoint);
   }
 }

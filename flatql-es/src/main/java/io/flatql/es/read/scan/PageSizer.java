@@ -28,7 +28,9 @@ public final class PageSizer implements AutoCloseable {
   private static final long MOST_PAGE_BYTES = 8 << 20;
   private static final int PAGES_PER_BUDGET = 32;
 
-  /** A page this small is asked for even when the budget is used up, so that reads go on. */
+  /** A read waits for the memory of a page this many times smaller, and never shrinks below it. */
+  private static final int MOST_SHRINKING = 8;
+
   private static final long FEWEST_PAGE_BYTES = 32 << 10;
 
   /** A reply is held by the client, and once more while it is decoded. */
@@ -48,6 +50,11 @@ public final class PageSizer implements AutoCloseable {
   private int toleratedRows;
   private long fewestBytesPerRow;
   private long bytesPerRow;
+
+  /** Until a read is known to take several pages, its reply is only counted as it arrives. */
+  private boolean isLarge;
+
+  private long reservedPerPage;
 
   /** Sizes pages of documents, which start small. */
   public PageSizer(GroupScan scan, HitForm form, int mostRows, long bytesPerRow) {
@@ -84,13 +91,22 @@ public final class PageSizer implements AutoCloseable {
 
   /** Reserves room for the pages, each with that many rows, if there is any. */
   public boolean tryReserve(int pages, int rows) {
-    return memory.tryResize(COPIES * bytesPerRow * pages * rows);
+    isLarge |= pages > 1;
+    boolean isGranted = !isLarge || memory.tryReadAhead(COPIES * bytesPerRow * pages * rows);
+    reservedPerPage = isGranted ? bytesPerRow * rows : 0;
+    return isGranted;
   }
 
   /** The rows of the next page, with room reserved for that many pages like it. */
   public int reserve(int pages, long wanted) {
     int rows = idealRows(wanted);
-    while (!tryReserve(pages, rows) && rows > 1 && rows * bytesPerRow > FEWEST_PAGE_BYTES) {
+    long fewestBytes = Math.max(FEWEST_PAGE_BYTES, pageBytes / MOST_SHRINKING);
+    while (!tryReserve(pages, rows)) {
+      if (rows == 1 || rows * bytesPerRow <= fewestBytes) {
+        memory.cover(COPIES * bytesPerRow * pages * rows);
+        reservedPerPage = bytesPerRow * rows;
+        break;
+      }
       rows /= 2;
     }
     return rows;
@@ -98,9 +114,8 @@ public final class PageSizer implements AutoCloseable {
 
   /** Lets a request for several rows be refused as too large. One for a single row is retried. */
   public Request bounded(Request search, int rows) {
-    return rows == 1
-        ? search
-        : search.shrinkable(Math.max(LOWEST_REPLY_LIMIT, OVERRUN * pageBytes));
+    Request page = isLarge ? search.asPage(reservedPerPage) : search;
+    return rows == 1 ? page : page.shrinkable(Math.max(LOWEST_REPLY_LIMIT, OVERRUN * pageBytes));
   }
 
   /** Takes the next rows to be at least this large. */
@@ -117,9 +132,11 @@ public final class PageSizer implements AutoCloseable {
       safeRows = Math.max(safeRows, mostRows);
       expectAtLeast(fewestBytesPerRow);
     }
+    isLarge = size.rows() > idealRows(mostRows);
   }
 
   public void received(int rows, long bytes) {
+    isLarge = true;
     if (rows > 0) {
       bytesPerRow = Math.max(fewestBytesPerRow, bytes / rows + 1);
     }

@@ -60,7 +60,9 @@ public abstract class PagedRead implements Operator {
           Reply reply;
           try {
             reply = searches.await(pending);
+            inFlight.removeIf(pending::equals);
           } catch (ClusterException failure) {
+            inFlight.removeIf(pending::equals);
             onRefusal.accept(failure);
             return;
           }
@@ -109,7 +111,6 @@ public abstract class PagedRead implements Operator {
         current = produced.remove().get();
       } else if (!steps.isEmpty()) {
         steps.remove().run();
-        inFlight.removeIf(CompletableFuture::isDone);
       } else {
         resume();
         if (steps.isEmpty() && produced.isEmpty()) {
