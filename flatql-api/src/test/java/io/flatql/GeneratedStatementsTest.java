@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -23,6 +24,7 @@ class GeneratedStatementsTest {
   private final int statements = Integer.getInteger("flatql.statements", 750);
   private final long firstSeed = Long.getLong("flatql.seed", 1);
   private static final int STATEMENTS_PER_WORLD = 250;
+  private static final int STATEMENTS_PER_LARGE_ONE = 25;
   private static final int MOST_FAULTS = 12;
 
   private static final List<String> REWRITES =
@@ -55,11 +57,7 @@ class GeneratedStatementsTest {
   @Test
   void pushdownOnPushdownOffAndDuckDbAgree() throws SQLException {
     try (DuckDb duckDb = new DuckDb()) {
-      // These steps of its optimiser give wrong answers: they keep NULLs under date_trunc(...) <>
-      // x,
-      // let a sum of BIGINTs wrap, and drop matches of a RIGHT join over a sorted subquery.
-      duckDb.execute(
-          "SET disabled_optimizers = 'expression_rewriter,statistics_propagation,join_filter_pushdown'");
+      disableFaultyOptimizers(duckDb);
       for (int done = 0;
           done < statements && faults.size() < MOST_FAULTS;
           done += STATEMENTS_PER_WORLD) {
@@ -70,18 +68,44 @@ class GeneratedStatementsTest {
     assertThat(rewritesSeen).containsAll(REWRITES);
   }
 
+  @Test
+  void theyAgreeOnATableOfSeveralPagesAndBatches() throws SQLException {
+    try (DuckDb duckDb = new DuckDb()) {
+      disableFaultyOptimizers(duckDb);
+      World world = World.large(firstSeed, cluster, duckDb);
+      FlatQL pushing = builder(firstSeed).build();
+      StatementGenerator generator = new StatementGenerator(firstSeed);
+      for (int i = 0; i < statements / STATEMENTS_PER_LARGE_ONE; i++) {
+        Judged judged = nextJudged(generator::nextOverFirstTableOnce, duckDb);
+        String place = "large seed " + firstSeed + ", statement " + i;
+        check(pushing, judged.statement(), judged.answer(), place, world);
+      }
+    }
+    assertThat(faults).isEmpty();
+  }
+
+  /**
+   * These steps of DuckDB's optimiser give wrong answers: they keep NULLs under {@code
+   * date_trunc(...) <> x}, let a sum of BIGINTs wrap, and drop matches of a RIGHT join over a sorted
+   * subquery.
+   */
+  private static void disableFaultyOptimizers(DuckDb duckDb) {
+    duckDb.execute(
+        "SET disabled_optimizers = 'expression_rewriter,statistics_propagation,join_filter_pushdown'");
+  }
+
   private void checkWorld(long seed, DuckDb duckDb) {
     World world = new World(seed, cluster, duckDb);
     // With tiny batches, tiny tables get the plans that large ones would.
     List<FlatQL> pushing =
         List.of(
-            builder().build(),
-            builder().batchRows(1).pageRows(2).build(),
-            builder().batchRows(3).pageRows(6).build());
-    FlatQL plain = builder().pushdown(false).build();
+            builder(seed).build(),
+            builder(seed).batchRows(1).pageRows(2).build(),
+            builder(seed).batchRows(3).pageRows(6).build());
+    FlatQL plain = builder(seed).pushdown(false).build();
     StatementGenerator generator = new StatementGenerator(seed);
     for (int i = 0; i < STATEMENTS_PER_WORLD && faults.size() < MOST_FAULTS; i++) {
-      Judged judged = nextJudged(generator, duckDb);
+      Judged judged = nextJudged(generator::next, duckDb);
       GeneratedStatement statement = judged.statement();
       List<String> expected = judged.answer();
       String place = "seed " + seed + ", statement " + i;
@@ -93,9 +117,9 @@ class GeneratedStatementsTest {
   private record Judged(GeneratedStatement statement, List<String> answer) {}
 
   /** DuckDB fails on a few valid statements with an internal error. Others take their place. */
-  private static Judged nextJudged(StatementGenerator generator, DuckDb duckDb) {
+  private static Judged nextJudged(Supplier<GeneratedStatement> generator, DuckDb duckDb) {
     for (int attempt = 1; ; attempt++) {
-      GeneratedStatement statement = generator.next();
+      GeneratedStatement statement = generator.get();
       try {
         return new Judged(
             statement, Answers.of(duckDb.rows(statement.duckDb()), statement.ordered()));
@@ -138,9 +162,12 @@ class GeneratedStatementsTest {
     System.out.printf("FAULT %s%n%s%n%s%n", place, statement.flatql(), detail);
   }
 
-  private FlatQLBuilder builder() {
+  /** In every other world the lists are not declared, and must be discovered. */
+  private FlatQLBuilder builder(long seed) {
     FlatQLBuilder builder = FlatQL.builder(cluster.client());
+    if (seed % 2 == 0) {
     World.TABLES.forEach(table -> builder.listColumns(table, World.LISTS.toArray(String[]::new)));
+}
     return builder;
   }
 }

@@ -2,7 +2,9 @@ package io.flatql.generated;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import java.math.BigDecimal;
 import java.time.Instant;
+import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
@@ -19,6 +21,11 @@ final class Documents {
   static JsonNode spell(String value, ValueKind kind, String mapping, Dice dice) {
     if (kind == ValueKind.TIMESTAMP) {
       return time(Instant.parse(value), mapping, dice);
+    }
+    if (kind == ValueKind.ADDRESS) {
+      String longForm =
+          value.contains(":") ? value.replace("db8::", "0DB8:0::") : "::ffff:" + value;
+      return JSON.textNode(dice.oneIn(4) ? longForm : value);
     }
     if (kind == ValueKind.TEXT || dice.oneIn(6)) {
       return JSON.textNode(value);
@@ -46,11 +53,25 @@ final class Documents {
     if (mapping.contains("epoch_millis")) {
       return JSON.numberNode(instant.toEpochMilli());
     }
+    if (mapping.contains("epoch_second")) {
+      BigDecimal seconds = BigDecimal.valueOf(instant.toEpochMilli(), 3);
+      return JSON.textNode(seconds.stripTrailingZeros().toPlainString());
+    }
+    if (mapping.contains("yyyy-MM-dd HH")) {
+      return JSON.textNode(print("yyyy-MM-dd HH:mm:ss.SSS", instant.atOffset(ZoneOffset.UTC)));
+    }
     ZoneOffset offset = ZoneOffset.ofHours(dice.below(3));
-    DateTimeFormatter format =
+    OffsetDateTime time = instant.atOffset(offset);
+    if (mapping.contains("basic_date_time")) {
+      return JSON.textNode(print("yyyyMMdd'T'HHmmss.SSSZ", time));
+    }
+    return JSON.textNode(
         mapping.contains(LOG_FORMAT)
-            ? DateTimeFormatter.ofPattern(LOG_FORMAT, Locale.ENGLISH)
-            : DateTimeFormatter.ISO_OFFSET_DATE_TIME;
-    return JSON.textNode(format.format(instant.atOffset(offset)));
+            ? print(LOG_FORMAT, time)
+            : DateTimeFormatter.ISO_OFFSET_DATE_TIME.format(time));
+  }
+
+  private static String print(String pattern, OffsetDateTime time) {
+    return DateTimeFormatter.ofPattern(pattern, Locale.ENGLISH).format(time);
   }
 }

@@ -113,6 +113,11 @@ final class Expressions {
                       "'2026-10-01 12:00:00.0005'",
                       "'1960-01-01'",
                       "DATE '2026-10-01'"));
+      case ADDRESS ->
+          not
+              + GeneratedStatement.spelt(
+                  " cidr_match(" + term + ", '10.0.0.0/8')",
+                  " (" + term + " IN ('10.0.0.2', '10.0.0.10'))");
       case BIGINT -> term + comparison() + dice.pick("2.5", "-0.5", "9223372036854775808", "'7'");
       default ->
           term

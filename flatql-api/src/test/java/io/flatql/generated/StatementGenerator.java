@@ -36,6 +36,19 @@ public final class StatementGenerator {
     return GeneratedStatement.of(ordered ? firstRows(query).sql() : query.sql(), ordered);
   }
 
+  /** A statement that reads the first table once and one other at most, so its answer is small. */
+  public GeneratedStatement nextOverFirstTableOnce() {
+    while (true) {
+      GeneratedStatement statement = next();
+      String sql = statement.flatql();
+      String first = World.TABLES.get(0);
+      boolean isOnce = sql.contains(first) && sql.indexOf(first) == sql.lastIndexOf(first);
+      if (isOnce && aliases <= 2) {
+        return statement;
+      }
+    }
+  }
+
   private Rows select(Rows from, int depth) {
     Expressions scope = new Expressions(dice, from.columns());
     String body = " FROM " + from.sql() + where(scope, depth);

@@ -99,8 +99,23 @@ enum ValueKind {
           "'type':'date_nanos'",
           "'type':'date','format':'epoch_millis'",
           "'type':'date','format':'" + Documents.LOG_FORMAT + "'",
+          "'type':'date','format':'epoch_second'",
+          "'type':'date','format':'basic_date_time'",
+          "'type':'date','format':'yyyy-MM-dd HH:mm:ss.SSS||yyyy/MM/dd'",
+          "'type':'date','format':'yyyy-MM-dd || yyyy-MM-dd HH:mm:ss.SSS||epoch_millis'",
+          "'type':'date_nanos','format':'strict_date||epoch_second'",
           "'type':'date','null_value':'2026-01-01'",
-          "'type':'date','doc_values':false"));
+          "'type':'date','doc_values':false")),
+  /** The values are in the order of their addresses, which is not that of their text. */
+  ADDRESS(
+      "IP",
+      List.of("::1", "9.255.0.1", "10.0.0.2", "10.0.0.10", "192.168.1.1", "2001:db8::1"),
+      List.of(
+          "'type':'ip'",
+          "'type':'ip','ignore_malformed':true",
+          "'type':'ip','null_value':'10.0.0.2'",
+          "'type':'ip','index':false",
+          "'type':'ip','doc_values':false"));
 
   final String sqlType;
   final List<String> values;
@@ -117,6 +132,7 @@ enum ValueKind {
     return switch (this) {
       case TEXT -> "'" + value + "'";
       case TIMESTAMP -> "TIMESTAMP '" + value.replace('T', ' ').replace("Z", "") + "'";
+      case ADDRESS -> GeneratedStatement.spelt("'" + value + "'", "'" + value + "'::IP");
       default -> value;
     };
   }

@@ -7,7 +7,9 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.flatql.testkit.TestElasticsearch;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.Collection;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.Map;
 import java.util.stream.Collectors;
 
@@ -27,6 +29,11 @@ public final class World {
   /** A table shares only the first and the last of its values of {@code band} with others. */
   private static final int BAND = 7;
 
+  private static final int MOST_ROWS = 72;
+
+  /** Half of this is more than a page of the default size. */
+  private static final int MOST_ROWS_IF_LARGE = 20_500;
+
   private final Dice dice;
   private final TestElasticsearch cluster;
   private final DuckDb duckDb;
@@ -35,9 +42,22 @@ public final class World {
 
   /** Replaces the tables in both. */
   public World(long seed, TestElasticsearch cluster, DuckDb duckDb) {
+    this(seed, cluster, duckDb, MOST_ROWS);
+  }
+
+  /** The same, but the first table takes several batches and pages of the default sizes. */
+  public static World large(long seed, TestElasticsearch cluster, DuckDb duckDb) {
+    return new World(seed, cluster, duckDb, MOST_ROWS_IF_LARGE);
+  }
+
+  private World(long seed, TestElasticsearch cluster, DuckDb duckDb, int mostRows) {
     this.dice = new Dice(seed);
     this.cluster = cluster;
     this.duckDb = duckDb;
+    // DuckDB has no addresses built in. An enum in their order compares and sorts as they do.
+    duckDb.execute(
+        ValueKind.ADDRESS.values.stream()
+            .collect(Collectors.joining("', '", "CREATE TYPE IF NOT EXISTS IP AS ENUM ('", "')")));
     for (String table : TABLES) {
       String columns =
           COLUMNS.entrySet().stream()
@@ -56,7 +76,7 @@ public final class World {
         createIndex(table, table.replace("*", "1"), 15, "");
         createIndex(table, table.replace("*", "2"), 15, dice.pick("s", "i", "ts", "d"));
       } else {
-        createIndex(table, table, table.equals(TABLES.get(0)) ? 72 : 40, "");
+        createIndex(table, table, table.equals(TABLES.get(0)) ? mostRows : 40, "");
       }
     }
   }
@@ -75,39 +95,63 @@ public final class World {
     columns.put("f", ValueKind.FLOAT);
     columns.put("b", ValueKind.BOOLEAN);
     columns.put("ts", ValueKind.TIMESTAMP);
+    columns.put("addr", ValueKind.ADDRESS);
     return columns;
   }
 
   private void createIndex(String table, String index, int mostRows, String lacking) {
-    Map<String, String> mappings = new LinkedHashMap<>();
+    Map<String, FieldHistory> fields = new LinkedHashMap<>();
+    boolean isPlain = dice.oneIn(3);
     COLUMNS.forEach(
         (name, kind) ->
-            mappings.put(name, dice.oneIn(3) ? kind.mappings.get(0) : dice.pick(kind.mappings)));
-    mappings.remove(lacking);
-    String properties =
-        mappings.entrySet().stream()
-            .map(field -> ",'" + field.getKey() + "':{" + field.getValue() + "}")
-            .collect(Collectors.joining());
-    String limits = dice.oneIn(4) ? ",'max_result_window':12,'max_terms_count':4" : "";
-    String definition =
-        "{'settings':{'number_of_replicas':0,'number_of_shards':%d%s},'mappings':{'properties':{'id':{'type':'integer'},'band':{'type':'integer'}%s}}}"
-            .formatted(1 + dice.below(2), limits, properties)
-            .replace('\'', '"');
-    definitions.add(index + " " + definition);
-    cluster.createIndex(index, definition);
+            fields.put(name, FieldHistory.of(name, kind, LISTS.contains(name), isPlain, dice)));
+    fields.remove(lacking);
+    ObjectNode before = mappings(fields.values(), FieldHistory::addFirstMapping);
+    ObjectNode after = mappings(fields.values(), FieldHistory::addChange);
+    ObjectNode definition = JsonNodeFactory.instance.objectNode().set("mappings", before);
+    ObjectNode settings = definition.putObject("settings").put("number_of_replicas", 0);
+    settings.put("number_of_shards", 1 + dice.below(2));
+    if (dice.oneIn(4) && mostRows <= MOST_ROWS) {
+      settings.put("max_result_window", 12).put("max_terms_count", 4);
+    }
+    definitions.add(index + " " + definition + ", then " + after);
+    cluster.createIndex(index, definition.toString());
+    int rows = mostRows / 2 + dice.below(Math.min(mostRows / 2, MOST_ROWS));
+    load(table, index, fields, rows / 2, true);
+    cluster.request("PUT", "/" + index + "/_mapping", after.toString());
+    load(table, index, fields, rows - rows / 2, false);
+  }
+
+  private static ObjectNode mappings(
+      Collection<FieldHistory> fields, BiConsumer<FieldHistory, ObjectNode> add) {
+    ObjectNode mappings = JsonNodeFactory.instance.objectNode();
+    mappings.withObject("/properties/id").put("type", "integer");
+    mappings.withObject("/properties/band").put("type", "integer");
+    fields.forEach(field -> add.accept(field, mappings));
+    return mappings;
+  }
+
+  private void load(
+      String table, String index, Map<String, FieldHistory> fields, int count, boolean isOlder) {
     List<JsonNode> documents = new ArrayList<>();
     List<String> rows = new ArrayList<>();
-    for (int i = mostRows / 2 + dice.below(mostRows / 2); i > 0; i--) {
+    for (int i = 0; i < count; i++) {
       ObjectNode document = JsonNodeFactory.instance.objectNode().put("id", ++nextId);
       int band = TABLES.indexOf(table) * BAND + dice.below(BAND + 1);
       document.put("band", band);
       List<String> cells = new ArrayList<>(List.of(String.valueOf(nextId), String.valueOf(band)));
+      boolean showsLists = i == 0;
       COLUMNS.forEach(
-          (name, kind) ->
-              cells.add(
-                  mappings.containsKey(name)
-                      ? fill(document, name, kind, mappings.get(name))
-                      : "NULL"));
+          (name, kind) -> {
+            FieldHistory field = fields.get(name);
+            cells.add(
+                field == null
+                    ? "NULL"
+                    : fill(document, name, kind, field.mapping(isOlder), showsLists));
+            if (field != null && field.copiedFrom() != null && dice.oneIn(3)) {
+              document.put(field.copiedFrom(), dice.pick(kind.values));
+            }
+          });
       documents.add(document);
       rows.add("(" + String.join(", ", cells) + ")");
     }
@@ -115,20 +159,26 @@ public final class World {
     duckDb.execute("INSERT INTO \"" + table + "\" VALUES " + String.join(", ", rows));
   }
 
-  /** Puts a value in the document, and returns the cell that it means. */
-  private String fill(ObjectNode document, String name, ValueKind kind, String mapping) {
-    if (dice.oneIn(8)) {
+  /**
+   * Puts a value in the document, and returns the cell that it means.
+   *
+   * @param showsLists whether a list must have several values, so that a sample can discover it
+   */
+  private String fill(
+      ObjectNode document, String name, ValueKind kind, String mapping, boolean showsLists) {
+    boolean isList = LISTS.contains(name);
+    boolean isSeveral = isList && showsLists;
+    if (!isSeveral && dice.oneIn(8)) {
       return "NULL";
     }
     boolean nest = name.contains(".") && dice.oneIn(2);
     ObjectNode parent = nest ? document.putObject(name.split("\\.")[0]) : document;
     String key = nest ? name.split("\\.")[1] : name;
-    if (dice.oneIn(10)) {
+    if (!isSeveral && dice.oneIn(10)) {
       parent.set(key, Documents.nothing(mapping, dice));
       return "NULL";
     }
-    boolean isList = LISTS.contains(name);
-    List<String> values = dice.some(isList ? 3 : 1, () -> dice.pick(kind.values));
+    List<String> values = isSeveral ? kind.values.subList(0, 2) : dice.some(isList ? 3 : 1, () -> dice.pick(kind.values));
     ArrayNode spelt = JsonNodeFactory.instance.arrayNode();
     values.forEach(value -> spelt.add(Documents.spell(value, kind, mapping, dice)));
     parent.set(key, values.size() > 1 || dice.oneIn(8) ? spelt : spelt.get(0));
