@@ -2,6 +2,7 @@ package io.flatql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.flatql.engine.data.context.ExecutionOptions;
 import io.flatql.generated.Answers;
 import io.flatql.generated.DuckDb;
 import io.flatql.generated.GeneratedStatement;
@@ -12,19 +13,21 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 
 /**
  * Generated statements over generated indices give one answer with pushdown on, with it off, and in
- * DuckDB. {@code -Dflatql.statements} sets their number and {@code -Dflatql.seed} the first world.
+ * DuckDB. Each can be explained, and with pushdown fetches at most twice the rows, plus a page, that
+ * it does without. {@code -Dflatql.statements} sets their number and {@code -Dflatql.seed} the first world.
  */
 class GeneratedStatementsTest {
   private final int statements = Integer.getInteger("flatql.statements", 750);
   private final long firstSeed = Long.getLong("flatql.seed", 1);
   private static final int STATEMENTS_PER_WORLD = 250;
-  private static final int STATEMENTS_PER_LARGE_ONE = 25;
+  private static final int STATEMENTS_PER_LARGE_ONE = 40;
   private static final int MOST_FAULTS = 12;
 
   private static final List<String> REWRITES =
@@ -73,12 +76,13 @@ class GeneratedStatementsTest {
     try (DuckDb duckDb = new DuckDb()) {
       disableFaultyOptimizers(duckDb);
       World world = World.large(firstSeed, cluster, duckDb);
-      FlatQL pushing = builder(firstSeed).build();
+      Pushing pushing = new Pushing(builder(firstSeed).build(), ExecutionOptions.DEFAULT_PAGE_ROWS);
+      FlatQL plain = builder(firstSeed).pushdown(false).build();
       StatementGenerator generator = new StatementGenerator(firstSeed);
       for (int i = 0; i < statements / STATEMENTS_PER_LARGE_ONE; i++) {
         Judged judged = nextJudged(generator::nextOverFirstTableOnce, duckDb);
         String place = "large seed " + firstSeed + ", statement " + i;
-        check(pushing, judged.statement(), judged.answer(), place, world);
+        compare(pushing, plain, judged, place, world);
       }
     }
     assertThat(faults).isEmpty();
@@ -97,22 +101,39 @@ class GeneratedStatementsTest {
   private void checkWorld(long seed, DuckDb duckDb) {
     World world = new World(seed, cluster, duckDb);
     // With tiny batches, tiny tables get the plans that large ones would.
-    List<FlatQL> pushing =
+    List<Pushing> pushing =
         List.of(
-            builder(seed).build(),
-            builder(seed).batchRows(1).pageRows(2).build(),
-            builder(seed).batchRows(3).pageRows(6).build());
+            new Pushing(builder(seed).build(), ExecutionOptions.DEFAULT_PAGE_ROWS),
+            new Pushing(builder(seed).batchRows(1).pageRows(2).build(), 2),
+            new Pushing(builder(seed).batchRows(3).pageRows(6).build(), 6));
     FlatQL plain = builder(seed).pushdown(false).build();
     StatementGenerator generator = new StatementGenerator(seed);
     for (int i = 0; i < STATEMENTS_PER_WORLD && faults.size() < MOST_FAULTS; i++) {
       Judged judged = nextJudged(generator::next, duckDb);
-      GeneratedStatement statement = judged.statement();
-      List<String> expected = judged.answer();
       String place = "seed " + seed + ", statement " + i;
-      check(pushing.get(i % pushing.size()), statement, expected, place + ", pushdown on", world);
-      check(plain, statement, expected, place + ", pushdown off", world);
+      compare(pushing.get(i % pushing.size()), plain, judged, place, world);
     }
   }
+
+  private void compare(Pushing pushing, FlatQL plain, Judged judged, String place, World world) {
+    Optional<Explain> on = check(pushing.flatql(), judged, place + ", pushdown on", world);
+    Optional<Explain> off = check(plain, judged, place + ", pushdown off", world);
+    if (on.isPresent()
+        && off.isPresent()
+        && fetched(on.get()) > 2 * fetched(off.get()) + pushing.pageRows()) {
+      fault(
+          place,
+          judged.statement(),
+          "fetched %d rows with pushdown and %d without%n%s%n%s"
+              .formatted(fetched(on.get()), fetched(off.get()), on.get(), off.get()));
+    }
+  }
+
+  private static long fetched(Explain explain) {
+    return explain.fetches().stream().mapToLong(Explain.Fetch::rows).sum();
+  }
+
+  private record Pushing(FlatQL flatql, int pageRows) {}
 
   private record Judged(GeneratedStatement statement, List<String> answer) {}
 
@@ -135,13 +156,14 @@ class GeneratedStatementsTest {
     }
   }
 
-  private void check(
-      FlatQL flatql,
-      GeneratedStatement statement,
-      List<String> expected,
-      String place,
-      World world) {
+  /** Explains the statement, runs it and checks its answer. Empty if either failed. */
+  private Optional<Explain> check(FlatQL flatql, Judged judged, String place, World world) {
+    GeneratedStatement statement = judged.statement();
+    List<String> expected = judged.answer();
     try {
+      if (flatql.query("EXPLAIN " + statement.flatql()).rows().isEmpty()) {
+        fault(place, statement, "EXPLAIN gave no plan");
+      }
       QueryResult result = flatql.query(statement.flatql());
       String explain = result.explain().toVerboseString();
       REWRITES.stream().filter(explain::contains).forEach(rewritesSeen::add);
@@ -152,8 +174,10 @@ class GeneratedStatementsTest {
             statement,
             "expected %s%nbut got  %s%n%s%s".formatted(expected, actual, explain, world));
       }
+      return Optional.of(result.explain());
     } catch (FlatQLException failure) {
       fault(place, statement, failure.getMessage() + "\n" + world);
+      return Optional.empty();
     }
   }
 

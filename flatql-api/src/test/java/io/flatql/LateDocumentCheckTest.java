@@ -99,6 +99,25 @@ class LateDocumentCheckTest {
   }
 
   @Test
+  void aLateFieldIsFoundInTheSmallerOfTwoIndices() {
+    create(name + 1, "", "'properties': {'v': {'type': 'long'}, 'code': {'type': 'text'}}");
+    load(name + 1, "{'v': 1}", 9);
+    create(name + 2, "'max_terms_count': 2", "'dynamic': false");
+    load(name + 2, "{'code': 'E1'}", 3);
+    remap(name + 2, CODE);
+    assertThat(count(flatql.query(COUNT.formatted(name)))).isEqualTo(3);
+  }
+
+  @Test
+  void aRemovedCopyDoesNotMakeItsTargetAList() {
+    String fields = "'properties': {'j': {'type': 'keyword'%s}, 'k': {'type': 'keyword'}}";
+    create(name, "", fields.formatted(", 'copy_to': 'k'"));
+    load(name, "{'j': 'a', 'k': 'b'}", 1);
+    remap(name, fields.formatted(""));
+    assertThat(flatql.query("SELECT k FROM " + name).one().get(0)).isEqualTo("b");
+  }
+
+  @Test
   void evidenceWithinTheBoundCoversTheOlderDocumentsPastIt() {
     create(name, "", "'dynamic': false");
     load(name, "{'code': 'E1'}", 1);

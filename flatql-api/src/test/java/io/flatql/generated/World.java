@@ -140,18 +140,20 @@ public final class World {
       int band = TABLES.indexOf(table) * BAND + dice.below(BAND + 1);
       document.put("band", band);
       List<String> cells = new ArrayList<>(List.of(String.valueOf(nextId), String.valueOf(band)));
-      boolean showsLists = i == 0;
-      COLUMNS.forEach(
-          (name, kind) -> {
-            FieldHistory field = fields.get(name);
-            cells.add(
-                field == null
-                    ? "NULL"
-                    : fill(document, name, kind, field.mapping(isOlder), showsLists));
-            if (field != null && field.copiedFrom() != null && dice.oneIn(3)) {
-              document.put(field.copiedFrom(), dice.pick(kind.values));
-            }
-          });
+      for (Map.Entry<String, ValueKind> column : COLUMNS.entrySet()) {
+        FieldHistory field = fields.get(column.getKey());
+        ValueKind kind = column.getValue();
+        String copiedFrom = field == null ? null : field.copiedFrom();
+        // A copy with no value beside it is the evidence that a check can always see.
+        boolean showsCopy = copiedFrom != null && i == 1;
+        if (copiedFrom != null && (showsCopy || dice.oneIn(3))) {
+          document.put(copiedFrom, dice.pick(kind.values));
+        }
+        cells.add(
+            field == null || showsCopy
+                ? "NULL"
+                : fill(document, field.name(), kind, field.mapping(isOlder), i == 0));
+      }
       documents.add(document);
       rows.add("(" + String.join(", ", cells) + ")");
     }

@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.flatql.es.client.Reply;
 import io.flatql.es.client.Requests;
 import io.flatql.es.late.Findings.Progress;
+import io.flatql.es.mapping.ConcreteIndex;
 import io.flatql.es.mapping.FieldType;
 import io.flatql.es.mapping.IndexMapping;
 import io.flatql.es.mapping.MappedField;
@@ -35,20 +36,20 @@ public final class LateDocumentCheck {
   private record Column(CheckedIndex index, String name, List<Probe> probes) {}
 
   private final CheckSearches searches;
-  private final List<IndexMapping> mappings;
+  private final List<ConcreteIndex> table;
   private final List<Column> columns = new ArrayList<>();
   private final List<Batch> batches = new ArrayList<>();
 
   /**
    * A check with nothing to do yet.
    *
-   * @param table the name to search
-   * @param mappings those of all the table's indices
+   * @param target the name to search
+   * @param table all the indices behind that name
    */
   public LateDocumentCheck(
-      String table, List<IndexMapping> mappings, Requests requests, ClusterProfile profile) {
-    this.searches = new CheckSearches(table, requests, profile);
-    this.mappings = mappings;
+      String target, List<ConcreteIndex> table, Requests requests, ClusterProfile profile) {
+    this.searches = new CheckSearches(target, requests, profile);
+    this.table = table;
   }
 
   /**
@@ -134,15 +135,16 @@ public final class LateDocumentCheck {
     index.findings().setProgress(searches.table(), column.name, index.mappingDigest(), progress);
   }
 
-  /** An aggregation fails in an index that maps its field without doc values, even one left out. */
+  /** An aggregation fails in an index that cannot aggregate its field, even one that is left out. */
   private boolean isCountable(Probe probe) {
-    return mappings.stream()
-        .map(mapping -> mapping.searched(probe.key()))
-        .allMatch(
-            field ->
-                field != null
-                    && field.hasDocValues()
-                    && !field.isCounter()
-                    && field.type() != FieldType.FLATTENED_KEY);
+    return probe.field().type() != FieldType.FLATTENED_KEY
+        && table.stream()
+            .allMatch(
+                index -> {
+                  MappedField field = index.mapping().searched(probe.key());
+                  return field == null
+                      ? !index.profile().refusesUnmappedFields()
+                      : field.hasDocValues() && !field.isCounter();
+                });
   }
 }

@@ -35,7 +35,8 @@ final class Locator {
   }
 
   /** Searches the windows again, index by index, and adds to the indices' findings. */
-  void locate(List<Window> windows) {
+  void locate(List<Window> searched) {
+    List<Window> windows = Items.map(searched, window -> window.within(comparisons.indices()));
     ObjectNode grouping = CheckSearches.byIndex(comparisons.indices().size());
     int numbers = numbersToList();
     List<CompletableFuture<Reply>> replies =

@@ -67,6 +67,13 @@ record Window(JsonNode query, int visited, int read) {
     return List.of(stored(comparisons, Dsl.ALL, budget(comparisons)));
   }
 
+  /** The part of this window that lies in some of its indices. */
+  Window within(List<CheckedIndex> indices) {
+    ObjectNode narrowed = Dsl.object();
+    narrowed.putObject("bool").<ObjectNode>set("must", query).set("filter", CheckedIndex.query(indices));
+    return new Window(narrowed, visited, read);
+  }
+
   private static Window stored(Comparisons comparisons, JsonNode among, long budget) {
     return new Window(
         Dsl.unscored(Dsl.and(CheckedIndex.query(comparisons.indices()), among)),

@@ -1,5 +1,6 @@
 package io.flatql.es.mapping;
 
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -56,7 +57,7 @@ public record LateDocuments(Set<Fault> faults, long below, List<Long> numbers) {
     return faults.contains(fault);
   }
 
-  /** Covers the documents of both. A list of numbers that grows too long becomes a bound. */
+  /** Covers the documents of both. */
   public LateDocuments union(LateDocuments other) {
     Set<Fault> allFaults = new HashSet<>(faults);
     allFaults.addAll(other.faults);
@@ -67,9 +68,14 @@ public record LateDocuments(Set<Fault> faults, long below, List<Long> numbers) {
             .distinct()
             .sorted()
             .toList();
-    return rest.size() > MOST_NUMBERS
-        ? new LateDocuments(Set.copyOf(allFaults), rest.get(rest.size() - 1) + 1, List.of())
-        : new LateDocuments(Set.copyOf(allFaults), bound, rest);
+    return new LateDocuments(Set.copyOf(allFaults), bound, rest).listingAtMost(MOST_NUMBERS);
+  }
+
+  /** Covers the same documents, by a bound if the list of numbers is too long. */
+  LateDocuments listingAtMost(int most) {
+    return numbers.size() > most
+        ? new LateDocuments(faults, Collections.max(numbers) + 1, List.of())
+        : this;
   }
 
   /** What holds for the field's multi-fields and members too. */

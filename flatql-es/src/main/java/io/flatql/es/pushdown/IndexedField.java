@@ -29,6 +29,9 @@ public record IndexedField(
    * not match. They are fit for reading and grouping; for sorting, see {@link #sortsLikeSql}.
    */
   public static Optional<IndexedField> docValues(MappedField field) {
+    if (field.late().has(LateDocuments.Fault.EXTRA)) {
+      return Optional.empty();
+    }
     return best(
         field,
         candidate ->

@@ -126,7 +126,7 @@ final class Inspection {
   private LateDocumentCheck start(
       List<ConcreteIndex> indices, Collection<String> columns, boolean isBrief) {
     LateDocumentCheck check =
-        new LateDocumentCheck(schema.target(), schema.mappings(), requests, profile);
+        new LateDocumentCheck(schema.target(), schema.indices(), requests, profile);
     check.start(Items.map(indices, this::checked), columns, isBrief);
     return check;
   }
