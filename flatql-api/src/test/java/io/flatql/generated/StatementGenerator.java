@@ -29,7 +29,7 @@ public final class StatementGenerator {
         switch (dice.below(13)) {
           case 0 -> setOperation();
           case 1 -> reusedCte();
-          case 2 -> dice.oneIn(2) ? select(joinOnFewSharedKeys(), 0) : groupsOfBands();
+          case 2 -> dice.oneIn(2) ? select(joinOnFewSharedKeys(), 0) : groupsOfSeveralRows();
           default -> select(from(1), 1);
         };
     boolean ordered = dice.oneIn(3);
@@ -120,14 +120,17 @@ public final class StatementGenerator {
         "SELECT ", table.columns(), " FROM " + table.sql() + where(scope(table), 0) + order);
   }
 
-  /** More groups than a first request asks for, with several rows in each. */
-  private Rows groupsOfBands() {
-    Term band = new Term("t" + aliases + ".band", ValueKind.INTEGER);
+  /** Months, or more bands than a first request asks for. */
+  private Rows groupsOfSeveralRows() {
+    Term key =
+        dice.oneIn(3)
+            ? new Term("date_trunc('month', t" + aliases + ".ts)", ValueKind.TIMESTAMP)
+            : new Term("t" + aliases + ".band", ValueKind.INTEGER);
     Rows table = table();
     return query(
         "SELECT ",
-        List.of(band, aggregate(scope(table), false)),
-        " FROM " + table.sql() + " GROUP BY " + band);
+        List.of(key, aggregate(scope(table), false)),
+        " FROM " + table.sql() + " GROUP BY " + key);
   }
 
   private Rows joinOnFewSharedKeys() {

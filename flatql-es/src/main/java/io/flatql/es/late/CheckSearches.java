@@ -10,12 +10,17 @@ import io.flatql.es.client.Requests;
 import io.flatql.es.client.SearchReplies;
 import io.flatql.es.profile.ClusterProfile;
 import io.flatql.es.pushdown.Dsl;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** Sends the searches of a check, and refuses a reply that some shard did not contribute to. */
-record CheckSearches(String table, Requests requests, ClusterProfile profile) {
-  /** Searches go through the table's name, since a role may grant an alias and not its indices. */
-  CompletableFuture<Reply> send(ObjectNode body) {
+record CheckSearches(String table, int indexCount, Requests requests, ClusterProfile profile) {
+  /** Searches some indices through the table's name: a role may grant an alias and not them. */
+  CompletableFuture<Reply> send(List<CheckedIndex> indices, ObjectNode body) {
+    ObjectNode narrowed = Dsl.object();
+    narrowed.withObject("/bool").set("must", body.get("query"));
+    narrowed.withObject("/bool").set("filter", CheckedIndex.query(indices, indexCount));
+    body.set("query", narrowed);
     return requests.send(
         Request.to(Api.SEARCH, table)
             .withParameter("allow_partial_search_results", false)

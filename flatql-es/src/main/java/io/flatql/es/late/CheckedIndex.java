@@ -58,11 +58,15 @@ public record CheckedIndex(
     return mappingAge.compareTo(REFRESH_SLACK.plus(Long.parseLong(interval.group(1)), unit)) > 0;
   }
 
-  /** Matches the documents of the indices. */
-  static JsonNode query(Collection<CheckedIndex> indices) {
+  /**
+   * Matches the documents of the indices, in a search of {@code searched} indices that include them.
+   * Every shard resolves every name in such a query, so it is left out where that is possible.
+   */
+  static JsonNode query(Collection<CheckedIndex> indices, int searched) {
+    if (indices.size() == searched) {
+      return Dsl.ALL;
+    }
     IndexGroup group = new IndexGroup(indices.stream().map(CheckedIndex::index).toList());
-    return indices.isEmpty()
-        ? Dsl.NONE
-        : Dsl.inIndices(group.names(), group.least(ConcreteIndex::maxTermsCount));
+    return Dsl.inIndices(group.names(), group.least(ConcreteIndex::maxTermsCount));
   }
 }

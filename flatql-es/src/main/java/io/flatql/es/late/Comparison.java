@@ -170,7 +170,7 @@ record Comparison(Probe probe, List<CheckedIndex> indices, boolean hasDocValuesE
   }
 
   private JsonNode within(JsonNode query, int searchedIndices) {
-    return indices.size() == searchedIndices ? query : Dsl.and(CheckedIndex.query(indices), query);
+    return Dsl.and(CheckedIndex.query(indices, searchedIndices), query);
   }
 
   private static long value(JsonNode bucket, String name) {

@@ -57,7 +57,7 @@ record Comparisons(List<Comparison> all, int fieldCount) {
     all.forEach(comparison -> names.addAll(comparison.tellingMarks()));
     List<CheckedIndex> indices = indices();
     int maxTerms = indices.stream().mapToInt(each -> each.index().maxTermsCount()).min().orElse(1);
-    return Dsl.and(CheckedIndex.query(indices), Dsl.ignoredAny(names, maxTerms));
+    return Dsl.ignoredAny(names, maxTerms);
   }
 
   /**

@@ -48,7 +48,7 @@ public final class LateDocumentCheck {
    */
   public LateDocumentCheck(
       String target, List<ConcreteIndex> table, Requests requests, ClusterProfile profile) {
-    this.searches = new CheckSearches(target, requests, profile);
+    this.searches = new CheckSearches(target, table.size(), requests, profile);
     this.table = table;
   }
 
@@ -89,7 +89,7 @@ public final class LateDocumentCheck {
           new Batch(
               batch,
               windows,
-              Items.map(windows, window -> searches.send(batch.search(window, grouping, 0)))));
+              Items.map(windows, window -> searches.send(batch.indices(), batch.search(window, grouping, 0)))));
     }
   }
 

@@ -35,12 +35,11 @@ final class Locator {
   }
 
   /** Searches the windows again, index by index, and adds to the indices' findings. */
-  void locate(List<Window> searched) {
-    List<Window> windows = Items.map(searched, window -> window.within(comparisons.indices()));
+  void locate(List<Window> windows) {
     ObjectNode grouping = CheckSearches.byIndex(comparisons.indices().size());
     int numbers = numbersToList();
     List<CompletableFuture<Reply>> replies =
-        Items.map(windows, window -> searches.send(comparisons.search(window, grouping, numbers)));
+        Items.map(windows, window -> searches.send(comparisons.indices(), comparisons.search(window, grouping, numbers)));
     List<JsonNode> buckets = Items.map(replies, searches::buckets);
     List<Runnable> endings = new ArrayList<>();
     for (int position = 0; position < comparisons.all().size(); position++) {
@@ -86,13 +85,11 @@ final class Locator {
       return Map::of;
     }
     ObjectNode search = Dsl.object().put("size", 0).put("terminate_after", 1);
-    search.set(
-        "query",
-        Dsl.and(CheckedIndex.query(indices), comparison.having(comparison.indices().size())));
+    search.set("query", comparison.having(comparison.indices().size()));
     ObjectNode groups =
         search.withObject("/aggs/groups").setAll(CheckSearches.byIndex(indices.size()));
     groups.withObject("/aggs/last/max").put("field", Dsl.SEQUENCE_NUMBER);
-    CompletableFuture<Reply> reply = searches.send(search);
+    CompletableFuture<Reply> reply = searches.send(indices, search);
     return () -> bounds(indices, searches.buckets(reply));
   }
 

@@ -21,6 +21,9 @@ record Window(JsonNode query, int visited, int read) {
   private static final long MOST_READ = 64_000;
   private static final long MOST_READ_BYTES = 32 << 20;
 
+  /** Starting to read a shard costs about as much as reading so many documents. */
+  private static final long SHARD_COST = 110;
+
   /** Testing so many fields of a document costs about as much as reading it. */
   private static final int FIELDS_PER_READ = 4;
 
@@ -50,7 +53,7 @@ record Window(JsonNode query, int visited, int read) {
     List<JsonNode> earliest = new ArrayList<>();
     for (Map.Entry<Integer, List<CheckedIndex>> group : byShare.entrySet()) {
       read = perShard(budget * group.getKey(), shares);
-      earliest.add(Dsl.and(CheckedIndex.query(group.getValue()), Dsl.sequenceNumbers(0, read)));
+      earliest.add(Dsl.and(CheckedIndex.query(group.getValue(), comparisons.indices().size()), Dsl.sequenceNumbers(0, read)));
     }
     JsonNode marked = comparisons.marked();
     JsonNode oldest = Dsl.or(Dsl.or(earliest), marked);
@@ -67,16 +70,9 @@ record Window(JsonNode query, int visited, int read) {
     return List.of(stored(comparisons, Dsl.ALL, budget(comparisons)));
   }
 
-  /** The part of this window that lies in some of its indices. */
-  Window within(List<CheckedIndex> indices) {
-    ObjectNode narrowed = Dsl.object();
-    narrowed.putObject("bool").<ObjectNode>set("must", query).set("filter", CheckedIndex.query(indices));
-    return new Window(narrowed, visited, read);
-  }
-
   private static Window stored(Comparisons comparisons, JsonNode among, long budget) {
     return new Window(
-        Dsl.unscored(Dsl.and(CheckedIndex.query(comparisons.indices()), among)),
+        Dsl.unscored(among),
         visited(comparisons),
         perShard(budget, comparisons.shards()));
   }
@@ -85,7 +81,8 @@ record Window(JsonNode query, int visited, int read) {
   private static long budget(Comparisons comparisons) {
     long bytes =
         comparisons.indices().stream().mapToLong(CheckedIndex::documentBytes).max().orElse(0);
-    long documents = Math.min(MOST_READ, MOST_READ_BYTES / Math.max(1, bytes));
+    long afterShards = Math.max(MOST_READ / 4, MOST_READ - comparisons.shards() * SHARD_COST);
+    long documents = Math.min(afterShards, MOST_READ_BYTES / Math.max(1, bytes));
     return documents / fieldCost(comparisons) / (comparisons.isSynthetic() ? SYNTHETIC_COST : 1);
   }
 
