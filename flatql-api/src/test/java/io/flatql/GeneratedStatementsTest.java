@@ -20,8 +20,9 @@ import org.junit.jupiter.api.Test;
 
 /**
  * Generated statements over generated indices give one answer with pushdown on, with it off, and in
- * DuckDB. Each can be explained, and with pushdown fetches at most twice the rows, plus a page, that
- * it does without. {@code -Dflatql.statements} sets their number and {@code -Dflatql.seed} the first world.
+ * DuckDB. Each can be explained, and with pushdown fetches at most twice the rows, plus a page,
+ * that it does without. {@code -Dflatql.statements} sets their number and {@code -Dflatql.seed} the
+ * first world.
  */
 class GeneratedStatementsTest {
   private final int statements = Integer.getInteger("flatql.statements", 750);
@@ -90,8 +91,8 @@ class GeneratedStatementsTest {
 
   /**
    * These steps of DuckDB's optimiser give wrong answers: they keep NULLs under {@code
-   * date_trunc(...) <> x}, let a sum of BIGINTs wrap, and drop matches of a RIGHT join over a sorted
-   * subquery.
+   * date_trunc(...) <> x}, let a sum of BIGINTs wrap, and drop matches of a RIGHT join over a
+   * sorted subquery.
    */
   private static void disableFaultyOptimizers(DuckDb duckDb) {
     duckDb.execute(
@@ -190,8 +191,8 @@ class GeneratedStatementsTest {
   private FlatQLBuilder builder(long seed) {
     FlatQLBuilder builder = FlatQL.builder(cluster.client());
     if (seed % 2 == 0) {
-    World.TABLES.forEach(table -> builder.listColumns(table, World.LISTS.toArray(String[]::new)));
-}
+      World.TABLES.forEach(table -> builder.listColumns(table, World.LISTS.toArray(String[]::new)));
+    }
     return builder;
   }
 }

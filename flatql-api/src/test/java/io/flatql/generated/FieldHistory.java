@@ -1,11 +1,11 @@
 package io.flatql.generated;
 
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How an index keeps one column, before and after its mapping changes between two loads.
@@ -31,7 +31,8 @@ record FieldHistory(String name, Kind kind, String first, String last) {
   }
 
   /** Chooses a history that keeps the column's cells as they were written. */
-  static FieldHistory of(String name, ValueKind values, boolean isList, boolean isPlain, Dice dice) {
+  static FieldHistory of(
+      String name, ValueKind values, boolean isList, boolean isPlain, Dice dice) {
     String standard = values.mappings.get(0);
     String any = dice.oneIn(3) ? standard : dice.pick(values.mappings);
     Kind kind = isPlain || dice.oneIn(2) ? Kind.UNCHANGED : dice.pick(List.of(Kind.values()));
@@ -52,7 +53,10 @@ record FieldHistory(String name, Kind kind, String first, String last) {
                   List.of(
                       new FieldHistory(name, kind, standard + ",'ignore_above':3", standard),
                       new FieldHistory(
-                          name, kind, "'type':'text'", "'type':'text','fields':{'k':{" + standard + "}}")))
+                          name,
+                          kind,
+                          "'type':'text'",
+                          "'type':'text','fields':{'k':{" + standard + "}}")))
               : values == ValueKind.BOOLEAN
                   ? unchanged
                   : new FieldHistory(name, kind, standard + ",'ignore_malformed':true", standard);

@@ -6,11 +6,11 @@ import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.flatql.testkit.TestElasticsearch;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.function.BiConsumer;
 import java.util.Map;
+import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 
 /**
@@ -180,7 +180,10 @@ public final class World {
       parent.set(key, Documents.nothing(mapping, dice));
       return "NULL";
     }
-    List<String> values = isSeveral ? kind.values.subList(0, 2) : dice.some(isList ? 3 : 1, () -> dice.pick(kind.values));
+    List<String> values =
+        isSeveral
+            ? kind.values.subList(0, 2)
+            : dice.some(isList ? 3 : 1, () -> dice.pick(kind.values));
     ArrayNode spelt = JsonNodeFactory.instance.arrayNode();
     values.forEach(value -> spelt.add(Documents.spell(value, kind, mapping, dice)));
     parent.set(key, values.size() > 1 || dice.oneIn(8) ? spelt : spelt.get(0));

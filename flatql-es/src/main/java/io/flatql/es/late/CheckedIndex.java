@@ -59,8 +59,9 @@ public record CheckedIndex(
   }
 
   /**
-   * Matches the documents of the indices, in a search of {@code searched} indices that include them.
-   * Every shard resolves every name in such a query, so it is left out where that is possible.
+   * Matches the documents of the indices, in a search of {@code searched} indices that include
+   * them. Every shard resolves every name in such a query, so it is left out where that is
+   * possible.
    */
   static JsonNode query(Collection<CheckedIndex> indices, int searched) {
     if (indices.size() == searched) {

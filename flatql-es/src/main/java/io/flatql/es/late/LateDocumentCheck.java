@@ -89,7 +89,9 @@ public final class LateDocumentCheck {
           new Batch(
               batch,
               windows,
-              Items.map(windows, window -> searches.send(batch.indices(), batch.search(window, grouping, 0)))));
+              Items.map(
+                  windows,
+                  window -> searches.send(batch.indices(), batch.search(window, grouping, 0)))));
     }
   }
 
@@ -135,7 +137,9 @@ public final class LateDocumentCheck {
     index.findings().setProgress(searches.table(), column.name, index.mappingDigest(), progress);
   }
 
-  /** An aggregation fails in an index that cannot aggregate its field, even one that is left out. */
+  /**
+   * An aggregation fails in an index that cannot aggregate its field, even one that is left out.
+   */
   private boolean isCountable(Probe probe) {
     return probe.field().type() != FieldType.FLATTENED_KEY
         && table.stream()

@@ -39,7 +39,11 @@ final class Locator {
     ObjectNode grouping = CheckSearches.byIndex(comparisons.indices().size());
     int numbers = numbersToList();
     List<CompletableFuture<Reply>> replies =
-        Items.map(windows, window -> searches.send(comparisons.indices(), comparisons.search(window, grouping, numbers)));
+        Items.map(
+            windows,
+            window ->
+                searches.send(
+                    comparisons.indices(), comparisons.search(window, grouping, numbers)));
     List<JsonNode> buckets = Items.map(replies, searches::buckets);
     List<Runnable> endings = new ArrayList<>();
     for (int position = 0; position < comparisons.all().size(); position++) {

@@ -53,7 +53,10 @@ record Window(JsonNode query, int visited, int read) {
     List<JsonNode> earliest = new ArrayList<>();
     for (Map.Entry<Integer, List<CheckedIndex>> group : byShare.entrySet()) {
       read = perShard(budget * group.getKey(), shares);
-      earliest.add(Dsl.and(CheckedIndex.query(group.getValue(), comparisons.indices().size()), Dsl.sequenceNumbers(0, read)));
+      earliest.add(
+          Dsl.and(
+              CheckedIndex.query(group.getValue(), comparisons.indices().size()),
+              Dsl.sequenceNumbers(0, read)));
     }
     JsonNode marked = comparisons.marked();
     JsonNode oldest = Dsl.or(Dsl.or(earliest), marked);
@@ -72,9 +75,7 @@ record Window(JsonNode query, int visited, int read) {
 
   private static Window stored(Comparisons comparisons, JsonNode among, long budget) {
     return new Window(
-        Dsl.unscored(among),
-        visited(comparisons),
-        perShard(budget, comparisons.shards()));
+        Dsl.unscored(among), visited(comparisons), perShard(budget, comparisons.shards()));
   }
 
   /** How many documents may be read in all. */

@@ -39,6 +39,7 @@ public record MappingSettings(
   public MappingSettings withLateDocuments(Map<String, LateDocuments> byField) {
     Map<String, LateDocuments> searchable = new HashMap<>(byField);
     searchable.replaceAll((field, late) -> late.listingAtMost(maxTerms));
-    return new MappingSettings(defaults, sourceMode, omitsVectors, dropsFields, maxTerms, searchable);
+    return new MappingSettings(
+        defaults, sourceMode, omitsVectors, dropsFields, maxTerms, searchable);
   }
 }

@@ -60,7 +60,8 @@ final class IndexTable implements SourceTable, SchemaGuard.Guarded {
     this.schema = named.schema();
     this.columns = new TableColumns(named, setup.declarations());
     Snapshot snapshot = attempt.snapshotOf(named);
-    this.context = new TableContext(attempt, named, columns.types(), snapshot, this);
+    this.context =
+        new TableContext(attempt, named, columns.types(), snapshot, this, this::finishInspection);
     this.inspection = new Inspection(schema, context.requests(), context.profile());
     if (!named.isFrozen()) {
       attempt.guard().add(this, named.isCurrent());
@@ -322,7 +323,7 @@ final class IndexTable implements SourceTable, SchemaGuard.Guarded {
     }
   }
 
-  private void finishInspection() {
+  private synchronized void finishInspection() {
     sample();
     try {
       inspection.finish();

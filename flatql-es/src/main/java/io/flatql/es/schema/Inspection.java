@@ -85,7 +85,9 @@ final class Inspection {
   /** Waits for the checks that {@link #sample} started, which note what they find in the schema. */
   void finish() {
     while (!checks.isEmpty()) {
-      checks.remove().finish();
+      // A check that fails stays, so that it fails the statement whoever waits for it.
+      checks.element().finish();
+      checks.remove();
     }
     while (!checksOfRuledOut.isEmpty()) {
       try {

@@ -30,13 +30,15 @@ final class TableContext implements ResolvedTable {
   private final Set<Capability> capabilities;
   private final Snapshot snapshot;
   private final SchemaGuard.Guarded table;
+  private final Runnable finishInspection;
 
   TableContext(
       BoundAttempt attempt,
       NamedTable named,
       ColumnTypes types,
       Snapshot snapshot,
-      SchemaGuard.Guarded table) {
+      SchemaGuard.Guarded table,
+      Runnable finishInspection) {
     this.attempt = attempt;
     this.named = named;
     this.schema = named.schema();
@@ -44,6 +46,7 @@ final class TableContext implements ResolvedTable {
     this.capabilities = attempt.access().capabilities();
     this.snapshot = snapshot;
     this.table = table;
+    this.finishInspection = finishInspection;
   }
 
   /** What the cluster could do when the table was bound. */
@@ -108,6 +111,8 @@ final class TableContext implements ResolvedTable {
 
   @Override
   public QueryException arraysFound(IndexGroup group, List<FoundArray> arrays) {
+    // In a document older than its mapping, doc values may hold copies that are no part of it.
+    finishInspection.run();
     QueryException outcome =
         new ListDiscovery(schema, types, named.requiredLists())
             .learn(group, arrays, named.isFrozen());
