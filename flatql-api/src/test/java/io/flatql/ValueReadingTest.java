@@ -1,10 +1,12 @@
 package io.flatql;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import co.elastic.clients.elasticsearch._types.query_dsl.Query;
 import io.flatql.testkit.TestCluster;
+import io.flatql.testkit.fault.FaultProxy;
 import io.flatql.testkit.mock.MockElasticsearch;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +36,7 @@ class ValueReadingTest {
 
     assertThat(result.rows()).hasSize(200 + FIELDS);
     assertThat(result.rows().get(0).values()).containsOnly(List.of(1L));
-    assertThat(reads(result)).isEqualTo(2);
+    assertThat(count(result, SentRequest.Purpose.READ)).isEqualTo(2);
   }
 
   @Test
@@ -50,6 +52,30 @@ class ValueReadingTest {
   }
 
   @Test
+  void aPartialSampleIsNotRemembered() {
+    CLUSTER.createIndex(INDEX, "{}");
+    CLUSTER.load(INDEX, "{\"n\": 1, \"unread\": [1, 2]}");
+    try (FaultProxy proxy = FaultProxy.to(CLUSTER.url())) {
+      FlatQL proxied = FlatQL.connect(CLUSTER.newClient(proxy.url()));
+      // The sample comes as SMILE, in which a quote is false and a hash sign is true.
+      proxy.alterReplies(
+          reply -> {
+            String smile = new String(reply, ISO_8859_1);
+            return smile.startsWith(":)") && smile.contains("unread")
+                ? smile.replace("timed_out\"", "timed_out#").getBytes(ISO_8859_1)
+                : reply;
+          });
+      String sql = "SELECT n FROM value_reading";
+      assertThat(proxied.query(sql).one().getLong(0)).isEqualTo(1);
+
+      proxy.alterReplies(reply -> reply);
+
+      assertThat(count(proxied.query(sql), SentRequest.Purpose.SAMPLE)).isEqualTo(1);
+      assertThat(count(proxied.query(sql), SentRequest.Purpose.SAMPLE)).isZero();
+    }
+  }
+
+  @Test
   void aPageWithPointsIsReadOnce() {
     CLUSTER.createIndex(
         INDEX, "{\"mappings\": {\"properties\": {\"place\": {\"type\": \"geo_point\"}}}}");
@@ -58,7 +84,7 @@ class ValueReadingTest {
     QueryResult result = flatql.query("SELECT place FROM value_reading");
 
     assertThat(result.one().get(0)).isEqualTo("{\"lat\":48.1,\"lon\":0.0001}");
-    assertThat(reads(result)).isEqualTo(1);
+    assertThat(count(result, SentRequest.Purpose.READ)).isEqualTo(1);
     assertThat(flatql.query("SELECT place, _source FROM value_reading").one().values())
         .containsExactly(result.one().get(0), "{\"place\":{\"lat\":48.10,\"lon\":0.0001}}");
   }
@@ -157,9 +183,9 @@ class ValueReadingTest {
                             field -> field == id - 200 ? List.of(1, 2) : 1))));
   }
 
-  private static long reads(QueryResult result) {
+  private static long count(QueryResult result, SentRequest.Purpose purpose) {
     return result.explain().requests().stream()
-        .filter(request -> request.purpose() == SentRequest.Purpose.READ)
+        .filter(request -> request.purpose() == purpose)
         .count();
   }
 }

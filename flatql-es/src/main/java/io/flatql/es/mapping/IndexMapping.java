@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** The fields of an index. Indices with the same mapping share one instance. */
 public final class IndexMapping {
   /** The name of the column that holds the whole document. */
-  static final String SOURCE = "_source";
+  public static final String SOURCE = "_source";
 
   /** The columns that every hit carries. */
   public static final Map<String, MappedField> METADATA =

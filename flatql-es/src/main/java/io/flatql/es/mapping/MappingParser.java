@@ -46,7 +46,7 @@ final class MappingParser {
     addShortNames(listed);
     unlisted.put(
         IndexMapping.SOURCE,
-        MappedField.composite(IndexMapping.SOURCE, FieldType.DOCUMENT, sourceOrigin(), Map.of()));
+        MappedField.composite(IndexMapping.SOURCE, FieldType.DOCUMENT, documentOrigin(), Map.of()));
     return new IndexMapping(
         mappings,
         settings,
@@ -224,6 +224,19 @@ final class MappingParser {
     }
   }
 
+  /** Where vectors are left out of {@code _source}, a search must ask to have them put back. */
+  private Origin documentOrigin() {
+    boolean lacksVectors =
+        settings.omitsVectors()
+            && definitions.values().stream()
+                .anyMatch(field -> isVector(field.path("type").asText()));
+    return lacksVectors && sourceOrigin().isInSource() ? Origin.SYNTHETIC_SOURCE : sourceOrigin();
+  }
+
+  private static boolean isVector(String type) {
+    return type.endsWith("_vector");
+  }
+
   private Origin sourceOrigin() {
     JsonNode source = mappings.path("_source");
     String mode = source.path("mode").asText(settings.sourceMode());
@@ -241,7 +254,7 @@ final class MappingParser {
         || !copySources.getOrDefault(name, List.of()).stream().allMatch(sourceFilter::keeps)) {
       return Origin.NOT_IN_SOURCE;
     }
-    if (copySources.containsKey(name) || (settings.omitsVectors() && type.endsWith("_vector"))) {
+    if (copySources.containsKey(name) || (settings.omitsVectors() && isVector(type))) {
       return Origin.GATHERED;
     }
     return source;

@@ -15,6 +15,7 @@ import io.flatql.es.decode.Place;
 import io.flatql.es.decode.Spelling;
 import io.flatql.es.mapping.ConcreteIndex;
 import io.flatql.es.mapping.FieldType;
+import io.flatql.es.mapping.IndexMapping;
 import io.flatql.es.mapping.MappedField;
 import io.flatql.es.mapping.Origin;
 import io.flatql.es.profile.Capability;
@@ -174,6 +175,10 @@ public final class HitForm {
     body.set("query", query());
     if (fromSource.isEmpty()) {
       body.put("_source", false);
+    } else if (fromSource.contains(IndexMapping.SOURCE)
+        && scan.query().group().indices().stream()
+            .anyMatch(index -> index.profile().omitsVectors())) {
+      body.putObject("_source").put("exclude_vectors", false);
     } else if (spelling == Spelling.WRITTEN) {
       body.put("_source", true);
     } else {
