@@ -17,8 +17,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** What a statement reads is what it was bound to, however its tables change meanwhile. */
 class BoundSchemaTest {
   private static final String COUNT = "SELECT count(*) FROM bound_alias WHERE k = 'Key 3'";
-  private static final String LATE_BRANCH =
-      "SELECT -1 FROM range(40000) UNION ALL SELECT n FROM %s WHERE k = 'Key 3'";
+  private static final String TWO_READS =
+      "SELECT n FROM bound_old WHERE k = 'Key 3' UNION ALL SELECT n FROM bound_old WHERE k = 'Key 4'";
 
   private final TestCluster cluster = TestCluster.shared();
 
@@ -58,31 +58,35 @@ class BoundSchemaTest {
   }
 
   @Test
-  void aStreamFailsIfALaterTableIsRecreatedWithAnotherMapping() {
-    create("bound_old", "keyword");
-    try (RowStream rows =
-        FlatQL.connect(cluster.newClient()).stream(LATE_BRANCH.formatted("bound_old"))) {
-      create("bound_old", "text");
+  void anIndexMayBeRecreatedBeforeAnyRequestOfAStatement() {
+    try (FaultProxy proxy = FaultProxy.to(cluster.url())) {
+      for (int request = 1; request <= 6; request++) {
+        create("bound_old", "keyword");
+        AtomicInteger left = new AtomicInteger(request);
+        proxy.beforeEachRequest(
+            () -> {
+              if (left.decrementAndGet() == 0) {
+                create("bound_old", "text");
+              }
+            });
 
-      assertThatThrownBy(() -> rows.forEach(row -> assertThat(row.getLong(0)).isEqualTo(-1)))
-          .isInstanceOfSatisfying(
-              FlatQLException.class,
-              failure -> assertThat(failure.code()).isEqualTo(FlatQLException.Code.SCHEMA_CHANGED));
+        assertThat(FlatQL.connect(cluster.newClient(proxy.url())).query(TWO_READS).rows())
+            .hasSize(40);
+      }
     }
   }
 
   @Test
-  void aStreamGoesOnIfALaterTableOnlyGainsAField() {
+  void aMappingThatKeepsGrowingLetsAStatementFinish() {
     create("bound_old", "keyword");
-    long count = 0;
-    try (RowStream rows =
-        FlatQL.connect(cluster.newClient()).stream(LATE_BRANCH.formatted("bound_old"))) {
-      cluster.load("bound_old", "{\"other\": 1}");
-      for (Row row : rows) {
-        count += row.getLong(0) < 0 ? 0 : 1;
-      }
+    try (FaultProxy proxy = FaultProxy.to(cluster.url())) {
+      proxy.beforeEachRequest(
+          () -> cluster.load("bound_old", "{\"f" + proxy.requests() + "\": 1}"));
+
+      assertThat(FlatQL.connect(cluster.newClient(proxy.url())).query(TWO_READS).rows())
+          .hasSize(40);
+      assertThat(proxy.requests()).isLessThan(15);
     }
-    assertThat(count).isEqualTo(20);
   }
 
   @Test

@@ -14,15 +14,17 @@ import java.util.stream.Stream;
 
 /**
  * Assembles an installation of Elasticsearch, once. Elastic publishes a small distribution for
- * testing to Maven Central, and the jars of ES|QL beside it.
+ * testing to Maven Central, and the jars of a few modules beside it.
  */
 final class Distribution {
   private static final System.Logger LOG = System.getLogger(Distribution.class.getName());
   private static final String DESCRIPTOR = "plugin-descriptor.properties";
 
-  /** The jars of each module; those without a version have that of Elasticsearch. */
-  private static final Map<String, List<String>> ESQL_MODULES =
+  /** The jars of each module, its own first; those without a version have that of Elasticsearch. */
+  private static final Map<String, List<String>> MODULES_OF_8_19 =
       Map.of(
+          "mapper-version",
+          List.of("org.elasticsearch.plugin:x-pack-mapper-version"),
           "x-pack-esql-core",
           List.of(
               "org.elasticsearch.plugin:x-pack-esql-core",
@@ -46,12 +48,26 @@ final class Distribution {
               "com.fasterxml.jackson.core:jackson-core:2.18.9",
               "com.fasterxml.jackson.core:jackson-databind:2.18.9"));
 
+  private static final Map<String, List<String>> MODULES_OF_7_17 =
+      Map.of(
+          "mapper-extras", List.of("org.elasticsearch.plugin:mapper-extras-client"),
+          "parent-join", List.of("org.elasticsearch.plugin:parent-join-client"));
+
+  /** The main classes of the modules whose jars have no descriptor. */
+  private static final Map<String, String> PLUGIN_CLASSES =
+      Map.of(
+          "mapper-extras", "org.elasticsearch.index.mapper.MapperExtrasPlugin",
+          "parent-join", "org.elasticsearch.join.ParentJoinPlugin");
+
   private Distribution() {}
 
   /** The home folder of the version, which is installed first if need be. */
   static synchronized Path install(Version version) throws IOException {
     Path cache = Host.cache();
-    Path home = cache.resolve("elasticsearch-" + version.number());
+    // Another release of the kit may have installed the version with other modules.
+    Path home =
+        cache.resolve(
+            "elasticsearch-%s-%x".formatted(version.number(), modules(version).hashCode()));
     try (FileChannel lock =
         FileChannel.open(
             cache.resolve("lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
@@ -69,9 +85,17 @@ final class Distribution {
     return home;
   }
 
+  private static Map<String, List<String>> modules(Version version) {
+    return switch (version) {
+      case V8_19 -> MODULES_OF_8_19;
+      case V7_17 -> MODULES_OF_7_17;
+      case V8_15, V9_5 -> Map.of();
+    };
+  }
+
   private static Path assemble(Version version, Path work) throws IOException {
     String number = version.number();
-    Map<String, List<String>> modules = version == Version.V8_19 ? ESQL_MODULES : Map.of();
+    Map<String, List<String>> modules = modules(version);
     Map<String, List<String>> downloads = new HashMap<>(modules);
     downloads.put(
         "archive",
@@ -81,23 +105,35 @@ final class Distribution {
     String name = "elasticsearch-" + number;
     Path home = work.resolve(name);
     unzip(work.resolve("archive").resolve(name + ".zip"), work);
-    for (String module : modules.keySet()) {
-      Path folder = Files.move(work.resolve(module), home.resolve("modules").resolve(module));
-      writeDescriptor(folder, module, number);
+    for (Map.Entry<String, List<String>> module : modules.entrySet()) {
+      String moduleName = module.getKey();
+      Path folder =
+          Files.move(work.resolve(moduleName), home.resolve("modules").resolve(moduleName));
+      Path jar = folder.resolve(module.getValue().get(0).split(":")[1] + "-" + number + ".jar");
+      Files.writeString(folder.resolve(DESCRIPTOR), descriptor(moduleName, jar, number));
     }
     Host.run(List.of("chmod", "-R", "a+rX", home.toString()));
     Host.run(List.of("chmod", "-R", "a+x", home.resolve("bin").toString()));
     return home;
   }
 
-  /** ES|QL is told not to extend Painless and machine learning, which are not published. */
-  private static void writeDescriptor(Path folder, String module, String number)
-      throws IOException {
-    try (FileSystem jar =
-        FileSystems.newFileSystem(folder.resolve(module + "-" + number + ".jar"))) {
-      String descriptor = Files.readString(jar.getPath("META-INF/es-plugins", module, DESCRIPTOR));
-      Files.writeString(
-          folder.resolve(DESCRIPTOR), descriptor.replaceAll(",(lang-painless|x-pack-ml)", ""));
+  /** A module is told not to extend Painless and machine learning, which are not published. */
+  private static String descriptor(String module, Path jar, String number) throws IOException {
+    String pluginClass = PLUGIN_CLASSES.get(module);
+    if (pluginClass != null) {
+      return """
+          name=%1$s
+          description=%1$s
+          classname=%2$s
+          version=%3$s
+          elasticsearch.version=%3$s
+          java.version=1.8
+          """
+          .formatted(module, pluginClass, number);
+    }
+    try (FileSystem files = FileSystems.newFileSystem(jar)) {
+      return Files.readString(files.getPath("META-INF/es-plugins", module, DESCRIPTOR))
+          .replaceAll(",(lang-painless|x-pack-ml)", "");
     }
   }
 

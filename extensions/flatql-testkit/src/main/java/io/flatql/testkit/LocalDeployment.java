@@ -39,16 +39,25 @@ final class LocalDeployment implements Deployment {
   static LocalDeployment start(
       Version version, int heapMegabytes, int nodeCount, @Nullable Security security) {
     try {
+      Path javaHome =
+          Jdks.find(version)
+              .orElseThrow(
+                  () ->
+                      new IOException(
+                          "no JDK here can run version "
+                              + version.number()
+                              + "; name one in flatql.test.javaHome"));
       Path home = Distribution.install(version);
       LocalDeployment deployment = new LocalDeployment(security);
-      deployment.startNodes(home, heapMegabytes, nodeCount);
+      deployment.startNodes(home, javaHome, heapMegabytes, nodeCount);
       return deployment;
     } catch (IOException e) {
       throw new UncheckedIOException("Cannot start Elasticsearch: " + e.getMessage(), e);
     }
   }
 
-  private void startNodes(Path home, int heapMegabytes, int count) throws IOException {
+  private void startNodes(Path home, Path javaHome, int heapMegabytes, int count)
+      throws IOException {
     List<Integer> ports = freePorts(2 * count);
     for (int i = 0; i < count; i++) {
       int httpPort = ports.get(count + i);
@@ -61,13 +70,15 @@ final class LocalDeployment implements Deployment {
       settings.put("cluster.routing.allocation.disk.threshold_enabled", false);
       // An expired point in time is otherwise kept for up to a minute more.
       settings.put("search.keep_alive_interval", "2s");
-      settings.put("xpack.security.enabled", certificate != null);
+      if (certificate != null || Files.exists(home.resolve("modules/x-pack-security"))) {
+        settings.put("xpack.security.enabled", certificate != null);
+      }
       if (i == 0) {
         settings.put("cluster.initial_master_nodes", "node-0");
       } else {
         settings.put("node.roles", "data");
       }
-      LocalNode node = new LocalNode(home, folder.resolve("node-" + i));
+      LocalNode node = new LocalNode(home, javaHome, folder.resolve("node-" + i));
       if (security != null && certificate != null) {
         security.installIn(node.configuration());
         settings.putAll(certificate.installIn(node.configuration()));

@@ -15,10 +15,12 @@ final class LocalNode {
       "exec 3<&0; (read -r line <&3; kill -9 $$) >/dev/null 2>&1 & exec \"$0\" </dev/null 3<&-";
 
   private final Path home;
+  private final Path javaHome;
   private final Path folder;
   private volatile @Nullable Process process;
 
-  LocalNode(Path home, Path folder) throws IOException {
+  LocalNode(Path home, Path javaHome, Path folder) throws IOException {
+    this.javaHome = javaHome;
     this.home = home;
     this.folder = folder;
     for (String name : List.of("config", "logs", "tmp")) {
@@ -102,7 +104,6 @@ final class LocalNode {
         "HOME=" + folder.resolve("tmp"),
         "ES_TMPDIR=" + folder.resolve("tmp"),
         "ES_PATH_CONF=" + configuration(),
-        "ES_JAVA_HOME="
-            + System.getProperty("flatql.test.javaHome", System.getProperty("java.home")));
+        "ES_JAVA_HOME=" + javaHome);
   }
 }

@@ -162,9 +162,12 @@ public final class SortedRead {
       return false;
     }
     String name = values.field().name();
+    // A scaled_float cannot be made from its name alone, and sorts as a double.
     options
         .put("missing", key.nullsFirst() ? "_first" : "_last")
-        .put("unmapped_type", values.field().mappingType());
+        .put(
+            "unmapped_type",
+            type == FieldType.SCALED_FLOAT ? "double" : values.field().mappingType());
     if (type == FieldType.HALF_FLOAT) {
       // Sorted as its own type, it can fail the search if some document lacks it.
       options.put("numeric_type", "double");
