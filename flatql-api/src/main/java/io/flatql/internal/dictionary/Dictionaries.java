@@ -1,4 +1,6 @@
 package io.flatql.internal.dictionary;
+import java.util.function.Supplier;
+import java.util.Set;
 
 import io.flatql.engine.data.context.Cancellation;
 import io.flatql.engine.data.memory.StatementMemory;
@@ -78,7 +80,12 @@ public final class Dictionaries {
     }
 
     @Override
-    public List<Entry> tables() {
+public void expect(Supplier<Set<String>> names) {
+tables.expect(names);
+}
+
+@Override
+public List<Entry> tables() {
       return tables.tables();
     }
 

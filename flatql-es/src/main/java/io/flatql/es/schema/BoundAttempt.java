@@ -21,7 +21,7 @@ final class BoundAttempt {
   BoundAttempt(ClusterAccess access) {
     this.access = access;
 
-    this.guard = new SchemaGuard(access.checkSender(), access.cache());
+    this.guard = access.newGuard();
   }
 
   ClusterAccess access() {

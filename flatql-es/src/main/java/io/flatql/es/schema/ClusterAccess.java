@@ -1,4 +1,5 @@
 package io.flatql.es.schema;
+import java.util.Map;
 
 import io.flatql.es.client.ClusterClient;
 import io.flatql.es.client.ClusterException;
@@ -16,7 +17,8 @@ final class ClusterAccess implements AutoCloseable {
   private final ClusterProfile profile;
   private final PointsInTime pointsInTime;
   private final TimeRanges timeRanges;
-  private final Set<Capability> refused = ConcurrentHashMap.newKeySet();
+  private final Map<TableSchema, ListSampler> samplers = new ConcurrentHashMap<>();
+private final Set<Capability> refused = ConcurrentHashMap.newKeySet();
 
   ClusterAccess(ClusterClient cluster, Requests requests) {
     this.cluster = cluster;
@@ -46,13 +48,21 @@ final class ClusterAccess implements AutoCloseable {
     return timeRanges;
   }
 
-  SchemaCache cache() {
+  /** The one sampler of the schema, so that a sample in flight outlasts a restart of the statement. */
+ListSampler samplerOf(TableSchema schema) {
+return samplers.computeIfAbsent(schema, key -> {
+ListSampler sampler = new ListSampler(schema, requests, profile);
+sampler.prefetch();
+return sampler;
+});
+}
+
+SchemaCache cache() {
     return cluster.shared(SchemaCache.class, SchemaCache::new);
   }
 
-  CheckSender checkSender() {
-    return new CheckSender(
-        requests, cluster.shared(SharedChecks.class, SharedChecks::new), profile);
+  SchemaGuard newGuard() {
+    return new SchemaGuard(cluster, requests, profile);
   }
 
   /** What the cluster can do, less what it has refused to this statement. */

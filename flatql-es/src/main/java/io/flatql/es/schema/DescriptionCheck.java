@@ -13,21 +13,18 @@ import java.util.stream.Collectors;
 
 /** Checks small tables by having the cluster describe them again, all in one request. */
 final class DescriptionCheck implements SchemaCheck {
-  /** A reply that was found to describe the tables, so that an equal one need not be parsed. */
-  record Accepted(List<TableSchema> tables, byte[] reply) {}
-
   private final List<TableSchema> tables;
-  private final String target;
+  
   private final CheckSender sender;
-  private final SchemaCache cache;
+  private final AcceptedDescriptions accepted;
   private final CompletableFuture<Reply> pending;
 
   /** Sends the request. */
-  DescriptionCheck(List<TableSchema> tables, CheckSender sender, SchemaCache cache) {
+  DescriptionCheck(List<TableSchema> tables, CheckSender sender, AcceptedDescriptions accepted) {
     this.tables = tables;
     this.sender = sender;
-    this.cache = cache;
-    this.target = tables.stream().map(TableSchema::target).collect(Collectors.joining(","));
+    this.accepted = accepted;
+    String target = tables.stream().map(TableSchema::target).collect(Collectors.joining(","));
     this.pending = sender.send(SchemaLoader.about(Api.GET_INDEX, target), false);
   }
 
@@ -38,13 +35,12 @@ final class DescriptionCheck implements SchemaCheck {
       return false;
     }
     byte[] bytes = reply.get().bytes();
-    Accepted before = cache.acceptedDescription(target);
-    if (before != null && before.tables().equals(tables) && Arrays.equals(before.reply(), bytes)) {
+    if (accepted.contains(tables, bytes)) {
       return true;
     }
     boolean isSame = describesTables(reply.get().tree());
     if (isSame) {
-      cache.acceptDescription(target, new Accepted(tables, bytes));
+      accepted.add(tables, bytes);
     }
     return isSame;
   }

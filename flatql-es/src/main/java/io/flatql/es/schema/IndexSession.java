@@ -1,4 +1,5 @@
 package io.flatql.es.schema;
+import java.util.function.Supplier;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.flatql.engine.source.SourceSession;
@@ -131,7 +132,12 @@ public final class IndexSession implements SourceSession {
   }
 
   @Override
-  public SourceTable table(String name) {
+public void expect(Supplier<Set<String>> tableNames) {
+loader.expect(tableNames);
+}
+
+@Override
+public SourceTable table(String name) {
     if (attempt.isOutdated()) {
       attempt.close();
       tables.clear();

@@ -62,7 +62,7 @@ final class IndexTable implements SourceTable, SchemaGuard.Guarded {
     Snapshot snapshot = attempt.snapshotOf(named);
     this.context =
         new TableContext(attempt, named, columns.types(), snapshot, this, this::finishInspection);
-    this.inspection = new Inspection(schema, context.requests(), context.profile());
+    this.inspection = new Inspection(schema, attempt.access().samplerOf(schema), context.requests(), context.profile());
     if (!named.isFrozen()) {
       attempt.guard().add(this, named.isCurrent());
       snapshot.onOpen(() -> attempt.guard().resolved(this));

@@ -44,11 +44,11 @@ final class Inspection {
   private final Deque<LateDocumentCheck> checks = new ArrayDeque<>();
   private final Deque<LateDocumentCheck> checksOfRuledOut = new ArrayDeque<>();
 
-  Inspection(TableSchema schema, Requests requests, ClusterProfile profile) {
+  Inspection(TableSchema schema, ListSampler sampler, Requests requests, ClusterProfile profile) {
     this.schema = schema;
     this.requests = requests;
     this.profile = profile;
-    this.sampler = new ListSampler(schema, requests, profile);
+    this.sampler = sampler;
     this.canCheck = profile.can(Capability.AGGREGATIONS) && profile.can(Capability.RUNTIME_FIELDS);
   }
 
@@ -57,7 +57,7 @@ final class Inspection {
     if (!sampled.contains(Optional.ofNullable(timeFilter))
         && (!sampler.unsampled(schema.indices()).isEmpty() || isAnyUnsettled(columns))) {
       pending.computeIfAbsent(
-          Optional.ofNullable(timeFilter), filter -> sampler.indicesWithin(timeFilter));
+          Optional.ofNullable(timeFilter), filter -> IndexPruning.indicesWithin(schema, timeFilter, requests));
     }
   }
 

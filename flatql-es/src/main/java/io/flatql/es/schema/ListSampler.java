@@ -50,6 +50,7 @@ final class ListSampler {
   private final TableSchema schema;
   private final Requests requests;
   private final ClusterProfile profile;
+private List<Sample> prefetched = List.of();
 
   ListSampler(TableSchema schema, Requests requests, ClusterProfile profile) {
     this.schema = schema;
@@ -63,35 +64,27 @@ final class ListSampler {
         .toList();
   }
 
-  /** Starts to ask which indices a time filter leaves. The supplier waits for them. */
-  Supplier<List<ConcreteIndex>> indicesWithin(@Nullable JsonNode timeFilter) {
-    if (timeFilter == null || schema.indices().size() == 1) {
-      return schema::indices;
-    }
-    CompletableFuture<Reply> pending =
-        requests.send(
-            SchemaLoader.about(Api.FIELD_CAPABILITIES, schema.target())
-                .withParameter("fields", "_index")
-                .withBody(JsonNodeFactory.instance.objectNode().set("index_filter", timeFilter)));
-    return () -> {
-      JsonNode reply;
-      try {
-        reply = requests.await(pending).tree();
-      } catch (ClusterException e) {
-        return schema.indices();
-      }
-      // An index that failed to answer has not been ruled out.
-      Set<String> left = new HashSet<>();
-      reply.findValues("indices").forEach(names -> names.forEach(name -> left.add(name.asText())));
-      return schema.indices().stream().filter(index -> left.contains(index.name())).toList();
-    };
-  }
+  /**
+   * Starts to sample a table of one index, which no time filter can spare, so that the samples of a
+   * statement's tables overlap.
+   */
+void prefetch() {
+if (schema.indices().size() == 1 && !unsampled(schema.indices()).isEmpty()) {
+prefetched = start(schema.indices());
+}
+}
 
-  void sample(List<ConcreteIndex> indices) {
-    if (indices.isEmpty()) {
-      return;
-    }
-    List<ConcreteIndex> chosen = evenChoice(indices);
+void sample(List<ConcreteIndex> indices) {
+if (indices.isEmpty()) {
+return;
+}
+List<Sample> samples = prefetched.isEmpty() ? start(indices) : prefetched;
+prefetched = List.of();
+finish(samples, indices);
+}
+
+private List<Sample> start(List<ConcreteIndex> indices) {
+List<ConcreteIndex> chosen = evenChoice(indices);
     List<Sample> samples = new ArrayList<>(List.of(new Sample(chosen, Dsl.object())));
     Map<ObjectNode, List<ConcreteIndex>> byFields = new LinkedHashMap<>();
     chosen.forEach(
@@ -103,7 +96,11 @@ final class ListSampler {
             samples.add(new Sample(alike, fields.deepCopy().put("_source", false)));
           }
         });
-    boolean isWhole = true;
+    return samples;
+}
+
+private void finish(List<Sample> samples, List<ConcreteIndex> indices) {
+boolean isWhole = true;
     for (Sample sample : samples) {
       isWhole &= sample.read();
     }
@@ -162,7 +159,7 @@ final class ListSampler {
       this.options = options;
       this.size = Math.min(MOST_DOCUMENTS, FEWEST_DOCUMENTS * indices.size());
       this.mostBytes = size * MOST_BYTES_PER_DOCUMENT;
-      // A cluster that lacks aggregations is the mock, which lacks terminate_after too.
+      // A server too simple for aggregations may not stop each shard early either.
       this.isSpread = indices.size() > 1 && profile.can(Capability.AGGREGATIONS);
       this.namesIndices = SchemaLoader.inShortLists(group.names()).size() == 1;
       this.reply = send();

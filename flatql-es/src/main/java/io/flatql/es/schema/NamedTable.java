@@ -109,7 +109,9 @@ final class NamedTable {
     TableSchema before = schema();
     schema = null;
     try {
-      TableSchema after = schema();
+      TableSchema after = loader.reload(name);
+schema = after;
+isCurrent = true;
       return !after.versions().equals(before.versions()) || !after.target().equals(before.target());
     } catch (QueryException e) {
       if (e.code() == ErrorCode.UNKNOWN_TABLE) {

@@ -10,8 +10,6 @@ final class SchemaCache {
   private static final int MOST_INDICES = 20_000;
 
   private final Map<String, TableSchema> schemas = new LinkedHashMap<>(16, 0.75f, true);
-  private final Map<String, DescriptionCheck.Accepted> descriptions =
-      new LinkedHashMap<>(16, 0.75f, true);
   private final Map<String, IndexNotes> notes = new LinkedHashMap<>(16, 0.75f, true);
 
   synchronized @Nullable TableSchema get(String name) {
@@ -25,15 +23,6 @@ final class SchemaCache {
 
   synchronized void remove(String name) {
     schemas.remove(name);
-  }
-
-  synchronized DescriptionCheck.@Nullable Accepted acceptedDescription(String target) {
-    return descriptions.get(target);
-  }
-
-  synchronized void acceptDescription(String target, DescriptionCheck.Accepted description) {
-    descriptions.put(target, description);
-    trim(descriptions, MOST_TABLES);
   }
 
   synchronized IndexNotes notes(String uuid) {

@@ -1,4 +1,7 @@
 package io.flatql.es.schema;
+import io.flatql.es.profile.ClusterProfile;
+import io.flatql.es.client.Requests;
+import io.flatql.es.client.ClusterClient;
 
 import io.flatql.planner.collect.Items;
 import java.util.ArrayList;
@@ -36,7 +39,7 @@ final class SchemaGuard {
   private record Pending(SchemaCheck check, List<Guarded> tables) {}
 
   private final CheckSender sender;
-  private final SchemaCache cache;
+  private final AcceptedDescriptions accepted;
   private final Set<Guarded> unread = new HashSet<>();
   private final Set<Guarded> unchecked = new LinkedHashSet<>();
   private final Set<Guarded> readWithoutSnapshot = new HashSet<>();
@@ -44,9 +47,9 @@ final class SchemaGuard {
   private final List<Pending> pending = new ArrayList<>();
   private int resendsSeen;
 
-  SchemaGuard(CheckSender sender, SchemaCache cache) {
-    this.sender = sender;
-    this.cache = cache;
+  SchemaGuard(ClusterClient cluster, Requests requests, ClusterProfile profile) {
+    this.sender = new CheckSender(requests, cluster.shared(SharedChecks.class, SharedChecks::new), profile);
+    this.accepted = cluster.shared(AcceptedDescriptions.class, AcceptedDescriptions::new);
     this.resendsSeen = sender.requests().resendCount();
   }
 
@@ -130,6 +133,6 @@ final class SchemaGuard {
 
   private void describe(List<Guarded> tables) {
     List<TableSchema> schemas = Items.map(tables, Guarded::latestSchema);
-    pending.add(new Pending(new DescriptionCheck(schemas, sender, cache), tables));
+    pending.add(new Pending(new DescriptionCheck(schemas, sender, accepted), tables));
   }
 }

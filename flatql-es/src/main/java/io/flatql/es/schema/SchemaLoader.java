@@ -1,4 +1,8 @@
 package io.flatql.es.schema;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import java.util.Set;
 
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -43,9 +47,14 @@ final class SchemaLoader {
 
   static final int LONGEST_TARGET = 3000;
 
+private static final int MOST_PREFETCHED = 8;
+
   private final Requests requests;
   private final SchemaCache cache;
   private final ClusterProfile profile;
+private final Map<String, CompletableFuture<Reply>> prefetched = new ConcurrentHashMap<>();
+private Supplier<Set<String>> expected = Set::of;
+private boolean hasLoaded;
 
   SchemaLoader(Requests requests, SchemaCache cache, ClusterProfile profile) {
     this.profile = profile;
@@ -87,8 +96,46 @@ final class SchemaLoader {
     return lists;
   }
 
-  /** Loads a table and caches it. Index names are in lower case, but an alias need not be. */
+  /** Notes the tables that the statement names. The first load fetches all that are not cached. */
+  void expect(Supplier<Set<String>> names) {
+    if (!hasLoaded) {
+      expected = names;
+    }
+  }
+
+  /** Loads a table for the first time in the statement, and caches it. */
   TableSchema load(String name) {
+    if (!hasLoaded) {
+      hasLoaded = true;
+      expected.get().stream()
+          .filter(other -> !other.equals(name) && cache.get(other) == null)
+          .limit(MOST_PREFETCHED)
+          .forEach(this::prefetch);
+    }
+    return loadNow(name);
+  }
+
+  /** Loads a table by a request that is sent from now on, and caches it. */
+  TableSchema reload(String name) {
+    prefetched.values().forEach(reply -> reply.cancel(false));
+    prefetched.clear();
+    return loadNow(name);
+  }
+
+  private void prefetch(String name) {
+    try {
+      String target = IndexExpression.of(name).requireLocal().toString();
+      prefetched.put(target, describe(target));
+    } catch (QueryException invalidName) {
+      // Binding the table reports it, with its place in the statement.
+    }
+  }
+
+  private CompletableFuture<Reply> describe(String target) {
+    return requests.send(about(Api.GET_INDEX, target).shrinkable());
+  }
+
+  private TableSchema loadNow(String name) {
     String written = IndexExpression.of(name).requireLocal().toString();
     cache.remove(name);
     TableSchema schema = loadAnyCase(written);
@@ -114,7 +161,8 @@ final class SchemaLoader {
     return tables;
   }
 
-  private TableSchema loadAnyCase(String written) {
+  /** Index names are in lower case, but an alias need not be. */
+private TableSchema loadAnyCase(String written) {
     ClusterException denial = null;
     for (String target : new LinkedHashSet<>(List.of(written, written.toLowerCase(Locale.ROOT)))) {
       try {
@@ -156,7 +204,8 @@ final class SchemaLoader {
     Indices indices = new Indices(expression);
     boolean isSmall = false;
     try {
-      Reply reply = requests.fetch(about(Api.GET_INDEX, target).shrinkable());
+      CompletableFuture<Reply> early = prefetched.remove(target);
+Reply reply = requests.await(early == null ? describe(target) : early);
       indices.addAll(reply);
       isSmall = reply.byteCount() <= MOST_SMALL_BYTES;
     } catch (ClusterException e) {

@@ -52,38 +52,11 @@ final class TimeRanges {
             .timeFilter();
     return filter == null
         ? table.indices()
-        : answers.computeIfAbsent(new Question(table, filter), this::ask);
+        : answers.computeIfAbsent(new Question(table, filter), question -> IndexPruning.indicesWithin(table, filter, requests).get());
   }
 
   private static boolean isDate(TableSchema table, TableColumn column) {
     return column.handle() instanceof String name
         && table.fields(name).stream().allMatch(field -> field.type().isDate());
-  }
-
-  private List<ConcreteIndex> ask(Question question) {
-    TableSchema table = question.table();
-    JsonNode reply;
-    try {
-      reply =
-          requests
-              .fetch(
-                  SchemaLoader.about(Api.FIELD_CAPABILITIES, table.target())
-                      .withParameter("fields", "_index")
-                      .withPurpose(RequestPurpose.SCHEMA)
-                      .withBody(
-                          JsonNodeFactory.instance
-                              .objectNode()
-                              .set("index_filter", question.filter())))
-              .tree();
-    } catch (ClusterException e) {
-      return table.indices();
-    }
-    // An index that did not answer is not ruled out.
-    Set<String> left = new HashSet<>();
-    reply.path("indices").forEach(name -> left.add(name.asText()));
-    for (JsonNode failure : reply.path("failures")) {
-      failure.path("indices").forEach(name -> left.add(name.asText()));
-    }
-    return table.indices().stream().filter(index -> left.contains(index.name())).toList();
   }
 }

@@ -1,4 +1,5 @@
 package io.flatql.planner.bind;
+import io.flatql.planner.syntax.TableNames;
 
 import io.flatql.planner.bind.check.StatementLimits;
 import io.flatql.planner.bind.constant.Parameters;
@@ -33,8 +34,8 @@ public final class Binder {
       Parameters parameters,
       Instant now,
       Runnable checkpoint) {
-    Binding binding =
-        new Binding(catalog, functions, parameters, now, new StatementLimits(checkpoint));
+    catalog.expect(() -> TableNames.in(statement));
+Binding binding = new Binding(catalog, functions, parameters, now, new StatementLimits(checkpoint));
     BoundQuery bound = bind(statement, binding);
     binding.checkParameterCount();
     return bound;

@@ -1,4 +1,6 @@
 package io.flatql.planner.catalog;
+import java.util.function.Supplier;
+import java.util.Set;
 
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
@@ -14,6 +16,12 @@ public interface Catalog {
    * @throws QueryException with the nearest names, if there is none
    */
   Table table(String name);
+
+/**
+   * Says which tables a statement is likely to ask for, so that a catalog that must load one can load
+   * them all at once. Finding the names takes some work, so it is left until they are needed.
+   */
+default void expect(Supplier<Set<String>> tables) {}
 
   /**
    * The dictionary of that name, with the same rows each time.
