@@ -1,4 +1,5 @@
 package io.flatql;
+import io.flatql.planner.catalog.ReplanException;
 
 import io.flatql.engine.data.context.Cancellation;
 import io.flatql.engine.source.SourceSession;
@@ -20,7 +21,9 @@ import java.util.List;
 
 /** Cuts one relation into splits, and looks after their source. */
 final class Splitting {
-  private final Statements statements;
+  private static final int MOST_ATTEMPTS = 3;
+
+private final Statements statements;
   private final RunSettings settings;
   private final Invocation invocation;
   private final ElasticsearchSource source;
@@ -90,7 +93,7 @@ final class Splitting {
               calls,
               request.now(),
               RunningStatement.columns(RunningStatement.compile(request, frozen)));
-      List<Share> shares = Splitter.shares(request, division, frozen, cancellation);
+      List<Share> shares = shares(request, division, frozen, cancellation);
       return new Splits(
           this,
           new SavedSplits(
@@ -101,7 +104,20 @@ final class Splitting {
     }
   }
 
-  private FrozenTables freeze(
+  /** The searches that size the shares are the first to meet a refusal, and then do without it. */
+private static List<Share> shares(StatementRequest request, Division division, SourceSession frozen, Cancellation cancellation) {
+for (int attempts = 1; ; attempts++) {
+try {
+return Splitter.shares(request, division, frozen, cancellation);
+} catch (ReplanException refused) {
+if (attempts == MOST_ATTEMPTS) {
+throw refused;
+}
+}
+}
+}
+
+private FrozenTables freeze(
       StatementRequest rehearsal, Duration keepAlive, Cancellation cancellation) {
     IndexSession session = source.open(rehearsal, cancellation);
     try (RunningStatement unused = RunningStatement.whole(rehearsal, session, cancellation)) {

@@ -84,12 +84,12 @@ final class ScaleQueries {
 
   /**
    * A term on {@code date_nanos} covers a millisecond, one on a runtime date is parsed by the
-   * field's format, and a lone date reads better as a range.
+   * field's format, one before 1970 finds nothing on 8.15, and a lone date reads better as a range.
    */
   private boolean isTerm(Run run, int runs) {
     boolean isRange =
         scale.type() == FieldType.DATE_NANOS
-            || (scale.isDate() && (runs == 1 || field.origin() == Origin.RUNTIME));
+            || (scale.isDate() && (runs == 1 || run.from < 0 || field.origin() == Origin.RUNTIME));
     return run.from == run.to && !isRange && scale.isExactAt(run.from) && scale.isFinite(run.from);
   }
 
