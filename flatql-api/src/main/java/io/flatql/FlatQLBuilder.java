@@ -5,7 +5,7 @@ import io.flatql.engine.data.context.ExecutionOptions;
 import io.flatql.engine.data.memory.MemoryBudget;
 import io.flatql.es.ElasticsearchSource;
 import io.flatql.es.client.ClusterClient;
-import io.flatql.es.schema.ColumnDeclarations;
+import io.flatql.es.column.ColumnDeclarations;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;

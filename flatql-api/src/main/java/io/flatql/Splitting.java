@@ -1,5 +1,4 @@
 package io.flatql;
-import io.flatql.planner.catalog.ReplanException;
 
 import io.flatql.engine.data.context.Cancellation;
 import io.flatql.engine.source.SourceSession;
@@ -9,11 +8,12 @@ import io.flatql.engine.split.Splitter;
 import io.flatql.engine.statement.RunningStatement;
 import io.flatql.engine.statement.StatementRequest;
 import io.flatql.es.ElasticsearchSource;
-import io.flatql.es.schema.FrozenTables;
-import io.flatql.es.schema.IndexSession;
+import io.flatql.es.table.FrozenTables;
+import io.flatql.es.table.IndexSession;
 import io.flatql.internal.split.SavedCall;
 import io.flatql.internal.split.SavedSplits;
 import io.flatql.internal.split.SavedStatement;
+import io.flatql.planner.catalog.ReplanException;
 import io.flatql.planner.syntax.SqlQuery;
 import java.time.Duration;
 import java.time.Instant;
@@ -23,7 +23,7 @@ import java.util.List;
 final class Splitting {
   private static final int MOST_ATTEMPTS = 3;
 
-private final Statements statements;
+  private final Statements statements;
   private final RunSettings settings;
   private final Invocation invocation;
   private final ElasticsearchSource source;
@@ -105,19 +105,23 @@ private final Statements statements;
   }
 
   /** The searches that size the shares are the first to meet a refusal, and then do without it. */
-private static List<Share> shares(StatementRequest request, Division division, SourceSession frozen, Cancellation cancellation) {
-for (int attempts = 1; ; attempts++) {
-try {
-return Splitter.shares(request, division, frozen, cancellation);
-} catch (ReplanException refused) {
-if (attempts == MOST_ATTEMPTS) {
-throw refused;
-}
-}
-}
-}
+  private static List<Share> shares(
+      StatementRequest request,
+      Division division,
+      SourceSession frozen,
+      Cancellation cancellation) {
+    for (int attempts = 1; ; attempts++) {
+      try {
+        return Splitter.shares(request, division, frozen, cancellation);
+      } catch (ReplanException refused) {
+        if (attempts == MOST_ATTEMPTS) {
+          throw refused;
+        }
+      }
+    }
+  }
 
-private FrozenTables freeze(
+  private FrozenTables freeze(
       StatementRequest rehearsal, Duration keepAlive, Cancellation cancellation) {
     IndexSession session = source.open(rehearsal, cancellation);
     try (RunningStatement unused = RunningStatement.whole(rehearsal, session, cancellation)) {

@@ -7,7 +7,7 @@ import io.flatql.engine.source.SourceSession;
 import io.flatql.engine.statement.RunningStatement;
 import io.flatql.engine.statement.StatementRequest;
 import io.flatql.es.ElasticsearchSource;
-import io.flatql.es.schema.FrozenTables;
+import io.flatql.es.table.FrozenTables;
 import io.flatql.internal.dictionary.Dictionaries;
 import io.flatql.internal.dictionary.RefreshedDictionary;
 import io.flatql.internal.split.Recipe;

@@ -33,23 +33,29 @@ class SchemaCheckCostTest {
   }
 
   @Test
-void coldTablesAreLoadedAndSampledSideBySide() {
-String sql = "WITH o AS (FROM cost_offices) SELECT id FROM o WHERE id IN (SELECT company FROM cost_employees)";
-TestCluster cluster = TestCluster.shared();
-for (String index : List.of("offices", "employees")) {
-cluster.createIndex("cost_" + index, "{}");
-cluster.load("cost_" + index, "{\"id\": 1, \"company\": 1}");
-}
+  void coldTablesAreLoadedAndSampledSideBySide() {
+    String sql =
+        "WITH o AS (FROM cost_offices) SELECT id FROM o WHERE id IN (SELECT company FROM cost_employees)";
+    TestCluster cluster = TestCluster.shared();
+    for (String index : List.of("offices", "employees")) {
+      cluster.createIndex("cost_" + index, "{}");
+      cluster.load("cost_" + index, "{\"id\": 1, \"company\": 1}");
+    }
 
-List<SentRequest> sent = FlatQL.connect(cluster.newClient()).query(sql).explain().requests();
+    List<SentRequest> sent = FlatQL.connect(cluster.newClient()).query(sql).explain().requests();
 
-// The second table is asked for first, so before the binder has come to it.
-assertThat(sent.get(0).path()).startsWith("/cost_employees?");
-assertThat(sent.stream().map(SentRequest::purpose)).startsWith(SentRequest.Purpose.SCHEMA, SentRequest.Purpose.SCHEMA, SentRequest.Purpose.SAMPLE, SentRequest.Purpose.SAMPLE);
-}
+    // The second table is asked for first, so before the binder has come to it.
+    assertThat(sent.get(0).path()).startsWith("/cost_employees?");
+    assertThat(sent.stream().map(SentRequest::purpose))
+        .startsWith(
+            SentRequest.Purpose.SCHEMA,
+            SentRequest.Purpose.SCHEMA,
+            SentRequest.Purpose.SAMPLE,
+            SentRequest.Purpose.SAMPLE);
+  }
 
-@Test
-void theCheckStaysOffTheMasterNode() {
+  @Test
+  void theCheckStaysOffTheMasterNode() {
     TestCluster cluster = TestCluster.shared();
     cluster.createIndex("check_cost", "{\"aliases\": {\"check_cost_alias\": {}}}");
     cluster.load("check_cost", "{\"n\": 1}");

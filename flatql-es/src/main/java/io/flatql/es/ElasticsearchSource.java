@@ -11,10 +11,10 @@ import io.flatql.engine.source.SourceSession;
 import io.flatql.engine.statement.StatementRequest;
 import io.flatql.es.client.ClusterClient;
 import io.flatql.es.client.Requests;
+import io.flatql.es.column.ColumnDeclarations;
 import io.flatql.es.read.IndexReader;
-import io.flatql.es.schema.ColumnDeclarations;
-import io.flatql.es.schema.FrozenTables;
-import io.flatql.es.schema.IndexSession;
+import io.flatql.es.table.FrozenTables;
+import io.flatql.es.table.IndexSession;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 

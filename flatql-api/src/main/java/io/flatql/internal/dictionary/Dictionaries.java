@@ -1,6 +1,4 @@
 package io.flatql.internal.dictionary;
-import java.util.function.Supplier;
-import java.util.Set;
 
 import io.flatql.engine.data.context.Cancellation;
 import io.flatql.engine.data.memory.StatementMemory;
@@ -13,8 +11,10 @@ import io.flatql.planner.expression.Dictionary;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 
 /** An immutable set of dictionaries, named without regard to case. */
 public final class Dictionaries {
@@ -80,12 +80,12 @@ public final class Dictionaries {
     }
 
     @Override
-public void expect(Supplier<Set<String>> names) {
-tables.expect(names);
-}
+    public void expect(Supplier<Set<String>> names) {
+      tables.expect(names);
+    }
 
-@Override
-public List<Entry> tables() {
+    @Override
+    public List<Entry> tables() {
       return tables.tables();
     }
 

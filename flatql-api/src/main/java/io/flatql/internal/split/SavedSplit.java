@@ -1,7 +1,7 @@
 package io.flatql.internal.split;
 
 import io.flatql.engine.split.Share;
-import io.flatql.es.schema.FrozenTables;
+import io.flatql.es.table.FrozenTables;
 
 /** One split, as plain values. Only the release that wrote it needs to read it. */
 public record SavedSplit(SavedStatement statement, FrozenTables tables, Share share, int number) {

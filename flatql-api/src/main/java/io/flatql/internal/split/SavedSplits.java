@@ -3,7 +3,7 @@ package io.flatql.internal.split;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.flatql.engine.split.Division;
 import io.flatql.engine.split.Share;
-import io.flatql.es.schema.FrozenTables;
+import io.flatql.es.table.FrozenTables;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import java.time.Duration;

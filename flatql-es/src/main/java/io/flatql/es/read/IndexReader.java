@@ -4,8 +4,8 @@ import io.flatql.engine.data.context.ExecutionContext;
 import io.flatql.engine.source.ScanRequest;
 import io.flatql.engine.source.TableScan;
 import io.flatql.es.pushdown.ScanQuery;
-import io.flatql.es.schema.ResolvedTable;
-import io.flatql.es.schema.TableReader;
+import io.flatql.es.table.ResolvedTable;
+import io.flatql.es.table.TableReader;
 
 /** Reads tables through searches and ES|QL. */
 public final class IndexReader implements TableReader {

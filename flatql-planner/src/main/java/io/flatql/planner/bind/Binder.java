@@ -1,5 +1,4 @@
 package io.flatql.planner.bind;
-import io.flatql.planner.syntax.TableNames;
 
 import io.flatql.planner.bind.check.StatementLimits;
 import io.flatql.planner.bind.constant.Parameters;
@@ -14,6 +13,7 @@ import io.flatql.planner.catalog.Functions;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.syntax.SqlQuery;
 import io.flatql.planner.syntax.SqlStatement;
+import io.flatql.planner.syntax.TableNames;
 import java.time.Instant;
 
 /** Turns a syntax tree into a typed logical plan, resolving names as DuckDB does. */
@@ -35,7 +35,8 @@ public final class Binder {
       Instant now,
       Runnable checkpoint) {
     catalog.expect(() -> TableNames.in(statement));
-Binding binding = new Binding(catalog, functions, parameters, now, new StatementLimits(checkpoint));
+    Binding binding =
+        new Binding(catalog, functions, parameters, now, new StatementLimits(checkpoint));
     BoundQuery bound = bind(statement, binding);
     binding.checkParameterCount();
     return bound;

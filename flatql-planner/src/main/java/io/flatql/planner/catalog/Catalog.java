@@ -1,12 +1,12 @@
 package io.flatql.planner.catalog;
-import java.util.function.Supplier;
-import java.util.Set;
 
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.error.Span;
 import io.flatql.planner.expression.Dictionary;
 import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
 
 /** The tables that one statement can name. */
 public interface Catalog {
@@ -17,11 +17,11 @@ public interface Catalog {
    */
   Table table(String name);
 
-/**
-   * Says which tables a statement is likely to ask for, so that a catalog that must load one can load
-   * them all at once. Finding the names takes some work, so it is left until they are needed.
+  /**
+   * Says which tables a statement is likely to ask for, so that a catalog that must load one can
+   * load them all at once. Finding the names takes some work, so it is left until they are needed.
    */
-default void expect(Supplier<Set<String>> tables) {}
+  default void expect(Supplier<Set<String>> tables) {}
 
   /**
    * The dictionary of that name, with the same rows each time.

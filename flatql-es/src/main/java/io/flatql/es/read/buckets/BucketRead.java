@@ -15,7 +15,7 @@ import io.flatql.es.read.scan.GroupScan;
 import io.flatql.es.read.scan.Hints;
 import io.flatql.es.read.scan.PageSizer;
 import io.flatql.es.read.scan.PagedRead;
-import io.flatql.es.schema.ResolvedTable;
+import io.flatql.es.table.ResolvedTable;
 import io.flatql.planner.collect.Items;
 import java.util.ArrayDeque;
 import java.util.Collections;

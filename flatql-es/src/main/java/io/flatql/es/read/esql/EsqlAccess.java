@@ -9,7 +9,7 @@ import io.flatql.es.client.Request;
 import io.flatql.es.profile.Capability;
 import io.flatql.es.read.scan.Hints;
 import io.flatql.es.read.scan.Searches;
-import io.flatql.es.schema.ResolvedTable;
+import io.flatql.es.table.ResolvedTable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

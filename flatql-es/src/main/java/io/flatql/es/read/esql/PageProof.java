@@ -7,7 +7,7 @@ import io.flatql.es.client.Reply;
 import io.flatql.es.client.Request;
 import io.flatql.es.pushdown.Dsl;
 import io.flatql.es.read.scan.GroupScan;
-import io.flatql.es.schema.ResolvedTable;
+import io.flatql.es.table.ResolvedTable;
 import io.flatql.planner.collect.Items;
 import java.util.ArrayList;
 import java.util.HashSet;

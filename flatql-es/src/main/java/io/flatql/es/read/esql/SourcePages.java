@@ -9,7 +9,7 @@ import io.flatql.es.decode.Place;
 import io.flatql.es.mapping.Origin;
 import io.flatql.es.read.scan.GroupScan;
 import io.flatql.es.read.scan.HitForm;
-import io.flatql.es.schema.ResolvedTable;
+import io.flatql.es.table.ResolvedTable;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;

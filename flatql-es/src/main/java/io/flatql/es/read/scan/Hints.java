@@ -2,7 +2,7 @@ package io.flatql.es.read.scan;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.flatql.es.schema.ResolvedTable;
+import io.flatql.es.table.ResolvedTable;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.time.Duration;

@@ -23,7 +23,7 @@ import io.flatql.es.pushdown.Dsl;
 import io.flatql.es.pushdown.IndexedField;
 import io.flatql.es.pushdown.MatchingObjects;
 import io.flatql.es.pushdown.PredicateColumn;
-import io.flatql.es.schema.ResolvedTable;
+import io.flatql.es.table.ResolvedTable;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;

@@ -1,0 +1,358 @@
+package io.flatql.es.table;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.flatql.engine.data.context.ExecutionContext;
+import io.flatql.engine.source.RowCountHistory;
+import io.flatql.engine.source.ScanRequest;
+import io.flatql.engine.source.SourceTable;
+import io.flatql.engine.source.TableScan;
+import io.flatql.es.catalog.TableSchema;
+import io.flatql.es.check.ColumnUse;
+import io.flatql.es.check.SchemaGuard;
+import io.flatql.es.client.ClusterException;
+import io.flatql.es.column.ListDiscovery;
+import io.flatql.es.mapping.ConcreteIndex;
+import io.flatql.es.mapping.FieldType;
+import io.flatql.es.mapping.MappedField;
+import io.flatql.es.profile.Capability;
+import io.flatql.es.pushdown.Dsl;
+import io.flatql.es.pushdown.MatchingObjects;
+import io.flatql.es.pushdown.PredicateColumn;
+import io.flatql.es.pushdown.Pushdown;
+import io.flatql.es.pushdown.ScanQuery;
+import io.flatql.es.pushdown.Searchability;
+import io.flatql.es.pushdown.UnmappedFields;
+import io.flatql.es.sample.Inspection;
+import io.flatql.es.snapshot.Snapshot;
+import io.flatql.planner.catalog.ReplanException;
+import io.flatql.planner.catalog.SourcePredicate;
+import io.flatql.planner.catalog.TableColumn;
+import io.flatql.planner.error.ErrorCode;
+import io.flatql.planner.error.QueryException;
+import io.flatql.planner.type.ListType;
+import io.flatql.planner.type.ScalarType;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A table of indices as one attempt at a statement binds and scans it. */
+final class IndexTable implements SourceTable, SchemaGuard.Guarded {
+  private final BoundAttempt attempt;
+  private final IndexSession.Setup setup;
+  private final NamedTable named;
+  private final TableSchema schema;
+  private final TableColumns columns;
+  private final TableContext context;
+  private final Inspection inspection;
+  private final Map<SourcePredicate, TableColumn> predicates = new HashMap<>();
+  private final Set<JsonNode> timeFilters = new LinkedHashSet<>();
+
+  private boolean isScanned;
+  private boolean hasBegunToAnswer;
+
+  IndexTable(BoundAttempt attempt, IndexSession.Setup setup, NamedTable named) {
+    this.attempt = attempt;
+    this.setup = setup;
+    this.named = named;
+    this.schema = named.schema();
+    this.columns = new TableColumns(named, setup.declarations());
+    Snapshot snapshot = attempt.snapshotOf(named);
+    this.context =
+        new TableContext(attempt, named, columns.types(), snapshot, this, this::finishInspection);
+    this.inspection =
+        new Inspection(
+            schema, attempt.access().samplerOf(schema), context.requests(), context.profile());
+    if (!named.isFrozen()) {
+      attempt.guard().add(this, named.isCurrent());
+      snapshot.onOpen(() -> attempt.guard().resolved(this));
+    }
+  }
+
+  @Override
+  public String name() {
+    return named.name();
+  }
+
+  @Override
+  public List<TableColumn> columns() {
+    return columns.all();
+  }
+
+  @Override
+  public Optional<TableColumn> column(String name) {
+    return columns.find(name, false);
+  }
+
+  @Override
+  public Optional<TableColumn> object(String name) {
+    return columns.find(name, true);
+  }
+
+  @Override
+  public synchronized TableColumn predicate(SourcePredicate predicate) {
+    String name = "predicate" + predicates.size();
+    return predicates.computeIfAbsent(
+        predicate,
+        key -> {
+          PredicateColumn handle =
+              new PredicateColumn(name, setup.query(predicate, context.capabilities()));
+          return new TableColumn(predicate.toString(), ScalarType.BOOLEAN, false, handle);
+        });
+  }
+
+  @Override
+  public void requireList(TableColumn column) {
+    if (column.handle() instanceof String name
+        && columns.types().canBeList(schema.fields(name))
+        && named.requiredLists().add(name)) {
+      throw attempt.end(ReplanException.forNewList(name + " is used as a list"));
+    }
+  }
+
+  @Override
+  public void ignoreEarlierReads(TableColumn column) {
+    if (column.handle() instanceof String name) {
+      schema.fields(name).forEach(field -> named.ignoreEarlierReads(field.name()));
+      if (columns.hasChanged(column)) {
+        throw attempt.replan(name + " is a list only by what earlier statements read");
+      }
+    }
+  }
+
+  @Override
+  public TableColumn aligned(TableColumn list, List<TableColumn> beside) {
+    return columns.aligned(list, beside);
+  }
+
+  @Override
+  public TableColumn matchingObjects(SourcePredicate.MemberMatch match) {
+    String name = ((PredicateColumn) predicate(match).handle()).name() + "_objects";
+    JsonNode query = Dsl.match(match.field(), match.words(), match.phrase());
+    return new TableColumn(
+        "positions of " + match,
+        new ListType(ScalarType.BIGINT),
+        false,
+        new MatchingObjects(name, match.objects().name(), query));
+  }
+
+  @Override
+  public boolean hasKeys(TableColumn column, String member) {
+    return schema.fields(column.name() + "." + member).stream()
+        .anyMatch(field -> field.type() == FieldType.FLATTENED);
+  }
+
+  @Override
+  public Optional<String> multiField(TableColumn column, String member, String name) {
+    return schema.mappings().stream()
+        .flatMap(
+            mapping -> Stream.ofNullable(mapping.definitions().get(column.name() + "." + member)))
+        .flatMap(definition -> definition.path("fields").properties().stream())
+        .map(Map.Entry::getKey)
+        .filter(name::equalsIgnoreCase)
+        .findFirst();
+  }
+
+  @Override
+  public Storage storage(TableColumn column) {
+    List<MappedField> fields = schema.fields(column.name());
+    return new Storage(
+        distinct(fields, MappedField::mappingType), distinct(fields, Pushdown::describe));
+  }
+
+  @Override
+  public void pinSnapshot() {
+    context.snapshot().requireForAllReads();
+  }
+
+  @Override
+  public Optional<RowCountHistory> history() {
+    return Optional.of(context.shared(RowCountHistory.class, RowCountHistory::new));
+  }
+
+  @Override
+  public TableScan scan(ScanRequest request, ExecutionContext execution) {
+    requireSearchable(request);
+    Set<Capability> allowed =
+        execution.options().pushdown()
+            ? UnmappedFields.restrict(context.capabilities(), schema.indices(), request)
+            : Set.of();
+    ScanQuery query =
+        Pushdown.translate(indicesToRead(request), schema.indices(), request, allowed);
+    synchronized (this) {
+      isScanned = true;
+      timeFilters.add(Objects.requireNonNullElse(query.timeFilter(), Dsl.ALL));
+      beginInspection(query.timeFilter());
+      if (hasBegunToAnswer) {
+        // The samples of a stream that has begun are not confirmed again.
+        finishInspection();
+      } else if (inspection.isFirst()
+          || query.timeFilter() == null
+          || schema.indices().size() == 1) {
+        // A first sample is worth waiting for, and these wait for no list of indices.
+        sample();
+      }
+    }
+    return setup.reader().scan(context, request, query, execution);
+  }
+
+  @Override
+  public TableSchema latestSchema() {
+    return named.schema();
+  }
+
+  @Override
+  public ColumnUse columnUse() {
+    return columns.use();
+  }
+
+  @Override
+  public void checked(boolean hasPassed) {
+    if (hasPassed) {
+      named.markCurrent();
+    } else {
+      reload();
+    }
+  }
+
+  /**
+   * Waits for the samples before the first rows are handed out, and throws if they show a change.
+   */
+  synchronized void confirm() {
+    if (hasBegunToAnswer) {
+      return;
+    }
+    if (!isScanned) {
+      if (named.typeScope().dropGuess()) {
+        throw attempt.replan("No time filter narrows " + name());
+      }
+      isScanned = true;
+      beginInspection(null);
+    }
+    finishInspection();
+    hasBegunToAnswer = true;
+  }
+
+  /**
+   * Looks at the table again after a failure, and throws if the statement would see it differently.
+   */
+  synchronized void refresh() {
+    if (named.isFrozen()) {
+      return;
+    }
+    if (isScanned || !named.isCurrent()) {
+      reload();
+    }
+    if (!isScanned) {
+      if (named.typeScope().guessAgain(schema, columns.disputed())) {
+        throw attempt.replan("The indices of " + name() + " disagree on a type");
+      }
+      inspection.sampleAgain();
+    }
+    finishInspection();
+    requireSameTypes();
+  }
+
+  NamedTable named() {
+    return named;
+  }
+
+  /** Rules out the indices that no scan so far wants. */
+  synchronized JsonNode indexFilter() {
+    return timeFilters.isEmpty() ? Dsl.ALL : Dsl.or(timeFilters);
+  }
+
+  /** Only an index that is in the time range can fail a MATCH, and a split was checked before. */
+  private synchronized void requireSearchable(ScanRequest request) {
+    predicates.forEach(
+        (predicate, column) -> {
+          if (!named.isFrozen()
+              && request.columns().containsValue(column)
+              && Searchability.refusal(predicate, schema.indices()).isPresent()) {
+            List<ConcreteIndex> inRange = attempt.access().timeRanges().indicesOf(schema, request);
+            Optional<String> refusal = Searchability.refusal(predicate, inRange);
+            if (refusal.isPresent()) {
+              throw new QueryException(ErrorCode.INVALID_STATEMENT, refusal.get());
+            }
+          }
+        });
+  }
+
+  /**
+   * All indices, unless they disagree on a type, so that it matters which are in the time range.
+   */
+  private List<ConcreteIndex> indicesToRead(ScanRequest request) {
+    if (columns.disputed().isEmpty()) {
+      return schema.indices();
+    }
+    if (named.isFrozen()) {
+      return named.typeScope().indicesOf(schema);
+    }
+    List<ConcreteIndex> inRange = attempt.access().timeRanges().indicesOf(schema, request);
+    named.typeScope().include(inRange);
+    Optional<String> changed = columns.changed();
+    if (changed.isPresent()) {
+      throw attempt.replan(changed.get() + " has another type in the indices that are read");
+    }
+    return inRange;
+  }
+
+  /**
+   * Loads the schema again, and throws if the statement must be bound to the new one. A schema that
+   * held during the statement may stand, or a mapping that keeps growing would let none finish.
+   */
+  private void reload() {
+    boolean wasCurrent = named.isCurrent();
+    if (named.reload()) {
+      TableSchema later = named.loadedSchema();
+      if (!wasCurrent || later == null || !columns.fit(later)) {
+        throw attempt.replan("The indices or the mappings of " + name() + " have changed");
+      }
+    }
+  }
+
+  private void beginInspection(@Nullable JsonNode timeFilter) {
+    if (!named.isFrozen()) {
+      inspection.begin(timeFilter, columns.names());
+    }
+  }
+
+  private void sample() {
+    if (inspection.sample(columns.names())) {
+      requireSameTypes();
+    }
+  }
+
+  private synchronized void finishInspection() {
+    sample();
+    try {
+      inspection.finish();
+    } catch (ClusterException failure) {
+      throw context.searchFailed(failure.whileReading(schema.target()));
+    }
+    if (!named.isFrozen() && schema.isContradicted()) {
+      named.reload();
+      throw attempt.replan(
+          "Some documents of " + name() + " were indexed under an earlier mapping");
+    }
+  }
+
+  private void requireSameTypes() {
+    Optional<String> changed = columns.changed();
+    if (changed.isPresent()) {
+      throw attempt.replan(
+          changed.get() + " has several values" + ListDiscovery.howToDeclare(changed.get()));
+    }
+  }
+
+  private static String distinct(List<MappedField> fields, Function<MappedField, String> text) {
+    return fields.stream().map(text).distinct().collect(Collectors.joining(" / "));
+  }
+}
