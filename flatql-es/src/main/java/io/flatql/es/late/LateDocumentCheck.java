@@ -95,6 +95,11 @@ public final class LateDocumentCheck {
     }
   }
 
+  /** Whether {@link #start} sent anything. */
+  public boolean hasSearches() {
+    return !batches.isEmpty();
+  }
+
   /** Waits for the replies, and adds to the indices' findings. If it fails, nothing is settled. */
   public void finish() {
     Set<Probe> neverIndexed = new HashSet<>();

@@ -78,8 +78,11 @@ public final class Inspection {
           List<ConcreteIndex> indices = within.get();
           sampler.sample(sampler.unsampled(indices));
           if (canCheck) {
-            checks.add(start(indices, columns, false));
-            timeFilter.ifPresent(filter -> checkTimesOutside(indices, columns, filter));
+            // The two checks share two searches. Outside data streams, whose time is never late,
+            // the order of storage is close to that of age.
+            boolean isShared =
+                timeFilter.isPresent() && checkTimesOutside(indices, columns, timeFilter.get());
+            checks.add(start(indices, columns, isShared));
           }
         });
     sampled.addAll(pending.keySet());
@@ -108,8 +111,11 @@ public final class Inspection {
     sampler.sample(schema.indices());
   }
 
-  /** A filter may have ruled an index out only because the time was mapped late there. */
-  private void checkTimesOutside(
+  /**
+   * A filter may have ruled an index out only because the time was mapped late there. Returns
+   * whether a search was sent to find that out.
+   */
+  private boolean checkTimesOutside(
       List<ConcreteIndex> within, Collection<String> columns, JsonNode filter) {
     Set<String> names = Set.copyOf(Items.map(within, ConcreteIndex::name));
     List<ConcreteIndex> ruledOut =
@@ -118,7 +124,9 @@ public final class Inspection {
             .filter(index -> index.mapping().invitesLateDocuments())
             .toList();
     List<String> times = columns.stream().filter(column -> isTimeIn(filter, column)).toList();
-    checksOfRuledOut.add(start(ruledOut, times, true));
+    LateDocumentCheck check = start(ruledOut, times, true);
+    checksOfRuledOut.add(check);
+    return check.hasSearches();
   }
 
   private boolean isTimeIn(JsonNode filter, String column) {
