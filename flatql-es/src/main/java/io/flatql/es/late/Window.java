@@ -68,9 +68,9 @@ record Window(JsonNode query, int visited, int read) {
         stored(comparisons, Dsl.not(oldest), budget));
   }
 
-  /** One window with the whole budget, in the order of storage. */
+  /** One window of the usual size, in the order of storage. */
   static List<Window> stored(Comparisons comparisons) {
-    return List.of(stored(comparisons, Dsl.ALL, budget(comparisons)));
+    return List.of(stored(comparisons, Dsl.ALL, budget(comparisons) / 2));
   }
 
   private static Window stored(Comparisons comparisons, JsonNode among, long budget) {
