@@ -23,7 +23,7 @@ WHERE o.status = 'active' AND o.country IN ('DEU', 'FRA') AND o.founded_year = 2
 ORDER BY r.average DESC, o.name;
 
 -- Weekly revenue, for a line chart
-SELECT date_trunc('week', placed_at) AS week, status, round(sum(amount)) AS revenue
+SELECT date_trunc('week', placed_at) AS week, status, sum(amount)::BIGINT AS revenue
 FROM orders
 GROUP BY ALL
 ORDER BY week, status;

@@ -3,6 +3,7 @@ package io.flatql.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.flatql.connect.Setting;
 import io.flatql.testkit.TestCluster;
 import io.flatql.testkit.fault.FaultProxy;
 import java.io.ByteArrayInputStream;
@@ -291,6 +292,35 @@ class CommandTest {
     environment.put("FLATQL_LIST_COLUMNS", "cli_products:price");
 
     assertThat(output("--format=csv", QUERY)).contains("bolt,[12]");
+  }
+
+  @Test
+  void onlyTheShellAndTheConsoleHaveAFetchLimitByDefault() {
+    CommandArguments none = new CommandArguments();
+
+    assertThat(ConnectionArguments.read(none, environment, true).get(Setting.FETCH_LIMIT))
+        .hasValue("50000000");
+    assertThat(ConnectionArguments.read(none, environment, false).get(Setting.FETCH_LIMIT))
+        .isEmpty();
+  }
+
+  @Test
+  void uiPrintsItsAddressAndEndsWhenStopped() {
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    Command command =
+        new Command(
+            new Terminal(
+                InputStream.nullInputStream(),
+                out,
+                new PrintWriter(new StringWriter()),
+                environment,
+                false,
+                false,
+                false));
+    command.stop();
+
+    assertThat(command.run("ui")).isEqualTo(ExitCode.SUCCESS);
+    assertThat(out.toString(UTF_8)).containsPattern("http://127.0.0.1:\\d+/#[0-9a-f]{48}");
   }
 
   @Test

@@ -78,23 +78,11 @@ final class ConsoleApi {
     return runs.computeIfAbsent(request.path("id").asText(), id -> new Canceller());
   }
 
-  /** Of several statements in the editor, the one in which the caret stands, or that it follows. */
   private static String chosenStatement(JsonNode request) {
-    String text = request.path("sql").asText();
-    List<Script.Statement> all = Script.of(text).statements();
-    if (all.isEmpty()) {
-      return text;
-    }
-    int caret = Math.max(0, Math.min(request.path("caret").asInt(), text.length()));
-    int begun = Script.of(text.substring(0, caret)).statements().size();
-    int lineEnd = (text + "\n").indexOf('\n', caret);
-    boolean startsLine = text.substring(text.lastIndexOf('\n', caret - 1) + 1, caret).isBlank();
-    if (startsLine
-        && Script.of(text.substring(0, caret)).isTerminated()
-        && !text.substring(caret, lineEnd).isBlank()) {
-      begun++;
-    }
-    return all.get(Math.max(0, Math.min(begun, all.size()) - 1)).inPlace();
+    return Script.of(request.path("sql").asText())
+        .statementAt(request.path("caret").asInt())
+        .map(Script.Statement::inPlace)
+        .orElse("");
   }
 
   /** A failure part of the way breaks the connection, so that no shortened file is saved. */

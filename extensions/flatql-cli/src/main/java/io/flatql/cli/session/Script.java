@@ -2,6 +2,7 @@ package io.flatql.cli.session;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -20,10 +21,11 @@ public record Script(List<Statement> statements, boolean isTerminated) {
   /**
    * One statement, with the comments before it and without its semicolon.
    *
+   * @param offset where in the script the text starts
    * @param line the line of the script on which the text starts, from 1
    * @param column the column of that line, from 1
    */
-  public record Statement(String text, int line, int column) {
+  public record Statement(String text, int offset, int line, int column) {
     /** The text, indented so that a failure names the script's own line and column. */
     public String inPlace() {
       return "\n".repeat(line - 1) + " ".repeat(column - 1) + text;
@@ -33,12 +35,12 @@ public record Script(List<Statement> statements, boolean isTerminated) {
   /** Cuts the text. Empty statements are left out. */
   public static Script of(String text) {
     List<Statement> statements = new ArrayList<>();
-    Statement previous = new Statement("", 1, 1);
+    Statement previous = new Statement("", 0, 1, 1);
     int start = 0;
     boolean hasCode = false;
     for (int at = 0; at < text.length(); ) {
       if (text.charAt(at) == ';') {
-        previous = following(previous, text.substring(start, at), start > 0);
+        previous = following(previous, text, start, at);
         if (hasCode) {
           statements.add(previous);
         }
@@ -52,19 +54,33 @@ public record Script(List<Statement> statements, boolean isTerminated) {
       }
     }
     if (hasCode) {
-      statements.add(following(previous, text.substring(start), start > 0));
+      statements.add(following(previous, text, start, text.length()));
     }
     return new Script(List.copyOf(statements), !hasCode);
   }
 
-  private static Statement following(Statement previous, String text, boolean afterSemicolon) {
-    String before = afterSemicolon ? previous.text() + ";" : "";
+  /** The statement in which an editor's caret stands, or else the one that the caret follows. */
+  public Optional<Statement> statementAt(int caret) {
+    return statements.stream()
+        .filter(
+            statement ->
+                statement.offset()
+                        + statement.text().length()
+                        - statement.text().stripLeading().length()
+                    <= caret)
+        .reduce((earlier, later) -> later)
+        .or(() -> statements.stream().findFirst());
+  }
+
+  /** Lines are counted on from the previous statement, so that a long script is read only once. */
+  private static Statement following(Statement previous, String script, int start, int end) {
+    String before = script.substring(previous.offset(), start);
     int lineBreaks = (int) before.chars().filter(character -> character == '\n').count();
     int column =
         lineBreaks == 0
             ? previous.column() + before.length()
             : before.length() - before.lastIndexOf('\n');
-    return new Statement(text, previous.line() + lineBreaks, column);
+    return new Statement(script.substring(start, end), start, previous.line() + lineBreaks, column);
   }
 
   /** The end of the white space or comment that starts here, or the same place if none does. */

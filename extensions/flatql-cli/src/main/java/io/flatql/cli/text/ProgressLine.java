@@ -25,12 +25,18 @@ public final class ProgressLine implements StatementListener, AutoCloseable {
   private static String describe(StatementStats stats) {
     return String.format(
         Locale.ROOT,
-        "%,d %s in %.1f s; %,d fetched, %,.1f MB",
+        "%,d %s in %s; %,d fetched, %,.1f MB",
         stats.rowsReturned(),
         stats.rowsReturned() == 1 ? "row" : "rows",
-        stats.elapsed().toMillis() / 1e3,
+        describe(stats.elapsed()),
         stats.rowsFetched(),
         stats.bytesFetched() / 1e6);
+  }
+
+  private static String describe(Duration time) {
+    return time.toSeconds() < 1
+        ? time.toMillis() + " ms"
+        : String.format(Locale.ROOT, "%.1f s", time.toMillis() / 1e3);
   }
 
   @Override

@@ -22,8 +22,10 @@ export function showDsl(panel, { explain: { fetches } }) {
 }
 
 /** The work that the cluster could not do for an alias, as terms of a description list. */
-export function notPushedFacts({ notPushed }) {
-  return Object.entries(notPushed).map(([work, reason]) => fact("not pushed", "not-pushed", element("code", {}, work), muted(` — ${reason}`)));
+export function notPushedFacts({ notPushed }, prefix = "") {
+  return Object.entries(notPushed).map(([work, reason]) =>
+    fact("not pushed", "not-pushed", prefix, element("code", {}, work), muted(` — ${reason}`)),
+  );
 }
 
 function totals({ rows, requests }) {

@@ -1,15 +1,14 @@
-// The Plan tab: what was not pushed, the steps that ran, and a timeline of the requests.
+// The Plan tab: what was not pushed, a timeline of the requests, and the steps that ran.
 import { bar, dot, element, hue, muted } from "./dom.js";
 import { notPushedFacts } from "./dsl.js";
 import { aliasLabel, counted, duration, grouped, size } from "./format.js";
 
 export function showPlan(panel, { explain, figures }) {
+  const notPushed = explain.fetches.map((fetch) => notPushedFacts(fetch, `${aliasLabel(fetch)}: `));
   panel.append(
-    element("dl", { class: "facts" }, explain.fetches.map(notPushedFacts)),
-    element("h2", {}, "Steps"),
-    stepsTable(explain.steps, figures.elapsed),
-    element("h2", {}, "Requests"),
+    element("dl", { class: "facts" }, notPushed),
     timeline(explain, figures.elapsed),
+    stepsTable(explain.steps, figures.elapsed),
   );
 }
 
@@ -38,14 +37,14 @@ function stepsTable(stages, elapsed) {
 }
 
 function timeline({ requests, requestCount, fetches }, elapsed) {
-  if (requests.length === 0) return muted("None was sent.");
+  if (requests.length === 0) return element("p", {}, muted("No request was sent."));
   const end = Math.max(elapsed, ...requests.map(({ start, time }) => start + time));
   const rows = requests.map((request) => requestRow(request, fetches, end));
   return element(
     "div",
     {},
     table({ Request: "", Reply: "figure", Time: "figure", [`0 to ${duration(end)}`]: "span" }, rows),
-    requestCount > requests.length && muted(`These are the first of ${counted(requestCount, "request")}.`),
+    requestCount > requests.length && element("p", {}, muted(`These are the first of ${counted(requestCount, "request")}.`)),
   );
 }
 

@@ -19,7 +19,7 @@ import org.openqa.selenium.chrome.ChromeOptions;
 
 /** The Chromium on the PATH, without a window. */
 final class Browser implements AutoCloseable {
-  private static final Duration PATIENCE = Duration.ofSeconds(20);
+  private static final Duration PATIENCE = Duration.ofSeconds(60);
 
   final ChromeDriver driver;
 

@@ -9,6 +9,8 @@ import static org.openqa.selenium.Keys.ENTER;
 import static org.openqa.selenium.Keys.ESCAPE;
 import static org.openqa.selenium.Keys.chord;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import io.flatql.FlatQL;
 import io.flatql.cli.session.Script;
 import io.flatql.cli.session.Session;
@@ -127,7 +129,7 @@ class ConsolePageTest {
   }
 
   @Test
-  void theTabsShowAJoinsRequestsAndPlanByKeyboard() throws InterruptedException {
+  void theTabsShowAJoinsRequestsAndPlanByKeyboard() throws Exception {
     run(
         "SELECT h.name, a.amount FROM page_shops h JOIN page_sales a ON a.shop = h.id WHERE reverse(h.name) <> 'x'");
     browser.await("#status", "40 rows in");
@@ -135,7 +137,12 @@ class ConsolePageTest {
     browser.press(chord(ALT, "3"));
     browser.await("#dsl", "was filtered to the 2 join keys");
     assertThat(browser.await(".chips", "page_sales a")).contains("page_shops h", "40 rows");
-    browser.press(ARROW_RIGHT);
+    browser.find(".chips button:last-child").sendKeys(ENTER);
+    JsonNode shown = new ObjectMapper().readTree(browser.await(".request pre", "terms"));
+    assertThat(shown.findValue("terms").get("shop"))
+        .extracting(JsonNode::asInt)
+        .containsExactlyInAnyOrder(1, 2);
+    browser.find("#tab-dsl").sendKeys(ARROW_RIGHT);
     assertThat(browser.await("#plan", "not pushed"))
         .containsIgnoringCase("join")
         .contains("reverse", "read page_sales a");

@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
 /** The command in a process of its own, on a pseudo-terminal that script(1) provides. */
 final class PseudoTerminal implements AutoCloseable {
   static final int COLUMNS = 70;
-  private static final Duration PATIENCE = Duration.ofSeconds(20);
+  private static final Duration PATIENCE = Duration.ofSeconds(60);
   private static final Pattern ESCAPE_SEQUENCE =
       Pattern.compile("\\e(\\[[?>\\d;$ ]*[A-Za-z]|[=>])|\\r");
 

@@ -12,6 +12,7 @@ import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** One shell serves all the tests. Each leaves it at an empty prompt. */
@@ -101,6 +102,7 @@ class ShellTest {
   }
 
   @Test
+  @Timeout(120)
   void ctrlCCancelsTheStatementAndNotTheShell() throws Exception {
     proxy.faults().goSilent();
     int before = proxy.requests();
