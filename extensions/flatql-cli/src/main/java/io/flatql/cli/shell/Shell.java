@@ -13,6 +13,7 @@ import io.flatql.cli.session.Session;
 import io.flatql.cli.text.ProgressLine;
 import io.flatql.cli.text.TablePrinter;
 import io.flatql.cli.text.TerminalText;
+import java.io.IOError;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.UncheckedIOException;
@@ -81,6 +82,7 @@ public final class Shell {
         .variable(LineReader.HISTORY_FILE, PrivateHistory.file().orElse(null))
         .variable(LineReader.SECONDARY_PROMPT_PATTERN, "   ...> ")
         .option(LineReader.Option.CASE_INSENSITIVE, true)
+        .option(LineReader.Option.INSERT_TAB, true)
         // With event expansion, JLine would rewrite the ! and \ of a statement.
         .option(LineReader.Option.DISABLE_EVENT_EXPANSION, true)
         .build();
@@ -95,6 +97,11 @@ public final class Shell {
         // Ctrl-C at the prompt drops what was typed.
       } catch (EndOfFileException quit) {
         goesOn = false;
+      } catch (IOError | IllegalStateException failure) {
+        // When the process is told to end, JLine closes the terminal under its own reader.
+        if (!stop.isDone()) {
+          throw failure;
+        }
       } catch (FlatQLException failure) {
         boolean cancelled = failure.code() == FlatQLException.Code.CANCELLED;
         print(

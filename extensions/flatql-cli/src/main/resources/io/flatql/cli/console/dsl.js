@@ -1,9 +1,9 @@
 // The DSL tab: a chip for each alias, and for the chosen one what was pushed and its requests.
 import { dot, element, hue, muted, painted, placeholder } from "./dom.js";
-import { aliasLabel, counted } from "./format.js";
+import { aliasLabel, counted, words } from "./format.js";
 import { JSON_TOKENS, indentJson } from "./json.js";
 
-export function showDsl(panel, { explain: { fetches } }) {
+export function showDsl(panel, { explain: { fetches, requests } }) {
   if (fetches.length === 0) {
     panel.append(placeholder("This statement read no index."));
     return;
@@ -11,7 +11,7 @@ export function showDsl(panel, { explain: { fetches } }) {
   const detail = element("div");
   const choose = (chosen) => {
     chips.forEach((chip, i) => (chip.ariaPressed = i === chosen));
-    detail.replaceChildren(facts(fetches[chosen]), ...fetches[chosen].requests.map(requestCard));
+    detail.replaceChildren(facts(fetches[chosen]), ...readsFirst(fetches[chosen], requests).map(requestCard));
   };
   const chips = fetches.map((fetch, i) =>
     element("button", { class: hue(i), onclick: () => choose(i) }, dot(i), element("b", {}, aliasLabel(fetch)), totals(fetch)),
@@ -42,8 +42,17 @@ function facts(fetch) {
   return element("dl", { class: "facts" }, pushed, notPushedFacts(fetch));
 }
 
-function requestCard({ method, path, body, count }) {
-  const json = indentJson(body);
+/** An alias's requests. Those that fetch no rows, such as counts, come last and name their purpose. */
+function readsFirst({ alias, requests }, log) {
+  const others = log.filter((sent) => sent.alias === alias && sent.purpose !== "READ");
+  const purposes = new Map(others.map(({ body, purpose }) => [indentJson(body), purpose]));
+  return requests
+    .map((request) => ({ ...request, json: indentJson(request.body) }))
+    .map((request) => ({ ...request, purpose: purposes.get(request.json) }))
+    .sort((a, b) => Boolean(a.purpose) - Boolean(b.purpose));
+}
+
+function requestCard({ method, path, json, count, purpose }) {
   const copy = async ({ target }) => {
     await navigator.clipboard.writeText(`${method} ${path}\n${json}`);
     target.textContent = "Copied";
@@ -56,6 +65,7 @@ function requestCard({ method, path, body, count }) {
       "div",
       {},
       element("code", { title: path }, element("b", {}, method), ` ${path}`),
+      purpose && element("span", { class: "tag" }, words(purpose)),
       count > 1 && muted(`the first of ${count} like it`),
       element("button", { onclick: copy }, "Copy"),
     ),

@@ -21,3 +21,6 @@ export function size(bytes) {
 
 /** A table with its alias, as a statement has it. */
 export const aliasLabel = ({ table, alias }) => (table === alias ? table : `${table} ${alias}`);
+
+/** The name of a constant, such as SCHEMA_CHECK. */
+export const words = (constant) => constant.toLowerCase().replaceAll("_", " ");

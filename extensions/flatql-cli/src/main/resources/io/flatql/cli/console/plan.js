@@ -1,7 +1,7 @@
 // The Plan tab: what was not pushed, a timeline of the requests, and the steps that ran.
 import { bar, dot, element, hue, muted } from "./dom.js";
 import { notPushedFacts } from "./dsl.js";
-import { aliasLabel, counted, duration, grouped, size } from "./format.js";
+import { aliasLabel, counted, duration, grouped, size, words } from "./format.js";
 
 export function showPlan(panel, { explain, figures }) {
   const notPushed = explain.fetches.map((fetch) => notPushedFacts(fetch, `${aliasLabel(fetch)}: `));
@@ -51,7 +51,6 @@ function timeline({ requests, requestCount, fetches }, elapsed) {
 function requestRow({ purpose, alias, method, path, start, time, replyBytes, outcome }, fetches, end) {
   const index = fetches.findIndex((fetch) => fetch.alias === alias);
   const fetch = fetches[index];
-  const words = (constant) => constant.toLowerCase().replaceAll("_", " ");
   const leftWork = purpose === "READ" && fetch && Object.keys(fetch.notPushed).length > 0;
   const failed = outcome === "FAILED" || outcome === "RETRIED";
   return element(
