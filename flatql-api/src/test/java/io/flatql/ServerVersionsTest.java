@@ -66,6 +66,14 @@ class ServerVersionsTest {
     try (TestCluster cluster = start(Version.V8_15)) {
       readsPagesJoinsAndSplits(cluster, "{}");
 
+      create(cluster, "days", "{}", "{\"d\": {\"type\": \"date\"}}");
+      cluster.load("days", "{\"d\": \"1969-12-31\"}");
+      assertThat(
+              values(
+                  FlatQL.connect(cluster.client()),
+                  "SELECT count(*) FROM days WHERE d IN ('1969-12-31', '1980-01-01')"))
+          .containsExactly(1L);
+
       // A split is the first to meet the refusal here.
       cluster.request(
           "PUT",

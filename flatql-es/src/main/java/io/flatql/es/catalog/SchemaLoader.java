@@ -38,7 +38,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Finds what a table's name stands for, and reads the mappings and settings of its indices. */
+/**
+ * Finds what the names of one statement's tables stand for, and reads their indices' mappings and
+ * settings.
+ */
 public final class SchemaLoader {
   public static final Comparator<ConcreteIndex> BY_NAME = Comparator.comparing(ConcreteIndex::name);
 
