@@ -162,10 +162,10 @@ class FetchPlanningTest {
   }
 
   @Test
-  void conditionalAggregatesComeBackAsOneRowPerValueOfTheirConditions() {
+  void conditionalAggregatesComeBackAsOneRow() {
     String sql =
         "SELECT count(*) FILTER (WHERE shop < 9), sum(CASE WHEN shop = 1 THEN amount ELSE 2 END) FROM plan_sales a";
-    assertThat(run(sql).fetch("a").rows()).isEqualTo(SHOPS);
+    assertThat(run(sql).fetch("a").rows()).isEqualTo(1);
   }
 
   @Test
