@@ -13,7 +13,6 @@ import io.flatql.engine.stage.Facts;
 import io.flatql.engine.stage.StageRows;
 import io.flatql.engine.stage.Staged;
 import io.flatql.planner.catalog.Functions;
-import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.optimize.Optimizer;
@@ -83,7 +82,7 @@ public final class AdaptivePlanner {
     if (rows == null) {
       Relation relation = definition.relation();
       rows =
-          top.plan(relation, Items.map(relation.columns(), Symbol::fresh))
+          top.planWhole(relation)
               .then(plan -> top.fetch(relation.plan(), plan, definition + ", computed once"));
       definitions.put(definition, rows);
     }
@@ -116,7 +115,24 @@ public final class AdaptivePlanner {
 
     @Override
     public Staged<PhysicalPlan> plan(PlanNode node, Set<Symbol> wanted) {
+      return new Place(reads, Strategies.firstForInnerNodes(pushdown()), "")
+          .planWithLater(node, wanted);
+    }
+
+    @Override
+    public Staged<PhysicalPlan> planWhole(PlanNode node, Set<Symbol> wanted) {
       return new Place(reads, 0, "").planWithLater(node, wanted);
+    }
+
+    @Override
+    public PlanNode optimize(PlanNode plan, Set<Symbol> wanted) {
+      List<Symbol> columns = plan.outputs().stream().filter(wanted::contains).toList();
+      return optimizer.rewrite(new Relation(plan, columns)).as(columns);
+    }
+
+    @Override
+    public Expr simplify(Expr expr) {
+      return optimizer.simplify(expr);
     }
 
     @Override

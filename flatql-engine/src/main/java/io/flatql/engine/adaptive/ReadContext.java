@@ -65,9 +65,9 @@ record ReadContext(Set<Table> pinned, Map<String, String> consumer, List<Remark>
     Map<String, String> notPushed = new LinkedHashMap<>();
     List<String> notes = new ArrayList<>();
     for (Remark remark : remarks) {
-      if (remark.scan().equals(scan.scan()) && remark.reason() == null) {
+      if (remark.scan().isSameAliasAs(scan.scan()) && remark.reason() == null) {
         notes.add(remark.text());
-      } else if (remark.scan().equals(scan.scan())) {
+      } else if (remark.scan().isSameAliasAs(scan.scan())) {
         notPushed.put(remark.text(), remark.reason());
       }
     }

@@ -14,21 +14,33 @@ import io.flatql.engine.adaptive.limit.SortInEngine;
 import io.flatql.engine.adaptive.limit.TopNInSource;
 import io.flatql.engine.adaptive.limit.TopNThroughJoins;
 import io.flatql.engine.adaptive.limit.TopNThroughUnion;
+import io.flatql.engine.adaptive.limit.TotalsBesideTopN;
+import io.flatql.engine.adaptive.rank.FirstRowsPerKey;
+import io.flatql.engine.adaptive.rank.ValueAtExtreme;
 import io.flatql.engine.adaptive.scan.ReadTable;
+import io.flatql.engine.adaptive.statement.InlineLargeDefinitions;
+import io.flatql.engine.adaptive.statement.InlineSubqueries;
 import io.flatql.engine.adaptive.strategy.Strategy;
 import io.flatql.planner.collect.Items;
 import java.util.List;
 
 /** The strategies, in the order in which each node is offered to them. */
 final class Strategies {
+  /** These rewrite a whole statement, and so are offered only its top node. */
+  private static final List<Strategy> WHOLE =
+      List.of(new InlineLargeDefinitions(), new InlineSubqueries());
+
   /** Ways to fetch less. Any of them may decline, and none changes an answer. */
   private static final List<Strategy> PUSHDOWN =
       List.of(
           new TopNInSource(),
           new TopNThroughUnion(),
+          new TotalsBesideTopN(),
           new TopNThroughJoins(),
           new LateMaterialisation(),
           new NumberInSourceOrder(),
+          new FirstRowsPerKey(),
+          new ValueAtExtreme(),
           new ExtremeBySorting(),
           new AggregateInSource(),
           new AggregateThroughUnion(),
@@ -46,9 +58,14 @@ final class Strategies {
           new Recursion(),
           new RunInEngine());
 
-  private static final List<Strategy> ALL = Items.concat(PUSHDOWN, GENERAL);
+  private static final List<Strategy> ALL = Items.concat(WHOLE, Items.concat(PUSHDOWN, GENERAL));
 
   private Strategies() {}
+
+  /** The position of the first strategy for a node that is not the top of a statement. */
+  static int firstForInnerNodes(boolean pushdown) {
+    return pushdown ? WHOLE.size() : 0;
+  }
 
   static List<Strategy> inOrder(boolean pushdown) {
     return pushdown ? ALL : GENERAL;

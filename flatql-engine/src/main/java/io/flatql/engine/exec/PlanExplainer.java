@@ -8,17 +8,15 @@ import io.flatql.engine.physical.PhysicalPlan;
 import io.flatql.engine.source.TableScanner;
 import io.flatql.engine.source.Work;
 import io.flatql.engine.stage.Facts;
-import io.flatql.engine.stage.HeldRows;
 import io.flatql.engine.stage.Question;
+import io.flatql.engine.stage.StageContents;
 import io.flatql.engine.stage.StageRows;
 import io.flatql.engine.stage.Staged;
 import io.flatql.engine.trace.ScanTrace;
 import io.flatql.engine.trace.StatementTrace;
 import io.flatql.engine.trace.StepTrace;
 import io.flatql.planner.catalog.Functions;
-import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Exprs;
-import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.Filter;
 import io.flatql.planner.plan.Plans;
 import io.flatql.planner.plan.Recursive;
@@ -50,19 +48,18 @@ public final class PlanExplainer extends StageRunner {
   }
 
   private void explain(Relation relation, String title) {
-    PhysicalPlan plan =
-        await(planner.planning().plan(relation, Items.map(relation.columns(), Symbol::fresh)));
+    PhysicalPlan plan = await(planner.planning().planWhole(relation));
     describe(plan, recorder.record(title, "", plan));
   }
 
   @Override
-  Supplier<Optional<HeldRows>> start(Question.Materialise stage, Supplied node) {
+  Supplier<Optional<StageContents>> start(Question.Materialise stage, Supplied node) {
     describe(stage.plan(), recorder.record(node.slot().toString(), stage.purpose(), stage.plan()));
     return Optional::empty;
   }
 
   @Override
-  long rowCount(Question.Materialise stage, Optional<HeldRows> rows) {
+  long rowCount(Question.Materialise stage, Optional<StageContents> rows) {
     return await(Estimates.rows(stage.meaning(), planner.planning()));
   }
 

@@ -10,9 +10,10 @@ import io.flatql.engine.operator.spill.BatchStore;
 import io.flatql.engine.physical.PhysicalPlan;
 import io.flatql.engine.source.TableScanner;
 import io.flatql.engine.stage.Facts;
-import io.flatql.engine.stage.HeldRows;
 import io.flatql.engine.stage.Question;
+import io.flatql.engine.stage.StageContents;
 import io.flatql.engine.stage.StageRows;
+import io.flatql.engine.stage.Staged;
 import io.flatql.engine.trace.StatementTrace;
 import io.flatql.planner.catalog.Functions;
 import io.flatql.planner.collect.Items;
@@ -65,17 +66,16 @@ public final class PlanRunner extends StageRunner {
     AdaptivePlanner planner = new AdaptivePlanner(statement.plan(), scanner, functions, facts);
     PlanRunner runner =
         new PlanRunner(scanner, facts, planner, null, new PlanRecorder(trace, true));
-    return runner.open(statement, planner.planning(), "Result");
+    return runner.open(planner.planning().planWhole(statement), "Result");
   }
 
-  private Operator open(Relation relation, Planning planning, String title) {
-    PhysicalPlan plan =
-        await(planning.plan(relation, Items.map(relation.columns(), Symbol::fresh)));
+  private Operator open(Staged<PhysicalPlan> planned, String title) {
+    PhysicalPlan plan = await(planned);
     return operators.open(plan, recorder.record(title, "", plan));
   }
 
   @Override
-  Supplier<Optional<HeldRows>> start(Question.Materialise stage, Supplied node) {
+  Supplier<Optional<StageContents>> start(Question.Materialise stage, Supplied node) {
     Operator input =
         operators.open(
             stage.plan(), recorder.record(node.slot().toString(), stage.purpose(), stage.plan()));
@@ -96,12 +96,12 @@ public final class PlanRunner extends StageRunner {
                   TableScanner.table(scan.scan())
                       .history()
                       .ifPresent(past -> past.record(scan, rows.rowCount())));
-      return Optional.of(new HeldRows(rows, input.layout(), scanner.context()));
+      return Optional.of(new StageContents(rows, input.layout(), scanner.context()));
     };
   }
 
   @Override
-  long rowCount(Question.Materialise stage, Optional<HeldRows> rows) {
+  long rowCount(Question.Materialise stage, Optional<StageContents> rows) {
     return rows.orElseThrow().store().rowCount();
   }
 
@@ -134,7 +134,9 @@ public final class PlanRunner extends StageRunner {
               recorder.forRound(round.isFirst()));
       Planning planning = runner.planner.planning().rereading(round.step().plan());
       collector.accept(
-          runner.open(round.step(), planning, "First round of " + round.lastRows().origin()));
+          runner.open(
+              planning.plan(round.step(), Items.map(round.step().columns(), Symbol::fresh)),
+              "First round of " + round.lastRows().origin()));
     }
   }
 }

@@ -8,7 +8,7 @@ import io.flatql.engine.operator.spill.BatchStore;
 import io.flatql.engine.physical.PhysicalPlan;
 import io.flatql.engine.source.CostModel;
 import io.flatql.engine.source.TableScanner;
-import io.flatql.engine.stage.HeldRows;
+import io.flatql.engine.stage.StageContents;
 import io.flatql.engine.stage.StageRows;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.ErrorCode;
@@ -116,7 +116,7 @@ final class RecursiveOperator implements Operator {
             before.rowCount(),
             name,
             true,
-            Optional.of(new HeldRows(before, layout(), scanner.context())));
+            Optional.of(new StageContents(before, layout(), scanner.context())));
     long fetchedBefore = scanner.trace().rowsFetched();
     runner.accept(new Round(step, constants, last, rounds == 1), this::collect);
     if (budget > 0) {

@@ -3,8 +3,8 @@ package io.flatql.engine.exec;
 import io.flatql.engine.adaptive.AdaptivePlanner;
 import io.flatql.engine.source.TableScanner;
 import io.flatql.engine.stage.Facts;
-import io.flatql.engine.stage.HeldRows;
 import io.flatql.engine.stage.Question;
+import io.flatql.engine.stage.StageContents;
 import io.flatql.engine.stage.StageRows;
 import io.flatql.engine.stage.Staged;
 import io.flatql.planner.plan.Filter;
@@ -38,10 +38,10 @@ abstract class StageRunner {
   }
 
   /** Starts a stage, whose rows go to the node's slot. The supplier waits for them. */
-  abstract Supplier<Optional<HeldRows>> start(Question.Materialise stage, Supplied node);
+  abstract Supplier<Optional<StageContents>> start(Question.Materialise stage, Supplied node);
 
   /** The rows that a stage gave, or would give. */
-  abstract long rowCount(Question.Materialise stage, Optional<HeldRows> rows);
+  abstract long rowCount(Question.Materialise stage, Optional<StageContents> rows);
 
   <T> T await(Staged<T> staged) {
     Staged<T> state = staged;
@@ -84,7 +84,7 @@ abstract class StageRunner {
     Question.Materialise stage = (Question.Materialise) question;
     Supplied node =
         new Supplied(new Supplied.Slot(scanner.trace().nextStageName()), stage.plan().outputs());
-    Supplier<Optional<HeldRows>> pending = start(stage, node);
+    Supplier<Optional<StageContents>> pending = start(stage, node);
     return () -> {
       StageRows rows = finish(stage, node, pending.get());
       facts.addRows(rows);
@@ -92,7 +92,8 @@ abstract class StageRunner {
     };
   }
 
-  private StageRows finish(Question.Materialise stage, Supplied node, Optional<HeldRows> contents) {
+  private StageRows finish(
+      Question.Materialise stage, Supplied node, Optional<StageContents> contents) {
     Set<String> origins = new LinkedHashSet<>();
     boolean selective = false;
     for (PlanNode step : Plans.findEverywhere(stage.meaning(), PlanNode.class)) {

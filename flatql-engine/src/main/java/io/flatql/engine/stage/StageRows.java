@@ -15,7 +15,11 @@ import java.util.Optional;
  * @param contents empty if the statement is only explained
  */
 public record StageRows(
-    Supplied node, long rowCount, String origin, boolean selective, Optional<HeldRows> contents) {
+    Supplied node,
+    long rowCount,
+    String origin,
+    boolean selective,
+    Optional<StageContents> contents) {
   /** Whether the stage ran and gave no row. */
   public boolean isEmpty() {
     return contents.isPresent() && rowCount == 0;

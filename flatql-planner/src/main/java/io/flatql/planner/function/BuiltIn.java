@@ -55,6 +55,10 @@ public enum BuiltIn {
   LAST("last"),
   LIST("list"),
   ROW_NUMBER("row_number"),
+  RANK("rank"),
+  DENSE_RANK("dense_rank"),
+  ARG_MIN("arg_min"),
+  ARG_MAX("arg_max"),
   FIRST_VALUE("first_value"),
   LAST_VALUE("last_value"),
   /** Like {@link #ROW_NUMBER}, but the numbers need only differ. SQL cannot call it. */

@@ -36,7 +36,12 @@ public final class Optimizer {
         : filters.push(plan, Items.map(conditions, simplifier::simplify));
   }
 
-  private Relation rewrite(Relation relation) {
+  public Expr simplify(Expr expr) {
+    return simplifier.simplify(expr);
+  }
+
+  /** Runs the rules on one plan, and leaves the definitions that it shares as they are. */
+  public Relation rewrite(Relation relation) {
     List<UnaryOperator<Relation>> rules =
         List.of(
             onPlan(IsolateVolatileCalls::apply),

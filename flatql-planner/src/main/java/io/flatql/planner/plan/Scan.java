@@ -24,4 +24,9 @@ public record Scan(Table table, String alias, Map<Symbol, TableColumn> columns)
   public PlanNode map(PlanMapper mapper) {
     return new Scan(table, alias, mapper.definitions(columns, UnaryOperator.identity()));
   }
+
+  /** Whether the other scan stands for the same name in the statement, such as a copy does. */
+  public boolean isSameAliasAs(Scan other) {
+    return table.equals(other.table) && alias.equals(other.alias);
+  }
 }

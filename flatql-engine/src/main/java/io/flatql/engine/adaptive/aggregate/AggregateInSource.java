@@ -61,6 +61,16 @@ public final class AggregateInSource implements Strategy {
                             .map(finer -> finer instanceof Decision.Planned ? finer : first)));
   }
 
+  /** Whether the source takes the aggregate without any finer keys. */
+  public static boolean isAcceptedAsWritten(
+      Aggregate aggregate, FilteredScan scan, Planning planning) {
+    return split(aggregate, scan, List.of(), new SourceStep(work -> true), planning)
+        .filter(partial -> aggregate.keys().values().containsAll(partial.partialKeys().values()))
+        .map(partial -> new Work.Groups(partial.partialKeys(), partial.partialCalls()))
+        .filter(work -> Offers.accepts(scan, Plans.symbolsRead(aggregate), work, planning))
+        .isPresent();
+  }
+
   /** A source as a partial step, which does what the test accepts. */
   private record SourceStep(Predicate<Work> accepts) implements PartialStep {
     @Override

@@ -1,5 +1,6 @@
 package io.flatql.engine.adaptive.join;
 
+import io.flatql.engine.adaptive.rank.AsofHistory;
 import io.flatql.engine.adaptive.scan.DynamicFilters;
 import io.flatql.engine.adaptive.scan.Estimates;
 import io.flatql.engine.adaptive.scan.SmallFetch;
@@ -114,8 +115,10 @@ public final class OrderedJoin implements Strategy {
     }
 
     private Staged<PhysicalPlan> afterLeft(StageRows rows, PhysicalPlan read, long rightRows) {
-      return planning
-          .plan(DynamicFilters.narrow(right(), rows, conditions, planning), needed())
+      PlanNode narrowed = DynamicFilters.narrow(right(), rows, conditions, planning);
+      return (join instanceof AsofJoin asof
+              ? AsofHistory.planRight(asof, narrowed, rows, needed(), planning)
+              : planning.plan(narrowed, needed()))
           .map(matches -> joined(read, matches, rows.rowCount() < rightRows));
     }
 

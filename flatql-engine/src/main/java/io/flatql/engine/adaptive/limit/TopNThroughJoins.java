@@ -11,7 +11,7 @@ import io.flatql.engine.data.vector.Batch;
 import io.flatql.engine.operator.sort.RowOrder;
 import io.flatql.engine.physical.PhysicalPlan;
 import io.flatql.engine.source.Work;
-import io.flatql.engine.stage.HeldRows;
+import io.flatql.engine.stage.StageContents;
 import io.flatql.engine.stage.StageRows;
 import io.flatql.engine.stage.Staged;
 import io.flatql.planner.collect.Items;
@@ -171,7 +171,7 @@ public final class TopNThroughJoins implements Strategy {
           < 0;
     }
 
-    private Batch lastKeys(HeldRows rows) {
+    private Batch lastKeys(StageContents rows) {
       return rows.evaluate(Items.map(driver.order(), SortKey::expr), rows.store().batchCount() - 1);
     }
 
@@ -229,7 +229,7 @@ public final class TopNThroughJoins implements Strategy {
                   inSourceOrder(LateMaterialisation.withValuesOf(values, plan, twice), twice));
     }
 
-    private boolean hasTies(HeldRows rows) {
+    private boolean hasTies(StageContents rows) {
       List<Expr> keys = Items.map(top.order(), SortKey::expr);
       GroupTable distinct = GroupTable.of(Items.map(keys, Expr::type));
       for (int i = 0; i < rows.store().batchCount(); i++) {

@@ -3,8 +3,9 @@ package io.flatql.engine.adaptive.scan;
 import io.flatql.engine.adaptive.strategy.Planning;
 import io.flatql.engine.data.vector.Vector;
 import io.flatql.engine.source.CostModel;
+import io.flatql.engine.source.Grade;
 import io.flatql.engine.source.TableScanner;
-import io.flatql.engine.stage.HeldRows;
+import io.flatql.engine.stage.StageContents;
 import io.flatql.engine.stage.StageRows;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.AnyElement;
@@ -13,11 +14,13 @@ import io.flatql.planner.expression.Cast;
 import io.flatql.planner.expression.Comparison;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.expression.Fallibility;
 import io.flatql.planner.expression.InList;
 import io.flatql.planner.expression.KeyFilter;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.function.BuiltIn;
+import io.flatql.planner.plan.FilteredScan;
 import io.flatql.planner.plan.JoinKeys;
 import io.flatql.planner.plan.PlanNode;
 import io.flatql.planner.plan.Plans;
@@ -27,12 +30,16 @@ import io.flatql.planner.type.SqlType;
 import io.flatql.planner.type.StructType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
 /** Narrows one side of a join by what the fetched rows of the other side can match. */
 public final class DynamicFilters {
+  /** The most rows for which a source is sent a condition each. */
+  public static final int MOST_ALTERNATIVES = 256;
+
   private final StageRows source;
   private final List<Symbol> sourceColumns;
   private final List<Symbol> target;
@@ -51,8 +58,56 @@ public final class DynamicFilters {
     if (!planning.pushdown() || !TableScanner.anyUsesKeys(target)) {
       return target;
     }
+    DynamicFilters filters = new DynamicFilters(source, target.outputs(), planning.costs());
+    PlanNode narrowed = planning.restrict(target, filters.derive(conditions));
     return planning.restrict(
-        target, new DynamicFilters(source, target.outputs(), planning.costs()).derive(conditions));
+        narrowed, filters.alternatives(conditions, narrowed, planning).stream().toList());
+  }
+
+  /**
+   * The join's conditions with each row's values in them, as one OR. It says what separate filters
+   * cannot: a pair of keys, a time window for each key, or a block of addresses.
+   */
+  private Optional<Expr> alternatives(List<Expr> joinConditions, PlanNode plan, Planning planning) {
+    List<Symbol> both = Items.concat(sourceColumns, target);
+    List<Expr> linking =
+        joinConditions.stream()
+            .filter(
+                test ->
+                    Exprs.readsOnly(test, both)
+                        && !Exprs.readsOnly(test, sourceColumns)
+                        && !Exprs.readsOnly(test, target)
+                        && !Exprs.isVolatile(test))
+            .toList();
+    FilteredScan scan = FilteredScan.of(plan).orElse(null);
+    boolean keysSayItAll =
+        linking.size() == 1
+            && JoinKeys.of(linking.get(0), sourceColumns, target).residual().isEmpty();
+    if (scan == null
+        || linking.isEmpty()
+        || keysSayItAll
+        || source.contents().isEmpty()
+        || source.rowCount() < 2
+        || source.rowCount() > costs.smallRows()) {
+      return Optional.empty();
+    }
+    List<Symbol> read = sourceColumns.stream().filter(Exprs.symbols(linking)::contains).toList();
+    List<List<Literal>> rows = source.contents().get().literals(read).stream().distinct().toList();
+    if (rows.size() > MOST_ALTERNATIVES) {
+      return Optional.empty();
+    }
+    List<Expr> alternatives = new ArrayList<>();
+    for (List<Literal> row : rows) {
+      Map<Symbol, Expr> values = Plans.zip(read, row);
+      List<Expr> terms =
+          Items.map(linking, (Expr test) -> planning.simplify(Exprs.replace(test, values)));
+      if (terms.stream().noneMatch(term -> term instanceof Literal && !term.equals(Literal.TRUE))) {
+        alternatives.add(Exprs.and(terms.stream().filter(Fallibility::cannotFail).toList()));
+      }
+    }
+    Expr condition = planning.simplify(Exprs.or(alternatives));
+    // The engine would test every alternative on every row, so it is of use only in the source.
+    return Optional.of(condition).filter(test -> Offers.grade(scan.scan(), test, planning).narrows());
   }
 
   /** Conditions on the target's columns that hold wherever all the join's conditions do. */
@@ -75,7 +130,7 @@ public final class DynamicFilters {
     return conditions;
   }
 
-  private Optional<Expr> fromResidual(Expr condition, HeldRows rows) {
+  private Optional<Expr> fromResidual(Expr condition, StageContents rows) {
     if (Exprs.isVolatile(condition)) {
       return Optional.empty();
     }
@@ -122,7 +177,7 @@ public final class DynamicFilters {
   }
 
   private Optional<Expr> keyFilter(
-      Function<HeldRows, Optional<Vector>> distinctKeys, Comparison equality, Expr targetKey) {
+      Function<StageContents, Optional<Vector>> distinctKeys, Comparison equality, Expr targetKey) {
     SqlType type = equality.left().type();
     if (type instanceof ListType || type instanceof StructType || Exprs.isVolatile(equality)) {
       return Optional.empty();
@@ -149,7 +204,7 @@ public final class DynamicFilters {
     return present.length == keys.length() ? keys : keys.gather(present, present.length);
   }
 
-  private Optional<Expr> withOnlyRow(Expr condition, HeldRows rows) {
+  private Optional<Expr> withOnlyRow(Expr condition, StageContents rows) {
     List<Literal> values = rows.literals(sourceColumns).get(0);
     return Optional.of(Exprs.replace(condition, Plans.zip(sourceColumns, values)))
         .filter(
@@ -170,7 +225,7 @@ public final class DynamicFilters {
   }
 
   /** {@code target < source} needs {@code target < max(source)}, and so on. */
-  private static Optional<Expr> bound(Comparison comparison, HeldRows rows) {
+  private static Optional<Expr> bound(Comparison comparison, StageContents rows) {
     Optional<Boolean> isUpperBound =
         switch (comparison.operator()) {
           case LESS, LESS_OR_EQUAL -> Optional.of(true);

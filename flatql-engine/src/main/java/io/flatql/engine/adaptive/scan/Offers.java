@@ -1,5 +1,8 @@
 package io.flatql.engine.adaptive.scan;
 
+import io.flatql.planner.expression.Expr;
+import io.flatql.engine.source.Grade;
+import io.flatql.planner.plan.Scan;
 import io.flatql.engine.adaptive.strategy.Decision;
 import io.flatql.engine.adaptive.strategy.Planning;
 import io.flatql.engine.source.Answer;
@@ -37,10 +40,22 @@ public final class Offers {
 
   /** Whether the source could sort the table's rows in this order. */
   public static boolean sorts(FilteredScan scan, List<SortKey> order, Planning planning) {
-    List<Symbol> columns = columns(scan, Exprs.symbols(Items.map(order, SortKey::expr)));
+    return accepts(
+        scan, Exprs.symbols(Items.map(order, SortKey::expr)), new Work.TopRows(order, 1), planning);
+  }
+
+  /** How far the source of a table would apply a condition. */
+  public static Grade grade(Scan scan, Expr condition, Planning planning) {
+    return Exprs.readsOnly(condition, scan.outputs())
+        ? planning.prepare(new FilteredScan(scan, List.of(condition)), List.of()).remainder().getOrDefault(condition, Grade.EXACT)
+        : new Grade(Grade.Level.NOT_PUSHED, "it reads another table");
+  }
+
+  /** Whether the source would do the work, whichever join keys it is sent. */
+  public static boolean accepts(
+      FilteredScan scan, Set<Symbol> columns, Work work, Planning planning) {
     FilteredScan plain = scan.only(condition -> !(condition instanceof KeyFilter));
-    return planning.prepare(plain, columns).offer(new Work.TopRows(order, 1))
-        instanceof Answer.Read;
+    return planning.prepare(plain, columns(scan, columns)).offer(work) instanceof Answer.Read;
   }
 
   static Decision offer(KeyCosts.Weighed weighed, Set<Symbol> columns, Work work) {

@@ -10,6 +10,7 @@ import io.flatql.engine.stage.Question;
 import io.flatql.engine.stage.StageRows;
 import io.flatql.engine.stage.Staged;
 import io.flatql.planner.catalog.Functions;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Symbol;
@@ -34,6 +35,15 @@ public interface Planning {
 
   /** The same, with only the later strategies for the node itself, so that a rewrite ends. */
   Staged<PhysicalPlan> planWithLater(PlanNode node, Set<Symbol> wanted);
+
+  /** Plans a statement or a subquery as a whole, with the strategies that need to see all of it. */
+  Staged<PhysicalPlan> planWhole(PlanNode node, Set<Symbol> wanted);
+
+  /** The plan after the optimiser's rules, which a rewrite may have given new work. */
+  PlanNode optimize(PlanNode plan, Set<Symbol> wanted);
+
+  /** The expression with its constant parts computed. */
+  Expr simplify(Expr expr);
 
   /** The rows of a definition, which is computed once for all its uses. */
   Staged<StageRows> definition(Shared.Definition definition);
@@ -78,6 +88,13 @@ public interface Planning {
   /** Plans a relation. The plan has its columns by position, under the given names. */
   default Staged<PhysicalPlan> plan(Relation relation, List<Symbol> names) {
     return plan(relation.plan(), Set.copyOf(relation.columns()))
+        .map(rows -> new PhysicalPlan.ProjectExec(rows, Plans.zip(names, relation.columns())));
+  }
+
+  /** Plans a statement, or the definition of a CTE. The plan has its columns by position. */
+  default Staged<PhysicalPlan> planWhole(Relation relation) {
+    List<Symbol> names = Items.map(relation.columns(), Symbol::fresh);
+    return planWhole(relation.plan(), Set.copyOf(relation.columns()))
         .map(rows -> new PhysicalPlan.ProjectExec(rows, Plans.zip(names, relation.columns())));
   }
 

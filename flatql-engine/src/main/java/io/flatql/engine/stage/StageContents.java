@@ -23,9 +23,9 @@ import java.util.Set;
 import java.util.stream.IntStream;
 
 /** Rows that a stage has fetched, and what a strategy can compute from them without a request. */
-public record HeldRows(BatchStore store, List<Symbol> layout, ExecutionContext context) {
-  HeldRows as(List<Symbol> outputs) {
-    return new HeldRows(store, outputs, context);
+public record StageContents(BatchStore store, List<Symbol> layout, ExecutionContext context) {
+  StageContents as(List<Symbol> outputs) {
+    return new StageContents(store, outputs, context);
   }
 
   /** The expressions' values in one batch of the rows. */
