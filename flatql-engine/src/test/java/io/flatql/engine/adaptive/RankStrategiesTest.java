@@ -19,7 +19,7 @@ class RankStrategiesTest {
           30; SELECT id, rank() OVER (PARTITION BY items ORDER BY amount) AS r FROM sales a QUALIFY r < 4
           30; SELECT id FROM sales a QUALIFY dense_rank() OVER (PARTITION BY kind, items % 2 ORDER BY id DESC) <= 1
           700; SELECT id FROM sales a QUALIFY rank() OVER (PARTITION BY items ORDER BY kind NULLS FIRST) = 1 AND kind IS NULL
-          1400; SELECT id FROM sales a QUALIFY rank() OVER (PARTITION BY kind ORDER BY kind) = 1 AND kind IS NULL AND id < 0
+          1400; SELECT id FROM sales a QUALIFY rank() OVER (PARTITION BY items ORDER BY kind) = 1 AND id % 100 = 2
           30; SELECT s.id, x.id FROM shops s, LATERAL (SELECT id FROM sales a WHERE a.items = s.id ORDER BY a.id DESC LIMIT 2) x WHERE s.id < 3
           12; SELECT items, arg_max(code, id), arg_min(kind, id), count(*), sum(amount) FROM sales a GROUP BY 1
           12; SELECT items, first(code ORDER BY id DESC), last(kind ORDER BY id DESC) FROM sales a GROUP BY 1

@@ -82,12 +82,18 @@ final class Extremes {
     if (groups.isEmpty()) {
       return Literal.FALSE;
     }
-    Expr isAmongValues = new InList(value, groups.stream().<Expr>map(group -> group.get(keys.size())).distinct().toList());
+    Expr isAmongValues =
+        new InList(
+            value, groups.stream().<Expr>map(group -> group.get(keys.size())).distinct().toList());
     // Few rows share an instant, and one list costs the source less than a condition per group.
-    if (keys.isEmpty() || value.type().isTimestamp() || groups.size() > DynamicFilters.MOST_ALTERNATIVES) {
+    if (keys.isEmpty()
+        || value.type().isTimestamp()
+        || groups.size() > DynamicFilters.MOST_ALTERNATIVES) {
       return isAmongValues;
     }
-    return Exprs.and(isAmongValues, inEachGroup(keys, groups, group -> Comparison.equal(value, group.get(keys.size()))));
+    return Exprs.and(
+        isAmongValues,
+        inEachGroup(keys, groups, group -> Comparison.equal(value, group.get(keys.size()))));
   }
 
   /** A condition that holds for the rows of each group that pass that group's own test. */

@@ -1,12 +1,12 @@
 package io.flatql.engine.adaptive.rank;
 
-import io.flatql.engine.source.Grade;
-import io.flatql.engine.adaptive.scan.Offers;
 import io.flatql.engine.adaptive.scan.DynamicFilters;
+import io.flatql.engine.adaptive.scan.Offers;
 import io.flatql.engine.adaptive.strategy.Decision;
 import io.flatql.engine.adaptive.strategy.JoinPath;
 import io.flatql.engine.adaptive.strategy.Planning;
 import io.flatql.engine.adaptive.strategy.Strategy;
+import io.flatql.engine.source.Grade;
 import io.flatql.engine.stage.Staged;
 import io.flatql.planner.catalog.Functions;
 import io.flatql.planner.collect.Items;
@@ -59,7 +59,10 @@ public final class FirstRowsPerKey implements Strategy {
             .min()
             .orElse(Limit.ALL);
     SortKey order =
-        window.order().stream().filter(key -> !window.partition().contains(key.expr())).findFirst().orElseThrow();
+        window.order().stream()
+            .filter(key -> !window.partition().contains(key.expr()))
+            .findFirst()
+            .orElseThrow();
     JoinPath table = Extremes.tableOf(order, window.input(), planning).orElse(null);
     if (table == null || ranks < 1 || ranks > MOST_RANKS) {
       return Decision.pass();
@@ -110,7 +113,8 @@ public final class FirstRowsPerKey implements Strategy {
     };
   }
 
-  private record Search(Window window, SortKey order, JoinPath table, int ranks, Planning planning) {
+  private record Search(
+      Window window, SortKey order, JoinPath table, int ranks, Planning planning) {
     /**
      * The condition that keeps the first rows of every partition, if one can be found.
      *
@@ -150,7 +154,11 @@ public final class FirstRowsPerKey implements Strategy {
       List<List<Literal>> withValue =
           groups.stream()
               .filter(group -> !group.get(value).isNull())
-              .filter(group -> ranks > 1 || !order.nullsFirst() || count(group, value + 1) == count(group, value + 2))
+              .filter(
+                  group ->
+                      ranks > 1
+                          || !order.nullsFirst()
+                          || count(group, value + 1) == count(group, value + 2))
               .toList();
       List<List<Literal>> all = Items.concat(found, withValue);
       Comparison.Operator worse =
@@ -159,7 +167,9 @@ public final class FirstRowsPerKey implements Strategy {
       if (rank == ranks || withValue.isEmpty()) {
         values = Staged.done(Optional.of(keeping(keys, all)));
       } else {
-        Expr remaining = Extremes.inEachGroup(keys, withValue, group -> new Comparison(worse, order.expr(), group.get(value)));
+        Expr remaining =
+            Extremes.inEachGroup(
+                keys, withValue, group -> new Comparison(worse, order.expr(), group.get(value)));
         // If the source cannot test it, every further rank would read all the rows.
         values =
             Offers.grade(table.scan().scan(), remaining, planning).equals(Grade.EXACT)

@@ -3,7 +3,6 @@ package io.flatql.engine.adaptive.scan;
 import io.flatql.engine.adaptive.strategy.Planning;
 import io.flatql.engine.data.vector.Vector;
 import io.flatql.engine.source.CostModel;
-import io.flatql.engine.source.Grade;
 import io.flatql.engine.source.TableScanner;
 import io.flatql.engine.stage.StageContents;
 import io.flatql.engine.stage.StageRows;
@@ -107,7 +106,8 @@ public final class DynamicFilters {
     }
     Expr condition = planning.simplify(Exprs.or(alternatives));
     // The engine would test every alternative on every row, so it is of use only in the source.
-    return Optional.of(condition).filter(test -> Offers.grade(scan.scan(), test, planning).narrows());
+    return Optional.of(condition)
+        .filter(test -> Offers.grade(scan.scan(), test, planning).narrows());
   }
 
   /** Conditions on the target's columns that hold wherever all the join's conditions do. */

@@ -1,19 +1,19 @@
 package io.flatql.engine.adaptive.scan;
 
-import io.flatql.planner.expression.Expr;
-import io.flatql.engine.source.Grade;
-import io.flatql.planner.plan.Scan;
 import io.flatql.engine.adaptive.strategy.Decision;
 import io.flatql.engine.adaptive.strategy.Planning;
 import io.flatql.engine.source.Answer;
+import io.flatql.engine.source.Grade;
 import io.flatql.engine.source.Work;
 import io.flatql.engine.stage.Staged;
 import io.flatql.planner.collect.Items;
+import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.KeyFilter;
 import io.flatql.planner.expression.SortKey;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.FilteredScan;
+import io.flatql.planner.plan.Scan;
 import java.util.List;
 import java.util.Set;
 
@@ -47,7 +47,10 @@ public final class Offers {
   /** How far the source of a table would apply a condition. */
   public static Grade grade(Scan scan, Expr condition, Planning planning) {
     return Exprs.readsOnly(condition, scan.outputs())
-        ? planning.prepare(new FilteredScan(scan, List.of(condition)), List.of()).remainder().getOrDefault(condition, Grade.EXACT)
+        ? planning
+            .prepare(new FilteredScan(scan, List.of(condition)), List.of())
+            .remainder()
+            .getOrDefault(condition, Grade.EXACT)
         : new Grade(Grade.Level.NOT_PUSHED, "it reads another table");
   }
 
