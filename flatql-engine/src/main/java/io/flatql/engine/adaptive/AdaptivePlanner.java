@@ -6,6 +6,7 @@ import io.flatql.engine.adaptive.strategy.Strategy;
 import io.flatql.engine.physical.PhysicalPlan;
 import io.flatql.engine.source.Answer;
 import io.flatql.engine.source.CostModel;
+import io.flatql.engine.source.GroupDemand;
 import io.flatql.engine.source.TableScan;
 import io.flatql.engine.source.TableScanner;
 import io.flatql.engine.source.Work;
@@ -16,6 +17,7 @@ import io.flatql.planner.catalog.Functions;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.optimize.Optimizer;
+import io.flatql.planner.plan.Aggregate;
 import io.flatql.planner.plan.FilteredScan;
 import io.flatql.planner.plan.PlanNode;
 import io.flatql.planner.plan.Plans;
@@ -25,6 +27,7 @@ import io.flatql.planner.plan.Shared;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -210,6 +213,16 @@ public final class AdaptivePlanner {
     @Override
     public Planning rereading(PlanNode plan) {
       return with(reads.pinning(Plans.find(plan, Scan.class)));
+    }
+
+    @Override
+    public Planning demanding(Aggregate aggregate, GroupDemand demand) {
+      return with(reads.demanding(aggregate, demand));
+    }
+
+    @Override
+    public Optional<GroupDemand> demand(Aggregate aggregate) {
+      return Optional.ofNullable(reads.demands().get(aggregate));
     }
 
     @Override

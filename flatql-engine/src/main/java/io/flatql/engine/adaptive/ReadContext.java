@@ -2,11 +2,13 @@ package io.flatql.engine.adaptive;
 
 import io.flatql.engine.physical.PhysicalPlan;
 import io.flatql.engine.source.Answer;
+import io.flatql.engine.source.GroupDemand;
 import io.flatql.engine.source.TableScanner;
 import io.flatql.engine.source.Work;
 import io.flatql.planner.catalog.Table;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.plan.Aggregate;
 import io.flatql.planner.plan.FilteredScan;
 import io.flatql.planner.plan.Scan;
 import java.util.ArrayList;
@@ -23,19 +25,24 @@ import org.jspecify.annotations.Nullable;
  *
  * @param pinned the tables that are read more than once
  * @param consumer the nearest work that the engine does on the documents, with the reason
+ * @param demands the groups that are of use, for the nearest aggregate that has been told
  */
-record ReadContext(Set<Table> pinned, Map<String, String> consumer, List<Remark> remarks) {
+record ReadContext(
+    Set<Table> pinned,
+    Map<String, String> consumer,
+    List<Remark> remarks,
+    Map<Aggregate, GroupDemand> demands) {
   /** A line for a scan's explain: work that is not pushed, or a note if it has no reason. */
   record Remark(Scan scan, String text, @Nullable String reason) {}
 
   ReadContext() {
-    this(Set.of(), Map.of(), List.of());
+    this(Set.of(), Map.of(), List.of(), Map.of());
   }
 
   ReadContext pinning(List<Scan> scans) {
     Set<Table> more = new HashSet<>(pinned);
     scans.forEach(scan -> more.add(scan.table()));
-    return new ReadContext(more, consumer, remarks);
+    return new ReadContext(more, consumer, remarks, demands);
   }
 
   /** Pins the tables that more than one of the scans read. */
@@ -49,7 +56,11 @@ record ReadContext(Set<Table> pinned, Map<String, String> consumer, List<Remark>
   }
 
   ReadContext feeding(String work, String reason) {
-    return new ReadContext(pinned, Map.of(work, reason), remarks);
+    return new ReadContext(pinned, Map.of(work, reason), remarks, demands);
+  }
+
+  ReadContext demanding(Aggregate aggregate, GroupDemand demand) {
+    return new ReadContext(pinned, consumer, remarks, Map.of(aggregate, demand));
   }
 
   ReadContext noting(Scan scan, String note) {
@@ -79,6 +90,6 @@ record ReadContext(Set<Table> pinned, Map<String, String> consumer, List<Remark>
   }
 
   private ReadContext with(Remark remark) {
-    return new ReadContext(pinned, consumer, Items.concat(remarks, List.of(remark)));
+    return new ReadContext(pinned, consumer, Items.concat(remarks, List.of(remark)), demands);
   }
 }

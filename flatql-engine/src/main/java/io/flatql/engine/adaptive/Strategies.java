@@ -5,6 +5,7 @@ import io.flatql.engine.adaptive.aggregate.AggregateInSource;
 import io.flatql.engine.adaptive.aggregate.AggregateOverCounts;
 import io.flatql.engine.adaptive.aggregate.AggregateThroughUnion;
 import io.flatql.engine.adaptive.aggregate.ExtremeBySorting;
+import io.flatql.engine.adaptive.aggregate.TopGroups;
 import io.flatql.engine.adaptive.join.InnerJoins;
 import io.flatql.engine.adaptive.join.KeyIntersection;
 import io.flatql.engine.adaptive.join.OrderedJoin;
@@ -33,6 +34,7 @@ final class Strategies {
   /** Ways to fetch less. Any of them may decline, and none changes an answer. */
   private static final List<Strategy> PUSHDOWN =
       List.of(
+          new TopGroups(),
           new TopNInSource(),
           new TopNThroughUnion(),
           new TotalsBesideTopN(),

@@ -8,6 +8,7 @@ import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.Limit;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** What the engine offers a source to do with the rows of a scan. */
 public sealed interface Work {
@@ -39,8 +40,16 @@ public sealed interface Work {
   /**
    * Aggregate the rows exactly, and return the keys and then the calls. The result is partial: a
    * group may come in several rows, or in none if it is empty, and the engine merges them.
+   *
+   * @param demand which groups are of use, if not all are
    */
-  record Groups(Map<Symbol, Expr> keys, Map<Symbol, AggregateCall> calls) implements Work {
+  record Groups(
+      Map<Symbol, Expr> keys, Map<Symbol, AggregateCall> calls, Optional<GroupDemand> demand)
+      implements Work {
+    public Groups(Map<Symbol, Expr> keys, Map<Symbol, AggregateCall> calls) {
+      this(keys, calls, Optional.empty());
+    }
+
     @Override
     public String toString() {
       String byKeys = Items.join(keys.values(), " and ");

@@ -7,6 +7,7 @@ import io.flatql.engine.operator.Operator;
 import io.flatql.engine.operator.sort.SortOperator;
 import io.flatql.engine.source.Answer;
 import io.flatql.engine.source.Grade;
+import io.flatql.engine.source.GroupDemand;
 import io.flatql.engine.source.ScanRequest;
 import io.flatql.engine.source.TableScan;
 import io.flatql.engine.source.Work;
@@ -17,6 +18,7 @@ import io.flatql.es.pushdown.IndexedField;
 import io.flatql.es.pushdown.ScanQuery;
 import io.flatql.es.read.buckets.BucketPlan;
 import io.flatql.es.read.buckets.BucketRead;
+import io.flatql.es.read.buckets.TopGroupsRead;
 import io.flatql.es.read.hits.HitRead;
 import io.flatql.es.read.hits.SortedRead;
 import io.flatql.es.read.scan.Estimates;
@@ -32,6 +34,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 
@@ -176,9 +179,19 @@ final class IndexScan implements TableScan {
         : accept(work, reads);
   }
 
-  private static GroupRead aggregated(BucketPlan plan, Work.Groups work) {
-    Supplier<BucketRead> read = () -> new BucketRead(plan, part -> OneRowGroups.read(part, work));
-    return new GroupRead(() -> read.get().start(), () -> read.get().describe());
+  private GroupRead aggregated(BucketPlan plan, Work.Groups work) {
+    Function<GroupScan, Operator> rows = part -> OneRowGroups.read(part, work);
+    // Each group of indices holds only part of a measure, but knows its own first keys.
+    Optional<GroupDemand> demand =
+        work.demand()
+            .filter(
+                wanted -> query.groups().size() == 1 || wanted instanceof GroupDemand.FirstByKeys);
+    return new GroupRead(
+        () ->
+            demand.isPresent()
+                ? TopGroupsRead.start(plan, demand.get(), rows)
+                : new BucketRead(plan, rows).start(),
+        () -> new BucketRead(plan, rows).describe());
   }
 
   private GroupRead fetched(GroupScan group, Work.Groups work, String reason) {

@@ -128,7 +128,14 @@ public final class AggregateInSource implements Strategy {
       PartialAggregate partial,
       List<Expr> unpushed,
       Planning planning) {
-    Work work = new Work.Groups(partial.partialKeys(), partial.partialCalls());
+    // The source can rank only groups that have just the statement's rows.
+    boolean hasOwnRows =
+        unpushed.isEmpty() && scan.conditions().stream().noneMatch(KeyFilter.class::isInstance);
+    Work work =
+        new Work.Groups(
+            partial.partialKeys(),
+            partial.partialCalls(),
+            planning.demand(aggregate).filter(demand -> hasOwnRows));
     Set<Symbol> columns = Exprs.symbols(unpushed, Plans.symbolsRead(aggregate));
     List<Symbol> added =
         partial.partialKeys().values().stream()

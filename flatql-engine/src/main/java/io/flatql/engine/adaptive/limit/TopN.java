@@ -35,6 +35,12 @@ public record TopN(Limit limit, PlanNode input, List<SortKey> order) {
     return Exprs.symbols(Items.map(order, SortKey::expr), wanted);
   }
 
+  /** The order in which the engine sorts the rows of a source: ties go by the wanted columns. */
+  public List<SortKey> withTiesBroken(Set<Symbol> wanted) {
+    return Items.concat(
+        order, input.outputs().stream().filter(wanted::contains).map(SortKey::ascending).toList());
+  }
+
   /** The same top-N of another input. */
   public Limit over(PlanNode other) {
     return new Limit(

@@ -3,6 +3,7 @@ package io.flatql.engine.adaptive.strategy;
 import io.flatql.engine.physical.PhysicalPlan;
 import io.flatql.engine.source.Answer;
 import io.flatql.engine.source.CostModel;
+import io.flatql.engine.source.GroupDemand;
 import io.flatql.engine.source.TableScan;
 import io.flatql.engine.source.Work;
 import io.flatql.engine.stage.Facts;
@@ -14,6 +15,7 @@ import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.plan.Aggregate;
 import io.flatql.planner.plan.FilteredScan;
 import io.flatql.planner.plan.Limit;
 import io.flatql.planner.plan.PlanNode;
@@ -23,6 +25,7 @@ import io.flatql.planner.plan.Scan;
 import io.flatql.planner.plan.Shared;
 import io.flatql.planner.plan.Supplied;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -72,6 +75,12 @@ public interface Planning {
    * reads then share one snapshot. A table that stands twice in one plan needs no such call.
    */
   Planning rereading(PlanNode plan);
+
+  /** Says which groups of an aggregate below are of use. */
+  Planning demanding(Aggregate aggregate, GroupDemand demand);
+
+  /** What a node above has said of the aggregate's groups. */
+  Optional<GroupDemand> demand(Aggregate aggregate);
 
   /** Adds a note to the explain of a scan's reads. */
   Planning noting(Scan scan, String note);

@@ -3,6 +3,7 @@ package io.flatql.es.read.buckets;
 import io.flatql.engine.data.vector.Batch;
 import io.flatql.engine.expression.Projection;
 import io.flatql.engine.expression.Selection;
+import io.flatql.engine.source.GroupDemand;
 import io.flatql.engine.source.Work;
 import io.flatql.es.profile.Capability;
 import io.flatql.es.read.scan.GroupScan;
@@ -30,6 +31,7 @@ public final class BucketPlan {
   private final GroupKeys keys;
   private final Map<Symbol, Expr> results = new LinkedHashMap<>();
   private final Optional<String> obstacle;
+  private Optional<Ranking> ranking = Optional.empty();
 
   private BucketPlan(GroupScan scan, Work.Groups work, Precautions precautions) {
     this.scan = scan;
@@ -67,6 +69,11 @@ public final class BucketPlan {
 
   Precautions precautions() {
     return precautions;
+  }
+
+  /** The order of buckets by the measure of the work's demand, if the cluster can rank by it. */
+  Optional<Ranking> ranking() {
+    return ranking;
   }
 
   Guards guards() {
@@ -158,6 +165,9 @@ public final class BucketPlan {
         return Optional.of("the cluster cannot compute " + call.getValue() + " exactly");
       }
       results.put(call.getKey(), value.get());
+    }
+    if (work.demand().orElse(null) instanceof GroupDemand.ByMeasure demand) {
+      ranking = measures.ranking(demand.measure(), demand.descending());
     }
     Set<Symbol> watched = scan.query().watched();
     if (!guards.watch(watched)) {

@@ -7,15 +7,11 @@ import io.flatql.engine.data.vector.Vector;
 import io.flatql.engine.operator.Operator;
 import io.flatql.engine.source.CostModel;
 import io.flatql.es.client.ClusterException;
-import io.flatql.es.client.Format;
-import io.flatql.es.profile.ClusterProfile;
 import io.flatql.es.pushdown.Dsl;
 import io.flatql.es.read.scan.Estimates;
 import io.flatql.es.read.scan.GroupScan;
 import io.flatql.es.read.scan.Hints;
-import io.flatql.es.read.scan.PageSizer;
 import io.flatql.es.read.scan.PagedRead;
-import io.flatql.es.table.ResolvedTable;
 import io.flatql.planner.collect.Items;
 import java.util.ArrayDeque;
 import java.util.Collections;
@@ -27,6 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -36,21 +33,19 @@ import org.jspecify.annotations.Nullable;
  * form can aggregate exactly are left to be fetched.
  */
 public final class BucketRead extends PagedRead {
+  /** The kind of hint that says that documents had to be fetched, and the explain's note of it. */
+  static final String DOUBTS = "doubtful documents";
+
+  static final String DOUBTS_FETCHED =
+      "documents that the cluster could not aggregate exactly were fetched";
+
   private static final int IN_FLIGHT = 3;
-  private static final int BYTES_PER_KEY = 24;
-  private static final int BYTES_PER_METRIC = 48;
 
-  /** The most groups of one request, in pages of rows, and the share that a range aims for. */
-  private static final int MOST_PAGES = 7;
-
+  /** The share of a request's most groups that a range aims for, since ranges are uneven. */
   private static final double RANGE_SHARE = 0.36;
-
-  /** How many times fewer groups are asked for after a refusal. */
-  private static final int SHRINKAGE = 4;
 
   private static final String ROWS_COST_LESS =
       "the groups were so many that the rows cost less to fetch";
-  private static final String DOUBTS = "doubtful documents";
 
   /**
    * Some of the documents, and how to ask for their groups.
@@ -73,7 +68,7 @@ public final class BucketRead extends PagedRead {
   private final Function<GroupScan, Operator> oneRowGroups;
   private final Hints hints;
   private final String shape;
-  private final PageSizer sizer;
+  private final GroupSizer sizer;
   private final Part whole;
   private final long expectedGroups;
   private final Deque<Part> waiting = new ArrayDeque<>();
@@ -82,27 +77,36 @@ public final class BucketRead extends PagedRead {
   private Precautions precautions = Precautions.NONE;
   private long groups;
 
+  /** What reads the scan if a first request for few groups shows that there are more. */
+  private @Nullable Supplier<Operator> ifMany;
+
   /**
    * Prepares the read.
    *
    * @param oneRowGroups fetches documents at the point in time, each as a group of its own
    */
   public BucketRead(BucketPlan plan, Function<GroupScan, Operator> oneRowGroups) {
-    super(plan.scan(), plan.layout());
+    this(plan, plan.scan(), false, oneRowGroups);
+  }
+
+  /** Prepares to read a part of the plan's scan. */
+  BucketRead(
+      BucketPlan plan, GroupScan part, boolean pinned, Function<GroupScan, Operator> oneRowGroups) {
+    super(part, plan.layout());
     this.oneRowGroups = oneRowGroups;
     this.hints = searches.hints();
-    this.shape = GroupHistory.shapeOf(plan);
-    int mostGroups = (int) (MOST_PAGES * scan.costs().pageRows());
-    this.sizer = new PageSizer(scan, mostGroups, bytesPerGroup(plan));
+    this.shape = GroupHistory.shapeOf(plan, part);
+    this.sizer = new GroupSizer(plan);
     GroupHistory history = hints.get(GroupHistory.class, shape).orElse(GroupHistory.NONE);
     this.values = history.values();
     this.ranges = history.ranges();
     this.expectedGroups = history.groups();
     BucketPlan safe = plan.with(history.precautions()).orElse(plan);
-    int size = size(safe, Math.max(scan.costs().pageRows(), 2 * expectedGroups));
+    int size = sizer.size(Math.max(scan.costs().pageRows(), 2 * expectedGroups));
     Grouping grouping = Grouping.choose(safe.fields(), values, expectedGroups, size);
     JsonNode doubts = safe.guards().doubts();
-    this.whole = new Part(scan, safe, grouping, doubts, !searches.mayStandAlone(), Long.MAX_VALUE);
+    this.whole =
+        new Part(scan, safe, grouping, doubts, pinned || !searches.mayStandAlone(), Long.MAX_VALUE);
   }
 
   /** Records the first request, and sends nothing. */
@@ -124,10 +128,27 @@ public final class BucketRead extends PagedRead {
     return this;
   }
 
+  /**
+   * Reads the groups if there are at most {@code few}, and otherwise leaves all to another read.
+   */
+  BucketRead startIfFew(int few, Supplier<Operator> otherwise) {
+    if (expectedGroups > few) {
+      produce(otherwise);
+      return this;
+    }
+    ifMany = otherwise;
+    ranges = null;
+    BucketPlan plan = whole.plan();
+    waiting.add(
+        whole.with(plan, Grouping.choose(plan.fields(), values, expectedGroups, sizer.size(few))));
+    sendWaiting();
+    return this;
+  }
+
   @Override
   protected void resume() {
     if (groups > 0) {
-      boolean needsRanges = 2 * groups > sizer.idealRows(Long.MAX_VALUE);
+      boolean needsRanges = 2 * groups > sizer.mostGroups();
       GroupHistory history =
           new GroupHistory(groups, values, needsRanges ? ranges : null, precautions);
       hints.put(shape, history, Hints.LONG);
@@ -156,7 +177,7 @@ public final class BucketRead extends PagedRead {
     ObjectNode body = request.body(part.scan().filter(), part.doubts());
     fetch(
         part.pinned() ? "aggregation of a part" : "aggregation",
-        sizer.bounded(searches.search(body, part.pinned()).withFormat(Format.SMILE), rows),
+        sizer.bounded(searches.search(body, part.pinned()), rows),
         reply -> {
           receive(part, Buckets.decode(request.contents(), reply), reply.byteCount());
           sendWaiting();
@@ -170,10 +191,12 @@ public final class BucketRead extends PagedRead {
   private void receive(Part part, Buckets buckets, long bytes) {
     searches.checked(buckets.envelope());
     Batch rows = buckets.rows();
-    if (rows.rowCount() >= scan.costs().smallRows()) {
-      sizer.received(rows.rowCount(), bytes);
-    }
-    if (buckets.doubtfulDocuments() > 0) {
+    sizer.received(rows.rowCount(), bytes);
+    Supplier<Operator> otherRead = ifMany;
+    ifMany = null;
+    if (otherRead != null && buckets.overflowed()) {
+      produce(otherRead);
+    } else if (buckets.doubtfulDocuments() > 0) {
       hints.put(DOUBTS, shape, buckets.doubtfulDocuments(), Hints.BRIEFLY);
       waiting.add(withoutDoubts(part));
     } else if (buckets.overflowed()) {
@@ -232,7 +255,7 @@ public final class BucketRead extends PagedRead {
   }
 
   private Part withoutDoubts(Part part) {
-    searches.trace().addNote("documents that the cluster could not aggregate exactly were fetched");
+    searches.trace().addNote(DOUBTS_FETCHED);
     produce(() -> oneRowGroups.apply(part.scan().within(part.doubts())));
     GroupScan trusted = part.scan().within(Dsl.not(part.doubts()));
     return new Part(
@@ -247,7 +270,7 @@ public final class BucketRead extends PagedRead {
       return;
     }
     long expected = Math.max(asked, first.expectedGroups());
-    int most = size(plan, Long.MAX_VALUE);
+    int most = sizer.mostGroups();
     // A key with several values in a document can put all of them in one range.
     boolean isUncut = first.matches() >= part.documentsOfParent();
     boolean rowsWin = rowsCostLess(plan, expected, first);
@@ -266,7 +289,7 @@ public final class BucketRead extends PagedRead {
     // The first request has been wasted, and several fields need the slower grouping.
     double cost =
         costs.groups((double) expectedGroups * (plan.fields().size() == 1 ? 2 : 4))
-            + costs.requests((double) expectedGroups / groupsPerRange(plan));
+            + costs.requests((double) expectedGroups / groupsPerRange());
     return searches.trace().allowsRows(first.matches())
         && costs.rows((double) first.matches()) < cost;
   }
@@ -290,9 +313,7 @@ public final class BucketRead extends PagedRead {
             .map(
                 i ->
                     KeyRanges.sample(
-                        part.scan(),
-                        fields.get(i).field(),
-                        expected / groupsPerRange(part.plan()) + 1))
+                        part.scan(), fields.get(i).field(), expected / groupsPerRange() + 1))
             .filter(found -> !found.bounds().isEmpty())
             .orElse(null);
     if (sampled == null) {
@@ -324,8 +345,7 @@ public final class BucketRead extends PagedRead {
   private void queue(Part whole, KeyRanges cuts, long expectedGroups, long documents) {
     BucketPlan plan = whole.plan();
     long groupsOfEach = expectedGroups / (cuts.bounds().size() + 1);
-    Grouping grouping =
-        Grouping.choose(plan.fields(), values, groupsOfEach, size(plan, Long.MAX_VALUE));
+    Grouping grouping = Grouping.choose(plan.fields(), values, groupsOfEach, sizer.mostGroups());
     for (GroupScan range : cuts.cut(whole.scan())) {
       waiting.add(new Part(range, plan, grouping, whole.doubts(), true, documents));
     }
@@ -341,14 +361,7 @@ public final class BucketRead extends PagedRead {
       leave(part, "the cluster refused the aggregate");
       return;
     }
-    ClusterProfile profile = searches.table().profile();
-    profile.learnFrom(failure);
-    if (failure.hasType("circuit_breaking_exception")) {
-      profile.limitBuckets(Math.max(1, asked / SHRINKAGE) * bucketsPerGroup(part.plan()));
-    }
-    sizer.expectAtLeast(failure.droppedBytes() / asked);
-    int fewer = size(part.plan(), Math.max(1, asked / SHRINKAGE));
-    waiting.add(part.with(part.plan(), new Grouping.Composite(fewer)));
+    waiting.add(part.with(part.plan(), new Grouping.Composite(sizer.refused(asked, failure))));
   }
 
   private void leave(Part part, String reason) {
@@ -356,28 +369,8 @@ public final class BucketRead extends PagedRead {
     produce(() -> oneRowGroups.apply(part.scan()));
   }
 
-  /** As many groups as are wanted, if the cluster's limit and the budget allow. */
-  private int size(BucketPlan plan, long wanted) {
-    int allowed = searches.table().profile().maxBuckets() / bucketsPerGroup(plan);
-    return sizer.idealRows(Math.min(wanted, allowed));
-  }
-
-  private long groupsPerRange(BucketPlan plan) {
-    return (long) Math.ceil(RANGE_SHARE * size(plan, Long.MAX_VALUE));
-  }
-
-  private static int bucketsPerGroup(BucketPlan plan) {
-    return plan.filterBuckets() == 1 ? 1 : 2 * plan.filterBuckets();
-  }
-
-  private static long bytesPerGroup(BucketPlan plan) {
-    ResolvedTable table = plan.scan().searches().table();
-    long keys =
-        plan.fields().stream()
-            .mapToLong(field -> BYTES_PER_KEY + table.sampledBytes(field.field()))
-            .sum();
-    return keys
-        + (long) BYTES_PER_METRIC * Math.max(1, plan.metrics().size() - 1) * plan.filterBuckets();
+  private long groupsPerRange() {
+    return (long) Math.ceil(RANGE_SHARE * sizer.mostGroups());
   }
 
   private static long countDistinct(Vector keys) {

@@ -11,6 +11,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The search for a plan's buckets. It also counts what shows whether the reply is exact: the
@@ -20,13 +22,13 @@ final class BucketRequest {
   /** The names of aggregations. A dimension's or a metric's ends in its position in the plan. */
   static final String DIMENSION = "by";
 
-  static final String METRIC = "metric";
   static final String COMPOSITE = "groups";
   static final String NULLS = "nulls";
   static final String DOCUMENTS = "documents";
   static final String DOUBTFUL = "doubtful";
   static final String MATCHES = "matches";
   static final String VALUES = "values";
+  static final String LEAST = "least";
   static final String HOLDERS = "holders";
 
   /**
@@ -42,17 +44,14 @@ final class BucketRequest {
     }
   }
 
-  /**
-   * What the reply holds.
-   *
-   * @param size the most buckets of a composite aggregation
-   */
+  /** What the reply holds. */
   record Contents(
       List<Dimension> dimensions,
       List<Metric> metrics,
       List<Metric.Statistic> statistics,
       List<ArrayCheck> checks,
-      int size) {}
+      Grouping grouping,
+      @Nullable Ranking ranking) {}
 
   private final BucketPlan plan;
   private final Grouping grouping;
@@ -69,17 +68,34 @@ final class BucketRequest {
     for (int i = 0; i < metrics.size(); i++) {
       Metric metric = metrics.get(i);
       MappedField field = metric.field();
-      if (metric.kind() == Metric.Kind.STATS && field != null && plan.scan().canHoldArray(field)) {
+      if (metric.kind() != Metric.Kind.STATS || field == null || !plan.scan().canHoldArray(field)) {
+        continue;
+      }
+      if (grouping.isComplete()) {
         checks.add(new ArrayCheck(field, metric.filter(), i));
         countedApart.removeIf(other -> other.equals(field) && metric.filter().equals(Dsl.ALL));
+      } else {
+        countedApart.add(field);
       }
+    }
+    if (grouping instanceof Grouping.FirstKeys) {
+      plan.fields().stream()
+          .map(Dimension.OfField::field)
+          .filter(plan.scan()::canHoldArray)
+          .forEach(countedApart::add);
     }
     countedApart.forEach(field -> checks.add(new ArrayCheck(field, Dsl.ALL, -1)));
   }
 
   Contents contents() {
     List<Metric.Statistic> statistics = List.copyOf(plan.statistics().keySet());
-    return new Contents(dimensions, metrics, statistics, checks, grouping.size());
+    return new Contents(
+        dimensions,
+        metrics,
+        statistics,
+        checks,
+        grouping,
+        grouping instanceof Grouping.Ranked ? plan.ranking().orElseThrow() : null);
   }
 
   /**
@@ -99,9 +115,16 @@ final class BucketRequest {
         aggregations.set(VALUES + i, Json.onField("value_count", check.field().name()));
       }
     }
-    if (dimensions.isEmpty() && metrics.stream().anyMatch(m -> !m.filter().equals(Dsl.ALL))) {
-      // Nothing else would show that a _doc_count field has inflated the filters' counts.
+    boolean hasFilters = metrics.stream().anyMatch(metric -> !metric.filter().equals(Dsl.ALL));
+    if (dimensions.isEmpty() ? hasFilters : grouping instanceof Grouping.FirstKeys) {
+      // Nothing else would show that a _doc_count field has inflated the counts.
       aggregations.set(MATCHES, count(Dsl.ALL));
+    }
+    if (grouping instanceof Grouping.Ranked ranked && ranked.boundsOthers()) {
+      plan.ranking()
+          .filter(ranking -> ranking.part() == Metric.Part.SUM)
+          .map(ranking -> ranking.metric().field())
+          .ifPresent(summed -> aggregations.set(LEAST, Json.onField("min", summed.name())));
     }
     if (!doubts.equals(Dsl.NONE)) {
       aggregations.set(DOUBTFUL, count(plan.scan().onlyInGroup(doubts)));
@@ -112,12 +135,16 @@ final class BucketRequest {
 
   private ObjectNode byFields() {
     List<Dimension.OfField> fields = plan.fields();
-    if (!(grouping instanceof Grouping.Nested nested)) {
+    if (grouping instanceof Grouping.Composite || grouping instanceof Grouping.FirstKeys) {
       return composite();
     }
+    List<Grouping.Level> levels =
+        grouping instanceof Grouping.Ranked ranked
+            ? List.of(level(ranked))
+            : ((Grouping.Nested) grouping).levels();
     ObjectNode aggregations = belowFields(fields.size());
-    for (int i = nested.levels().size() - 1; i >= 0; i--) {
-      Grouping.Level level = nested.levels().get(i);
+    for (int i = levels.size() - 1; i >= 0; i--) {
+      Grouping.Level level = levels.get(i);
       Dimension.OfField field = fields.get(level.dimension());
       ObjectNode buckets =
           Dsl.object().set(field.aggregation(), field.options().setAll(level.options()));
@@ -138,19 +165,40 @@ final class BucketRequest {
     return aggregations;
   }
 
+  private Grouping.Level level(Grouping.Ranked ranked) {
+    ObjectNode options =
+        Dsl.object()
+            .put("size", ranked.size())
+            .put("shard_size", ranked.shardSize())
+            .put("show_term_doc_count_error", true);
+    options
+        .putArray("order")
+        .add(plan.ranking().orElseThrow().order(metrics))
+        .addObject()
+        .put("_key", ranked.tiesDescend().orElse(false) ? "desc" : "asc");
+    return new Grouping.Level(0, options);
+  }
+
   private ObjectNode composite() {
     List<Dimension.OfField> fields = plan.fields();
+    // The NULL groups come last, because the first groups are taken as a sample of the rest.
+    ObjectNode plain = Dsl.object().put("missing_order", "last");
+    List<Grouping.Level> levels =
+        grouping instanceof Grouping.FirstKeys first
+            ? first.levels()
+            : IntStream.range(0, fields.size())
+                .mapToObj(i -> new Grouping.Level(i, plain))
+                .toList();
     ObjectNode buckets = Dsl.object();
     ArrayNode sources =
         buckets.putObject("composite").put("size", grouping.size()).putArray("sources");
-    for (int i = 0; i < fields.size(); i++) {
-      Dimension.OfField field = fields.get(i);
+    for (Grouping.Level level : levels) {
+      Dimension.OfField field = fields.get(level.dimension());
+      ObjectNode options = field.options().put("missing_bucket", true).setAll(level.options());
       sources
           .addObject()
-          .putObject(DIMENSION + i)
-          .set(
-              field.aggregation(),
-              field.options().put("missing_bucket", true).put("missing_order", "last"));
+          .putObject(DIMENSION + level.dimension())
+          .set(field.aggregation(), options);
     }
     return Dsl.object().set(COMPOSITE, around(buckets, belowFields(fields.size())));
   }
@@ -172,11 +220,11 @@ final class BucketRequest {
       Metric metric = metrics.get(i);
       boolean isFiltered = !metric.filter().equals(Dsl.ALL);
       if (metric.kind() != Metric.Kind.DOCUMENTS) {
-        String parent = METRIC + metrics.indexOf(Metric.documents(metric.filter()));
+        String parent = Metric.NAME + metrics.indexOf(Metric.documents(metric.filter()));
         (isFiltered ? unfiltered.withObjectProperty(parent).withObjectProperty("aggs") : unfiltered)
-            .set(METRIC + i, metric.aggregation());
+            .set(Metric.NAME + i, metric.aggregation());
       } else if (isFiltered) {
-        unfiltered.set(METRIC + i, count(metric.filter()));
+        unfiltered.set(Metric.NAME + i, count(metric.filter()));
       }
     }
     return unfiltered;

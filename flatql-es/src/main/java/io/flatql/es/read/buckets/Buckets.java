@@ -5,8 +5,8 @@ import static io.flatql.es.read.buckets.BucketRequest.DIMENSION;
 import static io.flatql.es.read.buckets.BucketRequest.DOCUMENTS;
 import static io.flatql.es.read.buckets.BucketRequest.DOUBTFUL;
 import static io.flatql.es.read.buckets.BucketRequest.HOLDERS;
+import static io.flatql.es.read.buckets.BucketRequest.LEAST;
 import static io.flatql.es.read.buckets.BucketRequest.MATCHES;
-import static io.flatql.es.read.buckets.BucketRequest.METRIC;
 import static io.flatql.es.read.buckets.BucketRequest.NULLS;
 import static io.flatql.es.read.buckets.BucketRequest.VALUES;
 
@@ -33,6 +33,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The reply to a {@link BucketRequest}: a row for each innermost bucket, and its flaws. */
 final class Buckets {
+  private static final String ERROR = "doc_count_error_upper_bound";
+
   private final BucketRequest.Contents contents;
   private final List<Dimension> dimensions;
   private final int fields;
@@ -50,6 +52,8 @@ final class Buckets {
   private final long[] valuesOfMetric;
   private final ObjectNode envelope = Dsl.object();
   private final ObjectNode checks = Dsl.object();
+  private final Ranking.Entries entries = new Ranking.Entries();
+  private long errorOfBucket;
   private int rowCount;
   private long documents;
   private boolean overflowed;
@@ -63,8 +67,8 @@ final class Buckets {
     this.statistics = contents.statistics();
     List<Metric> asked = contents.metrics();
     this.metrics = Items.map(asked, MetricValues::new);
-    metrics.forEach(metric -> metricsByName.put(METRIC + metricsByName.size(), metric));
-    this.ownCount = metricsByName.get(METRIC + asked.indexOf(Metric.documents(Dsl.ALL)));
+    metrics.forEach(metric -> metricsByName.put(Metric.NAME + metricsByName.size(), metric));
+    this.ownCount = metricsByName.get(Metric.NAME + asked.indexOf(Metric.documents(Dsl.ALL)));
     for (Dimension dimension : dimensions) {
       dimensionsByName.put(DIMENSION + columns.size(), columns.size());
       columns.add(VectorBuilder.of(dimension.key().type(), 16));
@@ -121,7 +125,9 @@ final class Buckets {
    */
   boolean countsAddUp() {
     boolean addsUp =
-        documents == matches() && (!checks.has(MATCHES) || count(MATCHES) == matches());
+        (contents.grouping() instanceof Grouping.FirstKeys
+                || documents + entries.otherDocuments == matches())
+            && (!checks.has(MATCHES) || count(MATCHES) == matches());
     for (int i = 0; i < contents.checks().size(); i++) {
       BucketRequest.ArrayCheck check = contents.checks().get(i);
       long values =
@@ -132,6 +138,21 @@ final class Buckets {
       addsUp &= values == (check.countsAbsences() ? matches() - counted : counted);
     }
     return addsUp;
+  }
+
+  /** Whether the buckets that came are exact, though there may be others. */
+  boolean isSound() {
+    return countsAddUp() && !hasRoundedExtreme && largestInRoundedSum == 0;
+  }
+
+  /** The buckets of a ranked reply. */
+  Ranking.Entries entries() {
+    return entries;
+  }
+
+  /** Whether a ranking by a sum, which is to bound other sums, met a value below zero. */
+  boolean hasNegativeValue() {
+    return checks.path(LEAST).path("value").asDouble() < 0;
   }
 
   boolean hasRoundedExtreme() {
@@ -178,6 +199,7 @@ final class Buckets {
       parser.nextToken();
       switch (name) {
         case "key" -> readKey(parser, dimension);
+        case ERROR -> errorOfBucket = parser.getLongValue();
         case "doc_count" -> count = parser.getLongValue();
         case DOCUMENTS -> count = readValue(parser);
         case COMPOSITE -> readBuckets(parser, fields, -1);
@@ -218,9 +240,12 @@ final class Buckets {
           readBucket(parser, depth, dimension, 0);
         }
         // A composite aggregation does not say whether it has more.
-        overflowed |= dimension < 0 && position >= contents.size();
+        overflowed |= dimension < 0 && position >= contents.grouping().size();
       } else if (name.equals("sum_other_doc_count")) {
-        overflowed |= parser.getLongValue() > 0;
+        entries.otherDocuments += parser.getLongValue();
+        overflowed |= entries.otherDocuments > 0;
+      } else if (name.equals(ERROR)) {
+        entries.error = parser.getLongValue();
       } else {
         parser.skipChildren();
       }
@@ -266,6 +291,13 @@ final class Buckets {
       }
       for (int i = 0; i < statistics.size(); i++) {
         append(statistics.get(i), metricOfStatistic.get(i), columns.get(keys.length + i));
+      }
+      Ranking ranking = contents.ranking();
+      // The NULL group is not ranked, and is always whole.
+      if (ranking != null && keys[0] != null) {
+        double value =
+            metrics.get(contents.metrics().indexOf(ranking.metric())).ranked(ranking.part());
+        entries.ranked.add(new Ranking.Entry(rowCount, ranking.score(value), errorOfBucket));
       }
       documents += count;
       rowCount++;

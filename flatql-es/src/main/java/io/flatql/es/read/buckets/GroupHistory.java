@@ -1,6 +1,7 @@
 package io.flatql.es.read.buckets;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.flatql.es.read.scan.GroupScan;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -17,14 +18,15 @@ record GroupHistory(
   static final GroupHistory NONE = new GroupHistory(0, List.of(), null, Precautions.NONE);
 
   /** What tells aggregates of different shapes apart: their fields, but not their literals. */
-  static String shapeOf(BucketPlan plan) {
-    StringBuilder shape = new StringBuilder(plan.scan().query().group().names().get(0));
+  static String shapeOf(BucketPlan plan, GroupScan scan) {
+    StringBuilder shape = new StringBuilder(scan.query().group().names().get(0));
     plan.fields().forEach(field -> shape.append(field.options()).append(field.field().type()));
     for (Metric metric : plan.metrics()) {
       shape.append(metric.kind()).append(metric.field() == null ? "" : metric.field().name());
+      appendNames(metric.filter(), shape);
     }
     shape.append(plan.proofs());
-    appendNames(plan.scan().filter(), shape);
+    appendNames(scan.filter(), shape);
     return shape.toString();
   }
 

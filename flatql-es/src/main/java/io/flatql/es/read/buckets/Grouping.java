@@ -6,6 +6,7 @@ import io.flatql.planner.collect.Items;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** How a request asks for the combinations of its fields' keys. */
@@ -22,8 +23,25 @@ sealed interface Grouping {
    */
   record Nested(List<Level> levels, int size) implements Grouping {}
 
+  /** A composite aggregation of only the first combinations, with its fields in this order. */
+  record FirstKeys(List<Level> levels, int size) implements Grouping {}
+
   /**
-   * One field of a {@link Nested} grouping.
+   * The first keys of the one field, by the plan's ranking.
+   *
+   * @param tiesDescend the order of tied keys, if the statement has one
+   * @param boundsOthers whether it serves to bound groups that have more keys than this
+   */
+  record Ranked(Optional<Boolean> tiesDescend, boolean boundsOthers, int size, int shardSize)
+      implements Grouping {}
+
+  /** Whether the reply is meant to hold every group. */
+  default boolean isComplete() {
+    return this instanceof Composite || this instanceof Nested;
+  }
+
+  /**
+   * One field of a grouping.
    *
    * @param dimension its position in the plan
    * @param options those of its aggregation, beyond the dimension's own

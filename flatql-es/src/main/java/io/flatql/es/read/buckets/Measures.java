@@ -45,6 +45,9 @@ final class Measures {
   private static final Set<FieldType> ONLY_SORTED =
       EnumSet.of(FieldType.KEYWORD, FieldType.WILDCARD, FieldType.IP, FieldType.DATE_NANOS);
 
+  private static final Set<Metric.Kind> RANKED =
+      EnumSet.of(Metric.Kind.DOCUMENTS, Metric.Kind.STATS);
+
   private final GroupScan scan;
   private final Guards guards;
   private final Precautions precautions;
@@ -78,6 +81,29 @@ final class Measures {
           default -> Optional.empty();
         };
     return statistic.map(value -> cast(value, call.type()));
+  }
+
+  /** The order of buckets by a call. A count of distinct values is bounded by that of documents. */
+  Optional<Ranking> ranking(AggregateCall call, boolean descending) {
+    if (call.distinct()) {
+      return guards
+          .query(call.filter())
+          .filter(query -> call.is(BuiltIn.COUNT) && call.arguments().size() == 1)
+          .map(query -> statistic(Metric.documents(query), Metric.Part.COUNT, ScalarType.BIGINT))
+          .flatMap(count -> rankingBy(count, false, descending));
+    }
+    boolean isMean = call.is(BuiltIn.AVG) && call.type() == ScalarType.DOUBLE;
+    return (isMean ? ofColumn(call, Metric.Part.SUM) : translate(call))
+        .flatMap(value -> Exprs.symbols(value).stream().findFirst())
+        .flatMap(statistic -> rankingBy(statistic, isMean, descending));
+  }
+
+  private Optional<Ranking> rankingBy(Symbol column, boolean isMean, boolean descending) {
+    return statistics.keySet().stream()
+        .filter(statistic -> column.equals(statistics.get(statistic)))
+        .filter(statistic -> RANKED.contains(statistic.metric().kind()))
+        .map(by -> new Ranking(by.metric(), isMean ? Metric.Part.AVG : by.part(), descending))
+        .findFirst();
   }
 
   /** The least or greatest value of a field in each bucket. */
@@ -148,6 +174,7 @@ final class Measures {
       case COUNT -> ScalarType.BIGINT;
       case SUM -> call.type().isFloating() ? ScalarType.DOUBLE : ScalarType.BIGINT;
       case MIN, MAX -> own;
+      case AVG -> ScalarType.DOUBLE;
     };
   }
 

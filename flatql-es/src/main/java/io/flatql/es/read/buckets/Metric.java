@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
  * @param filter matches the bucket's documents that it takes
  */
 record Metric(Kind kind, @Nullable MappedField field, JsonNode filter) {
+  /** The name of its aggregation starts so, and ends in its position in the plan. */
+  static final String NAME = "metric";
+
   enum Kind {
     DOCUMENTS,
     /** The count, sum, least and greatest of the values, as doubles. */
@@ -34,7 +37,9 @@ record Metric(Kind kind, @Nullable MappedField field, JsonNode filter) {
     COUNT,
     SUM,
     MIN,
-    MAX
+    MAX,
+    /** Only to rank by. */
+    AVG
   }
 
   /** A column of the decoded buckets. */

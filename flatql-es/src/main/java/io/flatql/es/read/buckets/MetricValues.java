@@ -42,6 +42,17 @@ final class MetricValues {
     return Math.max(Math.abs(min), Math.abs(max));
   }
 
+  /** A statistic as the cluster ranks by it; NaN for NULL. */
+  double ranked(Metric.Part part) {
+    return switch (part) {
+      case COUNT -> (double) count;
+      case SUM -> count == 0 ? Double.NaN : sum;
+      case MIN -> count == 0 ? Double.NaN : min;
+      case MAX -> count == 0 ? Double.NaN : max;
+      case AVG -> sum / (double) count;
+    };
+  }
+
   void clear() {
     count = 0;
     sum = 0;

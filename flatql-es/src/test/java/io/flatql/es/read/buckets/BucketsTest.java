@@ -89,11 +89,12 @@ class BucketsTest {
         new BucketRequest.Contents(
             KEYS.subList(0, keys),
             List.of(METRIC),
-            Stream.of(Metric.Part.values())
+            Stream.of(Metric.Part.COUNT, Metric.Part.SUM, Metric.Part.MIN, Metric.Part.MAX)
                 .map(part -> new Metric.Statistic(METRIC, part, ScalarType.BIGINT))
                 .toList(),
             List.of(new BucketRequest.ArrayCheck(SIZE, Dsl.ALL, 0)),
-            size);
+            new Grouping.Composite(size),
+            null);
     return Buckets.decode(contents, new Reply(reply, Format.JSON, Duration.ZERO, List.of()));
   }
 }
