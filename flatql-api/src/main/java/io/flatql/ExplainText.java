@@ -1,5 +1,6 @@
 package io.flatql;
 
+import io.flatql.planner.collect.Items;
 import io.flatql.engine.trace.RequestLog;
 import io.flatql.engine.trace.RequestPurpose;
 import io.flatql.engine.trace.ScanTrace;
@@ -81,9 +82,10 @@ final class ExplainText {
     if (!trace.engineSteps().isEmpty()) {
       line.accept(IN_ENGINE, String.join(", ", trace.engineSteps()));
     }
-    for (ScanTrace scan : trace.scans()) {
-      scan.notPushed().forEach((work, reason) -> line.accept("not pushed", work + ": " + reason));
-    }
+    trace.scans().stream()
+        .flatMap(scan -> scan.notPushed().entrySet().stream())
+        .distinct()
+        .forEach(left -> line.accept("not pushed", StepTrace.shortened(left.getKey()) + ": " + left.getValue()));
     if (trace.requests().count() > 0) {
       line.accept("sent", Nouns.counted(trace.requests().count(), "request") + purposes());
     }
@@ -101,7 +103,7 @@ final class ExplainText {
       parts.add(scan.time().toMillis() + " ms");
     }
     if (!scan.pushed().isEmpty()) {
-      parts.add("pushed: " + String.join(", ", scan.pushed()));
+      parts.add("pushed: " + String.join(", ", Items.map(scan.pushed(), StepTrace::shortened)));
     }
     parts.addAll(scan.notes());
     return String.join(GAP, parts);

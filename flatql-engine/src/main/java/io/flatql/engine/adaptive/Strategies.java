@@ -16,6 +16,7 @@ import io.flatql.engine.adaptive.limit.TopNInSource;
 import io.flatql.engine.adaptive.limit.TopNThroughJoins;
 import io.flatql.engine.adaptive.limit.TopNThroughUnion;
 import io.flatql.engine.adaptive.limit.TotalsBesideTopN;
+import io.flatql.engine.adaptive.rank.ExactQuantiles;
 import io.flatql.engine.adaptive.rank.FirstRowsPerKey;
 import io.flatql.engine.adaptive.rank.ValueAtExtreme;
 import io.flatql.engine.adaptive.scan.ReadTable;
@@ -43,6 +44,7 @@ final class Strategies {
           new NumberInSourceOrder(),
           new FirstRowsPerKey(),
           new ValueAtExtreme(),
+          new ExactQuantiles(),
           new ExtremeBySorting(),
           new AggregateInSource(),
           new AggregateThroughUnion(),

@@ -101,7 +101,7 @@ public final class PlanExplainer extends StageRunner {
       most =
           Staged.done(
               read.work() instanceof Work.TopRows top
-                  ? top.limit()
+                  ? top.limit() - top.offset()
                   : ((Work.AnyRows) read.work()).limit());
     }
     return Staged.all(List.of(rows, most)).map(Collections::min);

@@ -135,7 +135,7 @@ public sealed interface PhysicalPlan {
     public String toString() {
       return "Compute "
           + Items.join(
-              assignments.values().stream().filter(value -> !(value instanceof Symbol)).toList(),
+              outputs().stream().filter(column -> !(assignments.get(column) instanceof Symbol)).toList(),
               ", ");
     }
   }

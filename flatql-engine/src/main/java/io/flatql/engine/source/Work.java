@@ -29,11 +29,20 @@ public sealed interface Work {
   /**
    * Return the first rows in exactly this order. Tied rows must come in one order, whatever the
    * limit and the scan's conditions.
+   *
+   * @param offset how many of those rows to leave out at the start
    */
-  record TopRows(List<SortKey> order, long limit) implements Work {
+  record TopRows(List<SortKey> order, long limit, long offset) implements Work {
+    public TopRows(List<SortKey> order, long limit) {
+      this(order, limit, 0);
+    }
+
     @Override
     public String toString() {
-      return (limit == Limit.ALL ? "sort" : "top " + limit) + " by " + Items.join(order, ", ");
+      return (limit == Limit.ALL ? "sort" : "top " + limit)
+          + " by "
+          + Items.join(order, ", ")
+          + (offset == 0 ? "" : ", less the first " + offset);
     }
   }
 

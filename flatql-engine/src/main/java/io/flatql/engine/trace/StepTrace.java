@@ -17,11 +17,13 @@ public final class StepTrace {
 
   /** A step. One without a description is left out of the explain, and its inputs move up. */
   public StepTrace(String description, List<StepTrace> inputs) {
-    this.description =
-        description.length() > LONGEST_DESCRIPTION
-            ? description.substring(0, LONGEST_DESCRIPTION) + "..."
-            : description;
+    this.description = shortened(description);
     this.inputs = inputs;
+  }
+
+  /** The start of a text that is too long for a line of the explain. */
+  public static String shortened(String text) {
+    return text.length() > LONGEST_DESCRIPTION ? text.substring(0, LONGEST_DESCRIPTION) + "..." : text;
   }
 
   public StepTrace input(int position) {

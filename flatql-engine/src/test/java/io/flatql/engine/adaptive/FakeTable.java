@@ -116,7 +116,13 @@ final class FakeTable implements SourceTable {
       }
       if (work instanceof Work.TopRows top) {
         return (Answer.Read)
-            () -> outputs(sent(new SortOperator(matches(), top.order(), top.limit(), context)));
+            () ->
+                outputs(
+                    sent(
+                        new LimitOperator(
+                            new SortOperator(matches(), top.order(), top.limit(), context),
+                            Limit.ALL,
+                            top.offset())));
       }
       Work.Groups groups = (Work.Groups) work;
       return (Answer.Read)

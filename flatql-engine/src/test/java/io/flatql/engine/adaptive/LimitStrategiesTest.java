@@ -22,7 +22,7 @@ class LimitStrategiesTest {
             cluster
                 .run("SELECT id FROM sales a ORDER BY amount DESC LIMIT 3 OFFSET 2")
                 .fetched("a"))
-        .isLessThanOrEqualTo(5);
+        .isEqualTo(3);
     FakeCluster.Run declined =
         cluster.run("SELECT code FROM sales a ORDER BY reverse(code) LIMIT 3");
     assertThat(declined.scan("a").notPushed())

@@ -3,6 +3,7 @@ package io.flatql.es.read;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.flatql.engine.data.context.ExecutionContext;
 import io.flatql.engine.operator.ConcatOperator;
+import io.flatql.engine.operator.LimitOperator;
 import io.flatql.engine.operator.Operator;
 import io.flatql.engine.operator.sort.SortOperator;
 import io.flatql.engine.source.Answer;
@@ -29,6 +30,7 @@ import io.flatql.es.table.ResolvedTable;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.plan.Limit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -160,7 +162,11 @@ final class IndexScan implements TableScan {
         .map(
             read ->
                 new GroupRead(
-                    () -> read.open(request.outputs(), top.limit()),
+                    () ->
+                        read.open(
+                            request.outputs(),
+                            top.limit(),
+                            query.groups().size() == 1 ? top.offset() : 0),
                     () -> read.describe(request.outputs(), top.limit())));
   }
 
@@ -218,7 +224,8 @@ final class IndexScan implements TableScan {
     }
     Operator all = new ConcatOperator(request.outputs(), reads);
     return work instanceof Work.TopRows top
-        ? new SortOperator(all, top.order(), top.limit(), context)
+        ? new LimitOperator(
+            new SortOperator(all, top.order(), top.limit(), context), Limit.ALL, top.offset())
         : all;
   }
 

@@ -1,12 +1,14 @@
 package io.flatql.engine.adaptive.aggregate;
 
 import io.flatql.engine.adaptive.scan.Estimates;
+import io.flatql.engine.adaptive.scan.Offers;
 import io.flatql.engine.adaptive.strategy.Decision;
 import io.flatql.engine.adaptive.strategy.JoinPath;
 import io.flatql.engine.adaptive.strategy.Planning;
 import io.flatql.engine.adaptive.strategy.Strategy;
 import io.flatql.engine.source.CostModel;
 import io.flatql.engine.source.TableScanner;
+import io.flatql.engine.source.Work;
 import io.flatql.engine.stage.Staged;
 import io.flatql.planner.aggregate.PartialAggregate;
 import io.flatql.planner.aggregate.PartialStep;
@@ -17,6 +19,7 @@ import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.Aggregate;
 import io.flatql.planner.plan.FilteredScan;
 import io.flatql.planner.plan.PlanNode;
+import io.flatql.planner.plan.Plans;
 import io.flatql.planner.plan.Project;
 import io.flatql.planner.plan.Scan;
 import io.flatql.planner.plan.Unnest;
@@ -24,6 +27,7 @@ import io.flatql.planner.plan.Window;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 
@@ -93,6 +97,14 @@ public final class AggregateBeforeJoins implements Strategy {
     }
     List<Symbol> columns =
         keys.stream().filter(Symbol.class::isInstance).map(Symbol.class::cast).toList();
+    Work byColumns = new Work.Groups(Plans.zip(columns, columns), Map.of());
+    if (!Offers.accepts(
+        new FilteredScan(facts.scan().scan(), List.of()),
+        Set.copyOf(columns),
+        byColumns,
+        planning)) {
+      return Decision.decline("the cluster cannot group by " + Items.join(columns, " and "));
+    }
     Scan table = facts.scan().scan();
     PlanNode joined = facts.replacedBy(partial.partial(facts.node()), partial::overPartial);
     Supplier<Staged<Decision>> grouped =

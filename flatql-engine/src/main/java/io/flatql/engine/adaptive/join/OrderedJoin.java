@@ -3,6 +3,7 @@ package io.flatql.engine.adaptive.join;
 import io.flatql.engine.adaptive.rank.AsofHistory;
 import io.flatql.engine.adaptive.scan.DynamicFilters;
 import io.flatql.engine.adaptive.scan.Estimates;
+import io.flatql.engine.adaptive.scan.Offers;
 import io.flatql.engine.adaptive.scan.SmallFetch;
 import io.flatql.engine.adaptive.strategy.Decision;
 import io.flatql.engine.adaptive.strategy.Planning;
@@ -14,6 +15,7 @@ import io.flatql.engine.stage.StageRows;
 import io.flatql.engine.stage.Staged;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.expression.KeyFilter;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.AsofJoin;
 import io.flatql.planner.plan.FilteredScan;
@@ -82,7 +84,9 @@ public final class OrderedJoin implements Strategy {
       long leftRows = rows.get(0);
       long rightRows = rows.get(1);
       long worthHolding = Math.max(rightRows, planning.costs().pageRows());
-      boolean leftIsLarger = leftRows > worthHolding && FilteredScan.of(left()).isPresent();
+      boolean leftIsLarger =
+          leftRows > worthHolding
+              && FilteredScan.of(left()).filter(this::isCountedExactly).isPresent();
       if (kind == JoinKind.FULL || leftIsLarger || !TableScanner.anyUsesKeys(right())) {
         return sideBySide(leftRows < rightRows);
       }
@@ -101,6 +105,13 @@ public final class OrderedJoin implements Strategy {
               });
     }
 
+    private boolean isCountedExactly(FilteredScan scan) {
+      return scan.conditions().stream()
+          .allMatch(
+              test ->
+                  test instanceof KeyFilter || Offers.grade(scan.scan(), test, planning).narrows());
+    }
+
     private boolean startsRight(List<Long> rows) {
       return !kind.keepsUnmatchedLeft() && rows.get(1) < rows.get(0);
     }
@@ -115,11 +126,18 @@ public final class OrderedJoin implements Strategy {
     }
 
     private Staged<PhysicalPlan> afterLeft(StageRows rows, PhysicalPlan read, long rightRows) {
-      PlanNode narrowed = DynamicFilters.narrow(right(), rows, conditions, planning);
-      return (join instanceof AsofJoin asof
-              ? AsofHistory.planRight(asof, narrowed, rows, needed(), planning)
-              : planning.plan(narrowed, needed()))
+      return planMatches(rows)
           .map(matches -> joined(read, matches, rows.rowCount() < rightRows));
+    }
+
+    private Staged<PhysicalPlan> planMatches(StageRows left) {
+      if (!(join instanceof AsofJoin asof)) {
+        return planning.plan(DynamicFilters.narrow(right(), left, conditions, planning), needed());
+      }
+      // The keys and the time go apart, since a bound for each key would leave out few more rows.
+      PlanNode ofKeys = DynamicFilters.narrow(right(), left, Exprs.conjuncts(asof.condition()), planning);
+      PlanNode inTime = DynamicFilters.narrow(ofKeys, left, List.of(asof.match()), planning);
+      return AsofHistory.planRight(asof, inTime, left, needed(), planning);
     }
 
     private Staged<PhysicalPlan> afterRight(StageRows rows) {

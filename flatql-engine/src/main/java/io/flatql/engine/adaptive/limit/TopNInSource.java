@@ -4,9 +4,12 @@ import io.flatql.engine.adaptive.scan.Offers;
 import io.flatql.engine.adaptive.strategy.Decision;
 import io.flatql.engine.adaptive.strategy.Planning;
 import io.flatql.engine.adaptive.strategy.Strategy;
+import io.flatql.engine.physical.PhysicalPlan;
+import io.flatql.engine.source.Work;
 import io.flatql.engine.stage.Staged;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.FilteredScan;
+import io.flatql.planner.plan.Limit;
 import io.flatql.planner.plan.PlanNode;
 import java.util.Set;
 
@@ -19,7 +22,18 @@ public final class TopNInSource implements Strategy {
     if (top == null || scan == null) {
       return Decision.pass();
     }
-    return Offers.firstRows(scan, top.needed(wanted), top.order(), top.count(), planning)
-        .map(read -> read.map(top::cut));
+    Limit limit = top.limit();
+    boolean skips = !top.order().isEmpty();
+    Work work =
+        skips
+            ? new Work.TopRows(top.order(), top.count(), limit.offset())
+            : new Work.AnyRows(top.count());
+    return Offers.offer(scan, top.needed(wanted), work, planning)
+        .map(
+            read ->
+                read.map(
+                    rows ->
+                        new PhysicalPlan.LimitExec(
+                            rows, limit.count(), skips ? 0 : limit.offset())));
   }
 }

@@ -79,12 +79,10 @@ public final class DynamicFilters {
                         && !Exprs.isVolatile(test))
             .toList();
     FilteredScan scan = FilteredScan.of(plan).orElse(null);
-    boolean keysSayItAll =
-        linking.size() == 1
-            && JoinKeys.of(linking.get(0), sourceColumns, target).residual().isEmpty();
+    boolean isOneComparison = linking.size() == 1 && JoinKeys.across(linking.get(0), sourceColumns, target).isPresent();
     if (scan == null
         || linking.isEmpty()
-        || keysSayItAll
+        || isOneComparison
         || source.contents().isEmpty()
         || source.rowCount() < 2
         || source.rowCount() > costs.smallRows()) {
@@ -92,9 +90,6 @@ public final class DynamicFilters {
     }
     List<Symbol> read = sourceColumns.stream().filter(Exprs.symbols(linking)::contains).toList();
     List<List<Literal>> rows = source.contents().get().literals(read).stream().distinct().toList();
-    if (rows.size() > MOST_ALTERNATIVES) {
-      return Optional.empty();
-    }
     List<Expr> alternatives = new ArrayList<>();
     for (List<Literal> row : rows) {
       Map<Symbol, Expr> values = Plans.zip(read, row);
@@ -102,6 +97,9 @@ public final class DynamicFilters {
           Items.map(linking, (Expr test) -> planning.simplify(Exprs.replace(test, values)));
       if (terms.stream().noneMatch(term -> term instanceof Literal && !term.equals(Literal.TRUE))) {
         alternatives.add(Exprs.and(terms.stream().filter(Fallibility::cannotFail).toList()));
+      }
+      if (alternatives.size() > MOST_ALTERNATIVES) {
+        return Optional.empty();
       }
     }
     Expr condition = planning.simplify(Exprs.or(alternatives));

@@ -17,6 +17,7 @@ import io.flatql.engine.expression.signature.Declaration;
 import io.flatql.engine.expression.signature.Overload;
 import io.flatql.engine.expression.signature.Parameter;
 import io.flatql.engine.expression.signature.Signature;
+import io.flatql.engine.operator.aggregate.pick.QuantilePicker;
 import io.flatql.planner.expression.AggregateCall;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.function.BuiltIn;
@@ -29,6 +30,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 
 /** Declares the aggregate functions. */
@@ -61,6 +63,16 @@ public final class AggregateFunctions {
     List<Expr> arguments = List.of(value);
     Declaration<Algorithm> min = Objects.requireNonNull(DECLARATIONS.get(BuiltIn.MIN.sqlName()));
     return new AggregateCall(min.handle(arguments), arguments, value.type());
+  }
+
+  /** The picker of a call of a quantile function that counts from the least value. */
+  public static Optional<QuantilePicker> ascendingQuantiles(AggregateCall call) {
+    Algorithm algorithm = Overload.implementationOf(call.handle(), Algorithm.class);
+    boolean isContinuous = algorithm == Algorithm.CONTINUOUS_QUANTILE;
+    return (isContinuous || algorithm == Algorithm.DISCRETE_QUANTILE)
+            && !Quantiles.countsFromGreatest(call)
+        ? Optional.of(Quantiles.picker(call, isContinuous))
+        : Optional.empty();
   }
 
   private static void declareSums() {

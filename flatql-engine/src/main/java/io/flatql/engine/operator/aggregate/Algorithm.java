@@ -14,7 +14,6 @@ import io.flatql.engine.operator.aggregate.fold.VarianceFold;
 import io.flatql.engine.operator.aggregate.pick.DistinctPicker;
 import io.flatql.engine.operator.aggregate.pick.ListPicker;
 import io.flatql.engine.operator.aggregate.pick.Picker;
-import io.flatql.engine.operator.aggregate.pick.QuantilePicker;
 import io.flatql.engine.operator.aggregate.pick.TextPicker;
 import io.flatql.planner.coercion.Coercions;
 import io.flatql.planner.collect.Items;
@@ -24,10 +23,8 @@ import io.flatql.planner.expression.AggregateCall;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.SortKey;
-import io.flatql.planner.type.ListType;
 import io.flatql.planner.type.ScalarType;
 import io.flatql.planner.type.SqlType;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Supplier;
@@ -195,24 +192,10 @@ enum Algorithm implements OverloadTraits {
         : picked(call, new TextPicker(separator), text, 1, call.order());
   }
 
-  /** A negative fraction, or a descending ORDER BY, counts from the greatest value. */
   private static Aggregation quantile(AggregateCall call, boolean isContinuous) {
-    List<Expr> arguments = call.arguments();
-    boolean hasFractions = arguments.size() > 1;
-    double[] fractions = hasFractions ? ConstantArguments.fractions(arguments) : new double[] {0.5};
-    boolean descending =
-        Arrays.stream(fractions).anyMatch(fraction -> fraction < 0)
-            || (hasFractions && call.order().size() == 1 && call.order().get(0).descending());
-    boolean givesList = hasFractions && arguments.get(1).type() instanceof ListType;
-    Picker picker =
-        new QuantilePicker(
-            Arrays.stream(fractions).map(Math::abs).toArray(), isContinuous, givesList);
-    return picked(
-        call,
-        picker,
-        arguments.subList(0, 1),
-        1,
-        List.of(new SortKey(arguments.get(0), descending, false)));
+    List<Expr> value = call.arguments().subList(0, 1);
+    SortKey order = new SortKey(value.get(0), Quantiles.countsFromGreatest(call), false);
+    return picked(call, Quantiles.picker(call, isContinuous), value, 1, List.of(order));
   }
 
   private static Aggregation picked(

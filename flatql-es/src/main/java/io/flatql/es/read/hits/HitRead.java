@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.flatql.engine.data.vector.Batch;
+import io.flatql.engine.operator.LimitOperator;
 import io.flatql.engine.operator.Operator;
 import io.flatql.es.client.Reply;
 import io.flatql.es.decode.Page;
@@ -39,6 +40,7 @@ public final class HitRead extends PagedRead {
   private HitForm form;
   private boolean pinned;
   private int slices = 1;
+  private long skipped;
   private long hits;
   private long returned;
 
@@ -69,6 +71,25 @@ public final class HitRead extends PagedRead {
       GroupScan scan, List<Symbol> outputs, List<JsonNode> sort, long limit, boolean pinned) {
     HitRead read = new HitRead(scan, outputs, sort, limit, MOST_ROWS);
     return read.start(pinned);
+  }
+
+  /** Reads exactly the sorted rows from {@code offset} up to {@code limit}. */
+  public static Operator page(
+      GroupScan scan,
+      List<Symbol> outputs,
+      List<JsonNode> sort,
+      long limit,
+      long offset,
+      boolean pinned) {
+    // The cluster can skip documents only if every one of them is a row.
+    boolean clusterSkips =
+        scan.query().rechecks().isEmpty()
+            && scan.query().guardedRechecks().isEmpty()
+            && limit <= mostRowsOfOneSearch(scan);
+    HitRead read =
+        new HitRead(scan, outputs, sort, clusterSkips ? limit - offset : limit, MOST_ROWS);
+    read.skipped = clusterSkips ? offset : 0;
+    return new LimitOperator(read.start(pinned), limit - offset, offset - read.skipped);
   }
 
   /**
@@ -134,6 +155,8 @@ public final class HitRead extends PagedRead {
     }
     if (!after.isMissingNode()) {
       body.set("search_after", after);
+    } else if (skipped > 0) {
+      body.put("from", skipped);
     }
     Cursor cursor = new Cursor(slice, after, size, form);
     fetch(

@@ -84,11 +84,11 @@ public final class SortedRead {
     HitRead.describe(scan, outputs, sort, limit);
   }
 
-  public Operator open(List<Symbol> outputs, long limit) {
+  /** Reads the first {@code limit} rows, less the first {@code offset} of them. */
+  public Operator open(List<Symbol> outputs, long limit, long offset) {
     Searches searches = scan.searches();
     if (searches.mayStandAlone() && Dsl.or(misplaced).equals(Dsl.NONE)) {
-      Operator first =
-          new LimitOperator(HitRead.first(scan, outputs, sort, limit, false), limit, 0);
+      Operator first = HitRead.page(scan, outputs, sort, limit, offset, false);
       if (oddTies.isEmpty()) {
         return first;
       }
@@ -102,30 +102,29 @@ public final class SortedRead {
       }
       rows.close();
     }
-    return atPointInTime(outputs, limit);
+    return atPointInTime(outputs, limit, offset);
   }
 
   /** Sorts the doubtful documents in the engine, together with the first of the others. */
-  private Operator atPointInTime(List<Symbol> outputs, long limit) {
+  private Operator atPointInTime(List<Symbol> outputs, long limit, long offset) {
     JsonNode doubtful = Dsl.or(Items.concat(misplaced, oddTies.values()));
     LongSupplier doubts =
         doubtful.equals(Dsl.NONE)
             ? () -> 0
             : scan.searches().countPinned(Dsl.and(scan.filter(), doubtful));
-    Operator first = HitRead.first(scan, outputs, sort, limit, true);
+    Operator first = HitRead.page(scan, outputs, sort, limit, offset, true);
     if (doubts.getAsLong() == 0) {
-      return new LimitOperator(first, limit, 0);
+      return first;
     }
     first.close();
     List<Supplier<Operator>> parts =
         List.of(
-            () ->
-                new LimitOperator(
-                    HitRead.first(scan.within(Dsl.not(doubtful)), outputs, sort, limit, true),
-                    limit,
-                    0),
+            () -> HitRead.page(scan.within(Dsl.not(doubtful)), outputs, sort, limit, 0, true),
             () -> HitRead.first(scan.within(doubtful), outputs, sort, Limit.ALL, true));
-    return new SortOperator(new ConcatOperator(outputs, parts), order, limit, scan.context());
+    return new LimitOperator(
+        new SortOperator(new ConcatOperator(outputs, parts), order, limit, scan.context()),
+        Limit.ALL,
+        offset);
   }
 
   /**

@@ -3,6 +3,7 @@ package io.flatql.es.read.scan;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import io.flatql.es.pushdown.Dsl;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -16,11 +17,22 @@ final class ConsoleText {
 
   static String of(String method, String path, String table, JsonNode body) {
     String endpoint = path.replaceFirst("\\?.*", "");
-    JsonNode shown = body;
-    if (body.has("pit")) {
+    ObjectNode shown = Dsl.object().setAll((ObjectNode) body);
+    if (shown.has("pit")) {
       // The point in time is closed by now, and a slice cannot be asked for without one.
-      shown = body.<ObjectNode>deepCopy().remove(List.of("pit", "slice"));
+      shown.remove(List.of("pit", "slice"));
       endpoint = "/" + table + endpoint;
+    }
+    for (String part : List.of("query", "filter")) {
+      if (body.path(part).isObject()) {
+        shown.set(part, UnguardedQuery.of(body.get(part)));
+      }
+    }
+    if (body.has("aggs")) {
+      ObjectNode aggregations = shown.putObject("aggs");
+      body.get("aggs").properties().stream()
+          .filter(named -> !UnguardedQuery.of(named.getValue().path("filter")).equals(Dsl.NONE))
+          .forEach(named -> aggregations.set(named.getKey(), named.getValue()));
     }
     return method + " " + endpoint + "\n" + layOut(shown, "");
   }
@@ -45,7 +57,21 @@ final class ConsoleText {
                       TextNode.valueOf(member.getKey()) + ":" + layOut(member.getValue(), inner)));
     }
     String content =
-        node.size() == 1 ? parts.get(0) : "\n" + inner + String.join(",\n" + inner, parts);
+        node.size() == 1 ? parts.get(0) : fill(parts, inner);
     return node.isArray() ? "[" + content + "]" : "{" + content + "}";
+  }
+
+  /** The parts on new lines, as many to a line as fit. */
+  private static String fill(List<String> parts, String indent) {
+    List<String> lines = new ArrayList<>();
+    for (String part : parts) {
+      int last = lines.size() - 1;
+      if (last >= 0 && indent.length() + lines.get(last).length() + part.length() < LINE_WIDTH) {
+        lines.set(last, lines.get(last) + "," + part);
+      } else {
+        lines.add(part);
+      }
+    }
+    return "\n" + indent + String.join(",\n" + indent, lines);
   }
 }

@@ -13,6 +13,7 @@ import io.flatql.planner.type.ScalarType;
 import io.flatql.planner.type.SqlType;
 import java.math.BigDecimal;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /**
  * Quantiles. A discrete one is the first value that has at least its fraction of the rows at or
@@ -38,31 +39,41 @@ public final class QuantilePicker implements Picker {
 
   @Override
   public int rank(int size, int pick) {
-    if (!isContinuous) {
-      return Math.max(1, size - (int) (size - size * ascending[pick])) - 1;
-    }
-    double position = (size - 1) * ascending[pick / 2];
-    return (int) (pick % 2 == 0 ? position : Math.ceil(position));
+    return (int) rankAmong(size, pick);
+  }
+
+  /**
+   * The ranks, from 0, that are read from this many rows, in the order that {@link #finish} takes.
+   */
+  public long[] ranks(long size) {
+    return IntStream.range(0, picks(Long.signum(size)))
+        .mapToLong(pick -> rankAmong(size, pick))
+        .toArray();
   }
 
   @Override
   public Vector finish(Vector picked, int[] sizes) {
+    return finish(picked, Arrays.stream(sizes).asLongStream().toArray());
+  }
+
+  /** One result for each size, from the values at their {@link #ranks} in turn. */
+  public Vector finish(Vector picked, long[] sizes) {
     if (!givesList) {
       VectorBuilder results = VectorBuilder.of(picked.type(), sizes.length);
       int first = 0;
-      for (int size : sizes) {
+      for (long size : sizes) {
         if (size == 0) {
           results.appendNull();
         } else {
           append(results, picked, first, size, fractions[0]);
         }
-        first += picks(size);
+        first += picks(Long.signum(size));
       }
       return results.build();
     }
     ListVector.Builder lists = new ListVector.Builder(new ListType(picked.type()), sizes.length);
     int first = 0;
-    for (int size : sizes) {
+    for (long size : sizes) {
       if (size == 0) {
         lists.appendNull();
       } else {
@@ -71,12 +82,20 @@ public final class QuantilePicker implements Picker {
         }
         lists.endRow();
       }
-      first += picks(size);
+      first += picks(Long.signum(size));
     }
     return lists.build();
   }
 
-  private void append(VectorBuilder results, Vector picked, int first, int size, double fraction) {
+  private long rankAmong(long size, int pick) {
+    if (!isContinuous) {
+      return Math.max(1, size - (long) (size - size * ascending[pick])) - 1;
+    }
+    double position = (size - 1) * ascending[pick / 2];
+    return (long) (pick % 2 == 0 ? position : Math.ceil(position));
+  }
+
+  private void append(VectorBuilder results, Vector picked, int first, long size, double fraction) {
     int lower = first + Arrays.binarySearch(ascending, fraction) * (isContinuous ? 2 : 1);
     double weight = isContinuous ? (size - 1) * fraction % 1 : 0;
     if (weight == 0) {
