@@ -1,11 +1,11 @@
 package io.flatql;
 
-import io.flatql.planner.collect.Items;
 import io.flatql.engine.trace.RequestLog;
 import io.flatql.engine.trace.RequestPurpose;
 import io.flatql.engine.trace.ScanTrace;
 import io.flatql.engine.trace.StatementTrace;
 import io.flatql.engine.trace.StepTrace;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.Nouns;
 import java.util.ArrayList;
 import java.util.List;
@@ -85,7 +85,10 @@ final class ExplainText {
     trace.scans().stream()
         .flatMap(scan -> scan.notPushed().entrySet().stream())
         .distinct()
-        .forEach(left -> line.accept("not pushed", StepTrace.shortened(left.getKey()) + ": " + left.getValue()));
+        .forEach(
+            left ->
+                line.accept(
+                    "not pushed", StepTrace.shortened(left.getKey()) + ": " + left.getValue()));
     if (trace.requests().count() > 0) {
       line.accept("sent", Nouns.counted(trace.requests().count(), "request") + purposes());
     }

@@ -135,7 +135,9 @@ public sealed interface PhysicalPlan {
     public String toString() {
       return "Compute "
           + Items.join(
-              outputs().stream().filter(column -> !(assignments.get(column) instanceof Symbol)).toList(),
+              outputs().stream()
+                  .filter(column -> !(assignments.get(column) instanceof Symbol))
+                  .toList(),
               ", ");
     }
   }

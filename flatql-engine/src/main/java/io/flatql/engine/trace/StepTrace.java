@@ -23,7 +23,9 @@ public final class StepTrace {
 
   /** The start of a text that is too long for a line of the explain. */
   public static String shortened(String text) {
-    return text.length() > LONGEST_DESCRIPTION ? text.substring(0, LONGEST_DESCRIPTION) + "..." : text;
+    return text.length() > LONGEST_DESCRIPTION
+        ? text.substring(0, LONGEST_DESCRIPTION) + "..."
+        : text;
   }
 
   public StepTrace input(int position) {

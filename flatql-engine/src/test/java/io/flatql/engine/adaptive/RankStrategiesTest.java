@@ -34,7 +34,7 @@ class RankStrategiesTest {
           20; SELECT s.id, a.id FROM shops s ASOF JOIN sales a ON a.items = s.tier AND a.id <= s.id + 1800 WHERE s.id IN (190, 191)
           20; SELECT v.shop, a.id FROM visits v ASOF LEFT JOIN sales a ON a.items = v.minutes AND a.id > v.minutes WHERE v.minutes < 5
           90; SELECT median(amount), count(*) FROM sales a
-          500; SELECT items, quantile_cont(amount / 3, 0.95), quantile_disc(id, [0, 0.3, 1]) FROM sales a GROUP BY 1
+          500; SELECT items, quantile_cont(amount * 3, 0.95), quantile_disc(id, [0, 0.3, 1]) FROM sales a GROUP BY 1
           300; SELECT kind, median(kind), median(id) FILTER (WHERE items = 1), max(id) FROM sales a GROUP BY 1
           6; SELECT id, count(*) OVER (), sum(amount) OVER () FROM sales a ORDER BY amount DESC, id LIMIT 5
           """)

@@ -126,8 +126,7 @@ public final class OrderedJoin implements Strategy {
     }
 
     private Staged<PhysicalPlan> afterLeft(StageRows rows, PhysicalPlan read, long rightRows) {
-      return planMatches(rows)
-          .map(matches -> joined(read, matches, rows.rowCount() < rightRows));
+      return planMatches(rows).map(matches -> joined(read, matches, rows.rowCount() < rightRows));
     }
 
     private Staged<PhysicalPlan> planMatches(StageRows left) {
@@ -135,7 +134,8 @@ public final class OrderedJoin implements Strategy {
         return planning.plan(DynamicFilters.narrow(right(), left, conditions, planning), needed());
       }
       // The keys and the time go apart, since a bound for each key would leave out few more rows.
-      PlanNode ofKeys = DynamicFilters.narrow(right(), left, Exprs.conjuncts(asof.condition()), planning);
+      PlanNode ofKeys =
+          DynamicFilters.narrow(right(), left, Exprs.conjuncts(asof.condition()), planning);
       PlanNode inTime = DynamicFilters.narrow(ofKeys, left, List.of(asof.match()), planning);
       return AsofHistory.planRight(asof, inTime, left, needed(), planning);
     }

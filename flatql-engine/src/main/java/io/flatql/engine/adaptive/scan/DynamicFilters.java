@@ -79,7 +79,8 @@ public final class DynamicFilters {
                         && !Exprs.isVolatile(test))
             .toList();
     FilteredScan scan = FilteredScan.of(plan).orElse(null);
-    boolean isOneComparison = linking.size() == 1 && JoinKeys.across(linking.get(0), sourceColumns, target).isPresent();
+    boolean isOneComparison =
+        linking.size() == 1 && JoinKeys.across(linking.get(0), sourceColumns, target).isPresent();
     if (scan == null
         || linking.isEmpty()
         || isOneComparison

@@ -56,8 +56,7 @@ final class ConsoleText {
                   parts.add(
                       TextNode.valueOf(member.getKey()) + ":" + layOut(member.getValue(), inner)));
     }
-    String content =
-        node.size() == 1 ? parts.get(0) : fill(parts, inner);
+    String content = node.size() == 1 ? parts.get(0) : fill(parts, inner);
     return node.isArray() ? "[" + content + "]" : "{" + content + "}";
   }
 
