@@ -8,6 +8,8 @@ import io.flatql.testkit.TestCluster;
 import io.flatql.testkit.data.GeneratedTable;
 import io.flatql.testkit.data.Tpch;
 import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 
 /** Loads the benchmarks' indices, skipping any that an earlier run loaded with the same options. */
 public final class DataLoader {
@@ -55,13 +57,60 @@ public final class DataLoader {
     }
   }
 
+  /**
+   * Loads a month of events into one index or into one a day. Either way the pattern {@code name-*}
+   * finds them, and whatever else it found before is deleted.
+   */
+  public void loadMonth(String name, Month month, boolean isDaily, int shards) {
+    IntFunction<String> index = day -> name + (isDaily ? "-2026.09.%02d".formatted(day + 1) : "-all");
+    ObjectNode definition = JsonNodeFactory.instance.objectNode();
+    definition.putObject("mappings").set("properties", month.fields());
+    definition
+        .putObject("settings")
+        .put("number_of_shards", shards)
+        .put("number_of_replicas", 0)
+        .put("translog.durability", "async")
+        .put("refresh_interval", -1);
+    loadOnce(
+        index.apply(0),
+        month + ", " + shards + " shards",
+        () -> {
+          String pattern = "/" + name + "-*";
+          cluster.request("GET", pattern + "/_alias").fieldNames().forEachRemaining(cluster::deleteIndex);
+          IntStream.range(0, Month.DAYS)
+              .mapToObj(index)
+              .distinct()
+              .forEach(each -> cluster.createIndex(each, uncached(definition).toString()));
+          IntStream.range(0, Month.DAYS)
+              .parallel()
+              .forEach(day -> cluster.load(index.apply(day), documents(month, day)));
+          cluster.request("PUT", pattern + "/_settings", "{\"refresh_interval\":null}");
+          // Without a number of segments, this only waits for the merges that are due.
+          cluster.request("POST", pattern + "/_forcemerge");
+          cluster.request("POST", pattern + "/_refresh");
+        });
+  }
+
+  private static Iterable<String> documents(Month month, int day) {
+    return () -> month.day(day).map(JsonNode::toString).iterator();
+  }
+
+  /** Turns off the node's caches of replies and of filters, which would flatter a repeated run. */
+  private static ObjectNode uncached(ObjectNode definition) {
+    definition
+        .withObjectProperty("settings")
+        .put("requests.cache.enable", false)
+        .put("queries.cache.enabled", false);
+    return definition;
+  }
+
   private static ObjectNode definition(GeneratedTable table, int shards, ShopOptions options) {
     ObjectNode definition = table.definition(shards);
     return options.has(Variant.DYNAMIC_MAPPINGS) ? definition.without("mappings") : definition;
   }
 
   private void load(GeneratedTable table, ObjectNode definition, String options) {
-    loadOnce(table.name(), options, () -> table.loadInto(cluster, definition));
+    loadOnce(table.name(), options + ", uncached", () -> table.loadInto(cluster, uncached(definition)));
   }
 
   /**

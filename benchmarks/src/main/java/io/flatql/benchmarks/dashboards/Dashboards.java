@@ -1,0 +1,169 @@
+package io.flatql.benchmarks.dashboards;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.flatql.Explain;
+import io.flatql.FlatQLException;
+import io.flatql.benchmarks.dashboards.Race.Lap;
+import io.flatql.benchmarks.data.DataLoader;
+import io.flatql.benchmarks.data.Logs;
+import io.flatql.benchmarks.data.PageViews;
+import io.flatql.benchmarks.measure.Markdown;
+import io.flatql.benchmarks.measure.Options;
+import io.flatql.benchmarks.measure.Runs;
+import io.flatql.testkit.TestCluster;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+
+/**
+ * Times dashboard statements through FlatQL and ES|QL on one node, and checks that their answers
+ * agree. The options are listed in docs/benchmarks.md.
+ */
+public final class Dashboards {
+  private static final List<String> HEADER =
+      List.of("Statement", "FlatQL", "ES|QL", "Ratio", "Rows fetched", "Requests", "Note");
+
+  /** A statement is slow if it takes more than this many times ES|QL's time, plus the slack. */
+  private static final double SLOW_RATIO = 1.3;
+
+  private static final double SLOW_SLACK_MILLIS = 3;
+  private static final Duration WARM_UP_TURN = Duration.ofMillis(50);
+
+  private final Options options;
+  private final TestCluster cluster;
+  private final List<String> faults = new ArrayList<>();
+
+  private Dashboards(Options options, TestCluster cluster) {
+    this.options = options;
+    this.cluster = cluster;
+  }
+
+  /** Throws at the end if any statement failed, or any answers differed. */
+  public static void main(String[] arguments) throws IOException {
+    Options options =
+        new Options(
+            arguments, "suite", "file", "only", "views", "logs", "small", "daily", "shards",
+            "millis", "runs", "warm", "explain");
+    try (TestCluster cluster = TestCluster.shared()) {
+      new Dashboards(options, cluster).run();
+    }
+  }
+
+  private void run() throws IOException {
+    if (options.has("file")) {
+      compare(chosen(Files.readString(Path.of(options.text("file", "")))));
+    } else {
+      for (String suite : options.text("suite", "views,logs").split(",", -1)) {
+        runSuite(suite);
+      }
+    }
+    if (!faults.isEmpty()) {
+      throw new IllegalStateException("No agreed answer to " + faults);
+    }
+  }
+
+  private void runSuite(String suite) throws IOException {
+    List<Race> races;
+    try (InputStream file = Dashboards.class.getResourceAsStream(suite + ".sql")) {
+      Objects.requireNonNull(file, "The suites are views and logs");
+      races = chosen(new String(file.readAllBytes(), UTF_8));
+    }
+    if (races.isEmpty()) {
+      return;
+    }
+    DataLoader loader = new DataLoader(cluster);
+    if (suite.equals("logs")) {
+      loader.loadMonth(suite, new Logs(options.number("logs", 300_000)), true, 1);
+    } else {
+      boolean isDaily = options.has("daily");
+      PageViews views = new PageViews(options.number("views", 1_000_000), !options.has("small"));
+      loader.loadMonth(suite, views, isDaily, options.number("shards", isDaily ? 1 : 2));
+    }
+    compare(races);
+  }
+
+  private List<Race> chosen(String file) {
+    return Question.parse(file).stream()
+        .filter(question -> question.name().matches(options.text("only", ".*")))
+        .map(question -> new Race(cluster, question))
+        .toList();
+  }
+
+  private void compare(List<Race> races) {
+    long end = System.nanoTime() + Duration.ofSeconds(options.number("warm", 25)).toNanos();
+    for (int i = 0; i < races.size() || System.nanoTime() < end; i++) {
+      laps(races.get(i % races.size()), WARM_UP_TURN, 1);
+    }
+    System.out.println(Markdown.header(HEADER));
+    Duration time = Duration.ofMillis(options.number("millis", 800));
+    double logRatios = 0;
+    int measured = 0;
+    for (Race race : races) {
+      List<Lap> laps = laps(race, time, options.number("runs", 3));
+      if (!laps.isEmpty()) {
+        logRatios += Math.log(report(race.name(), laps));
+        measured++;
+      }
+    }
+    String mean = ratio(Math.exp(logRatios / measured));
+    System.out.println(Markdown.line(List.of("Geometric mean", "", "", mean, "", "", "")) + "\n");
+  }
+
+  /** Empty if the statement fails, which must not cost the figures of the others. */
+  private List<Lap> laps(Race race, Duration time, int leastRuns) {
+    List<Lap> laps = new ArrayList<>();
+    long end = System.nanoTime() + time.toNanos();
+    try {
+      do {
+        Lap lap = race.next();
+        lap.difference().ifPresent(difference -> fault(race, "differs: " + difference));
+        laps.add(lap);
+      } while (laps.size() < leastRuns || System.nanoTime() < end);
+      return laps;
+    } catch (FlatQLException | IllegalStateException failure) {
+      fault(race, "fails: " + failure);
+      return List.of();
+    }
+  }
+
+  private void fault(Race race, String detail) {
+    if (!faults.contains(race.name())) {
+      faults.add(race.name());
+      System.out.println(race.name() + " " + detail);
+    }
+  }
+
+  /** Prints a statement's line, and returns how many times FlatQL's time ES|QL took. */
+  private double report(String name, List<Lap> laps) {
+    double ours = Runs.median(laps.stream().map(Lap::flatql).toList());
+    double theirs = Runs.median(laps.stream().map(Lap::esql).toList());
+    Explain explain = laps.get(laps.size() - 1).explain();
+    long fetched = explain.fetches().stream().mapToLong(Explain.Fetch::rows).sum();
+    String speed = ours > SLOW_RATIO * theirs + SLOW_SLACK_MILLIS ? "slow" : "";
+    System.out.println(
+        Markdown.line(
+            List.of(
+                name,
+                Markdown.figure(ours),
+                Markdown.figure(theirs),
+                ratio(theirs / ours),
+                String.format(Locale.ROOT, "%,d", fetched),
+                String.valueOf(explain.requestCount()),
+                faults.contains(name) ? "DIFFERS" : speed)));
+    if (options.has("explain")) {
+      System.out.println(explain.toVerboseString());
+    }
+    return theirs / ours;
+  }
+
+  private static String ratio(double ratio) {
+    return String.format(Locale.ROOT, "%.2fx", ratio);
+  }
+}
