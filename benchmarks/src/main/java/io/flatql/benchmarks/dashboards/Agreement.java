@@ -57,7 +57,8 @@ enum Agreement {
   private static List<List<Object>> normalised(List<List<@Nullable Object>> rows) {
     return rows.stream()
         .map(row -> row.stream().map(Agreement::normalised).toList())
-        .sorted(Comparator.comparing(row -> row.stream().map(Agreement::sortKey).toList().toString()))
+        .sorted(
+            Comparator.comparing(row -> row.stream().map(Agreement::sortKey).toList().toString()))
         .toList();
   }
 

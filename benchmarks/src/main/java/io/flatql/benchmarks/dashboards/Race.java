@@ -15,7 +15,9 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Puts a question to FlatQL and to ES|QL, with new literals each time, and compares the answers. */
+/**
+ * Puts a question to FlatQL and to ES|QL, with new literals each time, and compares the answers.
+ */
 final class Race {
   /** The times of one run in ms, and how its answers differ, if they do. */
   record Lap(double flatql, double esql, Explain explain, Optional<String> difference) {}

@@ -62,7 +62,8 @@ public final class DataLoader {
    * finds them, and whatever else it found before is deleted.
    */
   public void loadMonth(String name, Month month, boolean isDaily, int shards) {
-    IntFunction<String> index = day -> name + (isDaily ? "-2026.09.%02d".formatted(day + 1) : "-all");
+    IntFunction<String> index =
+        day -> name + (isDaily ? "-2026.09.%02d".formatted(day + 1) : "-all");
     ObjectNode definition = JsonNodeFactory.instance.objectNode();
     definition.putObject("mappings").set("properties", month.fields());
     definition
@@ -76,7 +77,10 @@ public final class DataLoader {
         month + ", " + shards + " shards",
         () -> {
           String pattern = "/" + name + "-*";
-          cluster.request("GET", pattern + "/_alias").fieldNames().forEachRemaining(cluster::deleteIndex);
+          cluster
+              .request("GET", pattern + "/_alias")
+              .fieldNames()
+              .forEachRemaining(cluster::deleteIndex);
           IntStream.range(0, Month.DAYS)
               .mapToObj(index)
               .distinct()
@@ -110,7 +114,8 @@ public final class DataLoader {
   }
 
   private void load(GeneratedTable table, ObjectNode definition, String options) {
-    loadOnce(table.name(), options + ", uncached", () -> table.loadInto(cluster, uncached(definition)));
+    loadOnce(
+        table.name(), options + ", uncached", () -> table.loadInto(cluster, uncached(definition)));
   }
 
   /**

@@ -57,7 +57,8 @@ public record PageViews(int count, boolean isPadded) implements Month {
   }
 
   private ObjectNode view(int number, SplittableRandom random) {
-    long millis = (long) ((number + random.nextDouble()) / count * Duration.ofDays(DAYS).toMillis());
+    long millis =
+        (long) ((number + random.nextDouble()) / count * Duration.ofDays(DAYS).toMillis());
     int user = Skew.below(count / 4 + 1, 3, random);
     int page = Skew.below(count / 2 + 1, 5, random);
     SplittableRandom ofUser = new SplittableRandom(user);
@@ -90,7 +91,11 @@ public record PageViews(int count, boolean isPadded) implements Month {
   }
 
   private static String url(int page) {
-    return "https://www.site" + site(page) + ".example/" + words(page, 4).replace(' ', '/') + "?id="
+    return "https://www.site"
+        + site(page)
+        + ".example/"
+        + words(page, 4).replace(' ', '/')
+        + "?id="
         + page;
   }
 

@@ -1,7 +1,6 @@
 package io.flatql.benchmarks.peers;
 
 import io.flatql.benchmarks.data.DataLoader;
-import io.flatql.benchmarks.data.Shop;
 import io.flatql.benchmarks.data.ShopOptions;
 import io.flatql.benchmarks.measure.Digest;
 import io.flatql.benchmarks.measure.Options;
@@ -18,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 
 /**
@@ -30,6 +30,7 @@ public final class Comparison {
 
   private final Options options;
   private final TestCluster cluster;
+  private final AtomicInteger runNumber = new AtomicInteger();
 
   private Comparison(Options options, TestCluster cluster) {
     this.options = options;
@@ -66,14 +67,14 @@ public final class Comparison {
     if (options.has("trino")) {
       engines.add(Contender.trino(DriverManager.getConnection(options.text("trino", ""))));
     }
-    List<Workload> onShop = chosen(Workload.of(new Shop(data), fields));
+    List<Workload> onShop = chosen(Workload.of(fields));
     if (!onShop.isEmpty()) {
-      Shop shop = new DataLoader(cluster).loadShop(data);
+      new DataLoader(cluster).loadShop(data);
       List<Contender> all = new ArrayList<>(engines);
       all.addAll(
           List.of(
               Contender.esql(cluster),
-              HandTuned.contender(cluster, shop, fields),
+              HandTuned.contender(cluster, fields),
               TypedScroll.contender(cluster.client())));
       all.removeIf(contender -> contender.name().matches(options.text("without", "")));
       System.out.println(data);
@@ -92,12 +93,6 @@ public final class Comparison {
   }
 
   private Report compare(List<Workload> workloads, List<Contender> contenders) throws Exception {
-    cluster.request(
-        "PUT",
-        "/orders*,customers*,products*,rates*,"
-            + DataLoader.TPCH_PREFIX
-            + "*/_settings?allow_no_indices=true",
-        "{\"index.requests.cache.enable\":false}");
     Duration time = Duration.ofMillis(options.number("millis", 2000));
     int leastRuns = options.number("runs", 3);
     warmUp(workloads, contenders);
@@ -106,9 +101,10 @@ public final class Comparison {
     for (Workload workload : workloads) {
       Map<String, Measurement> measured = new LinkedHashMap<>();
       for (Contender contender : contenders) {
-        Optional<Callable<Digest>> run = contender.runs().apply(workload);
-        if (run.isPresent()) {
-          measured.put(contender.name(), Measurement.of(run.get(), cluster, time, leastRuns));
+        Optional<Job> job = contender.runs().apply(workload);
+        if (job.isPresent()) {
+          measured.put(
+              contender.name(), Measurement.of(job.get(), runNumber, cluster, time, leastRuns));
         }
       }
       checkAnswers(workload, measured);
@@ -124,7 +120,12 @@ public final class Comparison {
     for (Workload workload : workloads) {
       contenders.stream()
           .filter(contender -> Set.of(Contender.FLATQL, HandTuned.NAME).contains(contender.name()))
-          .forEach(contender -> contender.runs().apply(workload).ifPresent(runs::add));
+          .forEach(
+              contender ->
+                  contender
+                      .runs()
+                      .apply(workload)
+                      .ifPresent(job -> runs.add(job.numberedBy(runNumber))));
     }
     long end = System.nanoTime() + Duration.ofSeconds(options.number("warm", 90)).toNanos();
     for (int i = 0; System.nanoTime() < end; i++) {

@@ -13,6 +13,12 @@ record Fields(ShopOptions options) {
     return options.has(ShopOptions.Variant.NUMERIC_KEYS) ? name : text(name);
   }
 
+  /** A range over the keys of all orders, as JSON and ES|QL write a value. */
+  String anyOrderKey() {
+    String number = "{0.." + (options.orders() - 1) + "}";
+    return options.has(ShopOptions.Variant.NUMERIC_KEYS) ? number : "\"K" + number + "\"";
+  }
+
   /** The ES|QL commands that join a dimension. */
   String lookUp(String table, String key) {
     String exact = key(key).equals(key) ? "" : " | EVAL " + key + " = " + key(key);

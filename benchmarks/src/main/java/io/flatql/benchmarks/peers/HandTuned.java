@@ -2,15 +2,14 @@ package io.flatql.benchmarks.peers;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import io.flatql.benchmarks.data.Shop;
 import io.flatql.benchmarks.measure.Digest;
+import io.flatql.benchmarks.measure.Literals;
 import io.flatql.testkit.TestCluster;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -24,40 +23,40 @@ final class HandTuned {
   private static final int MOST_HITS = 10_000;
 
   private final TestCluster cluster;
-  private final Shop shop;
   private final Fields fields;
 
-  private HandTuned(TestCluster cluster, Shop shop, Fields fields) {
+  private HandTuned(TestCluster cluster, Fields fields) {
     this.cluster = cluster;
-    this.shop = shop;
     this.fields = fields;
   }
 
-  static Contender contender(TestCluster cluster, Shop shop, Fields fields) {
-    HandTuned tuned = new HandTuned(cluster, shop, fields);
-    Map<String, Callable<Digest>> runs =
+  static Contender contender(TestCluster cluster, Fields fields) {
+    HandTuned tuned = new HandTuned(cluster, fields);
+    Map<String, Job> runs =
         Map.of(
             Workload.POINT_LOOKUP, tuned::pointLookup,
             Workload.SELECTIVE_JOIN, tuned::selectiveJoin,
-            Workload.TOP_OF_JOIN, tuned::topOfJoin,
-            Workload.FEW_GROUPS, tuned::fewGroups,
-            Workload.JOIN_THEN_GROUP, tuned::joinThenGroup);
+            Workload.TOP_OF_JOIN, run -> tuned.topOfJoin(),
+            Workload.FEW_GROUPS, run -> tuned.fewGroups(),
+            Workload.JOIN_THEN_GROUP, run -> tuned.joinThenGroup());
     return new Contender(NAME, workload -> Optional.ofNullable(runs.get(workload.name())));
   }
 
-  private Digest pointLookup() {
+  private Digest pointLookup(int run) {
     String query =
-        "{\"term\":{\"%s\":\"%s\"}}"
-            .formatted(fields.key("order_id"), shop.key(Workload.ORDER_NUMBER));
+        "{\"term\":{\"%s\":%s}}"
+            .formatted(fields.key("order_id"), Literals.fill(fields.anyOrderKey(), run));
     Digest digest = new Digest();
     search("orders", query, 10, "", fields.key("customer_id"), fields.text("status"), "amount")
         .forEach(row -> row.forEach(digest::add));
     return digest;
   }
 
-  private Digest selectiveJoin() {
+  private Digest selectiveJoin(int run) {
     Map<JsonNode, JsonNode> names =
-        names("{\"term\":{\"%s\":\"%s\"}}".formatted(fields.text("city"), Workload.CITY));
+        names(
+            "{\"terms\":{\"%s\":[%s]}}"
+                .formatted(fields.text("city"), Literals.fill(Workload.CITIES, run)));
     return join(orders(byCustomer(names.keySet()), MOST_HITS, ""), names);
   }
 

@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * What one run of a workload costs.
@@ -32,10 +33,14 @@ record Measurement(double millis, double bytes, double clusterMillis, Digest ans
    * Warms up for the given time, and then measures for as long and at least {@code leastRuns}
    * times.
    */
-  static Measurement of(Callable<Digest> run, TestCluster cluster, Duration time, int leastRuns)
+  static Measurement of(
+      Job job, AtomicInteger counter, TestCluster cluster, Duration time, int leastRuns)
       throws Exception {
-    int warmUps = Runs.of(run, time, 1).millis().size();
-    if (warmUps >= RUNS_OF_A_SHORT_WORKLOAD) {
+    // Run 0 has the same literals for every contender, so its answers can be compared.
+    Runs first = Runs.of(() -> job.run(0), Duration.ZERO, 1);
+    Callable<Digest> run = job.numberedBy(counter);
+    if (first.median() < time.toMillis()
+        && Runs.of(run, time, 1).millis().size() >= RUNS_OF_A_SHORT_WORKLOAD) {
       Runs.of(run, time.multipliedBy(LONGER_WARM_UP), 1);
     }
     Counters before = Counters.of(cluster);
@@ -46,7 +51,7 @@ record Measurement(double millis, double bytes, double clusterMillis, Digest ans
         runs.median(),
         (double) (after.bytes() - before.bytes()) / count,
         (double) (after.cpuMillis() - before.cpuMillis()) / count,
-        runs.answer());
+        first.answer());
   }
 
   private record Counters(long bytes, long cpuMillis) {

@@ -34,7 +34,7 @@ final class TypedScroll {
         "sliced scroll",
         workload ->
             workload.name().equals(Workload.JOIN_ALL)
-                ? Optional.of(scroll::join)
+                ? Optional.of(run -> scroll.join())
                 : Optional.empty());
   }
 

@@ -1,14 +1,14 @@
 package io.flatql.benchmarks.peers;
 
 import io.flatql.benchmarks.data.DataLoader;
-import io.flatql.benchmarks.data.Shop;
 import io.flatql.testkit.data.Tpch;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One question, as each system's users would write it.
+ * One question, as each system's users would write it. Its texts may hold ranges for {@link
+ * io.flatql.benchmarks.measure.Literals}.
  *
  * @param trino Trino's spelling
  * @param esql the ES|QL query, if ES|QL can give the whole answer
@@ -20,8 +20,11 @@ record Workload(String name, String sql, String trino, @Nullable String esql) {
   static final String FEW_GROUPS = "5 groups";
   static final String JOIN_THEN_GROUP = "join then group";
   static final String JOIN_ALL = "join returning all orders";
-  static final String CITY = Shop.city(7);
-  static final int ORDER_NUMBER = 4711;
+
+  /** There are few cities, so a second name that never repeats keeps a count from being reused. */
+  static final String CITIES = "\"city-{0..319}\", \"nowhere-{0..999999999}\"";
+
+  private static final String COUNTRIES = "\"country-{0..99}\", \"nowhere-{0..999999999}\"";
 
   private static final String JOIN =
       " FROM orders o JOIN customers c ON c.customer_id = o.customer_id";
@@ -31,24 +34,27 @@ record Workload(String name, String sql, String trino, @Nullable String esql) {
   }
 
   /** The twelve workloads on the shop. */
-  static List<Workload> of(Shop shop, Fields fields) {
-    Object key = shop.key(ORDER_NUMBER);
-    String literal = key instanceof String ? "'" + key + "'" : key.toString();
+  static List<Workload> of(Fields fields) {
+    String literal = fields.anyOrderKey();
     String lookUp = "FROM orders" + fields.lookUp("customers", "customer_id");
     return List.of(
         new Workload(
             POINT_LOOKUP,
-            "SELECT customer_id, status, amount FROM orders WHERE order_id = " + literal,
+            "SELECT customer_id, status, amount FROM orders WHERE order_id = " + inSql(literal),
             "FROM orders | WHERE order_id == "
-                + literal.replace('\'', '"')
+                + literal
                 + " | KEEP customer_id, status, amount | LIMIT 10"),
         new Workload(
             SELECTIVE_JOIN,
-            "SELECT o.order_id, o.amount, c.name" + JOIN + " WHERE c.city = '" + CITY + "'",
+            "SELECT o.order_id, o.amount, c.name"
+                + JOIN
+                + " WHERE c.city IN ("
+                + inSql(CITIES)
+                + ")",
             lookUp
-                + " | WHERE city == \""
-                + CITY
-                + "\" | KEEP order_id, amount, name | LIMIT 10000"),
+                + " | WHERE city IN ("
+                + CITIES
+                + ") | KEEP order_id, amount, name | LIMIT 10000"),
         new Workload(
             TOP_OF_JOIN,
             "SELECT o.order_id, o.amount, c.name"
@@ -73,9 +79,13 @@ record Workload(String name, String sql, String trino, @Nullable String esql) {
             "three-table star",
             "SELECT count(*), sum(o.amount), p.category"
                 + JOIN
-                + " JOIN products p ON p.product_id = o.product_id WHERE c.country = 'country-7' GROUP BY p.category",
+                + " JOIN products p ON p.product_id = o.product_id WHERE c.country IN ("
+                + inSql(COUNTRIES)
+                + ") GROUP BY p.category",
             lookUp
-                + " | WHERE country == \"country-7\""
+                + " | WHERE country IN ("
+                + COUNTRIES
+                + ")"
                 + fields.lookUp("products", "product_id")
                 + " | STATS COUNT(*), SUM(amount) BY category | LIMIT 1000"),
         new Workload(
@@ -102,6 +112,10 @@ record Workload(String name, String sql, String trino, @Nullable String esql) {
             "window over all orders",
             "SELECT order_id, amount, lag(amount) OVER (PARTITION BY customer_id ORDER BY ordered_at, order_id) FROM orders",
             null));
+  }
+
+  private static String inSql(String literals) {
+    return literals.replace('"', '\'');
   }
 
   static List<Workload> tpch() {

@@ -130,10 +130,6 @@ FROM "logs-*" WHERE "@timestamp" >= '2026-09-01T00:{10..59}:{10..58}Z' AND event
 SELECT cidr_match(destination.ip, '10.0.0.0/8', '172.16.0.0/12', '192.168.0.0/16') AS inside, sum(network.bytes) AS bytes
 FROM "logs-*" WHERE "@timestamp" >= '2026-09-01T00:{10..59}:{10..58}Z' AND event.dataset = 'firewall.log' GROUP BY 1;
 
--- name: intel-in-related-ip
--- esql: FROM intel | WHERE feed == "vendor" AND kind == "ip" | KEEP ip | LIMIT 10000
-SELECT i.ip, count(*) AS n FROM "logs-*" WHERE "@timestamp" >= '2026-09-01T00:{10..59}:{10..58}Z' e JOIN intel i ON list_contains(e.related.ip, i.ip) WHERE i.feed = 'vendor' GROUP BY 1;
-
 -- name: lower-in
 -- esql: FROM logs-* | WHERE @timestamp >= "2026-09-01T00:{10..59}:{10..58}Z" AND TO_LOWER(process.name) IN ("mimikatz.exe", "psexec.exe", "certutil.exe") | KEEP @timestamp, host.name, process.name | LIMIT 10000
 SELECT "@timestamp", host.name, process.name FROM "logs-*" WHERE "@timestamp" >= '2026-09-01T00:{10..59}:{10..58}Z' AND lower(process.name) IN ('mimikatz.exe', 'psexec.exe', 'certutil.exe');

@@ -3,36 +3,36 @@
 -- A range such as {10..20} stands for a number that changes from run to run.
 
 -- name: count
--- esql: FROM views-* | STATS COUNT(*)
+-- esql: FROM views-* | STATS COUNT(*) | LIMIT 1
 SELECT count(*) FROM "views-*";
 
 -- name: count-of-ads
--- esql: FROM views-* | WHERE ad_id != 0 AND load_ms > {1..50} | STATS COUNT(*)
+-- esql: FROM views-* | WHERE ad_id != 0 AND load_ms > {1..50} | STATS COUNT(*) | LIMIT 1
 SELECT count(*) FROM "views-*" WHERE ad_id <> 0 AND load_ms > {1..50};
 
 -- name: sum-count-mean
--- esql: FROM views-* | STATS SUM(ad_id), COUNT(*), AVG(width)
+-- esql: FROM views-* | STATS SUM(ad_id), COUNT(*), AVG(width) | LIMIT 1
 SELECT sum(ad_id), count(*), avg(width) FROM "views-*";
 
 -- name: mean-of-large-numbers
--- esql: FROM views-* | STATS AVG(user_id::double)
+-- esql: FROM views-* | STATS AVG(user_id::double) | LIMIT 1
 SELECT avg(user_id) FROM "views-*";
 
 -- name: first-and-last
--- esql: FROM views-* | STATS MIN(viewed_at), MAX(viewed_at)
+-- esql: FROM views-* | STATS MIN(viewed_at), MAX(viewed_at) | LIMIT 1
 SELECT min(viewed_at), max(viewed_at) FROM "views-*";
 
 -- name: distinct-users
--- esql: FROM views-* | STATS BY user_id | STATS COUNT(user_id)
+-- esql: FROM views-* | STATS BY user_id | STATS COUNT(user_id) | LIMIT 1
 SELECT count(DISTINCT user_id) FROM "views-*";
 
 -- name: distinct-phrases
--- esql: FROM views-* | STATS BY phrase | STATS COUNT(phrase)
+-- esql: FROM views-* | STATS BY phrase | STATS COUNT(phrase) | LIMIT 1
 SELECT count(DISTINCT phrase) FROM "views-*";
 
 -- name: estimated-users
 -- compare: estimates
--- esql: FROM views-* | WHERE viewed_at >= "2026-09-03T00:{10..59}:{10..58}Z" | STATS COUNT_DISTINCT(user_id)
+-- esql: FROM views-* | WHERE viewed_at >= "2026-09-03T00:{10..59}:{10..58}Z" | STATS COUNT_DISTINCT(user_id) | LIMIT 1
 SELECT approx_count_distinct(user_id) FROM "views-*" WHERE viewed_at >= '2026-09-03T00:{10..59}:{10..58}Z';
 
 -- name: views-per-ad
@@ -85,7 +85,7 @@ SELECT user_id, minute(viewed_at) AS m, phrase, count(*) AS n FROM "views-*" GRO
 SELECT view_id, url FROM "views-*" WHERE user_id = 1000000000000 + 7919 * {500..4000};
 
 -- name: count-by-like
--- esql: FROM views-* | WHERE url LIKE "*id={100..999}*" | STATS COUNT(*)
+-- esql: FROM views-* | WHERE url LIKE "*id={100..999}*" | STATS COUNT(*) | LIMIT 1
 SELECT count(*) FROM "views-*" WHERE url LIKE '%id={100..999}%';
 
 -- name: phrases-by-like
@@ -119,7 +119,7 @@ SELECT regexp_replace(referrer, '^https?://(?:www\.)?([^/]+)/.*$', '\1') AS host
 FROM "views-*" WHERE referrer <> '' GROUP BY 1 HAVING count(*) > {200..300} ORDER BY chars DESC, 1 LIMIT 25;
 
 -- name: shifted-sums
--- esql: FROM views-* | STATS SUM(width + {1..501}), SUM(width + {2..502}), SUM(width + {3..503}), SUM(width + {4..504}), SUM(width + {5..505}), SUM(width + {6..506}), SUM(width + {7..507}), SUM(width + {8..508}), SUM(width + {9..509}), SUM(width + {10..510}), SUM(width + {11..511}), SUM(width + {12..512})
+-- esql: FROM views-* | STATS SUM(width + {1..501}), SUM(width + {2..502}), SUM(width + {3..503}), SUM(width + {4..504}), SUM(width + {5..505}), SUM(width + {6..506}), SUM(width + {7..507}), SUM(width + {8..508}), SUM(width + {9..509}), SUM(width + {10..510}), SUM(width + {11..511}), SUM(width + {12..512}) | LIMIT 1
 SELECT sum(width + {1..501}), sum(width + {2..502}), sum(width + {3..503}), sum(width + {4..504}), sum(width + {5..505}), sum(width + {6..506}), sum(width + {7..507}), sum(width + {8..508}), sum(width + {9..509}), sum(width + {10..510}), sum(width + {11..511}), sum(width + {12..512}) FROM "views-*";
 
 -- name: revenue-by-browser
@@ -151,13 +151,13 @@ SELECT client_ip, client_ip - {1..500} AS a, client_ip - {2..501} AS b, count(*)
 SELECT title, count(*) AS n FROM "views-*" WHERE site_id = 0 AND viewed_at >= '2026-09-03T00:{10..59}:{10..58}Z' AND is_refresh = 0 AND title <> '' GROUP BY 1 ORDER BY n DESC, 1 LIMIT 10;
 
 -- name: deep-page-of-urls
--- esql: FROM views-* | WHERE site_id == 0 AND viewed_at >= "2026-09-03T00:{10..59}:{10..58}Z" | STATS n = COUNT(*) BY url | SORT n DESC, url | LIMIT 1010 | SORT n, url DESC | LIMIT 10 | KEEP url, n
-SELECT url, count(*) AS n FROM "views-*" WHERE site_id = 0 AND viewed_at >= '2026-09-03T00:{10..59}:{10..58}Z' GROUP BY 1 ORDER BY n DESC, 1 LIMIT 10 OFFSET 1000;
+-- esql: FROM views-* | WHERE site_id == 0 AND viewed_at >= "2026-09-03T00:{10..59}:{10..58}Z" | STATS n = COUNT(*) BY url | SORT n DESC, url | LIMIT 510 | SORT n, url DESC | LIMIT 10 | KEEP url, n
+SELECT url, count(*) AS n FROM "views-*" WHERE site_id = 0 AND viewed_at >= '2026-09-03T00:{10..59}:{10..58}Z' GROUP BY 1 ORDER BY n DESC, 1 LIMIT 10 OFFSET 500;
 
 -- name: deep-page-of-sources
--- esql: FROM views-* | WHERE site_id == 0 AND viewed_at >= "2026-09-03T00:{10..59}:{10..58}Z" AND is_refresh == 0 | STATS n = COUNT(*) BY engine_id, ad_id, origin = CASE(engine_id == 0 AND ad_id == 0, referrer, ""), url | SORT n DESC, engine_id, ad_id, origin, url | LIMIT 1010 | SORT n, engine_id DESC, ad_id DESC, origin DESC, url DESC | LIMIT 10 | KEEP engine_id, ad_id, origin, url, n
+-- esql: FROM views-* | WHERE site_id == 0 AND viewed_at >= "2026-09-03T00:{10..59}:{10..58}Z" AND is_refresh == 0 | STATS n = COUNT(*) BY engine_id, ad_id, origin = CASE(engine_id == 0 AND ad_id == 0, referrer, ""), url | SORT n DESC, engine_id, ad_id, origin, url | LIMIT 510 | SORT n, engine_id DESC, ad_id DESC, origin DESC, url DESC | LIMIT 10 | KEEP engine_id, ad_id, origin, url, n
 SELECT engine_id, ad_id, CASE WHEN engine_id = 0 AND ad_id = 0 THEN referrer ELSE '' END AS origin, url, count(*) AS n
-FROM "views-*" WHERE site_id = 0 AND viewed_at >= '2026-09-03T00:{10..59}:{10..58}Z' AND is_refresh = 0 GROUP BY 1, 2, 3, 4 ORDER BY n DESC, 1, 2, 3, 4 LIMIT 10 OFFSET 1000;
+FROM "views-*" WHERE site_id = 0 AND viewed_at >= '2026-09-03T00:{10..59}:{10..58}Z' AND is_refresh = 0 GROUP BY 1, 2, 3, 4 ORDER BY n DESC, 1, 2, 3, 4 LIMIT 10 OFFSET 500;
 
 -- name: views-per-minute
 -- esql: FROM views-* | WHERE site_id == 0 AND viewed_at >= "2026-09-03T00:{10..59}:{10..58}Z" AND viewed_at < "2026-09-05" | STATS n = COUNT(*) BY m = DATE_TRUNC(1 minute, viewed_at) | SORT m | LIMIT 110 | SORT m DESC | LIMIT 10 | KEEP m, n
