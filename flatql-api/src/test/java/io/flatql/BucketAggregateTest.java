@@ -2,6 +2,7 @@ package io.flatql;
 
 import static io.flatql.BulkReadTest.documents;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import io.flatql.generated.Answers;
 import io.flatql.testkit.TestCluster;
@@ -14,6 +15,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Aggregates come back as buckets, and give the answer that the fetched rows do. */
 class BucketAggregateTest {
@@ -82,6 +84,7 @@ class BucketAggregateTest {
           201 | delta // 10
           22  | floor(delta / 10)
           3   | bytes > 500
+          2   | floor(log10(took))
           12  | host, message IS NULL
           3   | CASE WHEN bytes < 10 THEN 'small' WHEN bytes < 500 THEN 'middle' ELSE 'large' END
           30  | CASE WHEN status >= 500 THEN date_trunc('day', t) END
@@ -106,11 +109,58 @@ class BucketAggregateTest {
           5  | host, min(nanos), max(nanos), avg(delta) FROM buckets_events GROUP BY 1
           5  | host, min(hash), max(hash) FROM buckets_events GROUP BY 1
           20 | sum(took) FROM buckets_events
+          1  | count(*) FILTER (status >= 500), sum(bytes) FILTER (host = 'host1') FROM buckets_events
+          5  | host, min(ip), max(labels.env), min(t) FILTER (bytes > 9) FROM buckets_events GROUP BY 1
+          11 | floor(log2(bytes)), count(*) FROM buckets_events WHERE bytes > 0 GROUP BY 1
+          5  | tag, count(*), sum(bytes) FROM buckets_events, UNNEST(tags) u(tag) GROUP BY 1
+          25 | upper(tag), host, count(*) FROM buckets_events, UNNEST(tags) u(tag) WHERE tag <> 't1' GROUP BY ALL
+          5  | sum(size), count(DISTINCT size) FROM buckets_events, UNNEST(sizes) u(size)
+          2  | tag, count(*) FROM buckets_events, UNNEST(list_distinct(repeats)) u(tag) GROUP BY 1
           9  | path, count(*), max(t) FROM buckets_events GROUP BY 1
           35 | host, count(*) FROM buckets_events WHERE status = 200 OR message = 'rare words' GROUP BY 1
           """)
   void measuresStayInTheClusterPastTheirGuards(int mostRows, String statement) {
     assertThat(fetched(smallPages(), "SELECT " + statement)).isLessThanOrEqualTo(mostRows);
+    assertThat(flatql.query("EXPLAIN SELECT " + statement).one().getString(0)).contains("pushed: ");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"repeats", "repeatedSizes"})
+  void aValueThatAListRepeatsIsCountedEachTime(String list) {
+    String sql = "SELECT x, count(*) FROM buckets_events, UNNEST(" + list + ") u(x) GROUP BY 1";
+    assertThat(fetched(flatql, sql)).isGreaterThan(ROWS / 2);
+  }
+
+  @Test
+  void theClusterEstimatesWhatIsAskedForAsAnEstimate() {
+    String sql = "SELECT host, %s, %s, avg(bytes) FROM buckets_events GROUP BY 1 ORDER BY 1";
+    QueryResult exact =
+        flatql.query(sql.formatted("count(DISTINCT delta)", "quantile_disc(bytes, 0.9)"));
+    QueryResult estimated =
+        flatql.query(sql.formatted("uniq(delta)", "approx_quantile(bytes, 0.9)"));
+
+    assertThat(estimated.explain().fetch(EVENTS).rows()).isEqualTo(5);
+    assertThat(estimated.explain().fetch(EVENTS).notes())
+        .anyMatch(note -> note.contains("estimate"));
+    for (int i = 0; i < 5; i++) {
+      Row row = estimated.rows().get(i);
+      assertThat(row.getLong(1)).isCloseTo(exact.rows().get(i).getLong(1), within(2L));
+      assertThat(row.getLong(2)).isCloseTo(exact.rows().get(i).getLong(2), within(20L));
+      assertThat(row.get(3)).isEqualTo(exact.rows().get(i).get(3));
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "approx_count_distinct(path) FROM buckets_events",
+        "approx_count_distinct(host), count(*) FROM buckets_events WHERE bytes < 0",
+        "approx_quantile(bytes, 0.5) FROM buckets_events WHERE bytes < 0",
+        "hour(t), approx_count_distinct(delta) FROM buckets_events GROUP BY 1",
+        "uniq(host) OVER (), uniqIf(ip, bytes > 5) FROM buckets_events GROUP BY host"
+      })
+  void anEstimateThatTheClusterCannotMakeWholeIsExact(String statement) {
+    fetched(flatql, "SELECT " + statement);
   }
 
   @Test
@@ -196,6 +246,10 @@ class BucketAggregateTest {
     event.put("delta", id % 200 - 100);
     event.put("took", 9_000_000_000_001L + id);
     event.put("hash", Long.MAX_VALUE - id);
+    event.put("tags", List.of("t" + id % 2, "u" + id % 3));
+    event.put("sizes", List.of(id % 2, 2 + id % 3));
+    event.put("repeats", List.of("a", id == 2_000 ? "a" : "b"));
+    event.put("repeatedSizes", List.of(1, id == 2_000 ? 1 : 2));
     event.put("share", id % 1000 / 1000.0);
     event.keySet().removeIf(name -> Math.floorMod(name.hashCode() + id, 23) == 0);
     return event;

@@ -4,6 +4,7 @@ import io.flatql.engine.adaptive.aggregate.AggregateBeforeJoins;
 import io.flatql.engine.adaptive.aggregate.AggregateInSource;
 import io.flatql.engine.adaptive.aggregate.AggregateOverCounts;
 import io.flatql.engine.adaptive.aggregate.AggregateThroughUnion;
+import io.flatql.engine.adaptive.aggregate.AttemptInSource;
 import io.flatql.engine.adaptive.aggregate.ExtremeBySorting;
 import io.flatql.engine.adaptive.aggregate.TopGroups;
 import io.flatql.engine.adaptive.join.InnerJoins;
@@ -42,6 +43,7 @@ final class Strategies {
           new TopNThroughJoins(),
           new LateMaterialisation(),
           new NumberInSourceOrder(),
+          new AttemptInSource(),
           new FirstRowsPerKey(),
           new ValueAtExtreme(),
           new ExactQuantiles(),

@@ -17,6 +17,7 @@ import io.flatql.engine.trace.StatementTrace;
 import io.flatql.engine.trace.StepTrace;
 import io.flatql.planner.catalog.Functions;
 import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.Filter;
 import io.flatql.planner.plan.Plans;
 import io.flatql.planner.plan.Recursive;
@@ -26,6 +27,7 @@ import io.flatql.planner.plan.Supplied;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 
 /** Plans a statement without fetching a row. It counts, and takes estimates for a stage's rows. */
@@ -94,9 +96,12 @@ public final class PlanExplainer extends StageRunner {
         Estimates.rows(Filter.of(read.scan().scan(), read.scan().conditions()), planning);
     Staged<Long> most;
     if (read.work() instanceof Work.Groups groups) {
-      most =
-          Estimates.groups(read.scan(), Exprs.symbols(groups.keys().values()), planning)
-              .map(Double::longValue);
+      Set<Symbol> columns = Exprs.symbols(groups.keys().values());
+      groups
+          .elements()
+          .filter(list -> columns.remove(list.element()))
+          .ifPresent(list -> columns.add(list.list()));
+      most = Estimates.groups(read.scan(), columns, planning).map(Double::longValue);
     } else {
       most =
           Staged.done(

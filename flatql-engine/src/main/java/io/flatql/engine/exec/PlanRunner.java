@@ -8,6 +8,7 @@ import io.flatql.engine.operator.ConcatOperator;
 import io.flatql.engine.operator.Operator;
 import io.flatql.engine.operator.spill.BatchStore;
 import io.flatql.engine.physical.PhysicalPlan;
+import io.flatql.engine.source.GaveUpException;
 import io.flatql.engine.source.TableScanner;
 import io.flatql.engine.stage.Facts;
 import io.flatql.engine.stage.Question;
@@ -81,9 +82,15 @@ public final class PlanRunner extends StageRunner {
             stage.plan(), recorder.record(node.slot().toString(), stage.purpose(), stage.plan()));
     return () -> {
       BatchStore rows = new BatchStore(input.types(), scanner.context(), "rows in hand");
-      Batch batch;
-      while (rows.rowCount() <= stage.mostRows() && (batch = input.next()) != null) {
-        rows.add(batch);
+      try {
+        Batch batch;
+        while (rows.rowCount() <= stage.mostRows() && (batch = input.next()) != null) {
+          rows.add(batch);
+        }
+      } catch (GaveUpException e) {
+        rows.close();
+        input.close();
+        throw e;
       }
       if (rows.rowCount() > stage.mostRows()) {
         unread.put(node.slot(), input);

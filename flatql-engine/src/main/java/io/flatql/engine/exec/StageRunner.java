@@ -1,6 +1,7 @@
 package io.flatql.engine.exec;
 
 import io.flatql.engine.adaptive.AdaptivePlanner;
+import io.flatql.engine.source.GaveUpException;
 import io.flatql.engine.source.TableScanner;
 import io.flatql.engine.stage.Facts;
 import io.flatql.engine.stage.Question;
@@ -80,6 +81,17 @@ abstract class StageRunner {
       return () -> facts.add(count, pending.getAsLong());
     } else if (question instanceof Question.RoomForKeys room) {
       return () -> facts.add(room, scanner.context().reserve("join keys").tryGrow(room.bytes()));
+    } else if (question instanceof Question.Attempt attempt) {
+      Runnable stage = start(attempt.stage());
+      return () -> {
+        String reason = "";
+        try {
+          stage.run();
+        } catch (GaveUpException e) {
+          reason = String.valueOf(e.getMessage());
+        }
+        facts.add(attempt, new Question.Attempt.Outcome(facts.find(attempt.stage()), reason));
+      };
     }
     Question.Materialise stage = (Question.Materialise) question;
     Supplied node =

@@ -5,6 +5,7 @@ import io.flatql.planner.expression.AggregateCall;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.SortKey;
 import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.function.Trait;
 import io.flatql.planner.plan.Limit;
 import java.util.List;
 import java.util.Map;
@@ -47,16 +48,34 @@ public sealed interface Work {
   }
 
   /**
+   * The elements of a list column.
+   *
+   * @param isSet whether a value that a list repeats counts once
+   */
+  record Elements(Symbol element, Symbol list, boolean isSet) {}
+
+  /**
    * Aggregate the rows exactly, and return the keys and then the calls. The result is partial: a
    * group may come in several rows, or in none if it is empty, and the engine merges them.
    *
+   * <p>With estimates, a demand or elements, the read may throw {@link GaveUpException}.
+   *
    * @param demand which groups are of use, if not all are
+   * @param elements the list that makes a row of each of its elements first, if there is one
    */
   record Groups(
-      Map<Symbol, Expr> keys, Map<Symbol, AggregateCall> calls, Optional<GroupDemand> demand)
+      Map<Symbol, Expr> keys,
+      Map<Symbol, AggregateCall> calls,
+      Optional<GroupDemand> demand,
+      Optional<Elements> elements)
       implements Work {
     public Groups(Map<Symbol, Expr> keys, Map<Symbol, AggregateCall> calls) {
-      this(keys, calls, Optional.empty());
+      this(keys, calls, Optional.empty(), Optional.empty());
+    }
+
+    /** Whether a call may be an estimate. Each group must then come as one row. */
+    public boolean hasEstimates() {
+      return calls.values().stream().anyMatch(call -> call.has(Trait.ESTIMATE));
     }
 
     @Override

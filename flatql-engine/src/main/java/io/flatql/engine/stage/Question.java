@@ -5,6 +5,7 @@ import io.flatql.planner.expression.KeySet;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.FilteredScan;
 import io.flatql.planner.plan.PlanNode;
+import java.util.Optional;
 
 /** Something that the planner needs to know. Equal questions are answered once per statement. */
 public sealed interface Question<T> {
@@ -16,6 +17,12 @@ public sealed interface Question<T> {
 
   /** Whether the budget has room to send the keys. If so, it stays reserved for the statement. */
   record RoomForKeys(KeySet keys, long bytes) implements Question<Boolean> {}
+
+  /** Runs a stage whose source may give up. */
+  record Attempt(Materialise stage) implements Question<Attempt.Outcome> {
+    /** The stage's rows, or else the source's reason for giving up. */
+    public record Outcome(Optional<StageRows> rows, String reason) {}
+  }
 
   /** Runs a plan as a stage, and keeps its rows. Each instance is a question of its own. */
   final class Materialise implements Question<StageRows> {

@@ -8,7 +8,6 @@ import io.flatql.engine.operator.Operator;
 import io.flatql.engine.operator.sort.SortOperator;
 import io.flatql.engine.source.Answer;
 import io.flatql.engine.source.Grade;
-import io.flatql.engine.source.GroupDemand;
 import io.flatql.engine.source.ScanRequest;
 import io.flatql.engine.source.TableScan;
 import io.flatql.engine.source.Work;
@@ -17,9 +16,6 @@ import io.flatql.es.pushdown.Dsl;
 import io.flatql.es.pushdown.GroupQuery;
 import io.flatql.es.pushdown.IndexedField;
 import io.flatql.es.pushdown.ScanQuery;
-import io.flatql.es.read.buckets.BucketPlan;
-import io.flatql.es.read.buckets.BucketRead;
-import io.flatql.es.read.buckets.TopGroupsRead;
 import io.flatql.es.read.hits.HitRead;
 import io.flatql.es.read.hits.SortedRead;
 import io.flatql.es.read.scan.Estimates;
@@ -36,15 +32,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 
 /** Answers the offers of work on a scan, with one read for each group of like-mapped indices. */
 final class IndexScan implements TableScan {
-  /** One group of indices' share of some work, to be opened or only described. */
-  private record GroupRead(Supplier<Operator> opener, Runnable describer) {}
-
   /** Prepares one group's share of some work, or gives the reason why it cannot. */
   private interface GroupOffer {
     Optional<GroupRead> apply(GroupScan group, Consumer<String> refusal);
@@ -79,7 +71,7 @@ final class IndexScan implements TableScan {
       Estimates estimates = new Estimates(searches);
       Optional<IndexedField> values =
           searches.can(Capability.AGGREGATIONS)
-              ? group.aggregatableValues(column)
+              ? group.aggregatableValues(column).or(() -> group.aggregatableElements(column))
               : Optional.empty();
       counts.add(
           values.isPresent()
@@ -108,7 +100,9 @@ final class IndexScan implements TableScan {
       return offer(top, (group, refusal) -> sorted(group, top, refusal));
     }
     if (work instanceof Work.Groups groups) {
-      return offerGroups(groups);
+      List<String> refusals = new ArrayList<>();
+      List<GroupRead> reads = new AggregateChooser(groups, refusals::add).choose(groups());
+      return refusals.isEmpty() ? accept(work, reads) : new Answer.Declined(refusals.get(0));
     }
     ReadChooser chooser = new ReadChooser(request.outputs());
     long limit = ((Work.AnyRows) work).limit();
@@ -168,50 +162,6 @@ final class IndexScan implements TableScan {
                             top.limit(),
                             query.groups().size() == 1 ? top.offset() : 0),
                     () -> read.describe(request.outputs(), top.limit())));
-  }
-
-  /** A group of indices that cannot aggregate is fetched, provided that another can. */
-  private Answer offerGroups(Work.Groups work) {
-    List<GroupRead> reads = new ArrayList<>();
-    List<String> refusals = new ArrayList<>();
-    for (GroupScan group : groups()) {
-      reads.add(
-          BucketPlan.of(group, work, refusals::add)
-              .map(plan -> aggregated(plan, work))
-              .orElseGet(() -> fetched(group, work, refusals.get(refusals.size() - 1))));
-    }
-    return !refusals.isEmpty() && refusals.size() == reads.size()
-        ? new Answer.Declined(refusals.get(0))
-        : accept(work, reads);
-  }
-
-  private GroupRead aggregated(BucketPlan plan, Work.Groups work) {
-    Function<GroupScan, Operator> rows = part -> OneRowGroups.read(part, work);
-    // Each group of indices holds only part of a measure, but knows its own first keys.
-    Optional<GroupDemand> demand =
-        work.demand()
-            .filter(
-                wanted -> query.groups().size() == 1 || wanted instanceof GroupDemand.FirstByKeys);
-    return new GroupRead(
-        () ->
-            demand.isPresent()
-                ? TopGroupsRead.start(plan, demand.get(), rows)
-                : new BucketRead(plan, rows).start(),
-        () -> new BucketRead(plan, rows).describe());
-  }
-
-  private GroupRead fetched(GroupScan group, Work.Groups work, String reason) {
-    Runnable describer =
-        () ->
-            request
-                .trace()
-                .addNotPushed(work + " in " + group.query().group().names().get(0), reason);
-    return new GroupRead(
-        () -> {
-          describer.run();
-          return OneRowGroups.read(group, work);
-        },
-        describer);
   }
 
   private Operator combine(Work work, List<Supplier<Operator>> reads) {

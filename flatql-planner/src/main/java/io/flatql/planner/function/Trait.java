@@ -10,6 +10,8 @@ public enum Trait {
   GENERATOR,
   /** An aggregate whose result can depend on the order in which its rows arrive. */
   ORDER_SENSITIVE,
+  /** An aggregate that a source may estimate. The engine computes it exactly. */
+  ESTIMATE,
   /** An aggregate that is NULL over no rows. */
   NULL_WHEN_EMPTY,
   /** An aggregate that takes its first argument from WITHIN GROUP. */

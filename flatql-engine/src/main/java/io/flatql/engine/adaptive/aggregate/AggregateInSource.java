@@ -128,14 +128,7 @@ public final class AggregateInSource implements Strategy {
       PartialAggregate partial,
       List<Expr> unpushed,
       Planning planning) {
-    // The source can rank only groups that have just the statement's rows.
-    boolean hasOwnRows =
-        unpushed.isEmpty() && scan.conditions().stream().noneMatch(KeyFilter.class::isInstance);
-    Work work =
-        new Work.Groups(
-            partial.partialKeys(),
-            partial.partialCalls(),
-            planning.demand(aggregate).filter(demand -> hasOwnRows));
+    Work work = new Work.Groups(partial.partialKeys(), partial.partialCalls());
     Set<Symbol> columns = Exprs.symbols(unpushed, Plans.symbolsRead(aggregate));
     List<Symbol> added =
         partial.partialKeys().values().stream()

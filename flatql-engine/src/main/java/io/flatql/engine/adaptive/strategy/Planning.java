@@ -128,6 +128,21 @@ public interface Planning {
     return facts().ask(new Question.Materialise(meaning, plan, purpose, Limit.ALL));
   }
 
+  /**
+   * Runs a plan whose source may give up as a stage. The decision reads its rows, or declines with
+   * the source's reason.
+   */
+  default Staged<Decision> attempt(PlanNode meaning, PhysicalPlan plan, String purpose) {
+    return facts()
+        .ask(new Question.Attempt(new Question.Materialise(meaning, plan, purpose, Limit.ALL)))
+        .then(
+            outcome ->
+                outcome
+                    .rows()
+                    .map(rows -> Decision.of(readFetched(meaning, rows)))
+                    .orElseGet(() -> Decision.decline(outcome.reason())));
+  }
+
   /** Reads what {@link #fetch} gave for a node, and frees it unless another plan holds it too. */
   static PhysicalPlan readFetched(PlanNode node, StageRows rows) {
     return new PhysicalPlan.StageScan(

@@ -33,7 +33,7 @@ public final class Declaration<I extends OverloadTraits> implements FunctionDefi
   private static final Pattern DATE_TEXT = Pattern.compile("\\s*\\d{4}-\\d");
 
   private final String name;
-  private final BuiltIn builtIn;
+  private BuiltIn builtIn;
   private final Kind kind;
   private final String help;
   private final Set<Trait> traits = EnumSet.noneOf(Trait.class);
@@ -63,6 +63,12 @@ public final class Declaration<I extends OverloadTraits> implements FunctionDefi
   public Declaration<I> with(Trait... added) {
     traits.addAll(List.of(added));
     return this;
+  }
+
+  /** Makes it the same as another function, except that a source may estimate it. */
+  public Declaration<I> estimating(BuiltIn exact) {
+    builtIn = exact;
+    return with(Trait.ESTIMATE);
   }
 
   /** Reads a mapped column as a list, even where another overload would take it as text. */

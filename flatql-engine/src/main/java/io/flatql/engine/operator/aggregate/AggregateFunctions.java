@@ -79,6 +79,12 @@ public final class AggregateFunctions {
     declare("count", "The number of rows, or of values that are not NULL.")
         .add(Signature.none().returns(BIGINT), Algorithm.COUNT)
         .add(Signature.of(ANY).returns(BIGINT), Algorithm.COUNT);
+    declare(
+            "approx_count_distinct",
+            "The number of distinct values, which the cluster may estimate.")
+        .alias("uniq")
+        .estimating(BuiltIn.COUNT)
+        .add(Signature.of(ANY).returns(BIGINT), Algorithm.COUNT);
     declare("count_if", "The number of values that are true.")
         .alias("countif")
         .add(Signature.of(BOOLEAN).returns(HUGE_INTEGER), Algorithm.EXACT_SUM);
@@ -196,6 +202,11 @@ public final class AggregateFunctions {
         .add(
             Signature.of(Interpolable.VALUE, fractions).returns("LIST", type),
             Algorithm.CONTINUOUS_QUANTILE);
+    declare("approx_quantile", "As quantile_disc, but the cluster may estimate it.")
+        .alias("approx_percentile")
+        .estimating(BuiltIn.QUANTILE_DISC)
+        .add(Signature.of(ANY, fraction).returns("ANY", type), Algorithm.DISCRETE_QUANTILE)
+        .add(Signature.of(ANY, fractions).returns("LIST", type), Algorithm.DISCRETE_QUANTILE);
     declare("quantile_disc", "The first value with at least each fraction of the values up to it.")
         .with(Trait.ORDERED_SET)
         .alias("quantile", "percentile_disc")

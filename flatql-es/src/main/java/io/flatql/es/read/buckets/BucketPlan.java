@@ -5,6 +5,7 @@ import io.flatql.engine.expression.Projection;
 import io.flatql.engine.expression.Selection;
 import io.flatql.engine.source.GroupDemand;
 import io.flatql.engine.source.Work;
+import io.flatql.es.mapping.MappedField;
 import io.flatql.es.profile.Capability;
 import io.flatql.es.read.scan.GroupScan;
 import io.flatql.planner.collect.Items;
@@ -13,6 +14,7 @@ import io.flatql.planner.expression.AggregateCall;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.function.BuiltIn;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,6 +33,7 @@ public final class BucketPlan {
   private final GroupKeys keys;
   private final Map<Symbol, Expr> results = new LinkedHashMap<>();
   private final Optional<String> obstacle;
+  private Optional<MappedField> elements = Optional.empty();
   private Optional<Ranking> ranking = Optional.empty();
 
   private BucketPlan(GroupScan scan, Work.Groups work, Precautions precautions) {
@@ -74,6 +77,19 @@ public final class BucketPlan {
   /** The order of buckets by the measure of the work's demand, if the cluster can rank by it. */
   Optional<Ranking> ranking() {
     return ranking;
+  }
+
+  /** The field by whose elements the work groups, if it does. */
+  Optional<MappedField> elements() {
+    return elements;
+  }
+
+  /** Whether it matters that doc values keep a string only once, however often a list has it. */
+  boolean hidesRepeats() {
+    return elements.filter(field -> field.type().sqlType().isTextual()).isPresent()
+        && !work.elements().orElseThrow().isSet()
+        && work.calls().values().stream()
+            .anyMatch(call -> call.is(BuiltIn.COUNT) || call.is(BuiltIn.SUM));
   }
 
   Guards guards() {
@@ -139,6 +155,13 @@ public final class BucketPlan {
     return Items.concat(Items.map(dimensions(), Dimension::key), statistics().values());
   }
 
+  private boolean canCountWritten(Symbol list) {
+    MappedField field = scan.field(list);
+    return field != null
+        && field.origin().isInSource()
+        && scan.searches().can(Capability.RUNTIME_FIELDS);
+  }
+
   private boolean isPossible() {
     return obstacle.isEmpty();
   }
@@ -150,6 +173,13 @@ public final class BucketPlan {
     List<Expr> rechecks = scan.query().rechecks();
     if (!rechecks.stream().allMatch(guards::recheck)) {
       return Optional.of("the engine must first check " + Items.join(rechecks, " and "));
+    }
+    if (work.elements().isPresent()) {
+      Symbol list = work.elements().get().list();
+      elements = keys.addElements(work.elements().get());
+      if (elements.isEmpty() || (hidesRepeats() && !canCountWritten(list))) {
+        return Optional.of("the cluster cannot count the elements of " + list + " exactly");
+      }
     }
     Optional<Expr> refusedKey = keys.add(work.keys().values());
     if (refusedKey.isPresent()) {

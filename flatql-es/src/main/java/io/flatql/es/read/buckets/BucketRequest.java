@@ -28,6 +28,7 @@ final class BucketRequest {
   static final String DOUBTFUL = "doubtful";
   static final String MATCHES = "matches";
   static final String VALUES = "values";
+  static final String ELEMENTS = "elements";
   static final String LEAST = "least";
   static final String HOLDERS = "holders";
 
@@ -71,7 +72,7 @@ final class BucketRequest {
       if (metric.kind() != Metric.Kind.STATS || field == null || !plan.scan().canHoldArray(field)) {
         continue;
       }
-      if (grouping.isComplete()) {
+      if (grouping.isComplete() && plan.elements().isEmpty()) {
         checks.add(new ArrayCheck(field, metric.filter(), i));
         countedApart.removeIf(other -> other.equals(field) && metric.filter().equals(Dsl.ALL));
       } else {
@@ -115,6 +116,8 @@ final class BucketRequest {
         aggregations.set(VALUES + i, Json.onField("value_count", check.field().name()));
       }
     }
+    plan.elements()
+        .ifPresent(field -> aggregations.set(ELEMENTS, Json.onField("value_count", field.name())));
     boolean hasFilters = metrics.stream().anyMatch(metric -> !metric.filter().equals(Dsl.ALL));
     if (dimensions.isEmpty() ? hasFilters : grouping instanceof Grouping.FirstKeys) {
       // Nothing else would show that a _doc_count field has inflated the counts.

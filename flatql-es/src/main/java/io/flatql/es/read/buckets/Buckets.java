@@ -101,6 +101,11 @@ final class Buckets {
     return envelope;
   }
 
+  /** The sum of the buckets' counts. */
+  long documents() {
+    return documents;
+  }
+
   long matches() {
     return Searches.total(envelope);
   }
@@ -120,13 +125,15 @@ final class Buckets {
   }
 
   /**
-   * Whether each document was counted once, with at most one value of each field. An array or a
-   * {@code _doc_count} can only raise these sums, so they cannot cancel out.
+   * Whether each document, or each element of a list, was counted once, with at most one value of
+   * each field. An array or a {@code _doc_count} can only raise these sums, so they cannot cancel
+   * out.
    */
   boolean countsAddUp() {
     boolean addsUp =
         (contents.grouping() instanceof Grouping.FirstKeys
-                || documents + entries.otherDocuments == matches())
+                || documents + entries.otherDocuments
+                    == checks.path(BucketRequest.ELEMENTS).path("value").asLong(matches()))
             && (!checks.has(MATCHES) || count(MATCHES) == matches());
     for (int i = 0; i < contents.checks().size(); i++) {
       BucketRequest.ArrayCheck check = contents.checks().get(i);

@@ -1,8 +1,11 @@
 package io.flatql.es.read.buckets;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import io.flatql.engine.source.Work;
 import io.flatql.es.mapping.FieldType;
 import io.flatql.es.mapping.MappedField;
 import io.flatql.es.pushdown.Dsl;
+import io.flatql.es.pushdown.IndexedField;
 import io.flatql.es.read.scan.GroupScan;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.AnyElement;
@@ -73,7 +76,9 @@ final class GroupKeys {
 
   /** Finds the dimensions, and returns a key for which there are none. */
   Optional<Expr> add(Collection<Expr> keys) {
-    Exprs.symbols(keys).forEach(this::addIfConstant);
+    Exprs.symbols(keys).stream()
+        .filter(column -> !known.containsKey(column))
+        .forEach(this::addIfConstant);
     for (Expr key : keys) {
       if (key instanceof Symbol column && !known.containsKey(column)) {
         addTerms(column);
@@ -86,6 +91,21 @@ final class GroupKeys {
     }
     times.forEach(this::addDateHistogram);
     return Optional.empty();
+  }
+
+  /** Groups by each element of a list, and returns the field of the elements if it can. */
+  Optional<MappedField> addElements(Work.Elements elements) {
+    Optional<IndexedField> values =
+        scan.aggregatableElements(elements.list())
+            .filter(found -> hasExactKeys(found.field()))
+            .filter(found -> found.field().type().sqlType().equals(elements.element().type()));
+    values.ifPresent(
+        found -> {
+          guards.doubt(found.guard());
+          fields.add(new Dimension.Terms(elements.element(), found.field()));
+          known.put(elements.element(), elements.element());
+        });
+    return values.map(IndexedField::field);
   }
 
   /** A key in terms of the dimensions and statistics. */
@@ -130,6 +150,7 @@ final class GroupKeys {
     }
     return addTimeSteps(part)
         || addNumberSteps(part)
+        || addPowers(part)
         || addCondition(part)
         || (!(part instanceof Symbol || part instanceof AnyElement)
             && part.children().stream().allMatch(this::resolve));
@@ -203,6 +224,26 @@ final class GroupKeys {
     return true;
   }
 
+  /** Makes a bucket from each power to the next, for the whole part of a logarithm. */
+  private boolean addPowers(Expr part) {
+    PowerSteps steps = PowerSteps.of(part).orElse(null);
+    MappedField field =
+        steps == null
+            ? null
+            : guards.values(steps.column()).filter(GroupKeys::hasExactKeys).orElse(null);
+    if (steps == null || field == null || field.type() == FieldType.HALF_FLOAT) {
+      return false;
+    }
+    List<JsonNode> ranges = steps.ranges(field);
+    if (precautions.groupsByValue() || !hasRoomFor(ranges.size())) {
+      return addTerms(steps.column());
+    }
+    guards.use(steps.column());
+    filters.add(new Dimension.Filters(new Symbol("power", ScalarType.BIGINT), ranges));
+    known.put(part, proven(part, steps.column(), field));
+    return true;
+  }
+
   /** The step at a bucket's least value. It must be the same at the greatest. */
   private Expr proven(Expr step, Symbol column, MappedField field) {
     Expr first = at(step, column, measures.bound(field, Metric.Part.MIN));
@@ -244,12 +285,8 @@ final class GroupKeys {
   }
 
   private @Nullable Symbol addFilters(List<Expr> conditions) {
-    long buckets = conditions.size() + 1L;
-    for (Dimension.Filters other : filters) {
-      buckets *= other.queries().size();
-    }
     if (conditions.size() > MOST_BRANCHES
-        || buckets > MOST_FILTER_BUCKETS
+        || !hasRoomFor(conditions.size() + 1)
         || !conditions.stream().allMatch(guards::isExact)) {
       return null;
     }
@@ -258,6 +295,14 @@ final class GroupKeys {
             Items.map(conditions, (Expr condition) -> guards.query(condition).orElseThrow()));
     filters.add(dimension);
     return dimension.key();
+  }
+
+  private boolean hasRoomFor(int branches) {
+    int buckets = branches;
+    for (Dimension.Filters other : filters) {
+      buckets *= other.queries().size();
+    }
+    return buckets <= MOST_FILTER_BUCKETS;
   }
 
   private static Expr isBranch(Symbol branch, int position) {

@@ -62,6 +62,10 @@ final class Guards {
     doubts.add(scan.aggregatableValues(column).orElseThrow().guard());
   }
 
+  void doubt(JsonNode documents) {
+    doubts.add(documents);
+  }
+
   /** Notes that an array in the field would go unnoticed unless its values are counted. */
   void requireScalar(MappedField field) {
     if (scan.canHoldArray(field)) {

@@ -16,11 +16,13 @@ import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Not;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.function.BuiltIn;
+import io.flatql.planner.function.Trait;
 import io.flatql.planner.type.ScalarType;
 import io.flatql.planner.type.SqlType;
 import java.util.Collection;
 import java.util.EnumSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -43,10 +45,20 @@ final class Measures {
           FieldType.DATE);
 
   private static final Set<FieldType> ONLY_SORTED =
-      EnumSet.of(FieldType.KEYWORD, FieldType.WILDCARD, FieldType.IP, FieldType.DATE_NANOS);
+      EnumSet.of(
+          FieldType.KEYWORD,
+          FieldType.FLATTENED_KEY,
+          FieldType.WILDCARD,
+          FieldType.IP,
+          FieldType.DATE_NANOS);
 
   private static final Set<Metric.Kind> RANKED =
       EnumSet.of(Metric.Kind.DOCUMENTS, Metric.Kind.STATS);
+
+  /** Up to this many values, a count of distinct ones is close to exact. It takes 8 bytes each. */
+  private static final int USUAL_PRECISION = 3_000;
+
+  private static final int HIGHEST_PRECISION = 40_000;
 
   private final GroupScan scan;
   private final Guards guards;
@@ -69,6 +81,13 @@ final class Measures {
 
   /** The call's result in terms of {@link #statistics}, if the cluster can compute it. */
   Optional<Expr> translate(AggregateCall call) {
+    if (call.has(Trait.ESTIMATE)) {
+      return estimate(call).map(value -> cast(value, call.type()));
+    }
+    return exact(call);
+  }
+
+  private Optional<Expr> exact(AggregateCall call) {
     if (call.distinct() || !call.order().isEmpty() || call.arguments().size() > 1) {
       return Optional.empty();
     }
@@ -93,7 +112,7 @@ final class Measures {
           .flatMap(count -> rankingBy(count, false, descending));
     }
     boolean isMean = call.is(BuiltIn.AVG) && call.type() == ScalarType.DOUBLE;
-    return (isMean ? ofColumn(call, Metric.Part.SUM) : translate(call))
+    return (isMean ? ofColumn(call, Metric.Part.SUM) : exact(call))
         .flatMap(value -> Exprs.symbols(value).stream().findFirst())
         .flatMap(statistic -> rankingBy(statistic, isMean, descending));
   }
@@ -114,6 +133,37 @@ final class Measures {
 
   static Expr cast(Expr value, SqlType type) {
     return value.type().equals(type) ? value : new Cast(value, type);
+  }
+
+  private Optional<Expr> estimate(AggregateCall call) {
+    boolean counts = call.is(BuiltIn.COUNT);
+    Symbol column = widenedColumn(call.arguments().get(0));
+    MappedField field = column == null ? null : guards.values(column).orElse(null);
+    if (column == null
+        || field == null
+        || call.distinct() != counts
+        || !keepsOrder(field, column)) {
+      return Optional.empty();
+    }
+    double parameter = isOneGroup ? HIGHEST_PRECISION : USUAL_PRECISION;
+    if (!counts) {
+      if (!(call.arguments().get(1) instanceof Literal given
+              && given.value() instanceof Number fraction)
+          || !(fraction.doubleValue() >= 0 && fraction.doubleValue() <= 1)
+          || !NUMBERS.contains(field.type())
+          || !column.type().isNumeric()) {
+        return Optional.empty();
+      }
+      parameter = 100 * fraction.doubleValue();
+    }
+    JsonNode filter = guards.query(call.filter()).orElse(null);
+    if (filter == null || !guards.watch(List.of(column))) {
+      return Optional.empty();
+    }
+    Metric.Kind kind = counts ? Metric.Kind.CARDINALITY : Metric.Kind.PERCENTILES;
+    SqlType type = counts ? ScalarType.BIGINT : ScalarType.DOUBLE;
+    return Optional.of(
+        statistic(new Metric(kind, field, filter, parameter), Metric.Part.MAX, type));
   }
 
   private Optional<? extends Expr> count(AggregateCall call) {
@@ -205,7 +255,7 @@ final class Measures {
   }
 
   /** The column under casts that keep its numbers, or turn them into doubles. */
-  private static @Nullable Symbol widenedColumn(Expr value) {
+  static @Nullable Symbol widenedColumn(Expr value) {
     if (value instanceof Cast cast
         && cast.operand().type().isNumeric()
         && cast.type() != ScalarType.FLOAT

@@ -73,6 +73,11 @@ final class MetricValues {
         min = parser.getValueAsDouble();
         max = min;
       }
+      case "values" -> {
+        JsonNode value = parser.<JsonNode>readValueAsTree().at("/0/value");
+        count = value.isNumber() ? 1 : 0;
+        max = value.asDouble();
+      }
       case "hits" -> {
         JsonNode value = parser.<JsonNode>readValueAsTree().at("/hits/0/sort/0");
         count = value.isMissingNode() ? 0 : 1;

@@ -110,7 +110,8 @@ final class Shortcuts {
     for (Expr key : demand.keys()) {
       if (position(key) >= 0) {
         Work.Groups alone =
-            new Work.Groups(Map.of((Symbol) key, key), Map.of(), Optional.of(demand));
+            new Work.Groups(
+                Map.of((Symbol) key, key), Map.of(), Optional.of(demand), Optional.empty());
         BucketPlan.of(plan.scan(), alone, reason -> {}).ifPresent(keys::add);
       }
     }

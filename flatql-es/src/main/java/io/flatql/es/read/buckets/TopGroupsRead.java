@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import io.flatql.engine.data.vector.Batch;
 import io.flatql.engine.data.vector.Vector;
 import io.flatql.engine.operator.Operator;
+import io.flatql.engine.source.GaveUpException;
 import io.flatql.engine.source.GroupDemand;
 import io.flatql.es.client.Request;
 import io.flatql.es.mapping.ConcreteIndex;
@@ -31,8 +32,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reads only the groups that a demand wants, where the cluster's own figures prove that no other
- * can be among them. It tries each {@link Shortcut} in turn, and at last reads all the groups. The
- * client remembers how far it had to go.
+ * can be among them. It tries each {@link Shortcut} in turn, and at last gives up. The client
+ * remembers how far it had to go.
  */
 public final class TopGroupsRead extends PagedRead {
   private static final String SHORTCUT = "shortcut to the top groups";
@@ -78,13 +79,18 @@ public final class TopGroupsRead extends PagedRead {
     this.oneRowGroups = oneRowGroups;
     this.sizer = new GroupSizer(plan);
     this.shortcuts = new Shortcuts(plan, sizer).of(demand);
-    this.shape =
-        GroupHistory.shapeOf(plan, scan)
-            + demand.getClass()
-            + plan.ranking().map(Ranking::descending);
+    this.shape = shapeOf(plan, demand);
     this.rest = scan;
     this.doubts = plan.guards().doubts();
     this.pinned = !searches.mayStandAlone();
+  }
+
+  /** Whether there is a shortcut that has not just failed for an aggregate of this shape. */
+  public static boolean isWorthTrying(BucketPlan plan, GroupDemand demand) {
+    try (GroupSizer sizer = new GroupSizer(plan)) {
+      long next = plan.scan().searches().hints().number(SHORTCUT, shapeOf(plan, demand)).orElse(0L);
+      return next < new Shortcuts(plan, sizer).of(demand).size();
+    }
   }
 
   /**
@@ -96,8 +102,8 @@ public final class TopGroupsRead extends PagedRead {
       BucketPlan plan, GroupDemand demand, Function<GroupScan, Operator> oneRowGroups) {
     TopGroupsRead read = new TopGroupsRead(plan, demand, oneRowGroups);
     Optional<Long> known = read.searches.hints().number(SHORTCUT, read.shape);
-    if (known.isPresent() || read.shortcuts.isEmpty()) {
-      return read.startAt(known.orElse(0L).intValue());
+    if (known.isPresent()) {
+      return read.startAt(known.get().intValue());
     }
     int few = (int) Math.max(1, plan.scan().costs().pageRows() / FEW_PER_PAGE);
     return read.all(plan.scan())
@@ -116,9 +122,6 @@ public final class TopGroupsRead extends PagedRead {
 
   private Operator startAt(int position) {
     shortcut = position;
-    if (shortcut >= shortcuts.size()) {
-      return all(scan).start();
-    }
     if (!doubts.equals(Dsl.NONE) && searches.hints().number(BucketRead.DOUBTS, shape).isPresent()) {
       fetchDoubts();
     }
@@ -128,7 +131,11 @@ public final class TopGroupsRead extends PagedRead {
 
   private void tryShortcut() {
     if (shortcut >= shortcuts.size()) {
-      produce(() -> all(rest).start());
+      searches.hints().put(SHORTCUT, shape, shortcut, RETRY_CHEAPER);
+      schedule(
+          () -> {
+            throw new GaveUpException("the cluster's figures do not prove the " + demand);
+          });
     } else if (shortcuts.get(shortcut) instanceof Shortcut.Direct direct) {
       ask(List.of(plan), direct.grouping(), replies -> receiveDirect(direct, replies.get(0)));
     } else if (shortcuts.get(shortcut) instanceof Shortcut.HeavyValues heavy) {
@@ -190,9 +197,10 @@ public final class TopGroupsRead extends PagedRead {
       slack = fetched::highestCount;
       return;
     }
-    produce(() -> oneRowGroups.apply(doubtful));
     // In an order of keys, a group that is only partly there comes after the wanted ones.
-    if (!(demand instanceof GroupDemand.FirstByKeys)) {
+    if (demand instanceof GroupDemand.FirstByKeys) {
+      produce(() -> oneRowGroups.apply(doubtful));
+    } else {
       shortcut = shortcuts.size();
     }
   }
@@ -325,6 +333,12 @@ public final class TopGroupsRead extends PagedRead {
 
   private BucketRead all(GroupScan part) {
     return new BucketRead(plan, part, pinned, oneRowGroups);
+  }
+
+  private static String shapeOf(BucketPlan plan, GroupDemand demand) {
+    return GroupHistory.shapeOf(plan, plan.scan())
+        + demand.getClass()
+        + plan.ranking().map(ranking -> ranking.part() + " " + ranking.descending());
   }
 
   private static JsonNode asJson(Object value) {

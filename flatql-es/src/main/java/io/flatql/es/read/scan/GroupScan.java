@@ -73,6 +73,13 @@ public record GroupScan(
         : IndexedField.aggregatable(field).filter(this::canSearch);
   }
 
+  /** The doc values that hold the distinct elements of a list column, outside their guard. */
+  public Optional<IndexedField> aggregatableElements(Symbol list) {
+    return Optional.ofNullable(field(list))
+        .flatMap(IndexedField::docValues)
+        .filter(this::canSearch);
+  }
+
   public boolean canHoldArray(MappedField field) {
     return query.group().canHoldArray(field);
   }

@@ -73,7 +73,7 @@ final class ForeignFunctions {
     refuse("md5", "hash");
     refuse("TRY_CAST", "try");
     refuse("sql(..) with GROUP BY ROLLUP or CUBE", "rollup", "cube");
-    refuse("quantile_cont(x, 0.95)", "percentile", "approx_percentile", "approx_quantile");
+    refuse("quantile_cont(x, 0.95)", "percentile");
     refuse("count(*) FILTER (WHERE condition) OVER (ORDER BY ...)", "conditional_true_event");
     refuse(
         "a STRUCT, as in {'key': value}",
@@ -84,7 +84,7 @@ final class ForeignFunctions {
 
   private ForeignFunctions() {}
 
-  /** The call as FlatQL spells it. A count that may be approximate is exact. */
+  /** The call as FlatQL spells it. */
   static Call respelt(Call call) {
     List<SqlExpression> arguments = call.arguments();
     CallClauses clauses = call.clauses();
@@ -92,7 +92,7 @@ final class ForeignFunctions {
     return switch (name) {
       case "uniq", "uniqexact", "approx_count_distinct" ->
           new Call(
-              "count",
+              name.equals("uniqexact") ? "count" : name,
               arguments,
               clauses.withDistinctAndOrder(true, clauses.orderBy()),
               call.span());
