@@ -164,7 +164,7 @@ public final class FlatQL implements AutoCloseable {
   Relation parse(String sql, Arguments arguments) {
     Recipe recipe = Recipe.startingWith(Step.of("sql", sql).with(arguments));
     return relation(
-        new Invocation(sql, Failures.translate(() -> SqlParser.statement(sql)), arguments, recipe));
+        new Invocation(sql, statements.parse(sql, () -> SqlParser.statement(sql)), arguments, recipe));
   }
 
   private Relation given(String name, Supplier<Table> copy) {

@@ -8,12 +8,8 @@ import io.flatql.engine.data.memory.Reservation;
  *
  * <pre>{@code
  * try (RowStream rows = flatql.stream(sql); MemoryReservation memory = rows.reserveMemory()) {
- *   for (Row row : rows) {
- *     buffer.add(row);
- *     if (!memory.tryResize(buffer.byteSize())) {
- *       buffer.flush();
- *     }
- *   }
+ *   int size = memory.tryResize(64 << 20) ? 64 << 20 : 64 << 10;
+ *   rows.writeArrow(new BufferedOutputStream(target, size));
  * }
  * }</pre>
  */

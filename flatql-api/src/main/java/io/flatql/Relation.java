@@ -284,7 +284,7 @@ public final class Relation {
   }
 
   private Relation then(Step call, String written, UnaryOperator<Chain> step) {
-    Chain chain = Failures.translate(() -> step.apply(invocation.chain()));
+    Chain chain = statements.parse(written, () -> step.apply(invocation.chain()));
     return new Relation(
         statements,
         settings,

@@ -1,5 +1,6 @@
 package io.flatql;
 
+import java.util.function.Supplier;
 import co.elastic.clients.elasticsearch.ElasticsearchClient;
 import io.flatql.engine.data.context.Cancellation;
 import io.flatql.engine.data.context.ExecutionOptions;
@@ -128,7 +129,7 @@ final class Statements {
     return execution.stream(() -> start(invocation, chosen, dictionaries, execution, false));
   }
 
-  synchronized void close() {
+  synchronized   void close() {
     closing.cancel();
     loaders.values().forEach(DictionaryLoader::release);
   }
@@ -139,6 +140,12 @@ final class Statements {
     }
     return new StatementExecution(
         invocation.text(), chosen, new ClientMapper(client._jsonpMapper()), options.memory());
+  }
+
+  /** Parses SQL text, or a part of it, within the memory budget. */
+  <T> T parse(String text, Supplier<T> parser) {
+    Duration timeout = settings.guarded().timeout();
+    return Failures.translate(() -> SyntaxMemory.parse(text, options.memory(), timeout, parser));
   }
 
   /** A request that nobody observes. */
@@ -158,6 +165,7 @@ final class Statements {
       StatementExecution execution,
       boolean whole) {
     StatementRequest request = execution.observe(request(invocation, chosen, Instant.now()));
+    request.memory().setPlanBytes(SyntaxMemory.bytesOf(invocation.text()));
     Cancellation cancellation = execution.cancellation();
     SourceSession session =
         frozen == null

@@ -1,5 +1,6 @@
 package io.flatql.export;
 
+import io.flatql.RowStream;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Locale;
@@ -66,11 +67,12 @@ public enum Format {
     return extension;
   }
 
-  BatchWriter create(Path file, Schema schema) throws IOException {
+  /** A writer that counts what it buffers as memory of the stream that it is given rows from. */
+  BatchWriter create(Path file, Schema schema, RowStream rows) throws IOException {
     return switch (this) {
-      case PARQUET -> new ParquetBatchWriter(file, schema, ParquetDialect.EXACT);
-      case PARQUET_FOR_DUCKDB -> new ParquetBatchWriter(file, schema, ParquetDialect.DUCKDB);
-      case PARQUET_FOR_SPARK -> new ParquetBatchWriter(file, schema, ParquetDialect.SPARK);
+      case PARQUET -> new ParquetBatchWriter(file, schema, ParquetDialect.EXACT, rows);
+      case PARQUET_FOR_DUCKDB -> new ParquetBatchWriter(file, schema, ParquetDialect.DUCKDB, rows);
+      case PARQUET_FOR_SPARK -> new ParquetBatchWriter(file, schema, ParquetDialect.SPARK, rows);
       case ARROW -> new ArrowBatchWriter(file, schema);
       default -> throw new IllegalStateException(this + " is not written in batches");
     };

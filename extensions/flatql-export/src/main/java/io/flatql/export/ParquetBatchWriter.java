@@ -1,5 +1,7 @@
 package io.flatql.export;
 
+import io.flatql.RowStream;
+import io.flatql.MemoryReservation;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -30,18 +32,21 @@ final class ParquetBatchWriter implements BatchWriter {
 
   private static final int MOST_ROWS_BETWEEN_CHECKS = 500;
 
+  private static final long MOST_ROW_GROUP_BYTES = 128L << 20;
+  private static final long FEWEST_ROW_GROUP_BYTES = 64L << 10;
+
   private final Path file;
-  private final RowGroupShare rowGroup;
+  private final MemoryReservation rowGroup;
   private final Records records;
   private final ParquetWriter<Records> writer;
 
   /** After a write that failed, the file gets no footer. */
   private boolean isWhole = true;
 
-  ParquetBatchWriter(Path file, Schema schema, ParquetDialect dialect) throws IOException {
+  ParquetBatchWriter(Path file, Schema schema, ParquetDialect dialect, RowStream rows) throws IOException {
     this.file = file;
     records = new Records(new ParquetSchema(dialect).of(schema), dialect);
-    rowGroup = new RowGroupShare();
+    rowGroup = rows.reserveMemory();
     try {
       writer =
           new Builder(file, records)
@@ -49,7 +54,7 @@ final class ParquetBatchWriter implements BatchWriter {
               .withExtraMetaData(dialect.footer(schema))
               .withCodecFactory(new SnappyCodec())
               .withCompressionCodec(CompressionCodecName.SNAPPY)
-              .withRowGroupSize(rowGroup.bytes())
+              .withRowGroupSize(reserveRowGroup(rowGroup))
               .withDictionaryPageSize(DICTIONARY_BYTES)
               .withMinRowCountForPageSizeCheck(FEWEST_ROWS_BETWEEN_CHECKS)
               .withMaxRowCountForPageSizeCheck(MOST_ROWS_BETWEEN_CHECKS)
@@ -78,6 +83,15 @@ final class ParquetBatchWriter implements BatchWriter {
     if (isWhole) {
       ParquetFooter.correct(file);
     }
+  }
+
+  /** A sixteenth of the heap, or less if the budget cannot spare that. */
+  private static long reserveRowGroup(MemoryReservation memory) {
+    long bytes = Math.min(MOST_ROW_GROUP_BYTES, Runtime.getRuntime().maxMemory() / 16);
+    while (!memory.tryResize(bytes) && bytes > FEWEST_ROW_GROUP_BYTES) {
+      bytes /= 2;
+    }
+    return bytes;
   }
 
   /** Is its own record: each write takes the next row of the batch, so no row is an object. */

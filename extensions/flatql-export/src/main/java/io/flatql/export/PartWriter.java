@@ -33,7 +33,7 @@ final class PartWriter {
         ArrowReader batches = rows.toArrow(memory)) {
       VectorSchemaRoot batch = batches.getVectorSchemaRoot();
       try (FileSeries files =
-          new FileSeries(arrangement.fileSchema(rows.columns(), batch.getSchema()))) {
+          new FileSeries(arrangement.fileSchema(rows.columns(), batch.getSchema()), rows)) {
         if (!arrangement.isPartitioned()) {
           // No rows still make a file, which carries the schema.
           files.moveTo(folder.resolve(fileName));
@@ -62,11 +62,13 @@ final class PartWriter {
   /** Files that are written one after another. Closing gives up the one that is unfinished. */
   private final class FileSeries implements Closeable {
     private final Schema schema;
+    private final RowStream rows;
     private @Nullable OpenFile current;
     private long count;
     private long bytes;
 
-    FileSeries(Schema schema) {
+    FileSeries(Schema schema, RowStream rows) {
+ this.rows = rows;
       this.schema = schema;
     }
 
@@ -104,7 +106,7 @@ final class PartWriter {
     private OpenFile open(Path target) throws IOException {
       PendingOutput output = PendingOutput.file(target, overwrite);
       try {
-        return new OpenFile(target, output, format.create(output.draft(), schema));
+        return new OpenFile(target, output, format.create(output.draft(), schema, rows));
       } catch (IOException | RuntimeException failure) {
         output.close();
         throw failure;

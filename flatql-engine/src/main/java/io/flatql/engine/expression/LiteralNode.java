@@ -1,5 +1,6 @@
 package io.flatql.engine.expression;
 
+import io.flatql.engine.data.context.FunctionLimits;
 import io.flatql.engine.data.vector.DoubleVector;
 import io.flatql.engine.data.vector.LongVector;
 import io.flatql.engine.data.vector.TextVector;
@@ -9,6 +10,9 @@ import java.util.Collections;
 
 /** A constant. It is repeated once, and later batches share those arrays. */
 final class LiteralNode implements Node {
+  /** The bytes of a row that are no more than any column has. */
+  private static final int FIXED_WIDTH = 32;
+
   private final Vector value;
   private Vector repeated;
 
@@ -25,6 +29,7 @@ final class LiteralNode implements Node {
   public Vector evaluate(Rows rows) {
     int count = rows.count();
     if (count > repeated.length()) {
+      FunctionLimits.current().willProduce((double) count * Math.max(0, value.byteSize() - FIXED_WIDTH));
       repeated = value.gather(new int[count], count);
     }
     long[] validity = repeated.validity();

@@ -14,12 +14,13 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Computes one column per expression. Computed text and lists can be far wider than what they are
+ * Computes one column per expression. Computed text, lists and many columns can be far wider than what they are
  * made from, so they are computed a part of a batch at a time, sized by the part before.
  */
 public final class ProjectOperator implements Operator {
   private static final int FIRST_PART_ROWS = 256;
   private static final int SHRINKING = 8;
+  private static final int MANY_COLUMNS = 32;
 
   private final Operator input;
   private final List<Symbol> layout;
@@ -28,7 +29,7 @@ public final class ProjectOperator implements Operator {
   private final boolean mayWiden;
   private @Nullable Batch unfinished;
   private int position;
-  private long partRows = FIRST_PART_ROWS;
+  private long partRows;
 
   /** A projection that gives a batch for each that it is given. */
   public ProjectOperator(Operator input, Map<Symbol, Expr> columns) {
@@ -38,9 +39,12 @@ public final class ProjectOperator implements Operator {
   /** A projection whose batches of computed text and lists have about so many bytes at most. */
   public ProjectOperator(Operator input, Map<Symbol, Expr> columns, long batchBytes) {
     this.batchBytes = batchBytes;
+    long computed = columns.values().stream().filter(column -> !(column instanceof Symbol)).count();
     this.mayWiden =
         batchBytes < Long.MAX_VALUE
-            && columns.values().stream().anyMatch(ProjectOperator::hasUnboundedWidth);
+            && (computed > MANY_COLUMNS
+                || columns.values().stream().anyMatch(ProjectOperator::hasUnboundedWidth));
+    this.partRows = Math.max(1, Math.min(FIRST_PART_ROWS, batchBytes / Long.BYTES / (computed + 1)));
     this.input = input;
     this.layout = List.copyOf(columns.keySet());
     this.projection = Projection.compile(List.copyOf(columns.values()), input.layout());

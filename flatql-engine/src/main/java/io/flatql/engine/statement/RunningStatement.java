@@ -194,10 +194,8 @@ public final class RunningStatement implements AutoCloseable {
 
   private boolean tryOnce(boolean toTheEnd) {
     try {
-      request.memory().setRestartable(false);
       context = newContext(request, cancellation);
       context.memory().admit();
-      request.memory().setRestartable(true);
       attempt = context.run(() -> readAhead(begin(), toTheEnd));
       session.confirm();
       return true;

@@ -25,8 +25,9 @@ public final class MemoryAccount implements AutoCloseable {
     return new MemoryAccount(statement, checkpoint);
   }
 
-  /** Waits until it is the statement's turn to start an attempt. */
+  /** Waits until it is the statement's turn to start an attempt, which may then be preempted. */
   public void admit() {
+    statement.setRestartable(false);
     long charge = statement.start(checkpoint);
     if (charge < 0) {
       throw new QueryException(
@@ -35,6 +36,10 @@ public final class MemoryAccount implements AutoCloseable {
               .formatted(statement.budget().limit() >> 20));
     }
     startingCharge = charge;
+    statement.setRestartable(true);
+    if (statement.planBytes() > 0) {
+      reserve("plan").cover(statement.planBytes());
+    }
   }
 
   /** An empty reservation, for an owner such as "hash join". */

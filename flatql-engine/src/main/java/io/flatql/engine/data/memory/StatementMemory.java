@@ -28,6 +28,7 @@ public final class StatementMemory implements AutoCloseable {
   private int waits;
   private boolean wasPreempted;
   private boolean runsAlone;
+  private volatile long planBytes;
   private volatile boolean isRestartable;
   private volatile @Nullable Absence absence;
 
@@ -57,6 +58,11 @@ public final class StatementMemory implements AutoCloseable {
 
   public MemoryListener listener() {
     return listener;
+  }
+
+  /** Sets what the trees of a long statement take. Each attempt counts them. */
+  public void setPlanBytes(long bytes) {
+    planBytes = bytes;
   }
 
   /** Says whether the statement can start again if it meets a {@link PreemptedException}. */
@@ -217,6 +223,10 @@ public final class StatementMemory implements AutoCloseable {
 
   void addWorking(long change) {
     working += change;
+  }
+
+  long planBytes() {
+    return planBytes;
   }
 
   long held() {

@@ -95,6 +95,7 @@ final class ListFunctions extends FunctionGroup {
             toList(
                 (row, elements) -> {
                   for (int i = 0; i < row.argumentCount(); i++) {
+                    row.willProduce((double) row.vector(i).byteSize(row.index(), 1));
                     elements.append(row.vector(i), row.index());
                   }
                 }));

@@ -1,0 +1,48 @@
+package io.flatql;
+
+import io.flatql.engine.data.context.Cancellation;
+import io.flatql.engine.data.memory.MemoryAccount;
+import io.flatql.engine.data.memory.MemoryBudget;
+import io.flatql.engine.data.memory.MemoryListener;
+import io.flatql.engine.data.memory.StatementMemory;
+import io.flatql.planner.error.ErrorCode;
+import io.flatql.planner.error.QueryException;
+import java.time.Duration;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Counts the trees that a long statement becomes, which are many times the size of its text. */
+final class SyntaxMemory {
+  /** A statement's starting charge covers the trees of a shorter text. */
+  private static final int LONGEST_UNCOUNTED = 4_096;
+
+  private static final int BYTES_PER_TOKEN = 140;
+  private static final Pattern TOKEN = Pattern.compile("(?:'[^']*+')++|\\w++|\\S");
+
+  private SyntaxMemory() {}
+
+  /** Parses a text when there is room for its tree. */
+  static <T> T parse(
+      String text, MemoryBudget budget, @Nullable Duration timeout, Supplier<T> parser) {
+    if (text.length() <= LONGEST_UNCOUNTED) {
+      return parser.get();
+    }
+    try (StatementMemory memory = StatementMemory.queued(budget, MemoryListener.NONE);
+        MemoryAccount account = new MemoryAccount(memory, new Cancellation(timeout)::check)) {
+      if (!account.reserve("syntax tree").tryGrowNeeded(bytesOf(text))) {
+        throw new QueryException(
+            ErrorCode.LIMIT_EXCEEDED,
+            "The statement has too many words and symbols for the memory budget of %d MB; pass long lists as parameters, as in IN (?), or raise memoryLimit"
+                .formatted(budget.limit() >> 20));
+      }
+      return parser.get();
+    }
+  }
+
+  static long bytesOf(String text) {
+    return text.length() <= LONGEST_UNCOUNTED
+        ? 0
+        : BYTES_PER_TOKEN * TOKEN.matcher(text).results().count();
+  }
+}
