@@ -97,7 +97,11 @@ public final class LiveSearches {
                   }
                   return reply;
                 });
-    var unusedWithdrawal = delivered.whenComplete((reply, failure) -> sent.cancel(false));
+    var unusedWithdrawal = delivered.whenComplete((reply, failure) -> {
+ if (failure != null) {
+ sent.cancel(false);
+ }
+ });
     return delivered;
   }
 
@@ -123,7 +127,7 @@ public final class LiveSearches {
 
   /** Reads only the head of the reply, where the shards are counted. */
   private static int shardsOf(Reply reply) {
-    try (JsonParser parser = reply.parser()) {
+    try (JsonParser parser = reply.peek()) {
       parser.nextToken();
       for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
         parser.nextToken();

@@ -44,8 +44,14 @@ public record Reply(
 
   /** A new parser before the first token of a JSON or SMILE body. */
   public JsonParser parser() {
+    onRead.run();
+    return peek();
+  }
+
+  /** The same, for a look at a reply that its statement has yet to read. */
+  public JsonParser peek() {
     try {
-      return format.mapper().createParser(bytes());
+      return format.mapper().createParser(bytes);
     } catch (IOException e) {
       throw malformed(e);
     }

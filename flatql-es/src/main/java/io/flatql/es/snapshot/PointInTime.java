@@ -29,7 +29,7 @@ public final class PointInTime {
 
   /** Takes the id from a search's reply, whose first field it is. */
   void follow(Reply reply) {
-    try (JsonParser parser = reply.parser()) {
+    try (JsonParser parser = reply.peek()) {
       parser.nextToken();
       if (ID_FIELD.equals(parser.nextFieldName())) {
         String latest = parser.nextTextValue();
