@@ -159,12 +159,14 @@ public final class FlatQL implements AutoCloseable {
   @Override
   public void close() {
     statements.close();
+    RecordLinkageCache.evict();
   }
 
   Relation parse(String sql, Arguments arguments) {
     Recipe recipe = Recipe.startingWith(Step.of("sql", sql).with(arguments));
     return relation(
-        new Invocation(sql, statements.parse(sql, () -> SqlParser.statement(sql)), arguments, recipe));
+        new Invocation(
+            sql, statements.parse(sql, () -> SqlParser.statement(sql)), arguments, recipe));
   }
 
   private Relation given(String name, Supplier<Table> copy) {

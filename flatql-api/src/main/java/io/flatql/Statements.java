@@ -1,6 +1,5 @@
 package io.flatql;
 
-import java.util.function.Supplier;
 import co.elastic.clients.elasticsearch.ElasticsearchClient;
 import io.flatql.engine.data.context.Cancellation;
 import io.flatql.engine.data.context.ExecutionOptions;
@@ -26,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Starts the statements of one instance, and cancels them when it closes. */
@@ -129,7 +129,7 @@ final class Statements {
     return execution.stream(() -> start(invocation, chosen, dictionaries, execution, false));
   }
 
-  synchronized   void close() {
+  synchronized void close() {
     closing.cancel();
     loaders.values().forEach(DictionaryLoader::release);
   }

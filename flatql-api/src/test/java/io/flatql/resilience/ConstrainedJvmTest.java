@@ -1,11 +1,11 @@
 package io.flatql.resilience;
 
-import io.flatql.RowStream;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import co.elastic.clients.elasticsearch.ElasticsearchClient;
 import io.flatql.FlatQL;
 import io.flatql.FlatQLException;
+import io.flatql.RowStream;
 import io.flatql.testkit.TestCluster;
 import java.io.File;
 import java.io.IOException;
@@ -52,8 +52,7 @@ class ConstrainedJvmTest {
 
   @Test
   void withoutUnsafeReadsUseHitsAndWhatNeedsArrowIsRefused() throws Exception {
-    String output =
-        ChildJvm.run(List.of("--limit-modules", "java.se"), WithoutArrow.class, URL);
+    String output = ChildJvm.run(List.of("--limit-modules", "java.se"), WithoutArrow.class, URL);
 
     assertThat(output)
         .contains("read: 10000", "stored: 4000000", "spill: UNSUPPORTED", "arrow: UNSUPPORTED");
@@ -72,7 +71,8 @@ class ConstrainedJvmTest {
       try (ElasticsearchClient client = ChildJvm.client(arguments[0])) {
         FlatQL flatql = FlatQL.connect(client);
         FlatQL tight = FlatQL.builder(client).memoryLimit(2 << 20).build();
-        String twice = "WITH t AS (FROM range(2000000)) SELECT count(range) FROM (FROM t UNION ALL FROM t)";
+        String twice =
+            "WITH t AS (FROM range(2000000)) SELECT count(range) FROM (FROM t UNION ALL FROM t)";
         print("read", () -> tight.query("SELECT id FROM crowd_notes").rows().size());
         print("stored", () -> flatql.query(twice).one().getLong(0));
         print("spill", () -> tight.stream("FROM range(2000000) ORDER BY -range").rows().count());
@@ -104,11 +104,15 @@ class ConstrainedJvmTest {
 
     private static WeakReference<ClassLoader> deploy(String url) throws Exception {
       List<URL> path = new ArrayList<>();
+      List<URL> container = new ArrayList<>();
       for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
-        path.add(Path.of(entry).toUri().toURL());
+        // The HTTP library serialises an object, whose class the JDK may then keep.
+        (entry.matches(".*(httpcomponents|commons-logging|commons-codec).*") ? container : path)
+            .add(Path.of(entry).toUri().toURL());
       }
-      try (URLClassLoader loader =
-          new URLClassLoader(path.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
+      ClassLoader parent =
+          new URLClassLoader(container.toArray(URL[]::new), ClassLoader.getPlatformClassLoader());
+      try (URLClassLoader loader = new URLClassLoader(path.toArray(URL[]::new), parent)) {
         var run = loader.loadClass(Application.class.getName()).getMethod("run", String.class);
         FutureTask<Object> task = new FutureTask<>(() -> run.invoke(null, url));
         Thread thread = new Thread(task);
@@ -126,9 +130,10 @@ class ConstrainedJvmTest {
     /** Starts the timers of a time-out and of a point in time, and closes everything. */
     public static void run(String url) throws IOException {
       try (ElasticsearchClient client = ChildJvm.client(url);
-          FlatQL flatql = FlatQL.builder(client).memoryLimit(8 << 20).timeout(Duration.ofHours(1)).build();
- RowStream rows = flatql.stream("SELECT upper(note) FROM crowd_notes")) {
- rows.iterator().next();
+          FlatQL flatql =
+              FlatQL.builder(client).memoryLimit(8 << 20).timeout(Duration.ofHours(1)).build();
+          RowStream rows = flatql.stream("SELECT upper(note) FROM crowd_notes")) {
+        rows.iterator().next();
       }
     }
   }

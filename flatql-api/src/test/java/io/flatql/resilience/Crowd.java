@@ -45,8 +45,10 @@ final class Crowd {
 
   private static final List<Case> RARE =
       List.of(
-          new Case("SELECT i, repeat('x', 1000) || i FROM range(30000) t(i)", false, sumBelow(30_000)),
-          new Case("SELECT i, repeat('x', 1000) || i FROM range(90000) t(i)", false, "MEMORY_LIMIT"),
+          new Case(
+              "SELECT i, repeat('x', 1000) || i FROM range(30000) t(i)", false, sumBelow(30_000)),
+          new Case(
+              "SELECT i, repeat('x', 1000) || i FROM range(90000) t(i)", false, "MEMORY_LIMIT"),
           new Case("SELECT count(*) FROM crowd_traces GROUP BY trace", true, (long) TRACES),
           new Case(
               "SELECT count(*) FROM crowd_notes a JOIN crowd_notes b ON upper(a.note) = b.note",
@@ -74,7 +76,8 @@ final class Crowd {
       Phaser start = new Phaser(count);
       List<CompletableFuture<String>> outcomes =
           IntStream.range(0, count)
-              .mapToObj(i -> i % 5 == 0 ? RARE.get(i / 5 % RARE.size()) : COMMON.get(i % COMMON.size()))
+              .mapToObj(
+                  i -> i % 5 == 0 ? RARE.get(i / 5 % RARE.size()) : COMMON.get(i % COMMON.size()))
               .map(
                   chosen ->
                       CompletableFuture.supplyAsync(
@@ -85,7 +88,8 @@ final class Crowd {
                           task -> new Thread(task).start()))
               .toList();
       outcomes.stream().map(CompletableFuture::join).forEach(System.out::println);
-      System.out.println("The client counts " + client.count(all -> all.index("crowd_notes")).count());
+      System.out.println(
+          "The client counts " + client.count(all -> all.index("crowd_notes")).count());
     }
   }
 

@@ -1,7 +1,7 @@
 package io.flatql.export;
 
-import io.flatql.RowStream;
 import io.flatql.MemoryReservation;
+import io.flatql.RowStream;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -43,7 +43,8 @@ final class ParquetBatchWriter implements BatchWriter {
   /** After a write that failed, the file gets no footer. */
   private boolean isWhole = true;
 
-  ParquetBatchWriter(Path file, Schema schema, ParquetDialect dialect, RowStream rows) throws IOException {
+  ParquetBatchWriter(Path file, Schema schema, ParquetDialect dialect, RowStream rows)
+      throws IOException {
     this.file = file;
     records = new Records(new ParquetSchema(dialect).of(schema), dialect);
     rowGroup = rows.reserveMemory();

@@ -68,7 +68,7 @@ final class PartWriter {
     private long bytes;
 
     FileSeries(Schema schema, RowStream rows) {
- this.rows = rows;
+      this.rows = rows;
       this.schema = schema;
     }
 

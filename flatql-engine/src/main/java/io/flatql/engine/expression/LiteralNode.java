@@ -29,7 +29,8 @@ final class LiteralNode implements Node {
   public Vector evaluate(Rows rows) {
     int count = rows.count();
     if (count > repeated.length()) {
-      FunctionLimits.current().willProduce((double) count * Math.max(0, value.byteSize() - FIXED_WIDTH));
+      FunctionLimits.current()
+          .willProduce((double) count * Math.max(0, value.byteSize() - FIXED_WIDTH));
       repeated = value.gather(new int[count], count);
     }
     long[] validity = repeated.validity();

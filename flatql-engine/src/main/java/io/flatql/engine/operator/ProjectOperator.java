@@ -14,8 +14,9 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Computes one column per expression. Computed text, lists and many columns can be far wider than what they are
- * made from, so they are computed a part of a batch at a time, sized by the part before.
+ * Computes one column per expression. Computed text, lists and many columns can be far wider than
+ * what they are made from, so they are computed a part of a batch at a time, sized by the part
+ * before.
  */
 public final class ProjectOperator implements Operator {
   private static final int FIRST_PART_ROWS = 256;
@@ -44,7 +45,8 @@ public final class ProjectOperator implements Operator {
         batchBytes < Long.MAX_VALUE
             && (computed > MANY_COLUMNS
                 || columns.values().stream().anyMatch(ProjectOperator::hasUnboundedWidth));
-    this.partRows = Math.max(1, Math.min(FIRST_PART_ROWS, batchBytes / Long.BYTES / (computed + 1)));
+    this.partRows =
+        Math.max(1, Math.min(FIRST_PART_ROWS, batchBytes / Long.BYTES / (computed + 1)));
     this.input = input;
     this.layout = List.copyOf(columns.keySet());
     this.projection = Projection.compile(List.copyOf(columns.values()), input.layout());

@@ -97,11 +97,13 @@ public final class LiveSearches {
                   }
                   return reply;
                 });
-    var unusedWithdrawal = delivered.whenComplete((reply, failure) -> {
- if (failure != null) {
- sent.cancel(false);
- }
- });
+    var unusedWithdrawal =
+        delivered.whenComplete(
+            (reply, failure) -> {
+              if (failure != null) {
+                sent.cancel(false);
+              }
+            });
     return delivered;
   }
 

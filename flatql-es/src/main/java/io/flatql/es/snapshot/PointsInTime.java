@@ -16,6 +16,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +29,7 @@ public final class PointsInTime implements AutoCloseable {
   private final ClusterProfile profile;
   private final Set<PointInTime> owned = new HashSet<>();
   private boolean isClosed;
+  private final AtomicBoolean isCongested = new AtomicBoolean();
 
   /** Close the result before the requests, which then wait for the cluster. */
   public PointsInTime(Requests requests, ClusterProfile profile) {
@@ -98,6 +100,16 @@ public final class PointsInTime implements AutoCloseable {
       left = List.copyOf(owned);
     }
     left.forEach(this::close);
+  }
+
+  /** Whether a point in time has expired before its first search could be sent. */
+  boolean isCongested() {
+    return isCongested.get();
+  }
+
+  /** Records that, and returns true the first time. */
+  boolean noteCongestion() {
+    return !isCongested.getAndSet(true);
   }
 
   synchronized boolean owns(PointInTime point) {

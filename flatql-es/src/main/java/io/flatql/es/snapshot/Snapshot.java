@@ -34,6 +34,8 @@ public final class Snapshot {
   private volatile boolean isRequired;
   private volatile @Nullable PointInTime point;
   private volatile @Nullable Future<?> renewal;
+  private volatile boolean hasAnswered;
+  private volatile long openedAt;
   private @Nullable JsonNode openedFor;
 
   /** A snapshot of the indices that the target names when it is opened. */
@@ -81,7 +83,11 @@ public final class Snapshot {
     // One opened for an earlier read that stood alone may lack indices that this read needs.
     if (current == null || (openedFor != null && !openedFor.equals(indexFilter))) {
       close();
-      current = owner.open(target, indexFilter, FIRST_KEEP_ALIVE, labeller);
+      openedAt = System.nanoTime();
+      hasAnswered = false;
+      current =
+          owner.open(
+              target, indexFilter, owner.isCongested() ? KEEP_ALIVE : FIRST_KEEP_ALIVE, labeller);
       point = current;
       openedFor = indexFilter;
       renewLater(current, FIRST_RENEWAL);
@@ -92,7 +98,19 @@ public final class Snapshot {
 
   /** Sends a search that has been pinned. */
   public CompletableFuture<Reply> send(Request pinned) {
-    return owner.search(Objects.requireNonNull(point), pinned);
+    CompletableFuture<Reply> reply = owner.search(Objects.requireNonNull(point), pinned);
+    var unused = reply.thenRun(() -> hasAnswered = true);
+    return reply;
+  }
+
+  /**
+   * Takes note that the cluster has lost the point in time, and tells whether opening another would
+   * help. It does if the first search waited for one of the client's connections for too long.
+   */
+  public boolean mayOpenAgainAfterExpiry() {
+    boolean waitedTooLong =
+        isOpen() && !hasAnswered && System.nanoTime() - openedAt > FIRST_KEEP_ALIVE.toNanos();
+    return waitedTooLong && owner.noteCongestion();
   }
 
   /** Gives up the point in time, without waiting. It does not throw. */

@@ -133,6 +133,11 @@ final class TableContext implements ResolvedTable {
     if (named.isFrozen() && FrozenTables.isExpiry(failure)) {
       return FrozenTables.expired(target(), failure);
     }
+    if (FrozenTables.isExpiry(failure) && snapshot().mayOpenAgainAfterExpiry()) {
+      return attempt.replan(
+          "The point in time of %s expired while the client had no free connection; give the client a larger pool"
+              .formatted(target()));
+    }
     return Collections.disjoint(capabilities, attempt.access().giveUpCausesOf(failure))
         ? failure
         : attempt.replan(String.valueOf(failure.getMessage()));
