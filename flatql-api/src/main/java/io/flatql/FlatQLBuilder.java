@@ -4,7 +4,6 @@ import co.elastic.clients.elasticsearch.ElasticsearchClient;
 import io.flatql.engine.data.context.ExecutionOptions;
 import io.flatql.engine.data.memory.MemoryBudget;
 import io.flatql.es.ElasticsearchSource;
-import io.flatql.es.client.ClusterClient;
 import io.flatql.es.column.ColumnDeclarations;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -26,7 +25,7 @@ public final class FlatQLBuilder {
   private long spillLimit = DEFAULT_SPILL_LIMIT;
   private int batchRows = ExecutionOptions.DEFAULT_BATCH_ROWS;
   private int pageRows = ExecutionOptions.DEFAULT_PAGE_ROWS;
-  private int parallelReads = ClusterClient.DEFAULT_PARALLEL_READS;
+  private int parallelReads = ElasticsearchSource.DEFAULT_PARALLEL_READS;
   private boolean pushdown = true;
   private RunSettings settings = RunSettings.DEFAULT;
   private final Map<String, Set<String>> lists = new HashMap<>();

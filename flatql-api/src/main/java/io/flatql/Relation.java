@@ -1,7 +1,7 @@
 package io.flatql;
 
 import co.elastic.clients.elasticsearch._types.query_dsl.Query;
-import io.flatql.es.client.TraceContext;
+import io.flatql.es.telemetry.TraceContext;
 import io.flatql.internal.dictionary.Dictionaries;
 import io.flatql.internal.split.Recipe;
 import io.flatql.internal.split.Recipe.Step;

@@ -20,6 +20,8 @@ import io.flatql.planner.error.QueryException;
 
 /** The tables of the cluster behind a client. Sources on one client share their schemas. */
 public final class ElasticsearchSource {
+  public static final int DEFAULT_PARALLEL_READS = ClusterClient.DEFAULT_PARALLEL_READS;
+
   private static final ObjectMapper JSON = new ObjectMapper();
 
   private final ClusterClient cluster;

@@ -8,6 +8,7 @@ import io.flatql.engine.data.memory.MemoryAccount;
 import io.flatql.engine.data.memory.MemoryBudget;
 import io.flatql.engine.data.memory.StatementMemory;
 import io.flatql.engine.trace.RequestLog;
+import io.flatql.es.telemetry.TraceContext;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import java.util.HexFormat;

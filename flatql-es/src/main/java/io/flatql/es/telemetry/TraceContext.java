@@ -1,4 +1,4 @@
-package io.flatql.es.client;
+package io.flatql.es.telemetry;
 
 import io.opentelemetry.context.Context;
 import java.util.concurrent.Executor;
