@@ -1,5 +1,6 @@
 package io.flatql.engine.adaptive;
 
+import io.flatql.engine.adaptive.statement.MergeTotals;
 import io.flatql.engine.adaptive.strategy.Decision;
 import io.flatql.engine.adaptive.strategy.Planning;
 import io.flatql.engine.adaptive.strategy.Strategy;
@@ -41,17 +42,10 @@ public final class AdaptivePlanner {
   private final Optimizer optimizer;
   private final Facts facts;
   private final Map<Shared.Definition, Staged<StageRows>> definitions;
-  private final Place top;
+  private Place top;
 
-  /** A planner for a statement, whose plan shows which tables are read more than once. */
-  public AdaptivePlanner(
-      PlanNode statement, TableScanner scanner, Functions functions, Facts facts) {
-    this(
-        scanner,
-        functions,
-        facts,
-        new HashMap<>(),
-        new ReadContext().pinningRepeated(Plans.findEverywhere(statement, Scan.class)));
+  public AdaptivePlanner(TableScanner scanner, Functions functions, Facts facts) {
+    this(scanner, functions, facts, new HashMap<>(), new ReadContext());
   }
 
   private AdaptivePlanner(
@@ -67,6 +61,14 @@ public final class AdaptivePlanner {
     this.facts = facts;
     this.definitions = definitions;
     this.top = new Place(reads, 0, "");
+  }
+
+  /** Plans the statement. Its plan shows which tables are read more than once. */
+  public Staged<PhysicalPlan> plan(Relation statement) {
+    PlanNode plan = top.pushdown() ? MergeTotals.apply(statement.plan(), top) : statement.plan();
+    List<Scan> scans = Plans.findEverywhere(plan, Scan.class);
+    top = top.with(top.reads.pinningRepeated(scans));
+    return top.planWhole(statement.withPlan(plan));
   }
 
   /** A planner for one round of a recursion. It sees the definitions that are computed by now. */

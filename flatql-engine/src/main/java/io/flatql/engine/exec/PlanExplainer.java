@@ -45,12 +45,12 @@ public final class PlanExplainer extends StageRunner {
     TableScanner scanner = new TableScanner(context, trace);
     Plans.findEverywhere(statement.plan(), Scan.class).forEach(scanner::trace);
     Facts facts = new Facts();
-    AdaptivePlanner planner = new AdaptivePlanner(statement.plan(), scanner, functions, facts);
-    new PlanExplainer(scanner, facts, planner).explain(statement, "Result");
+    AdaptivePlanner planner = new AdaptivePlanner(scanner, functions, facts);
+    new PlanExplainer(scanner, facts, planner).explain(planner.plan(statement), "Result");
   }
 
-  private void explain(Relation relation, String title) {
-    PhysicalPlan plan = await(planner.planning().planWhole(relation));
+  private void explain(Staged<PhysicalPlan> planned, String title) {
+    PhysicalPlan plan = await(planned);
     describe(plan, recorder.record(title, "", plan));
   }
 
@@ -86,7 +86,8 @@ public final class PlanExplainer extends StageRunner {
               name,
               true,
               Optional.empty()));
-      explain(recursive.step(), "Each round of " + name);
+      explain(
+          planner.planning().plan(recursive.step(), recursive.outputs()), "Each round of " + name);
     }
   }
 

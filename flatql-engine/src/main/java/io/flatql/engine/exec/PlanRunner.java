@@ -64,10 +64,10 @@ public final class PlanRunner extends StageRunner {
     TableScanner scanner = new TableScanner(context, trace);
     Plans.findEverywhere(statement.plan(), Scan.class).forEach(scanner::trace);
     Facts facts = new Facts();
-    AdaptivePlanner planner = new AdaptivePlanner(statement.plan(), scanner, functions, facts);
+    AdaptivePlanner planner = new AdaptivePlanner(scanner, functions, facts);
     PlanRunner runner =
         new PlanRunner(scanner, facts, planner, null, new PlanRecorder(trace, true));
-    return runner.open(planner.planning().planWhole(statement), "Result");
+    return runner.open(planner.plan(statement), "Result");
   }
 
   private Operator open(Staged<PhysicalPlan> planned, String title) {

@@ -106,6 +106,16 @@ class JoinStrategiesTest {
   }
 
   @Test
+  void totalsOfOneTableAreOneRequestIfTheSourceCanFilterThem() {
+    String sql =
+        "SELECT count(*) FROM sales WHERE shop = 1 UNION ALL SELECT sum(id) FROM sales WHERE %s = 2";
+    FakeCluster.Run merged = cluster.run(sql.formatted("items"));
+    assertThat(merged.requests()).isEqualTo(1);
+    assertThat(merged.pinned()).isEmpty();
+    assertThat(cluster.run(sql.formatted("items + 1")).pinned()).containsExactly("sales");
+  }
+
+  @Test
   void aDefinitionThatTwoBranchesUseIsComputedOnce() {
     FakeCluster.Run run =
         cluster.run("WITH j AS (" + JOIN + " WHERE s.id = 1) FROM j UNION ALL FROM j");

@@ -25,6 +25,7 @@ import io.flatql.planner.plan.Unnest;
 import io.flatql.planner.plan.Values;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -85,7 +86,8 @@ public final class Estimates {
                           () ->
                               TableScanner.table(scan.scan())
                                   .history()
-                                  .flatMap(past -> past.recall(scan)));
+                                  .flatMap(past -> past.recall(scan)))
+                      .or(() -> oneRowPerKey(scan));
               if (rows.isEmpty()) {
                 unknown.add(scan);
               }
@@ -106,6 +108,11 @@ public final class Estimates {
       return values.rows().size();
     } else if (plan instanceof Supplied supplied) {
       return planning.facts().rows(supplied).map(StageRows::rowCount).orElse(Limit.ALL);
+    } else if (plan instanceof Shared shared) {
+      return shared.definition().relation().plan() instanceof Aggregate total
+              && total.keys().isEmpty()
+          ? 1
+          : Limit.ALL;
     } else if (plan instanceof Limit limit) {
       return Math.min(limit.count(), atMost(limit.input(), planning));
     } else if (plan instanceof Aggregate aggregate && aggregate.keys().isEmpty()) {
@@ -136,6 +143,13 @@ public final class Estimates {
       FilteredScan scan, Collection<Symbol> columns, Planning planning) {
     return Staged.each(columns, (Symbol column) -> distinct(scan, column, planning))
         .map(counts -> counts.stream().mapToDouble(Long::doubleValue).reduce(1, (a, b) -> a * b));
+  }
+
+  private static Optional<Long> oneRowPerKey(FilteredScan scan) {
+    return KeyCosts.keyFilters(scan).stream()
+        .filter(filter -> !filter.keys().isPlaceholder())
+        .map(filter -> (long) filter.keys().total())
+        .min(Comparator.naturalOrder());
   }
 
   private static Staged<Long> count(FilteredScan scan, Planning planning) {
