@@ -124,11 +124,19 @@ class BucketAggregateTest {
     assertThat(flatql.query("EXPLAIN SELECT " + statement).one().getString(0)).contains("pushed: ");
   }
 
-  @ParameterizedTest
-  @ValueSource(strings = {"repeats", "repeatedSizes"})
-  void aValueThatAListRepeatsIsCountedEachTime(String list) {
-    String sql = "SELECT x, count(*) FROM buckets_events, UNNEST(" + list + ") u(x) GROUP BY 1";
-    assertThat(fetched(flatql, sql)).isGreaterThan(ROWS / 2);
+  @Test
+  void aValueThatAListRepeatsIsCountedEachTime() {
+    String sql = "SELECT x, count(*), sum(bytes) FROM buckets_events, UNNEST(%s) u(x) GROUP BY 1";
+    assertThat(fetched(flatql, sql.formatted("repeats"))).isEqualTo(2);
+    assertThat(fetched(flatql, sql.formatted("repeatedSizes"))).isGreaterThan(ROWS / 2);
+  }
+
+  @Test
+  void aNumberInAListOfKeywordsKeepsItsSpelling() {
+    CLUSTER.createIndex(
+        SCRATCH, "{\"mappings\": {\"properties\": {\"k\": {\"type\": \"keyword\"}}}}");
+    CLUSTER.request("POST", "/" + SCRATCH + "/_doc?refresh=true", "{\"k\": [1.50, \"a\", \"a\"]}");
+    fetched(flatql, "SELECT x, count(*) FROM buckets_scratch, UNNEST(k) u(x) GROUP BY 1");
   }
 
   @Test

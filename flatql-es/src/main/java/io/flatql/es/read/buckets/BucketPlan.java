@@ -28,6 +28,7 @@ public final class BucketPlan {
   private final GroupScan scan;
   private final Work.Groups work;
   private final Precautions precautions;
+  private final boolean readsSource;
   private final Guards guards;
   private final Measures measures;
   private final GroupKeys keys;
@@ -36,7 +37,9 @@ public final class BucketPlan {
   private Optional<MappedField> elements = Optional.empty();
   private Optional<Ranking> ranking = Optional.empty();
 
-  private BucketPlan(GroupScan scan, Work.Groups work, Precautions precautions) {
+  private BucketPlan(
+      GroupScan scan, Work.Groups work, Precautions precautions, boolean readsSource) {
+    this.readsSource = readsSource;
     this.scan = scan;
     this.work = work;
     this.precautions = precautions;
@@ -49,7 +52,7 @@ public final class BucketPlan {
   /** The plan, unless the cluster cannot do the work exactly. It then tells the reason. */
   public static Optional<BucketPlan> of(
       GroupScan scan, Work.Groups work, Consumer<String> refusal) {
-    BucketPlan plan = new BucketPlan(scan, work, Precautions.NONE);
+    BucketPlan plan = new BucketPlan(scan, work, Precautions.NONE, false);
     plan.obstacle.ifPresent(refusal);
     return Optional.of(plan).filter(BucketPlan::isPossible);
   }
@@ -59,7 +62,16 @@ public final class BucketPlan {
     Precautions all = precautions.and(more);
     return all.equals(precautions)
         ? Optional.empty()
-        : Optional.of(new BucketPlan(scan, work, all)).filter(BucketPlan::isPossible);
+        : Optional.of(new BucketPlan(scan, work, all, readsSource)).filter(BucketPlan::isPossible);
+  }
+
+  /** The same plan, with the elements of its list read from {@code _source}. */
+  BucketPlan readingSource() {
+    return new BucketPlan(scan, work, precautions, true);
+  }
+
+  boolean readsSource() {
+    return readsSource;
   }
 
   GroupScan scan() {
@@ -176,7 +188,7 @@ public final class BucketPlan {
     }
     if (work.elements().isPresent()) {
       Symbol list = work.elements().get().list();
-      elements = keys.addElements(work.elements().get());
+      elements = keys.addElements(work.elements().get(), readsSource);
       if (elements.isEmpty() || (hidesRepeats() && !canCountWritten(list))) {
         return Optional.of("the cluster cannot count the elements of " + list + " exactly");
       }

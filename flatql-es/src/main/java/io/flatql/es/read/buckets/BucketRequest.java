@@ -3,6 +3,7 @@ package io.flatql.es.read.buckets;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.flatql.es.mapping.FieldType;
 import io.flatql.es.mapping.MappedField;
 import io.flatql.es.pushdown.Dsl;
 import io.flatql.es.read.scan.Json;
@@ -133,6 +134,11 @@ final class BucketRequest {
       aggregations.set(DOUBTFUL, count(plan.scan().onlyInGroup(doubts)));
     }
     ObjectNode body = Searches.countBody(filter);
+    if (plan.readsSource()) {
+      MappedField list = plan.elements().orElseThrow();
+      String type = list.type() == FieldType.IP ? "ip" : "keyword";
+      body.putObject("runtime_mappings").putObject(list.name()).put("type", type);
+    }
     return aggregations.isEmpty() ? body : body.set("aggs", aggregations);
   }
 

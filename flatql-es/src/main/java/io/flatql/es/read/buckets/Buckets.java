@@ -101,11 +101,6 @@ final class Buckets {
     return envelope;
   }
 
-  /** The sum of the buckets' counts. */
-  long documents() {
-    return documents;
-  }
-
   long matches() {
     return Searches.total(envelope);
   }

@@ -24,6 +24,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -94,18 +95,23 @@ final class GroupKeys {
   }
 
   /** Groups by each element of a list, and returns the field of the elements if it can. */
-  Optional<MappedField> addElements(Work.Elements elements) {
+  Optional<MappedField> addElements(Work.Elements elements, boolean readsSource) {
     Optional<IndexedField> values =
         scan.aggregatableElements(elements.list())
             .filter(found -> hasExactKeys(found.field()))
             .filter(found -> found.field().type().sqlType().equals(elements.element().type()));
-    values.ifPresent(
-        found -> {
-          guards.doubt(found.guard());
-          fields.add(new Dimension.Terms(elements.element(), found.field()));
-          known.put(elements.element(), elements.element());
-        });
-    return values.map(IndexedField::field);
+    if (values.isEmpty()) {
+      return Optional.empty();
+    }
+    MappedField field = values.get().field();
+    if (readsSource) {
+      String written = Objects.requireNonNull(scan.field(elements.list())).name();
+      field = MappedField.metadata(written, field.type());
+    }
+    guards.doubt(values.get().guard());
+    fields.add(new Dimension.Terms(elements.element(), field));
+    known.put(elements.element(), elements.element());
+    return Optional.of(field);
   }
 
   /** A key in terms of the dimensions and statistics. */

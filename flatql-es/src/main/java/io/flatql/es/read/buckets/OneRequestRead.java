@@ -1,30 +1,30 @@
 package io.flatql.es.read.buckets;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.flatql.engine.data.vector.Batch;
 import io.flatql.engine.data.vector.Vector;
 import io.flatql.engine.operator.Operator;
 import io.flatql.engine.source.GaveUpException;
-import io.flatql.engine.trace.RequestPurpose;
 import io.flatql.es.client.ClusterException;
 import io.flatql.es.client.Request;
-import io.flatql.es.mapping.FieldType;
-import io.flatql.es.mapping.MappedField;
 import io.flatql.es.pushdown.Dsl;
 import io.flatql.es.read.scan.Hints;
-import io.flatql.es.read.scan.Json;
 import io.flatql.es.read.scan.PagedRead;
-import io.flatql.es.read.scan.Searches;
 import io.flatql.planner.function.Trait;
+import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
-import java.util.stream.IntStream;
+import java.util.Set;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Reads an aggregate that cannot be made from parts: one with estimates, or one by the elements of
  * a list. It gives up unless a single request holds all the groups, exactly.
+ *
+ * <p>Doc values keep a string only once for each document. So strings are counted by a runtime
+ * field with no script, which reads {@code _source}, in a composite aggregation, which counts
+ * repeats.
  */
 public final class OneRequestRead extends PagedRead {
   private static final String GAVE_UP = "aggregate that took more than one request";
@@ -36,9 +36,6 @@ public final class OneRequestRead extends PagedRead {
   private final String shape;
   private final GroupSizer sizer;
   private final boolean pinned;
-
-  /** How many elements the buckets have counted. */
-  private long elements;
 
   private OneRequestRead(BucketPlan plan) {
     super(plan.scan(), plan.layout());
@@ -84,71 +81,72 @@ public final class OneRequestRead extends PagedRead {
         mayBeMany
             ? new Grouping.Composite(size)
             : Grouping.choose(plan.fields(), List.of(), 0, size);
-    BucketRequest request = new BucketRequest(plan, grouping);
-    JsonNode filter =
-        Dsl.and(
-            scan.filter(),
-            plan.elements()
-                .map(field -> Dsl.or(Dsl.exists(field.name()), plan.guards().doubts()))
-                .orElse(Dsl.ALL));
-    Request search = searches.search(request.body(filter, plan.guards().doubts()), pinned);
-    fetch(
-        "aggregation",
-        sizer.bounded(search, Math.max(2, size)),
-        reply -> receive(Buckets.decode(request.contents(), reply)),
-        this::refused);
-    if (plan.hidesRepeats()) {
-      countWrittenElements(plan.elements().orElseThrow());
+    if (!plan.hidesRepeats()) {
+      ask(plan, grouping, (buckets, rows) -> accept(rows));
+      return;
     }
-  }
-
-  /** A runtime field with no script reads {@code _source}, where a repeated value is kept. */
-  private void countWrittenElements(MappedField field) {
-    String written =
-        Objects.requireNonNull(scan.field(plan.work().elements().orElseThrow().list())).name();
-    ObjectNode body = Searches.countBody(scan.filter());
-    String type = field.type() == FieldType.IP ? "ip" : "keyword";
-    body.putObject("runtime_mappings").putObject(written).put("type", type);
-    body.putObject("aggs").set("elements", Json.onField("value_count", written));
-    fetch(
-        "count of elements",
-        searches.pinned(body).withPurpose(RequestPurpose.GUARD),
-        reply -> {
-          if (searches.checked(reply.tree()).at("/aggregations/elements/value").asLong()
-              != elements) {
-            throw giveUp("a document repeats a value of " + written);
+    // A runtime field may spell a number otherwise than the index does, so their keys must agree.
+    Set<List<@Nullable Object>> indexedKeys = new HashSet<>();
+    long[] matches = {0};
+    ask(
+        plan,
+        grouping,
+        (buckets, rows) -> {
+          indexedKeys.addAll(keys(rows, plan.dimensions().size()));
+          matches[0] = buckets.matches();
+        });
+    ask(
+        plan.readingSource(),
+        new Grouping.Composite(size),
+        (buckets, rows) -> {
+          if (buckets.matches() != matches[0]
+              || !keys(rows, plan.dimensions().size()).equals(indexedKeys)) {
+            throw giveUp("the list's values are not indexed as they were written");
           }
-        },
-        failure -> {
-          throw giveUp("the cluster could not count the values of " + written);
+          accept(rows);
         });
   }
 
-  private void receive(Buckets buckets) {
-    searches.checked(buckets.envelope());
-    Batch rows = buckets.rows();
-    if (buckets.overflowed()) {
-      throw giveUp("the groups were too many for one request");
-    }
-    if (buckets.doubtfulDocuments() > 0 || !buckets.isSound() || !plan.hasOneGroupInEach(rows)) {
-      throw giveUp("the cluster's aggregate was not exact");
-    }
+  /** Sends a request, and hands on its reply and its rows if they are exact. */
+  private void ask(BucketPlan asked, Grouping grouping, BiConsumer<Buckets, Batch> then) {
+    BucketRequest request = new BucketRequest(asked, grouping);
+    JsonNode doubts = asked.readsSource() ? Dsl.NONE : asked.guards().doubts();
+    JsonNode hasElements =
+        asked.elements().map(field -> Dsl.or(Dsl.exists(field.name()), doubts)).orElse(Dsl.ALL);
+    Request search =
+        searches.search(request.body(Dsl.and(scan.filter(), hasElements), doubts), pinned);
+    fetch(
+        asked.readsSource() ? "aggregation of _source" : "aggregation",
+        sizer.bounded(search, Math.max(2, grouping.size())),
+        reply -> {
+          Buckets buckets = Buckets.decode(request.contents(), reply);
+          searches.checked(buckets.envelope());
+          Batch rows = buckets.rows();
+          if (buckets.overflowed()) {
+            throw giveUp("the groups were too many for one request");
+          }
+          if (buckets.doubtfulDocuments() > 0
+              || !buckets.isSound()
+              || !asked.hasOneGroupInEach(rows)) {
+            throw giveUp("the cluster's aggregate was not exact");
+          }
+          then.accept(buckets, rows);
+        },
+        this::refused);
+  }
+
+  private void accept(Batch rows) {
     Batch groups = plan.results(rows);
     if (plan.work().hasEstimates()) {
-      if (!hasDistinctKeys(groups)) {
+      if (keys(groups, plan.work().keys().size()).size() < groups.rowCount()) {
         throw giveUp("the cluster's buckets are finer than the groups");
       }
       plan.work().calls().values().stream()
           .filter(call -> call.has(Trait.ESTIMATE))
           .forEach(call -> searches.trace().addNote(call + " is the cluster's estimate"));
     }
-    elements = buckets.documents();
-    searches
-        .hints()
-        .put(
-            shape,
-            new GroupHistory(rows.rowCount(), List.of(), null, Precautions.NONE),
-            Hints.BRIEFLY);
+    GroupHistory history = new GroupHistory(rows.rowCount(), List.of(), null, Precautions.NONE);
+    searches.hints().put(shape, history, Hints.BRIEFLY);
     searches.trace().addRows(rows.rowCount());
     produce(groups);
   }
@@ -160,17 +158,17 @@ public final class OneRequestRead extends PagedRead {
     throw giveUp("the cluster refused the aggregate");
   }
 
-  private boolean hasDistinctKeys(Batch groups) {
-    List<Vector> keys = groups.columns().subList(0, plan.work().keys().size());
-    return IntStream.range(0, groups.rowCount())
-            .mapToObj(
-                row ->
-                    keys.stream()
-                        .map(key -> isZero(key.get(row)) ? (Object) 0.0 : key.get(row))
-                        .toList())
-            .distinct()
-            .count()
-        == groups.rowCount();
+  /** The distinct combinations in the first columns. */
+  private static Set<List<@Nullable Object>> keys(Batch rows, int columns) {
+    Set<List<@Nullable Object>> keys = new HashSet<>();
+    for (int row = 0; row < rows.rowCount(); row++) {
+      List<@Nullable Object> key = new ArrayList<>();
+      for (Vector column : rows.columns().subList(0, columns)) {
+        key.add(isZero(column.get(row)) ? Long.valueOf(0) : column.get(row));
+      }
+      keys.add(key);
+    }
+    return keys;
   }
 
   /** The cluster has a bucket for each sign of zero. */
