@@ -88,7 +88,7 @@ class FetchPlanningTest {
   void aRecursionThatKeysCannotNarrowReadsItsTableOnceMore() {
     Explain explain =
         run(
-            "WITH RECURSIVE r AS (SELECT 1 AS node UNION ALL SELECT a.id FROM r JOIN plan_sales a ON a.id // 2 = r.node) FROM r");
+            "WITH RECURSIVE r AS (SELECT 1 AS node UNION ALL SELECT a.id FROM r JOIN plan_sales a ON a.id % 5000 // 2 = r.node) FROM r");
     assertThat(explain.fetch("a").rows()).isEqualTo(2 * SALES);
   }
 

@@ -13,6 +13,7 @@ import io.flatql.engine.adaptive.join.OrderedJoin;
 import io.flatql.engine.adaptive.limit.LateMaterialisation;
 import io.flatql.engine.adaptive.limit.NumberInSourceOrder;
 import io.flatql.engine.adaptive.limit.SortInEngine;
+import io.flatql.engine.adaptive.limit.TopNByThreshold;
 import io.flatql.engine.adaptive.limit.TopNInSource;
 import io.flatql.engine.adaptive.limit.TopNThroughJoins;
 import io.flatql.engine.adaptive.limit.TopNThroughUnion;
@@ -41,6 +42,7 @@ final class Strategies {
           new TopNThroughUnion(),
           new TotalsBesideTopN(),
           new TopNThroughJoins(),
+          new TopNByThreshold(),
           new LateMaterialisation(),
           new NumberInSourceOrder(),
           new AttemptInSource(),

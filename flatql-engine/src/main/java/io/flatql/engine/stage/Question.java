@@ -6,6 +6,7 @@ import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.FilteredScan;
 import io.flatql.planner.plan.PlanNode;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Something that the planner needs to know. Equal questions are answered once per statement. */
 public sealed interface Question<T> {
@@ -24,12 +25,13 @@ public sealed interface Question<T> {
     public record Outcome(Optional<StageRows> rows, String reason) {}
   }
 
-  /** Runs a plan as a stage, and keeps its rows. Each instance is a question of its own. */
+  /** Runs a plan as a stage, and keeps its rows. Each is a question of its own, unless shared. */
   final class Materialise implements Question<StageRows> {
     private final PlanNode meaning;
     private final PhysicalPlan plan;
     private final String purpose;
     private final long mostRows;
+    private final Object identity;
 
     /**
      * A stage.
@@ -39,10 +41,31 @@ public sealed interface Question<T> {
      * @param mostRows the stage pauses once it holds more, and its one reader gets the rest too
      */
     public Materialise(PlanNode meaning, PhysicalPlan plan, String purpose, long mostRows) {
+      this(meaning, plan, purpose, mostRows, new Object());
+    }
+
+    private Materialise(
+        PlanNode meaning, PhysicalPlan plan, String purpose, long mostRows, Object identity) {
+      this.identity = identity;
       this.meaning = meaning;
       this.plan = plan;
       this.purpose = purpose;
       this.mostRows = mostRows;
+    }
+
+    /** The same stage, which runs once for all that ask with an equal key. None may discard it. */
+    public Materialise sharedAs(Object key) {
+      return new Materialise(meaning, plan, purpose, mostRows, key);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Materialise stage && identity.equals(stage.identity);
+    }
+
+    @Override
+    public int hashCode() {
+      return identity.hashCode();
     }
 
     public PlanNode meaning() {

@@ -56,7 +56,7 @@ class FunctionTraitsTest {
     Expr day = new Literal(new Interval(0, 1, 0), ScalarType.INTERVAL);
     Expr month = new Literal(new Interval(1, 0, 0), ScalarType.INTERVAL);
     assertThat(call("+", TIME, day).monotonicity(0)).isEqualTo(Monotonicity.INCREASING);
-    assertThat(call("+", TIME, month).monotonicity(0)).isEqualTo(Monotonicity.NONE);
+    assertThat(call("+", TIME, month).monotonicity(0)).isEqualTo(Monotonicity.PIECEWISE);
   }
 
   private static Call call(String name, Expr... arguments) {

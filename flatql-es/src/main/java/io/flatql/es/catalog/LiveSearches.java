@@ -32,6 +32,7 @@ public final class LiveSearches {
   private static final int UNKNOWN = -1;
 
   private final int shards;
+  private final boolean isRoutable;
 
   /** The alias and its indices; null if the table is no alias that can be searched that way. */
   private final @Nullable String aliasAndIndices;
@@ -42,11 +43,14 @@ public final class LiveSearches {
   private volatile boolean areIndicesDenied;
 
   LiveSearches(String target, List<ConcreteIndex> indices, Map<String, IndexVersion> versions) {
+    boolean hasOwnRouting =
+        versions.values().stream()
+            .flatMap(version -> version.aliases().values().stream())
+            .anyMatch(alias -> alias.has("search_routing"));
+    this.isRoutable =
+        !hasOwnRouting && indices.stream().allMatch(index -> index.profile().takesRouting());
     boolean showsShards =
-        indices.stream().allMatch(index -> index.profile().showsShards())
-            && versions.values().stream()
-                .flatMap(version -> version.aliases().values().stream())
-                .noneMatch(alias -> alias.has("search_routing"));
+        !hasOwnRouting && indices.stream().allMatch(index -> index.profile().showsShards());
     boolean isAlias =
         versions.values().stream().allMatch(version -> version.aliases().containsKey(target));
     List<JsonNode> filters =
@@ -66,6 +70,11 @@ public final class LiveSearches {
     this.aliasAndIndices =
         showsShards && isAlias && filters.size() == 1 && lists.size() == 1 ? lists.get(0) : null;
     this.aliasFilter = filters.get(0);
+  }
+
+  /** Whether a search with a {@code routing} finds every document that was written with it. */
+  public boolean isRoutable() {
+    return isRoutable;
   }
 
   /**

@@ -26,6 +26,8 @@ public record IndexProfile(Map<String, String> settings) {
           "index.refresh_interval",
           "index.max_",
           "index.mapping.",
+          "index.analysis.analyzer.default",
+          "index.analysis.analyzer.standard",
           "index.disable_sequence_numbers",
           "index.seq_no.",
           "index.query.parse.");
@@ -63,6 +65,24 @@ public record IndexProfile(Map<String, String> settings) {
 
   public int maxTermsCount() {
     return number("index.max_terms_count", 65_536);
+  }
+
+  /** Logs and time series may be routed by their fields, and then refuse any other routing. */
+  public boolean takesRouting() {
+    return showsShards() && !isLogsOrMetrics();
+  }
+
+  public int maxRegexLength() {
+    return number("index.max_regex_length", 1_000);
+  }
+
+  /** Whether the index redefines neither the default analyzer nor the standard one. */
+  public boolean hasStandardAnalyzer() {
+    return settings.keySet().stream()
+        .noneMatch(
+            name ->
+                name.startsWith("index.analysis.analyzer.default.")
+                    || name.startsWith("index.analysis.analyzer.standard."));
   }
 
   public int maxDocValueFields() {

@@ -36,12 +36,20 @@ record Refusal(Set<Capability> capabilities, Duration lifetime) {
   /** By the word of the Query DSL that they need. Pages of ES|QL are proved by aggregations. */
   private static final Map<String, Set<Capability>> BY_SYNTAX =
       Map.of(
-          "aggs", Set.of(AGGREGATIONS, RANDOM_SAMPLES, ESQL),
-          "sort", Set.of(SORTS),
-          "docvalue_fields", Set.of(DOC_VALUES),
-          "runtime_mappings", Set.of(RUNTIME_FIELDS),
-          "wildcard", Set.of(EXPENSIVE_QUERIES),
-          "match_phrase", Set.of(RICH_QUERIES));
+          "aggs",
+          Set.of(AGGREGATIONS, RANDOM_SAMPLES, ESQL),
+          "sort",
+          Set.of(SORTS),
+          "docvalue_fields",
+          Set.of(DOC_VALUES),
+          "runtime_mappings",
+          Set.of(RUNTIME_FIELDS),
+          "wildcard",
+          Set.of(EXPENSIVE_QUERIES),
+          "regexp",
+          Set.of(EXPENSIVE_QUERIES),
+          "match_phrase",
+          Set.of(RICH_QUERIES));
 
   /** The refusal that a failure amounts to, which for most failures has no capabilities. */
   static Refusal of(ClusterException failure) {

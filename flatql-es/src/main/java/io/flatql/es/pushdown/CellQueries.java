@@ -20,12 +20,14 @@ final class CellQueries {
   private final MappedField field;
   private final Limits limits;
   private final EntryQueries entries;
+  private final TextQueries text;
   private final @Nullable IndexedField indexed;
 
   CellQueries(MappedField field, Limits limits) {
     this.field = field;
     this.limits = limits;
     this.entries = new EntryQueries(limits);
+    this.text = new TextQueries(field, limits);
     this.indexed = searchable(field, limits);
   }
 
@@ -36,21 +38,24 @@ final class CellQueries {
 
   /** The documents in which some value passes the test. */
   Graded passing(ValueTest test) {
-    List<Object> values = test instanceof ValueTest.OneOf oneOf ? oneOf.values() : null;
     if (indexed == null) {
-      return Graded.superset(
-          values == null ? Dsl.ALL : entries.withTokensOf(field, values), obstacle());
+      return text.passing(test, obstacle());
     }
     Graded found = onEntries(indexed, test);
     JsonNode hidden = Dsl.or(indexed.ignored(), indexed.predating());
-    if (values != null && values.size() <= MOST_NARROWED_VALUES) {
-      hidden = Dsl.and(hidden, entries.withTokensOf(field, values));
+    if (test instanceof ValueTest.OneOf oneOf && oneOf.values().size() <= MOST_NARROWED_VALUES) {
+      hidden = Dsl.and(hidden, text.candidates(test));
     }
-    return new Graded(Dsl.or(found.query(), hidden), indexed.guard(), found.flaw());
+    return new Graded(
+        Dsl.or(found.query(), hidden), Dsl.or(indexed.guard(), found.guard()), found.flaw());
   }
 
   /** The documents that have values, of which none passes the test. */
   Graded failing(ValueTest test) {
+    if (indexed == null && text.isSearchable()) {
+      Graded others = passing(test).complement();
+      return others.isExact() ? Graded.and(List.of(isNull(false), others)) : others;
+    }
     if (indexed == null || !hasEntryForEachCell()) {
       return Graded.notPushed(obstacle());
     }
@@ -59,14 +64,15 @@ final class CellQueries {
       return new Graded(Dsl.ALL, Dsl.NONE, found.flaw());
     }
     JsonNode others = Dsl.and(exists(indexed.field()), Dsl.not(found.query()));
-    return new Graded(Dsl.or(others, indexed.guard()), indexed.guard(), null);
+    JsonNode guard = Dsl.or(indexed.guard(), found.guard());
+    return new Graded(Dsl.or(others, guard), guard, null);
   }
 
   /** The documents whose cell is NULL, or those whose cell is not. */
   Graded isNull(boolean wanted) {
     boolean isNested = field.type() == FieldType.NESTED;
     if ((isNested && field.isIndexed() && limits.allows(Capability.EXPENSIVE_QUERIES))
-        || (field.type() == FieldType.TEXT && IndexedField.isSearchable(field))) {
+        || text.isSearchable()) {
       JsonNode present = isNested ? Dsl.nested(field.name(), Dsl.ALL) : exists(field);
       return Graded.exact(wanted ? Dsl.not(present) : present);
     }

@@ -11,6 +11,7 @@ import io.flatql.planner.error.QueryException;
 import io.flatql.planner.expression.And;
 import io.flatql.planner.expression.AnyElement;
 import io.flatql.planner.expression.Call;
+import io.flatql.planner.expression.Case;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.InList;
@@ -63,6 +64,9 @@ final class ConditionTranslator {
       List<Graded> parts = Items.map(condition.children(), term -> translate(term, wanted));
       return (condition instanceof And) == wanted ? Graded.and(parts) : Graded.or(parts);
     }
+    if (condition instanceof Case choice) {
+      return branches(choice, wanted);
+    }
     PredicateColumn predicate = scope.predicates().get(condition);
     if (predicate != null) {
       return Graded.exact(wanted ? predicate.query() : Dsl.not(predicate.query()));
@@ -72,7 +76,21 @@ final class ConditionTranslator {
     if (varying.stream().allMatch(symbol -> scope.has(symbol, FieldType.INDEX))) {
       return evaluate(condition, varying, wanted);
     }
-    return leaf(condition, wanted);
+    Case branches = Conditions.asBranches(condition);
+    return branches == null ? leaf(condition, wanted) : branches(branches, wanted);
+  }
+
+  /** The documents that take a branch whose result has the wanted value. */
+  private Graded branches(Case choice, boolean wanted) {
+    List<Graded> options = new ArrayList<>();
+    Graded reached = Graded.ALL;
+    for (Case.When when : choice.branches()) {
+      Graded taken = translate(when.condition(), true);
+      options.add(Graded.and(List.of(reached, taken, translate(when.result(), wanted))));
+      reached = Graded.and(List.of(reached, taken.complement()));
+    }
+    options.add(Graded.and(List.of(reached, translate(choice.otherwise(), wanted))));
+    return Graded.or(options);
   }
 
   private Graded leaf(Expr condition, boolean wanted) {
@@ -83,6 +101,12 @@ final class ConditionTranslator {
       MappedField field = scope.field(isNull.operand());
       if (field != null) {
         return cells(field).isNull(wanted);
+      }
+      if (Conditions.isCondition(isNull.operand())) {
+        Graded known =
+            Graded.or(
+                List.of(translate(isNull.operand(), true), translate(isNull.operand(), false)));
+        return wanted ? known.complement() : known;
       }
     }
     if (condition instanceof InList in && in.candidates().isEmpty()) {
@@ -117,7 +141,7 @@ final class ConditionTranslator {
     return passing(
         keys.isPlaceholder()
             ? new ValueTest.UnknownKeys(key, keys.origin())
-            : new ValueTest.OneOf(key, keys.values()));
+            : new ValueTest.OneOf(key, keys.values()).ofWholeText());
   }
 
   /** Decides a condition here, for each index: {@code _index} in a query would expand aliases. */
@@ -159,6 +183,9 @@ final class ConditionTranslator {
           : Graded.notPushed("the cluster is not asked about every nested object");
     }
     CellQueries cells = cells(field);
+    if (wanted && any.test().equals(Literal.TRUE)) {
+      return cells.isNull(false);
+    }
     if (wanted) {
       return someElement(cells, any.element(), any.test());
     }
@@ -189,7 +216,7 @@ final class ConditionTranslator {
   private Graded anyObject(MappedField nested, AnyElement any) {
     Scope members = Scope.empty();
     Expr test = withMemberSymbols(any.test(), any.element(), nested, members);
-    ConditionTranslator inner = new ConditionTranslator(group, members, limits);
+    ConditionTranslator inner = new ConditionTranslator(group, members, limits.insideObjects());
     Graded found = inner.translate(test, true);
     if (!found.isPushed()) {
       return found;
@@ -208,7 +235,7 @@ final class ConditionTranslator {
   private Graded anyPlainObject(MappedField object, AnyElement any) {
     Scope members = Scope.empty();
     Expr test = withMemberSymbols(any.test(), any.element(), object, members);
-    Graded found = new ConditionTranslator(group, members, limits).someObject(test);
+    Graded found = new ConditionTranslator(group, members, limits.insideObjects()).someObject(test);
     JsonNode late = Dsl.or(Items.map(members.fields().values(), IndexedField::lateIn));
     return found.isPushed()
         ? Graded.superset(

@@ -155,6 +155,10 @@ public final class Dsl {
         : inBatches(values, maxTerms, batch -> onField("terms", field, batch));
   }
 
+  static JsonNode regexp(String field, String pattern) {
+    return onField("regexp", field, object().put("value", pattern).put("flags", "NONE"));
+  }
+
   static JsonNode ids(List<JsonNode> ids, int maxIds) {
     return inBatches(ids, maxIds, batch -> object("ids", object("values", batch)));
   }

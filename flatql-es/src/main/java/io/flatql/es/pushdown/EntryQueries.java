@@ -1,12 +1,10 @@
 package io.flatql.es.pushdown;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.flatql.es.mapping.FieldType;
 import io.flatql.es.mapping.MappedField;
-import io.flatql.es.profile.Capability;
-import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.expression.Call;
 import io.flatql.planner.type.ScalarType;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -28,7 +26,13 @@ final class EntryQueries {
 
   Graded translate(MappedField field, ValueTest test) {
     Scale scale = Scale.of(field);
-    boolean testsText = Operands.elementType(test.operand().type()) == ScalarType.VARCHAR;
+    boolean isText = Operands.elementType(test.operand().type()) == ScalarType.VARCHAR;
+    if (isText
+        && test.operand() instanceof Call
+        && (scale == null || test.asMatches() != null || test instanceof ValueTest.InBlocks)) {
+      return Graded.notPushed(Operands.obstacle(test.operand()));
+    }
+    boolean testsText = isText && !(test.operand() instanceof Call);
     if (scale != null && testsText && !field.type().sqlType().isInteger()) {
       return Graded.notPushed(field.name() + " is compared as text, but is not mapped as text");
     }
@@ -40,7 +44,9 @@ final class EntryQueries {
           "the keys are not known yet");
     }
     if (scale != null) {
-      return testsText ? asDigits(field, scale, test) : onScale(field, scale, test);
+      return testsText
+          ? asDigits(field, scale, test)
+          : new ScaleQueries(field, scale, limits.maxTerms()).translate(test);
     }
     return switch (field.type()) {
       case IP -> IpQueries.translate(field, test, limits);
@@ -50,41 +56,6 @@ final class EntryQueries {
               : Graded.notPushed("the cluster can test " + field.name() + " only for equality");
       default -> new KeywordQueries(field, limits).translate(test);
     };
-  }
-
-  /**
-   * Matches the documents in which a text field may equal one of the values. The same text gives
-   * the same tokens under the same analyzer, so such a document has all of them.
-   */
-  JsonNode withTokensOf(MappedField text, List<Object> values) {
-    if (text.type() != FieldType.TEXT
-        || !IndexedField.isSearchable(text)
-        || !limits.allows(Capability.RICH_QUERIES)
-        || values.size() > Limits.MOST_CLAUSES) {
-      return Dsl.ALL;
-    }
-    List<JsonNode> matches = new ArrayList<>();
-    for (Object value : values) {
-      if (!KeywordQueries.isWellFormed((String) value)) {
-        return Dsl.ALL;
-      }
-      ObjectNode match =
-          Dsl.object()
-              .put("query", (String) value)
-              .put("operator", "and")
-              .put("analyzer", text.definition().path("analyzer").asText("default"))
-              .put("zero_terms_query", "all")
-              .put("auto_generate_synonyms_phrase_query", false);
-      matches.add(Dsl.onField("match", text.name(), match));
-    }
-    return Dsl.or(matches);
-  }
-
-  private Graded onScale(MappedField field, Scale scale, ValueTest test) {
-    ScaleQueries queries = new ScaleQueries(field, scale, test.operand(), limits.maxTerms());
-    return test instanceof ValueTest.Between between
-        ? queries.between(between)
-        : queries.oneOf(((ValueTest.OneOf) test).values());
   }
 
   /** An integer field that is cast to text, or whose column is text in another index. */
@@ -98,8 +69,7 @@ final class EntryQueries {
         numbers.add(new BigDecimal((String) value));
       }
     }
-    Symbol number = new Symbol(field.name(), field.type().sqlType());
-    return new ScaleQueries(field, scale, number, limits.maxTerms()).oneOf(numbers);
+    return new ScaleQueries(field, scale, limits.maxTerms()).oneOf(numbers);
   }
 
   private Graded identifiers(MappedField field, List<Object> values) {

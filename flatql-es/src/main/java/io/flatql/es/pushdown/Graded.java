@@ -43,6 +43,11 @@ record Graded(JsonNode query, JsonNode guard, @Nullable String flaw) {
         : new Graded(Dsl.or(query, doubted), Dsl.or(guard, doubted), flaw);
   }
 
+  /** The other documents. Nothing can be said of those unless this query is exact. */
+  Graded complement() {
+    return flaw == null ? new Graded(Dsl.or(Dsl.not(query), guard), guard, null) : notPushed(flaw);
+  }
+
   boolean isExact() {
     return flaw == null;
   }

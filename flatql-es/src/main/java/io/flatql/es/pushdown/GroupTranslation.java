@@ -8,6 +8,7 @@ import io.flatql.es.mapping.FieldType;
 import io.flatql.es.mapping.IndexGroup;
 import io.flatql.es.mapping.MappedField;
 import io.flatql.es.profile.Capability;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.And;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
@@ -21,10 +22,14 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** The conditions of a scan, graded for one group of indices. */
 final class GroupTranslation {
+  private static final int MOST_ROUTINGS = 16;
+  private static final Pattern PLAIN_ROUTING = Pattern.compile("[\\w.:@#/-]{1,64}");
+
   private final IndexGroup group;
   private final ScanRequest request;
   private final Scope scope;
@@ -89,6 +94,23 @@ final class GroupTranslation {
     }
     JsonNode times = Dsl.and(queries);
     return times.equals(Dsl.ALL) ? times : Dsl.and(restriction, times);
+  }
+
+  /** The few values that a condition allows {@code _routing}, if a URL's list can hold them. */
+  List<String> routing() {
+    for (Expr condition : request.conditions()) {
+      if (limits.allows(Capability.FILTERS)
+          && Exprs.symbols(condition).stream()
+              .allMatch(symbol -> scope.has(symbol, FieldType.ROUTING))
+          && ValueTest.of(condition) instanceof ValueTest.OneOf oneOf
+          && oneOf.operand() instanceof Symbol
+          && oneOf.values().size() <= MOST_ROUTINGS
+          && oneOf.values().stream()
+              .allMatch(value -> PLAIN_ROUTING.matcher((String) value).matches())) {
+        return Items.map(oneOf.values(), String.class::cast);
+      }
+    }
+    return List.of();
   }
 
   GroupQuery query() {

@@ -43,8 +43,12 @@ final class KeywordQueries {
     if (!limits.allows(Capability.STRING_RANGES)) {
       return Limits.REFUSED;
     }
-    if (test instanceof ValueTest.Like like) {
+    ValueTest.Matches matches = test.asMatches();
+    if (test instanceof ValueTest.Like like && !(like.ignoresCase() && takesRegexes())) {
       return like(like);
+    }
+    if (matches != null && takesRegexes()) {
+      return RegexQueries.translate(field.name(), matches, limits);
     }
     return test instanceof ValueTest.Between between && field.type() != FieldType.FLATTENED_KEY
         ? between(between)
@@ -59,6 +63,12 @@ final class KeywordQueries {
       }
     }
     return true;
+  }
+
+  private boolean takesRegexes() {
+    return field.type() == FieldType.KEYWORD
+        && field.isIndexed()
+        && limits.allows(Capability.EXPENSIVE_QUERIES);
   }
 
   private Graded oneOf(List<Object> values) {

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.flatql.es.mapping.ConcreteIndex;
 import io.flatql.es.mapping.IndexGroup;
 import io.flatql.es.profile.Capability;
+import java.util.HashSet;
 import java.util.Set;
 
 /**
@@ -11,8 +12,14 @@ import java.util.Set;
  *
  * @param maxTerms the most values in a {@code terms} query
  * @param maxIds the most values in an {@code ids} query
+ * @param hasStandardAnalyzer whether the default analyzer is the built-in standard one
  */
-record Limits(Set<Capability> capabilities, int maxTerms, int maxIds) {
+record Limits(
+    Set<Capability> capabilities,
+    int maxTerms,
+    int maxIds,
+    int maxRegexLength,
+    boolean hasStandardAnalyzer) {
   static final Graded REFUSED = Graded.notPushed("the cluster does not allow that kind of query");
 
   /** The fewest clauses that any node allows in a search, less some for the scan's own. */
@@ -21,10 +28,24 @@ record Limits(Set<Capability> capabilities, int maxTerms, int maxIds) {
   /** Likewise, how deep queries may be nested. */
   static final int MOST_DEPTH = 14;
 
+  private static final int LONGEST_REGEX = 1000;
+
   static Limits of(IndexGroup group, Set<Capability> capabilities) {
     int maxTerms = group.least(ConcreteIndex::maxTermsCount);
     int maxIds = Math.min(maxTerms, group.least(ConcreteIndex::maxResultWindow));
-    return new Limits(capabilities, maxTerms, maxIds);
+    return new Limits(
+        capabilities,
+        maxTerms,
+        maxIds,
+        Math.min(LONGEST_REGEX, group.least(index -> index.profile().maxRegexLength())),
+        group.indices().stream().allMatch(index -> index.profile().hasStandardAnalyzer()));
+  }
+
+  /** The limits on the members of a list's objects, which no runtime field can tell apart. */
+  Limits insideObjects() {
+    Set<Capability> fewer = new HashSet<>(capabilities);
+    fewer.remove(Capability.RUNTIME_FIELDS);
+    return new Limits(fewer, maxTerms, maxIds, maxRegexLength, hasStandardAnalyzer);
   }
 
   boolean allows(Capability capability) {

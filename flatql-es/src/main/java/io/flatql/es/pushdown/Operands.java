@@ -7,8 +7,8 @@ import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.InList;
 import io.flatql.planner.expression.IsNull;
 import io.flatql.planner.expression.Literal;
+import io.flatql.planner.expression.MonotoneChain;
 import io.flatql.planner.expression.Symbol;
-import io.flatql.planner.function.Monotonicity;
 import io.flatql.planner.type.DecimalType;
 import io.flatql.planner.type.ListType;
 import io.flatql.planner.type.ScalarType;
@@ -29,11 +29,14 @@ final class Operands {
   }
 
   /**
-   * The column of an expression that is NULL just when the column is, and that either never falls
-   * as the column grows or is its text.
+   * The column of an expression that is NULL just when the column is, and that is either a monotone
+   * chain over it or its text.
    */
   static @Nullable Symbol column(Expr expr) {
-    return risingColumn(isPrinted(expr) ? expr.children().get(0) : expr);
+    Expr core = withoutWidening(isPrinted(expr) ? expr.children().get(0) : expr);
+    return core instanceof Symbol column
+        ? column
+        : MonotoneChain.of(core).map(MonotoneChain::column).orElse(null);
   }
 
   /** Whether the expression is a column of integers or addresses cast to text. */
@@ -70,26 +73,6 @@ final class Operands {
       return "the cluster compares a field only with constants";
     }
     return "the cluster cannot compute " + expr;
-  }
-
-  private static @Nullable Symbol risingColumn(Expr expr) {
-    Expr core = withoutWidening(expr);
-    if (core instanceof Symbol column) {
-      return column;
-    }
-    if (core instanceof Cast cast && cast.onFailure() != Cast.OnFailure.NULL) {
-      SqlType from = cast.operand().type();
-      boolean keepsOrder =
-          (from.isNumeric() && cast.type().isNumeric()) || (isTime(from) && isTime(cast.type()));
-      return keepsOrder ? risingColumn(cast.operand()) : null;
-    }
-    if (core instanceof Call call
-        && call.arguments().size() == 2
-        && isTime(call.arguments().get(1).type())
-        && call.monotonicity(1) == Monotonicity.INCREASING) {
-      return risingColumn(call.arguments().get(1));
-    }
-    return null;
   }
 
   private static boolean widens(SqlType from, SqlType to) {

@@ -13,6 +13,7 @@ import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.KeyFilter;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,10 +38,17 @@ public final class Pushdown {
         Items.map(groups, group -> new GroupTranslation(group, table, request, capabilities));
     List<GroupTranslation> live = translations.stream().filter(GroupTranslation::canMatch).toList();
     JsonNode timeFilter = Dsl.or(Items.map(live, GroupTranslation::timeFilter));
+    List<GroupQuery> queries = Items.map(live, GroupTranslation::query);
+    Set<Capability> usable = new HashSet<>(capabilities);
+    if (queries.stream().anyMatch(group -> !SourceKeywords.namedIn(group.query()).isEmpty())) {
+      // ES|QL cannot define them, and its filter would match nothing.
+      usable.remove(Capability.ESQL);
+    }
     return new ScanQuery(
-        Items.map(live, GroupTranslation::query),
+        queries,
+        live.isEmpty() ? List.of() : live.get(0).routing(),
         live.isEmpty() || timeFilter.equals(Dsl.ALL) ? null : timeFilter,
-        capabilities,
+        usable,
         remainder(request.conditions(), live),
         trace -> explain(request.conditions(), live.isEmpty() ? translations : live, trace));
   }
@@ -70,7 +78,7 @@ public final class Pushdown {
     } else if (searched != null) {
       work.add(testsEqualityOnly(searched.field()) ? "equality" : "filters");
     } else if (field.type() == FieldType.TEXT && field.isIndexed()) {
-      work.add("narrowed equality");
+      work.add("equality, patterns");
     }
     IndexedField.docValues(field)
         .ifPresent(values -> work.add(values.sortsLikeSql() ? "sorts, groups" : "groups"));

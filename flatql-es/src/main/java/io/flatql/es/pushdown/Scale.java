@@ -8,12 +8,18 @@ import com.fasterxml.jackson.databind.node.LongNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.flatql.engine.data.time.Micros;
+import io.flatql.engine.data.vector.Vector;
 import io.flatql.es.mapping.FieldType;
 import io.flatql.es.mapping.MappedField;
 import io.flatql.es.mapping.Origin;
+import io.flatql.planner.type.Interval;
+import io.flatql.planner.type.ScalarType;
+import io.flatql.planner.type.SqlType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +39,9 @@ record Scale(FieldType type, long first, long last, double factor) {
   private static final BigInteger UNSIGNED_OFFSET = BigInteger.ONE.shiftLeft(Long.SIZE - 1);
   private static final Instant YEAR_1 = Instant.parse("0001-01-01T00:00:00Z");
   private static final Instant YEAR_10000 = Instant.parse("+10000-01-01T00:00:00Z");
+
+  /** Two steps and those between them. */
+  record Run(long from, long to) {}
 
   /** Null if the field holds none of those kinds. */
   static @Nullable Scale of(MappedField field) {
@@ -169,5 +178,35 @@ record Scale(FieldType type, long first, long last, double factor) {
         ? Math.scalb((float) fraction, HALF_LEAST_EXPONENT)
         : Math.scalb(
             (float) (fraction | 1 << HALF_FRACTION_BITS), HALF_LEAST_EXPONENT + exponent - 1);
+  }
+
+  /** Compares a value with a constant of its own type or a wider one. */
+  static int compare(Object value, Object constant) {
+    if (value instanceof Long left && (constant instanceof Long || constant instanceof Integer)) {
+      return Long.compare(left, ((Number) constant).longValue());
+    }
+    if (value instanceof Number left && constant instanceof Number right) {
+      // Adding zero makes the two zeros one.
+      return right instanceof Double || right instanceof Float
+          ? Double.compare(left.doubleValue() + 0.0, right.doubleValue() + 0.0)
+          : decimal(left).compareTo(decimal(right));
+    }
+    if (value instanceof Interval || value instanceof String) {
+      SqlType type = value instanceof String ? ScalarType.VARCHAR : ScalarType.INTERVAL;
+      return Vector.constant(type, value, 1).compare(0, Vector.constant(type, constant, 1), 0);
+    }
+    return value instanceof Boolean left
+        ? left.compareTo((Boolean) constant)
+        : instant(value).compareTo(instant(constant));
+  }
+
+  private static BigDecimal decimal(Number number) {
+    return number instanceof BigDecimal decimal ? decimal : BigDecimal.valueOf(number.longValue());
+  }
+
+  private static Instant instant(Object time) {
+    return time instanceof LocalDate date
+        ? date.atStartOfDay(ZoneOffset.UTC).toInstant()
+        : (Instant) time;
   }
 }

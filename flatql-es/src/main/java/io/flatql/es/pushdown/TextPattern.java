@@ -74,6 +74,25 @@ final class TextPattern {
             <= MOST_LOOSE_CHARACTERS;
   }
 
+  /** The same pattern, of a text whose case is changed before it is matched. */
+  RegexTree asRegex(LetterCase applied) {
+    return RegexTree.sequence(
+        Arrays.stream(parts)
+            .mapToObj(
+                part ->
+                    switch (part) {
+                      case ANY_TEXT -> RegexTree.Repeat.ANY_TEXT;
+                      case ANY_CHARACTER -> RegexTree.CharacterClass.ANY;
+                      default -> RegexTree.letter(part, applied);
+                    })
+            .toList());
+  }
+
+  TextPattern inLowerCase() {
+    return new TextPattern(
+        Arrays.stream(parts).map(part -> part < 0 ? part : Character.toLowerCase(part)).toArray());
+  }
+
   /** The pattern of a {@code wildcard} query. */
   String wildcard() {
     StringBuilder wildcard = new StringBuilder();

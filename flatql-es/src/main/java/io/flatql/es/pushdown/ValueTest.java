@@ -2,6 +2,9 @@ package io.flatql.es.pushdown;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import io.flatql.engine.expression.text.Regex;
+import io.flatql.planner.collect.Items;
+import io.flatql.planner.error.QueryException;
 import io.flatql.planner.expression.And;
 import io.flatql.planner.expression.Call;
 import io.flatql.planner.expression.Comparison;
@@ -38,11 +41,101 @@ sealed interface ValueTest {
   /** A pattern of LIKE or ILIKE. */
   record Like(Expr operand, TextPattern pattern, boolean ignoresCase) implements ValueTest {}
 
+  /**
+   * A match of any of the regular expressions.
+   *
+   * @param isExact false if they also match texts that fail the condition
+   */
+  record Matches(Expr operand, List<RegexTree> options, boolean isExact) implements ValueTest {}
+
   /** Membership of any of the blocks of IP addresses. */
   record InBlocks(Expr operand, List<Object> blocks) implements ValueTest {}
 
+  /** The test as regular expressions, if it is a pattern. */
+  default @Nullable Matches asMatches() {
+    if (this instanceof Like like) {
+      RegexTree tree =
+          like.ignoresCase()
+              ? like.pattern().inLowerCase().asRegex(LetterCase.LOWER)
+              : like.pattern().asRegex(LetterCase.KEPT);
+      return new Matches(like.operand(), List.of(tree), true);
+    }
+    return this instanceof Matches matches ? matches : null;
+  }
+
   /** The test that a condition makes, if it is one. */
   static @Nullable ValueTest of(Expr condition) {
+    ValueTest test = asWritten(condition);
+    return test == null ? null : test.ofWholeText();
+  }
+
+  /** A test of a text's start or end, or of its changed case, as a test of the text itself. */
+  default ValueTest ofWholeText() {
+    if (!(this instanceof OneOf oneOf
+        && operand() instanceof Call call
+        && oneOf.values().size() <= Limits.MOST_CLAUSES)) {
+      return beforeCaseChange();
+    }
+    List<Expr> arguments = call.arguments();
+    boolean isStart =
+        call.is(BuiltIn.LEFT)
+            || (call.is(BuiltIn.SUBSTRING)
+                && arguments.size() == 3
+                && arguments.get(1).equals(Literal.of(1)));
+    if (!((isStart || call.is(BuiltIn.RIGHT))
+        && arguments.get(arguments.size() - 1) instanceof Literal count
+        && count.value() instanceof Long length
+        && length > 0)) {
+      return beforeCaseChange();
+    }
+    List<TextPattern> patterns = new ArrayList<>();
+    for (Object value : oneOf.values()) {
+      long shortfall = length - ((String) value).codePoints().count();
+      if (shortfall >= 0) {
+        patterns.add(
+            TextPattern.around(
+                shortfall == 0 && !isStart, (String) value, shortfall == 0 && isStart));
+      }
+    }
+    return patterns.size() == 1 && !patterns.get(0).isLiteral()
+        ? new Like(arguments.get(0), patterns.get(0), false).ofWholeText()
+        : new Matches(
+            arguments.get(0),
+            Items.map(patterns, pattern -> pattern.asRegex(LetterCase.KEPT)),
+            true);
+  }
+
+  /** A test of {@code lower(x)} or {@code upper(x)}, as one of x that lists each letter's cases. */
+  private ValueTest beforeCaseChange() {
+    LetterCase applied = caseChangedBy(operand());
+    if (applied == LetterCase.KEPT) {
+      return this;
+    }
+    Expr text = operand().children().get(0);
+    if (this instanceof OneOf oneOf && oneOf.values().size() <= Limits.MOST_CLAUSES) {
+      return new Matches(
+          text,
+          Items.map(
+              oneOf.values(),
+              value -> TextPattern.around(false, (String) value, false).asRegex(applied)),
+          true);
+    }
+    if (this instanceof Like like && !like.ignoresCase()) {
+      return new Matches(text, List.of(like.pattern().asRegex(applied)), true);
+    }
+    return this instanceof Like like && applied == LetterCase.LOWER
+        ? new Like(text, like.pattern(), true)
+        : this;
+  }
+
+  private static LetterCase caseChangedBy(Expr operand) {
+    if (operand instanceof Call call && (call.is(BuiltIn.LOWER) || call.is(BuiltIn.UPPER))) {
+      return call.is(BuiltIn.LOWER) ? LetterCase.LOWER : LetterCase.UPPER;
+    }
+    return LetterCase.KEPT;
+  }
+
+  private static @Nullable ValueTest asWritten(Expr condition) {
     if (condition instanceof Symbol) {
       return new OneOf(condition, List.of(true));
     }
@@ -97,6 +190,13 @@ sealed interface ValueTest {
       return null;
     }
     String text = rest.get(0).toString();
+    if (call.is(BuiltIn.REGEXP_MATCHES) || call.is(BuiltIn.REGEXP_FULL_MATCH)) {
+      return regex(
+          operand,
+          text,
+          rest.size() > 1 ? rest.get(1).toString() : "",
+          call.is(BuiltIn.REGEXP_FULL_MATCH));
+    }
     TextPattern pattern =
         switch (call.handle().builtIn()) {
           case LIKE, ILIKE -> TextPattern.like(text, rest.size() > 1 ? rest.get(1).toString() : "");
@@ -112,6 +212,23 @@ sealed interface ValueTest {
     return pattern.isLiteral() && !ignoresCase
         ? new OneOf(operand, List.of(pattern.prefix()))
         : new Like(operand, pattern, ignoresCase);
+  }
+
+  /** Null for a faulty expression too, which the engine reports. */
+  private static @Nullable ValueTest regex(
+      Expr operand, String source, String options, boolean isWhole) {
+    try {
+      var unused = new Regex(source, options);
+    } catch (QueryException faulty) {
+      return null;
+    }
+    LetterCase applied = caseChangedBy(operand);
+    return RegexReader.read(
+        applied == LetterCase.KEPT ? operand : operand.children().get(0),
+        applied,
+        source,
+        options,
+        isWhole);
   }
 
   /** The values of the expressions, if all are constants and none is NULL. */

@@ -52,6 +52,9 @@ public interface ResolvedTable {
   /** What to throw for a failed search: the failure, or a request to plan without its cause. */
   QueryException searchFailed(ClusterException failure);
 
+  /** Whether a search with a {@code routing} finds every document that was written with it. */
+  boolean isRoutable();
+
   /** The moment at which the table is read. */
   Snapshot snapshot();
 

@@ -84,6 +84,11 @@ final class TableContext implements ResolvedTable {
   }
 
   @Override
+  public boolean isRoutable() {
+    return schema.liveSearches().isRoutable();
+  }
+
+  @Override
   public CompletableFuture<Reply> send(Request request) {
     if (request.body().has("pit")) {
       return snapshot.send(request);

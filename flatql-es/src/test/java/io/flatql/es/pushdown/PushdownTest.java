@@ -80,6 +80,9 @@ class PushdownTest {
           code = 'a' OR code = 'b'       => {terms:{code:[a,b]}}
           count IN (1, 2, 3, 4)          => {bool:{should:[{terms:{count:[1,2,3]}},{terms:{count:[4]}}],minimum_should_match:1}}
           code IS NULL                   => {bool:{must_not:[{exists:{field:code}}]}}
+          code ILIKE 'a_b%'              => {regexp:{code:{value:[aA].[bB].*,flags:NONE}}}
+          count / 4 > 2                  => {range:{count:{gte:9}}}
+          host LIKE '10.1.%'             => {range:{host:{gte:10.1.0.0,lte:10.1.255.255}}}
           code LIKE 'a%'                 => {prefix:{code:a}}
           path LIKE '%a*_'               => {wildcard:{path:{value:*a\\\\*?}}}
           count > 1.5                    => {range:{count:{gte:2}}}
@@ -125,8 +128,8 @@ class PushdownTest {
           folded = 'A'        => {term:{folded:A}}
           folded <> 'A'       => {match_all:{}}
           folded > 'A'        => {match_all:{}}
-          code ILIKE 'Ka%'    => {wildcard:{code:{value:?a*,case_insensitive:true}}}
-          note = 'A b'        => {match:{note:{query:A b,operator:and,analyzer:default,zero_terms_query:all,auto_generate_synonyms_phrase_query:false}}}
+          path ILIKE 'Ka%'    => {wildcard:{path:{value:?a*,case_insensitive:true}}}
+          note = '1.0'        => {match:{note:{query:1.0,operator:and,analyzer:default,zero_terms_query:all,auto_generate_synonyms_phrase_query:false}}}
           family.parent = '1' => {term:{family#question:1}}
           release > '1.2'     => {match_all:{}}
           host::TEXT > '10'   => {match_all:{}}

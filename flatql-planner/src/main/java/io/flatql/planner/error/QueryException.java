@@ -71,4 +71,9 @@ public class QueryException extends RuntimeException {
     String place = reason + "\n  at line " + span.line() + ", column " + span.column();
     return fragment.isEmpty() ? place : place + ": " + fragment;
   }
+
+  /** Whether a function failed on one value, and might succeed on another. */
+  public boolean isCausedByValue() {
+    return code() == ErrorCode.INVALID_VALUE || code() == ErrorCode.OVERFLOW;
+  }
 }

@@ -23,4 +23,12 @@ public interface FunctionHandle {
   default Monotonicity monotonicity(List<Expr> arguments, int position) {
     return Monotonicity.NONE;
   }
+
+  /**
+   * For a {@link Monotonicity#PIECEWISE} argument: values of it among which, or at {@code low} or
+   * {@code high}, the results over that range are least and greatest. Some may lie outside it.
+   */
+  default List<Object> turningPoints(List<Expr> arguments, Object low, Object high) {
+    return List.of();
+  }
 }

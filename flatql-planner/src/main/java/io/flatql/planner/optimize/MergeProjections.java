@@ -44,6 +44,13 @@ public final class MergeProjections {
     return limit;
   }
 
+  /** The sort below the projection that it reads, if that costs little. */
+  static PlanNode lowerSort(Sort sort) {
+    return sort.input() instanceof Project project && canAbsorb(sort, project)
+        ? project.mapChildren(input -> lowerSort((Sort) absorb(sort, project)))
+        : sort;
+  }
+
   private static PlanNode merge(PlanNode plan) {
     if (plan instanceof Limit limit) {
       return lowerLimit(limit);

@@ -47,6 +47,7 @@ public final class Optimizer {
             onPlan(IsolateVolatileCalls::apply),
             onPlan(simplifier::simplify),
             onPlan(filters::apply),
+            onPlan(ExistsToAnyElement::apply),
             onPlan(new Decorrelate(functions)::apply),
             onPlan(new LookupsToKeys(functions)::apply),
             onPlan(filters::apply),
@@ -55,6 +56,7 @@ public final class Optimizer {
             PruneColumns::apply,
             DropRenames::apply,
             onPlan(MergeProjections::apply),
+            onPlan(SimplifyOrders::apply),
             onPlan(DistinctSemiJoinKeys::apply));
     Relation rewritten = relation;
     for (UnaryOperator<Relation> rule : rules) {

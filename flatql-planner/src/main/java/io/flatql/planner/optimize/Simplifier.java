@@ -5,6 +5,8 @@ import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.expression.And;
 import io.flatql.planner.expression.Call;
+import io.flatql.planner.expression.Case;
+import io.flatql.planner.expression.Coalesce;
 import io.flatql.planner.expression.Comparison;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
@@ -17,6 +19,7 @@ import io.flatql.planner.function.Trait;
 import io.flatql.planner.plan.PlanMapper;
 import io.flatql.planner.plan.PlanNode;
 import io.flatql.planner.type.ScalarType;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -59,6 +62,12 @@ final class Simplifier {
     if (expr.children().stream().allMatch(Literal.class::isInstance)) {
       return fold(expr);
     }
+    if (expr instanceof Case choice) {
+      return withoutSettledBranches(choice);
+    }
+    if (expr instanceof Coalesce coalesce) {
+      return withoutSettledOperands(coalesce);
+    }
     if (expr instanceof Not not) {
       return negate(not.operand());
     }
@@ -69,6 +78,35 @@ final class Simplifier {
       return withNull ? Literal.nullOf(ScalarType.BOOLEAN) : expr;
     }
     return expr;
+  }
+
+  private static Expr withoutSettledBranches(Case choice) {
+    List<Case.When> open = new ArrayList<>();
+    Expr otherwise = choice.otherwise();
+    for (Case.When when : choice.branches()) {
+      if (when.condition().equals(Literal.TRUE)) {
+        otherwise = when.result();
+        break;
+      }
+      if (!(when.condition() instanceof Literal)) {
+        open.add(when);
+      }
+    }
+    return open.isEmpty() ? otherwise : new Case(open, otherwise);
+  }
+
+  /** Some operand is not a literal, or the whole would have been folded. */
+  private static Expr withoutSettledOperands(Coalesce coalesce) {
+    List<Expr> open = new ArrayList<>();
+    for (Expr operand : coalesce.operands()) {
+      if (!(operand instanceof Literal literal)) {
+        open.add(operand);
+      } else if (!literal.isNull()) {
+        open.add(literal);
+        break;
+      }
+    }
+    return open.size() == 1 ? open.get(0) : new Coalesce(open);
   }
 
   private Expr fold(Expr constant) {

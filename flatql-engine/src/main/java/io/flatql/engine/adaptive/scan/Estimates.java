@@ -146,7 +146,7 @@ public final class Estimates {
   }
 
   private static Optional<Long> oneRowPerKey(FilteredScan scan) {
-    return KeyCosts.keyFilters(scan).stream()
+    return WeighedScan.keyFilters(scan).stream()
         .filter(filter -> !filter.keys().isPlaceholder())
         .map(filter -> (long) filter.keys().total())
         .min(Comparator.naturalOrder());
@@ -158,7 +158,7 @@ public final class Estimates {
             weighed -> {
               FilteredScan counted = knowable(weighed.scan());
               Staged<Long> rows = planning.facts().ask(new Question.RowCount(counted));
-              for (KeyFilter filter : KeyCosts.keyFilters(weighed.scan())) {
+              for (KeyFilter filter : weighed.keyFilters()) {
                 if (filter.keys().isPlaceholder() && filter.key() instanceof Symbol key) {
                   double keys = (double) ((FetchedKeys) filter.keys()).sourceRows();
                   Staged<Long> values =

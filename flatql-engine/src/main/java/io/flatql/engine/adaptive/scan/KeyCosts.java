@@ -3,6 +3,7 @@ package io.flatql.engine.adaptive.scan;
 import io.flatql.engine.adaptive.strategy.Planning;
 import io.flatql.engine.source.CostModel;
 import io.flatql.engine.source.Grade;
+import io.flatql.engine.source.Work;
 import io.flatql.engine.stage.Question;
 import io.flatql.engine.stage.Staged;
 import io.flatql.planner.expression.KeyFilter;
@@ -10,7 +11,7 @@ import io.flatql.planner.plan.FilteredScan;
 import java.util.List;
 import java.util.Optional;
 
-/** Decides which of a scan's key filters are worth sending. */
+/** Decides which of a scan's key filters, and which lists of tested values, are worth sending. */
 final class KeyCosts {
   private static final int SAMPLED_KEYS = 256;
 
@@ -19,23 +20,31 @@ final class KeyCosts {
 
   private static final int COPIES_OF_KEYS = 8;
 
-  /** A scan with only the key filters that pay, and a planning that explains the others. */
-  record Weighed(FilteredScan scan, Planning planning) {}
-
   private KeyCosts() {}
 
-  static Staged<Weighed> weigh(FilteredScan scan, Planning planning) {
-    List<KeyFilter> filters = keyFilters(scan);
+  /** The scan under the conditions that serve the work best. */
+  static Staged<WeighedScan> weigh(FilteredScan scan, Work work, Planning planning) {
+    return weighKeys(scan, planning)
+        .then(weighed -> DistinctValueFilters.refine(weighed, scan.conditions(), work));
+  }
+
+  /** The same for a count, for which the source's own superset of the rows will do. */
+  static Staged<WeighedScan> weigh(FilteredScan scan, Planning planning) {
+    return weigh(scan, new Work.AnyRows(1), planning);
+  }
+
+  private static Staged<WeighedScan> weighKeys(FilteredScan scan, Planning planning) {
+    List<KeyFilter> filters = WeighedScan.keyFilters(scan);
     FilteredScan plain = scan.only(condition -> !(condition instanceof KeyFilter));
     return Staged.each(filters, (KeyFilter filter) -> objection(filter, plain, planning))
         .map(
             objections -> {
-              Weighed weighed = new Weighed(scan, planning);
+              WeighedScan weighed = new WeighedScan(scan, planning);
               for (int i = 0; i < filters.size(); i++) {
                 KeyFilter filter = filters.get(i);
                 if (objections.get(i).isPresent()) {
                   weighed =
-                      new Weighed(
+                      new WeighedScan(
                           weighed.scan().only(condition -> !condition.equals(filter)),
                           weighed
                               .planning()
@@ -44,13 +53,6 @@ final class KeyCosts {
               }
               return weighed;
             });
-  }
-
-  static List<KeyFilter> keyFilters(FilteredScan scan) {
-    return scan.conditions().stream()
-        .filter(KeyFilter.class::isInstance)
-        .map(KeyFilter.class::cast)
-        .toList();
   }
 
   /** Why the keys should not be sent, if there is a reason. */

@@ -28,7 +28,7 @@ public final class Offers {
    */
   public static Staged<Decision> offer(
       FilteredScan scan, Set<Symbol> columns, Work work, Planning planning) {
-    return KeyCosts.weigh(scan, planning).map(weighed -> offer(weighed, columns, work));
+    return KeyCosts.weigh(scan, work, planning).map(weighed -> offer(weighed, columns, work));
   }
 
   /** The first rows in an order or, with no order, any rows. The source may return more. */
@@ -61,7 +61,7 @@ public final class Offers {
     return planning.prepare(plain, columns(scan, columns)).offer(work) instanceof Answer.Read;
   }
 
-  static Decision offer(KeyCosts.Weighed weighed, Set<Symbol> columns, Work work) {
+  static Decision offer(WeighedScan weighed, Set<Symbol> columns, Work work) {
     FilteredScan scan = weighed.scan();
     List<Symbol> read = columns(scan, columns);
     Answer answer = weighed.planning().prepare(scan, read).offer(work);

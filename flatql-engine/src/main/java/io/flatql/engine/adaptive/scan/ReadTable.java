@@ -31,14 +31,17 @@ public final class ReadTable implements Strategy {
   @Override
   public Staged<Decision> plan(PlanNode node, Set<Symbol> wanted, Planning planning) {
     return FilteredScan.of(node)
-        .map(scan -> KeyCosts.weigh(scan, planning).map(weighed -> read(weighed, wanted)))
+        .map(
+            scan ->
+                KeyCosts.weigh(scan, Work.AnyRows.ALL, planning)
+                    .map(weighed -> read(weighed, wanted)))
         .orElseGet(Decision::pass);
   }
 
-  private static Decision read(KeyCosts.Weighed weighed, Set<Symbol> wanted) {
+  private static Decision read(WeighedScan weighed, Set<Symbol> wanted) {
     FilteredScan scan = weighed.scan();
     KeyFilter batched =
-        KeyCosts.keyFilters(scan).stream()
+        weighed.keyFilters().stream()
             .filter(
                 filter ->
                     filter.keys().total() > weighed.planning().costs().pageRows()

@@ -24,8 +24,10 @@ import io.flatql.engine.expression.kernel.Row;
 import io.flatql.engine.expression.signature.Declaration;
 import io.flatql.engine.expression.signature.Family;
 import io.flatql.engine.expression.signature.Signature;
+import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.function.BuiltIn;
+import io.flatql.planner.function.Monotonicity;
 import io.flatql.planner.type.Interval;
 import io.flatql.planner.type.SqlType;
 import java.util.List;
@@ -35,14 +37,9 @@ final class ArithmeticOperators extends FunctionGroup {
   private static final OrderRule SUM = OrderRule.of(INCREASING, INCREASING);
   private static final OrderRule DIFFERENCE = OrderRule.of(INCREASING, DECREASING);
 
-  /** Adding months does not keep the order: January 30 and 31 both become February 28. */
+  private static final OrderRule NEGATION = OrderRule.of(DECREASING);
   private static final OrderRule SHIFT =
-      OrderRule.of(INCREASING, NONE)
-          .when(
-              arguments ->
-                  arguments.get(1) instanceof Literal by
-                      && by.value() instanceof Interval length
-                      && length.months() == 0);
+      ((OrderRule) ArithmeticOperators::orderOfShift).turningAt(TurningPoints::midnights);
 
   ArithmeticOperators() {
     super("Arithmetic operators");
@@ -96,17 +93,18 @@ final class ArithmeticOperators extends FunctionGroup {
         .add(
             Signature.of(ANY_TIMESTAMP, ANY_TIMESTAMP).returns(INTERVAL),
             strict(
-                toValue(
-                    row -> Intervals.elapsed(Math.subtractExact(row.micros(0), row.micros(1))))))
+                    toValue(
+                        row -> Intervals.elapsed(Math.subtractExact(row.micros(0), row.micros(1)))))
+                .monotone(DIFFERENCE))
         .add(
             Signature.of(INTERVAL, INTERVAL).returns(INTERVAL),
             strict(
                 toValue(row -> Intervals.add(row.interval(0), Intervals.negate(row.interval(1))))));
     addUnary(
         minus,
-        strict(toLong(row -> Math.negateExact(row.integer(0)))).monotone(OrderRule.of(DECREASING)),
-        strict(toDouble(row -> -row.real(0))),
-        strict(toValue(row -> row.decimal(0).negate())).monotone(OrderRule.of(DECREASING)));
+        strict(toLong(row -> Math.negateExact(row.integer(0)))).monotone(NEGATION),
+        strict(toDouble(row -> -row.real(0))).monotone(NEGATION),
+        strict(toValue(row -> row.decimal(0).negate())).monotone(NEGATION));
     minus.add(
         Signature.of(INTERVAL).returns(INTERVAL),
         strict(toValue(row -> Intervals.negate(row.interval(0)))));
@@ -133,7 +131,7 @@ final class ArithmeticOperators extends FunctionGroup {
   private void declareDivisions() {
     Declaration<Implementation> divide =
         declare("/", "Divides in floating point, so that dividing by zero gives infinity or NaN.");
-    addBinary(divide, FLOATING_TYPES, strict(Arithmetic.DIVIDE));
+    addBinary(divide, FLOATING_TYPES, strict(Arithmetic.DIVIDE).monotone(OrderRule::ofQuotient));
     divide.add(
         Signature.of(INTERVAL, DOUBLE).returns(INTERVAL),
         strict(
@@ -144,11 +142,14 @@ final class ArithmeticOperators extends FunctionGroup {
     Declaration<Implementation> quotient =
         declare("//", "Divides, and for integers drops the fraction. Dividing by zero gives NULL.")
             .alias("divide", "div", "intdiv");
-    addBinary(quotient, INTEGER_TYPES, strict(Arithmetic.DIVIDE));
+    addBinary(quotient, INTEGER_TYPES, strict(Arithmetic.DIVIDE).monotone(OrderRule::ofQuotient));
     quotient.add(
         Signature.of(Family.HUGE_INTEGER, Family.HUGE_INTEGER).returnsTypeOf(0),
-        strict(Arithmetic.DIVIDE));
-    addBinary(quotient, FLOATING_TYPES, strict(ArithmeticOperators::divideUnlessByZero));
+        strict(Arithmetic.DIVIDE).monotone(OrderRule::ofQuotient));
+    addBinary(
+        quotient,
+        FLOATING_TYPES,
+        strict(ArithmeticOperators::divideUnlessByZero).monotone(OrderRule::ofQuotient));
 
     addNumbers(
         declare("%", "The remainder, with the sign of the dividend.").alias("mod", "modulo"),
@@ -156,12 +157,11 @@ final class ArithmeticOperators extends FunctionGroup {
         OrderRule.NONE);
   }
 
-  /** The order is promised only of exact numbers, since NaN is the greatest floating one. */
   private static void addNumbers(
       Declaration<Implementation> operator, Arithmetic arithmetic, OrderRule order) {
     Implementation implementation = strict(arithmetic).monotone(order);
     addBinary(operator, INTEGER_TYPES, implementation);
-    addBinary(operator, FLOATING_TYPES, strict(arithmetic));
+    addBinary(operator, FLOATING_TYPES, implementation);
     operator.add(
         Signature.of(ANY_DECIMAL, ANY_DECIMAL).returns("DECIMAL", arithmetic::decimalResult),
         implementation);
@@ -179,5 +179,14 @@ final class ArithmeticOperators extends FunctionGroup {
   /** As in C, a power of 1 is 1 whatever the exponent, and so is an infinite power of -1. */
   private static double power(double base, double exponent) {
     return base == 1 || (base == -1 && Double.isInfinite(exponent)) ? 1 : Math.pow(base, exponent);
+  }
+
+  private static Monotonicity orderOfShift(List<Expr> arguments, int position) {
+    if (position == 0
+        && arguments.get(1) instanceof Literal by
+        && by.value() instanceof Interval length) {
+      return length.months() == 0 ? INCREASING : Monotonicity.PIECEWISE;
+    }
+    return NONE;
   }
 }

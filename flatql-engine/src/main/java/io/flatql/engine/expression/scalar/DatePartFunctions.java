@@ -28,15 +28,32 @@ import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.IsNull;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.function.BuiltIn;
+import io.flatql.planner.function.Monotonicity;
 import io.flatql.planner.type.SqlType;
 import io.flatql.planner.type.StructType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 
 /** Functions that take, cut at or count a part of the calendar. */
 final class DatePartFunctions extends FunctionGroup {
   private static final Parameter CONSTANT_TEXT = Parameter.constant(Parameter.of(VARCHAR));
+
+  private static final OrderRule SPAN =
+      OrderRule.of(Monotonicity.NONE, Monotonicity.DECREASING, Monotonicity.INCREASING);
+
+  /** The parts of a time that never start over. */
+  private static final Set<DatePart> RISING_PARTS =
+      Set.of(
+          DatePart.MILLENNIUM,
+          DatePart.CENTURY,
+          DatePart.DECADE,
+          DatePart.YEAR,
+          DatePart.ISOYEAR,
+          DatePart.JULIAN,
+          DatePart.EPOCH);
 
   DatePartFunctions() {
     super("Date parts");
@@ -60,14 +77,17 @@ final class DatePartFunctions extends FunctionGroup {
         .add(
             span,
             byPart(
-                part ->
-                    toLong(row -> part.get(row).boundariesBetween(row.micros(1), row.micros(2)))));
+                    part ->
+                        toLong(
+                            row -> part.get(row).boundariesBetween(row.micros(1), row.micros(2))))
+                .monotone(SPAN));
     Signature shift = Signature.of(ANY_TIMESTAMP).and(INTERVAL).returnsTypeOf(0);
     declare("date_sub", "How many whole parts fit between a start and an end; or subtracts.")
         .alias("datesub")
         .add(
             span,
-            byPart(part -> toLong(row -> part.get(row).unitsBetween(row.micros(1), row.micros(2)))))
+            byPart(part -> toLong(row -> part.get(row).unitsBetween(row.micros(1), row.micros(2))))
+                .monotone(SPAN.when(DatePartFunctions::hasFixedLength)))
         .add(
             shift,
             expansion((functions, call) -> functions.scalar(BuiltIn.MINUS, call.arguments())));
@@ -94,7 +114,7 @@ final class DatePartFunctions extends FunctionGroup {
               Signature.of(VARCHAR).and(source).returns(BIGINT),
               prepared(DatePartFunctions::extraction)
                   .rewritten(DatePartFunctions::withExactType)
-                  .monotone(FOLLOWS_TIME.when(DatePartFunctions::isYearOfTime)))
+                  .monotone(FOLLOWS_TIME.when(DatePartFunctions::takesRisingPart)))
           .add(
               Signature.of(CONSTANT_TEXTS, source)
                   .returns(
@@ -186,9 +206,32 @@ final class DatePartFunctions extends FunctionGroup {
     return fractional ? new Call(call.handle(), canonical.arguments(), DOUBLE) : canonical;
   }
 
-  private static boolean isYearOfTime(List<Expr> arguments) {
-    return arguments.get(0).equals(Literal.of(DatePart.YEAR.toString()))
-        && arguments.get(1).type().isTimestamp();
+  private static boolean takesRisingPart(List<Expr> arguments) {
+    Expr source = arguments.get(1);
+    return constantPart(arguments)
+        .filter(
+            part ->
+                source.type().isTimestamp()
+                    ? RISING_PARTS.contains(part)
+                    : part == DatePart.EPOCH && isElapsedTime(source))
+        .isPresent();
+  }
+
+  /** Other intervals may hold years, which count as more seconds than they compare as. */
+  private static boolean isElapsedTime(Expr interval) {
+    return interval instanceof Call call
+        && call.is(BuiltIn.MINUS)
+        && argument(call, 0).type().isTimestamp();
+  }
+
+  private static boolean hasFixedLength(List<Expr> arguments) {
+    return constantPart(arguments).filter(part -> part.length().months() == 0).isPresent();
+  }
+
+  private static Optional<DatePart> constantPart(List<Expr> arguments) {
+    return arguments.get(0) instanceof Literal part && part.value() instanceof String name
+        ? Optional.of(DatePart.named(name))
+        : Optional.empty();
   }
 
   private static SqlType typeOf(DatePart part) {

@@ -35,7 +35,7 @@ public abstract class FunctionGroup {
   static final List<SqlType> FLOATING_TYPES = List.of(FLOAT, DOUBLE);
 
   /** For a function of a unit and a time whose result never falls as the time rises. */
-  static final OrderRule FOLLOWS_TIME = OrderRule.of(Monotonicity.NONE, Monotonicity.INCREASING);
+  static final OrderRule FOLLOWS_TIME = OrderRule.at(1, Monotonicity.INCREASING);
 
   private final String title;
   private final List<Declaration<Implementation>> declarations = new ArrayList<>();

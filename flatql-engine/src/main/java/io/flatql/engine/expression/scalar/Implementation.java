@@ -72,6 +72,11 @@ public record Implementation(
   }
 
   @Override
+  public List<Object> turningPoints(List<Expr> arguments, Object low, Object high) {
+    return order.turningPoints(arguments, low, high);
+  }
+
+  @Override
   public Monotonicity monotonicity(List<Expr> arguments, int position) {
     return order.monotonicity(arguments, position);
   }

@@ -46,16 +46,19 @@ final class MathFunctions extends FunctionGroup {
   }
 
   private void declarePowers() {
-    unary(
+    rising(
         "sqrt",
         "The square root.",
         value -> Math.sqrt(require(!(value < 0), value, "take the square root of")));
-    unary("cbrt", "The cube root.", Math::cbrt);
-    unary("exp", "Raises e to a power.", Math::exp);
-    unary("ln", "The natural logarithm.", value -> Math.log(positive(value)));
-    unary("log2", "The logarithm to base 2.", MathFunctions::log2);
-    unary("log10", "The logarithm to base 10.", MathFunctions::log10);
-    unary("log", "The logarithm to base 10, or to the base that comes first.", MathFunctions::log10)
+    rising("cbrt", "The cube root.", Math::cbrt);
+    rising("exp", "Raises e to a power.", Math::exp);
+    rising("ln", "The natural logarithm.", value -> Math.log(positive(value)));
+    rising("log2", "The logarithm to base 2.", MathFunctions::log2);
+    rising("log10", "The logarithm to base 10.", MathFunctions::log10);
+    rising(
+            "log",
+            "The logarithm to base 10, or to the base that comes first.",
+            MathFunctions::log10)
         .add(
             Signature.of(DOUBLE, DOUBLE).returns(DOUBLE),
             strict(toDouble(row -> log(row.real(0), row.real(1)))));
@@ -66,8 +69,8 @@ final class MathFunctions extends FunctionGroup {
         .add(
             Signature.none().returns(DOUBLE),
             expansion((functions, call) -> new Literal(Math.PI, DOUBLE)));
-    unary("degrees", "Converts radians to degrees.", Math::toDegrees);
-    unary("radians", "Converts degrees to radians.", Math::toRadians);
+    rising("degrees", "Converts radians to degrees.", Math::toDegrees);
+    rising("radians", "Converts degrees to radians.", Math::toRadians);
     unary("sin", "The sine.", angle -> Math.sin(finite(angle)));
     unary("cos", "The cosine.", angle -> Math.cos(finite(angle)));
     unary("tan", "The tangent.", angle -> Math.tan(finite(angle)));
@@ -77,22 +80,31 @@ final class MathFunctions extends FunctionGroup {
         angle -> 1 / Math.tan(require(angle != 0, finite(angle), "take the cotangent of")));
     unary("asin", "The inverse sine.", ratio -> Math.asin(withinOne(ratio)));
     unary("acos", "The inverse cosine.", ratio -> Math.acos(withinOne(ratio)));
-    unary("atan", "The inverse tangent.", Math::atan);
+    rising("atan", "The inverse tangent.", Math::atan);
     declare("atan2", "The angle of the point whose y comes first and whose x second.")
         .add(
             Signature.of(DOUBLE, DOUBLE).returns(DOUBLE),
             strict(toDouble(row -> Math.atan2(row.real(0), row.real(1)))));
-    unary("sinh", "The hyperbolic sine.", Math::sinh);
+    rising("sinh", "The hyperbolic sine.", Math::sinh);
     unary("cosh", "The hyperbolic cosine.", Math::cosh);
-    unary("tanh", "The hyperbolic tangent.", Math::tanh);
+    rising("tanh", "The hyperbolic tangent.", Math::tanh);
+  }
+
+  private Declaration<Implementation> rising(
+      String name, String help, DoubleUnaryOperator function) {
+    return unary(name, help, function, OrderRule.FOLLOWS_FIRST);
+  }
+
+  private void unary(String name, String help, DoubleUnaryOperator function) {
+    unary(name, help, function, OrderRule.NONE);
   }
 
   private Declaration<Implementation> unary(
-      String name, String help, DoubleUnaryOperator function) {
+      String name, String help, DoubleUnaryOperator function, OrderRule order) {
     return declare(name, help)
         .add(
             Signature.of(DOUBLE).returns(DOUBLE),
-            strict(toDouble(row -> function.applyAsDouble(row.real(0)))));
+            strict(toDouble(row -> function.applyAsDouble(row.real(0)))).monotone(order));
   }
 
   private Declaration<Implementation> test(String name, String help, DoublePredicate test) {

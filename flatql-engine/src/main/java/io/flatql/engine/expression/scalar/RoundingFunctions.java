@@ -16,6 +16,8 @@ import io.flatql.engine.expression.signature.Declaration;
 import io.flatql.engine.expression.signature.Parameter;
 import io.flatql.engine.expression.signature.Signature;
 import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.Literal;
+import io.flatql.planner.function.Monotonicity;
 import io.flatql.planner.type.DecimalType;
 import io.flatql.planner.type.SqlType;
 import java.math.BigDecimal;
@@ -28,13 +30,16 @@ final class RoundingFunctions extends FunctionGroup {
   /** Rounding any decimal to fewer places than this gives zero. */
   private static final int FEWEST_PLACES = -DecimalType.MAX_PRECISION - 1;
 
+  private static final OrderRule MAGNITUDE =
+      OrderRule.of(Monotonicity.PIECEWISE).turningAt(TurningPoints::zero);
+
   RoundingFunctions() {
     super("Rounding functions");
     addUnary(
         declare("abs", "The absolute value."),
-        strict(toLong(row -> Math.absExact(row.integer(0)))),
-        strict(toDouble(row -> Math.abs(row.real(0)))),
-        strict(toValue(row -> row.decimal(0).abs())));
+        strict(toLong(row -> Math.absExact(row.integer(0)))).monotone(MAGNITUDE),
+        strict(toDouble(row -> Math.abs(row.real(0)))).monotone(MAGNITUDE),
+        strict(toValue(row -> row.decimal(0).abs())).monotone(MAGNITUDE));
     declare("sign", "-1, 0 or 1, as the number is negative, zero or positive.")
         .add(
             Signature.of(DOUBLE).returns(TINYINT),
@@ -57,7 +62,8 @@ final class RoundingFunctions extends FunctionGroup {
     for (SqlType type : FLOATING_TYPES) {
       function.add(
           Signature.of(type).returns(type),
-          strict(toDouble(row -> rounding.applyAsDouble(row.real(0)))));
+          strict(toDouble(row -> rounding.applyAsDouble(row.real(0))))
+              .monotone(OrderRule.FOLLOWS_FIRST));
     }
     function.add(
         Signature.of(ANY_DECIMAL).returns("DECIMAL", RoundingFunctions::decimalResult),
@@ -71,13 +77,15 @@ final class RoundingFunctions extends FunctionGroup {
           Signature.of(type).returns(type), expansion((functions, call) -> argument(call, 0)));
       function.add(
           Signature.of(type, BIGINT).returns(type),
-          strict(toLong(row -> round(row, mode).longValueExact())));
+          strict(toLong(row -> round(row, mode).longValueExact()))
+              .monotone(OrderRule.FOLLOWS_FIRST));
     }
     addWhole(function, rounding, mode);
     for (SqlType type : FLOATING_TYPES) {
       function.add(
           Signature.of(type, BIGINT).returns(type),
-          strict(toDouble(row -> round(row.real(0), row.integer(1), rounding, mode))));
+          strict(toDouble(row -> round(row.real(0), row.integer(1), rounding, mode)))
+              .monotone(OrderRule.FOLLOWS_FIRST.when(RoundingFunctions::keepsWholeDigits)));
     }
     function.add(
         Signature.of(ANY_DECIMAL, Parameter.constant(Parameter.of(BIGINT)))
@@ -86,7 +94,8 @@ final class RoundingFunctions extends FunctionGroup {
   }
 
   private static Implementation exactly(RoundingMode mode) {
-    return strict(toValue(row -> Decimals.fit(round(row, mode), (DecimalType) row.resultType())));
+    return strict(toValue(row -> Decimals.fit(round(row, mode), (DecimalType) row.resultType())))
+        .monotone(OrderRule.FOLLOWS_FIRST);
   }
 
   private static SqlType decimalResult(List<Expr> arguments) {
@@ -114,5 +123,12 @@ final class RoundingFunctions extends FunctionGroup {
       return rounded;
     }
     return places < 0 && mode == RoundingMode.HALF_UP ? 0 : value;
+  }
+
+  /** Rounding the largest floating numbers to tens overflows, and gives zero. */
+  private static boolean keepsWholeDigits(List<Expr> arguments) {
+    return arguments.get(1) instanceof Literal places
+        && places.value() instanceof Long count
+        && count >= 0;
   }
 }

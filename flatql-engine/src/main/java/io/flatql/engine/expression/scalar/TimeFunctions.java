@@ -40,6 +40,7 @@ import io.flatql.planner.expression.Call;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.function.BuiltIn;
+import io.flatql.planner.function.Monotonicity;
 import io.flatql.planner.type.Interval;
 import io.flatql.planner.type.SqlType;
 import java.time.DateTimeException;
@@ -51,10 +52,15 @@ import java.time.temporal.TemporalAdjusters;
 import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Functions that make, move, write and read dates, timestamps and intervals. */
 final class TimeFunctions extends FunctionGroup {
+  /** The year and then ever smaller parts, each with a fixed number of digits. */
+  private static final Pattern SORTABLE_FORMAT =
+      Pattern.compile("%Y([^%]*%m([^%]*%d([^%]*%H([^%]*%M([^%]*%S)?)?)?)?)?[^%]*");
+
   TimeFunctions() {
     super("Dates, timestamps and intervals");
     declareIntervals();
@@ -90,6 +96,7 @@ final class TimeFunctions extends FunctionGroup {
 
   private void declareMoves() {
     Implementation bucket = prepared(TimeBuckets::kernel).monotone(FOLLOWS_TIME);
+    OrderRule inZone = OrderRule.at(1, Monotonicity.PIECEWISE);
     Declaration<Implementation> timeBucket =
         declare(
                 "time_bucket",
@@ -99,11 +106,14 @@ final class TimeFunctions extends FunctionGroup {
       Signature.Parameters widthAndTime = Signature.of(INTERVAL).and(time);
       timeBucket
           .add(widthAndTime.returnsTypeOf(1), bucket)
-          .add(widthAndTime.and(INTERVAL).returnsTypeOf(1), bucket)
+          .add(
+              widthAndTime.and(INTERVAL).returnsTypeOf(1),
+              bucket.monotone(FOLLOWS_TIME.when(TimeFunctions::shiftsByNoMonths)))
           .add(widthAndTime.and(time).returnsTypeOf(1), bucket);
     }
     timeBucket.add(
-        Signature.of(INTERVAL).and(ANY_TIMESTAMP).and(VARCHAR).returns(TIMESTAMP), bucket);
+        Signature.of(INTERVAL).and(ANY_TIMESTAMP).and(VARCHAR).returns(TIMESTAMP),
+        bucket.monotone(inZone.turningAt(TurningPoints.clockChanges(2))));
     declare("timezone", "AT TIME ZONE: an instant's wall-clock time there, or the other way.")
         .add(
             Signature.of(VARCHAR)
@@ -111,13 +121,15 @@ final class TimeFunctions extends FunctionGroup {
                 .returns(
                     "TIMESTAMP",
                     arguments -> arguments.get(1).type() == WALL_CLOCK ? TIMESTAMP : WALL_CLOCK),
-            prepared(TimeFunctions::atTimeZone));
+            prepared(TimeFunctions::atTimeZone)
+                .monotone(inZone.turningAt(TurningPoints.clockChanges(0))));
     declare("last_day", "The last day of the month.")
         .add(
             Signature.of(ANY_TIMESTAMP).returns(DATE),
             strict(
-                toValue(
-                    row -> Micros.date(row.micros(0)).with(TemporalAdjusters.lastDayOfMonth()))));
+                    toValue(
+                        row -> Micros.date(row.micros(0)).with(TemporalAdjusters.lastDayOfMonth())))
+                .monotone(OrderRule.FOLLOWS_FIRST));
   }
 
   private void declareConstructors() {
@@ -131,7 +143,9 @@ final class TimeFunctions extends FunctionGroup {
         .add(
             Signature.of(BIGINT, BIGINT, BIGINT).returns(DATE),
             strict(toLong(row -> dateOf(row).toEpochDay())))
-        .add(Signature.of(BIGINT).returns(DATE), strict(toLong(row -> row.integer(0))))
+        .add(
+            Signature.of(BIGINT).returns(DATE),
+            strict(toLong(row -> row.integer(0))).monotone(OrderRule.FOLLOWS_FIRST))
         .add(Signature.of(ANY_STRUCT).returns(DATE), expansion(TimeFunctions::dateOfStruct));
     declare(
             "make_timestamp",
@@ -140,7 +154,9 @@ final class TimeFunctions extends FunctionGroup {
         .add(
             Signature.of(BIGINT, BIGINT, BIGINT, BIGINT, BIGINT, DOUBLE).returns(WALL_CLOCK),
             strict(toLong(TimeFunctions::timestampOf)))
-        .add(Signature.of(BIGINT).returns(WALL_CLOCK), strict(toLong(row -> row.integer(0))));
+        .add(
+            Signature.of(BIGINT).returns(WALL_CLOCK),
+            strict(toLong(row -> row.integer(0))).monotone(OrderRule.FOLLOWS_FIRST));
   }
 
   private void declareEpochs() {
@@ -149,28 +165,36 @@ final class TimeFunctions extends FunctionGroup {
         .alias("from_unixtime")
         .add(
             Signature.of(DOUBLE).returns(TIMESTAMP),
-            strict(toLong(row -> Intervals.round(row.real(0) * PER_SECOND))));
+            strict(toLong(row -> Intervals.round(row.real(0) * PER_SECOND)))
+                .monotone(OrderRule.FOLLOWS_FIRST));
     declare("epoch_ms", "The milliseconds since 1970 began, or the time that has so many.")
-        .add(count, strict(toLong(row -> row.micros(0) / PER_MILLISECOND)))
+        .add(
+            count,
+            strict(toLong(row -> row.micros(0) / PER_MILLISECOND))
+                .monotone(OrderRule.FOLLOWS_FIRST))
         .add(
             Signature.of(INTERVAL).returns(BIGINT),
-            strict(toLong(row -> Intervals.toMicros(row.interval(0)) / PER_MILLISECOND)))
+            strict(toLong(row -> Intervals.toMicros(row.interval(0)) / PER_MILLISECOND))
+                .monotone(OrderRule.FOLLOWS_FIRST))
         .add(
             Signature.of(BIGINT).returns(WALL_CLOCK),
-            strict(toLong(row -> Math.multiplyExact(row.integer(0), PER_MILLISECOND))));
+            strict(toLong(row -> Math.multiplyExact(row.integer(0), PER_MILLISECOND)))
+                .monotone(OrderRule.FOLLOWS_FIRST));
     declare("epoch_us", "The microseconds since 1970 began.")
-        .add(count, strict(toLong(row -> row.micros(0))))
+        .add(count, strict(toLong(row -> row.micros(0))).monotone(OrderRule.FOLLOWS_FIRST))
         .add(
             Signature.of(INTERVAL).returns(BIGINT),
-            strict(toLong(row -> Intervals.toMicros(row.interval(0)))));
+            strict(toLong(row -> Intervals.toMicros(row.interval(0))))
+                .monotone(OrderRule.FOLLOWS_FIRST));
     declare("epoch_ns", "The nanoseconds since 1970 began.")
         .add(
             count,
             strict(
-                toLong(
-                    row ->
-                        Micros.toUnits(row.micros(0), TIMESTAMP_NS)
-                            + Micros.spareNanos(row.integer(0), row.type(0)))));
+                    toLong(
+                        row ->
+                            Micros.toUnits(row.micros(0), TIMESTAMP_NS)
+                                + Micros.spareNanos(row.integer(0), row.type(0))))
+                .monotone(OrderRule.FOLLOWS_FIRST));
   }
 
   private void declareTexts() {
@@ -191,11 +215,20 @@ final class TimeFunctions extends FunctionGroup {
 
   private static Implementation formatting(int timeAt, int formatAt) {
     return prepared(
-        call -> {
-          Prepared<TimeFormat> format =
-              new Prepared<>(call, row -> new TimeFormat(row.text(formatAt)), formatAt);
-          return toValue(row -> format.get(row).format(row.integer(timeAt), row.type(timeAt)));
-        });
+            call -> {
+              Prepared<TimeFormat> format =
+                  new Prepared<>(call, row -> new TimeFormat(row.text(formatAt)), formatAt);
+              return toValue(row -> format.get(row).format(row.integer(timeAt), row.type(timeAt)));
+            })
+        .monotone(
+            OrderRule.at(timeAt, Monotonicity.PIECEWISE)
+                .when(arguments -> isSortable(arguments.get(formatAt))));
+  }
+
+  private static boolean isSortable(Expr format) {
+    return format instanceof Literal literal
+        && literal.value() instanceof String text
+        && SORTABLE_FORMAT.matcher(text).matches();
   }
 
   private void parsing(String name, String help, boolean lenient) {
@@ -277,5 +310,11 @@ final class TimeFunctions extends FunctionGroup {
     long hours = endOfDay ? 24 : ChronoField.HOUR_OF_DAY.checkValidValue(row.integer(3));
     long minutes = ChronoField.MINUTE_OF_HOUR.checkValidValue(row.integer(4));
     return Math.addExact(Micros.of(dateOf(row)), hours * PER_HOUR + minutes * PER_MINUTE + seconds);
+  }
+
+  private static boolean shiftsByNoMonths(List<Expr> arguments) {
+    return arguments.get(2) instanceof Literal offset
+        && offset.value() instanceof Interval length
+        && length.months() == 0;
   }
 }

@@ -63,6 +63,11 @@ public final class Overload<I extends OverloadTraits> implements FunctionHandle 
   }
 
   @Override
+  public List<Object> turningPoints(List<Expr> arguments, Object low, Object high) {
+    return implementation.turningPoints(arguments, low, high);
+  }
+
+  @Override
   public Monotonicity monotonicity(List<Expr> arguments, int position) {
     return implementation.monotonicity(arguments, position);
   }

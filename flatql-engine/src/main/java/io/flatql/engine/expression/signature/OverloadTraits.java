@@ -14,4 +14,8 @@ public interface OverloadTraits {
   default Monotonicity monotonicity(List<Expr> arguments, int position) {
     return Monotonicity.NONE;
   }
+
+  default List<Object> turningPoints(List<Expr> arguments, Object low, Object high) {
+    return List.of();
+  }
 }

@@ -24,9 +24,11 @@ public final class Characters {
 
   /** Maps each character by itself, so that the length never changes. */
   public static String upper(String text) {
-    return isAscii(text)
-        ? text.toUpperCase(Locale.ROOT)
-        : map(text, next -> next == SHARP_S ? CAPITAL_SHARP_S : Character.toUpperCase(next));
+    return isAscii(text) ? text.toUpperCase(Locale.ROOT) : map(text, Characters::upper);
+  }
+
+  public static int upper(int character) {
+    return character == SHARP_S ? CAPITAL_SHARP_S : Character.toUpperCase(character);
   }
 
   /** Reverses the order of what a reader sees as characters. */

@@ -1,6 +1,8 @@
 package io.flatql.es.read.hits;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.flatql.engine.data.vector.Batch;
@@ -8,6 +10,8 @@ import io.flatql.engine.operator.LimitOperator;
 import io.flatql.engine.operator.Operator;
 import io.flatql.es.client.Reply;
 import io.flatql.es.decode.Page;
+import io.flatql.es.mapping.FieldType;
+import io.flatql.es.pushdown.UpperBounds;
 import io.flatql.es.read.scan.GroupScan;
 import io.flatql.es.read.scan.HitForm;
 import io.flatql.es.read.scan.PageSizer;
@@ -19,6 +23,7 @@ import java.util.List;
 import java.util.function.LongConsumer;
 import java.util.function.LongFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Reads a scan as hits: in a single search with no point in time, or in pages at one. A whole scan
@@ -136,8 +141,34 @@ public final class HitRead extends PagedRead {
 
   private HitRead start(boolean atPointInTime) {
     pinned = atPointInTime;
-    IntStream.range(0, slices).forEach(slice -> request(slice, MissingNode.getInstance()));
+    IntStream.range(0, slices).forEach(slice -> request(slice, firstCursor()));
     return this;
+  }
+
+  /** No query can bound a score from above, but a search by falling score can start below it. */
+  private JsonNode firstCursor() {
+    if (sort.isEmpty()
+        || !sort.get(0).at("/_score/order").asText().equals("desc")
+        || sort.stream().anyMatch(term -> term.findValuesAsText("unmapped_type").contains("ip"))) {
+      return MissingNode.getInstance();
+    }
+    double highest =
+        scan.columns().keySet().stream()
+            .filter(
+                column ->
+                    Stream.ofNullable(scan.field(column))
+                        .anyMatch(field -> field.type() == FieldType.SCORE))
+            .mapToDouble(score -> UpperBounds.of(score, scan.query().rechecks()))
+            .min()
+            .orElse(Double.POSITIVE_INFINITY);
+    float beyond = Math.nextUp(Math.nextUp((float) highest));
+    if (!Float.isFinite(beyond)) {
+      return MissingNode.getInstance();
+    }
+    // No wanted row has that score, so the other sort values make no difference.
+    ArrayNode cursor = JsonNodeFactory.instance.arrayNode().add(beyond);
+    IntStream.range(pinned ? 0 : 1, sort.size()).forEach(term -> cursor.add(0));
+    return cursor;
   }
 
   private void request(int slice, JsonNode after) {

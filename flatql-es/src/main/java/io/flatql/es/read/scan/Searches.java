@@ -13,6 +13,7 @@ import io.flatql.es.mapping.ConcreteIndex;
 import io.flatql.es.profile.Capability;
 import io.flatql.es.pushdown.Dsl;
 import io.flatql.es.pushdown.ScanQuery;
+import io.flatql.es.pushdown.SourceKeywords;
 import io.flatql.es.snapshot.Snapshot;
 import io.flatql.es.table.ResolvedTable;
 import io.flatql.planner.error.ErrorCode;
@@ -80,13 +81,17 @@ public final class Searches {
 
   /** A search of the table as it is now. */
   public Request live(ObjectNode body) {
-    return whole(Request.to(Api.SEARCH, table.target()), body)
-        .withParameter("allow_no_indices", false)
-        .withBody(body);
+    SourceKeywords.defineIn(body);
+    Request search = Request.to(Api.SEARCH, table.target());
+    if (!query.routing().isEmpty() && table.isRoutable()) {
+      search = search.withParameter("routing", String.join(",", query.routing()));
+    }
+    return whole(search, body).withParameter("allow_no_indices", false).withBody(body);
   }
 
   /** A search at the statement's point in time. */
   public Request pinned(ObjectNode body) {
+    SourceKeywords.defineIn(body);
     try {
       snapshot.pin(
           body,
