@@ -387,6 +387,21 @@ class ConditionPushdownTest {
     assertThat(page.explain().fetch("conditions").rows()).isLessThan(seen / 2);
   }
 
+  @Test
+  void extremesOfFunctionsThatTurnAreThoseOfTheRows() {
+    for (String value :
+        List.of(
+            "abs(i)",
+            "-d",
+            "5 - i / 2",
+            "t AT TIME ZONE 'Europe/Berlin'",
+            "strftime(t, '%Y-%m')",
+            "t + INTERVAL 1 MONTH")) {
+      String sql = "SELECT min(%1$s), max(%1$s) FROM conditions".formatted(value);
+      assertThat(PUSHING.query(sql).rows()).as(value).isEqualTo(READING.query(sql).rows());
+    }
+  }
+
   private record Counts(long fetched, long matching) {}
 
   private static void assertExact(String condition) {

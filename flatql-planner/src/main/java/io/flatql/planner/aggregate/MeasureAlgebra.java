@@ -10,6 +10,7 @@ import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Fallibility;
 import io.flatql.planner.expression.Literal;
+import io.flatql.planner.expression.MonotoneChain;
 import io.flatql.planner.expression.Nulls;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.function.BuiltIn;
@@ -105,7 +106,7 @@ final class MeasureAlgebra {
         value.children().stream().filter(child -> !Exprs.isConstant(child)).toList();
     Monotonicity direction =
         variable.size() == 1 ? direction(value, variable.get(0)) : Monotonicity.NONE;
-    if (direction == Monotonicity.NONE) {
+    if (direction != Monotonicity.INCREASING && direction != Monotonicity.DECREASING) {
       return List.of(measures.extreme(isLeast, value, conditions));
     }
     return Items.map(
@@ -191,9 +192,17 @@ final class MeasureAlgebra {
           ? Monotonicity.INCREASING
           : Monotonicity.NONE;
     }
-    return function instanceof Call call
-        ? call.monotonicity(call.arguments().indexOf(argument))
-        : Monotonicity.NONE;
+    Monotonicity direction =
+        function instanceof Call call
+            ? call.monotonicity(call.arguments().indexOf(argument))
+            : Monotonicity.NONE;
+    // NaN stays the greatest value under a falling function.
+    boolean mayBeNaN =
+        argument.type().isFloating()
+            && MonotoneChain.of(argument)
+                .filter(chain -> !chain.column().type().isFloating())
+                .isEmpty();
+    return direction == Monotonicity.DECREASING && mayBeNaN ? Monotonicity.NONE : direction;
   }
 
   private static boolean isChoice(Expr value) {

@@ -241,6 +241,13 @@ final class DistinctValueFilters {
   }
 
   private WeighedScan withList(StageRows values, Planning twice) {
+    if (values.contents().isEmpty()) {
+      return new WeighedScan(
+          scan,
+          twice.noting(
+              scan.scan(),
+              "a run sends the values of " + column + " that pass " + Items.join(tests, " AND ")));
+    }
     Expr list = values.contents().flatMap(this::list).orElse(null);
     if (list == null) {
       return weighed;
