@@ -17,8 +17,16 @@ final class SyntaxMemory {
   /** A statement's starting charge covers the trees of a shorter text. */
   private static final int LONGEST_UNCOUNTED = 4_096;
 
-  private static final int BYTES_PER_TOKEN = 140;
+  private static final int BYTES_PER_TOKEN = 800;
+
+  /** The parser takes a short cut through a list of unsigned numbers, texts and parameters. */
+  private static final int BYTES_PER_LISTED_TOKEN = 140;
+
   private static final Pattern TOKEN = Pattern.compile("(?:'[^']*+')++|\\w++|\\S");
+  private static final Pattern LITERAL_LIST =
+      Pattern.compile(
+          "(?i)\\bIN\\s*+\\((?:%1$s)*+\\)|\\bVALUES(?:%1$s|[()])*+"
+              .formatted("'[^']*+'|[\\d.,?\\s]"));
 
   private SyntaxMemory() {}
 
@@ -41,8 +49,11 @@ final class SyntaxMemory {
   }
 
   static long bytesOf(String text) {
-    return text.length() <= LONGEST_UNCOUNTED
-        ? 0
-        : BYTES_PER_TOKEN * TOKEN.matcher(text).results().count();
+    if (text.length() <= LONGEST_UNCOUNTED) {
+      return 0;
+    }
+    long all = TOKEN.matcher(text).results().count();
+    long unlisted = TOKEN.matcher(LITERAL_LIST.matcher(text).replaceAll(" ")).results().count();
+    return BYTES_PER_TOKEN * unlisted + BYTES_PER_LISTED_TOKEN * (all - unlisted);
   }
 }

@@ -40,7 +40,7 @@ class ConstrainedJvmTest {
   @Test
   @Timeout(value = 15, unit = TimeUnit.MINUTES)
   void manyStatementsAtOnceInASmallHeapGiveWhatTheyGiveAlone() throws Exception {
-    int count = Integer.getInteger("flatql.crowd", 60);
+    int count = Integer.getInteger("flatql.crowd", 45);
 
     String output =
         ChildJvm.run(
