@@ -58,7 +58,7 @@ final class Crowd {
           new Case("SELECT len(list(i)) FROM range(500000) t(i)", false, 500_000L),
           new Case("SELECT count(*) FROM range(9) t(i) WHERE i IN " + list(30_000), false, 9L),
           new Case("SELECT 1 IN " + list(250_000), false, "LIMIT_EXCEEDED"),
- new Case("SELECT " + "1,".repeat(100_000) + "1", false, "LIMIT_EXCEEDED"));
+          new Case("SELECT " + "1,".repeat(100_000) + "1", false, "LIMIT_EXCEEDED"));
 
   private Crowd() {}
 

@@ -97,10 +97,6 @@ final class AdmissionQueue {
     return holders.size() > (holders.contains(statement) ? 1 : 0);
   }
 
-  boolean hasOtherLarge(StatementMemory statement) {
-    return large.size() > (large.contains(statement) ? 1 : 0);
-  }
-
   /** Grants a need at once, if that overtakes nobody. */
   boolean tryGrant(StatementMemory statement, Need need, long bytes) {
     boolean mustQueue = (need == Need.START || need == Need.SLOT) && !lineFor(need).isEmpty();

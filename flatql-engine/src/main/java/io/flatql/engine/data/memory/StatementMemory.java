@@ -28,6 +28,7 @@ public final class StatementMemory implements AutoCloseable {
   private int waits;
   private boolean wasPreempted;
   private boolean runsAlone;
+  private boolean wasCrowdedOut;
   private volatile long planBytes;
   private volatile boolean isRestartable;
   private volatile @Nullable Absence absence;
@@ -79,10 +80,12 @@ public final class StatementMemory implements AutoCloseable {
     absence = null;
   }
 
-  /** Has the statement start again with no other large one beside it, if that could help. */
+  /**
+   * Has the statement start again with no other large one beside it, if others have cost it memory.
+   */
   public void retryAloneIfCrowded() {
     synchronized (budget) {
-      if (isRestartable && !runsAlone && queue.hasOtherLarge(this)) {
+      if (isRestartable && !runsAlone && wasCrowdedOut) {
         throw preempted(true);
       }
     }
@@ -204,7 +207,9 @@ public final class StatementMemory implements AutoCloseable {
   /** A large statement gets no optional memory while another waits for what it needs. */
   boolean takeWanted(long bytes, long holding) {
     boolean givesWay = queue.isUnderPressure() && queue.isLarge(this);
-    return !givesWay && budget.takeWanted(bytes, holding) && addHeld(bytes);
+    boolean isGranted = !givesWay && budget.takeWanted(bytes, holding) && addHeld(bytes);
+    wasCrowdedOut |= !isGranted && queue.hasOtherHolder(this);
+    return isGranted;
   }
 
   void giveBack(long bytes) {
