@@ -31,4 +31,9 @@ public interface FunctionHandle {
   default List<Object> turningPoints(List<Expr> arguments, Object low, Object high) {
     return List.of();
   }
+
+  /** How ES|QL computes a call, if the two agree. */
+  default EsqlForm esqlForm() {
+    return EsqlForm.NONE;
+  }
 }

@@ -10,6 +10,7 @@ import static io.flatql.planner.type.ScalarType.BIGINT;
 import static io.flatql.planner.type.ScalarType.DOUBLE;
 import static io.flatql.planner.type.ScalarType.TINYINT;
 
+import io.flatql.engine.expression.esql.NumberForms;
 import io.flatql.engine.expression.kernel.Decimals;
 import io.flatql.engine.expression.kernel.Row;
 import io.flatql.engine.expression.signature.Declaration;
@@ -36,18 +37,18 @@ final class RoundingFunctions extends FunctionGroup {
   RoundingFunctions() {
     super("Rounding functions");
     addUnary(
-        declare("abs", "The absolute value."),
+        declare("abs", "The absolute value.").inEsql(NumberForms.ABS),
         strict(toLong(row -> Math.absExact(row.integer(0)))).monotone(MAGNITUDE),
         strict(toDouble(row -> Math.abs(row.real(0)))).monotone(MAGNITUDE),
         strict(toValue(row -> row.decimal(0).abs())).monotone(MAGNITUDE));
-    declare("sign", "-1, 0 or 1, as the number is negative, zero or positive.")
+    declare("sign", "-1, 0 or 1, as the number is negative, zero or positive.").inEsql(NumberForms.SIGN)
         .add(
             Signature.of(DOUBLE).returns(TINYINT),
             strict(toLong(row -> (long) Math.signum(row.real(0)))));
-    addWhole(declare("ceil", "Rounds up.").alias("ceiling"), Math::ceil, RoundingMode.CEILING);
-    addWhole(declare("floor", "Rounds down."), Math::floor, RoundingMode.FLOOR);
+    addWhole(declare("ceil", "Rounds up.").inEsql(NumberForms.CEIL).alias("ceiling"), Math::ceil, RoundingMode.CEILING);
+    addWhole(declare("floor", "Rounds down.").inEsql(NumberForms.FLOOR), Math::floor, RoundingMode.FLOOR);
     addPlaces(
-        declare("round", "Rounds to so many places after the point, or none; a tie goes outward."),
+        declare("round", "Rounds to so many places after the point, or none; a tie goes outward.").inEsql(NumberForms.ROUND),
         Decimals::roundHalfUp,
         RoundingMode.HALF_UP);
     addPlaces(

@@ -1,5 +1,6 @@
 package io.flatql.engine.expression.signature;
 
+import io.flatql.planner.expression.EsqlForm;
 import io.flatql.planner.coercion.Coercions;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.ErrorCode;
@@ -40,6 +41,7 @@ public final class Declaration<I extends OverloadTraits> implements FunctionDefi
   private final List<String> aliases = new ArrayList<>();
   private final List<Overload<I>> overloads = new ArrayList<>();
   private boolean prefersList;
+  private EsqlForm esqlForm = EsqlForm.NONE;
 
   /** A call whose arguments have been cast to the signature that suits them best. */
   public record Resolved<I extends OverloadTraits>(
@@ -75,6 +77,16 @@ public final class Declaration<I extends OverloadTraits> implements FunctionDefi
   public Declaration<I> preferringList() {
     prefersList = true;
     return this;
+  }
+
+  /** Lets ES|QL compute those calls that the form accepts. */
+  public Declaration<I> inEsql(EsqlForm form) {
+    esqlForm = form;
+    return this;
+  }
+
+  public EsqlForm esqlForm() {
+    return esqlForm;
   }
 
   /** Adds an overload. Of those that suit a call equally well, the first is taken. */

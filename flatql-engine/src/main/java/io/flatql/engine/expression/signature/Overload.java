@@ -1,5 +1,6 @@
 package io.flatql.engine.expression.signature;
 
+import io.flatql.planner.expression.EsqlForm;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.FunctionHandle;
 import io.flatql.planner.function.BuiltIn;
@@ -15,11 +16,11 @@ import org.jspecify.annotations.Nullable;
  * @param <I> what implements it
  */
 public final class Overload<I extends OverloadTraits> implements FunctionHandle {
-  private final FunctionDefinition function;
+  private final Declaration<I> function;
   private final Signature signature;
   private final I implementation;
 
-  Overload(FunctionDefinition function, Signature signature, I implementation) {
+  Overload(Declaration<I> function, Signature signature, I implementation) {
     this.function = function;
     this.signature = signature;
     this.implementation = implementation;
@@ -70,5 +71,10 @@ public final class Overload<I extends OverloadTraits> implements FunctionHandle 
   @Override
   public Monotonicity monotonicity(List<Expr> arguments, int position) {
     return implementation.monotonicity(arguments, position);
+  }
+
+  @Override
+  public EsqlForm esqlForm() {
+    return function.esqlForm();
   }
 }

@@ -23,7 +23,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 
 /** The doc values of {@link HitForm}'s cheap form, as Arrow columns. */
-final class ColumnPages implements EsqlForm {
+final class ColumnPages implements PageForm {
   /**
    * The types that come back exactly. Each column is converted, which changes nothing unless the
    * field has just become an {@code ip} or a {@code version}: Arrow output breaks on those as it
@@ -58,7 +58,7 @@ final class ColumnPages implements EsqlForm {
   }
 
   /** The form, if ES|QL returns every column exactly and this JVM lets Arrow run. */
-  static Optional<EsqlForm> of(GroupScan scan, List<Symbol> outputs) {
+  static Optional<PageForm> of(GroupScan scan, List<Symbol> outputs) {
     HitForm hits = HitForm.of(scan, outputs, MOST_COLUMNS);
     Map<Symbol, MappedField> fields = new LinkedHashMap<>();
     for (Symbol symbol : hits.fetched()) {

@@ -59,7 +59,7 @@ public final class EsqlRead extends PagedRead {
 
   private record RangePage(List<Long> ranges, CompletableFuture<Reply> reply) {}
 
-  private final EsqlForm form;
+  private final PageForm form;
   private final EsqlAccess access;
   private final PageProof proof;
   private final SequenceRanges ranges;
@@ -77,7 +77,7 @@ public final class EsqlRead extends PagedRead {
 
   private EsqlRead(
       List<Symbol> outputs,
-      EsqlForm form,
+      PageForm form,
       PageProof proof,
       PageSizer sizer,
       ScanSize size,
@@ -113,7 +113,7 @@ public final class EsqlRead extends PagedRead {
   /** Starts to read the whole scan, if ES|QL is exact for it. */
   public static Optional<Operator> open(
       GroupScan scan, List<Symbol> outputs, ScanSize size, Function<Leftover, Operator> leftovers) {
-    EsqlForm form =
+    PageForm form =
         ColumnPages.of(scan, outputs).or(() -> SourcePages.of(scan, outputs)).orElse(null);
     if (form == null || !canPageBySequenceNumber(scan)) {
       return Optional.empty();

@@ -23,12 +23,12 @@ import java.util.Optional;
  * It is asked for as JSON, and never as Arrow: Elasticsearch 8.19 writes that from memory which it
  * has already freed, and so sends garbage or runs out of heap.
  */
-record SourcePages(HitForm hits, ResolvedTable table) implements EsqlForm {
+record SourcePages(HitForm hits, ResolvedTable table) implements PageForm {
   /** Sending and skipping so many more bytes a document still costs less than a hit. */
   private static final long MOST_UNWANTED_BYTES = 512;
 
   /** The form, if every column is in {@code _source} and not too much else is. */
-  static Optional<EsqlForm> of(GroupScan scan, List<Symbol> outputs) {
+  static Optional<PageForm> of(GroupScan scan, List<Symbol> outputs) {
     HitForm hits = HitForm.ofSource(scan, outputs);
     ResolvedTable table = scan.searches().table();
     long wanted = 0;

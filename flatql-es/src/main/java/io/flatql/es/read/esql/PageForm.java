@@ -8,7 +8,7 @@ import java.io.IOException;
 import java.util.Optional;
 
 /** How a group's documents are asked of ES|QL, and read from its reply. */
-interface EsqlForm {
+interface PageForm {
 
   /** The form of hits that has the same columns, doubts and rechecks. */
   HitForm hits();

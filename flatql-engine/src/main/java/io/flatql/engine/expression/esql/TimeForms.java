@@ -1,0 +1,168 @@
+package io.flatql.engine.expression.esql;
+
+import static io.flatql.engine.expression.esql.EsqlValues.require;
+import static io.flatql.planner.esql.EsqlExpr.of;
+import static io.flatql.planner.type.ScalarType.DATE;
+import static io.flatql.planner.type.ScalarType.INTERVAL;
+
+import io.flatql.engine.data.time.DatePart;
+import io.flatql.planner.esql.EsqlExpr;
+import io.flatql.planner.esql.UntranslatableException;
+import io.flatql.planner.expression.Call;
+import io.flatql.planner.expression.EsqlForm;
+import io.flatql.planner.expression.Literal;
+import io.flatql.planner.type.Interval;
+import io.flatql.planner.type.ScalarType;
+import io.flatql.planner.type.SqlType;
+import java.time.LocalDate;
+import java.util.function.IntFunction;
+
+/** The ES|QL forms of the functions of time, which are mostly arithmetic on milliseconds. */
+public final class TimeForms {
+  public static final EsqlForm DATE_PART = TimeForms::datePart;
+  public static final EsqlForm DATE_TRUNC = TimeForms::dateTrunc;
+  public static final EsqlForm DATE_DIFF = TimeForms::dateDiff;
+  public static final EsqlForm DATE_SUB = TimeForms::dateSub;
+  public static final EsqlForm TIME_BUCKET = TimeForms::timeBucket;
+  public static final EsqlForm EPOCH_MS = (call, arguments) -> time(call, 0, arguments);
+
+  private static final long SECOND = 1_000;
+  private static final long MINUTE = 60 * SECOND;
+  private static final long HOUR = 60 * MINUTE;
+  static final long DAY = 24 * HOUR;
+  private static final long WEEK = 7 * DAY;
+
+  /** The Monday from which weeks and buckets are counted. */
+  private static final long ORIGIN = LocalDate.of(2000, 1, 3).toEpochDay() * DAY;
+
+  /** More milliseconds than any timestamp lies before 1970. */
+  private static final long LEAD = 1L << 60;
+
+  private TimeForms() {}
+
+  static boolean isInMilliseconds(SqlType type) {
+    return type == ScalarType.TIMESTAMP || type == ScalarType.WALL_CLOCK;
+  }
+
+  /** Rounds down. ES|QL's division rounds toward zero, so the time is made positive for it. */
+  static EsqlExpr unitsSinceEpoch(EsqlExpr time, long unit) {
+    return time.plus(of(LEAD / unit * unit)).dividedBy(of(unit)).minus(of(LEAD / unit));
+  }
+
+  /** A time plus or minus an interval, or the difference of two times or dates. */
+  static EsqlExpr arithmetic(String operator, Call call, IntFunction<EsqlExpr> arguments) {
+    SqlType left = call.arguments().get(0).type();
+    SqlType right = call.arguments().get(1).type();
+    require(
+        (isInMilliseconds(left) && (isInMilliseconds(right) || right == INTERVAL))
+            || (left == DATE && right == DATE),
+        call);
+    return arguments.apply(0).infix(operator, arguments.apply(1));
+  }
+
+  private static EsqlExpr datePart(Call call, IntFunction<EsqlExpr> arguments) {
+    DatePart part = part(call);
+    if (part == DatePart.EPOCH && call.arguments().get(1).type() == INTERVAL) {
+      // The engine adds the seconds of the whole days to those of the rest.
+      require(call.arguments().get(1) instanceof Call, call);
+      EsqlExpr length = arguments.apply(1);
+      return seconds(length.dividedBy(of(DAY)).times(of(DAY))).plus(seconds(length.modulo(of(DAY))));
+    }
+    EsqlExpr time = time(call, 1, arguments);
+    return switch (part) {
+      case YEAR -> extract("year", time);
+      case QUARTER -> extract("month_of_year", time).plus(of(2)).dividedBy(of(3));
+      case MONTH -> extract("month_of_year", time);
+      case DAY -> extract("day_of_month", time);
+      case DOY -> extract("day_of_year", time);
+      case ISODOW -> since(time, WEEK, ORIGIN).dividedBy(of(DAY)).plus(of(1));
+      case DOW -> since(time, WEEK, ORIGIN - DAY).dividedBy(of(DAY));
+      case HOUR -> since(time, DAY, 0).dividedBy(of(HOUR));
+      case MINUTE -> since(time, HOUR, 0).dividedBy(of(MINUTE));
+      case SECOND -> since(time, MINUTE, 0).dividedBy(of(SECOND));
+      case MILLISECOND -> since(time, MINUTE, 0);
+      case EPOCH -> seconds(time);
+      default -> throw UntranslatableException.of(call);
+    };
+  }
+
+  private static EsqlExpr dateTrunc(Call call, IntFunction<EsqlExpr> arguments) {
+    EsqlExpr time = time(call, 1, arguments);
+    return switch (part(call)) {
+      case YEAR -> startOf("1 year", time);
+      case QUARTER -> startOf("3 months", time);
+      case MONTH -> startOf("1 month", time);
+      default -> bucket(time, unit(call));
+    };
+  }
+
+  private static EsqlExpr dateDiff(Call call, IntFunction<EsqlExpr> arguments) {
+    IntFunction<EsqlExpr> count = i -> count(call, time(call, i, arguments));
+    return count.apply(2).minus(count.apply(1));
+  }
+
+  /** The number of the unit that holds a time. */
+  private static EsqlExpr count(Call call, EsqlExpr time) {
+    return switch (part(call)) {
+      case YEAR -> extract("year", time);
+      case MONTH -> extract("proleptic_month", time);
+      case MILLISECOND -> time;
+      case WEEK -> throw UntranslatableException.of(call);
+      default -> unitsSinceEpoch(time, unit(call));
+    };
+  }
+
+  private static EsqlExpr dateSub(Call call, IntFunction<EsqlExpr> arguments) {
+    return time(call, 2, arguments).minus(time(call, 1, arguments)).dividedBy(of(unit(call)));
+  }
+
+  private static EsqlExpr timeBucket(Call call, IntFunction<EsqlExpr> arguments) {
+    long width = milliseconds(EsqlValues.constant(call, 0, Interval.class));
+    require(call.arguments().size() == 2 && width > 0, call);
+    return bucket(time(call, 1, arguments), width);
+  }
+
+  private static EsqlExpr time(Call call, int position, IntFunction<EsqlExpr> arguments) {
+    require(isInMilliseconds(call.arguments().get(position).type()), call);
+    return arguments.apply(position);
+  }
+
+  private static DatePart part(Call call) {
+    return DatePart.named(EsqlValues.constant(call, 0, String.class));
+  }
+
+  /** The length of the call's part, which must be fixed. */
+  private static long unit(Call call) {
+    DatePart part = part(call);
+    require(part.isUnit() && part.length().months() == 0 && part != DatePart.MICROSECOND, call);
+    return milliseconds(part.length());
+  }
+
+  private static long milliseconds(Interval length) {
+    return EsqlValues.toLong(new Literal(length, INTERVAL));
+  }
+
+  /** The time since the start of its period. One of the periods starts at the origin. */
+  private static EsqlExpr since(EsqlExpr time, long period, long origin) {
+    return time.plus(of(LEAD / period * period - origin)).modulo(of(period));
+  }
+
+  private static EsqlExpr bucket(EsqlExpr time, long width) {
+    EsqlExpr lead = of(LEAD / width * width - ORIGIN);
+    return time.plus(lead).dividedBy(of(width)).times(of(width)).minus(lead);
+  }
+
+  /** The engine divides microseconds, which can round differently. */
+  private static EsqlExpr seconds(EsqlExpr milliseconds) {
+    return milliseconds.times(of(1_000L)).then("TO_DOUBLE").dividedBy(of(1e6));
+  }
+
+  private static EsqlExpr extract(String field, EsqlExpr time) {
+    return EsqlExpr.call("DATE_EXTRACT", of(field), time.then("TO_DATETIME"));
+  }
+
+  private static EsqlExpr startOf(String period, EsqlExpr time) {
+    return EsqlExpr.call("DATE_TRUNC", new EsqlExpr.Token(period), time.then("TO_DATETIME"))
+        .then("TO_LONG");
+  }
+}
