@@ -238,6 +238,17 @@ public final class AdaptivePlanner {
     }
 
     @Override
+    public boolean isNotPushed(Scan scan, String work) {
+      return reads.remarks().stream()
+          .anyMatch(remark -> remark.scan().isSameAliasAs(scan) && remark.text().equals(work));
+    }
+
+    @Override
+    public boolean isReread(Scan scan) {
+      return reads.pinned().contains(scan.table());
+    }
+
+    @Override
     public Planning inEngine(String work, String reason) {
       String told = !pushdown() ? "pushdown is off" : refusal.isEmpty() ? reason : refusal;
       return with(reads.feeding(work, told));

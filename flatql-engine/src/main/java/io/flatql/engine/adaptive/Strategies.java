@@ -18,6 +18,9 @@ import io.flatql.engine.adaptive.limit.TopNInSource;
 import io.flatql.engine.adaptive.limit.TopNThroughJoins;
 import io.flatql.engine.adaptive.limit.TopNThroughUnion;
 import io.flatql.engine.adaptive.limit.TotalsBesideTopN;
+import io.flatql.engine.adaptive.pipeline.FilterInPipeline;
+import io.flatql.engine.adaptive.pipeline.GroupsInPipeline;
+import io.flatql.engine.adaptive.pipeline.TopNInPipeline;
 import io.flatql.engine.adaptive.rank.ExactQuantiles;
 import io.flatql.engine.adaptive.rank.FirstRowsPerKey;
 import io.flatql.engine.adaptive.rank.ValueAtExtreme;
@@ -38,11 +41,13 @@ final class Strategies {
   private static final List<Strategy> PUSHDOWN =
       List.of(
           new TopGroups(),
+          new FilterInPipeline(),
           new TopNInSource(),
           new TopNThroughUnion(),
           new TotalsBesideTopN(),
           new TopNThroughJoins(),
           new TopNByThreshold(),
+          new TopNInPipeline(),
           new LateMaterialisation(),
           new NumberInSourceOrder(),
           new AttemptInSource(),
@@ -50,6 +55,7 @@ final class Strategies {
           new ValueAtExtreme(),
           new ExactQuantiles(),
           new ExtremeBySorting(),
+          new GroupsInPipeline(),
           new AggregateInSource(),
           new AggregateThroughUnion(),
           new AggregateBeforeJoins(),

@@ -103,6 +103,8 @@ public final class PlanExplainer extends StageRunner {
           .filter(list -> columns.remove(list.element()))
           .ifPresent(list -> columns.add(list.list()));
       most = Estimates.groups(read.scan(), columns, planning).map(Double::longValue);
+    } else if (read.work() instanceof Work.Pipeline pipeline) {
+      most = Staged.done(Math.min(pipeline.limit(), planning.costs().pageRows()));
     } else {
       most =
           Staged.done(

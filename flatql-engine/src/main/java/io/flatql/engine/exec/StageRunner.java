@@ -9,6 +9,7 @@ import io.flatql.engine.stage.StageContents;
 import io.flatql.engine.stage.StageRows;
 import io.flatql.engine.stage.Staged;
 import io.flatql.planner.plan.Filter;
+import io.flatql.planner.plan.FilteredScan;
 import io.flatql.planner.plan.Limit;
 import io.flatql.planner.plan.PlanNode;
 import io.flatql.planner.plan.Plans;
@@ -78,6 +79,11 @@ abstract class StageRunner {
     } else if (question instanceof Question.DistinctCount count) {
       LongSupplier pending =
           scanner.prepare(count.scan(), List.of(count.column())).estimateDistinct(count.column());
+      return () -> facts.add(count, pending.getAsLong());
+    } else if (question instanceof Question.SampledDistinctCount count) {
+      FilteredScan whole = new FilteredScan(count.scan(), List.of());
+      LongSupplier pending =
+          scanner.prepare(whole, List.of(count.column())).sampleDistinct(count.column());
       return () -> facts.add(count, pending.getAsLong());
     } else if (question instanceof Question.RoomForKeys room) {
       return () -> facts.add(room, scanner.context().reserve("join keys").tryGrow(room.bytes()));

@@ -27,6 +27,11 @@ public interface TableScan {
     return estimateRows();
   }
 
+  /** The same for a sample of the rows, so that it costs little however many they are. */
+  default LongSupplier sampleDistinct(Symbol column) {
+    return estimateDistinct(column);
+  }
+
   /**
    * Where to cut the rows into about {@code parts} even parts: ascending positions above 0, in the
    * terms of {@link SourcePredicate.Positions}. With none, the rows stay in one part.

@@ -6,7 +6,11 @@ import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.SortKey;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.function.Trait;
+import io.flatql.planner.plan.Aggregate;
+import io.flatql.planner.plan.Filter;
 import io.flatql.planner.plan.Limit;
+import io.flatql.planner.plan.PlanNode;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -85,6 +89,36 @@ public sealed interface Work {
         return "distinct " + byKeys;
       }
       return Items.join(calls.values(), " and ") + (keys.isEmpty() ? "" : " by " + byKeys);
+    }
+  }
+
+  /**
+   * Run several steps, and return exactly their result, in order. The read may instead throw {@link
+   * GaveUpException}.
+   *
+   * @param steps filters, projections and aggregates. Each reads the one before it, and the first
+   *     reads the scan
+   * @param limit the most rows to return after the offset
+   */
+  record Pipeline(
+      List<PlanNode> steps, List<Symbol> outputs, List<SortKey> order, long limit, long offset)
+      implements Work {
+    @Override
+    public String toString() {
+      List<String> parts = new ArrayList<>();
+      for (PlanNode step : steps) {
+        if (step instanceof Aggregate aggregate) {
+          parts.add(new Groups(aggregate.keys(), aggregate.calls()).toString());
+        } else if (step instanceof Filter filter) {
+          parts.add("those with " + filter.condition());
+        }
+      }
+      if (!order.isEmpty()) {
+        parts.add(new TopRows(order, offset + limit).toString());
+      } else if (limit != Limit.ALL || parts.isEmpty()) {
+        parts.add(limit == Limit.ALL ? "matching rows" : "limit " + limit);
+      }
+      return String.join(", then ", parts);
     }
   }
 }

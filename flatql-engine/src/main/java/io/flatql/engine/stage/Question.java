@@ -5,6 +5,7 @@ import io.flatql.planner.expression.KeySet;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.FilteredScan;
 import io.flatql.planner.plan.PlanNode;
+import io.flatql.planner.plan.Scan;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +16,9 @@ public sealed interface Question<T> {
 
   /** About how many distinct values a column has in those rows. */
   record DistinctCount(FilteredScan scan, Symbol column) implements Question<Long> {}
+
+  /** About how many distinct values a column has in a sample of a whole table. */
+  record SampledDistinctCount(Scan scan, Symbol column) implements Question<Long> {}
 
   /** Whether the budget has room to send the keys. If so, it stays reserved for the statement. */
   record RoomForKeys(KeySet keys, long bytes) implements Question<Boolean> {}

@@ -66,6 +66,9 @@ final class FakeCluster {
 
   Predicate<Work> accepts = FakeCluster::isOnPlainColumns;
 
+  boolean abandonsPipelines;
+  int abandoned;
+
   final Set<String> pinned = new HashSet<>();
   private final List<SourceTable> tables = new ArrayList<>();
   private int requests;
@@ -118,8 +121,8 @@ final class FakeCluster {
     if (work instanceof Work.TopRows top) {
       return top.order().stream().allMatch(key -> key.expr() instanceof Symbol);
     }
-    Work.Groups groups = (Work.Groups) work;
-    return groups.keys().values().stream().allMatch(Symbol.class::isInstance)
+    return work instanceof Work.Groups groups
+        && groups.keys().values().stream().allMatch(Symbol.class::isInstance)
         && groups.calls().values().stream().allMatch(FakeCluster::isPlainMeasure);
   }
 

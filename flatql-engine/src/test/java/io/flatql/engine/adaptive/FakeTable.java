@@ -11,6 +11,7 @@ import io.flatql.engine.operator.ProjectOperator;
 import io.flatql.engine.operator.aggregate.AggregateOperator;
 import io.flatql.engine.operator.sort.SortOperator;
 import io.flatql.engine.source.Answer;
+import io.flatql.engine.source.GaveUpException;
 import io.flatql.engine.source.Grade;
 import io.flatql.engine.source.MemoryTable;
 import io.flatql.engine.source.RowCountHistory;
@@ -26,8 +27,12 @@ import io.flatql.planner.expression.InList;
 import io.flatql.planner.expression.KeyFilter;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.plan.Aggregate;
+import io.flatql.planner.plan.Filter;
 import io.flatql.planner.plan.Limit;
+import io.flatql.planner.plan.PlanNode;
 import io.flatql.planner.plan.Plans;
+import io.flatql.planner.plan.Project;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -110,6 +115,10 @@ final class FakeTable implements SourceTable {
         return (Answer.Read)
             () -> outputs(new FilterOperator(sent(new LimitOperator(matches(), limit, 0)), rest));
       }
+      if (work instanceof Work.Pipeline pipeline && cluster.accepts.test(work)) {
+        return (Answer.Read)
+            () -> cluster.abandonsPipelines ? abandoned(pipeline) : sent(run(pipeline));
+      }
       if (remainder.keySet().stream().anyMatch(left -> !(left instanceof KeyFilter))
           || !cluster.accepts.test(work)) {
         return new Answer.Declined("the fake declines");
@@ -137,6 +146,34 @@ final class FakeTable implements SourceTable {
     @Override
     public LongSupplier estimateDistinct(Symbol column) {
       return count(new AggregateOperator(matches(), Map.of(column, column), Map.of(), context));
+    }
+
+    private Operator run(Work.Pipeline pipeline) {
+      Operator result = new FilterOperator(matches(), Exprs.and(remainder.keySet()));
+      for (PlanNode step : pipeline.steps()) {
+        if (step instanceof Aggregate aggregate) {
+          result = new AggregateOperator(result, aggregate.keys(), aggregate.calls(), context);
+        } else if (step instanceof Filter filter) {
+          result = new FilterOperator(result, filter.condition());
+        } else {
+          result = new ProjectOperator(result, ((Project) step).assignments());
+        }
+      }
+      if (!pipeline.order().isEmpty()) {
+        result = new SortOperator(result, pipeline.order(), Limit.ALL, context);
+      }
+      return new ProjectOperator(
+          new LimitOperator(result, pipeline.limit(), pipeline.offset()),
+          Plans.zip(pipeline.outputs(), pipeline.outputs()));
+    }
+
+    private Operator abandoned(Work.Pipeline pipeline) {
+      cluster.abandoned++;
+      Supplier<Operator> reply =
+          () -> {
+            throw new GaveUpException("the fake gives up");
+          };
+      return new ConcatOperator(pipeline.outputs(), List.of(reply));
     }
 
     private LongSupplier count(Operator counted) {

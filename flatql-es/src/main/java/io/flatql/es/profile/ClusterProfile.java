@@ -22,6 +22,7 @@ import java.util.regex.Pattern;
  */
 public final class ClusterProfile {
   private static final int STANDARD_MAX_BUCKETS = 65_536;
+  private static final Set<Integer> REFUSING_STATUSES = Set.of(403, 404, 405, 410, 501);
   private static final Pattern BUCKET_LIMIT =
       Pattern.compile("less than or equal to: \\[(\\d{1,9})]");
 
@@ -95,6 +96,16 @@ public final class ClusterProfile {
       if (new CapabilityProbe(this, requests).run(table)) {
         probeLapses = due;
       }
+    }
+  }
+
+  /** Learns from a failed request of ES|QL whether the client can use it at all. */
+  public void learnFromEsql(ClusterException failure) {
+    boolean isTooOld = String.valueOf(failure.getMessage()).contains("unrecognized parameter");
+    if (isTooOld
+        || (REFUSING_STATUSES.contains(failure.status())
+            && !failure.hasType("index_not_found_exception"))) {
+      refuse(Capability.ESQL);
     }
   }
 

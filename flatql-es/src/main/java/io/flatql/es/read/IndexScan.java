@@ -18,6 +18,7 @@ import io.flatql.es.pushdown.IndexedField;
 import io.flatql.es.pushdown.ScanQuery;
 import io.flatql.es.read.hits.HitRead;
 import io.flatql.es.read.hits.SortedRead;
+import io.flatql.es.read.pipeline.PipelineRead;
 import io.flatql.es.read.scan.Estimates;
 import io.flatql.es.read.scan.GroupScan;
 import io.flatql.es.read.scan.Searches;
@@ -25,12 +26,14 @@ import io.flatql.es.snapshot.Snapshot;
 import io.flatql.es.table.ResolvedTable;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.KeyFilter;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.Limit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
@@ -66,6 +69,16 @@ final class IndexScan implements TableScan {
 
   @Override
   public LongSupplier estimateDistinct(Symbol column) {
+    return countValues(column, new Estimates(searches)::distinct);
+  }
+
+  @Override
+  public LongSupplier sampleDistinct(Symbol column) {
+    return countValues(column, new Estimates(searches)::distinctInSample);
+  }
+
+  private LongSupplier countValues(
+      Symbol column, BiFunction<JsonNode, String, LongSupplier> counter) {
     List<LongSupplier> counts = new ArrayList<>();
     for (GroupScan group : groups()) {
       Estimates estimates = new Estimates(searches);
@@ -75,7 +88,7 @@ final class IndexScan implements TableScan {
               : Optional.empty();
       counts.add(
           values.isPresent()
-              ? estimates.distinct(group.filter(), values.get().field().name())
+              ? counter.apply(group.filter(), values.get().field().name())
               : estimates.rows(group.filter()));
     }
     return () -> counts.stream().mapToLong(LongSupplier::getAsLong).sum();
@@ -96,6 +109,9 @@ final class IndexScan implements TableScan {
 
   @Override
   public Answer offer(Work work) {
+    if (work instanceof Work.Pipeline pipeline) {
+      return offerPipeline(pipeline);
+    }
     if (work instanceof Work.TopRows top) {
       return offer(top, (group, refusal) -> sorted(group, top, refusal));
     }
@@ -162,6 +178,41 @@ final class IndexScan implements TableScan {
                             top.limit(),
                             query.groups().size() == 1 ? top.offset() : 0),
                     () -> read.describe(request.outputs(), top.limit())));
+  }
+
+  /** One request serves all the groups of indices, and applies what their queries do not. */
+  private Answer offerPipeline(Work.Pipeline work) {
+    List<String> refusals = new ArrayList<>(List.of("no row can match"));
+    PipelineRead read =
+        query.groups().isEmpty()
+            ? null
+            : PipelineRead.of(groups(), work, refusals::add).orElse(null);
+    if (read == null) {
+      return new Answer.Declined(refusals.get(refusals.size() - 1));
+    }
+    return new Answer.Read() {
+      @Override
+      public Operator open() {
+        return read.open(this::recordPushed);
+      }
+
+      @Override
+      public void describe() {
+        recordPushed();
+        read.describe();
+      }
+
+      private void recordPushed() {
+        for (Expr condition : request.conditions()) {
+          if (!(condition instanceof KeyFilter filter)) {
+            request.trace().addPushed(condition.toString());
+          } else if (query.remainder().getOrDefault(condition, Grade.EXACT).narrows()) {
+            request.trace().addKeyFilter(filter.keys());
+          }
+        }
+        request.trace().addPushed(work + ", by ES|QL");
+      }
+    };
   }
 
   private Operator combine(Work work, List<Supplier<Operator>> reads) {

@@ -93,6 +93,9 @@ final class TableContext implements ResolvedTable {
     if (request.body().has("pit")) {
       return snapshot.send(request);
     }
+    if (request.api() == Api.ESQL && !snapshot.isOpen()) {
+      return sendQuery(request);
+    }
     if (request.api() != Api.SEARCH || request.purpose() != RequestPurpose.READ) {
       return requests().send(request);
     }
@@ -101,6 +104,22 @@ final class TableContext implements ResolvedTable {
         schema.liveSearches().send(request, requests(), () -> guard.doubt(table));
     guard.searched(table);
     return reply;
+  }
+
+  /**
+   * A reply of ES|QL does not say which indices it read. So the check of a name that can come to
+   * stand for others follows the reply, and only that of one index travels beside the request.
+   */
+  private CompletableFuture<Reply> sendQuery(Request query) {
+    SchemaGuard guard = attempt.guard();
+    CompletableFuture<Reply> sent = requests().send(query);
+    if (indices().size() == 1 && indices().get(0).name().equals(target())) {
+      guard.searched(table);
+      return sent;
+    }
+    CompletableFuture<Reply> delivered = sent.whenComplete((reply, failure) -> guard.doubt(table));
+    var unusedWithdrawal = delivered.whenComplete((reply, failure) -> sent.cancel(false));
+    return delivered;
   }
 
   @Override

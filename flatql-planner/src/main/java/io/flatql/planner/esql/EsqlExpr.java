@@ -1,5 +1,6 @@
 package io.flatql.planner.esql;
 
+import io.flatql.planner.collect.Items;
 import java.util.List;
 
 /**
@@ -7,8 +8,6 @@ import java.util.List;
  * hash or compare one.
  */
 public sealed interface EsqlExpr {
-  EsqlExpr NULL = new Token("null");
-
   /** A field, or a column that an earlier command made. */
   record Name(String name) implements EsqlExpr {}
 
@@ -36,24 +35,28 @@ public sealed interface EsqlExpr {
     return new Invocation(function, List.of(arguments));
   }
 
-  static EsqlExpr of(int value) {
+  static EsqlExpr nothing() {
+    return new Token("null");
+  }
+
+  static EsqlExpr constant(int value) {
     return new Parameter(value);
   }
 
   /** ES|QL would take a small number for an integer. */
-  static EsqlExpr of(long value) {
+  static EsqlExpr constant(long value) {
     return call("TO_LONG", new Parameter(value));
   }
 
-  static EsqlExpr of(double value) {
+  static EsqlExpr constant(double value) {
     return new Parameter(value);
   }
 
-  static EsqlExpr of(boolean value) {
+  static EsqlExpr constant(boolean value) {
     return new Parameter(value);
   }
 
-  static EsqlExpr of(String value) {
+  static EsqlExpr constant(String value) {
     return new Parameter(value);
   }
 
@@ -62,9 +65,28 @@ public sealed interface EsqlExpr {
     return terms.size() == 1 ? terms.get(0) : new Infix(operator, terms);
   }
 
+  default List<EsqlExpr> children() {
+    if (this instanceof Invocation call) {
+      return call.arguments();
+    } else if (this instanceof Infix infix) {
+      return infix.operands();
+    } else if (this instanceof Negation negation) {
+      return List.of(negation.operand());
+    } else if (this instanceof NullTest test) {
+      return List.of(test.operand());
+    } else if (this instanceof Membership test) {
+      return Items.concat(List.of(test.operand()), test.candidates());
+    }
+    return this instanceof WildcardMatch match ? List.of(match.operand()) : List.of();
+  }
+
   /** This value as the only argument of a function. */
   default EsqlExpr then(String function) {
-    return call(function, this);
+    boolean isConvertedAlready =
+        function.startsWith("TO_")
+            && this instanceof Invocation call
+            && call.function().equals(function);
+    return isConvertedAlready ? this : call(function, this);
   }
 
   default EsqlExpr infix(String operator, EsqlExpr right) {
@@ -115,6 +137,6 @@ public sealed interface EsqlExpr {
 
   /** This value where the condition is true, and otherwise NULL. */
   default EsqlExpr onlyIf(EsqlExpr condition) {
-    return call("CASE", condition, this, NULL);
+    return call("CASE", condition, this, nothing());
   }
 }

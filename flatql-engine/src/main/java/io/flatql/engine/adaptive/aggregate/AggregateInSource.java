@@ -66,9 +66,29 @@ public final class AggregateInSource implements Strategy {
       Aggregate aggregate, FilteredScan scan, Planning planning) {
     return split(aggregate, scan, List.of(), new SourceStep(work -> true), planning)
         .filter(partial -> aggregate.keys().values().containsAll(partial.partialKeys().values()))
-        .map(partial -> new Work.Groups(partial.partialKeys(), partial.partialCalls()))
+        .map(AggregateInSource::groupsOf)
         .filter(work -> Offers.accepts(scan, Plans.symbolsRead(aggregate), work, planning))
         .isPresent();
+  }
+
+  /** The keys of the groups that this strategy would fetch; empty if it would not push any. */
+  public static Optional<List<Expr>> keysOfGroups(
+      Aggregate aggregate, FilteredScan scan, Planning planning) {
+    Set<Symbol> columns = Set.copyOf(scan.scan().outputs());
+    return split(aggregate, scan, List.of(), new SourceStep(work -> true), planning)
+        .filter(partial -> Offers.accepts(scan, columns, groupsOf(partial), planning))
+        .or(
+            () -> {
+              List<Expr> unpushed = GroupCosts.unpushedConditions(scan, planning);
+              FilteredScan pushed = scan.only(condition -> !unpushed.contains(condition));
+              return splitFiner(aggregate, pushed, unpushed, planning)
+                  .filter(partial -> Offers.accepts(pushed, columns, groupsOf(partial), planning));
+            })
+        .map(partial -> List.copyOf(partial.partialKeys().values()));
+  }
+
+  private static Work groupsOf(PartialAggregate partial) {
+    return new Work.Groups(partial.partialKeys(), partial.partialCalls());
   }
 
   /** A source as a partial step, which does what the test accepts. */
@@ -94,17 +114,22 @@ public final class AggregateInSource implements Strategy {
       Aggregate aggregate, FilteredScan scan, Planning planning) {
     List<Expr> unpushed = GroupCosts.unpushedConditions(scan, planning);
     FilteredScan pushed = scan.only(condition -> !unpushed.contains(condition));
+    return splitFiner(aggregate, pushed, unpushed, planning)
+        .map(partial -> push(aggregate, pushed, partial, unpushed, planning))
+        .orElseGet(Decision::pass);
+  }
+
+  private static Optional<PartialAggregate> splitFiner(
+      Aggregate aggregate, FilteredScan pushed, List<Expr> unpushed, Planning planning) {
     TableScan table =
         planning.prepare(
-            pushed.only(condition -> !(condition instanceof KeyFilter)), scan.scan().outputs());
+            pushed.only(condition -> !(condition instanceof KeyFilter)), pushed.scan().outputs());
     // The groups now include rows that fail a condition, for which nothing may fail to compute.
     Predicate<Work> accepts =
         work ->
             (unpushed.isEmpty() || cannotFail((Work.Groups) work))
                 && table.offer(work) instanceof Answer.Read;
-    return split(aggregate, scan, unpushed, new SourceStep(accepts), planning)
-        .map(partial -> push(aggregate, pushed, partial, unpushed, planning))
-        .orElseGet(Decision::pass);
+    return split(aggregate, pushed, unpushed, new SourceStep(accepts), planning);
   }
 
   private static boolean cannotFail(Work.Groups work) {
@@ -128,7 +153,7 @@ public final class AggregateInSource implements Strategy {
       PartialAggregate partial,
       List<Expr> unpushed,
       Planning planning) {
-    Work work = new Work.Groups(partial.partialKeys(), partial.partialCalls());
+    Work work = groupsOf(partial);
     Set<Symbol> columns = Exprs.symbols(unpushed, Plans.symbolsRead(aggregate));
     List<Symbol> added =
         partial.partialKeys().values().stream()
@@ -148,7 +173,8 @@ public final class AggregateInSource implements Strategy {
   }
 
   /** The final step over a source's groups, after the conditions that the source left out. */
-  static PhysicalPlan finish(PartialAggregate partial, PhysicalPlan groups, List<Expr> unpushed) {
+  public static PhysicalPlan finish(
+      PartialAggregate partial, PhysicalPlan groups, List<Expr> unpushed) {
     Project results = partial.finish(Values.empty(groups.outputs()));
     Aggregate merge = (Aggregate) results.input();
     Expr condition =

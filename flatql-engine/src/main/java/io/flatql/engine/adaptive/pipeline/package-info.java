@@ -1,5 +1,6 @@
 /**
- * Has a source run several steps over one table, where the simpler kinds of work would fetch too much.
+ * Has a source run several steps over one table, where the simpler kinds of work would fetch too
+ * much.
  */
 @NullMarked
 package io.flatql.engine.adaptive.pipeline;

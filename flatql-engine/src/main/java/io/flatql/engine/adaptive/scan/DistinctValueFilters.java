@@ -97,6 +97,7 @@ final class DistinctValueFilters {
   static Staged<WeighedScan> refine(WeighedScan weighed, List<Expr> conditions, Work work) {
     Staged<WeighedScan> refined = Staged.done(weighed);
     if (!weighed.planning().pushdown()
+        || work instanceof Work.Pipeline
         || !TableScanner.table(weighed.scan().scan()).usesKeys()
         || weighed.keyFilters().stream()
             .anyMatch(filter -> filter.keys().total() > weighed.planning().costs().pageRows())

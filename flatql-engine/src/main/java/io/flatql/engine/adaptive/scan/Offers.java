@@ -71,7 +71,7 @@ public final class Offers {
     List<Symbol> outputs =
         work instanceof Work.Groups groups
             ? Items.concat(groups.keys().keySet(), groups.calls().keySet())
-            : read;
+            : work instanceof Work.Pipeline pipeline ? pipeline.outputs() : read;
     return new Decision.Planned(
         weighed.planning().remoteRead(scan, work, (Answer.Read) answer, outputs));
   }

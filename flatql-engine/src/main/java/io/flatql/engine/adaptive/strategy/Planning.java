@@ -76,6 +76,9 @@ public interface Planning {
    */
   Planning rereading(PlanNode plan);
 
+  /** Whether the statement reads the scan's table more than once. */
+  boolean isReread(Scan scan);
+
   /** Says which groups of an aggregate below are of use. */
   Planning demanding(Aggregate aggregate, GroupDemand demand);
 
@@ -87,6 +90,9 @@ public interface Planning {
 
   /** Says why work that a scan's reads could have done stays in the engine. */
   Planning notPushing(Scan scan, String work, String reason);
+
+  /** Whether a node above has said so of the work. */
+  boolean isNotPushed(Scan scan, String work);
 
   /**
    * The same, for work on whatever documents are read below. The reason is that of an earlier

@@ -34,7 +34,7 @@ final class CastForms {
     } else if (to == DATE && TimeForms.isInMilliseconds(from)) {
       return TimeForms.unitsSinceEpoch(value, TimeForms.DAY);
     } else if (from == DATE && TimeForms.isInMilliseconds(to)) {
-      return value.times(EsqlExpr.of(TimeForms.DAY));
+      return value.times(EsqlExpr.constant(TimeForms.DAY));
     } else if (from == DOUBLE && to == FLOAT) {
       return NumberForms.roundedToFloat(value);
     } else if (from == BOOLEAN && to.isInteger()) {
@@ -51,10 +51,10 @@ final class CastForms {
     if (to == DOUBLE) {
       return from.scale() == 0
           ? value.then("TO_DOUBLE")
-          : value.then("TO_DOUBLE").dividedBy(EsqlExpr.of(Math.pow(10, from.scale())));
+          : value.then("TO_DOUBLE").dividedBy(EsqlExpr.constant(Math.pow(10, from.scale())));
     } else if (to == FLOAT && from.scale() == 0) {
-      EsqlExpr checked = value.times(EsqlExpr.of(FLOAT_HEADROOM));
-      return checked.then("TO_DOUBLE").dividedBy(EsqlExpr.of((double) FLOAT_HEADROOM));
+      EsqlExpr checked = value.times(EsqlExpr.constant(FLOAT_HEADROOM));
+      return checked.then("TO_DOUBLE").dividedBy(EsqlExpr.constant((double) FLOAT_HEADROOM));
     } else if ((to == INTEGER || to == BIGINT) && from.scale() == 0) {
       return EsqlValues.as(to, value);
     } else if (to instanceof DecimalType decimal && decimal.scale() >= from.scale()) {

@@ -2,6 +2,7 @@ package io.flatql.engine.expression.esql;
 
 import static io.flatql.engine.expression.esql.EsqlValues.require;
 
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.esql.EsqlExpr;
 import io.flatql.planner.esql.UntranslatableException;
 import io.flatql.planner.expression.And;
@@ -19,7 +20,6 @@ import io.flatql.planner.expression.Or;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.type.ScalarType;
 import io.flatql.planner.type.SqlType;
-import io.flatql.planner.collect.Items;
 import java.util.List;
 import java.util.function.Function;
 
@@ -72,8 +72,10 @@ public final class EsqlTranslator {
     return switch (comparison.operator()) {
       case EQUAL -> left.compare("==", right);
       case NOT_EQUAL -> left.compare("!=", right);
-      case NOT_DISTINCT -> left.compare("==", right).orElse(left.isNull().compare("==", right.isNull()));
-      case DISTINCT -> left.compare("!=", right).orElse(left.isNull().compare("!=", right.isNull()));
+      case NOT_DISTINCT ->
+          left.compare("==", right).orElse(left.isNull().compare("==", right.isNull()));
+      case DISTINCT ->
+          left.compare("!=", right).orElse(left.isNull().compare("!=", right.isNull()));
       case LESS -> left.compare("<", right);
       case LESS_OR_EQUAL -> left.compare("<=", right);
       case GREATER -> left.compare(">", right);

@@ -21,7 +21,6 @@ import java.time.temporal.ChronoUnit;
  * without months in milliseconds.
  */
 public final class EsqlValues {
-  private static final long NANOS_PER_MILLISECOND = 1_000_000;
   private static final long MICROS_PER_MILLISECOND = 1_000;
 
   private EsqlValues() {}
@@ -48,7 +47,7 @@ public final class EsqlValues {
 
   /** The value as ES|QL must group, sort or look it up, which tells 0.0 from -0.0. */
   public static EsqlExpr asKey(SqlType type, EsqlExpr value) {
-    return type.isFloating() ? value.plus(EsqlExpr.of(0.0)) : value;
+    return type.isFloating() ? value.plus(EsqlExpr.constant(0.0)) : value;
   }
 
   /** Whether {@link #fromLong} or the plain value restores what ES|QL returns. */
@@ -75,15 +74,15 @@ public final class EsqlValues {
     Object value = literal.value();
     SqlType type = literal.type();
     if (value == null) {
-      return as(type, EsqlExpr.NULL);
+      return as(type, EsqlExpr.nothing());
     } else if (value instanceof Boolean || value instanceof Integer || type == ScalarType.VARCHAR) {
       return new EsqlExpr.Parameter(value);
     } else if (type == ScalarType.IP) {
       return as(type, new EsqlExpr.Parameter(value));
     } else if (type.isFloating() && Double.isFinite(((Number) value).doubleValue())) {
-      return EsqlExpr.of(((Number) value).doubleValue());
+      return EsqlExpr.constant(((Number) value).doubleValue());
     }
-    return EsqlExpr.of(toLong(literal));
+    return EsqlExpr.constant(toLong(literal));
   }
 
   /** A constant of a type that ES|QL holds as a long. */
@@ -98,7 +97,8 @@ public final class EsqlValues {
         return date.toEpochDay();
       } else if (value instanceof Instant time && literal.type() == ScalarType.TIMESTAMP_NS) {
         return ChronoUnit.NANOS.between(Instant.EPOCH, time);
-      } else if (value instanceof Instant time && time.getNano() % NANOS_PER_MILLISECOND == 0) {
+      } else if (value instanceof Instant time
+          && time.equals(time.truncatedTo(ChronoUnit.MILLIS))) {
         return time.toEpochMilli();
       } else if (value instanceof Interval length
           && length.months() == 0
@@ -113,7 +113,7 @@ public final class EsqlValues {
   }
 
   /** An argument that a form must know, and that is not NULL. */
-  static <T> T constant(Call call, int position, Class<T> type) {
+  static <T> T argument(Call call, int position, Class<T> type) {
     if (call.arguments().get(position) instanceof Literal literal
         && type.isInstance(literal.value())) {
       return type.cast(literal.value());
@@ -123,7 +123,7 @@ public final class EsqlValues {
 
   /** An optional text that a form must know. */
   static String option(Call call, int position) {
-    return call.arguments().size() > position ? constant(call, position, String.class) : "";
+    return call.arguments().size() > position ? argument(call, position, String.class) : "";
   }
 
   static void require(boolean agrees, Object work) {

@@ -29,13 +29,18 @@ record JavaRegex(String pattern, int groups, boolean isAnchored, boolean mayMatc
   /** One character or a part of the structure, and then how often it may come. */
   private static final Pattern PART =
       Pattern.compile(
-          "(?:(?<character>\\[\\^?-?" + MEMBER + "++-?]|" + ESCAPE + "|\\\\[DWS]|[^\\\\\\[\\](){}|^$*+?])"
+          "(?:(?<character>\\[\\^?-?"
+              + MEMBER
+              + "++-?]|"
+              + ESCAPE
+              + "|\\\\[DWS]|[^\\\\\\[\\](){}|^$*+?])"
               + "(?<repeat>(?:[*+?]|\\{(?:0|[1-9]\\d?)(?:,(?:[1-9]\\d?)?)?})\\??)?"
               + "|\\((?:\\?:)?|\\)(?:\\?\\??)?|[|^$])");
 
   /** The translation, if the pattern is in the subset. */
   static Optional<JavaRegex> of(String source) {
-    if (source.length() > MOST_LENGTH || source.chars().anyMatch(c -> Character.isSurrogate((char) c))) {
+    if (source.length() > MOST_LENGTH
+        || source.chars().anyMatch(c -> Character.isSurrogate((char) c))) {
       return Optional.empty();
     }
     StringBuilder pattern = new StringBuilder();
@@ -57,7 +62,8 @@ record JavaRegex(String pattern, int groups, boolean isAnchored, boolean mayMatc
       needsCharacter |= character != null && depth == 0 && !repeat.matches("[*?].*|\\{0.*");
       repeats += repeat.matches("[*+].*|.*,.*") ? 1 : 0;
       choices += first == '|' || repeat.startsWith("?") || part.group().startsWith(")?") ? 1 : 0;
-      pattern.append(character != null ? inJava(character) + repeat : first == '$' ? "\\z" : part.group());
+      pattern.append(
+          character != null ? inJava(character) + repeat : first == '$' ? "\\z" : part.group());
     }
     boolean isAnchored = source.startsWith("^") && !hasBranches;
     if (repeats + (isAnchored ? 0 : 1) > MOST_REPEATS || choices > MOST_CHOICES) {

@@ -1,7 +1,7 @@
 package io.flatql.engine.expression.esql;
 
 import static io.flatql.engine.expression.esql.EsqlValues.require;
-import static io.flatql.planner.esql.EsqlExpr.of;
+import static io.flatql.planner.esql.EsqlExpr.constant;
 import static io.flatql.planner.type.ScalarType.BIGINT;
 import static io.flatql.planner.type.ScalarType.DOUBLE;
 import static io.flatql.planner.type.ScalarType.FLOAT;
@@ -47,15 +47,19 @@ public final class NumberForms {
    * where a float would, and then down, so that it underflows where a float would.
    */
   static EsqlExpr roundedToFloat(EsqlExpr value) {
-    EsqlExpr large = value.times(of(SPLITTER * 0x1p867));
-    EsqlExpr leading = large.minus(large.minus(value.times(of(0x1p867))));
-    return leading.times(of(0x1p-896)).times(of(0x1p-896)).times(of(0x1p925));
+    EsqlExpr large = scaled(value, SPLITTER * 0x1p867);
+    EsqlExpr leading = large.minus(large.minus(scaled(value, 0x1p867)));
+    return scaled(scaled(scaled(leading, 0x1p-896), 0x1p-896), 0x1p925);
+  }
+
+  private static EsqlExpr scaled(EsqlExpr value, double factor) {
+    return EsqlValues.as(DOUBLE, value.times(constant(factor)));
   }
 
   /** A decimal with so many more places. */
   static EsqlExpr shifted(EsqlExpr value, int places) {
     require(places <= DecimalType.MAX_LONG_PRECISION, "a decimal with so many places");
-    return places == 0 ? value : value.times(of(Decimals.powerOfTen(places)));
+    return places == 0 ? value : value.times(constant(Decimals.powerOfTen(places)));
   }
 
   /** The same value, by a detour that overflows if it has more digits than the type. */
@@ -63,7 +67,7 @@ public final class NumberForms {
     if (!type.fitsLong()) {
       return value;
     }
-    EsqlExpr headroom = of(Long.MAX_VALUE / Decimals.powerOfTen(type.precision()) + 1);
+    EsqlExpr headroom = constant(Long.MAX_VALUE / Decimals.powerOfTen(type.precision()) + 1);
     return value.times(headroom).dividedBy(headroom);
   }
 
@@ -82,7 +86,7 @@ public final class NumberForms {
       return operator("-").translate(call, arguments);
     }
     requireComputable(call);
-    return arguments.apply(0).times(of(-1));
+    return EsqlValues.as(call.type(), arguments.apply(0).times(constant(-1)));
   }
 
   /** A zero divisor is made NULL, since ES|QL would warn of it. */
@@ -100,8 +104,8 @@ public final class NumberForms {
         return result(call, dividend.infix(operator, divisor));
       }
       // ES|QL divides the least integer by -1 without a warning.
-      EsqlExpr checked = isFloating ? dividend : dividend.minus(of(1)).plus(of(1));
-      EsqlExpr nonZero = divisor.onlyIf(divisor.compare("!=", of(0)));
+      EsqlExpr checked = isFloating ? dividend : dividend.minus(constant(1)).plus(constant(1));
+      EsqlExpr nonZero = divisor.onlyIf(divisor.compare("!=", constant(0)));
       return result(call, checked.infix(operator, nonZero));
     };
   }
@@ -114,8 +118,10 @@ public final class NumberForms {
             Decimals.scale(call.type()) - Decimals.scale(call.arguments().get(i).type()));
   }
 
-  private static EsqlExpr result(Call call, EsqlExpr value) {
+  /** The conversion keeps ES|QL from reordering a chain of sums or products in an aggregate. */
+  private static EsqlExpr result(Call call, EsqlExpr operation) {
     requireComputable(call);
+    EsqlExpr value = EsqlValues.as(call.type(), operation);
     if (call.type() instanceof DecimalType decimal
         && decimal.precision() == DecimalType.MAX_LONG_PRECISION) {
       return withinPrecision(value, decimal);
@@ -133,7 +139,8 @@ public final class NumberForms {
   private static EsqlExpr abs(Call call, IntFunction<EsqlExpr> arguments) {
     requireComputable(call);
     EsqlExpr value = arguments.apply(0);
-    return (call.type().isFloating() ? value : value.minus(of(1)).plus(of(1))).then("ABS");
+    return (call.type().isFloating() ? value : value.minus(constant(1)).plus(constant(1)))
+        .then("ABS");
   }
 
   private static EsqlForm whole(String function) {
@@ -146,19 +153,21 @@ public final class NumberForms {
 
   /** For x from 0 up, floor(x + 1/2) is floor(2x) - floor(x), which has no rounding error. */
   private static EsqlExpr round(Call call, IntFunction<EsqlExpr> arguments) {
-    long places = call.arguments().size() == 1 ? 0 : EsqlValues.constant(call, 1, Long.class);
+    long places = call.arguments().size() == 1 ? 0 : EsqlValues.argument(call, 1, Long.class);
     require(call.type() == DOUBLE && places >= 0 && places <= MOST_PLACES, call);
     double factor = Math.pow(10, (double) places);
     EsqlExpr value = arguments.apply(0);
-    EsqlExpr size = value.then("ABS").times(of(factor));
-    EsqlExpr rounded = size.times(of(2.0)).then("FLOOR").minus(size.then("FLOOR"));
-    return rounded.times(value.then("SIGNUM")).dividedBy(of(factor));
+    EsqlExpr size = value.then("ABS").times(constant(factor));
+    EsqlExpr rounded = size.times(constant(2.0)).then("FLOOR").minus(size.then("FLOOR"));
+    return rounded.times(value.then("SIGNUM")).dividedBy(constant(factor));
   }
 
   /** ES|QL's function is NULL if any argument is, so each NULL gives way to the other argument. */
   private static EsqlForm extreme(String function) {
     return (call, arguments) -> {
-      require(call.arguments().size() == 2 && (call.type().isNumeric() || call.type().isTimestamp()), call);
+      require(
+          call.arguments().size() == 2 && (call.type().isNumeric() || call.type().isTimestamp()),
+          call);
       EsqlExpr first = arguments.apply(0);
       EsqlExpr second = arguments.apply(1);
       return EsqlExpr.call("COALESCE", EsqlExpr.call(function, first, second), first, second);

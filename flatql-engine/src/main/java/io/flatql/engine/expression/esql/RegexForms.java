@@ -1,9 +1,9 @@
 package io.flatql.engine.expression.esql;
 
-import static io.flatql.engine.expression.esql.EsqlValues.constant;
+import static io.flatql.engine.expression.esql.EsqlValues.argument;
 import static io.flatql.engine.expression.esql.EsqlValues.option;
 import static io.flatql.engine.expression.esql.EsqlValues.require;
-import static io.flatql.planner.esql.EsqlExpr.of;
+import static io.flatql.planner.esql.EsqlExpr.constant;
 
 import io.flatql.planner.esql.EsqlExpr;
 import io.flatql.planner.esql.UntranslatableException;
@@ -34,7 +34,7 @@ public final class RegexForms {
 
   private static EsqlExpr extract(Call call, IntFunction<EsqlExpr> arguments) {
     JavaRegex regex = regex(call);
-    long group = call.arguments().size() > 2 ? constant(call, 2, Long.class) : 0;
+    long group = call.arguments().size() > 2 ? argument(call, 2, Long.class) : 0;
     require(option(call, 3).isEmpty() && group >= 0 && group <= regex.groups(), call);
     String pattern = "\\A(?:" + toFirstMatch(regex) + ")?(?s:.*)";
     return replaced(arguments.apply(0), pattern, "$" + (group + 2));
@@ -57,28 +57,31 @@ public final class RegexForms {
 
   /** The replacement in Java's syntax, for a pattern in which the given group is the match. */
   private static String template(Call call, JavaRegex regex, int match) {
-    String source = constant(call, 2, String.class);
+    String source = argument(call, 2, String.class);
     StringBuilder template = new StringBuilder();
     for (int i = 0; i < source.length(); i++) {
       char next = source.charAt(i);
       if (next != '\\') {
         // A bare digit could be taken for a part of the group's number before it.
-        template.append(Character.isDigit(next) ? "\\" + next : Matcher.quoteReplacement("" + next));
+        template.append(
+            Character.isDigit(next) ? "\\" + next : Matcher.quoteReplacement("" + next));
         continue;
       }
       char escaped = ++i < source.length() ? source.charAt(i) : ' ';
-      require(escaped == '\\' || (escaped >= '0' && escaped <= '9' && escaped - '0' <= regex.groups()), call);
+      require(
+          escaped == '\\' || (escaped >= '0' && escaped <= '9' && escaped - '0' <= regex.groups()),
+          call);
       template.append(escaped == '\\' ? "\\\\" : "$" + (escaped - '0' + match));
     }
     return template.toString();
   }
 
   private static JavaRegex regex(Call call) {
-    return JavaRegex.of(constant(call, 1, String.class))
+    return JavaRegex.of(argument(call, 1, String.class))
         .orElseThrow(() -> UntranslatableException.of(call));
   }
 
   private static EsqlExpr replaced(EsqlExpr text, String pattern, String template) {
-    return EsqlExpr.call("REPLACE", text, of(pattern), of(template));
+    return EsqlExpr.call("REPLACE", text, constant(pattern), constant(template));
   }
 }

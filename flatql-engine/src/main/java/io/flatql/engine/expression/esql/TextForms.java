@@ -1,10 +1,10 @@
 package io.flatql.engine.expression.esql;
 
-import static io.flatql.engine.expression.esql.EsqlValues.constant;
+import static io.flatql.engine.expression.esql.EsqlValues.argument;
 import static io.flatql.engine.expression.esql.EsqlValues.option;
 import static io.flatql.engine.expression.esql.EsqlValues.require;
 import static io.flatql.planner.esql.EsqlExpr.call;
-import static io.flatql.planner.esql.EsqlExpr.of;
+import static io.flatql.planner.esql.EsqlExpr.constant;
 
 import io.flatql.engine.expression.text.LikeSyntax;
 import io.flatql.planner.error.QueryException;
@@ -31,7 +31,7 @@ public final class TextForms {
   public static final EsqlForm STARTS_WITH = test("STARTS_WITH");
   public static final EsqlForm ENDS_WITH = test("ENDS_WITH");
   public static final EsqlForm POSITION = (call, x) -> locate(x).then("TO_LONG");
-  public static final EsqlForm CONTAINS = (call, x) -> locate(x).compare(">", of(0));
+  public static final EsqlForm CONTAINS = (call, x) -> locate(x).compare(">", constant(0));
 
   /** A node builds an automaton of a pattern, which single wildcards can make very large. */
   private static final int MOST_PATTERN_PARTS = 200;
@@ -52,8 +52,10 @@ public final class TextForms {
   }
 
   private static EsqlExpr concat(Call call, IntFunction<EsqlExpr> arguments) {
-    return EsqlExpr.call("CONCAT", IntStream.rangeClosed(0, call.arguments().size())
-            .mapToObj(i -> i == 0 ? of("") : arguments.apply(i - 1).orElse(of("")))
+    return EsqlExpr.call(
+        "CONCAT",
+        IntStream.rangeClosed(0, call.arguments().size())
+            .mapToObj(i -> i == 0 ? constant("") : arguments.apply(i - 1).orElse(constant("")))
             .toArray(EsqlExpr[]::new));
   }
 
@@ -65,9 +67,9 @@ public final class TextForms {
 
   /** A constant position or length. The two languages differ on those below the least. */
   private static EsqlExpr count(Call call, int position, int least) {
-    long count = constant(call, position, Long.class);
+    long count = argument(call, position, Long.class);
     require(count >= least && count <= MOST_CHARACTERS, call);
-    return of((int) count);
+    return constant((int) count);
   }
 
   /**
@@ -75,27 +77,37 @@ public final class TextForms {
    * keeps ES|QL from comparing the result in a way that folds only ASCII.
    */
   private static EsqlExpr lower(EsqlExpr text) {
-    EsqlExpr plain = call("REPLACE", call("REPLACE", text, of("İ"), of("i")), of("Σ"), of("σ"));
+    EsqlExpr plain =
+        call(
+            "REPLACE",
+            call("REPLACE", text, constant("İ"), constant("i")),
+            constant("Σ"),
+            constant("σ"));
     return plain.then("TO_LOWER").then("TO_STRING");
   }
 
   private static EsqlExpr replace(Call call, IntFunction<EsqlExpr> arguments) {
-    String found = constant(call, 1, String.class);
-    String replacement = Matcher.quoteReplacement(constant(call, 2, String.class));
+    String found = argument(call, 1, String.class);
+    String replacement = Matcher.quoteReplacement(argument(call, 2, String.class));
     return found.isEmpty()
         ? arguments.apply(0)
-        : call("REPLACE", arguments.apply(0), of(Pattern.quote(found)), of(replacement));
+        : call(
+            "REPLACE", arguments.apply(0), constant(Pattern.quote(found)), constant(replacement));
   }
 
   private static EsqlExpr like(Call call, EsqlExpr text) {
     int[] parts;
     try {
-      parts = LikeSyntax.parts(constant(call, 1, String.class), option(call, 2));
+      parts = LikeSyntax.parts(argument(call, 1, String.class), option(call, 2));
     } catch (QueryException faulty) {
       throw UntranslatableException.of(call);
     }
     long singles = IntStream.of(parts).filter(part -> part == LikeSyntax.ANY_CHARACTER).count();
     require(parts.length <= MOST_PATTERN_PARTS && singles <= MOST_SINGLE_WILDCARDS, call);
+    // ES|QL rewrites a pattern that any text matches, so that it is false for NULL.
+    if (parts.length > 0 && IntStream.of(parts).allMatch(part -> part == LikeSyntax.ANY_TEXT)) {
+      return text.then("LENGTH").compare(">=", constant(0));
+    }
     StringBuilder pattern = new StringBuilder();
     for (int part : parts) {
       switch (part) {

@@ -1,7 +1,7 @@
 package io.flatql.engine.expression.esql;
 
 import static io.flatql.engine.expression.esql.EsqlValues.require;
-import static io.flatql.planner.esql.EsqlExpr.of;
+import static io.flatql.planner.esql.EsqlExpr.constant;
 import static io.flatql.planner.type.ScalarType.DATE;
 import static io.flatql.planner.type.ScalarType.INTERVAL;
 
@@ -46,7 +46,9 @@ public final class TimeForms {
 
   /** Rounds down. ES|QL's division rounds toward zero, so the time is made positive for it. */
   static EsqlExpr unitsSinceEpoch(EsqlExpr time, long unit) {
-    return time.plus(of(LEAD / unit * unit)).dividedBy(of(unit)).minus(of(LEAD / unit));
+    return time.plus(constant(LEAD / unit * unit))
+        .dividedBy(constant(unit))
+        .minus(constant(LEAD / unit));
   }
 
   /** A time plus or minus an interval, or the difference of two times or dates. */
@@ -66,20 +68,21 @@ public final class TimeForms {
       // The engine adds the seconds of the whole days to those of the rest.
       require(call.arguments().get(1) instanceof Call, call);
       EsqlExpr length = arguments.apply(1);
-      return seconds(length.dividedBy(of(DAY)).times(of(DAY))).plus(seconds(length.modulo(of(DAY))));
+      return seconds(length.dividedBy(constant(DAY)).times(constant(DAY)))
+          .plus(seconds(length.modulo(constant(DAY))));
     }
     EsqlExpr time = time(call, 1, arguments);
     return switch (part) {
       case YEAR -> extract("year", time);
-      case QUARTER -> extract("month_of_year", time).plus(of(2)).dividedBy(of(3));
+      case QUARTER -> extract("month_of_year", time).plus(constant(2)).dividedBy(constant(3));
       case MONTH -> extract("month_of_year", time);
       case DAY -> extract("day_of_month", time);
       case DOY -> extract("day_of_year", time);
-      case ISODOW -> since(time, WEEK, ORIGIN).dividedBy(of(DAY)).plus(of(1));
-      case DOW -> since(time, WEEK, ORIGIN - DAY).dividedBy(of(DAY));
-      case HOUR -> since(time, DAY, 0).dividedBy(of(HOUR));
-      case MINUTE -> since(time, HOUR, 0).dividedBy(of(MINUTE));
-      case SECOND -> since(time, MINUTE, 0).dividedBy(of(SECOND));
+      case ISODOW -> since(time, WEEK, ORIGIN).dividedBy(constant(DAY)).plus(constant(1));
+      case DOW -> since(time, WEEK, ORIGIN - DAY).dividedBy(constant(DAY));
+      case HOUR -> since(time, DAY, 0).dividedBy(constant(HOUR));
+      case MINUTE -> since(time, HOUR, 0).dividedBy(constant(MINUTE));
+      case SECOND -> since(time, MINUTE, 0).dividedBy(constant(SECOND));
       case MILLISECOND -> since(time, MINUTE, 0);
       case EPOCH -> seconds(time);
       default -> throw UntranslatableException.of(call);
@@ -113,11 +116,11 @@ public final class TimeForms {
   }
 
   private static EsqlExpr dateSub(Call call, IntFunction<EsqlExpr> arguments) {
-    return time(call, 2, arguments).minus(time(call, 1, arguments)).dividedBy(of(unit(call)));
+    return time(call, 2, arguments).minus(time(call, 1, arguments)).dividedBy(constant(unit(call)));
   }
 
   private static EsqlExpr timeBucket(Call call, IntFunction<EsqlExpr> arguments) {
-    long width = milliseconds(EsqlValues.constant(call, 0, Interval.class));
+    long width = milliseconds(EsqlValues.argument(call, 0, Interval.class));
     require(call.arguments().size() == 2 && width > 0, call);
     return bucket(time(call, 1, arguments), width);
   }
@@ -128,7 +131,7 @@ public final class TimeForms {
   }
 
   private static DatePart part(Call call) {
-    return DatePart.named(EsqlValues.constant(call, 0, String.class));
+    return DatePart.named(EsqlValues.argument(call, 0, String.class));
   }
 
   /** The length of the call's part, which must be fixed. */
@@ -144,21 +147,21 @@ public final class TimeForms {
 
   /** The time since the start of its period. One of the periods starts at the origin. */
   private static EsqlExpr since(EsqlExpr time, long period, long origin) {
-    return time.plus(of(LEAD / period * period - origin)).modulo(of(period));
+    return time.plus(constant(LEAD / period * period - origin)).modulo(constant(period));
   }
 
   private static EsqlExpr bucket(EsqlExpr time, long width) {
-    EsqlExpr lead = of(LEAD / width * width - ORIGIN);
-    return time.plus(lead).dividedBy(of(width)).times(of(width)).minus(lead);
+    EsqlExpr lead = constant(LEAD / width * width - ORIGIN);
+    return time.plus(lead).dividedBy(constant(width)).times(constant(width)).minus(lead);
   }
 
   /** The engine divides microseconds, which can round differently. */
   private static EsqlExpr seconds(EsqlExpr milliseconds) {
-    return milliseconds.times(of(1_000L)).then("TO_DOUBLE").dividedBy(of(1e6));
+    return milliseconds.times(constant(1_000L)).then("TO_DOUBLE").dividedBy(constant(1e6));
   }
 
   private static EsqlExpr extract(String field, EsqlExpr time) {
-    return EsqlExpr.call("DATE_EXTRACT", of(field), time.then("TO_DATETIME"));
+    return EsqlExpr.call("DATE_EXTRACT", constant(field), time.then("TO_DATETIME"));
   }
 
   private static EsqlExpr startOf(String period, EsqlExpr time) {

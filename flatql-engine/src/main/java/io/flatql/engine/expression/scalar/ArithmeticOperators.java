@@ -15,17 +15,17 @@ import static io.flatql.planner.type.ScalarType.DATE;
 import static io.flatql.planner.type.ScalarType.DOUBLE;
 import static io.flatql.planner.type.ScalarType.INTERVAL;
 
-import io.flatql.planner.expression.EsqlForm;
-import io.flatql.engine.expression.esql.NumberForms;
 import io.flatql.engine.data.time.Intervals;
 import io.flatql.engine.data.time.Micros;
 import io.flatql.engine.data.vector.Batch;
 import io.flatql.engine.data.vector.Vector;
+import io.flatql.engine.expression.esql.NumberForms;
 import io.flatql.engine.expression.kernel.Kernels;
 import io.flatql.engine.expression.kernel.Row;
 import io.flatql.engine.expression.signature.Declaration;
 import io.flatql.engine.expression.signature.Family;
 import io.flatql.engine.expression.signature.Signature;
+import io.flatql.planner.expression.EsqlForm;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.function.BuiltIn;
@@ -49,7 +49,8 @@ final class ArithmeticOperators extends FunctionGroup {
     declareMinus();
     declareTimes();
     declareDivisions();
-    declare("^", "Raises to a power.").inEsql(EsqlForm.named("POW"))
+    declare("^", "Raises to a power.")
+        .inEsql(EsqlForm.named("POW"))
         .alias("pow", "power", "**")
         .add(
             Signature.of(DOUBLE, DOUBLE).returns(DOUBLE),
@@ -58,7 +59,9 @@ final class ArithmeticOperators extends FunctionGroup {
 
   private void declarePlus() {
     Declaration<Implementation> plus =
-        declare("+", "Adds. A number added to a date counts days.").inEsql(NumberForms.PLUS).alias("add", "plus");
+        declare("+", "Adds. A number added to a date counts days.")
+            .inEsql(NumberForms.PLUS)
+            .alias("add", "plus");
     addNumbers(plus, Arithmetic.ADD, SUM);
     Implementation swapped =
         expansion(
@@ -79,7 +82,8 @@ final class ArithmeticOperators extends FunctionGroup {
 
   private void declareMinus() {
     Declaration<Implementation> minus =
-        declare("-", "Subtracts or negates. Two dates differ by a number of days.").inEsql(NumberForms.MINUS)
+        declare("-", "Subtracts or negates. Two dates differ by a number of days.")
+            .inEsql(NumberForms.MINUS)
             .alias("subtract", "minus");
     addNumbers(minus, Arithmetic.SUBTRACT, DIFFERENCE);
     minus
@@ -113,7 +117,8 @@ final class ArithmeticOperators extends FunctionGroup {
   }
 
   private void declareTimes() {
-    Declaration<Implementation> times = declare("*", "Multiplies.").inEsql(NumberForms.TIMES).alias("multiply");
+    Declaration<Implementation> times =
+        declare("*", "Multiplies.").inEsql(NumberForms.TIMES).alias("multiply");
     addNumbers(times, Arithmetic.MULTIPLY, OrderRule::ofProduct);
     times
         .add(
@@ -132,7 +137,8 @@ final class ArithmeticOperators extends FunctionGroup {
 
   private void declareDivisions() {
     Declaration<Implementation> divide =
-        declare("/", "Divides in floating point, so that dividing by zero gives infinity or NaN.").inEsql(NumberForms.DIVIDE);
+        declare("/", "Divides in floating point, so that dividing by zero gives infinity or NaN.")
+            .inEsql(NumberForms.DIVIDE);
     addBinary(divide, FLOATING_TYPES, strict(Arithmetic.DIVIDE).monotone(OrderRule::ofQuotient));
     divide.add(
         Signature.of(INTERVAL, DOUBLE).returns(INTERVAL),
@@ -142,7 +148,8 @@ final class ArithmeticOperators extends FunctionGroup {
                     row.real(1) == 0 ? null : Intervals.scale(row.interval(0), 1 / row.real(1)))));
 
     Declaration<Implementation> quotient =
-        declare("//", "Divides, and for integers drops the fraction. Dividing by zero gives NULL.").inEsql(NumberForms.QUOTIENT)
+        declare("//", "Divides, and for integers drops the fraction. Dividing by zero gives NULL.")
+            .inEsql(NumberForms.QUOTIENT)
             .alias("divide", "div", "intdiv");
     addBinary(quotient, INTEGER_TYPES, strict(Arithmetic.DIVIDE).monotone(OrderRule::ofQuotient));
     quotient.add(
@@ -154,7 +161,9 @@ final class ArithmeticOperators extends FunctionGroup {
         strict(ArithmeticOperators::divideUnlessByZero).monotone(OrderRule::ofQuotient));
 
     addNumbers(
-        declare("%", "The remainder, with the sign of the dividend.").inEsql(NumberForms.REMAINDER).alias("mod", "modulo"),
+        declare("%", "The remainder, with the sign of the dividend.")
+            .inEsql(NumberForms.REMAINDER)
+            .alias("mod", "modulo"),
         Arithmetic.REMAINDER,
         OrderRule.NONE);
   }

@@ -8,8 +8,8 @@ import static io.flatql.engine.expression.signature.Family.ELEMENT;
 import static io.flatql.planner.type.ScalarType.BOOLEAN;
 import static io.flatql.planner.type.ScalarType.VARCHAR;
 
-import io.flatql.engine.expression.esql.NumberForms;
 import io.flatql.engine.data.vector.Vector;
+import io.flatql.engine.expression.esql.NumberForms;
 import io.flatql.engine.expression.kernel.Kernel;
 import io.flatql.engine.expression.signature.Signature;
 import io.flatql.planner.coercion.Coercions;
@@ -44,9 +44,11 @@ final class ConditionalFunctions extends FunctionGroup {
             expansion((functions, call) -> choose(new Not(new IsNull(argument(call, 0))), call)));
     declare("nullif", "NULL if the arguments are equal, and otherwise the first.")
         .add(Signature.of(ANY, ANY).returnsTypeOf(0), expansion((functions, call) -> nullIf(call)));
-    declare("greatest", "The greatest of the arguments that are not NULL.").inEsql(NumberForms.GREATEST)
+    declare("greatest", "The greatest of the arguments that are not NULL.")
+        .inEsql(NumberForms.GREATEST)
         .add(Signature.of(ELEMENT).repeated().returnsTypeOf(0), seeingNulls(extreme(1)));
-    declare("least", "The least of the arguments that are not NULL.").inEsql(NumberForms.LEAST)
+    declare("least", "The least of the arguments that are not NULL.")
+        .inEsql(NumberForms.LEAST)
         .add(Signature.of(ELEMENT).repeated().returnsTypeOf(0), seeingNulls(extreme(-1)));
     declare("typeof", "The name of the argument's type.")
         .add(

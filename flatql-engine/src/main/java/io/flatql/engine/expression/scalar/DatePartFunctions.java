@@ -12,9 +12,9 @@ import static io.flatql.planner.type.ScalarType.DOUBLE;
 import static io.flatql.planner.type.ScalarType.INTERVAL;
 import static io.flatql.planner.type.ScalarType.VARCHAR;
 
-import io.flatql.engine.expression.esql.TimeForms;
 import io.flatql.engine.data.time.DatePart;
 import io.flatql.engine.data.time.Micros;
+import io.flatql.engine.expression.esql.TimeForms;
 import io.flatql.engine.expression.kernel.Kernel;
 import io.flatql.engine.expression.kernel.Prepared;
 import io.flatql.engine.expression.signature.Declaration;
@@ -59,7 +59,8 @@ final class DatePartFunctions extends FunctionGroup {
   DatePartFunctions() {
     super("Date parts");
     declareDatePart();
-    declare("date_trunc", "Cuts off what is smaller than a part, such as 'month'.").inEsql(TimeForms.DATE_TRUNC)
+    declare("date_trunc", "Cuts off what is smaller than a part, such as 'month'.")
+        .inEsql(TimeForms.DATE_TRUNC)
         .alias("datetrunc")
         .add(
             Signature.of(VARCHAR).and(ANY_TIMESTAMP).returnsTypeOf(1),
@@ -73,7 +74,8 @@ final class DatePartFunctions extends FunctionGroup {
             Signature.of(VARCHAR, INTERVAL).returns(INTERVAL),
             byPart(part -> toValue(row -> part.get(row).truncate(row.interval(1)))));
     Signature span = Signature.of(VARCHAR).and(ANY_TIMESTAMP, ANY_TIMESTAMP).returns(BIGINT);
-    declare("date_diff", "How many boundaries of a part lie between a start and an end.").inEsql(TimeForms.DATE_DIFF)
+    declare("date_diff", "How many boundaries of a part lie between a start and an end.")
+        .inEsql(TimeForms.DATE_DIFF)
         .alias("datediff")
         .add(
             span,
@@ -83,7 +85,8 @@ final class DatePartFunctions extends FunctionGroup {
                             row -> part.get(row).boundariesBetween(row.micros(1), row.micros(2))))
                 .monotone(SPAN));
     Signature shift = Signature.of(ANY_TIMESTAMP).and(INTERVAL).returnsTypeOf(0);
-    declare("date_sub", "How many whole parts fit between a start and an end; or subtracts.").inEsql(TimeForms.DATE_SUB)
+    declare("date_sub", "How many whole parts fit between a start and an end; or subtracts.")
+        .inEsql(TimeForms.DATE_SUB)
         .alias("datesub")
         .add(
             span,
@@ -107,7 +110,8 @@ final class DatePartFunctions extends FunctionGroup {
     Declaration<Implementation> datePart =
         declare(
                 "date_part",
-                "A part, such as 'year', 'dow' or 'epoch', as EXTRACT gives it; or a struct of parts.").inEsql(TimeForms.DATE_PART)
+                "A part, such as 'year', 'dow' or 'epoch', as EXTRACT gives it; or a struct of parts.")
+            .inEsql(TimeForms.DATE_PART)
             .alias("datepart");
     for (Parameter source : List.of(ANY_TIMESTAMP, Parameter.of(INTERVAL))) {
       datePart

@@ -10,9 +10,9 @@ import static io.flatql.planner.type.ScalarType.BIGINT;
 import static io.flatql.planner.type.ScalarType.BOOLEAN;
 import static io.flatql.planner.type.ScalarType.DOUBLE;
 
-import io.flatql.planner.expression.EsqlForm;
 import io.flatql.engine.expression.signature.Declaration;
 import io.flatql.engine.expression.signature.Signature;
+import io.flatql.planner.expression.EsqlForm;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.function.Trait;
 import java.util.concurrent.ThreadLocalRandom;
@@ -48,14 +48,17 @@ final class MathFunctions extends FunctionGroup {
 
   private void declarePowers() {
     rising(
-        "sqrt",
-        "The square root.",
-        value -> Math.sqrt(require(!(value < 0), value, "take the square root of"))).inEsql(EsqlForm.named("SQRT"));
+            "sqrt",
+            "The square root.",
+            value -> Math.sqrt(require(!(value < 0), value, "take the square root of")))
+        .inEsql(EsqlForm.named("SQRT"));
     rising("cbrt", "The cube root.", Math::cbrt);
     rising("exp", "Raises e to a power.", Math::exp).inEsql(EsqlForm.named("EXP"));
-    rising("ln", "The natural logarithm.", value -> Math.log(positive(value))).inEsql(EsqlForm.named("LOG"));
+    rising("ln", "The natural logarithm.", value -> Math.log(positive(value)))
+        .inEsql(EsqlForm.named("LOG"));
     rising("log2", "The logarithm to base 2.", MathFunctions::log2);
-    rising("log10", "The logarithm to base 10.", MathFunctions::log10).inEsql(EsqlForm.named("LOG10"));
+    rising("log10", "The logarithm to base 10.", MathFunctions::log10)
+        .inEsql(EsqlForm.named("LOG10"));
     rising(
             "log",
             "The logarithm to base 10, or to the base that comes first.",

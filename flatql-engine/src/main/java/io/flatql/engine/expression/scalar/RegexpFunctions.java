@@ -6,8 +6,8 @@ import static io.flatql.planner.type.ScalarType.BIGINT;
 import static io.flatql.planner.type.ScalarType.BOOLEAN;
 import static io.flatql.planner.type.ScalarType.VARCHAR;
 
-import io.flatql.engine.expression.esql.RegexForms;
 import com.google.re2j.Matcher;
+import io.flatql.engine.expression.esql.RegexForms;
 import io.flatql.engine.expression.kernel.Kernel;
 import io.flatql.engine.expression.kernel.Prepared;
 import io.flatql.engine.expression.kernel.Row;
@@ -42,19 +42,23 @@ final class RegexpFunctions extends FunctionGroup {
   RegexpFunctions() {
     super("Regular expressions");
     addWithOptions(
-        declare("regexp_matches", "Whether some part of the text matches.").inEsql(RegexForms.MATCHES).alias("regexp_like"),
+        declare("regexp_matches", "Whether some part of the text matches.")
+            .inEsql(RegexForms.MATCHES)
+            .alias("regexp_like"),
         TEXT_AND_PATTERN,
         BOOLEAN,
         (row, regex) -> regex.matcher(row.text(0)).find());
     addWithOptions(
-        declare("regexp_full_match", "Whether the whole text matches, as in SIMILAR TO and ~.").inEsql(RegexForms.FULL_MATCH),
+        declare("regexp_full_match", "Whether the whole text matches, as in SIMILAR TO and ~.")
+            .inEsql(RegexForms.FULL_MATCH),
         TEXT_AND_PATTERN,
         BOOLEAN,
         (row, regex) -> regex.matcher(row.text(0)).matches());
     addWithOptions(
         declare(
-            "regexp_replace",
-            "Replaces the first match, or with option g each one. \\1 stands for group 1.").inEsql(RegexForms.REPLACE),
+                "regexp_replace",
+                "Replaces the first match, or with option g each one. \\1 stands for group 1.")
+            .inEsql(RegexForms.REPLACE),
         TEXT_AND_PATTERN.and(VARCHAR),
         VARCHAR,
         (row, regex) -> regex.replace(row.text(0), row.text(2), row::willProduce));
@@ -71,8 +75,9 @@ final class RegexpFunctions extends FunctionGroup {
   private void declareExtractions() {
     Declaration<Implementation> first =
         declare(
-            "regexp_extract",
-            "The first match or a group of it, or an empty text; given names, a struct of groups.").inEsql(RegexForms.EXTRACT);
+                "regexp_extract",
+                "The first match or a group of it, or an empty text; given names, a struct of groups.")
+            .inEsql(RegexForms.EXTRACT);
     first.add(TEXT_AND_PATTERN.returns(VARCHAR), matching(3, RegexpFunctions::extract));
     Implementation ofGroup =
         matching(3, RegexpFunctions::extract).rewritten(RegexpFunctions::withKnownGroup);

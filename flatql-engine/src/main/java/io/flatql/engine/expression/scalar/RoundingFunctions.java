@@ -41,14 +41,22 @@ final class RoundingFunctions extends FunctionGroup {
         strict(toLong(row -> Math.absExact(row.integer(0)))).monotone(MAGNITUDE),
         strict(toDouble(row -> Math.abs(row.real(0)))).monotone(MAGNITUDE),
         strict(toValue(row -> row.decimal(0).abs())).monotone(MAGNITUDE));
-    declare("sign", "-1, 0 or 1, as the number is negative, zero or positive.").inEsql(NumberForms.SIGN)
+    declare("sign", "-1, 0 or 1, as the number is negative, zero or positive.")
+        .inEsql(NumberForms.SIGN)
         .add(
             Signature.of(DOUBLE).returns(TINYINT),
             strict(toLong(row -> (long) Math.signum(row.real(0)))));
-    addWhole(declare("ceil", "Rounds up.").inEsql(NumberForms.CEIL).alias("ceiling"), Math::ceil, RoundingMode.CEILING);
-    addWhole(declare("floor", "Rounds down.").inEsql(NumberForms.FLOOR), Math::floor, RoundingMode.FLOOR);
+    addWhole(
+        declare("ceil", "Rounds up.").inEsql(NumberForms.CEIL).alias("ceiling"),
+        Math::ceil,
+        RoundingMode.CEILING);
+    addWhole(
+        declare("floor", "Rounds down.").inEsql(NumberForms.FLOOR),
+        Math::floor,
+        RoundingMode.FLOOR);
     addPlaces(
-        declare("round", "Rounds to so many places after the point, or none; a tie goes outward.").inEsql(NumberForms.ROUND),
+        declare("round", "Rounds to so many places after the point, or none; a tie goes outward.")
+            .inEsql(NumberForms.ROUND),
         Decimals::roundHalfUp,
         RoundingMode.HALF_UP);
     addPlaces(

@@ -13,12 +13,11 @@ import static io.flatql.engine.expression.signature.Family.ELEMENTS;
 import static io.flatql.planner.type.ScalarType.BIGINT;
 import static io.flatql.planner.type.ScalarType.VARCHAR;
 
-import io.flatql.planner.expression.EsqlForm;
-import io.flatql.engine.expression.esql.TextForms;
 import io.flatql.engine.data.vector.Batch;
 import io.flatql.engine.data.vector.TextVector;
 import io.flatql.engine.data.vector.Vector;
 import io.flatql.engine.data.vector.VectorBuilder;
+import io.flatql.engine.expression.esql.TextForms;
 import io.flatql.engine.expression.kernel.Kernel;
 import io.flatql.engine.expression.kernel.Row;
 import io.flatql.engine.expression.signature.Declaration;
@@ -30,6 +29,7 @@ import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.expression.Call;
+import io.flatql.planner.expression.EsqlForm;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.function.BuiltIn;
 import io.flatql.planner.type.ListType;
@@ -56,17 +56,20 @@ final class TextFunctions extends FunctionGroup {
   }
 
   private void declareMeasures() {
-    declare("length", "The number of characters in a text, or of elements in a list.").inEsql(TextForms.LENGTH)
+    declare("length", "The number of characters in a text, or of elements in a list.")
+        .inEsql(TextForms.LENGTH)
         .alias("len", "char_length", "character_length")
         .add(Signature.of(VARCHAR).returns(BIGINT), strict(TextFunctions::lengths))
         .add(Signature.of(ANY_LIST).returns(BIGINT), strict(toLong(row -> row.size(0))));
-    declare("strlen", "The number of bytes in a text, as UTF-8.").inEsql(TextForms.BYTES)
+    declare("strlen", "The number of bytes in a text, as UTF-8.")
+        .inEsql(TextForms.BYTES)
         .alias("octet_length")
         .add(Signature.of(VARCHAR).returns(BIGINT), strict(toLong(row -> row.size(0))));
   }
 
   private void declareJoins() {
-    declare("||", "Joins two texts or two lists. It is NULL if either is.").inEsql(EsqlForm.named("CONCAT"))
+    declare("||", "Joins two texts or two lists. It is NULL if either is.")
+        .inEsql(EsqlForm.named("CONCAT"))
         .add(
             Signature.of(VARCHAR, VARCHAR).returns(VARCHAR),
             strict(writing(TextFunctions::concatenate)))
@@ -74,7 +77,8 @@ final class TextFunctions extends FunctionGroup {
             Signature.of(ELEMENTS, ELEMENTS).returnsTypeOf(0),
             strict(ListFunctions.concatenation()))
         .add(Signature.of(ANY, ANY).returns(VARCHAR), expansion(TextFunctions::withTexts));
-    declare("concat", "Joins the arguments as texts, or as lists, and skips those that are NULL.").inEsql(TextForms.CONCAT)
+    declare("concat", "Joins the arguments as texts, or as lists, and skips those that are NULL.")
+        .inEsql(TextForms.CONCAT)
         .add(
             Signature.of(VARCHAR).repeated().returns(VARCHAR),
             seeingNulls(writing(TextFunctions::concatenate)))
@@ -106,15 +110,18 @@ final class TextFunctions extends FunctionGroup {
   private void declareCuts() {
     Implementation substring =
         cut((row, size) -> Slice.from(row.integer(1), row.integer(2, Long.MAX_VALUE), size));
-    declare("substring", "The characters from a position on: all of them, or so many.").inEsql(TextForms.SUBSTRING)
+    declare("substring", "The characters from a position on: all of them, or so many.")
+        .inEsql(TextForms.SUBSTRING)
         .alias("substr")
         .add(Signature.of(VARCHAR, BIGINT).returns(VARCHAR), substring)
         .add(Signature.of(VARCHAR, BIGINT, BIGINT).returns(VARCHAR), substring);
-    declare("left", "The first so many characters or, if negative, all but that many last ones.").inEsql(TextForms.LEFT)
+    declare("left", "The first so many characters or, if negative, all but that many last ones.")
+        .inEsql(TextForms.LEFT)
         .add(
             Signature.of(VARCHAR, BIGINT).returns(VARCHAR),
             cut((row, size) -> new Slice(0, kept(row.integer(1), size))));
-    declare("right", "The last so many characters or, if negative, all but that many first ones.").inEsql(TextForms.RIGHT)
+    declare("right", "The last so many characters or, if negative, all but that many first ones.")
+        .inEsql(TextForms.RIGHT)
         .add(
             Signature.of(VARCHAR, BIGINT).returns(VARCHAR),
             cut((row, size) -> new Slice(size - kept(row.integer(1), size), size)));
@@ -134,7 +141,8 @@ final class TextFunctions extends FunctionGroup {
   }
 
   private void declareChanges() {
-    declare("lower", "Converts to lower case.").inEsql(TextForms.LOWER)
+    declare("lower", "Converts to lower case.")
+        .inEsql(TextForms.LOWER)
         .alias("lcase")
         .add(TEXT_TO_TEXT, strict(changeCase('A', Characters::lower)));
     declare("upper", "Converts to upper case.")
@@ -143,7 +151,8 @@ final class TextFunctions extends FunctionGroup {
     declare("reverse", "Reverses a text, and keeps accents and emoji whole.")
         .add(TEXT_TO_TEXT, strict(toValue(row -> Characters.reverse(row.text(0)))));
     Signature threeTexts = Signature.of(VARCHAR, VARCHAR, VARCHAR).returns(VARCHAR);
-    declare("replace", "Replaces each occurrence of the second text with the third.").inEsql(TextForms.REPLACE)
+    declare("replace", "Replaces each occurrence of the second text with the third.")
+        .inEsql(TextForms.REPLACE)
         .alias("replaceall")
         .add(threeTexts, strict(toValue(TextFunctions::replace)));
     declare("translate", "Replaces each character of the second text with its match in the third.")

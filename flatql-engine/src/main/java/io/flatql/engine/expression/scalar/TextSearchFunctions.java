@@ -11,8 +11,8 @@ import static io.flatql.planner.type.ScalarType.BIGINT;
 import static io.flatql.planner.type.ScalarType.BOOLEAN;
 import static io.flatql.planner.type.ScalarType.VARCHAR;
 
-import io.flatql.engine.expression.esql.TextForms;
 import io.flatql.engine.data.vector.TextVector;
+import io.flatql.engine.expression.esql.TextForms;
 import io.flatql.engine.expression.kernel.Prepared;
 import io.flatql.engine.expression.kernel.Row;
 import io.flatql.engine.expression.signature.Declaration;
@@ -33,22 +33,27 @@ final class TextSearchFunctions extends FunctionGroup {
 
   TextSearchFunctions() {
     super("Text search functions");
-    like("like", "LIKE: % stands for any text, and _ for any character.", false).inEsql(TextForms.LIKE)
+    like("like", "LIKE: % stands for any text, and _ for any character.", false)
+        .inEsql(TextForms.LIKE)
         .alias("like_escape");
     like("ilike", "LIKE without regard to case.", true).alias("ilike_escape");
-    declare("starts_with", "Whether the first text begins with the second.").inEsql(TextForms.STARTS_WITH)
+    declare("starts_with", "Whether the first text begins with the second.")
+        .inEsql(TextForms.STARTS_WITH)
         .alias("prefix", "startswith")
         .add(TEST, strict(toBoolean(row -> holdsAt(row, 0))));
-    declare("ends_with", "Whether the first text ends with the second.").inEsql(TextForms.ENDS_WITH)
+    declare("ends_with", "Whether the first text ends with the second.")
+        .inEsql(TextForms.ENDS_WITH)
         .alias("suffix", "endswith")
         .add(TEST, strict(toBoolean(row -> holdsAt(row, row.size(0) - row.size(1)))));
-    declare("contains", "Whether the first text holds the second, or the list the value.").inEsql(TextForms.CONTAINS)
+    declare("contains", "Whether the first text holds the second, or the list the value.")
+        .inEsql(TextForms.CONTAINS)
         .add(TEST, strict(toBoolean(row -> row.text(0).contains(row.text(1)))))
         .add(
             Signature.of(ELEMENTS, ELEMENT).returns(BOOLEAN),
             expansion(
                 (functions, call) -> functions.scalar(BuiltIn.LIST_CONTAINS, call.arguments())));
-    declare("instr", "The position of the second text in the first, from 1, or 0 if it is absent.").inEsql(TextForms.POSITION)
+    declare("instr", "The position of the second text in the first, from 1, or 0 if it is absent.")
+        .inEsql(TextForms.POSITION)
         .alias("strpos", "position")
         .add(
             Signature.of(VARCHAR, VARCHAR).returns(BIGINT),

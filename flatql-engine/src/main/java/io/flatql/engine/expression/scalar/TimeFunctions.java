@@ -22,12 +22,12 @@ import static io.flatql.planner.type.ScalarType.TIMESTAMP_NS;
 import static io.flatql.planner.type.ScalarType.VARCHAR;
 import static io.flatql.planner.type.ScalarType.WALL_CLOCK;
 
-import io.flatql.engine.expression.esql.TimeForms;
 import io.flatql.engine.data.time.DatePart;
 import io.flatql.engine.data.time.Intervals;
 import io.flatql.engine.data.time.Micros;
 import io.flatql.engine.data.time.TimeFormat;
 import io.flatql.engine.data.time.Zones;
+import io.flatql.engine.expression.esql.TimeForms;
 import io.flatql.engine.expression.kernel.Kernel;
 import io.flatql.engine.expression.kernel.Prepared;
 import io.flatql.engine.expression.kernel.Row;
@@ -101,7 +101,8 @@ final class TimeFunctions extends FunctionGroup {
     Declaration<Implementation> timeBucket =
         declare(
                 "time_bucket",
-                "The start of the bucket of this width, with an optional offset, origin or time zone.").inEsql(TimeForms.TIME_BUCKET)
+                "The start of the bucket of this width, with an optional offset, origin or time zone.")
+            .inEsql(TimeForms.TIME_BUCKET)
             .alias("date_bin");
     for (Parameter time : List.of(ANY_TIMESTAMP, Parameter.of(DATE))) {
       Signature.Parameters widthAndTime = Signature.of(INTERVAL).and(time);
@@ -168,7 +169,8 @@ final class TimeFunctions extends FunctionGroup {
             Signature.of(DOUBLE).returns(TIMESTAMP),
             strict(toLong(row -> Intervals.round(row.real(0) * PER_SECOND)))
                 .monotone(OrderRule.FOLLOWS_FIRST));
-    declare("epoch_ms", "The milliseconds since 1970 began, or the time that has so many.").inEsql(TimeForms.EPOCH_MS)
+    declare("epoch_ms", "The milliseconds since 1970 began, or the time that has so many.")
+        .inEsql(TimeForms.EPOCH_MS)
         .add(
             count,
             strict(toLong(row -> row.micros(0) / PER_MILLISECOND))

@@ -1,10 +1,10 @@
 package io.flatql.engine.expression.signature;
 
-import io.flatql.planner.expression.EsqlForm;
 import io.flatql.planner.coercion.Coercions;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
+import io.flatql.planner.expression.EsqlForm;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Symbol;

@@ -4,7 +4,6 @@ import io.flatql.planner.expression.EsqlForm;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.FunctionHandle;
 import io.flatql.planner.function.BuiltIn;
-import io.flatql.planner.function.FunctionDefinition;
 import io.flatql.planner.function.Monotonicity;
 import io.flatql.planner.function.Trait;
 import java.util.List;

@@ -6,12 +6,14 @@ import io.flatql.engine.data.vector.Vector;
 import io.flatql.es.client.Format;
 import io.flatql.es.client.Reply;
 import io.flatql.es.decode.ArrowPage;
+import io.flatql.es.esql.Command;
+import io.flatql.es.esql.EsqlQuery;
 import io.flatql.es.mapping.FieldType;
 import io.flatql.es.mapping.MappedField;
 import io.flatql.es.pushdown.IndexedField;
 import io.flatql.es.read.scan.GroupScan;
 import io.flatql.es.read.scan.HitForm;
-import io.flatql.planner.collect.Items;
+import io.flatql.planner.esql.EsqlExpr;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.type.SqlType;
 import java.io.IOException;
@@ -19,8 +21,8 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.Collectors;
 
 /** The doc values of {@link HitForm}'s cheap form, as Arrow columns. */
 final class ColumnPages implements PageForm {
@@ -98,18 +100,16 @@ final class ColumnPages implements PageForm {
   }
 
   @Override
-  public String commands() {
-    String conversions =
-        fields.values().stream()
-            .map(
-                field ->
-                    "%1$s = %2$s(%1$s)"
-                        .formatted(identifier(field.name()), CONVERSIONS.get(field.type())))
-            .distinct()
-            .collect(Collectors.joining(", ", " | EVAL ", ""));
-    return conversions
-        + " | KEEP "
-        + String.join(", ", Items.map(columns.keySet(), ColumnPages::identifier));
+  public EsqlQuery query() {
+    Map<String, EsqlExpr> converted = new LinkedHashMap<>();
+    for (MappedField field : fields.values()) {
+      String conversion = Objects.requireNonNull(CONVERSIONS.get(field.type()));
+      converted.put(field.name(), new EsqlExpr.Name(field.name()).then(conversion));
+    }
+    return new EsqlQuery(
+        scan.searches().table().target(),
+        List.of(),
+        List.of(new Command.Eval(converted), new Command.Keep(List.copyOf(columns.keySet()))));
   }
 
   @Override
@@ -128,9 +128,5 @@ final class ColumnPages implements PageForm {
               : page.column(names.indexOf(field.name())));
     }
     return new Batch(fetched, page.rowCount());
-  }
-
-  private static String identifier(String name) {
-    return "`" + name.replace("`", "``") + "`";
   }
 }

@@ -13,7 +13,6 @@ import io.flatql.es.table.ResolvedTable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.IntFunction;
 
@@ -23,7 +22,6 @@ import java.util.function.IntFunction;
  */
 final class EsqlAccess implements AutoCloseable {
   private static final String FAILURE = "failure of ES|QL";
-  private static final Set<Integer> REFUSING_STATUSES = Set.of(403, 404, 405, 410, 501);
 
   /** The shards of a point in time, and how many of them a search does not rule out. */
   record Shards(int total, int searched) {
@@ -103,9 +101,7 @@ final class EsqlAccess implements AutoCloseable {
       if (isGone || failure.isTransient()) {
         note(String.valueOf(failure.getMessage()));
       } else {
-        if (REFUSING_STATUSES.contains(failure.status())) {
-          table.profile().refuse(Capability.ESQL);
-        }
+        table.profile().learnFromEsql(failure);
         avoid(String.valueOf(failure.getMessage()));
       }
       return Optional.empty();

@@ -5,9 +5,9 @@ import io.flatql.engine.data.vector.Batch;
 import io.flatql.engine.operator.BatchesOperator;
 import io.flatql.engine.operator.Operator;
 import io.flatql.engine.source.CostModel;
-import io.flatql.es.client.Api;
 import io.flatql.es.client.Reply;
 import io.flatql.es.client.Request;
+import io.flatql.es.esql.Command;
 import io.flatql.es.pushdown.Dsl;
 import io.flatql.es.read.scan.GroupScan;
 import io.flatql.es.read.scan.PageSizer;
@@ -120,7 +120,8 @@ public final class EsqlRead extends PagedRead {
     }
     EsqlAccess access =
         new EsqlAccess(
-            scan.searches(), form.commands() + Items.map(form.hits().fetched(), Symbol::name));
+            scan.searches(),
+            form.query().toString() + Items.map(form.hits().fetched(), Symbol::name));
     if (!access.isWorthTrying()) {
       return Optional.empty();
     }
@@ -190,14 +191,10 @@ public final class EsqlRead extends PagedRead {
 
   /** Asks for the scan's documents that also match the filter. */
   private Request request(JsonNode filter, int limit) {
-    String table = searches.table().target().replace("\\", "\\\\").replace("\"", "\\\"");
-    return Request.to(Api.ESQL)
-        .withFormat(form.format())
-        .withParameter("allow_partial_results", false)
-        .withBody(
-            Dsl.object()
-                .put("query", "FROM \"" + table + "\"" + form.commands() + " | LIMIT " + limit)
-                .set("filter", Dsl.and(proof.filter(), filter)));
+    return form.query()
+        .then(new Command.Limit(limit))
+        .over(Dsl.and(proof.filter(), filter))
+        .withFormat(form.format());
   }
 
   private void prove(List<RangePage> wave) {

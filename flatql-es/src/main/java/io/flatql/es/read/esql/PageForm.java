@@ -3,6 +3,7 @@ package io.flatql.es.read.esql;
 import io.flatql.engine.data.vector.Batch;
 import io.flatql.es.client.Format;
 import io.flatql.es.client.Reply;
+import io.flatql.es.esql.EsqlQuery;
 import io.flatql.es.read.scan.HitForm;
 import java.io.IOException;
 import java.util.Optional;
@@ -17,8 +18,8 @@ interface PageForm {
 
   Format format();
 
-  /** The statement after its table, less its limit. */
-  String commands();
+  /** The query, less its limit. */
+  EsqlQuery query();
 
   /**
    * The columns that {@link #hits} fetches, unless only hits can report on one of the documents, as

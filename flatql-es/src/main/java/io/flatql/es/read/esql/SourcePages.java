@@ -6,6 +6,8 @@ import io.flatql.es.client.Reply;
 import io.flatql.es.decode.Page;
 import io.flatql.es.decode.PageDecoder;
 import io.flatql.es.decode.Place;
+import io.flatql.es.esql.Command;
+import io.flatql.es.esql.EsqlQuery;
 import io.flatql.es.mapping.Origin;
 import io.flatql.es.read.scan.GroupScan;
 import io.flatql.es.read.scan.HitForm;
@@ -56,8 +58,9 @@ record SourcePages(HitForm hits, ResolvedTable table) implements PageForm {
   }
 
   @Override
-  public String commands() {
-    return " METADATA _source | KEEP _source";
+  public EsqlQuery query() {
+    List<String> source = List.of("_source");
+    return new EsqlQuery(table.target(), source, List.of(new Command.Keep(source)));
   }
 
   @Override

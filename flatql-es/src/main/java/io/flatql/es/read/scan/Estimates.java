@@ -6,6 +6,8 @@ import io.flatql.engine.trace.RequestPurpose;
 import io.flatql.es.client.ClusterException;
 import io.flatql.es.client.Reply;
 import io.flatql.es.client.Request;
+import io.flatql.es.mapping.ConcreteIndex;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -15,7 +17,10 @@ import java.util.function.LongSupplier;
 public final class Estimates {
   private static final String ROWS = "rows";
   private static final String ROW_BYTES = "bytes of a row";
+  private static final String DISTINCT = "/aggregations/values/value";
   private static final int CARDINALITY_PRECISION = 500;
+  private static final int SAMPLED_DOCUMENTS = 400_000;
+  private static final int FEWEST_SAMPLED_OF_A_SHARD = 5_000;
 
   /** The hits that a sample aims for, and the most that {@code top_hits} returns by default. */
   private static final int SAMPLED_HITS = 48;
@@ -32,17 +37,21 @@ public final class Estimates {
   }
 
   public LongSupplier rows(JsonNode query) {
-    return count(ROWS, query, Searches.countBody(query), "/hits/total/value");
+    return count(ROWS, query, Searches.countBody(query), "/hits/total/value", Hints.BRIEFLY);
   }
 
   public LongSupplier distinct(JsonNode query, String field) {
-    ObjectNode body = Searches.countBody(query).put("track_total_hits", false);
-    body.putObject("aggs")
-        .putObject("values")
-        .putObject("cardinality")
-        .put("field", field)
-        .put("precision_threshold", CARDINALITY_PRECISION);
-    return count("values of " + field, query, body, "/aggregations/values/value");
+    return count("values of " + field, query, distinctBody(query, field), DISTINCT, Hints.BRIEFLY);
+  }
+
+  /** The same among the first documents of each shard, which changes slowly. */
+  public LongSupplier distinctInSample(JsonNode query, String field) {
+    int shards = searches.table().indices().stream().mapToInt(ConcreteIndex::shards).sum();
+    ObjectNode body =
+        distinctBody(query, field)
+            .put(
+                "terminate_after", Math.max(FEWEST_SAMPLED_OF_A_SHARD, SAMPLED_DOCUMENTS / shards));
+    return count("sampled values of " + field, query, body, DISTINCT, Hints.LONG);
   }
 
   /** The count, if it is known without asking. */
@@ -87,7 +96,18 @@ public final class Estimates {
     };
   }
 
-  private LongSupplier count(String kind, JsonNode query, ObjectNode body, String answer) {
+  private static ObjectNode distinctBody(JsonNode query, String field) {
+    ObjectNode body = Searches.countBody(query).put("track_total_hits", false);
+    body.putObject("aggs")
+        .putObject("values")
+        .putObject("cardinality")
+        .put("field", field)
+        .put("precision_threshold", CARDINALITY_PRECISION);
+    return body;
+  }
+
+  private LongSupplier count(
+      String kind, JsonNode query, ObjectNode body, String answer, Duration lifetime) {
     Optional<Long> known = hints.number(kind, query);
     if (known.isPresent()) {
       return known::get;
@@ -96,7 +116,7 @@ public final class Estimates {
         searches.send("count of " + kind, searches.live(body).withPurpose(RequestPurpose.COUNT));
     return () -> {
       long count = searches.awaitTree(pending).at(answer).asLong();
-      hints.put(kind, query, count, Hints.BRIEFLY);
+      hints.put(kind, query, count, lifetime);
       return count;
     };
   }

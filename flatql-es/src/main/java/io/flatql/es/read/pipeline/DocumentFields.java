@@ -1,0 +1,148 @@
+package io.flatql.es.read.pipeline;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import io.flatql.engine.expression.esql.EsqlValues;
+import io.flatql.es.mapping.FieldType;
+import io.flatql.es.mapping.MappedField;
+import io.flatql.es.mapping.Origin;
+import io.flatql.es.pushdown.Dsl;
+import io.flatql.es.pushdown.IndexedField;
+import io.flatql.es.read.scan.GroupScan;
+import io.flatql.planner.esql.EsqlExpr;
+import io.flatql.planner.esql.UntranslatableException;
+import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.type.ScalarType;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * The fields that ES|QL reads for a scan's columns, and the tests for documents in which those
+ * fields do not hold the cells.
+ */
+final class DocumentFields {
+  /** The names of a query's own columns start with this, and so no field's may. */
+  static final String OWN_PREFIX = "$";
+
+  private static final String INDEX = "_index";
+
+  private static final Set<FieldType> READABLE =
+      EnumSet.of(
+          FieldType.KEYWORD,
+          FieldType.CONSTANT_KEYWORD,
+          FieldType.BYTE,
+          FieldType.SHORT,
+          FieldType.INTEGER,
+          FieldType.LONG,
+          FieldType.HALF_FLOAT,
+          FieldType.FLOAT,
+          FieldType.DOUBLE,
+          FieldType.BOOLEAN,
+          FieldType.DATE,
+          FieldType.DATE_NANOS,
+          FieldType.IP);
+
+  /** These functions take several values without a warning, as do the logical operators. */
+  private static final Set<String> SILENT =
+      Set.of("CASE", "COALESCE", "GREATEST", "LEAST", "AND", "OR");
+
+  private static final Set<String> CONVERSIONS =
+      Set.of("TO_BOOLEAN", "TO_INTEGER", "TO_LONG", "TO_DOUBLE", "TO_STRING", "TO_DATETIME");
+
+  private final List<GroupScan> groups;
+  private final List<JsonNode> guards = new ArrayList<>();
+  private final Set<String> mayHoldArrays = new LinkedHashSet<>();
+  private final Set<String> metadata = new LinkedHashSet<>();
+
+  DocumentFields(List<GroupScan> groups) {
+    this.groups = groups;
+    groups.forEach(group -> guards.add(group.guard()));
+  }
+
+  /** The column's value, from the one field that all the indices have for it. */
+  EsqlExpr read(Symbol column) {
+    Set<String> names = new LinkedHashSet<>();
+    for (GroupScan group : groups) {
+      if (!group.lacks(column)) {
+        names.add(use(group, column));
+      }
+    }
+    if (names.size() != 1 || names.iterator().next().startsWith(OWN_PREFIX)) {
+      throw unreadable(column);
+    }
+    EsqlExpr field = new EsqlExpr.Name(names.iterator().next());
+    // A conversion would keep ES|QL from grouping a keyword by its ordinals.
+    return column.type() == ScalarType.VARCHAR || column.type() == ScalarType.IP
+        ? field
+        : EsqlValues.as(column.type(), field);
+  }
+
+  /** Matches the documents in which a field that has been read may differ from its cell. */
+  JsonNode doubts() {
+    return Dsl.or(guards);
+  }
+
+  List<String> metadata() {
+    return List.copyOf(metadata);
+  }
+
+  /** A test for an array in each field of the values in which ES|QL would not warn of one. */
+  List<EsqlExpr> arrayTests(Collection<EsqlExpr> values) {
+    Set<String> fields = new LinkedHashSet<>();
+    Set<EsqlExpr> seen = Collections.newSetFromMap(new IdentityHashMap<>());
+    values.forEach(value -> findUnwatched(value, false, fields, seen));
+    return fields.stream()
+        .filter(mayHoldArrays::contains)
+        .map(field -> new EsqlExpr.Name(field).then("MV_COUNT").infix(">", EsqlExpr.constant(1)))
+        .toList();
+  }
+
+  private String use(GroupScan group, Symbol column) {
+    MappedField mapped = group.field(column);
+    if (mapped != null && mapped.type() == FieldType.INDEX) {
+      metadata.add(INDEX);
+      return INDEX;
+    }
+    IndexedField values =
+        group
+            .comparableValues(column)
+            .filter(found -> READABLE.contains(found.field().type()))
+            .filter(found -> found.field().type().sqlType().equals(column.type()))
+            .filter(found -> found.field().origin() != Origin.RUNTIME)
+            .orElseThrow(() -> unreadable(column));
+    guards.add(values.guard());
+    if (group.canHoldArray(values.field())) {
+      mayHoldArrays.add(values.field().name());
+    }
+    return values.field().name();
+  }
+
+  private static void findUnwatched(
+      EsqlExpr expr, boolean isWatched, Set<String> fields, Set<EsqlExpr> seen) {
+    if (expr instanceof EsqlExpr.Name field && !isWatched) {
+      fields.add(field.name());
+    } else if (expr instanceof EsqlExpr.Invocation call && CONVERSIONS.contains(call.function())) {
+      findUnwatched(call.arguments().get(0), isWatched, fields, seen);
+    } else if (!expr.children().isEmpty() && seen.add(expr)) {
+      expr.children().forEach(child -> findUnwatched(child, warnsOfArrays(expr), fields, seen));
+    }
+  }
+
+  private static boolean warnsOfArrays(EsqlExpr expr) {
+    if (expr instanceof EsqlExpr.Invocation call) {
+      return !SILENT.contains(call.function());
+    }
+    return expr instanceof EsqlExpr.Infix infix
+        ? !SILENT.contains(infix.operator())
+        : expr instanceof EsqlExpr.WildcardMatch;
+  }
+
+  private static UntranslatableException unreadable(Symbol column) {
+    return new UntranslatableException("ES|QL cannot read " + column + " exactly");
+  }
+}
