@@ -202,7 +202,7 @@ final class BucketRequest {
     ArrayNode sources =
         buckets.putObject("composite").put("size", grouping.size()).putArray("sources");
     for (Grouping.Level level : levels) {
-      Dimension.OfField field = fields.get(level.dimension());
+      Dimension.OfField field = fields.get(level.dimension()).asSource();
       ObjectNode options = field.options().put("missing_bucket", true).setAll(level.options());
       sources
           .addObject()

@@ -23,6 +23,11 @@ sealed interface Dimension {
 
     /** The options that both of those take. */
     ObjectNode options();
+
+    /** The same or a finer dimension that a composite aggregation takes. */
+    default OfField asSource() {
+      return this;
+    }
   }
 
   /** A bucket for each value. */
@@ -48,6 +53,18 @@ sealed interface Dimension {
     @Override
     public ObjectNode options() {
       return Dsl.object().put("field", field.name()).setAll(interval);
+    }
+
+    /** A composite aggregation has no offset for numbers. */
+    @Override
+    public OfField asSource() {
+      if (field.type().isDate() || !interval.has("offset")) {
+        return this;
+      }
+      double offset = interval.get("offset").asDouble();
+      return 2 * offset == interval.get("interval").asDouble()
+          ? new Histogram(key, field, Dsl.object().put("interval", offset))
+          : new Terms(key, field);
     }
   }
 
