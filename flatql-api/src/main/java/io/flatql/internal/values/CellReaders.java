@@ -140,7 +140,7 @@ public record CellReaders(String column, String destination, ClientMapper mapper
     return (cells, row) -> {
       ListVector lists = (ListVector) cells;
       List<@Nullable Object> values = new ArrayList<>(lists.size(row));
-      for (int i = lists.offsets()[row]; i < lists.offsets()[row + 1]; i++) {
+      for (int i = lists.start(row); i < lists.start(row) + lists.size(row); i++) {
         values.add(element.read(lists.elements(), i));
       }
       return Collections.unmodifiableList(values);

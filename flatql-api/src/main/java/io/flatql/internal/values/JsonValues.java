@@ -34,7 +34,7 @@ public final class JsonValues {
       return null;
     }
     if (cells instanceof ListVector lists) {
-      return IntStream.range(lists.offsets()[row], lists.offsets()[row + 1])
+      return IntStream.range(lists.start(row), lists.start(row) + lists.size(row))
           .mapToObj(element -> of(lists.elements(), element))
           .toList();
     }

@@ -41,7 +41,7 @@ final class AnyElementNode implements Node {
       }
       for (int i = 0; i < lists.size(row); i++) {
         owners[count] = row;
-        elements[count++] = lists.offsets()[row] + i;
+        elements[count++] = lists.start(row) + i;
         if (count == ELEMENTS_AT_A_TIME) {
           judge(outer, owners, lists.elements().gather(elements, count), verdicts);
           count = 0;

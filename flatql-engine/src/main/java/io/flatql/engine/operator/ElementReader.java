@@ -51,7 +51,7 @@ sealed interface ElementReader {
 
     @Override
     public void start(int row) {
-      next = Objects.requireNonNull(lists).offsets()[row];
+      next = Objects.requireNonNull(lists).start(row);
       end = next + lists.size(row);
     }
 

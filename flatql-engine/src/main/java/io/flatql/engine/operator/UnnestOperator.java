@@ -29,12 +29,11 @@ public final class UnnestOperator implements Operator {
   private Batch repeated = new Batch(List.of(), 0);
   private RowWidths widths = new RowWidths(repeated);
   private int row;
+  // A row that fills whole batches, apart from the others, so that those share its lists.
+  private @Nullable Batch longRow;
   private long position;
 
-  /**
-   * Repeats only some columns of the input. Repeating a list beside each of its own elements takes
-   * quadratic time, so it should be left out unless it is needed.
-   */
+  /** Repeats only the needed columns of the input. */
   public UnnestOperator(
       Operator input, Unnest node, Collection<Symbol> needed, ExecutionContext context) {
     this.input = input;
@@ -58,7 +57,7 @@ public final class UnnestOperator implements Operator {
   public @Nullable Batch next() {
     while (row < repeated.rowCount() || load()) {
       context.cancellation().check();
-      Batch batch = expand(context.options().batchRows());
+      Batch batch = expand((int) Math.min(context.options().batchRows(), 1 + context.options().batchBytes() / (1 + widths.of(row))));
       if (batch.rowCount() > 0) {
         return batch;
       }
@@ -86,6 +85,7 @@ public final class UnnestOperator implements Operator {
   private void moveTo(int nextRow) {
     row = nextRow;
     position = 0;
+    longRow = null;
     for (int i = 0; i < readers.size() && row < repeated.rowCount(); i++) {
       readers.get(i).start(row);
     }
@@ -111,8 +111,18 @@ public final class UnnestOperator implements Operator {
         moveTo(row + 1);
       }
     }
-    Batch batch = repeated.gather(owners, count).append(Items.map(elements, VectorBuilder::build));
+    Batch batch = repeat(owners, count).append(Items.map(elements, VectorBuilder::build));
     return numbered ? batch.append(List.of(new LongVector(BIGINT, count, ordinals, null))) : batch;
+  }
+
+  private Batch repeat(int[] owners, int count) {
+    if (count == 0 || owners[0] != row) {
+      return repeated.gather(owners, count);
+    }
+    if (longRow == null) {
+      longRow = repeated.slice(row, 1);
+    }
+    return longRow.gather(new int[count], count);
   }
 
   /** Reads from every list of the row, and pads the shorter ones with NULL. */

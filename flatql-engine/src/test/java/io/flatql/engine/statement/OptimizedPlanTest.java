@@ -81,7 +81,7 @@ class OptimizedPlanTest {
     String sql = "SELECT (SELECT y FROM b WHERE j = k AND y < x ORDER BY y %s) FROM a";
     assertThat(plan(sql.formatted("DESC LIMIT 1"))).contains("AsofJoin").doesNotContain("Window");
     assertThat(plan(sql.formatted("LIMIT 1"))).doesNotContain("AsofJoin");
-    assertThat(plan(sql.formatted("DESC LIMIT 2"))).doesNotContain("AsofJoin");
+    assertThat(plan(sql.formatted("DESC LIMIT 2"))).contains("AsofJoin").doesNotContain("Window");
   }
 
   @Test

@@ -64,7 +64,7 @@ public final class ArrowPage {
       if (size > 1) {
         return null;
       }
-      rows[row] = size == 0 ? -1 : lists.offsets()[row];
+      rows[row] = size == 0 ? -1 : lists.start(row);
     }
     return lists.elements().gather(rows, rows.length);
   }

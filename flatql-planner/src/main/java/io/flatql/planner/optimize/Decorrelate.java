@@ -69,8 +69,12 @@ final class Decorrelate {
     Domain domain = new Domain(join.left(), List.copyOf(Plans.freeSymbols(right)));
     DomainPushdown pushdown = new DomainPushdown(domain, functions);
     if (alwaysMatches && right instanceof Aggregate aggregate) {
-      PerValue grouped = pushdown.group(aggregate);
-      return EmptyGroups.join(domain.outerRows(), domain.columns(), grouped, aggregate);
+      return RunningAggregates.join(join.left(), aggregate, functions)
+          .orElseGet(
+              () -> {
+                PerValue grouped = pushdown.group(aggregate);
+                return EmptyGroups.join(domain.outerRows(), domain.columns(), grouped);
+              });
     }
     PerValue rows = pushdown.push(right);
     return join.with(

@@ -6,13 +6,9 @@ import io.flatql.planner.expression.Coalesce;
 import io.flatql.planner.expression.Comparison;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
-import io.flatql.planner.expression.Frame;
 import io.flatql.planner.expression.IsNull;
-import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Not;
 import io.flatql.planner.expression.Symbol;
-import io.flatql.planner.expression.WindowCall;
-import io.flatql.planner.function.BuiltIn;
 import io.flatql.planner.plan.Aggregate;
 import io.flatql.planner.plan.AsofJoin;
 import io.flatql.planner.plan.Filter;
@@ -30,7 +26,6 @@ import io.flatql.planner.plan.Supplied;
 import io.flatql.planner.plan.Union;
 import io.flatql.planner.plan.Values;
 import io.flatql.planner.plan.Window;
-import io.flatql.planner.type.ScalarType;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -83,7 +78,7 @@ final class DomainPushdown {
     } else if (plan instanceof Aggregate aggregate) {
       return aggregate(aggregate);
     } else if (plan instanceof Limit limit) {
-      return NearestRow.of(limit, domain).orElseGet(() -> limit(limit));
+      return BoundedTopN.of(limit, domain, functions).orElseGet(() -> limit(limit));
     } else if (plan instanceof Join join) {
       return join(join);
     } else if (plan instanceof AsofJoin join) {
@@ -91,8 +86,7 @@ final class DomainPushdown {
           join,
           join.kind(),
           (left, right, same) ->
-              new AsofJoin(
-                  join.kind(), left, right, join.match(), Exprs.and(same, join.condition())));
+join.with(left, right, Exprs.and(same, join.condition())));
     } else if (plan instanceof Union union) {
       List<Symbol> values = freshValues();
       return new PerValue(
@@ -169,26 +163,14 @@ final class DomainPushdown {
       return grouped;
     }
     PerValue all = domain.values();
-    return all.withPlan(EmptyGroups.join(all.plan(), all.values(), grouped, aggregate));
+    return all.withPlan(EmptyGroups.join(all.plan(), all.values(), grouped));
   }
 
   private PerValue limit(Limit limit) {
-    Symbol position = new Symbol("row_number", ScalarType.BIGINT);
-    Map<Symbol, WindowCall> numbering =
-        Map.of(
-            position,
-            new WindowCall(
-                functions.aggregate(BuiltIn.ROW_NUMBER, List.of()), Frame.DEFAULT, false));
-    PlanNode numbered =
+    return push(
         limit.input() instanceof Sort sort
-            ? new Window(sort.input(), List.of(), sort.order(), numbering)
-            : new Window(limit.input(), List.of(), List.of(), numbering);
-    PerValue rows = push(numbered);
-    Expr kept =
-        Exprs.and(
-            new Comparison(Comparison.Operator.GREATER, position, Literal.of(limit.offset())),
-            new Comparison(Comparison.Operator.LESS_OR_EQUAL, position, Literal.of(limit.end())));
-    return rows.withPlan(new Filter(rows.plan(), kept));
+            ? BoundedTopN.perPartition(limit, sort.input(), List.of(), sort.order(), functions)
+            : BoundedTopN.perPartition(limit, limit.input(), List.of(), List.of(), functions));
   }
 
   private PerValue join(Join join) {

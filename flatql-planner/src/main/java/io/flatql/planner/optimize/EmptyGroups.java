@@ -1,5 +1,7 @@
 package io.flatql.planner.optimize;
 
+import java.util.function.Function;
+
 import io.flatql.planner.expression.AggregateCall;
 import io.flatql.planner.expression.Coalesce;
 import io.flatql.planner.expression.Expr;
@@ -18,7 +20,6 @@ import io.flatql.planner.plan.Values;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 
 /**
  * Gives each outer row its group's aggregates, or what they are over no rows if it has no group.
@@ -30,19 +31,43 @@ final class EmptyGroups {
   /**
    * Joins the outer rows to their groups.
    *
-   * @param grouped the keyless {@code aggregate}, grouped by the outer values
+   * @param grouped a keyless aggregate, grouped by the outer values
    */
   static PlanNode join(
-      PlanNode outer, List<Symbol> outerValues, PerValue grouped, Aggregate aggregate) {
+      PlanNode outer, List<Symbol> outerValues, PerValue grouped) {
     Aggregate groups = (Aggregate) grouped.plan();
+    return join(
+        outer,
+        groups.calls(),
+        calls ->
+            new Join(
+                JoinKind.LEFT,
+                outer,
+                new Aggregate(groups.input(), groups.keys(), calls),
+                grouped.matching(outerValues)));
+  }
+
+  /**
+   * Joins the outer rows to the results of some calls.
+   *
+   * @param leftJoin given the calls under other symbols, makes a join in which those are NULL for an
+   *     outer row that has no group
+   */
+  static PlanNode join(
+      PlanNode outer,
+      Map<Symbol, AggregateCall> wanted,
+      Function<Map<Symbol, AggregateCall>, PlanNode> leftJoin) {
     Map<Symbol, AggregateCall> calls = new LinkedHashMap<>();
     Map<Symbol, AggregateCall> overNothing = new LinkedHashMap<>();
     Map<Symbol, Symbol> noInputs = new LinkedHashMap<>();
-    Exprs.symbols(groups.expressions()).forEach(input -> noInputs.put(input, input.fresh()));
+    for (AggregateCall call : wanted.values()) {
+      Exprs.symbols(call.inputs()).forEach(input -> noInputs.put(input, input.fresh()));
+    }
     List<Symbol> kept = outer.outputs();
     Map<Symbol, Expr> results = Plans.zip(kept, kept);
-    for (Symbol result : aggregate.calls().keySet()) {
-      AggregateCall call = Objects.requireNonNull(groups.calls().get(result));
+    for (Map.Entry<Symbol, AggregateCall> entry : wanted.entrySet()) {
+      Symbol result = entry.getKey();
+      AggregateCall call = entry.getValue();
       Symbol value = result.fresh();
       calls.put(value, call);
       if (call.has(Trait.NULL_WHEN_EMPTY)) {
@@ -55,12 +80,7 @@ final class EmptyGroups {
         results.put(result, new Coalesce(List.of(value, empty)));
       }
     }
-    PlanNode joined =
-        new Join(
-            JoinKind.LEFT,
-            outer,
-            new Aggregate(groups.input(), groups.keys(), calls),
-            grouped.matching(outerValues));
+    PlanNode joined = leftJoin.apply(calls);
     if (!overNothing.isEmpty()) {
       joined =
           Join.cross(

@@ -83,12 +83,7 @@ final class JoinFilters {
     Expr on = Exprs.and(take(Exprs.conjuncts(join.condition()), right, toRight));
     infer(JoinKeys.of(on, left, right), false);
     return PushDownFilters.stopAt(
-        new AsofJoin(
-            join.kind(),
-            filters.push(join.left(), toLeft),
-            filters.push(join.right(), toRight),
-            join.match(),
-            on),
+        join.with(filters.push(join.left(), toLeft), filters.push(join.right(), toRight), on),
         above);
   }
 

@@ -46,6 +46,7 @@ public final class Optimizer {
         List.of(
             onPlan(IsolateVolatileCalls::apply),
             onPlan(simplifier::simplify),
+            onPlan(NullSafeKeys::apply),
             onPlan(filters::apply),
             onPlan(ExistsToAnyElement::apply),
             onPlan(new Decorrelate(functions)::apply),

@@ -111,7 +111,9 @@ final class PushDownFilters {
     List<Expr> below = new ArrayList<>();
     List<Expr> above = new ArrayList<>();
     for (Expr condition : conditions) {
-      if (!passing.isEmpty()
+      if (plan instanceof Window window && RunningAggregates.cutsOffUnseenRows(condition, window)) {
+        below.add(condition);
+      } else if (!passing.isEmpty()
           && Exprs.readsOnly(condition, passing.keySet())
           && Inlining.isCheap(condition, passing)) {
         below.add(simplifier.simplify(Exprs.replace(condition, passing)));

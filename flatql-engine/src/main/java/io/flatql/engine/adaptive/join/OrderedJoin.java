@@ -153,7 +153,7 @@ public final class OrderedJoin implements Strategy {
     }
 
     private Set<Symbol> needed() {
-      return Exprs.symbols(conditions, wanted);
+      return Exprs.symbols(join.expressions(), wanted);
     }
 
     private PlanNode left() {

@@ -42,6 +42,7 @@ public final class AsofHistory {
     StageContents held = left.contents().orElse(null);
     if (held == null
         || !planning.pushdown()
+        || join.count() > 1
         || !keys.residual().isEmpty()
         || FilteredScan.of(right).isEmpty()
         || Extremes.tableOf(nearestFirst, right, planning).isEmpty()) {

@@ -225,8 +225,8 @@ public final class Estimates {
                     .orElse(1));
       } else if (plan instanceof Join join) {
         return ofJoin(join, inputs.get(0), inputs.get(1));
-      } else if (plan instanceof AsofJoin) {
-        return inputs.get(0);
+      } else if (plan instanceof AsofJoin join) {
+        return (long) ((double) inputs.get(0) * Math.max(1, Math.min(join.count(), inputs.get(1))));
       }
       return (long) inputs.stream().mapToDouble(Long::doubleValue).sum();
     }

@@ -83,7 +83,8 @@ final class RecordBatchEncoder {
       int[] offsets = texts.offsets();
       addOffsets(offsets, count);
       buffers.add(ByteBuffer.wrap(texts.bytes()).slice(offsets[0], offsets[count] - offsets[0]));
-    } else if (vector instanceof ListVector list) {
+    } else if (vector instanceof ListVector lists) {
+      ListVector list = lists.unshared();
       int[] offsets = list.offsets();
       addOffsets(offsets, count);
       add(

@@ -70,7 +70,7 @@ public final class KeyHashes {
     }
     if (column instanceof ListVector list) {
       long mixed = mix(hash, list.size(row));
-      for (int i = list.offsets()[row]; i < list.offsets()[row + 1]; i++) {
+      for (int i = list.start(row); i < list.start(row) + list.size(row); i++) {
         mixed = mixValue(mixed, list.elements(), i);
       }
       return mixed;

@@ -13,19 +13,19 @@ import io.flatql.planner.type.ListType;
 import io.flatql.planner.type.StructType;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 
 /** Conversions to lists and structs, member by member. */
 final class NestedCasts {
   private NestedCasts() {}
 
   static Vector toList(Vector source, ListType type, Cast.OnFailure onFailure) {
+    // Elements that no list holds are left out, since they might fail to convert.
     ListVector lists =
         (ListVector)
             (source instanceof TextVector text
                 ? Casts.eachRow(
                     text, new ListType(VARCHAR), row -> NestedText.elements(text.string(row)))
-                : compacted(source));
+                : ((ListVector) source).compacted());
     Vector elements = Casts.convert(lists.elements(), type.element(), onFailure);
     return new ListVector(lists.length(), lists.offsets(), elements, lists.validity());
   }
@@ -54,10 +54,5 @@ final class NestedCasts {
         new StructType(
             Items.map(type.fields(), field -> new StructType.Field(field.name(), VARCHAR)));
     return Casts.eachRow(text, texts, row -> NestedText.fields(text.string(row), type));
-  }
-
-  /** A copy without the elements that no list holds, which might fail to convert. */
-  private static Vector compacted(Vector lists) {
-    return lists.gather(IntStream.range(0, lists.length()).toArray(), lists.length());
   }
 }

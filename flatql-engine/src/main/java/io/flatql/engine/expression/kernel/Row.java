@@ -113,11 +113,14 @@ public final class Row {
 
   /** Where a list's elements or a text's bytes begin. */
   public int start(int argument) {
-    return offsets(argument)[index];
+    return arguments[argument] instanceof ListVector list ? list.start(index) : offsets(argument)[index];
   }
 
   /** The number of a list's elements or a text's bytes: 0 if it is NULL. */
   public int size(int argument) {
+    if (arguments[argument] instanceof ListVector list) {
+      return list.size(index);
+    }
     return isNull(argument) ? 0 : offsets(argument)[index + 1] - start(argument);
   }
 
@@ -135,8 +138,6 @@ public final class Row {
   }
 
   private int[] offsets(int argument) {
-    return arguments[argument] instanceof ListVector list
-        ? list.offsets()
-        : ((TextVector) arguments[argument]).offsets();
+    return ((TextVector) arguments[argument]).offsets();
   }
 }

@@ -300,7 +300,7 @@ final class ListFunctions extends FunctionGroup {
   private static void flatten(Row row, VectorBuilder elements) {
     if (row.elements(0) instanceof ListVector inner) {
       for (int at = row.start(0); at < row.start(0) + row.size(0); at++) {
-        elements.appendRange(inner.elements(), inner.offsets()[at], inner.size(at));
+        elements.appendRange(inner.elements(), inner.start(at), inner.size(at));
       }
     }
   }

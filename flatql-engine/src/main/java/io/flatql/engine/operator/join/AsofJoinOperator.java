@@ -19,7 +19,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Pairs each left row with the nearest right row, by sorting both sides and merging them. The merge
+ * Pairs each left row with the nearest right rows, by sorting both sides and merging them. The merge
  * holds a batch of each side, however many rows share a key. Its columns are the left ones, then
  * the right ones.
  */
@@ -29,6 +29,7 @@ public final class AsofJoinOperator implements Operator {
   private final RowOrder order;
   private final Operator leftInput;
   private final Projection leftSortKeys;
+  private final BandOperands leftOperands;
   private final AsofRightSide right;
   private final PairFilter filter;
   private final PairLayout output;
@@ -36,6 +37,7 @@ public final class AsofJoinOperator implements Operator {
   private boolean started;
   private boolean ended;
   private @Nullable SortedBatch left;
+  private @Nullable Batch leftBounds;
   private int leftPosition;
   private int rightPosition;
   private int nextUnchosenBatch;
@@ -50,9 +52,8 @@ public final class AsofJoinOperator implements Operator {
     leftInput = new SortOperator(left, plan.leftOrder(), Limit.ALL, context);
     leftSortKeys = Projection.compile(Items.map(plan.leftOrder(), SortKey::expr), left.layout());
     filter = new PairFilter(plan.residual(), left.layout(), right.layout(), context);
-    this.right =
-        new AsofRightSide(
-            right, plan.rightOrder(), !filter.passesAll(), kind == JoinKind.FULL, context);
+    leftOperands = new BandOperands(plan.bands(), left.layout());
+    this.right = new AsofRightSide(right, plan, kind == JoinKind.FULL, context);
     output =
         new PairLayout(Items.concat(left.layout(), right.layout()), left.layout(), right.layout());
   }
@@ -84,6 +85,7 @@ public final class AsofJoinOperator implements Operator {
     pairs = null;
     search = null;
     left = null;
+    leftBounds = null;
     leftInput.close();
     right.close();
   }
@@ -113,6 +115,7 @@ public final class AsofJoinOperator implements Operator {
   private void readLeft() {
     Batch batch = leftInput.next();
     left = batch == null ? null : SortedBatch.of(batch, leftSortKeys);
+    leftBounds = left == null ? null : leftOperands.evaluate(left.rows());
     leftPosition = 0;
   }
 
@@ -128,7 +131,9 @@ public final class AsofJoinOperator implements Operator {
     long[] matchable = NullKeys.matchable(rows.sortKeys(), plan.keys());
     AsofSearch merged =
         new AsofSearch(
+            plan,
             rows,
+            leftBounds,
             end - leftPosition,
             right,
             filter,

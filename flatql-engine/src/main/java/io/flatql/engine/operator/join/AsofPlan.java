@@ -16,12 +16,18 @@ import java.util.List;
 /**
  * An ASOF join as a merge. Each side is sorted by its keys and then its time, in the direction that
  * puts the rows which a left row may choose before it, the nearest last.
+ *
+ * @param tieOrder the further order of the right side, which puts the preferred rows last
+ * @param bands what the residual implies, each with the left side's operand on its left
  */
 record AsofPlan(
     List<Comparison> keys,
     List<SortKey> leftOrder,
     List<SortKey> rightOrder,
+    List<SortKey> tieOrder,
     boolean isStrict,
+    long count,
+    List<Band> bands,
     List<Expr> residual) {
   static AsofPlan of(AsofJoin node, List<Symbol> left, List<Symbol> right) {
     JoinKeys split = JoinKeys.of(node.condition(), left, right);
@@ -42,8 +48,17 @@ record AsofPlan(
         split.keys(),
         order(split.left(), nullUnless(leftOnly, node.match().left()), match),
         order(split.right(), nullUnless(rightOnly, node.match().right()), match),
+        Items.map(
+            node.tieOrder(), key -> new SortKey(key.expr(), !key.descending(), !key.nullsFirst())),
         match.isStrict(),
+        node.count(),
+        Bands.impliedBy(residual, left, right),
         residual);
+  }
+
+  /** Whether a left row may take another row than the nearest of its key. */
+  boolean looksBack() {
+    return count > 1 || !residual.isEmpty();
   }
 
   /**

@@ -1,5 +1,10 @@
 package io.flatql.engine.operator.join;
 
+import io.flatql.engine.operator.sort.Bisection;
+import java.util.stream.IntStream;
+import io.flatql.planner.type.SqlType;
+import io.flatql.engine.data.vector.Vector;
+
 import io.flatql.engine.data.context.ExecutionContext;
 import io.flatql.engine.data.memory.Reservation;
 import io.flatql.engine.data.vector.Batch;
@@ -31,20 +36,24 @@ final class AsofRightSide implements AutoCloseable {
   private final Reservation reservation;
   private final List<long[]> chosen = new ArrayList<>();
   private final boolean tracksChosen;
+  private final BandOperands operands;
+  // Per batch, a summary of the rows of its last key, in it and before it; null if it is unknown.
+  private final List<@Nullable Batch> summaries = new ArrayList<>();
   private SortedBatch window;
   private @Nullable SortedBatch ahead;
   private int windowNumber = -1;
 
   AsofRightSide(
       Operator input,
-      List<SortKey> order,
-      boolean looksBack,
+      AsofPlan plan,
       boolean tracksChosen,
       ExecutionContext context) {
-    this.input = new SortOperator(input, order, Limit.ALL, context);
+    List<SortKey> order = plan.rightOrder();
+    operands = new BandOperands(Items.map(plan.bands(), Band::flipped), input.layout());
+    this.input = new SortOperator(input, Items.concat(order, plan.tieOrder()), Limit.ALL, context);
     this.tracksChosen = tracksChosen;
     sortKeys = Projection.compile(Items.map(order, SortKey::expr), input.layout());
-    keepsHistory = looksBack || tracksChosen;
+    keepsHistory = plan.looksBack() || tracksChosen;
     history = new BatchStore(input.types(), context, OWNER);
     reservation = context.reserve(OWNER);
     window = SortedBatch.of(Batch.empty(input.types()), sortKeys);
@@ -69,7 +78,13 @@ final class AsofRightSide implements AutoCloseable {
   }
 
   void advance() {
+    SortedBatch before = window;
     window = Objects.requireNonNull(ahead);
+    if (!operands.bands().isEmpty()) {
+      Batch summary = summariseWindow(before);
+      reservation.grow(summary == null ? 0 : summary.retainedBytes());
+      summaries.add(summary);
+    }
     windowNumber++;
     if (keepsHistory) {
       history.add(window.batch());
@@ -85,6 +100,20 @@ final class AsofRightSide implements AutoCloseable {
   /** The window or a batch before it. */
   SortedBatch batch(int number) {
     return number == windowNumber ? window : SortedBatch.of(history.batch(number), sortKeys);
+  }
+
+  /** An index of a batch by the bands, or null if they cannot narrow the search. */
+  @Nullable ZoneMap zones(SortedBatch batch) {
+    Batch values = operands.evaluate(batch.rows());
+    return values == null
+        ? null
+        : new ZoneMap(operands.bands(), values, IntStream.range(0, batch.rowCount()).toArray());
+  }
+
+  /** Whether a row with a batch's last key, in it or before it, may pass the bands with a left row. */
+  boolean mayPassUpTo(int number, Batch leftOperands, int leftRow) {
+    Batch summary = summaries.get(number);
+    return summary == null || ZoneMap.mayPass(operands.bands(), summary, leftOperands, leftRow);
   }
 
   void recordChosen(int number, Pairs pairs) {
@@ -105,9 +134,28 @@ final class AsofRightSide implements AutoCloseable {
   public void close() {
     ahead = null;
     chosen.clear();
+    summaries.clear();
     reservation.close();
     history.close();
     input.close();
+  }
+
+  private @Nullable Batch summariseWindow(SortedBatch before) {
+    Batch values = operands.evaluate(window.rows());
+    if (values == null) {
+      return null;
+    }
+    int last = window.rowCount() - 1;
+    int keyStart = Bisection.first(0, last, row -> window.hasSameKey(last, window, row));
+    Batch own = ZoneMap.summarise(operands.bands(), values, keyStart);
+    if (summaries.isEmpty() || !window.hasSameKey(last, before, before.rowCount() - 1)) {
+      return own;
+    }
+    Batch earlier = summaries.get(summaries.size() - 1);
+    List<SqlType> types = Items.map(own.columns(), Vector::type);
+    return earlier == null
+        ? null
+        : ZoneMap.summarise(operands.bands(), Batch.concat(types, List.of(earlier, own)), 0);
   }
 
   private @Nullable SortedBatch read() {

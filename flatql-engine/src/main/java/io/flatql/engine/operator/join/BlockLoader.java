@@ -13,7 +13,8 @@ final class BlockLoader implements AutoCloseable {
   private final HashJoinPlan plan;
   private final Operator input;
   private final RowBuffer buffer;
-  private final List<KeyEntries> entries = new ArrayList<>();
+  // Per batch, its entries for each access path.
+  private final List<List<KeyEntries>> entries = new ArrayList<>();
   private @Nullable Batch ahead;
   private boolean started;
 
@@ -32,9 +33,15 @@ final class BlockLoader implements AutoCloseable {
     }
     while (fits && ahead != null) {
       plan.context().cancellation().check();
-      KeyEntries keys = plan.build().entries(ahead);
-      entries.add(keys);
-      fits = buffer.add(ahead, JoinIndex.bytesToIndex(keys, plan.build()));
+      List<KeyEntries> batchEntries = new ArrayList<>();
+      long indexBytes = 0;
+      for (AccessPath path : plan.paths()) {
+        KeyEntries keys = path.build().entries(ahead);
+        batchEntries.add(keys);
+        indexBytes += JoinIndex.bytesToIndex(keys, path);
+      }
+      entries.add(batchEntries);
+      fits = buffer.add(ahead, indexBytes);
       ahead = input.next();
     }
     if (ahead == null) {
@@ -52,7 +59,7 @@ final class BlockLoader implements AutoCloseable {
     BuildBlock block =
         new BuildBlock(
             plan,
-            buffer.takeRows(plan.build().boundColumns()::contains, plan.context().cancellation()),
+            buffer.takeRows(plan::isBounded, plan.context().cancellation()),
             entries);
     entries.clear();
     buffer.keepOnly(block.byteSize());

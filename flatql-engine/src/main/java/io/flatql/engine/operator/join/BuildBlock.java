@@ -1,5 +1,8 @@
 package io.flatql.engine.operator.join;
 
+import java.util.ArrayList;
+import io.flatql.planner.collect.Items;
+
 import io.flatql.engine.data.vector.HeldRows;
 import io.flatql.engine.data.vector.Validity;
 import java.util.List;
@@ -7,25 +10,26 @@ import java.util.List;
 /** As many rows of the build side as fit in memory, indexed, and which of them have matched. */
 final class BuildBlock {
   private final HeldRows rows;
-  private final JoinIndex index;
+  private final List<JoinIndex> indexes = new ArrayList<>();
   private final long[] matched;
-  // Per position, how many positions from it on are known to have matched.
-  private final int[] skips;
 
-  BuildBlock(HashJoinPlan plan, HeldRows rows, List<KeyEntries> entries) {
+  /** Takes, for each batch that the rows came in, its entries for each access path. */
+  BuildBlock(HashJoinPlan plan, HeldRows rows, List<List<KeyEntries>> entries) {
     this.rows = rows;
-    index = new JoinIndex(plan, rows, entries);
+    for (AccessPath path : plan.paths()) {
+      int number = indexes.size();
+      indexes.add(new JoinIndex(plan, path, rows, Items.map(entries, batch -> batch.get(number))));
+    }
     matched = new long[Validity.words(rows.rowCount())];
-    boolean skipsMatched = !plan.kind().outputsRight() && plan.build().lone() != Lone.NONE;
-    skips = new int[skipsMatched ? index.positionCount() : 0];
   }
 
   HeldRows rows() {
     return rows;
   }
 
-  JoinIndex index() {
-    return index;
+  /** An index per access path. */
+  List<JoinIndex> indexes() {
+    return indexes;
   }
 
   long[] matched() {
@@ -33,24 +37,8 @@ final class BuildBlock {
   }
 
   long byteSize() {
-    long flags = (long) matched.length * Long.BYTES + (long) skips.length * Integer.BYTES;
-    return rows.retainedBytes() + index.byteSize() + flags;
-  }
-
-  /**
-   * The first position from {@code from} on whose row has no match yet; not below {@code to} if
-   * none.
-   */
-  int nextUnmatched(int from, int to) {
-    int found = from;
-    while (found < to && Validity.get(matched, index.rowAt(found))) {
-      found += Math.max(1, skips[found]);
-    }
-    for (int position = from; position < found; ) {
-      int step = Math.max(1, skips[position]);
-      skips[position] = found - position;
-      position += step;
-    }
-    return found;
+    return rows.retainedBytes()
+        + indexes.stream().mapToLong(JoinIndex::byteSize).sum()
+        + (long) matched.length * Long.BYTES;
   }
 }

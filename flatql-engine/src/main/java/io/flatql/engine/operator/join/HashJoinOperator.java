@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Joins by indexing one input and streaming the other past it. Its columns are the left ones, then
- * the right ones or the mark. When it builds the right side and nothing spills, it keeps the left
+ * the right ones or the mark. When it builds the right side and nothing spills, a join without {@link Alternatives} keeps the left
  * side's order.
  *
  * <p>Refused memory, it partitions both inputs by key and joins them part by part, splitting again
@@ -147,7 +147,7 @@ public final class HashJoinOperator implements Operator {
     Partitioner partitioner =
         new Partitioner(side.types(), count, level, plan.context(), HashJoinPlan.OWNER);
     inHand.add(partitioner::close);
-    source.accept(batch -> partitioner.add(batch, side.scalarKeys(batch)));
+    source.accept(batch -> partitioner.add(batch, side.partitionKeys(batch)));
     return partitioner.finish();
   }
 }

@@ -16,7 +16,7 @@ record HashJoinPlan(
     List<Comparison> keys,
     JoinSide build,
     JoinSide probe,
-    PairFilter filter,
+    List<AccessPath> paths,
     PairLayout output,
     ExecutionContext context) {
   static final String OWNER = "hash join";
@@ -29,8 +29,8 @@ record HashJoinPlan(
       Predicate<Symbol> wanted,
       ExecutionContext context) {
     JoinTerms terms = JoinTerms.of(node.condition(), left, right);
-    JoinSide leftSide = new JoinSide(node.kind(), terms, left, true);
-    JoinSide rightSide = new JoinSide(node.kind(), terms, right, false);
+    JoinSide leftSide = new JoinSide(node.kind(), terms.keys(), left, true);
+    JoinSide rightSide = new JoinSide(node.kind(), terms.keys(), right, false);
     JoinSide build = buildLeft ? leftSide : rightSide;
     JoinSide probe = buildLeft ? rightSide : leftSide;
     List<Symbol> marked = node.mark() == null ? left : Items.concat(left, List.of(node.mark()));
@@ -40,12 +40,19 @@ record HashJoinPlan(
         terms.keys(),
         build,
         probe,
-        new PairFilter(terms.residual(), probe.layout(), build.layout(), context),
+        Items.map(
+            Alternatives.of(terms, left, right),
+            search -> AccessPath.of(search, build.layout(), probe.layout(), buildLeft, context)),
         new PairLayout(
             all.stream().filter(wanted).toList(),
             buildLeft ? right : marked,
             buildLeft ? marked : right),
         context);
+  }
+
+  /** Whether a band reads this column of the build side. */
+  boolean isBounded(int column) {
+    return paths.stream().anyMatch(path -> path.build().operands().columns().contains(column));
   }
 
   /** Room for one batch of pairs. */

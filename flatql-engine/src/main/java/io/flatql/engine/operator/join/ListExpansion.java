@@ -25,7 +25,7 @@ final class ListExpansion {
   }
 
   KeyEntries expand(Batch rows, Batch otherKeys) {
-    Batch elements = elements((ListVector) list.evaluate(rows));
+    Batch elements = elements(((ListVector) list.evaluate(rows)).unshared());
     GroupTable distinct = GroupTable.of(Items.map(elements.columns(), Vector::type));
     distinct.add(elements, new int[elements.rowCount()]);
     Batch entries = distinct.keys(0, distinct.size());
@@ -53,7 +53,7 @@ final class ListExpansion {
       for (int i = 0; i < size; i++) {
         owners[count] = row;
         keyRows[count++] = elementCount;
-        positions[elementCount++] = lists.offsets()[row] + i;
+        positions[elementCount++] = lists.start(row) + i;
       }
     }
     Vector values = lists.elements().gather(positions, elementCount);

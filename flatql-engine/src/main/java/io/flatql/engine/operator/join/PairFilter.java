@@ -24,10 +24,6 @@ final class PairFilter {
     this.context = context;
   }
 
-  boolean passesAll() {
-    return condition == null;
-  }
-
   /** Drops the pairs that fail. */
   void apply(Pairs pairs) {
     context.cancellation().check();

@@ -7,13 +7,19 @@ import org.jspecify.annotations.Nullable;
 
 /** The search for the matches of one probe batch in one build block. */
 final class Probe {
+  /** The bands are consulted once for so many candidates, as testing pairs in bulk is cheaper. */
+  private static final int RUN = 16;
+
   private final HashJoinPlan plan;
   private final BuildBlock block;
   private final HeldRows rows;
   private final long[] matched;
-  private final boolean givesLoneRows;
-  private final Candidates candidates;
+  private final Batch batch;
+  private final boolean isLastBlock;
   private final Pairs pairs;
+  private int path;
+  private JoinIndex index;
+  private Candidates candidates;
   private int entry;
   private int settledRows;
 
@@ -27,8 +33,10 @@ final class Probe {
     this.block = block;
     this.rows = HeldRows.of(rows);
     this.matched = matched;
-    givesLoneRows = isLastBlock && plan.probe().lone() != Lone.NONE;
-    candidates = block.index().candidates(plan.probe().entries(rows), this.rows);
+    this.isLastBlock = isLastBlock;
+    batch = rows;
+    index = block.indexes().get(0);
+    candidates = index.candidates(rows, this.rows);
     pairs = plan.newPairs(this.rows, block.rows());
   }
 
@@ -40,8 +48,13 @@ final class Probe {
    * The next part of the output, perhaps empty and valid until the next call, or null at the end.
    */
   @Nullable Pairs next() {
-    if (entry == candidates.count()) {
-      return null;
+    while (entry == candidates.count()) {
+      if (isLastPath()) {
+        return null;
+      }
+      index = block.indexes().get(++path);
+      candidates = index.candidates(batch, rows);
+      entry = 0;
     }
     if (plan.kind().outputsRight()) {
       return nextMatches();
@@ -52,9 +65,18 @@ final class Probe {
       findFirstMatchOfProbeRows();
     }
     entry = candidates.count();
-    return givesLoneRows
+    pairs.clear();
+    return givesLoneRows()
         ? Pairs.loneProbeRows(plan.probe().lone(), rows, matched, block.rows())
-        : null;
+        : pairs;
+  }
+
+  private boolean isLastPath() {
+    return path == block.indexes().size() - 1;
+  }
+
+  private boolean givesLoneRows() {
+    return isLastBlock && isLastPath() && plan.probe().lone() != Lone.NONE;
   }
 
   private Pairs nextMatches() {
@@ -67,25 +89,31 @@ final class Probe {
     }
     entry = at;
     test();
-    return givesLoneRows ? withUnmatchedRows() : pairs;
+    return givesLoneRows() ? withUnmatchedRows() : pairs;
   }
 
   /** Pairs an entry with up to {@code most} of its candidates, and says whether that was all. */
   private boolean take(int taken, int most) {
     int row = candidates.entries().row(taken);
-    int start = candidates.starts()[taken];
-    int end = start + Math.min(most, candidates.ends()[taken] - start);
-    for (int position = start; position < end; position++) {
-      pairs.add(row, position);
+    int position = candidates.starts()[taken];
+    int end = candidates.ends()[taken];
+    int wanted = most;
+    while (wanted > 0 && position < end) {
+      position = index.firstAllowed(candidates, taken, position);
+      int run = Math.min(Math.min(wanted, RUN), end - position);
+      for (int i = 0; i < run; i++) {
+        pairs.add(row, position++);
+      }
+      wanted -= run;
     }
-    candidates.starts()[taken] = end;
-    return end == candidates.ends()[taken];
+    candidates.starts()[taken] = position;
+    return position == end;
   }
 
   /** Turns pairs of a row and a position in the index into the pairs of rows that match. */
   private void test() {
-    block.index().toRows(pairs.buildRows(), pairs.count());
-    plan.filter().apply(pairs);
+    index.toRows(pairs.buildRows(), pairs.count());
+    index.filter().apply(pairs);
     plan.probe().recordMatches(pairs.probeRows(), pairs.count(), matched);
     plan.build().recordMatches(pairs.buildRows(), pairs.count(), block.matched());
   }
@@ -131,11 +159,14 @@ final class Probe {
     for (int i = 0; i < candidates.count(); i++) {
       int row = candidates.entries().row(i);
       int end = candidates.ends()[i];
-      for (int position = block.nextUnmatched(candidates.starts()[i], end);
-          position < end;
-          position = block.nextUnmatched(position + 1, end)) {
-        pairs.add(row, position);
-        testIfFull();
+      int position = index.nextUnmatched(candidates.starts()[i], end, block.matched());
+      while (position < end) {
+        int allowed = index.firstAllowed(candidates, i, position);
+        if (allowed == position) {
+          pairs.add(row, position);
+          testIfFull();
+        }
+        position = index.nextUnmatched(Math.max(allowed, position + 1), end, block.matched());
       }
     }
     test();

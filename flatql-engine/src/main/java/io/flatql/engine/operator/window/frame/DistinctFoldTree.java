@@ -2,11 +2,8 @@ package io.flatql.engine.operator.window.frame;
 
 import io.flatql.engine.data.context.Cancellation;
 import io.flatql.engine.data.vector.Batch;
-import io.flatql.engine.data.vector.LongVector;
 import io.flatql.engine.data.vector.Vector;
-import io.flatql.engine.operator.aggregate.fold.CountFold;
 import io.flatql.engine.operator.aggregate.fold.Fold;
-import io.flatql.planner.type.ScalarType;
 import java.util.stream.IntStream;
 
 /**
@@ -28,19 +25,14 @@ final class DistinctFoldTree extends FrameTracker implements FrameIndex {
     leaves = Math.max(1, values.count());
     firstValue = 2 * leaves;
     firstOutput = 3 * leaves;
-    if (!isCount()) {
-      fold.resize(firstOutput);
-      fold.add(
-          IntStream.range(firstValue, firstValue + values.count()).toArray(),
-          rows.gather(values.firstRows(), values.count()));
-    }
+    fold.resize(firstOutput);
+    fold.add(
+        IntStream.range(firstValue, firstValue + values.count()).toArray(),
+        rows.gather(values.firstRows(), values.count()));
   }
 
   @Override
   public Vector aggregate(Frames frames) {
-    if (isCount()) {
-      return count(frames);
-    }
     if (frames.count() > outputs) {
       outputs = frames.count();
       fold.resize(firstOutput + outputs);
@@ -54,7 +46,7 @@ final class DistinctFoldTree extends FrameTracker implements FrameIndex {
 
   @Override
   void changed(int row, int id, boolean entered) {
-    if (isCount() || occurrences(id) != (entered ? 1 : 0)) {
+    if (occurrences(id) != (entered ? 1 : 0)) {
       return;
     }
     fold.clear(leaves + id);
@@ -65,19 +57,5 @@ final class DistinctFoldTree extends FrameTracker implements FrameIndex {
       fold.copy(node, 2 * node);
       fold.merge(node, 2 * node + 1);
     }
-  }
-
-  /** Counting needs no tree. */
-  private boolean isCount() {
-    return fold instanceof CountFold;
-  }
-
-  private Vector count(Frames frames) {
-    long[] counts = new long[frames.count()];
-    for (int row = 0; row < counts.length; row++) {
-      follow(frames, row);
-      counts[row] = distinctCount();
-    }
-    return new LongVector(ScalarType.BIGINT, counts.length, counts, null);
   }
 }

@@ -1,5 +1,8 @@
 package io.flatql.engine.operator.window.frame;
 
+import io.flatql.engine.operator.aggregate.fold.CountFold;
+import io.flatql.engine.operator.aggregate.fold.Fold;
+
 import io.flatql.engine.data.context.Cancellation;
 import io.flatql.engine.data.vector.Batch;
 import io.flatql.engine.data.vector.Vector;
@@ -14,7 +17,8 @@ public interface FrameIndex {
   static FrameIndex of(
       Aggregation aggregation, Batch rows, WorkingMemory results, Cancellation cancellation) {
     if (aggregation.method() instanceof Aggregation.Folded folded) {
-      return new DistinctFoldTree(folded.fold().get(), rows, cancellation);
+      Fold fold = folded.fold().get();
+      return fold instanceof CountFold ? new DistinctCounts(rows, cancellation) : new DistinctFoldTree(fold, rows, cancellation);
     }
     if (aggregation.method() instanceof Aggregation.Picked picked) {
       return new FramePicks(
