@@ -14,6 +14,12 @@ SELECT kind AS label, amount AS figure FROM events ANTI JOIN people ON person = 
 SELECT name AS label, person + step AS figure FROM people CROSS JOIN range(10) AS steps(step);
 -- range join
 SELECT kind AS label, step AS figure FROM events JOIN range(100) AS steps(step) ON amount >= step * 125 AND amount < step * 125 + 125;
+-- join on a difference
+SELECT name AS label, amount AS figure FROM events JOIN people ON abs(person - visitor) <= 1;
+-- join on either key
+SELECT name AS label, amount AS figure FROM events JOIN people ON person = visitor OR joined = moment;
+-- join on a prefix
+SELECT name AS label, amount AS figure FROM events JOIN people ON starts_with('p' || visitor || '/' || kind, 'p' || person || '/');
 -- ASOF join
 SELECT name AS label, amount AS figure FROM events ASOF JOIN people ON moment >= joined;
 -- join on long strings
@@ -72,6 +78,10 @@ SELECT kind AS label, amount AS figure FROM events WHERE visitor NOT IN (SELECT 
 SELECT kind AS label, amount AS figure FROM events WHERE visitor < ALL (SELECT person + 1 FROM people WHERE team = 'team9');
 -- LATERAL top 3
 SELECT name AS label, amount AS figure FROM people, LATERAL (SELECT amount FROM events WHERE visitor = person ORDER BY amount DESC LIMIT 3) AS best;
+-- LATERAL nearest 3
+SELECT name AS label, amount AS figure FROM people, LATERAL (SELECT amount FROM events WHERE amount < person ORDER BY amount DESC LIMIT 3) AS near;
+-- correlated running count
+SELECT name AS label, (SELECT count(*) FROM events WHERE amount < person) AS figure FROM people;
 -- CTE read twice
 WITH spent AS (SELECT visitor, kind, sum(amount) AS total FROM events GROUP BY ALL)
 SELECT kind AS label, total AS figure FROM spent WHERE total > (SELECT avg(total) FROM spent);

@@ -57,7 +57,12 @@ public final class UnnestOperator implements Operator {
   public @Nullable Batch next() {
     while (row < repeated.rowCount() || load()) {
       context.cancellation().check();
-      Batch batch = expand((int) Math.min(context.options().batchRows(), 1 + context.options().batchBytes() / (1 + widths.of(row))));
+      Batch batch =
+          expand(
+              (int)
+                  Math.min(
+                      context.options().batchRows(),
+                      1 + context.options().batchBytes() / (1 + widths.of(row))));
       if (batch.rowCount() > 0) {
         return batch;
       }

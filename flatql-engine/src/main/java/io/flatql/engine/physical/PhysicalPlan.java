@@ -204,7 +204,9 @@ public sealed interface PhysicalPlan {
 
     @Override
     public String toString() {
-      return "ASOF join on " + Exprs.and(join.condition(), join.match()) + (join.count() > 1 ? ", the nearest " + join.count() : "");
+      return "ASOF join on "
+          + Exprs.and(join.condition(), join.match())
+          + (join.count() > 1 ? ", the nearest " + join.count() : "");
     }
   }
 

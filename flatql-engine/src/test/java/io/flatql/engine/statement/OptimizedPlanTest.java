@@ -72,8 +72,47 @@ class OptimizedPlanTest {
     assertThat(plan("SELECT (SELECT max(y) FROM b WHERE j = k) FROM a"))
         .contains("Join LEFT", "Aggregate [max(y)] by [j]")
         .doesNotContain("computed once");
-    assertThat(plan("SELECT (SELECT max(y) FROM b WHERE j < k) FROM a"))
+    assertThat(plan("SELECT (SELECT max(y) FROM b WHERE j <> k) FROM a"))
         .contains("the outer query, computed once");
+  }
+
+  @Test
+  void anAggregateOfAllEarlierRowsIsARunningTotal() {
+    String sql = "SELECT (SELECT %s FROM b WHERE %s) FROM a";
+    assertThat(plan(sql.formatted("max(y)", "j < k")))
+        .isEqualTo(
+            "AsofJoin LEFT nearest k > j > Scan a [k] > Window [max(max(y))] by [] order [j]"
+                + " > Aggregate [max(y)] by [j] > Scan b [j, y]");
+    assertThat(plan(sql.formatted("count(*)", "j = k AND y >= x")))
+        .contains("by [j] order [y DESC]");
+    assertThat(plan(sql.formatted("count(*)", "j < k HAVING sum(y) > 1"))).contains("AsofJoin");
+    assertThat(plan(sql.formatted("count(*)", "j < k AND y < x"))).doesNotContain("AsofJoin");
+    assertThat(plan(sql.formatted("sum(y + x)", "j < k"))).doesNotContain("AsofJoin");
+    assertThat(plan(sql.formatted("list(y)", "j < k"))).doesNotContain("AsofJoin");
+  }
+
+  @Test
+  void aBoundOnTheOrderPassesARunningTotalThatDoesNotSeeTheRowsCutOff() {
+    String sql = "FROM (SELECT k, %s OVER (ORDER BY k) FROM a) WHERE %s";
+    assertThat(plan(sql.formatted("sum(x)", "k < 5"))).startsWith("Window");
+    assertThat(plan(sql.formatted("sum(x)", "k > 5"))).startsWith("Filter");
+    assertThat(plan(sql.formatted("lead(x)", "k < 5"))).startsWith("Filter");
+  }
+
+  @Test
+  void anEqualityThatMatchesNullsIsAKey() {
+    String sql = "SELECT x FROM a JOIN b ON k = j OR (k IS NULL AND %s IS NULL)";
+    assertThat(plan(sql.formatted("j"))).startsWith("Join INNER on k IS NOT DISTINCT FROM j");
+    assertThat(plan(sql.formatted("y"))).doesNotContain("DISTINCT");
+  }
+
+  @Test
+  void theFirstRowsOfAKeyAreChosenBeforeABoundThatTheyPassFirst() {
+    String sql = "FROM a, LATERAL (SELECT y FROM b WHERE j = k AND y < x %s LIMIT 2)";
+    assertThat(plan(sql.formatted("ORDER BY y")))
+        .contains("Window [row_number()] by [j] order [y]");
+    assertThat(plan(sql.formatted("ORDER BY y % 3"))).contains("Window [row_number()] by [k, x]");
+    assertThat(plan(sql.formatted(""))).contains("AsofJoin");
   }
 
   @Test

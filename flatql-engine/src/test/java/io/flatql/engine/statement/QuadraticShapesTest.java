@@ -1,19 +1,21 @@
 package io.flatql.engine.statement;
 
-import java.util.ArrayList;
-import java.util.Collections;
-import io.flatql.planner.collect.Items;
-import java.util.List;
-import java.util.Map;
-
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.flatql.planner.collect.Items;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Statements that would be quadratic if every pair of rows were tested give what DuckDB gives, over
@@ -85,13 +87,22 @@ class QuadraticShapesTest {
   @Test
   void firstRowsBeyondABound() throws SQLException {
     List<String> queries = new ArrayList<>();
-    String lateral = "SELECT a.id, n.id FROM a LEFT JOIN LATERAL (SELECT b.id FROM b WHERE %s) n ON true";
+    String lateral =
+        "SELECT a.id, n.id FROM a LEFT JOIN LATERAL (SELECT b.id FROM b WHERE %s) n ON true";
     for (String on : CONDITIONS) {
-        queries.add(lateral.formatted("b.id < a.id AND (%s) ORDER BY b.id DESC LIMIT 2".formatted(on)));
+      queries.add(
+          lateral.formatted("b.id < a.id AND (%s) ORDER BY b.id DESC LIMIT 2".formatted(on)));
     }
     for (String where :
-        List.of("b.k < a.k", "b.g = a.g AND b.k >= a.k", "b.k <= a.k AND a.g > 1 AND b.g < 3", "b.k > a.k AND b.small < a.small", "b.k < a.ratio * 9", "b.k < a.k AND b.id < 0")) {
-      for (String order : List.of("b.k DESC, b.id", "b.k NULLS FIRST, b.small DESC, b.id DESC", "b.price, b.id")) {
+        List.of(
+            "b.k < a.k",
+            "b.g = a.g AND b.k >= a.k",
+            "b.k <= a.k AND a.g > 1 AND b.g < 3",
+            "b.k > a.k AND b.small < a.small",
+            "b.k < a.ratio * 9",
+            "b.k < a.k AND b.id < 0")) {
+      for (String order :
+          List.of("b.k DESC, b.id", "b.k NULLS FIRST, b.small DESC, b.id DESC", "b.price, b.id")) {
         for (String limit : List.of("1", "40", "2 OFFSET 3")) {
           queries.add(lateral.formatted("%s ORDER BY %s LIMIT %s".formatted(where, order, limit)));
         }
@@ -104,15 +115,44 @@ class QuadraticShapesTest {
   void aggregatesBeyondABound() throws SQLException {
     List<String> queries = new ArrayList<>();
     for (String where :
-        List.of("b.k < a.k", "b.g = a.g AND b.small >= a.k", "a.g > 1 AND b.g < 3 AND b.moment <= a.moment", "b.ratio > a.ratio AND b.g IS NOT DISTINCT FROM a.g", "b.k < a.k AND b.small < a.small", "b.k < a.k AND b.id < 0", "b.k % 7 = a.g AND b.k < a.k")) {
+        List.of(
+            "b.k < a.k",
+            "b.g = a.g AND b.small >= a.k",
+            "a.g > 1 AND b.g < 3 AND b.moment <= a.moment",
+            "b.ratio > a.ratio AND b.g IS NOT DISTINCT FROM a.g",
+            "b.k < a.k AND b.small < a.small",
+            "b.k < a.k AND b.id < 0",
+            "b.k % 7 = a.g AND b.k < a.k")) {
       for (String call :
-          List.of("count(*)", "count(b.small) + 1", "sum(b.huge)", "sum(b.price) FILTER (WHERE b.g = 1)", "round(avg(b.small), 6)", "concat(min(b.word), max(b.k))", "count(DISTINCT b.small)", "sum(b.k)", "bool_or(b.g = 1)", "median(b.id)", "sum(b.id + a.id)")) {
+          List.of(
+              "count(*)",
+              "count(b.small) + 1",
+              "sum(b.huge)",
+              "sum(b.price) FILTER (WHERE b.g = 1)",
+              "round(avg(b.small), 6)",
+              "concat(min(b.word), max(b.k))",
+              "count(DISTINCT b.small)",
+              "sum(b.k)",
+              "bool_or(b.g = 1)",
+              "median(b.id)",
+              "sum(b.id + a.id)")) {
         queries.add("SELECT a.id, (SELECT %s FROM b WHERE %s) FROM a".formatted(call, where));
       }
     }
+    queries.add(
+        "SELECT a.id, n FROM a LEFT JOIN LATERAL (SELECT count(*) n FROM b WHERE b.k > a.k) ON n < 30");
+    queries.add(
+        "SELECT a.id, (SELECT count(*) FROM (FROM b WHERE b.k > a.k LIMIT 9 OFFSET 2)) FROM a");
     for (String condition : List.of("k < 20", "k > 20")) {
-      for (String window : List.of("ORDER BY k", "ORDER BY k DESC", "ORDER BY k NULLS FIRST", "ORDER BY k RANGE BETWEEN 1 PRECEDING AND 1 FOLLOWING")) {
-        queries.add("SELECT id, n FROM (SELECT id, k, count(*) OVER (%s) AS n FROM b) WHERE %s".formatted(window, condition));
+      for (String window :
+          List.of(
+              "ORDER BY k",
+              "ORDER BY k DESC",
+              "ORDER BY k NULLS FIRST",
+              "ORDER BY k RANGE BETWEEN 1 PRECEDING AND 1 FOLLOWING")) {
+        queries.add(
+            "SELECT id, n FROM (SELECT id, k, count(*) OVER (%s) AS n FROM b) WHERE %s"
+                .formatted(window, condition));
       }
     }
     compare(queries);
@@ -123,8 +163,19 @@ class QuadraticShapesTest {
     String lists = "(SELECT g, list(id ORDER BY id) l, list(word ORDER BY id) m FROM b GROUP BY g)";
     List<String> queries = new ArrayList<>();
     for (String value :
-        List.of("m[o]", "len(l) + l[o + 1]", "l", "l::VARCHAR[]", "list_position(m, x::VARCHAR)", "list_slice(l, o, o + 2)", "CASE WHEN o % 3 > 0 THEN m END", "list_has_any(l, [x + 1])", "count(*) OVER (PARTITION BY l)", "flatten([l, l])[o + 60]")) {
-      queries.add("SELECT x, %s FROM %s t, UNNEST(l) WITH ORDINALITY u(x, o)".formatted(value, lists));
+        List.of(
+            "m[o]",
+            "len(l) + l[o + 1]",
+            "l",
+            "l::VARCHAR[]",
+            "list_position(m, x::VARCHAR)",
+            "list_slice(l, o, o + 2)",
+            "CASE WHEN o % 3 > 0 THEN m END",
+            "list_has_any(l, [x + 1])",
+            "count(*) OVER (PARTITION BY l)",
+            "flatten([l, l])[o + 60]")) {
+      queries.add(
+          "SELECT x, %s FROM %s t, UNNEST(l) WITH ORDINALITY u(x, o)".formatted(value, lists));
     }
     queries.add("SELECT a.id, m[a.k] FROM a LEFT JOIN %s t USING (g)".formatted(lists));
     compare(queries);
@@ -134,14 +185,20 @@ class QuadraticShapesTest {
   void distinctCountsOfFramesThatJump() throws SQLException {
     compare(
         Items.map(
-            List.of("id * 97 % 230 PRECEDING AND id * 89 % 240 FOLLOWING", "id * 97 % 230 PRECEDING AND id * 89 % 240 PRECEDING", "id * 97 % 230 PRECEDING AND 9 FOLLOWING EXCLUDE CURRENT ROW"),
-            "SELECT id, count(DISTINCT word) OVER (ORDER BY id ROWS BETWEEN %s) FROM b"::formatted));
+            List.of(
+                "id * 97 % 230 PRECEDING AND id * 89 % 240 FOLLOWING",
+                "id * 97 % 230 PRECEDING AND id * 89 % 240 PRECEDING",
+                "id * 97 % 230 PRECEDING AND 9 FOLLOWING EXCLUDE CURRENT ROW"),
+            "SELECT id, count(DISTINCT word) OVER (ORDER BY id ROWS BETWEEN %s) FROM b"
+                ::formatted));
   }
 
   @Test
   void blocksOfAddresses() {
     InMemorySql engine = engines.get(0);
-    engine.createTable("hosts", "SELECT CASE WHEN i > 0 THEN '10.0.' || i % 40 || '.' || i END AS host FROM range(200) t(i)");
+    engine.createTable(
+        "hosts",
+        "SELECT CASE WHEN i > 0 THEN '10.0.' || i % 40 || '.' || i END AS host FROM range(200) t(i)");
     engine.createTable(
         "blocks",
         """
@@ -162,7 +219,9 @@ class QuadraticShapesTest {
   @Test
   void aValueThatTheConditionNeverReachesCannotFailTheJoin() {
     InMemorySql engine = engines.get(0);
-    engine.createTable("t", "SELECT i, i % 2 AS odd, CASE WHEN i % 2 = 1 THEN i::VARCHAR ELSE 'x' END AS text FROM range(80) r(i)");
+    engine.createTable(
+        "t",
+        "SELECT i, i % 2 AS odd, CASE WHEN i % 2 = 1 THEN i::VARCHAR ELSE 'x' END AS text FROM range(80) r(i)");
     String count = "SELECT count(*) FROM t a JOIN t b ON ";
     assertThat(engine.rows(count + "a.odd * 2 + 1 = b.odd AND a.i <> b.text::INTEGER"))
         .containsExactly("1600");
@@ -170,8 +229,39 @@ class QuadraticShapesTest {
         .containsExactly("120");
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "b.i % 10 BETWEEN a.i % 10 - 1 AND a.i % 10 + 1 AND b.i BETWEEN a.i - 2 AND a.i + 2",
+        "abs(a.i % 10 - b.i % 10) <= 1 AND abs(a.i - b.i) <= 2",
+        "b.t - a.t BETWEEN INTERVAL 0 SECOND AND INTERVAL 2 SECOND",
+        "b.t >= a.t AND date_diff('second', a.t, b.t) < 3",
+        "a.i = b.i OR a.t = b.t + INTERVAL 1 SECOND",
+        "starts_with(a.code, b.code[1:4])",
+        "a.code LIKE b.code[1:4] || '%'",
+        "cidr_match('10.0.' || a.i // 10 || '.1', '10.0.' || b.i // 10 || '.0/24')"
+      })
+  void distantRowsAreNeverPaired(String condition) {
+    assertThat(joinThatFailsOnDistantPairs(condition)).hasSize(1);
+    assertThatThrownBy(() -> joinThatFailsOnDistantPairs("coalesce(" + condition + ", false)"))
+        .hasMessageContaining("distant");
+  }
+
+  private List<String> joinThatFailsOnDistantPairs(String condition) {
+    return engines
+        .get(0)
+        .rows(
+            """
+            WITH n AS (SELECT i, TIMESTAMP '2026-01-01' + i * INTERVAL 1 SECOND AS t,
+              (10000 + i)::VARCHAR AS code FROM range(2000) r(i))
+            SELECT count(*) FROM n a JOIN n b
+            ON (CASE WHEN abs(a.i - b.i) > 50 THEN 'distant' ELSE 'true' END)::BOOLEAN AND (%s)"""
+                .formatted(condition));
+  }
+
   private void compare(List<String> queries) throws SQLException {
-    Map<String, String> tables = Map.of("a", TABLE.formatted(17, 110), "b", TABLE.formatted(23, 250));
+    Map<String, String> tables =
+        Map.of("a", TABLE.formatted(17, 110), "b", TABLE.formatted(23, 250));
     try (Connection connection = DriverManager.getConnection("jdbc:duckdb:");
         Statement duckDb = connection.createStatement()) {
       duckDb.execute("SET threads = 1");

@@ -1,17 +1,17 @@
 package io.flatql.planner.optimize;
 
-import java.util.ArrayList;
 import io.flatql.planner.expression.Comparison;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
-import io.flatql.planner.plan.Filter;
-import io.flatql.planner.plan.JoinKeys;
-import java.util.List;
-import java.util.Optional;
-import io.flatql.planner.plan.PlanNode;
-import io.flatql.planner.plan.Plans;
 import io.flatql.planner.expression.SortKey;
 import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.plan.Filter;
+import io.flatql.planner.plan.JoinKeys;
+import io.flatql.planner.plan.PlanNode;
+import io.flatql.planner.plan.Plans;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
 
 /**
  * The rows of a subquery that picks them by an inequality with the outer row, and perhaps more.
@@ -39,7 +39,8 @@ record BoundedRows(PlanNode rows, Comparison bound, Expr rest) {
       JoinKeys.across(term, outer, own)
           .filter(BoundedRows::isInequality)
           .ifPresent(
-              bound -> found.add(new BoundedRows(Filter.of(filter.input(), ownTerms), bound, rest)));
+              bound ->
+                  found.add(new BoundedRows(Filter.of(filter.input(), ownTerms), bound, rest)));
     }
     return found;
   }
@@ -50,6 +51,11 @@ record BoundedRows(PlanNode rows, Comparison bound, Expr rest) {
         bound.operator() == Comparison.Operator.LESS
             || bound.operator() == Comparison.Operator.LESS_OR_EQUAL;
     return new SortKey(bound.right(), wantsLarger, false);
+  }
+
+  /** The order in which the rows that pass come from the outer value on. */
+  SortKey nearestFirst() {
+    return new SortKey(bound.right(), !passingFirst().descending(), false);
   }
 
   /** The rows' side of the equalities, if nothing else in {@link #rest} reads the rows. */

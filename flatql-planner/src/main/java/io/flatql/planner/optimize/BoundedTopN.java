@@ -1,32 +1,32 @@
 package io.flatql.planner.optimize;
 
-import io.flatql.planner.plan.AsofJoin;
-import io.flatql.planner.function.BuiltIn;
+import io.flatql.planner.catalog.Functions;
 import io.flatql.planner.expression.Cast;
 import io.flatql.planner.expression.Comparison;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Fallibility;
-import io.flatql.planner.plan.Filter;
 import io.flatql.planner.expression.Frame;
-import io.flatql.planner.catalog.Functions;
 import io.flatql.planner.expression.IsNull;
+import io.flatql.planner.expression.Literal;
+import io.flatql.planner.expression.Not;
+import io.flatql.planner.expression.SortKey;
+import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.expression.WindowCall;
+import io.flatql.planner.function.BuiltIn;
+import io.flatql.planner.plan.AsofJoin;
+import io.flatql.planner.plan.Filter;
 import io.flatql.planner.plan.Join;
 import io.flatql.planner.plan.JoinKind;
 import io.flatql.planner.plan.Limit;
-import java.util.List;
-import io.flatql.planner.expression.Literal;
-import java.util.Map;
-import io.flatql.planner.expression.Not;
-import java.util.Optional;
 import io.flatql.planner.plan.PlanNode;
 import io.flatql.planner.plan.Plans;
-import io.flatql.planner.type.ScalarType;
 import io.flatql.planner.plan.Sort;
-import io.flatql.planner.expression.SortKey;
-import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.Window;
-import io.flatql.planner.expression.WindowCall;
+import io.flatql.planner.type.ScalarType;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 
 /**
  * Finds the first rows of a subquery that is sorted by the value that it bounds, without pairing
@@ -42,10 +42,16 @@ final class BoundedTopN {
   private BoundedTopN() {}
 
   static Optional<PerValue> of(Limit limit, Domain domain, Functions functions) {
-    if (!(limit.input() instanceof Sort sort)
-        || limit.end() == Limit.ALL
-        || limit.count() == 0
-        || !sort.expressions().stream()
+    if (limit.end() == Limit.ALL || limit.count() == 0) {
+      return Optional.empty();
+    }
+    if (!(limit.input() instanceof Sort sort)) {
+      // Without an order any rows will do, so the nearest are taken.
+      return BoundedRows.of(limit.input(), domain.columns()).stream()
+          .findFirst()
+          .map(rows -> nearest(limit, List.of(rows.nearestFirst()), rows, domain, functions));
+    }
+    if (!sort.expressions().stream()
             .allMatch(key -> Exprs.readsOnly(key, sort.outputs()) && !Exprs.isVolatile(key))
         || !sort.expressions().stream().skip(1).allMatch(Fallibility::cannotFail)) {
       return Optional.empty();
@@ -55,7 +61,7 @@ final class BoundedTopN {
       if (!risesWith(bounded.bound().right(), first.expr())) {
         continue;
       }
-      if (first.descending() != bounded.passingFirst().descending()) {
+      if (first.descending() == bounded.nearestFirst().descending()) {
         return Optional.of(nearest(limit, sort.order(), bounded, domain, functions));
       }
       Optional<List<Expr>> keys = bounded.keys(domain.columns());

@@ -85,8 +85,7 @@ final class DomainPushdown {
       return bothSides(
           join,
           join.kind(),
-          (left, right, same) ->
-join.with(left, right, Exprs.and(same, join.condition())));
+          (left, right, same) -> join.with(left, right, Exprs.and(same, join.condition())));
     } else if (plan instanceof Union union) {
       List<Symbol> values = freshValues();
       return new PerValue(
@@ -158,12 +157,14 @@ join.with(left, right, Exprs.and(same, join.condition())));
   }
 
   private PerValue aggregate(Aggregate aggregate) {
-    PerValue grouped = group(aggregate);
     if (!aggregate.keys().isEmpty()) {
-      return grouped;
+      return group(aggregate);
     }
     PerValue all = domain.values();
-    return all.withPlan(EmptyGroups.join(all.plan(), all.values(), grouped));
+    return all.withPlan(
+        RunningAggregates.join(
+                all.plan(), (Aggregate) localizeAll(aggregate, all.values()), functions)
+            .orElseGet(() -> EmptyGroups.join(all.plan(), all.values(), group(aggregate))));
   }
 
   private PerValue limit(Limit limit) {

@@ -1,7 +1,5 @@
 package io.flatql.planner.optimize;
 
-import java.util.function.Function;
-
 import io.flatql.planner.expression.AggregateCall;
 import io.flatql.planner.expression.Coalesce;
 import io.flatql.planner.expression.Expr;
@@ -20,6 +18,7 @@ import io.flatql.planner.plan.Values;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 
 /**
  * Gives each outer row its group's aggregates, or what they are over no rows if it has no group.
@@ -33,8 +32,7 @@ final class EmptyGroups {
    *
    * @param grouped a keyless aggregate, grouped by the outer values
    */
-  static PlanNode join(
-      PlanNode outer, List<Symbol> outerValues, PerValue grouped) {
+  static PlanNode join(PlanNode outer, List<Symbol> outerValues, PerValue grouped) {
     Aggregate groups = (Aggregate) grouped.plan();
     return join(
         outer,
@@ -50,8 +48,8 @@ final class EmptyGroups {
   /**
    * Joins the outer rows to the results of some calls.
    *
-   * @param leftJoin given the calls under other symbols, makes a join in which those are NULL for an
-   *     outer row that has no group
+   * @param leftJoin given the calls under other symbols, makes a join in which those are NULL for
+   *     an outer row that has no group
    */
   static PlanNode join(
       PlanNode outer,

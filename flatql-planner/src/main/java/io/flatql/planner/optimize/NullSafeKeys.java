@@ -1,17 +1,17 @@
 package io.flatql.planner.optimize;
 
-import io.flatql.planner.plan.AsofJoin;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Cast;
 import io.flatql.planner.expression.Comparison;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
-import io.flatql.planner.plan.Filter;
 import io.flatql.planner.expression.IsNull;
-import io.flatql.planner.collect.Items;
-import io.flatql.planner.plan.Join;
-import java.util.List;
 import io.flatql.planner.expression.Or;
+import io.flatql.planner.plan.AsofJoin;
+import io.flatql.planner.plan.Filter;
+import io.flatql.planner.plan.Join;
 import io.flatql.planner.plan.PlanNode;
+import java.util.List;
 
 /**
  * Recognises an equality that is spelled out to match NULLs too, so that it can key a join. The two
@@ -66,7 +66,9 @@ final class NullSafeKeys {
     return term.equals(new IsNull(value))
         || (value instanceof Cast cast
             && cast.onFailure() != Cast.OnFailure.NULL
-            && (cast.type().isNumeric() ? cast.operand().type().isNumeric() : cast.type().isTimestamp())
+            && (cast.type().isNumeric()
+                ? cast.operand().type().isNumeric()
+                : cast.type().isTimestamp())
             && saysIsNull(term, cast.operand()));
   }
 }

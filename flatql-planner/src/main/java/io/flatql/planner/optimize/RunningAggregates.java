@@ -1,37 +1,37 @@
 package io.flatql.planner.optimize;
 
-import io.flatql.planner.plan.Aggregate;
+import io.flatql.planner.aggregate.PartialAggregate;
+import io.flatql.planner.aggregate.PartialStep;
+import io.flatql.planner.catalog.Functions;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.AggregateCall;
-import io.flatql.planner.plan.AsofJoin;
-import io.flatql.planner.function.BuiltIn;
 import io.flatql.planner.expression.Comparison;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Fallibility;
 import io.flatql.planner.expression.Frame;
-import io.flatql.planner.catalog.Functions;
-import io.flatql.planner.collect.Items;
-import io.flatql.planner.plan.JoinKind;
-import java.util.LinkedHashMap;
-import java.util.List;
 import io.flatql.planner.expression.Literal;
-import java.util.Map;
-import java.util.Optional;
-import io.flatql.planner.aggregate.PartialAggregate;
-import io.flatql.planner.aggregate.PartialStep;
+import io.flatql.planner.expression.SortKey;
+import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.expression.WindowCall;
+import io.flatql.planner.function.BuiltIn;
+import io.flatql.planner.plan.Aggregate;
+import io.flatql.planner.plan.AsofJoin;
+import io.flatql.planner.plan.JoinKind;
 import io.flatql.planner.plan.PlanNode;
 import io.flatql.planner.plan.Plans;
 import io.flatql.planner.plan.Project;
-import java.util.Set;
-import io.flatql.planner.expression.SortKey;
-import java.util.stream.Stream;
-import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.Window;
-import io.flatql.planner.expression.WindowCall;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /**
- * Computes a subquery's aggregates over all earlier, or all later, rows as running totals. Each outer
- * row then takes the total at the nearest row that passes.
+ * Computes a subquery's aggregates over all earlier, or all later, rows as running totals. Each
+ * outer row then takes the total at the nearest row that passes.
  *
  * <pre>
  * count(*) WHERE r.k = l.k AND r.t &lt; l.t    is   sum(n) OVER (PARTITION BY k ORDER BY t)

@@ -1,10 +1,9 @@
 package io.flatql.planner.plan;
 
-import io.flatql.planner.expression.SortKey;
-
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Comparison;
 import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.SortKey;
 import io.flatql.planner.expression.Symbol;
 import java.util.List;
 

@@ -1,12 +1,11 @@
 package io.flatql.engine.data.vector;
 
-import java.util.stream.IntStream;
-
 import io.flatql.planner.type.ListType;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,7 +27,11 @@ public final class ListVector extends Vector {
   }
 
   private ListVector(
-      int length, int[] starts, int @Nullable [] ends, Vector elements, long @Nullable [] validity) {
+      int length,
+      int[] starts,
+      int @Nullable [] ends,
+      Vector elements,
+      long @Nullable [] validity) {
     super(new ListType(elements.type()), length, validity);
     this.starts = starts;
     this.ends = ends;
@@ -67,7 +70,9 @@ public final class ListVector extends Vector {
     return copy(IntStream.range(0, length()).toArray(), length());
   }
 
-  /** Shares the elements only if a copy would take about as much memory as keeping them all does. */
+  /**
+   * Shares the elements only if a copy would take about as much memory as keeping them all does.
+   */
   @Override
   public ListVector gather(int[] rows, int count) {
     long picked = 0;

@@ -113,7 +113,9 @@ public final class Row {
 
   /** Where a list's elements or a text's bytes begin. */
   public int start(int argument) {
-    return arguments[argument] instanceof ListVector list ? list.start(index) : offsets(argument)[index];
+    return arguments[argument] instanceof ListVector list
+        ? list.start(index)
+        : offsets(argument)[index];
   }
 
   /** The number of a list's elements or a text's bytes: 0 if it is NULL. */

@@ -1,18 +1,18 @@
 package io.flatql.engine.operator.join;
 
-import java.util.ArrayList;
-import io.flatql.engine.data.vector.Batch;
-import io.flatql.planner.expression.Comparison;
-import io.flatql.engine.expression.Evaluator;
 import io.flatql.engine.data.context.ExecutionContext;
-import io.flatql.planner.expression.Expr;
-import java.util.function.Function;
-import io.flatql.planner.collect.Items;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
+import io.flatql.engine.data.vector.Batch;
+import io.flatql.engine.expression.Evaluator;
 import io.flatql.engine.expression.Projection;
-import io.flatql.planner.type.SqlType;
+import io.flatql.planner.collect.Items;
+import io.flatql.planner.expression.Comparison;
+import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.type.SqlType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** One way to find matches: what each side is indexed or looked up by, and the test of a pair. */
 record AccessPath(List<Comparison> keys, Side build, Side probe, PairFilter filter) {
@@ -59,7 +59,8 @@ record AccessPath(List<Comparison> keys, Side build, Side probe, PairFilter filt
         return listKey.expand(rows, keys);
       }
       return new KeyEntries(
-          listKeyPartner == null ? keys : keys.append(List.of(listKeyPartner.evaluate(rows))), null);
+          listKeyPartner == null ? keys : keys.append(List.of(listKeyPartner.evaluate(rows))),
+          null);
     }
   }
 

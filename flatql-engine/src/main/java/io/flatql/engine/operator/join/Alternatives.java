@@ -1,18 +1,18 @@
 package io.flatql.engine.operator.join;
 
-import java.util.ArrayList;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Case;
 import io.flatql.planner.expression.Coalesce;
 import io.flatql.planner.expression.Comparison;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Fallibility;
-import io.flatql.planner.collect.Items;
-import java.util.List;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Not;
 import io.flatql.planner.expression.Or;
 import io.flatql.planner.expression.Symbol;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * Splits a join on an OR into one search per alternative, each with keys and bands of its own. A

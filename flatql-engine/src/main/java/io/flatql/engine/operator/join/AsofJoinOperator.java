@@ -19,9 +19,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Pairs each left row with the nearest right rows, by sorting both sides and merging them. The merge
- * holds a batch of each side, however many rows share a key. Its columns are the left ones, then
- * the right ones.
+ * Pairs each left row with the nearest right rows, by sorting both sides and merging them. The
+ * merge holds a batch of each side, however many rows share a key. Its columns are the left ones,
+ * then the right ones.
  */
 public final class AsofJoinOperator implements Operator {
   private final JoinKind kind;

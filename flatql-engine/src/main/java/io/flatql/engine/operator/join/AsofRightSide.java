@@ -1,25 +1,24 @@
 package io.flatql.engine.operator.join;
 
-import io.flatql.engine.operator.sort.Bisection;
-import java.util.stream.IntStream;
-import io.flatql.planner.type.SqlType;
-import io.flatql.engine.data.vector.Vector;
-
 import io.flatql.engine.data.context.ExecutionContext;
 import io.flatql.engine.data.memory.Reservation;
 import io.flatql.engine.data.vector.Batch;
 import io.flatql.engine.data.vector.HeldRows;
 import io.flatql.engine.data.vector.Validity;
+import io.flatql.engine.data.vector.Vector;
 import io.flatql.engine.expression.Projection;
 import io.flatql.engine.operator.Operator;
+import io.flatql.engine.operator.sort.Bisection;
 import io.flatql.engine.operator.sort.SortOperator;
 import io.flatql.engine.operator.spill.BatchStore;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.SortKey;
 import io.flatql.planner.plan.Limit;
+import io.flatql.planner.type.SqlType;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,11 +42,7 @@ final class AsofRightSide implements AutoCloseable {
   private @Nullable SortedBatch ahead;
   private int windowNumber = -1;
 
-  AsofRightSide(
-      Operator input,
-      AsofPlan plan,
-      boolean tracksChosen,
-      ExecutionContext context) {
+  AsofRightSide(Operator input, AsofPlan plan, boolean tracksChosen, ExecutionContext context) {
     List<SortKey> order = plan.rightOrder();
     operands = new BandOperands(Items.map(plan.bands(), Band::flipped), input.layout());
     this.input = new SortOperator(input, Items.concat(order, plan.tieOrder()), Limit.ALL, context);
@@ -110,7 +105,9 @@ final class AsofRightSide implements AutoCloseable {
         : new ZoneMap(operands.bands(), values, IntStream.range(0, batch.rowCount()).toArray());
   }
 
-  /** Whether a row with a batch's last key, in it or before it, may pass the bands with a left row. */
+  /**
+   * Whether a row with a batch's last key, in it or before it, may pass the bands with a left row.
+   */
   boolean mayPassUpTo(int number, Batch leftOperands, int leftRow) {
     Batch summary = summaries.get(number);
     return summary == null || ZoneMap.mayPass(operands.bands(), summary, leftOperands, leftRow);

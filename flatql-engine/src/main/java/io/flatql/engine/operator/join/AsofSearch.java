@@ -1,8 +1,8 @@
 package io.flatql.engine.operator.join;
 
-import java.util.Arrays;
 import io.flatql.engine.data.vector.Batch;
 import io.flatql.engine.operator.sort.Bisection;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**

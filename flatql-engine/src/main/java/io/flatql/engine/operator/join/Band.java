@@ -1,11 +1,11 @@
 package io.flatql.engine.operator.join;
 
 import io.flatql.engine.data.vector.Batch;
+import io.flatql.engine.data.vector.Vector;
 import io.flatql.planner.expression.Comparison;
 import io.flatql.planner.expression.Expr;
-import java.util.function.Function;
 import java.util.List;
-import io.flatql.engine.data.vector.Vector;
+import java.util.function.Function;
 
 /**
  * A comparison of a value from each side, which every matching pair passes. It only narrows the

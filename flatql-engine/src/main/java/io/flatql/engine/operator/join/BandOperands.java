@@ -1,17 +1,17 @@
 package io.flatql.engine.operator.join;
 
-import java.util.ArrayList;
 import io.flatql.engine.data.vector.Batch;
-import io.flatql.planner.error.ErrorCode;
-import io.flatql.planner.expression.Exprs;
 import io.flatql.engine.data.vector.HeldRows;
+import io.flatql.engine.data.vector.Vector;
+import io.flatql.engine.expression.Projection;
 import io.flatql.planner.collect.Items;
+import io.flatql.planner.error.ErrorCode;
+import io.flatql.planner.error.QueryException;
+import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.expression.Symbol;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import io.flatql.engine.expression.Projection;
-import io.flatql.planner.error.QueryException;
-import io.flatql.planner.expression.Symbol;
-import io.flatql.engine.data.vector.Vector;
 
 /** Computes one side's operands of a join's bands. */
 final class BandOperands {

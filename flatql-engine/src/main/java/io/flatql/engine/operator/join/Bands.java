@@ -1,5 +1,7 @@
 package io.flatql.engine.operator.join;
 
+import io.flatql.engine.data.vector.LongVector;
+import io.flatql.engine.expression.kernel.LongRange;
 import io.flatql.planner.expression.Call;
 import io.flatql.planner.expression.Cast;
 import io.flatql.planner.expression.Coalesce;
@@ -7,14 +9,12 @@ import io.flatql.planner.expression.Comparison;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.IsNull;
-import io.flatql.planner.plan.JoinKeys;
-import java.util.List;
 import io.flatql.planner.expression.Literal;
-import io.flatql.engine.expression.kernel.LongRange;
-import io.flatql.engine.data.vector.LongVector;
 import io.flatql.planner.expression.Or;
-import io.flatql.planner.type.SqlType;
 import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.plan.JoinKeys;
+import io.flatql.planner.type.SqlType;
+import java.util.List;
 
 /** Finds the bands that the terms of a join condition imply, however they are spelled. */
 final class Bands {
@@ -81,5 +81,4 @@ final class Bands {
   private static boolean isOrCasts(Expr expr, Expr value) {
     return expr.equals(value) || (expr instanceof Cast cast && cast.operand().equals(value));
   }
-
 }

@@ -58,9 +58,7 @@ final class BlockLoader implements AutoCloseable {
   BuildBlock build() {
     BuildBlock block =
         new BuildBlock(
-            plan,
-            buffer.takeRows(plan::isBounded, plan.context().cancellation()),
-            entries);
+            plan, buffer.takeRows(plan::isBounded, plan.context().cancellation()), entries);
     entries.clear();
     buffer.keepOnly(block.byteSize());
     return block;

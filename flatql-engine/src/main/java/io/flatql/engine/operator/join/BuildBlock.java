@@ -1,10 +1,9 @@
 package io.flatql.engine.operator.join;
 
-import java.util.ArrayList;
-import io.flatql.planner.collect.Items;
-
 import io.flatql.engine.data.vector.HeldRows;
 import io.flatql.engine.data.vector.Validity;
+import io.flatql.planner.collect.Items;
+import java.util.ArrayList;
 import java.util.List;
 
 /** As many rows of the build side as fit in memory, indexed, and which of them have matched. */

@@ -1,31 +1,31 @@
 package io.flatql.engine.operator.join;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import io.flatql.engine.data.vector.Batch;
-import io.flatql.planner.function.BuiltIn;
-import io.flatql.planner.expression.Call;
-import io.flatql.planner.expression.Cast;
-import io.flatql.engine.expression.cast.Casts;
-import io.flatql.planner.expression.Comparison;
 import io.flatql.engine.data.time.DatePart;
-import io.flatql.engine.data.vector.DoubleVector;
-import io.flatql.planner.expression.Expr;
-import io.flatql.planner.expression.Exprs;
-import io.flatql.planner.expression.Fallibility;
-import io.flatql.planner.type.Interval;
-import io.flatql.planner.collect.Items;
-import java.util.List;
-import io.flatql.planner.expression.Literal;
-import io.flatql.engine.data.vector.LongVector;
 import io.flatql.engine.data.time.Micros;
-import org.jspecify.annotations.Nullable;
-import io.flatql.planner.type.ScalarType;
-import io.flatql.planner.type.SqlType;
-import io.flatql.planner.expression.Symbol;
+import io.flatql.engine.data.vector.Batch;
+import io.flatql.engine.data.vector.DoubleVector;
+import io.flatql.engine.data.vector.LongVector;
 import io.flatql.engine.data.vector.Validity;
 import io.flatql.engine.data.vector.Vector;
 import io.flatql.engine.data.vector.WideVector;
+import io.flatql.engine.expression.cast.Casts;
+import io.flatql.planner.collect.Items;
+import io.flatql.planner.expression.Call;
+import io.flatql.planner.expression.Cast;
+import io.flatql.planner.expression.Comparison;
+import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.expression.Fallibility;
+import io.flatql.planner.expression.Literal;
+import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.function.BuiltIn;
+import io.flatql.planner.type.Interval;
+import io.flatql.planner.type.ScalarType;
+import io.flatql.planner.type.SqlType;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Solves a comparison whose arithmetic mixes the two sides of a join.
@@ -107,7 +107,8 @@ final class DifferenceBands {
     return switch (call.handle().builtIn()) {
       case PLUS -> arguments.stream().allMatch(argument -> add(argument, factor));
       case MINUS -> (arguments.size() == 1 || add(first, factor)) && add(last, -factor);
-      case TIMES -> addScaled(first, factor * number(last)) || addScaled(last, factor * number(first));
+      case TIMES ->
+          addScaled(first, factor * number(last)) || addScaled(last, factor * number(first));
       case DIVIDE -> addScaled(first, factor / number(last));
       case ABS -> factor > 0 && add(first, signOfAbs * factor);
       case DATE_DIFF -> addBoundaries(part(first), arguments.get(1), last, factor);
@@ -135,7 +136,9 @@ final class DifferenceBands {
     return add(end, perMicro) && add(start, -perMicro);
   }
 
-  /** The right operand rises with the right side's first value, so that one order suits all bands. */
+  /**
+   * The right operand rises with the right side's first value, so that one order suits all bands.
+   */
   private Band atMostZero() {
     boolean rightIsGreater = rightAddends.get(0).factor() < 0;
     int sign = rightIsGreater ? 1 : -1;

@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Joins by indexing one input and streaming the other past it. Its columns are the left ones, then
- * the right ones or the mark. When it builds the right side and nothing spills, a join without {@link Alternatives} keeps the left
- * side's order.
+ * the right ones or the mark. When it builds the right side and nothing spills, a join without
+ * {@link Alternatives} keeps the left side's order.
  *
  * <p>Refused memory, it partitions both inputs by key and joins them part by part, splitting again
  * for as long as that halves the rows.

@@ -1,13 +1,12 @@
 package io.flatql.engine.operator.join;
 
-import io.flatql.engine.data.vector.Batch;
-import java.util.Objects;
-
 import io.flatql.engine.data.key.GroupTable;
+import io.flatql.engine.data.vector.Batch;
 import io.flatql.engine.data.vector.HeldRows;
 import io.flatql.engine.data.vector.Validity;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,7 +26,8 @@ final class JoinIndex {
   // Where each group starts, and the row at each position. Null if ids are row numbers.
   private int @Nullable [] starts;
   private int @Nullable [] rows;
-  // The operands of the bands, if a key has enough rows. They are sorted when the first probes come.
+  // The operands of the bands, if a key has enough rows. They are sorted when the first probes
+  // come.
   private @Nullable Batch bounds;
   private @Nullable RangeIndex ranges;
   // Per position, how many positions from it on are known to have matched.
@@ -56,7 +56,8 @@ final class JoinIndex {
 
   /** The most memory that indexing these entries takes. */
   static long bytesToIndex(KeyEntries entries, AccessPath path) {
-    long perEntry = BYTES_PER_ENTRY + (long) path.build().operands().bands().size() * BYTES_PER_ENTRY;
+    long perEntry =
+        BYTES_PER_ENTRY + (long) path.build().operands().bands().size() * BYTES_PER_ENTRY;
     return perEntry * entries.count()
         + entries.keys().retainedBytes()
         + 2 * entries.keys().byteSize();

@@ -20,10 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param residual what must be tested on each pair with equal keys
  */
 record JoinTerms(
-    List<Comparison> keys,
-    @Nullable ListKey listKey,
-    List<Band> bands,
-    List<Expr> residual) {
+    List<Comparison> keys, @Nullable ListKey listKey, List<Band> bands, List<Expr> residual) {
   /**
    * A term that holds if the equality does for some element. The left side's value is on its left.
    */

@@ -1,24 +1,24 @@
 package io.flatql.engine.operator.join;
 
-import java.util.Arrays;
-import io.flatql.planner.function.BuiltIn;
-import io.flatql.planner.expression.Call;
-import java.util.Comparator;
-import io.flatql.planner.expression.Comparison;
-import io.flatql.planner.expression.Expr;
-import io.flatql.planner.expression.Exprs;
-import java.util.function.Function;
-import io.flatql.planner.type.IpAddress;
-import io.flatql.engine.expression.text.IpBlock;
-import io.flatql.planner.collect.Items;
-import java.util.List;
-import java.util.Optional;
-import io.flatql.planner.type.ScalarType;
-import java.util.stream.Stream;
-import io.flatql.planner.expression.Symbol;
 import io.flatql.engine.data.vector.TextVector;
 import io.flatql.engine.data.vector.Vector;
 import io.flatql.engine.data.vector.WideVector;
+import io.flatql.engine.expression.text.IpBlock;
+import io.flatql.planner.collect.Items;
+import io.flatql.planner.expression.Call;
+import io.flatql.planner.expression.Comparison;
+import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.function.BuiltIn;
+import io.flatql.planner.type.IpAddress;
+import io.flatql.planner.type.ScalarType;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * Turns a test of how a value begins into the range of values that begin so: {@code starts_with},

@@ -1,27 +1,26 @@
 package io.flatql.engine.operator.join;
 
-import io.flatql.planner.expression.Expr;
-import java.util.stream.IntStream;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Random;
-
 import io.flatql.engine.data.context.Cancellation;
 import io.flatql.engine.data.vector.Batch;
 import io.flatql.engine.data.vector.LongVector;
 import io.flatql.engine.data.vector.Vector;
 import io.flatql.engine.operator.sort.Bisection;
 import io.flatql.engine.operator.sort.RowOrder;
+import io.flatql.planner.expression.Expr;
 import io.flatql.planner.type.ScalarType;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Narrows candidates by the join's bands. The rows of each key are sorted by one of them. For each
- * band that wants a large value, the running maximum tells how many rows at the front must fail; for
- * each that wants a small one, the minimum from the back tells the same of the end. That is exact
- * for bounds on one value. A {@link ZoneMap} skips what other bands rule out in between.
+ * band that wants a large value, the running maximum tells how many rows at the front must fail;
+ * for each that wants a small one, the minimum from the back tells the same of the end. That is
+ * exact for bounds on one value. A {@link ZoneMap} skips what other bands rule out in between.
  */
 final class RangeIndex {
   private static final int SAMPLED_ROWS = 1024;
@@ -144,7 +143,8 @@ final class RangeIndex {
   }
 
   /** The first position at which a running maximum passes, or a running minimum fails. */
-  private int turningPoint(int index, Inequality inequality, Vector values, int row, int from, int to) {
+  private int turningPoint(
+      int index, Inequality inequality, Vector values, int row, int from, int to) {
     Vector column = bounds.column(index);
     int[] extreme = extremes[index];
     return Bisection.first(
@@ -160,7 +160,8 @@ final class RangeIndex {
     Vector group = new LongVector(ScalarType.INTEGER, rows.length, groups, null);
     Vector value = bounds.column(band).gather(rows, rows.length);
     // NULLs go to the end that the band cuts off.
-    boolean nullsFirst = Inequality.of(bands.get(band).operator()).filter(Inequality::isGreater).isPresent();
+    boolean nullsFirst =
+        Inequality.of(bands.get(band).operator()).filter(Inequality::isGreater).isPresent();
     RowOrder order = RowOrder.ascending(2, nullsFirst);
     int[] sorted = order.sort(new Batch(List.of(group, value), rows.length), cancellation);
     Arrays.setAll(sorted, position -> rows[sorted[position]]);

@@ -1,11 +1,11 @@
 package io.flatql.engine.operator.join;
 
+import io.flatql.engine.data.vector.Batch;
+import io.flatql.engine.data.vector.Vector;
 import java.util.ArrayList;
 import java.util.Arrays;
-import io.flatql.engine.data.vector.Batch;
-import java.util.stream.IntStream;
 import java.util.List;
-import io.flatql.engine.data.vector.Vector;
+import java.util.stream.IntStream;
 
 /**
  * Finds the next position whose row passes all bands. It is a tree of zones of consecutive

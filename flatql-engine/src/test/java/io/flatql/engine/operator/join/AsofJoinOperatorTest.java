@@ -45,7 +45,9 @@ class AsofJoinOperatorTest {
       Comparison match =
           new Comparison(INEQUALITIES.get(round % INEQUALITIES.size()), left.low(), right.low());
       Expr condition = condition(round % CONDITIONS, left, right);
-      AsofJoin node = new AsofJoin(kind, Values.ONE_ROW, Values.ONE_ROW, match, condition);
+      int count = random.nextBoolean() ? 1 : 3;
+      AsofJoin node =
+          new AsofJoin(kind, Values.ONE_ROW, Values.ONE_ROW, match, condition, count, List.of());
       new OperatorHarness(
               seed,
               List.of(leftRows, rightRows),
@@ -80,6 +82,6 @@ class AsofJoinOperatorTest {
             .thenComparingInt(row -> row);
     return Items.map(
         NaiveJoin.matches(left, right, Exprs.and(node.match(), node.condition())),
-        rows -> rows.stream().max(nearness).stream().toList());
+        rows -> rows.stream().sorted(nearness.reversed()).limit(node.count()).toList());
   }
 }

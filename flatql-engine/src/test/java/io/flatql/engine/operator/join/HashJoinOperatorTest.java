@@ -212,6 +212,17 @@ class HashJoinOperatorTest {
             new Comparison(LESS_OR_EQUAL, right.low(), left.low()),
             new Comparison(GREATER, right.high(), left.low())),
         Exprs.or(List.of(keys, Comparison.equal(left.low(), right.high()))),
+        Exprs.and(
+            keys,
+            Exprs.or(
+                List.of(
+                    Comparison.equal(left.low(), right.high()),
+                    Comparison.equal(left.text(), right.text())))),
+        Exprs.or(
+            List.of(
+                Exprs.and(keys, new IsNull(right.low())),
+                contains(right.list(), left.low()),
+                new Comparison(LESS, left.low(), right.high()))),
         contains(left.list(), right.low()),
         Exprs.and(contains(right.list(), left.low()), differ),
         Exprs.and(keys, contains(right.list(), left.low()), contains(left.list(), right.high())),

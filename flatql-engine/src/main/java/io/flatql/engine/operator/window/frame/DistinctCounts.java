@@ -1,11 +1,11 @@
 package io.flatql.engine.operator.window.frame;
 
-import io.flatql.engine.data.vector.Batch;
 import io.flatql.engine.data.context.Cancellation;
+import io.flatql.engine.data.vector.Batch;
 import io.flatql.engine.data.vector.LongVector;
-import org.jspecify.annotations.Nullable;
-import io.flatql.planner.type.ScalarType;
 import io.flatql.engine.data.vector.Vector;
+import io.flatql.planner.type.ScalarType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Counts the distinct values of frames. Frames that slide are followed row by row. In frames that
@@ -30,7 +30,8 @@ final class DistinctCounts extends FrameTracker implements FrameIndex {
     for (int row = 0; row < counts.length; row++) {
       if (searches) {
         lastOccurrences().moveTo(frames, row);
-        counts[row] = frames.size(row) == 0 ? 0 : lastOccurrences().countBelow(frames.start(row, 0) + 1);
+        counts[row] =
+            frames.size(row) == 0 ? 0 : lastOccurrences().countBelow(frames.start(row, 0) + 1);
       } else {
         follow(frames, row);
         counts[row] = distinctCount();

@@ -1,13 +1,12 @@
 package io.flatql.engine.operator.window.frame;
 
-import io.flatql.engine.operator.aggregate.fold.CountFold;
-import io.flatql.engine.operator.aggregate.fold.Fold;
-
 import io.flatql.engine.data.context.Cancellation;
 import io.flatql.engine.data.vector.Batch;
 import io.flatql.engine.data.vector.Vector;
 import io.flatql.engine.operator.aggregate.Aggregation;
 import io.flatql.engine.operator.aggregate.WorkingMemory;
+import io.flatql.engine.operator.aggregate.fold.CountFold;
+import io.flatql.engine.operator.aggregate.fold.Fold;
 
 /** Computes an aggregate over any frames of the rows that it was built from. */
 public interface FrameIndex {
@@ -18,7 +17,9 @@ public interface FrameIndex {
       Aggregation aggregation, Batch rows, WorkingMemory results, Cancellation cancellation) {
     if (aggregation.method() instanceof Aggregation.Folded folded) {
       Fold fold = folded.fold().get();
-      return fold instanceof CountFold ? new DistinctCounts(rows, cancellation) : new DistinctFoldTree(fold, rows, cancellation);
+      return fold instanceof CountFold
+          ? new DistinctCounts(rows, cancellation)
+          : new DistinctFoldTree(fold, rows, cancellation);
     }
     if (aggregation.method() instanceof Aggregation.Picked picked) {
       return new FramePicks(

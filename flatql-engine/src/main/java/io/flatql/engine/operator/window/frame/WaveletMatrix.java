@@ -4,9 +4,9 @@ import io.flatql.engine.data.context.Cancellation;
 import io.flatql.engine.data.vector.Validity;
 
 /**
- * Order statistics of the numbers in any frame, in logarithmic time. Each level marks one bit of the
- * numbers, from the highest, and passes them on with the zeros first; a range of one level is then a
- * range among the zeros and a range among the ones of the next.
+ * Order statistics of the numbers in any frame, in logarithmic time. Each level marks one bit of
+ * the numbers, from the highest, and passes them on with the zeros first; a range of one level is
+ * then a range among the zeros and a range among the ones of the next.
  */
 final class WaveletMatrix {
   private final Marks[] levels;
