@@ -8,6 +8,7 @@ import io.flatql.planner.type.StructType;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalTime;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -33,7 +34,9 @@ public final class ColumnType {
     TIMESTAMP(Instant.class),
     INTERVAL(Interval.class),
     LIST(List.class),
-    STRUCT(Map.class);
+    STRUCT(Map.class),
+    /** A time of day. */
+    TIME(LocalTime.class);
 
     private final Class<?> javaType;
 

@@ -4,6 +4,7 @@ import co.elastic.clients.elasticsearch.ElasticsearchClient;
 import io.flatql.internal.split.Recipe;
 import io.flatql.internal.split.Recipe.Step;
 import io.flatql.internal.values.ArrowTables;
+import io.flatql.internal.values.JavaFunctions;
 import io.flatql.internal.values.ObjectTables;
 import io.flatql.internal.values.ParameterValues;
 import io.flatql.planner.catalog.Table;
@@ -13,7 +14,9 @@ import io.flatql.planner.syntax.Chain;
 import io.flatql.planner.syntax.Identifier;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.ipc.ArrowReader;
@@ -153,6 +156,66 @@ public final class FlatQL implements AutoCloseable {
    */
   public void registerDictionary(String name, Relation rows, String key, Duration refresh) {
     statements.registerDictionary(name, rows, key, RunSettings.positive("refresh", refresh));
+  }
+
+  /**
+   * Lets this instance's statements read a relation as a table. Each use is planned as if the
+   * relation were written out in its place.
+   *
+   * <pre>{@code
+   * flatql.registerView("orders", flatql.from("orders").where("tenant = ?", tenant));
+   * flatql.query("SELECT count(*) FROM orders");
+   * }</pre>
+   *
+   * @param name replaces any view of that name, and hides any table of that name except inside this
+   *     view
+   * @param rows may read other views, as they are when a statement runs, but not itself through
+   *     them
+   */
+  public void registerView(String name, Relation rows) {
+    statements.register(known -> known.withView(name, rows.within(statements)));
+  }
+
+  /**
+   * Lets this instance's statements call a Java function. Its result must depend on its argument
+   * alone, since it is called on any thread and as often or as seldom as the plan needs. A NULL
+   * argument gives NULL without a call.
+   *
+   * <pre>{@code
+   * flatql.registerFunction("domain", String.class, String.class, mail -> mail.replaceAll(".*@", ""));
+   * flatql.query("SELECT domain(email), count(*) FROM users GROUP BY ALL");
+   * }</pre>
+   *
+   * <p>The classes may be String, Boolean, Integer, Long, Float, Double, BigDecimal (with 10
+   * places), Instant, LocalDate and LocalTime.
+   *
+   * @param name replaces any function that was registered under it; not that of a built-in one
+   */
+  public <A, R> void registerFunction(
+      String name, Class<A> parameter, Class<R> result, Function<A, @Nullable R> function) {
+    registerFunction(
+        name,
+        List.<Class<?>>of(parameter),
+        result,
+        arguments -> function.apply(JavaFunctions.cast(parameter, arguments.get(0))));
+  }
+
+  /**
+   * As {@link #registerFunction(String, Class, Class, Function)}, for any number of parameters.
+   *
+   * <pre>{@code
+   * flatql.registerFunction("net", List.of(Double.class, Double.class), Double.class,
+   *     values -> (Double) values.get(0) / (1 + (Double) values.get(1)));
+   * }</pre>
+   */
+  public <R> void registerFunction(
+      String name,
+      List<Class<?>> parameters,
+      Class<R> result,
+      Function<List<Object>, @Nullable R> function) {
+    statements.register(
+        known ->
+            known.withFunction(JavaFunctions.declare(name, parameters, result, function::apply)));
   }
 
   /** Cancels this instance's running statements and refuses new ones. The client stays open. */

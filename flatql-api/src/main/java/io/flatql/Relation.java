@@ -81,7 +81,15 @@ public final class Relation {
    * the input has only one alias, they keep it.
    */
   public Relation select(String... items) {
-    return then(Step.of("select", items), input -> Steps.select(input, items));
+    return select(items, Arguments.NONE);
+  }
+
+  /**
+   * As {@link #select(String...)}, with {@code :name} parameters: {@code select("id, price * :rate
+   * AS gross", Map.of("rate", 1.19))}.
+   */
+  public Relation select(String items, Map<String, ?> parameters) {
+    return select(new String[] {items}, ParameterValues.named(parameters));
   }
 
   /**
@@ -102,7 +110,15 @@ public final class Relation {
    * straight before it, computes their aggregates; a {@link #where} after that is SQL's HAVING.
    */
   public Relation groupBy(String... keys) {
-    return then(Step.of("groupBy", keys), input -> Steps.groupBy(input, keys));
+    return groupBy(keys, Arguments.NONE);
+  }
+
+  /**
+   * As {@link #groupBy(String...)}, with {@code :name} parameters: {@code groupBy("date(placed AT
+   * TIME ZONE :zone)", Map.of("zone", zone))}.
+   */
+  public Relation groupBy(String keys, Map<String, ?> parameters) {
+    return groupBy(new String[] {keys}, ParameterValues.named(parameters));
   }
 
   /**
@@ -110,7 +126,15 @@ public final class Relation {
    * Straight after {@link #select} it can, as in SQL, also name that step's input.
    */
   public Relation orderBy(String... keys) {
-    return then(Step.of("orderBy", keys), input -> Steps.orderBy(input, keys));
+    return orderBy(keys, Arguments.NONE);
+  }
+
+  /**
+   * As {@link #orderBy(String...)}, with {@code :name} parameters: {@code orderBy("abs(price -
+   * :wanted), id", Map.of("wanted", 20))}.
+   */
+  public Relation orderBy(String keys, Map<String, ?> parameters) {
+    return orderBy(new String[] {keys}, ParameterValues.named(parameters));
   }
 
   /** Keeps at most that many rows: the first, if they are ordered. */
@@ -269,6 +293,21 @@ public final class Relation {
     return invocation;
   }
 
+  Relation select(String[] items, Arguments arguments) {
+    return then(
+        Step.of("select", items).with(arguments), input -> Steps.select(input, items, arguments));
+  }
+
+  Relation groupBy(String[] keys, Arguments arguments) {
+    return then(
+        Step.of("groupBy", keys).with(arguments), input -> Steps.groupBy(input, keys, arguments));
+  }
+
+  Relation orderBy(String[] keys, Arguments arguments) {
+    return then(
+        Step.of("orderBy", keys).with(arguments), input -> Steps.orderBy(input, keys, arguments));
+  }
+
   Relation filter(String condition, Arguments arguments) {
     return then(
         Step.of("where", condition).with(arguments),
@@ -297,12 +336,17 @@ public final class Relation {
   }
 
   private Chain chainOf(Relation other) {
-    if (!statements.readsTheSameCluster(other.statements)) {
+    return other.within(statements).chain();
+  }
+
+  /** The statement, to be run as a part of another instance's. */
+  Invocation within(Statements instance) {
+    if (!instance.readsTheSameCluster(statements)) {
       throw new FlatQLException(
           FlatQLException.Code.UNSUPPORTED,
           "Relations of different clients, or a split and another relation, cannot be combined");
     }
-    return other.invocation.chain();
+    return invocation;
   }
 
   private Relation under(RunSettings changed) {

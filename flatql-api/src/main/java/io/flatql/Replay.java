@@ -33,10 +33,10 @@ final class Replay {
     return switch (call.method()) {
       case "as" -> rows.as(texts[0]);
       case "where" -> rows.filter(texts[0], call.arguments());
-      case "select" -> rows.select(texts);
+      case "select" -> rows.select(texts, call.arguments());
       case "join" -> rows.join(of(call.other()), join(texts, call.arguments()));
-      case "groupBy" -> rows.groupBy(texts);
-      case "orderBy" -> rows.orderBy(texts);
+      case "groupBy" -> rows.groupBy(texts, call.arguments());
+      case "orderBy" -> rows.orderBy(texts, call.arguments());
       case "limit" ->
           texts.length == 1
               ? rows.limit(Long.parseLong(texts[0]))
@@ -44,6 +44,7 @@ final class Replay {
       case "distinct" -> rows.distinct();
       case "union" -> rows.union(of(call.other()));
       case "unionAll" -> rows.unionAll(of(call.other()));
+      case Registrations.VIEW -> rows;
       case "with" -> rows.with(texts[0], of(call.other()));
       default -> throw cannotTravel();
     };

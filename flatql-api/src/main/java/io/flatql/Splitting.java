@@ -5,6 +5,7 @@ import io.flatql.engine.source.SourceSession;
 import io.flatql.engine.split.Division;
 import io.flatql.engine.split.Share;
 import io.flatql.engine.split.Splitter;
+import io.flatql.engine.statement.Definitions;
 import io.flatql.engine.statement.RunningStatement;
 import io.flatql.engine.statement.StatementRequest;
 import io.flatql.es.ElasticsearchSource;
@@ -40,11 +41,12 @@ final class Splitting {
       throw new FlatQLException(
           FlatQLException.Code.UNSUPPORTED, "Only a query can be split, and only once");
     }
-    List<SavedCall> calls = Failures.translate(invocation.recipe()::save);
+    List<SavedCall> calls = statements.save(invocation);
     // A statement that a worker could not build again is refused before a snapshot is taken.
-    var unused = statements.replay(calls);
+    Definitions carried = statements.replay(calls, settings, now).definitions();
     StatementExecution execution = statements.begin(invocation, settings);
-    StatementRequest request = execution.observe(statements.request(invocation, settings, now));
+    StatementRequest request =
+        execution.observe(statements.request(invocation, settings, now).seeing(carried));
     return execution.complete(
         () -> cut(request, calls, division, keepAlive, execution.cancellation()));
   }
@@ -57,7 +59,7 @@ final class Splitting {
                 SavedSplits.resume(
                     encoded,
                     invocation.text(),
-                    invocation.recipe().save(),
+                    statements.save(invocation),
                     by.division(),
                     by.keepAlive())));
   }

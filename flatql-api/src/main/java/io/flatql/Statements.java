@@ -26,6 +26,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Starts the statements of one instance, and cancels them when it closes. */
@@ -38,6 +39,7 @@ final class Statements {
   private final @Nullable FrozenTables frozen;
   private final Map<String, DictionaryLoader> loaders =
       new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+  private volatile Registrations registrations = Registrations.NONE;
   private volatile Dictionaries dictionaries = Dictionaries.NONE;
 
   Statements(
@@ -59,6 +61,7 @@ final class Statements {
     this.options = instance.options;
     this.settings = instance.settings;
     this.frozen = frozen;
+    this.registrations = instance.registrations.withoutViews();
   }
 
   boolean readsSplit() {
@@ -73,7 +76,7 @@ final class Statements {
   Relation relation(Split split, RunSettings chosen) {
     SavedStatement statement = split.saved().statement();
     StatementRequest request =
-        request(replay(statement.calls()), chosen, statement.now())
+        replay(statement.calls(), chosen, statement.now())
             .rewrittenBy(split.saved().share()::narrow);
     Chain rows =
         new Chain.Planned(
@@ -87,9 +90,28 @@ final class Statements {
             split + " of " + statement.text(), rows, Recipe.startingWith(Recipe.Step.of("split"))));
   }
 
-  /** The statement that saved calls build. */
-  Invocation replay(List<SavedCall> calls) {
-    return Failures.translate(() -> new Replay(new FlatQL(this)).of(calls).invocation());
+  /** The statement that saved calls build. It sees the views that they define, and no others. */
+  StatementRequest replay(List<SavedCall> calls, RunSettings chosen, Instant now) {
+    return Failures.translate(
+        () -> {
+          Replay replay = new Replay(new FlatQL(this));
+          Registrations carried = registrations.withoutViews();
+          for (SavedCall call : calls) {
+            if (call.method().equals(Registrations.VIEW)) {
+              carried = carried.withView(call.text(0), replay.of(call.other()).invocation());
+            }
+          }
+          return request(replay.of(calls).invocation(), chosen, now).seeing(carried.definitions());
+        });
+  }
+
+  /** The calls from which {@link #replay} builds the statement again. */
+  List<SavedCall> save(Invocation invocation) {
+    return Failures.translate(() -> registrations.save(invocation));
+  }
+
+  synchronized void register(UnaryOperator<Registrations> change) {
+    registrations = Failures.translate(() -> change.apply(registrations));
   }
 
   /** The instance's settings, from which those of each statement start. */
@@ -152,10 +174,11 @@ final class Statements {
   StatementRequest request(Invocation invocation, RunSettings chosen, Instant now) {
     long fetchLimit = Objects.requireNonNullElse(chosen.fetchLimit(), Long.MAX_VALUE);
     return new StatementRequest(
-        invocation.statement(),
-        Parameters.of(invocation.arguments()),
-        now,
-        options.withFetchLimit(fetchLimit));
+            invocation.statement(),
+            Parameters.of(invocation.arguments()),
+            now,
+            options.withFetchLimit(fetchLimit))
+        .seeing(registrations.definitions());
   }
 
   private RunningStatement start(

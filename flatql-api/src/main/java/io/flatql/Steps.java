@@ -16,27 +16,29 @@ import java.util.function.Function;
 final class Steps {
   private Steps() {}
 
-  static Chain select(Chain input, String[] items) {
+  static Chain select(Chain input, String[] items, Arguments arguments) {
     Chain.Select block =
         input instanceof Chain.Select open && open.items().isEmpty() && !open.distinct()
             ? open
             : Chain.Select.over(input);
-    return block.withItems(parse("select", items, SqlParser::selectItems));
+    return block.withItems(parse("select", items, SqlParser::selectItems)).withMore(arguments);
   }
 
-  static Chain groupBy(Chain input, String[] keys) {
-    return Chain.Select.over(input).withGroupBy(parse("groupBy", keys, SqlParser::expressions));
+  static Chain groupBy(Chain input, String[] keys, Arguments arguments) {
+    return Chain.Select.over(input)
+        .withGroupBy(parse("groupBy", keys, SqlParser::expressions))
+        .withMore(arguments);
   }
 
   static Chain distinct(Chain input) {
     return (input instanceof Chain.Select block ? block : Chain.Select.over(input)).withDistinct();
   }
 
-  static Chain orderBy(Chain input, String[] keys) {
+  static Chain orderBy(Chain input, String[] keys, Arguments arguments) {
     List<OrderItem> order = parse("orderBy", keys, SqlParser::orderItems);
     return input instanceof Chain.Select block
-        ? block.withOrderBy(Items.concat(order, block.orderBy()))
-        : new Chain.OrderBy(input, order);
+        ? block.withOrderBy(Items.concat(order, block.orderBy())).withMore(arguments)
+        : new Chain.OrderBy(input, order, arguments);
   }
 
   static Chain limit(Chain input, long count, long offset) {

@@ -81,6 +81,8 @@ public final class Sweep {
             FlatQL flatql = FlatQL.builder(cluster.client()).build()) {
           flatql.registerDictionary(
               "directory", flatql.from(site.index("people")), "person", Duration.ofDays(1));
+          flatql.registerView("even_rows", flatql.from(site.index("events")).where("id % 2 = 0"));
+          flatql.registerFunction("shouted", String.class, String.class, text -> text + "!");
           new Sweep(site, interfaces, duckDb, flatql).print(features);
         }
       }

@@ -124,3 +124,31 @@ SELECT kind AS label, amount AS figure FROM days;
 -- 1 of 200 indices (not portable)
 -- by hand: {"size":10000,"query":{"range":{"moment":{"gte":"2026-01-03","lt":"2026-01-04"}}},"stored_fields":"_none_","docvalue_fields":["kind.keyword","amount"]}
 SELECT kind AS label, amount AS figure FROM days WHERE moment >= '2026-01-03' AND moment < '2026-01-04';
+-- lambdas
+SELECT kind AS label, len(list_filter(list_transform(items, item -> item.count + id), x -> x % 2 = 0)) AS figure FROM events;
+-- list_reduce
+SELECT kind AS label, list_reduce([id, visitor, 3], (total, x) -> total + x) AS figure FROM events;
+-- aggregates of a list
+SELECT list_min(tags) AS label, list_sum([id, visitor]) AS figure FROM events;
+-- vector similarity
+SELECT kind AS label, round(1000 * list_cosine_similarity([id, visitor, 1]::DOUBLE[], [1, 2, 3]::DOUBLE[])) AS figure FROM events;
+-- JSON functions
+SELECT json_object('kind', kind) ->> '$.kind' AS label, json_array_length(to_json(tags))::BIGINT AS figure FROM events;
+-- TRY
+SELECT kind AS label, TRY((CASE WHEN id % 10 = 0 THEN kind ELSE id::VARCHAR END)::BIGINT) AS figure FROM events;
+-- decoding
+SELECT url_decode(url_encode(decode(from_base64(to_base64(encode(message)))))) AS label, id AS figure FROM events;
+-- time of day
+SELECT kind AS label, count(*) AS figure FROM events WHERE moment::TIMESTAMP::TIME BETWEEN TIME '08:00' AND TIME '17:00' GROUP BY kind;
+-- moments and entropy
+SELECT kind AS label, round(1000 * (skewness(amount) + kurtosis(amount) + mad(amount::DOUBLE) + entropy(visitor))) AS figure FROM events GROUP BY kind;
+-- pivot
+SELECT kind AS label, "0" + "1" AS figure FROM (PIVOT events ON id % 2 USING count(*) GROUP BY kind);
+-- unpivot
+SELECT name AS label, value AS figure FROM (UNPIVOT (SELECT id, visitor FROM events) ON id, visitor);
+-- subnet (not portable)
+SELECT ip_prefix(('10.0.' || visitor % 256 || '.1')::IP, 20)::VARCHAR AS label, count(*) AS figure FROM events GROUP BY 1;
+-- Elasticsearch SQL's functions (not portable)
+SELECT to_char(moment, 'YYYY-MM') AS label, day_of_week(moment) + locate('1', kind) AS figure FROM events;
+-- view and function of the application's (not portable)
+SELECT shouted(kind) AS label, count(*) AS figure FROM even_rows GROUP BY 1;

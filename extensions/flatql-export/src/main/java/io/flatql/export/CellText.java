@@ -7,6 +7,8 @@ import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
+import java.time.LocalTime;
+import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -25,6 +27,9 @@ public final class CellText {
   public static String of(Object value) {
     if (value instanceof BigDecimal decimal) {
       return decimal.toPlainString();
+    }
+    if (value instanceof LocalTime time) {
+      return DateTimeFormatter.ISO_LOCAL_TIME.format(time);
     }
     if (!(value instanceof List || value instanceof Map)) {
       return value.toString();
@@ -59,7 +64,7 @@ public final class CellText {
       }
       json.writeEndObject();
     } else {
-      json.writeString(value.toString());
+      json.writeString(of(value));
     }
   }
 

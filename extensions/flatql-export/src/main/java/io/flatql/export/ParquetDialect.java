@@ -70,6 +70,11 @@ enum ParquetDialect {
     }
 
     @Override
+    LogicalTypeAnnotation timeOfDay() {
+      return LogicalTypeAnnotation.intType(Long.SIZE);
+    }
+
+    @Override
     LogicalTypeAnnotation nanoseconds() {
       return LogicalTypeAnnotation.timestampType(true, TimeUnit.MICROS);
     }
@@ -111,6 +116,10 @@ enum ParquetDialect {
     addField("days", 1, target, () -> target.addInteger(span.days()));
     addField("micros", 2, target, () -> target.addLong(span.micros()));
     target.endGroup();
+  }
+
+  LogicalTypeAnnotation timeOfDay() {
+    return LogicalTypeAnnotation.timeType(false, TimeUnit.MICROS);
   }
 
   /** Marked as adjusted to UTC, nanoseconds would be cut to microseconds by DuckDB. */

@@ -66,6 +66,7 @@ final class ParquetSchema {
       case DECIMAL -> decimal((ArrowType.Decimal) type);
       case VARCHAR -> Types.optional(BINARY).as(LogicalTypeAnnotation.stringType());
       case DATEDAY -> Types.optional(INT32).as(LogicalTypeAnnotation.dateType());
+      case TIMEMICRO -> Types.optional(INT64).as(dialect.timeOfDay());
       case TIMESTAMPMICROTZ ->
           Types.optional(INT64).as(LogicalTypeAnnotation.timestampType(true, TimeUnit.MICROS));
 

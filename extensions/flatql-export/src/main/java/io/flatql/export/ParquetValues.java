@@ -77,7 +77,8 @@ final class ParquetValues {
           row ->
               dialect.addNanoseconds(
                   data.getLong((long) row * Long.BYTES), vector.getName(), target);
-      case BIGINT, TIMESTAMPMICROTZ -> row -> target.addLong(data.getLong((long) row * Long.BYTES));
+      case BIGINT, TIMEMICRO, TIMESTAMPMICROTZ ->
+          row -> target.addLong(data.getLong((long) row * Long.BYTES));
       default -> throw new IllegalArgumentException("Cannot write " + vector.getField());
     };
   }

@@ -59,7 +59,8 @@ final class SparkSchema {
       case TINYINT -> "byte";
       case SMALLINT -> "short";
       case INT, NULL -> "integer";
-      case BIGINT -> "long";
+      // Spark 4.0 has no type for a time of day, so it reads the microseconds since midnight.
+      case BIGINT, TIMEMICRO -> "long";
       case FLOAT4 -> "float";
       case FLOAT8 -> "double";
       case VARCHAR -> "string";

@@ -57,7 +57,7 @@ record JdbcResultSetMetaData(List<JdbcColumn> columns) implements ResultSetMetaD
     JdbcType type = type(column);
     return switch (type.code()) {
       case BOOLEAN -> "false".length();
-      case DATE, TIMESTAMP -> type.precision();
+      case DATE, TIME, TIMESTAMP -> type.precision();
       default -> type.isNumeric() ? type.precision() + SIGN_POINT_AND_EXPONENT : WIDEST_DISPLAY;
     };
   }

@@ -6,6 +6,7 @@ import java.sql.Array;
 import java.sql.Date;
 import java.sql.JDBCType;
 import java.sql.SQLException;
+import java.sql.Time;
 import java.sql.Timestamp;
 import java.util.List;
 import java.util.Map;
@@ -51,6 +52,7 @@ record JdbcType(JDBCType code, String name, int precision, int scale, @Nullable 
       case DOUBLE -> of(kind, JDBCType.DOUBLE, 17);
       case DECIMAL -> new JdbcType(JDBCType.DECIMAL, kind.name(), 38, 38, null);
       case VARCHAR -> of(kind, JDBCType.VARCHAR, UNBOUNDED);
+      case TIME -> new JdbcType(JDBCType.TIME, kind.name(), 15, 6, null);
       case DATE -> of(kind, JDBCType.DATE, 10);
       case TIMESTAMP -> new JdbcType(JDBCType.TIMESTAMP, kind.name(), 29, 9, null);
       case INTERVAL -> of(kind, JDBCType.OTHER, 0);
@@ -96,6 +98,7 @@ record JdbcType(JDBCType code, String name, int precision, int scale, @Nullable 
       case DECIMAL, NUMERIC -> BigDecimal.class;
       case VARCHAR, CHAR, LONGVARCHAR, NVARCHAR, NCHAR, LONGNVARCHAR -> String.class;
       case DATE -> Date.class;
+      case TIME -> Time.class;
       case TIMESTAMP -> Timestamp.class;
       case ARRAY -> Array.class;
       case JAVA_OBJECT -> Map.class;
@@ -112,6 +115,7 @@ record JdbcType(JDBCType code, String name, int precision, int scale, @Nullable 
       return new JdbcArray(element, (List<?>) value);
     }
     return switch (code) {
+      case TIME -> JdbcValues.convert(value, Time.class);
       case DATE -> JdbcValues.convert(value, Date.class);
       case TIMESTAMP -> JdbcValues.convert(value, Timestamp.class);
       default -> value;

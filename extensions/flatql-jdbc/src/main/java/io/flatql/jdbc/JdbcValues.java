@@ -16,6 +16,7 @@ import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
 import java.util.Calendar;
 import java.util.Locale;
 import java.util.Map;
@@ -54,10 +55,10 @@ final class JdbcValues {
           Map.entry(ZonedDateTime.class, value -> inUtc(value).toZonedDateTime()),
           Map.entry(LocalDateTime.class, value -> inUtc(value).toLocalDateTime()),
           Map.entry(LocalDate.class, value -> inUtc(value).toLocalDate()),
-          Map.entry(LocalTime.class, value -> inUtc(value).toLocalTime()),
+          Map.entry(LocalTime.class, JdbcValues::timeOfDay),
           Map.entry(Timestamp.class, JdbcValues::timestamp),
           Map.entry(Date.class, value -> sqlDate(inUtc(value).toLocalDate())),
-          Map.entry(Time.class, value -> Time.valueOf(inUtc(value).toLocalTime())));
+          Map.entry(Time.class, value -> Time.valueOf(timeOfDay(value))));
 
   private JdbcValues() {}
 
@@ -88,7 +89,14 @@ final class JdbcValues {
         cause);
   }
 
+  private static LocalTime timeOfDay(Object value) {
+    return value instanceof LocalTime time ? time : inUtc(value).toLocalTime();
+  }
+
   private static String text(Object value) {
+    if (value instanceof LocalTime time) {
+      return DateTimeFormatter.ISO_LOCAL_TIME.format(time);
+    }
     return value instanceof BigDecimal decimal ? decimal.toPlainString() : value.toString();
   }
 

@@ -12,7 +12,10 @@ import java.sql.RowId;
 import java.sql.SQLException;
 import java.sql.SQLXML;
 import java.sql.Time;
+import java.time.Instant;
+import java.time.LocalTime;
 import java.util.Calendar;
+import org.jspecify.annotations.Nullable;
 
 /** Refuses writing, and parameters of the types that FlatQL lacks. */
 interface ReadOnlyPreparedStatement extends PreparedStatement, ReadOnlyStatement {
@@ -27,8 +30,8 @@ interface ReadOnlyPreparedStatement extends PreparedStatement, ReadOnlyStatement
   }
 
   @Override
-  default void setTime(int parameter, Time value) throws SQLException {
-    throw SqlErrors.unsupported("Times of day");
+  default void setTime(int parameter, @Nullable Time value) throws SQLException {
+    setObject(parameter, value);
   }
 
   @Override
@@ -73,8 +76,14 @@ interface ReadOnlyPreparedStatement extends PreparedStatement, ReadOnlyStatement
   }
 
   @Override
-  default void setTime(int parameter, Time value, Calendar calendar) throws SQLException {
-    throw SqlErrors.unsupported("Times of day");
+  default void setTime(int parameter, @Nullable Time value, @Nullable Calendar calendar)
+      throws SQLException {
+    setObject(
+        parameter,
+        value == null
+            ? null
+            : LocalTime.ofInstant(
+                Instant.ofEpochMilli(value.getTime()), JdbcValues.zoneOf(calendar)));
   }
 
   @Override

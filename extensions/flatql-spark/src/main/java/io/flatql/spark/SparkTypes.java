@@ -30,6 +30,9 @@ final class SparkTypes {
       case DOUBLE -> DataTypes.DoubleType;
       case DECIMAL -> DataTypes.createDecimalType(type.precision(), type.scale());
       case VARCHAR -> DataTypes.StringType;
+      case TIME ->
+          throw new IllegalArgumentException(
+              "Spark has no type for a TIME. Cast it to VARCHAR in the statement");
       case DATE -> DataTypes.DateType;
       case TIMESTAMP -> DataTypes.TimestampType;
       case INTERVAL -> DataTypes.CalendarIntervalType;

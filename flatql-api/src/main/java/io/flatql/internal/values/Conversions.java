@@ -1,6 +1,7 @@
 package io.flatql.internal.values;
 
 import io.flatql.Interval;
+import io.flatql.engine.expression.cast.ValueText;
 import io.flatql.planner.type.ListType;
 import io.flatql.planner.type.ScalarType;
 import io.flatql.planner.type.SqlType;
@@ -49,6 +50,9 @@ final class Conversions {
     if (target == Object.class || target == naturalClass(type)) {
       return UNCHANGED;
     }
+    if (target == String.class && type == ScalarType.TIME) {
+      return value -> ValueText.format(value, type);
+    }
     if (target == String.class) {
       return value ->
           value instanceof BigDecimal decimal ? decimal.toPlainString() : value.toString();
@@ -88,6 +92,7 @@ final class Conversions {
       case DOUBLE -> Double.class;
       case VARCHAR, JSON, IP -> String.class;
       case DATE -> LocalDate.class;
+      case TIME -> LocalTime.class;
       default -> Instant.class;
     };
   }

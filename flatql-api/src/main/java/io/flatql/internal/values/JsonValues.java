@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import io.flatql.engine.data.vector.ListVector;
 import io.flatql.engine.data.vector.StructVector;
 import io.flatql.engine.data.vector.Vector;
+import io.flatql.engine.expression.cast.ValueText;
 import io.flatql.planner.type.ScalarType;
 import io.flatql.planner.type.StructType;
 import java.io.UncheckedIOException;
@@ -44,6 +45,9 @@ public final class JsonValues {
     Object value = Objects.requireNonNull(cells.get(row));
     if (cells.type() == ScalarType.JSON) {
       return parse(value.toString());
+    }
+    if (cells.type() == ScalarType.TIME) {
+      return ValueText.format(cells, row);
     }
     if (cells.type() == ScalarType.INTERVAL) {
       return Intervals.toPublic(value).toString();

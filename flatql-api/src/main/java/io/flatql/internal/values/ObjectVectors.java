@@ -22,6 +22,7 @@ import java.math.BigInteger;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalTime;
 import java.time.Period;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -65,6 +66,7 @@ record ObjectVectors(String path) {
           Instant.EPOCH.atOffset(ZoneOffset.UTC),
           Instant.EPOCH.atZone(ZoneOffset.UTC),
           LocalDate.EPOCH,
+          LocalTime.MIDNIGHT,
           LocalDate.EPOCH.atStartOfDay(),
           Duration.ZERO,
           Period.ZERO,

@@ -2,11 +2,13 @@ package io.flatql.internal.values;
 
 import io.flatql.planner.syntax.Arguments;
 import java.lang.reflect.Array;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Copies parameter values, so that a caller who changes a collection changes no statement. */
@@ -32,6 +34,12 @@ public final class ParameterValues {
     }
     if (value instanceof Enum<?> constant) {
       return constant.name();
+    }
+    if (value instanceof ZoneId zone) {
+      return zone.getId();
+    }
+    if (value instanceof Optional<?> maybe) {
+      return copy(maybe.orElse(null));
     }
     if (value instanceof CharSequence text) {
       return text.toString();

@@ -19,11 +19,13 @@ import io.flatql.planner.expression.Comparison;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.InList;
 import io.flatql.planner.expression.IsNull;
+import io.flatql.planner.expression.ListLambda;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Lookup;
 import io.flatql.planner.expression.Not;
 import io.flatql.planner.expression.Or;
 import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.expression.Try;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -89,6 +91,12 @@ final class ExprCompiler {
       Node key = compile(lookup.key());
       HashedDictionary dictionary = (HashedDictionary) lookup.dictionary();
       return rows -> dictionary.lookUp(lookup.attribute(), key.evaluate(rows));
+    }
+    if (expr instanceof ListLambda lambda) {
+      return new LambdaNode(lambda, this);
+    }
+    if (expr instanceof Try attempt) {
+      return new TryNode(attempt.type(), compile(attempt.operand()));
     }
     if (expr instanceof AnyElement any) {
       return new AnyElementNode(any, this);

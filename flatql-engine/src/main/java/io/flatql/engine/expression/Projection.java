@@ -17,6 +17,11 @@ public final class Projection {
     return new Projection(new ExprCompiler(layout).compile(exprs));
   }
 
+  /** Evaluates for a kernel, so that the results count towards the limit of its own expression. */
+  public Batch evaluateWithin(Batch batch) {
+    return Rows.all(batch).project(columns);
+  }
+
   /** The same rows, with one column per expression. */
   public Batch evaluate(Batch batch) {
     return BoundedEvaluation.project(batch, columns);

@@ -8,6 +8,7 @@ import io.flatql.engine.expression.signature.Declaration;
 import io.flatql.engine.operator.aggregate.AggregateFunctions;
 import io.flatql.engine.operator.window.WindowFunctions;
 import io.flatql.planner.catalog.Functions;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.error.Span;
@@ -27,6 +28,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** Every scalar, aggregate and window function. It is immutable and thread-safe. */
 public final class FunctionRegistry implements Functions {
@@ -35,25 +37,63 @@ public final class FunctionRegistry implements Functions {
   private static final Literal BARE_NULL = Literal.nullOf(ScalarType.NULL);
   private static final FunctionRegistry STANDARD = new FunctionRegistry();
 
-  private final Map<String, Declaration<?>> aggregates = byName(AggregateFunctions.declarations());
-  private final Map<String, Declaration<?>> windows = byName(WindowFunctions.declarations());
+  private final Map<String, Declaration<?>> aggregates;
+  private final Map<String, Declaration<?>> windows;
+  private final FunctionGroup listAggregates;
 
-  private FunctionRegistry() {}
+  /**
+   * The scalar functions that the expression layer does not know: the list aggregates, and the
+   * application's.
+   */
+  private final Map<String, Declaration<Implementation>> scalars = new HashMap<>();
+
+  private FunctionRegistry() {
+    aggregates = byName(AggregateFunctions.declarations());
+    windows = byName(WindowFunctions.declarations());
+    listAggregates = new ListAggregates(this);
+    listAggregates.declarations().forEach(this::addScalar);
+  }
+
+  private FunctionRegistry(FunctionRegistry others, Declaration<Implementation> function) {
+    aggregates = others.aggregates;
+    windows = others.windows;
+    listAggregates = others.listAggregates;
+    scalars.putAll(others.scalars);
+    addScalar(function);
+  }
 
   public static FunctionRegistry standard() {
     return STANDARD;
   }
 
+  /**
+   * This registry with a function of the application's, in place of any earlier one of that name.
+   */
+  public FunctionRegistry with(Declaration<Implementation> function) {
+    if (STANDARD.find(function.name()).isPresent()) {
+      throw new QueryException(
+          ErrorCode.INVALID_PARAMETER,
+          function.name() + " is a built-in function. Choose another name");
+    }
+    return new FunctionRegistry(this, function);
+  }
+
+  /** The built-in scalar functions, by the sections of the manual. */
+  List<FunctionGroup> groups() {
+    return Items.concat(ScalarFunctions.groups(), List.of(listAggregates));
+  }
+
   @Override
   public Optional<FunctionDefinition> find(String name) {
     Declaration<?> overRows = aggregates.getOrDefault(name, windows.get(name));
-    return Optional.ofNullable(overRows != null ? overRows : ScalarFunctions.find(name));
+    return Optional.ofNullable(overRows != null ? overRows : findScalar(name));
   }
 
   @Override
   public Collection<String> names() {
     Set<String> names = new TreeSet<>(aggregates.keySet());
     names.addAll(windows.keySet());
+    names.addAll(scalars.keySet());
     for (FunctionGroup group : ScalarFunctions.groups()) {
       group.declarations().forEach(declaration -> names.addAll(declaration.names()));
     }
@@ -63,7 +103,7 @@ public final class FunctionRegistry implements Functions {
 
   @Override
   public Expr scalar(String name, List<Expr> arguments) {
-    Declaration<Implementation> declaration = ScalarFunctions.find(name);
+    Declaration<Implementation> declaration = findScalar(name);
     if (declaration == null) {
       throw unknown(name);
     }
@@ -98,6 +138,15 @@ public final class FunctionRegistry implements Functions {
   @Override
   public Literal evaluate(Expr constant) {
     return Evaluator.evaluateConstant(constant);
+  }
+
+  private @Nullable Declaration<Implementation> findScalar(String name) {
+    Declaration<Implementation> own = scalars.get(name);
+    return own != null ? own : ScalarFunctions.find(name);
+  }
+
+  private void addScalar(Declaration<Implementation> function) {
+    function.names().forEach(name -> scalars.put(name, function));
   }
 
   private QueryException unknown(String name) {

@@ -12,21 +12,26 @@ import io.flatql.engine.function.FunctionRegistry;
 import io.flatql.engine.operator.BatchesOperator;
 import io.flatql.engine.operator.Operator;
 import io.flatql.engine.source.SourceSession;
+import io.flatql.engine.source.TableScanner;
 import io.flatql.engine.trace.StatementTrace;
 import io.flatql.planner.bind.Binder;
 import io.flatql.planner.bind.scope.BoundQuery;
 import io.flatql.planner.catalog.Catalog;
 import io.flatql.planner.catalog.Functions;
+import io.flatql.planner.catalog.LookAhead;
 import io.flatql.planner.catalog.ReplanException;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.optimize.Optimizer;
+import io.flatql.planner.plan.Plans;
 import io.flatql.planner.plan.Relation;
+import io.flatql.planner.plan.Scan;
 import io.flatql.planner.syntax.SqlStatement;
 import io.flatql.planner.type.ScalarType;
 import io.flatql.planner.type.StructType;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
@@ -102,21 +107,22 @@ public final class RunningStatement implements AutoCloseable {
 
   /** The statement as it would run: bound, optimised and rewritten. */
   public static BoundQuery compile(StatementRequest request, Catalog catalog) {
-    return compile(request, catalog, new Cancellation(null));
+    return compile(request, catalog, LookAhead.REFUSED, new Cancellation(null));
   }
 
   private static BoundQuery compile(
-      StatementRequest request, Catalog catalog, Cancellation cancellation) {
+      StatementRequest request, Catalog catalog, LookAhead lookAhead, Cancellation cancellation) {
     BoundQuery bound =
         Binder.bind(
             request.statement(),
             catalog,
-            FUNCTIONS,
+            request.definitions().functions(),
+            request.definitions().views(),
+            lookAhead,
             request.parameters(),
             request.now(),
             cancellation::check);
-    Relation optimized =
-        new Optimizer(FUNCTIONS, new PlanningLimit(cancellation)::check).optimize(bound.relation());
+    Relation optimized = optimize(bound.relation(), cancellation);
     return request.rewrite().apply(new BoundQuery(optimized, bound.names()));
   }
 
@@ -228,7 +234,7 @@ public final class RunningStatement implements AutoCloseable {
   }
 
   private Attempt begin() {
-    BoundQuery bound = compile(request, session, cancellation);
+    BoundQuery bound = compile(request, session, this::lookAhead, cancellation);
     Relation plan = bound.relation();
     StructType columns = new StructType(columns(bound));
     if (request.statement() instanceof SqlStatement.Explain explain && !explain.analyze()) {
@@ -236,6 +242,27 @@ public final class RunningStatement implements AutoCloseable {
       return new Attempt(columns, BatchesOperator.empty(List.of()));
     }
     return new Attempt(columns, PlanRunner.run(plan, FUNCTIONS, context, trace));
+  }
+
+  private static Relation optimize(Relation query, Cancellation cancellation) {
+    return new Optimizer(FUNCTIONS, new PlanningLimit(cancellation)::check).optimize(query);
+  }
+
+  /** The statement then reads the same snapshot, so it meets no value that is not among these. */
+  private List<String> lookAhead(Relation query) {
+    Plans.findEverywhere(query.plan(), Scan.class)
+        .forEach(scan -> TableScanner.table(scan).pinSnapshot());
+    List<String> texts = new ArrayList<>();
+    try (Operator rows = PlanRunner.run(optimize(query, cancellation), FUNCTIONS, context, trace)) {
+      for (Batch batch = rows.next(); batch != null; batch = rows.next()) {
+        for (int row = 0; row < batch.rowCount(); row++) {
+          if (batch.column(0).get(row) instanceof String text) {
+            texts.add(text);
+          }
+        }
+      }
+    }
+    return texts;
   }
 
   private Attempt readAhead(Attempt running, boolean toTheEnd) {

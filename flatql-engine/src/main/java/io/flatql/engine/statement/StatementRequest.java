@@ -23,6 +23,7 @@ import java.util.function.UnaryOperator;
 public record StatementRequest(
     SqlStatement statement,
     Parameters parameters,
+    Definitions definitions,
     Instant now,
     ExecutionOptions options,
     RequestLog requests,
@@ -36,6 +37,7 @@ public record StatementRequest(
     this(
         statement,
         parameters,
+        Definitions.NONE,
         now,
         options,
         new RequestLog(),
@@ -47,11 +49,16 @@ public record StatementRequest(
   public StatementRequest observedBy(
       RequestLog log, StatementMemory counted, Consumer<StatementTrace> watcher) {
     return new StatementRequest(
-        statement, parameters, now, options, log, counted, watcher, rewrite);
+        statement, parameters, definitions, now, options, log, counted, watcher, rewrite);
   }
 
   public StatementRequest rewrittenBy(UnaryOperator<BoundQuery> other) {
     return new StatementRequest(
-        statement, parameters, now, options, requests, memory, observer, other);
+        statement, parameters, definitions, now, options, requests, memory, observer, other);
+  }
+
+  public StatementRequest seeing(Definitions visible) {
+    return new StatementRequest(
+        statement, parameters, visible, now, options, requests, memory, observer, rewrite);
   }
 }

@@ -2,7 +2,6 @@ package io.flatql.engine.function;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.flatql.engine.expression.scalar.ScalarFunctions;
 import io.flatql.engine.expression.signature.Declaration;
 import io.flatql.engine.operator.aggregate.AggregateFunctions;
 import io.flatql.engine.operator.window.WindowFunctions;
@@ -42,7 +41,9 @@ class FunctionReferenceTest {
 
   private static String sections() {
     Map<String, List<? extends Declaration<?>>> sections = new TreeMap<>();
-    ScalarFunctions.groups().forEach(group -> sections.put(group.title(), group.declarations()));
+    FunctionRegistry.standard()
+        .groups()
+        .forEach(group -> sections.put(group.title(), group.declarations()));
     sections.put("Aggregate functions", AggregateFunctions.declarations());
     sections.put("Window functions", WindowFunctions.declarations());
     StringBuilder text = new StringBuilder();

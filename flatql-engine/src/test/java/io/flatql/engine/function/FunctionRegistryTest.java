@@ -9,7 +9,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.flatql.engine.expression.scalar.FunctionGroup;
-import io.flatql.engine.expression.scalar.ScalarFunctions;
 import io.flatql.planner.catalog.Functions;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.ErrorCode;
@@ -38,7 +37,7 @@ class FunctionRegistryTest {
   @Test
   void noNameIsDeclaredTwice() {
     List<String> names = new ArrayList<>();
-    for (FunctionGroup group : ScalarFunctions.groups()) {
+    for (FunctionGroup group : FunctionRegistry.standard().groups()) {
       group.declarations().forEach(declaration -> names.addAll(declaration.names()));
     }
     assertThat(names)

@@ -12,6 +12,7 @@ import io.flatql.planner.type.StructType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.LocalDate;
+import java.time.LocalTime;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -79,6 +80,8 @@ public final class RandomValues {
       case DATE -> LocalDate.ofEpochDay(random.nextInt(-1000, 30_000));
       case TIMESTAMP, TIMESTAMP_NS, WALL_CLOCK ->
           EpochUnits.toInstant(random.nextLong() >> 10, type);
+      case TIME -> LocalTime.ofSecondOfDay(random.nextInt(86_400));
+      case BLOB -> "\\xFF" + random.nextInt(9);
       case INTERVAL ->
           new Interval(
               random.nextInt(-1, 2),

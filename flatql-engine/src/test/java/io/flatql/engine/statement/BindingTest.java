@@ -8,6 +8,7 @@ import io.flatql.planner.bind.Binder;
 import io.flatql.planner.bind.constant.Parameters;
 import io.flatql.planner.bind.scope.BoundQuery;
 import io.flatql.planner.catalog.Catalog;
+import io.flatql.planner.catalog.LookAhead;
 import io.flatql.planner.catalog.ReplanException;
 import io.flatql.planner.catalog.SourcePredicate;
 import io.flatql.planner.catalog.Table;
@@ -24,6 +25,7 @@ import io.flatql.planner.plan.Plans;
 import io.flatql.planner.plan.Scan;
 import io.flatql.planner.plan.Shared;
 import io.flatql.planner.plan.Values;
+import io.flatql.planner.syntax.Views;
 import io.flatql.planner.type.DecimalType;
 import io.flatql.planner.type.Interval;
 import io.flatql.planner.type.ScalarType;
@@ -263,6 +265,8 @@ class BindingTest {
         SqlParser.statement(sql),
         new Orders(),
         FunctionRegistry.standard(),
+        Views.NONE,
+        LookAhead.REFUSED,
         parameters,
         NOW,
         () -> {});

@@ -9,8 +9,10 @@ import io.flatql.planner.bind.Binder;
 import io.flatql.planner.bind.constant.Parameters;
 import io.flatql.planner.bind.scope.BoundQuery;
 import io.flatql.planner.catalog.Functions;
+import io.flatql.planner.catalog.LookAhead;
 import io.flatql.planner.optimize.Optimizer;
 import io.flatql.planner.parser.SqlParser;
+import io.flatql.planner.syntax.Views;
 import io.flatql.planner.type.ScalarType;
 import io.flatql.planner.type.StructType;
 import java.time.Instant;
@@ -150,7 +152,14 @@ class OptimizedPlanTest {
   private static String plan(String sql) {
     BoundQuery bound =
         Binder.bind(
-            SqlParser.statement(sql), TABLES, FUNCTIONS, Parameters.NONE, Instant.EPOCH, () -> {});
+            SqlParser.statement(sql),
+            TABLES,
+            FUNCTIONS,
+            Views.NONE,
+            LookAhead.REFUSED,
+            Parameters.NONE,
+            Instant.EPOCH,
+            () -> {});
     String printed =
         PlanPrinter.print(new Optimizer(FUNCTIONS, () -> {}).optimize(bound.relation()).plan());
     return printed.lines().map(String::strip).collect(Collectors.joining(" > "));

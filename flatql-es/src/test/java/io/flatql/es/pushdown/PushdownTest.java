@@ -18,6 +18,7 @@ import io.flatql.es.table.IndexSession;
 import io.flatql.planner.bind.Binder;
 import io.flatql.planner.bind.constant.Parameters;
 import io.flatql.planner.catalog.Functions;
+import io.flatql.planner.catalog.LookAhead;
 import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.optimize.Optimizer;
 import io.flatql.planner.parser.SqlParser;
@@ -25,6 +26,7 @@ import io.flatql.planner.plan.Filter;
 import io.flatql.planner.plan.PlanNode;
 import io.flatql.planner.plan.Relation;
 import io.flatql.planner.plan.Scan;
+import io.flatql.planner.syntax.Views;
 import io.flatql.testkit.mock.MockElasticsearch;
 import java.time.Instant;
 import java.util.EnumSet;
@@ -234,6 +236,8 @@ class PushdownTest {
                   SqlParser.statement("SELECT 1 FROM " + from),
                   session,
                   functions,
+                  Views.NONE,
+                  LookAhead.REFUSED,
                   Parameters.NONE,
                   Instant.EPOCH,
                   () -> {})

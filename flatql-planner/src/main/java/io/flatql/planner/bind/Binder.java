@@ -10,10 +10,13 @@ import io.flatql.planner.bind.scope.BoundQuery;
 import io.flatql.planner.bind.typing.TypeResolver;
 import io.flatql.planner.catalog.Catalog;
 import io.flatql.planner.catalog.Functions;
+import io.flatql.planner.catalog.LookAhead;
 import io.flatql.planner.collect.Items;
+import io.flatql.planner.syntax.Chain;
+import io.flatql.planner.syntax.Identifier;
 import io.flatql.planner.syntax.SqlQuery;
 import io.flatql.planner.syntax.SqlStatement;
-import io.flatql.planner.syntax.TableNames;
+import io.flatql.planner.syntax.Views;
 import java.time.Instant;
 
 /** Turns a syntax tree into a typed logical plan, resolving names as DuckDB does. */
@@ -31,12 +34,15 @@ public final class Binder {
       SqlStatement statement,
       Catalog catalog,
       Functions functions,
+      Views views,
+      LookAhead lookAhead,
       Parameters parameters,
       Instant now,
       Runnable checkpoint) {
-    catalog.expect(() -> TableNames.in(statement));
+    catalog.expect(() -> views.tablesOf(statement));
     Binding binding =
-        new Binding(catalog, functions, parameters, now, new StatementLimits(checkpoint));
+        new Binding(
+            catalog, functions, views, lookAhead, parameters, now, new StatementLimits(checkpoint));
     BoundQuery bound = bind(statement, binding);
     binding.checkParameterCount();
     return bound;
@@ -50,7 +56,10 @@ public final class Binder {
       return Descriptions.functions(binding, show.likePattern());
     }
     if (statement instanceof SqlStatement.DescribeTable describe) {
-      return Descriptions.of(binding.table(describe.table()));
+      Identifier name = describe.table();
+      return binding.views.find(name.text()).isPresent()
+          ? Descriptions.of(bind(SqlQuery.of(new Chain.From(name)), binding))
+          : Descriptions.of(binding.table(name));
     }
     if (statement instanceof SqlStatement.DescribeQuery describe) {
       return Descriptions.of(bind(describe.query(), binding));

@@ -14,8 +14,10 @@ import io.flatql.planner.plan.Values;
 import io.flatql.planner.type.ListType;
 import io.flatql.planner.type.ScalarType;
 import io.flatql.planner.type.SqlType;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,12 +31,17 @@ final class Descriptions {
   private Descriptions() {}
 
   static BoundQuery tables(Binding binding, @Nullable String likePattern) {
+    Map<String, String> kinds = new LinkedHashMap<>();
+    binding.views.names().forEach(view -> kinds.put(view, "view"));
+    binding.catalog.tables().stream()
+        .filter(table -> binding.views.find(table.name()).isEmpty())
+        .forEach(table -> kinds.put(table.name(), table.kind()));
     BoundQuery tables =
         rows(
             OF_TABLES,
             Items.map(
-                binding.catalog.tables(),
-                table -> List.of(Literal.of(table.name()), Literal.of(table.kind()))));
+                kinds.entrySet(),
+                table -> List.of(Literal.of(table.getKey()), Literal.of(table.getValue()))));
     return namedLike(tables, likePattern, binding);
   }
 

@@ -152,7 +152,9 @@ public final class Coercions {
           ? source.fields().size() == target.fields().size()
           : source.fields().stream().anyMatch(field -> target.indexOf(field.name()) >= 0);
     }
-    return (isNumberLike(from) && isNumberLike(to)) || (isPointInTime(from) && isPointInTime(to));
+    return (from.isTimestamp() && to == ScalarType.TIME)
+        || (isNumberLike(from) && isNumberLike(to))
+        || (isPointInTime(from) && isPointInTime(to));
   }
 
   private static @Nullable SqlType meet(List<Expr> operands, CommonTypes rules) {

@@ -38,6 +38,17 @@ public final class Names {
         .toList();
   }
 
+  /** One letter wrong, missing or extra, or two swapped. */
+  public static boolean isOneSlipFrom(String word, String meant) {
+    if (Math.abs(word.length() - meant.length()) > 1) {
+      return false;
+    }
+    int distance = editDistance(word.chars().toArray(), meant.chars().toArray(), steps -> {});
+    return distance == 1
+        || (distance == 2
+            && Arrays.equals(word.chars().sorted().toArray(), meant.chars().sorted().toArray()));
+  }
+
   private static boolean holds(String known, String part) {
     return known.toLowerCase(Locale.ROOT).contains(part.toLowerCase(Locale.ROOT));
   }

@@ -22,12 +22,18 @@ public sealed interface Expr
         Case,
         Coalesce,
         AnyElement,
+        ListLambda,
+        Try,
         Lookup,
         KeyFilter {
   SqlType type();
 
+  /**
+   * The operands. Of a lambda's body and of TRY's operand, only the columns that they read count,
+   * so that no part of them is computed elsewhere.
+   */
   List<Expr> children();
 
-  /** This expression with each direct child replaced. */
+  /** This expression with each of its {@link Exprs#parts} replaced. */
   Expr mapChildren(UnaryOperator<Expr> mapper);
 }

@@ -1,5 +1,6 @@
 package io.flatql.planner.expression;
 
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.function.Trait;
 import java.util.Collection;
 import java.util.LinkedHashSet;
@@ -45,6 +46,14 @@ public final class Exprs {
       return and.terms().stream().flatMap(term -> conjuncts(term).stream()).toList();
     }
     return condition.equals(Literal.TRUE) ? List.of() : List.of(condition);
+  }
+
+  /** The expressions directly inside one, a lambda's body and TRY's operand included. */
+  public static List<Expr> parts(Expr expr) {
+    if (expr instanceof ListLambda lambda) {
+      return Items.concat(lambda.operands(), List.of(lambda.body()));
+    }
+    return expr instanceof Try attempt ? List.of(attempt.operand()) : expr.children();
   }
 
   /** The columns that the expression reads, in order of appearance. */
@@ -97,6 +106,7 @@ public final class Exprs {
       symbols.add(symbol);
       return;
     }
+
     for (Expr child : expr.children()) {
       collect(child, symbols);
     }

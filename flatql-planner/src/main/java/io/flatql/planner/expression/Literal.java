@@ -4,6 +4,7 @@ import io.flatql.planner.type.ScalarType;
 import io.flatql.planner.type.SqlType;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalTime;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -45,7 +46,10 @@ public record Literal(@Nullable Object value, SqlType type) implements Expr {
       return "NULL";
     }
     boolean quoted =
-        value instanceof String || value instanceof Instant || value instanceof LocalDate;
+        value instanceof String
+            || value instanceof Instant
+            || value instanceof LocalDate
+            || value instanceof LocalTime;
     return quoted ? "'" + value.toString().replace("'", "''") + "'" : value.toString();
   }
 }

@@ -24,10 +24,10 @@ final class Inlining {
       Expr definition = definitions.getOrDefault(symbol, symbol);
       return Exprs.isVolatile(definition) ? MOST_ADDED_NODES + 1 : size(definition) - 1;
     }
-    return expr.children().stream().mapToLong(child -> added(child, definitions)).sum();
+    return Exprs.parts(expr).stream().mapToLong(child -> added(child, definitions)).sum();
   }
 
   private static long size(Expr expr) {
-    return 1 + expr.children().stream().mapToLong(Inlining::size).sum();
+    return 1 + Exprs.parts(expr).stream().mapToLong(Inlining::size).sum();
   }
 }

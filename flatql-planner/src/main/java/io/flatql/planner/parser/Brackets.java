@@ -17,7 +17,7 @@ final class Brackets {
       Map.of("(", ")", "[", "]", "{", "}", "CASE", "END");
   private static final Set<String> SEPARATORS = Set.of(",", "AND", "OR", "WHEN", "THEN", "ELSE");
   private static final Set<String> COMBINERS =
-      Set.of("UNION", "INTERSECT", "EXCEPT", "MINUS", "JOIN");
+      Set.of("UNION", "INTERSECT", "EXCEPT", "MINUS", "JOIN", "PIVOT", "UNPIVOT");
 
   private final List<Lexeme> flat;
   private int position;

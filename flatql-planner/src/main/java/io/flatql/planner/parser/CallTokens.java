@@ -4,6 +4,7 @@ import io.flatql.planner.error.Span;
 import io.flatql.planner.parser.Lexeme.Kind;
 import io.flatql.planner.syntax.CallClauses;
 import io.flatql.planner.syntax.Identifier;
+import io.flatql.planner.syntax.LambdaFunction;
 import io.flatql.planner.syntax.OrderItem;
 import io.flatql.planner.syntax.SqlExpression;
 import io.flatql.planner.syntax.SqlExpression.Call;
@@ -23,7 +24,21 @@ import java.util.Set;
 final class CallTokens {
   /** Functions to which other dialects pass a date part as a bare word. */
   private static final Set<String> TAKE_DATE_PART =
-      Set.of("date_trunc", "date_part", "date_diff", "datediff", "dateadd", "timestampdiff");
+      Set.of(
+          "date_trunc",
+          "date_part",
+          "date_diff",
+          "datediff",
+          "dateadd",
+          "date_add",
+          "datepart",
+          "datetrunc",
+          "date_sub",
+          "datesub",
+          "timestampadd",
+          "timestamp_add",
+          "timestampdiff",
+          "timestamp_diff");
 
   private final ExpressionTokens out;
   private final Lexeme group;
@@ -59,17 +74,20 @@ final class CallTokens {
       out.value(new SqlExpression.ListSubquery(Fragments.query(arguments), span));
     } else if (name.equals("extract") && arguments.peek(1).is("FROM")) {
       datePart("date_part");
-    } else if (TAKE_DATE_PART.contains(name)
-        && Intervals.isUnit(arguments.peek(0))
-        && arguments.peek(1).is(",")) {
+    } else if (LambdaFunction.named(name).isPresent()) {
+      out.value(Call.of(name, Lambdas.arguments(arguments, 1), span));
+    } else if (startsWithBareDatePart(name)) {
       datePart(name);
     } else if (name.equals("position") && arguments.contains("IN")) {
       Cursor needle = arguments.until("IN");
       arguments.next();
-      out.call(Operators.call("instr"), span, List.of(arguments, needle));
+      // In a cursor of its own, a text in parentheses is not taken for the list of an IN.
+      Cursor text = arguments.until(rest -> false);
+      out.call(Operators.call("instr"), span, List.of(text, needle));
     } else if (name.equals("substring")
         && (arguments.contains("FROM") || arguments.contains("FOR"))) {
       substring();
+
     } else if (name.equals("score") && !arguments.hasNext()) {
       out.value(new Name(List.of(new Identifier("_score", false, span)), span));
     } else if (name.equals("trim")) {
@@ -78,6 +96,17 @@ final class CallTokens {
       return false;
     }
     return true;
+  }
+
+  /**
+   * In {@code date_add(day, INTERVAL 1 HOUR)}, which has no third argument, the word is a column.
+   */
+  private boolean startsWithBareDatePart(String name) {
+    boolean mayTakeColumn = name.endsWith("add") || name.endsWith("sub");
+    return TAKE_DATE_PART.contains(name)
+        && Intervals.isUnit(arguments.peek(0))
+        && arguments.peek(1).is(",")
+        && (!mayTakeColumn || group.entries().size() > 2);
   }
 
   /** A call, with {@code DISTINCT} and {@code ORDER BY} as JSQLParser reads them. */

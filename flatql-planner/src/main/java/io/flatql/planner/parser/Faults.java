@@ -5,7 +5,6 @@ import io.flatql.planner.error.Names;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.error.Span;
 import io.flatql.planner.parser.Lexeme.Kind;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -26,8 +25,8 @@ final class Faults {
           Map.entry("OVERLAPS", "compare the bounds"),
           Map.entry(":=", "pass arguments by position"),
           Map.entry("=>", "pass arguments by position; for FLATTEN, use UNNEST(list)"),
-          Map.entry("PIVOT", "use aggregates with FILTER"),
-          Map.entry("UNPIVOT", "use UNION ALL"),
+          Map.entry("PIVOT", "put the join that it follows in a subquery"),
+          Map.entry("UNPIVOT", "put the join that it follows in a subquery"),
           Map.entry("SAMPLE", "use LIMIT"),
           Map.entry("TABLESAMPLE", "use LIMIT"),
           Map.entry("PERCENT", "give a number of rows"),
@@ -94,7 +93,7 @@ final class Faults {
     }
     for (Lexeme suspect : previous == null ? List.of(lexeme) : List.of(lexeme, previous)) {
       for (String keyword : OFTEN_MISSPELT) {
-        if (isOneSlipFrom(suspect.key(), keyword)) {
+        if (Names.isOneSlipFrom(suspect.key(), keyword)) {
           String hint = ". Should " + suspect.text() + " be " + keyword + "?";
           return syntax(
               "Syntax error: unexpected " + describe(lexeme) + hint,
@@ -103,18 +102,6 @@ final class Faults {
       }
     }
     return unexpected(lexeme);
-  }
-
-  /** One letter wrong, missing or extra, or two swapped. */
-  private static boolean isOneSlipFrom(String word, String keyword) {
-    int distance =
-        Names.editDistance(word.chars().toArray(), keyword.chars().toArray(), steps -> {});
-    return distance == 1
-        || (distance == 2 && Arrays.equals(sortedLetters(word), sortedLetters(keyword)));
-  }
-
-  private static int[] sortedLetters(String word) {
-    return word.chars().sorted().toArray();
   }
 
   static QueryException nameWithLeadingDigit(Span span) {

@@ -68,21 +68,28 @@ final class FromTokens {
     if (cursor.has(1) && (cursor.peek(1).is("(") || cursor.peek(2).is("("))) {
       cursor.take("LATERAL");
     }
-    SqlTable table = table();
+    SqlTable table = withAlias(table(), first);
+    while (Pivots.startsClause(cursor)) {
+      table = withAlias(Pivots.clause(table, cursor), first);
+    }
+    out.leaf(new Leaf.Source(table, words, cursor.since(first)));
+  }
+
+  private SqlTable withAlias(SqlTable table, Lexeme first) {
     Identifier alias =
-        JoinWords.startAt(cursor) || cursor.at("MATCH_CONDITION")
+        JoinWords.startAt(cursor) || Pivots.startsClause(cursor) || cursor.at("MATCH_CONDITION")
             ? null
             : ExpressionTokens.optionalAlias(cursor);
     if (alias != null) {
       if (!alias.quoted() && cursor.at("(") && !isNameList(cursor.peek(0))) {
         throw cursor.unexpected();
       }
-      table = new SqlTable.Aliased(table, alias, cursor.optionalNames(), cursor.since(first));
+      return new SqlTable.Aliased(table, alias, cursor.optionalNames(), cursor.since(first));
     }
-    out.leaf(new Leaf.Source(table, words, cursor.since(first)));
+    return table;
   }
 
-  /** Tells the columns of an alias from the arguments of a clause such as {@code PIVOT}. */
+  /** Tells the columns of an alias from the arguments of a clause such as {@code TABLESAMPLE}. */
   private static boolean isNameList(Lexeme group) {
     return group.children().stream()
         .allMatch(child -> child.isName() || child.is(",") || child.kind() == Kind.STRING);

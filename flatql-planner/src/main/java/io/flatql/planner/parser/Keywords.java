@@ -91,6 +91,7 @@ final class Keywords {
         || cursor.at("WITH")
         || cursor.at("FROM")
         || cursor.at("VALUES", "(")
+        || Pivots.startsStatement(cursor)
         || (cursor.at("TABLE") && cursor.peek(1).isName() && !isReserved(cursor.peek(1)));
   }
 }

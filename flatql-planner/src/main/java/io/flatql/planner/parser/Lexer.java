@@ -91,6 +91,9 @@ final class Lexer {
     } else if ((first == 'e' || first == 'E') && second == '\'') {
       position++;
       add(Kind.STRING, quoted("string", true), start);
+    } else if ((first == 'n' || first == 'N') && second == '\'') {
+      position++;
+      add(Kind.STRING, quoted("string", false), start);
     } else if (first == '"' || first == '`') {
       quotedName();
     } else if (isDigit(first) || (first == '.' && isDigit(second))) {

@@ -64,7 +64,7 @@ final class ListSubqueries {
     return isParameter(source) ? List.of(source) : List.of();
   }
 
-  static boolean isLiteral(SqlExpression expression) {
+  private static boolean isLiteral(SqlExpression expression) {
     return expression instanceof NumberLiteral || expression instanceof StringLiteral;
   }
 

@@ -95,9 +95,10 @@ final class OperandTokens {
           first);
     } else if (first.is("[")) {
       if (first.inside().contains("FOR") && first.inside().contains("IN")) {
-        throw Faults.unsupported("A list comprehension", "use UNNEST and list()", first.span());
+        out.value(Lambdas.comprehension(first));
+      } else {
+        out.call(Operators.call("list_value"), first.span(), first);
       }
-      out.call(Operators.call("list_value"), first.span(), first);
     } else if (first.is("{")) {
       new CallTokens(out, first, first.span()).struct(":");
     } else {

@@ -48,7 +48,7 @@ final class Operators {
     symbols(Rank.ADDITION, "+", "-");
     symbols(Rank.OTHER, "||", "&", "|", "<<", ">>");
     infix("AT TIME ZONE", Rank.TIME_ZONE, swapped("timezone"));
-    infix("->", Rank.OTHER, Operators::jsonExtract);
+    infix("->", Rank.OTHER, call("json_extract"));
     infix("->>", Rank.OTHER, call("json_extract_string"));
     infix("&&", Rank.OTHER, call("list_has_any"));
     infix("@>", Rank.OTHER, call("list_has_all"));
@@ -175,13 +175,6 @@ final class Operators {
             TypeNames.cast(operands.get(0), "BOOLEAN"),
             new BooleanLiteral(value, span),
             span);
-  }
-
-  private static SqlExpression jsonExtract(List<SqlExpression> operands, Span span) {
-    if (!ListSubqueries.isLiteral(operands.get(1))) {
-      throw Faults.unsupported("A lambda", "use UNNEST and list(); for JSON, json_extract", span);
-    }
-    return Call.of("json_extract", operands, span);
   }
 
   private static SqlExpression between(List<SqlExpression> operands, Span span) {

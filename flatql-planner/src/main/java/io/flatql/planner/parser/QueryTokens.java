@@ -94,6 +94,8 @@ final class QueryTokens {
       return Fragments.query(cursor.next().inside());
     } else if (cursor.at("VALUES")) {
       return Fragments.values(cursor);
+    } else if (cursor.at("PIVOT") || cursor.at("UNPIVOT")) {
+      return Pivots.statement(cursor);
     } else if (cursor.take("TABLE")) {
       Identifier name = FromTokens.tableName(cursor);
       SqlTable table = new SqlTable.Named(name, name.span());

@@ -45,8 +45,6 @@ final class SqlStatements {
           "ANALYZE",
           "OPTIMIZE",
           "SUMMARIZE",
-          "PIVOT",
-          "UNPIVOT",
           "SHOW");
 
   private SqlStatements() {}

@@ -4,6 +4,7 @@ import io.flatql.planner.error.Span;
 import io.flatql.planner.parser.Leaf.NodeMaker;
 import io.flatql.planner.syntax.CallClauses;
 import io.flatql.planner.syntax.Identifier;
+import io.flatql.planner.syntax.LambdaFunction;
 import io.flatql.planner.syntax.OrderItem;
 import io.flatql.planner.syntax.SqlExpression;
 import io.flatql.planner.syntax.SqlExpression.Call;
@@ -67,7 +68,12 @@ final class Suffixes {
       return (operands, span) -> new Field(operands.get(0), name, span);
     }
     Lexeme arguments = cursor.next();
-    return withArguments(name.text().toLowerCase(Locale.ROOT), Fragments.expressions(arguments));
+    String function = name.text().toLowerCase(Locale.ROOT);
+    return withArguments(
+        function,
+        LambdaFunction.named(function).isPresent()
+            ? Lambdas.arguments(arguments.inside(), 0)
+            : Fragments.expressions(arguments));
   }
 
   private static NodeMaker withArguments(String function, List<SqlExpression> arguments) {

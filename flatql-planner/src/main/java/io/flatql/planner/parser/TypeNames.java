@@ -30,10 +30,8 @@ final class TypeNames {
     TypeName type =
         cursor.at("STRUCT", "(") || cursor.at("ROW", "(") ? struct(cursor) : simple(cursor);
     while (cursor.at("[") || cursor.at("ARRAY")) {
-      if (!cursor.next().children().isEmpty()) {
-        throw Faults.unsupported(
-            "An array of fixed size", "use a list type such as INTEGER[]", cursor.since(first));
-      }
+      // The size of an array, as in FLOAT[3], is not checked: it is a list.
+      cursor.next();
       type = new TypeName.ListOf(type, cursor.since(first));
     }
     return type;

@@ -44,7 +44,7 @@ public sealed interface Chain extends QueryBody {
   record Search(Chain input, Object query) implements Chain {}
 
   /** The rows in a new order, whose ties keep the earlier one. */
-  record OrderBy(Chain input, List<OrderItem> keys) implements Chain {}
+  record OrderBy(Chain input, List<OrderItem> keys, Arguments arguments) implements Chain {}
 
   /** The first rows. */
   record Limit(Chain input, long count, long offset) implements Chain {}
@@ -60,28 +60,33 @@ public sealed interface Chain extends QueryBody {
       List<SelectItem> items,
       List<SqlExpression> groupBy,
       boolean distinct,
-      List<OrderItem> orderBy)
+      List<OrderItem> orderBy,
+      Arguments arguments)
       implements Chain {
 
     /** A block that changes nothing. */
     public static Select over(Chain input) {
-      return new Select(input, List.of(), List.of(), false, List.of());
+      return new Select(input, List.of(), List.of(), false, List.of(), Arguments.NONE);
     }
 
     public Select withItems(List<SelectItem> newItems) {
-      return new Select(input, newItems, groupBy, distinct, orderBy);
+      return new Select(input, newItems, groupBy, distinct, orderBy, arguments);
     }
 
     public Select withGroupBy(List<SqlExpression> keys) {
-      return new Select(input, items, keys, distinct, orderBy);
+      return new Select(input, items, keys, distinct, orderBy, arguments);
     }
 
     public Select withDistinct() {
-      return new Select(input, items, groupBy, true, orderBy);
+      return new Select(input, items, groupBy, true, orderBy, arguments);
     }
 
     public Select withOrderBy(List<OrderItem> keys) {
-      return new Select(input, items, groupBy, distinct, keys);
+      return new Select(input, items, groupBy, distinct, keys, arguments);
+    }
+
+    public Select withMore(Arguments more) {
+      return new Select(input, items, groupBy, distinct, orderBy, arguments.and(more));
     }
   }
 

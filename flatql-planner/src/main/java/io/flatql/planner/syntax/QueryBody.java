@@ -6,7 +6,13 @@ import org.jspecify.annotations.Nullable;
 
 /** What yields the rows of a query, before they are ordered and cut. */
 public sealed interface QueryBody
-    permits SqlQuery, Chain, QueryBody.Select, QueryBody.SetOperation, QueryBody.Values {
+    permits SqlQuery,
+        Chain,
+        Pivot,
+        Unpivot,
+        QueryBody.Select,
+        QueryBody.SetOperation,
+        QueryBody.Values {
 
   Span span();
 
@@ -32,6 +38,12 @@ public sealed interface QueryBody
       distinctOn = List.copyOf(distinctOn);
       items = List.copyOf(items);
       windows = List.copyOf(windows);
+    }
+
+    /** A block with no other clause than these. */
+    public static Select of(
+        List<SelectItem> items, @Nullable SqlTable from, @Nullable GroupBy groupBy, Span span) {
+      return new Select(false, List.of(), items, from, null, groupBy, null, List.of(), null, span);
     }
   }
 

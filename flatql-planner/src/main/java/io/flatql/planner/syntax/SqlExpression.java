@@ -211,6 +211,14 @@ public sealed interface SqlExpression {
     }
   }
 
+  /** {@code x -> body} or {@code lambda x, i: body}, as an argument of a {@link LambdaFunction}. */
+  record Lambda(List<Identifier> parameters, SqlExpression body, Span span)
+      implements SqlExpression {}
+
+  /** An expression whose aggregates all have one more FILTER, as in a column of PIVOT. */
+  record Filtered(SqlExpression operand, SqlExpression condition, Span span)
+      implements SqlExpression {}
+
   /** A field of something that is not a plain {@link Name}: {@code items[1].price}. */
   record Field(SqlExpression operand, Identifier field, Span span) implements SqlExpression {}
 }

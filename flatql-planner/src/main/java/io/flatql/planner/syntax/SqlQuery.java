@@ -47,9 +47,6 @@ public record SqlQuery(
 
   /** A query of one item and no clause but FROM. */
   public static SqlQuery selecting(SqlExpression item, @Nullable SqlTable from, Span span) {
-    List<SelectItem> items = List.of(new SelectItem(item, null));
-    return of(
-        new QueryBody.Select(
-            false, List.of(), items, from, null, null, null, List.of(), null, span));
+    return of(QueryBody.Select.of(List.of(new SelectItem(item, null)), from, null, span));
   }
 }

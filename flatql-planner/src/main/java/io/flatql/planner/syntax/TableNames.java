@@ -3,6 +3,7 @@ package io.flatql.planner.syntax;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
@@ -15,8 +16,19 @@ public final class TableNames {
 
   /** The names as they are written, less any that a common table has anywhere in the statement. */
   public static Set<String> in(SqlStatement statement) {
-    Set<String> tables = new LinkedHashSet<>();
     Set<String> commonTables = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+    Set<String> tables = find(statement, commonTables);
+    tables.removeIf(commonTables::contains);
+    return tables;
+  }
+
+  /** All the names that stand where a table does. */
+  static Set<String> withCommonTables(SqlStatement statement) {
+    return find(statement, new HashSet<>());
+  }
+
+  private static Set<String> find(SqlStatement statement, Set<String> commonTables) {
+    Set<String> tables = new LinkedHashSet<>();
     Deque<Object> left = new ArrayDeque<>(List.of(statement));
     while (!left.isEmpty()) {
       Object node = left.remove();
@@ -31,7 +43,6 @@ public final class TableNames {
       }
       addChildren(node, left);
     }
-    tables.removeIf(commonTables::contains);
     return tables;
   }
 

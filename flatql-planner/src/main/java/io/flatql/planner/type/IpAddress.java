@@ -48,6 +48,10 @@ public record IpAddress(long high, long low) implements Comparable<IpAddress> {
         : "'%s' is not an IP address, such as 10.0.0.1 or 2001:db8::1".formatted(text);
   }
 
+  public boolean isIpv4() {
+    return high == 0 && low >>> Integer.SIZE == IPV4_PREFIX;
+  }
+
   @Override
   public int compareTo(IpAddress other) {
     return high != other.high
@@ -57,7 +61,7 @@ public record IpAddress(long high, long low) implements Comparable<IpAddress> {
 
   @Override
   public String toString() {
-    if (high == 0 && low >>> Integer.SIZE == IPV4_PREFIX) {
+    if (isIpv4()) {
       return (low >> 24 & 255)
           + "."
           + (low >> 16 & 255)

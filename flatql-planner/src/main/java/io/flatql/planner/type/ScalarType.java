@@ -24,6 +24,10 @@ public enum ScalarType implements SqlType {
    */
   WALL_CLOCK,
   INTERVAL,
+  /** A time of day, in microseconds since midnight. */
+  TIME,
+  /** Bytes. Outside vectors, and in a statement's result, a BLOB is its text. */
+  BLOB,
   /** The text of a JSON value. It compares as text, and is cast by the type of the value. */
   JSON,
   /** An {@link IpAddress}, compared by its number. Outside vectors it is its printed form. */

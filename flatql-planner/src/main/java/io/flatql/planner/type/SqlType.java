@@ -4,8 +4,9 @@ package io.flatql.planner.type;
  * The type of a column or an expression. {@code toString} gives its SQL spelling.
  *
  * <p>Outside vectors a value is a Java object: Boolean; Integer (TINYINT to INTEGER); Long; Float;
- * Double; BigDecimal at the type's scale; String (VARCHAR, JSON and IP); LocalDate; Instant (every
- * kind of timestamp); {@link Interval}; a List; an ordered Map (STRUCT); or null.
+ * Double; BigDecimal at the type's scale; String (VARCHAR, JSON, IP and BLOB); LocalDate;
+ * LocalTime; Instant (every kind of timestamp); {@link Interval}; a List; an ordered Map (STRUCT);
+ * or null.
  */
 public sealed interface SqlType permits ScalarType, DecimalType, ListType, StructType {
   default boolean isInteger() {

@@ -103,7 +103,8 @@ public final class ArrowTypes {
       case BIGINT -> new ArrowType.Int(Long.SIZE, true);
       case FLOAT -> new ArrowType.FloatingPoint(FloatingPointPrecision.SINGLE);
       case DOUBLE -> new ArrowType.FloatingPoint(FloatingPointPrecision.DOUBLE);
-      case VARCHAR, JSON, IP -> ArrowType.Utf8.INSTANCE;
+      case TIME -> new ArrowType.Time(TimeUnit.MICROSECOND, Long.SIZE);
+      case VARCHAR, JSON, IP, BLOB -> ArrowType.Utf8.INSTANCE;
       case DATE -> new ArrowType.Date(DateUnit.DAY);
       case TIMESTAMP, WALL_CLOCK -> new ArrowType.Timestamp(TimeUnit.MICROSECOND, ZONE);
       case TIMESTAMP_NS -> new ArrowType.Timestamp(TimeUnit.NANOSECOND, ZONE);
@@ -127,6 +128,7 @@ public final class ArrowTypes {
       case Decimal -> decimalType(field, (ArrowType.Decimal) type);
       case Utf8, LargeUtf8, Utf8View -> ScalarType.VARCHAR;
       case Date -> ScalarType.DATE;
+      case Time -> ScalarType.TIME;
       case Timestamp ->
           ((ArrowType.Timestamp) type).getUnit() == TimeUnit.NANOSECOND
               ? ScalarType.TIMESTAMP_NS

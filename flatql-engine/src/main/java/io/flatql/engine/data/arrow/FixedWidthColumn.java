@@ -35,6 +35,7 @@ record FixedWidthColumn(SqlType type, ByteBuffer data, int count, long @Nullable
           ((ArrowType.Date) arrow).getUnit() == DateUnit.DAY
               ? longs(this::intAt)
               : longs(row -> Math.floorDiv(longAt(row), MILLIS_PER_DAY));
+      case Time -> times((ArrowType.Time) arrow);
       case Timestamp -> timestamps((ArrowType.Timestamp) arrow);
       case Duration -> durations((ArrowType.Duration) arrow);
       case Interval -> intervals((ArrowType.Interval) arrow);
@@ -79,6 +80,15 @@ record FixedWidthColumn(SqlType type, ByteBuffer data, int count, long @Nullable
       case SECOND -> longs(row -> scaled(row, Micros.PER_SECOND));
       case MILLISECOND -> longs(row -> scaled(row, Micros.PER_MILLISECOND));
       case MICROSECOND, NANOSECOND -> new LongVector(type, count, words(count), validity);
+    };
+  }
+
+  private Vector times(ArrowType.Time arrow) {
+    return switch (arrow.getUnit()) {
+      case SECOND -> longs(row -> intAt(row) * Micros.PER_SECOND);
+      case MILLISECOND -> longs(row -> intAt(row) * Micros.PER_MILLISECOND);
+      case MICROSECOND -> longs(this::longAt);
+      case NANOSECOND -> longs(row -> longAt(row) / Micros.NANOS);
     };
   }
 

@@ -106,6 +106,11 @@ public final class FunctionLimits {
     return produced;
   }
 
+  /** Takes back what was declared since {@link #produced} gave this, because it is garbage now. */
+  public void forgetSince(double earlier) {
+    produced = earlier;
+  }
+
   /** Frees the intermediate results of the expression that was last evaluated. */
   public void endBatch() {
     produced = 0;

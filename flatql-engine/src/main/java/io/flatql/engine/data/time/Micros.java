@@ -68,7 +68,7 @@ public final class Micros {
     return LocalDate.ofEpochDay(days(micros));
   }
 
-  static long timeOfDay(long micros) {
+  public static long timeOfDay(long micros) {
     return Math.floorMod(micros, MICROS_PER_DAY);
   }
 

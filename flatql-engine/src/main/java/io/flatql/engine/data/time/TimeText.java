@@ -7,6 +7,7 @@ import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.Year;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -37,6 +38,28 @@ public final class TimeText {
     ZoneId zone = cursor.atEnd() ? ZoneOffset.UTC : cursor.zone();
     cursor.require(cursor.atEnd());
     return Micros.instantOf(time, zone);
+  }
+
+  /** A time of day, whose offset is ignored, or that of a timestamp in UTC. */
+  public static LocalTime parseTime(String text) {
+    TextCursor cursor = new TextCursor(text.strip());
+    int colon = text.strip().indexOf(':');
+    if (colon != 1 && colon != 2) {
+      return LocalTime.ofInstant(parseTimestamp(text), ZoneOffset.UTC);
+    }
+    LocalTime time = LocalTime.ofNanoOfDay(timeOfDay(cursor));
+    cursor.skipSpaces();
+    if (!cursor.atEnd()) {
+      var unused = cursor.zone();
+    }
+    cursor.require(cursor.atEnd());
+    return time;
+  }
+
+  public static String format(LocalTime time) {
+    return appendClock(
+            new StringBuilder(), time.toSecondOfDay(), time.get(ChronoField.NANO_OF_SECOND))
+        .toString();
   }
 
   /** Whether the text is a date and an optional time, with no offset or zone. */

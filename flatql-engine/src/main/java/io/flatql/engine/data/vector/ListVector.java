@@ -70,6 +70,15 @@ public final class ListVector extends Vector {
     return copy(IntStream.range(0, length()).toArray(), length());
   }
 
+  /** The row of each element of a {@link #compacted} vector. */
+  public int[] owners() {
+    int[] owners = new int[elements.length()];
+    for (int row = 0; row < length(); row++) {
+      Arrays.fill(owners, starts[row], starts[row + 1], row);
+    }
+    return owners;
+  }
+
   /**
    * Shares the elements only if a copy would take about as much memory as keeping them all does.
    */

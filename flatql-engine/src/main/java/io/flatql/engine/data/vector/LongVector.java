@@ -7,7 +7,9 @@ import io.flatql.planner.type.SqlType;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalTime;
 import java.util.Arrays;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -63,6 +65,7 @@ public final class LongVector extends Vector {
     return switch ((ScalarType) type()) {
       case BOOLEAN -> Boolean.valueOf(value != 0);
       case TINYINT, SMALLINT, INTEGER -> Integer.valueOf((int) value);
+      case TIME -> LocalTime.ofNanoOfDay(TimeUnit.MICROSECONDS.toNanos(value));
       case DATE -> LocalDate.ofEpochDay(value);
       case TIMESTAMP, TIMESTAMP_NS, WALL_CLOCK -> EpochUnits.toInstant(value, type());
       default -> Long.valueOf(value);
@@ -104,6 +107,8 @@ public final class LongVector extends Vector {
         append(truth ? 1 : 0);
       } else if (value instanceof Instant instant) {
         append(EpochUnits.fromInstant(instant, type()));
+      } else if (value instanceof LocalTime time) {
+        append(TimeUnit.NANOSECONDS.toMicros(time.toNanoOfDay()));
       } else if (value instanceof LocalDate date) {
         append(date.toEpochDay());
       } else if (type() instanceof DecimalType decimal) {

@@ -22,10 +22,10 @@ public enum PhysicalType {
     if (type instanceof ScalarType scalar) {
       return switch (scalar) {
         case NULL, BOOLEAN, TINYINT, SMALLINT, INTEGER, BIGINT -> LONG;
-        case DATE, TIMESTAMP, TIMESTAMP_NS, WALL_CLOCK -> LONG;
+        case DATE, TIME, TIMESTAMP, TIMESTAMP_NS, WALL_CLOCK -> LONG;
         case FLOAT, DOUBLE -> DOUBLE;
         case INTERVAL, IP -> WIDE;
-        case VARCHAR, JSON -> TEXT;
+        case VARCHAR, JSON, BLOB -> TEXT;
       };
     }
     if (type instanceof DecimalType decimal) {

@@ -10,8 +10,8 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * VARCHAR or JSON as UTF-8, whose byte order is code-point order. Row i lies between offsets i and
- * i + 1.
+ * A BLOB, or VARCHAR or JSON as UTF-8, whose byte order is code-point order. Row i lies between
+ * offsets i and i + 1.
  */
 public final class TextVector extends Vector {
   private static final VarHandle WORDS =
@@ -135,7 +135,9 @@ public final class TextVector extends Vector {
 
   @Override
   Object box(int row) {
-    return string(row);
+    return type() == ScalarType.BLOB
+        ? Blobs.format(bytes, offsets[row], offsets[row + 1])
+        : string(row);
   }
 
   /** Builds a {@link TextVector}. */
@@ -201,7 +203,12 @@ public final class TextVector extends Vector {
 
     @Override
     void unbox(Object value) {
-      append((String) value);
+      if (type() == ScalarType.BLOB) {
+        byte[] blob = Blobs.parse((String) value);
+        append(blob, 0, blob.length);
+      } else {
+        append((String) value);
+      }
     }
 
     @Override

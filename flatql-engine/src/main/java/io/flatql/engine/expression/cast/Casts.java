@@ -5,6 +5,7 @@ import static io.flatql.planner.type.ScalarType.INTERVAL;
 import static io.flatql.planner.type.ScalarType.VARCHAR;
 
 import io.flatql.engine.data.time.IntervalText;
+import io.flatql.engine.data.vector.Blobs;
 import io.flatql.engine.data.vector.TextVector;
 import io.flatql.engine.data.vector.Vector;
 import io.flatql.engine.data.vector.VectorBuilder;
@@ -78,7 +79,7 @@ public final class Casts {
       return Vector.constant(type, null, source.length());
     }
     if (type == VARCHAR) {
-      return source instanceof TextVector json
+      return source instanceof TextVector json && source.type() != ScalarType.BLOB
           ? json.as(type)
           : eachRow(source, type, row -> ValueText.format(source, row));
     }
@@ -97,6 +98,12 @@ public final class Casts {
     if (type instanceof StructType struct) {
       return NestedCasts.toStruct(source, struct, onFailure);
     }
+    if (type == ScalarType.BLOB) {
+      return eachRow(source, type, row -> checkedBlob(((TextVector) source).string(row)));
+    }
+    if (type == ScalarType.TIME) {
+      return TimeCasts.toTimeOfDay(source);
+    }
     if (type == INTERVAL) {
       return eachRow(source, type, row -> IntervalText.parse(((TextVector) source).string(row)));
     }
@@ -106,6 +113,11 @@ public final class Casts {
     return source instanceof TextVector text
         ? eachRow(source, type, row -> NumberText.parse(text.string(row), type))
         : NumberCasts.convert(source, type);
+  }
+
+  private static String checkedBlob(String text) {
+    var unused = Blobs.parse(text);
+    return text;
   }
 
   static QueryException failure(Vector source, int row, SqlType type) {
@@ -124,6 +136,10 @@ public final class Casts {
       form = ", which is written like 2026-10-31" + (type == DATE ? "" : " 14:30:00+02");
       form += type == ScalarType.TIMESTAMP_NS ? " and lies in the years 1678 to 2261" : "";
       form += value.startsWith("now") ? ", or computed like now() - INTERVAL 1 DAY" : "";
+    } else if (type == ScalarType.TIME) {
+      form = ", which is written like 14:30:00 and lies before 24:00";
+    } else if (type == ScalarType.BLOB) {
+      form = ", which is ASCII with escapes like \\xFF (encode gives a text's bytes)";
     } else if (type == INTERVAL) {
       form = ", which is written like '2 days 3 hours'";
     } else if (type == ScalarType.JSON) {

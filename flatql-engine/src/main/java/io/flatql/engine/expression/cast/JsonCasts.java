@@ -30,7 +30,7 @@ final class JsonCasts {
 
   /** Gives NULL for a text that is not JSON. */
   static Vector toJson(Vector source) {
-    if (source instanceof TextVector texts) {
+    if (source instanceof TextVector texts && source.type() != ScalarType.BLOB) {
       return Casts.eachRow(
           source,
           ScalarType.JSON,
@@ -142,7 +142,7 @@ final class JsonCasts {
     return results.build();
   }
 
-  private static String write(@Nullable Object value, SqlType type) {
+  static String write(@Nullable Object value, SqlType type) {
     if (value == null) {
       return "null";
     }
@@ -171,7 +171,7 @@ final class JsonCasts {
         : quote(text);
   }
 
-  private static String quote(String text) {
+  static String quote(String text) {
     return '"' + String.valueOf(JsonStringEncoder.getInstance().quoteAsString(text)) + '"';
   }
 }

@@ -9,6 +9,7 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.type.ScalarType;
+import io.flatql.planner.type.SqlType;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the text of JSON values, as leniently as DuckDB does. */
@@ -42,12 +43,17 @@ public final class JsonValues {
     return value.isTextual() ? value.textValue() : value.toString();
   }
 
+  /** A Java value of a SQL type as JSON, in which a VARCHAR is a string. */
+  public static String write(@Nullable Object value, SqlType type) {
+    return JsonCasts.write(value, type);
+  }
+
   /** What a path finds where there is no value. */
   static JsonNode absent() {
     return READER.missingNode();
   }
 
-  static boolean isValid(String text) {
+  public static boolean isValid(String text) {
     try {
       return READER.readValue(text) != null;
     } catch (JsonProcessingException malformed) {

@@ -12,6 +12,7 @@ import io.flatql.engine.data.vector.TextVector;
 import io.flatql.engine.data.vector.Vector;
 import io.flatql.engine.expression.kernel.LongRange;
 import io.flatql.planner.type.EpochUnits;
+import io.flatql.planner.type.ScalarType;
 import io.flatql.planner.type.SqlType;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +29,18 @@ final class TimeCasts {
     return source instanceof TextVector text
         ? parse(text, type, clamp)
         : rescale((LongVector) source, type, clamp);
+  }
+
+  static Vector toTimeOfDay(Vector source) {
+    if (source instanceof TextVector text) {
+      return Casts.eachRow(text, ScalarType.TIME, row -> TimeText.parseTime(text.string(row)));
+    }
+    long[] values = ((LongVector) source).values();
+    long[] times = new long[source.length()];
+    for (int i = 0; i < times.length; i++) {
+      times[i] = Micros.timeOfDay(Micros.of(values[i], source.type()));
+    }
+    return new LongVector(ScalarType.TIME, times.length, times, source.validity());
   }
 
   private static Vector parse(TextVector text, SqlType type, boolean clamp) {

@@ -12,6 +12,7 @@ import io.flatql.planner.type.StructType;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalTime;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -44,6 +45,7 @@ public final class ValueText {
     }
     return switch ((ScalarType) type) {
       case FLOAT, DOUBLE -> NumberText.format(((Number) value).doubleValue(), type);
+      case TIME -> TimeText.format((LocalTime) value);
       case DATE -> TimeText.format((LocalDate) value);
       case TIMESTAMP, TIMESTAMP_NS, WALL_CLOCK -> TimeText.format((Instant) value);
       case INTERVAL -> IntervalText.format((Interval) value);

@@ -41,7 +41,7 @@ public final class EsqlValues {
           case FLOAT, DOUBLE -> "TO_DOUBLE";
           case VARCHAR -> "TO_STRING";
           case IP -> "TO_IP";
-          case NULL, JSON -> throw UntranslatableException.of(type);
+          case NULL, JSON, TIME, BLOB -> throw UntranslatableException.of(type);
         });
   }
 

@@ -3,8 +3,10 @@ package io.flatql.engine.expression.kernel;
 import static io.flatql.planner.type.ScalarType.BIGINT;
 import static io.flatql.planner.type.ScalarType.FLOAT;
 
+import io.flatql.engine.data.context.FunctionLimits;
 import io.flatql.engine.data.vector.Batch;
 import io.flatql.engine.data.vector.DoubleVector;
+import io.flatql.engine.data.vector.ListVector;
 import io.flatql.engine.data.vector.LongVector;
 import io.flatql.engine.data.vector.Validity;
 import io.flatql.engine.data.vector.Vector;
@@ -119,6 +121,15 @@ public final class Kernels {
       any |= rows[i] < 0;
     }
     return any ? vector.gather(rows, rows.length) : vector;
+  }
+
+  /**
+   * The lists with their elements side by side. Rows may share a long list, so the copy is
+   * declared.
+   */
+  public static ListVector compacted(Vector lists) {
+    FunctionLimits.current().willProduce((double) lists.byteSize());
+    return ((ListVector) lists).compacted();
   }
 
   public static double[] doubles(Batch arguments, int position) {

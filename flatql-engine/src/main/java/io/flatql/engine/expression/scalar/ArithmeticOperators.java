@@ -14,6 +14,8 @@ import static io.flatql.planner.type.ScalarType.BIGINT;
 import static io.flatql.planner.type.ScalarType.DATE;
 import static io.flatql.planner.type.ScalarType.DOUBLE;
 import static io.flatql.planner.type.ScalarType.INTERVAL;
+import static io.flatql.planner.type.ScalarType.TIME;
+import static io.flatql.planner.type.ScalarType.WALL_CLOCK;
 
 import io.flatql.engine.data.time.Intervals;
 import io.flatql.engine.data.time.Micros;
@@ -69,6 +71,10 @@ final class ArithmeticOperators extends FunctionGroup {
                 functions.scalar(BuiltIn.PLUS, List.of(argument(call, 1), argument(call, 0))));
     plus.add(Signature.of(DATE, BIGINT).returns(DATE), strict(Arithmetic.ADD).monotone(SUM))
         .add(Signature.of(BIGINT, DATE).returns(DATE), swapped)
+        .add(Signature.of(DATE, TIME).returns(WALL_CLOCK), TimeOfDayFunctions.ON_DATE)
+        .add(Signature.of(TIME, DATE).returns(WALL_CLOCK), swapped)
+        .add(Signature.of(TIME, INTERVAL).returns(TIME), TimeOfDayFunctions.LATER)
+        .add(Signature.of(INTERVAL, TIME).returns(TIME), swapped)
         .add(
             Signature.of(ANY_TIMESTAMP).and(INTERVAL).returnsTypeOf(0),
             strict(toLong(row -> shift(row, row.interval(1)))).monotone(SHIFT))
@@ -111,6 +117,7 @@ final class ArithmeticOperators extends FunctionGroup {
         strict(toLong(row -> Math.negateExact(row.integer(0)))).monotone(NEGATION),
         strict(toDouble(row -> -row.real(0))).monotone(NEGATION),
         strict(toValue(row -> row.decimal(0).negate())).monotone(NEGATION));
+    minus.add(Signature.of(TIME, INTERVAL).returns(TIME), TimeOfDayFunctions.EARLIER);
     minus.add(
         Signature.of(INTERVAL).returns(INTERVAL),
         strict(toValue(row -> Intervals.negate(row.interval(0)))));

@@ -28,7 +28,7 @@ final class ConditionalFunctions extends FunctionGroup {
   ConditionalFunctions() {
     super("Conditional functions");
     declare("coalesce", "The first argument that is not NULL.")
-        .alias("ifnull", "nvl")
+        .alias("ifnull", "nvl", "isnull")
         .add(
             Signature.of(ELEMENT).repeated().returnsTypeOf(0),
             expansion((functions, call) -> new Coalesce(call.arguments())));

@@ -10,6 +10,7 @@ import static io.flatql.engine.expression.signature.Family.ANY_TIMESTAMP;
 import static io.flatql.planner.type.ScalarType.BIGINT;
 import static io.flatql.planner.type.ScalarType.DOUBLE;
 import static io.flatql.planner.type.ScalarType.INTERVAL;
+import static io.flatql.planner.type.ScalarType.TIME;
 import static io.flatql.planner.type.ScalarType.VARCHAR;
 
 import io.flatql.engine.data.time.DatePart;
@@ -73,10 +74,12 @@ final class DatePartFunctions extends FunctionGroup {
         .add(
             Signature.of(VARCHAR, INTERVAL).returns(INTERVAL),
             byPart(part -> toValue(row -> part.get(row).truncate(row.interval(1)))));
+    Signature timesOfDay = Signature.of(CONSTANT_TEXT).and(TIME, TIME).returns(BIGINT);
     Signature span = Signature.of(VARCHAR).and(ANY_TIMESTAMP, ANY_TIMESTAMP).returns(BIGINT);
     declare("date_diff", "How many boundaries of a part lie between a start and an end.")
         .inEsql(TimeForms.DATE_DIFF)
-        .alias("datediff")
+        .alias("datediff", "timestampdiff", "timestamp_diff")
+        .add(timesOfDay, TimeOfDayFunctions.ON_FIRST_DAY)
         .add(
             span,
             byPart(
@@ -88,6 +91,7 @@ final class DatePartFunctions extends FunctionGroup {
     declare("date_sub", "How many whole parts fit between a start and an end; or subtracts.")
         .inEsql(TimeForms.DATE_SUB)
         .alias("datesub")
+        .add(timesOfDay, TimeOfDayFunctions.ON_FIRST_DAY)
         .add(
             span,
             byPart(part -> toLong(row -> part.get(row).unitsBetween(row.micros(1), row.micros(2))))
@@ -96,7 +100,7 @@ final class DatePartFunctions extends FunctionGroup {
             shift,
             expansion((functions, call) -> functions.scalar(BuiltIn.MINUS, call.arguments())));
     declare("date_add", "Adds an interval, or so many of a part.")
-        .alias("dateadd", "timestampadd")
+        .alias("dateadd", "timestampadd", "timestamp_add")
         .add(
             Signature.of(ANY, ANY).returnsTypeOf(0),
             expansion((functions, call) -> functions.scalar(BuiltIn.PLUS, call.arguments())))
@@ -112,7 +116,10 @@ final class DatePartFunctions extends FunctionGroup {
                 "date_part",
                 "A part, such as 'year', 'dow' or 'epoch', as EXTRACT gives it; or a struct of parts.")
             .inEsql(TimeForms.DATE_PART)
-            .alias("datepart");
+            .alias("datepart")
+            .add(
+                Signature.of(CONSTANT_TEXT).and(TIME).returns(BIGINT),
+                TimeOfDayFunctions.ON_FIRST_DAY);
     for (Parameter source : List.of(ANY_TIMESTAMP, Parameter.of(INTERVAL))) {
       datePart
           .add(
@@ -138,18 +145,27 @@ final class DatePartFunctions extends FunctionGroup {
     shorthand(DatePart.YEAR, "year", "The year.").alias("toyear");
     shorthand(DatePart.ISOYEAR, "isoyear", "The year that the ISO week belongs to.");
     shorthand(DatePart.QUARTER, "quarter", "The quarter, from 1 to 4.").alias("toquarter");
-    shorthand(DatePart.MONTH, "month", "The month, from 1 to 12.").alias("tomonth");
-    shorthand(DatePart.WEEK, "week", "The ISO week, from 1 to 53.").alias("weekofyear");
+    shorthand(DatePart.MONTH, "month", "The month, from 1 to 12.")
+        .alias("tomonth", "month_of_year");
+    shorthand(DatePart.WEEK, "week", "The ISO week, from 1 to 53.")
+        .alias("weekofyear", "iso_week_of_year", "isoweekofyear", "isoweek", "iwoy", "iw");
     shorthand(DatePart.YEARWEEK, "yearweek", "The ISO year and week, such as 202644.");
-    shorthand(DatePart.DAY, "day", "The day of the month.").alias("dayofmonth", "todayofmonth");
+    shorthand(DatePart.DAY, "day", "The day of the month.")
+        .alias("dayofmonth", "todayofmonth", "day_of_month", "dom");
     shorthand(DatePart.DOW, "dayofweek", "The weekday, from 0 for Sunday.").alias("weekday");
-    shorthand(DatePart.ISODOW, "isodow", "The weekday, from 1 for Monday.").alias("todayofweek");
-    shorthand(DatePart.DOY, "dayofyear", "The day of the year, from 1.").alias("todayofyear");
-    shorthand(DatePart.HOUR, "hour", "The hour, from 0 to 23.").alias("tohour");
-    shorthand(DatePart.MINUTE, "minute", "The minute of the hour.").alias("tominute");
-    shorthand(DatePart.SECOND, "second", "The second of the minute.").alias("tosecond");
+    shorthand(DatePart.ISODOW, "isodow", "The weekday, from 1 for Monday.")
+        .alias("todayofweek", "iso_day_of_week", "isodayofweek", "idow");
+    shorthand(DatePart.DOY, "dayofyear", "The day of the year, from 1.")
+        .alias("todayofyear", "day_of_year", "doy");
+    shorthand(DatePart.HOUR, "hour", "The hour, from 0 to 23.").alias("tohour", "hour_of_day");
+    shorthand(DatePart.MINUTE, "minute", "The minute of the hour.")
+        .alias("tominute", "minute_of_hour");
+    shorthand(DatePart.SECOND, "second", "The second of the minute.")
+        .alias("tosecond", "second_of_minute");
     shorthand(DatePart.MILLISECOND, "millisecond", "The milliseconds since the minute began.");
     shorthand(DatePart.MICROSECOND, "microsecond", "The microseconds since the minute began.");
+    shorthand(DatePart.ERA, "era", "1 for the years from 1 on, and 0 before.");
+    shorthand(DatePart.JULIAN, "julian", "The Julian day, with its fraction.");
     shorthand(DatePart.EPOCH, "epoch", "The seconds since 1970 began, or in an interval.");
     for (DatePart part : List.of(DatePart.MINUTE, DatePart.HOUR, DatePart.DAY, DatePart.MONTH)) {
       declare("tostartof" + part, "The start of the " + part + ".")
@@ -160,9 +176,13 @@ final class DatePartFunctions extends FunctionGroup {
   private Declaration<Implementation> shorthand(DatePart part, String name, String help) {
     SqlType result = typeOf(part);
     Implementation datePart = withPart(BuiltIn.DATE_PART, part);
-    return declare(name, help)
-        .add(Signature.of(ANY_TIMESTAMP).returns(result), datePart)
-        .add(Signature.of(INTERVAL).returns(result), datePart);
+    Declaration<Implementation> function =
+        declare(name, help)
+            .add(Signature.of(ANY_TIMESTAMP).returns(result), datePart)
+            .add(Signature.of(INTERVAL).returns(result), datePart);
+    return TimeOfDayFunctions.has(part)
+        ? function.add(Signature.of(TIME).returns(result), datePart)
+        : function;
   }
 
   private static Implementation withPart(BuiltIn function, DatePart part) {

@@ -3,7 +3,6 @@ package io.flatql.engine.expression.scalar;
 import static io.flatql.engine.expression.kernel.Kernels.toBoolean;
 import static io.flatql.engine.expression.kernel.Kernels.toLong;
 import static io.flatql.engine.expression.kernel.Kernels.toValue;
-import static io.flatql.engine.expression.scalar.Implementation.costly;
 import static io.flatql.engine.expression.scalar.Implementation.prepared;
 import static io.flatql.engine.expression.scalar.Implementation.strict;
 import static io.flatql.engine.expression.signature.Family.ANY;
@@ -16,28 +15,27 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.flatql.engine.data.vector.WideVector;
 import io.flatql.engine.expression.kernel.Kernel;
 import io.flatql.engine.expression.kernel.Prepared;
-import io.flatql.engine.expression.kernel.Row;
-import io.flatql.engine.expression.signature.Declaration;
 import io.flatql.engine.expression.signature.Signature;
 import io.flatql.engine.expression.text.IpBlock;
-import io.flatql.engine.expression.text.JsonPath;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.expression.Call;
 import io.flatql.planner.type.IpAddress;
 import io.flatql.planner.type.ScalarType;
-import io.flatql.planner.type.SqlType;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.text.Normalizer;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.function.BiFunction;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Functions that write or read a text in some notation. */
 final class EncodingFunctions extends FunctionGroup {
+  private static final Pattern ACCENT = Pattern.compile("\\p{M}");
+
   EncodingFunctions() {
     super("Formats and encodings");
     declare("printf", "Formats the later arguments as C's printf does.")
@@ -52,20 +50,27 @@ final class EncodingFunctions extends FunctionGroup {
         .add(Signature.of(VARCHAR).returns(INTEGER), strict(firstCodePoint(-1)));
     declare("chr", "The character with this code point.")
         .add(Signature.of(BIGINT).returns(VARCHAR), strict(toValue(row -> chr(row.integer(0)))));
+    declare("bit_length", "The number of bits in the UTF-8 of a text.")
+        .add(
+            Signature.of(VARCHAR).returns(BIGINT),
+            strict(toLong(row -> (long) row.size(0) * Byte.SIZE)));
+    declare("strip_accents", "The text without its accents.")
+        .add(
+            Signature.of(VARCHAR).returns(VARCHAR),
+            strict(
+                toValue(
+                    row ->
+                        normalize(
+                            ACCENT
+                                .matcher(Normalizer.normalize(row.text(0), Normalizer.Form.NFD))
+                                .replaceAll("")))));
+    declare("nfc_normalize", "The text in Unicode's composed form.")
+        .add(
+            Signature.of(VARCHAR).returns(VARCHAR), strict(toValue(row -> normalize(row.text(0)))));
     digest("md5", "MD5");
     digest("sha1", "SHA-1");
     digest("sha256", "SHA-256");
-    json(
-        "json_extract",
-        "The JSON at a path such as $.a[0], or a key or an index.",
-        ScalarType.JSON,
-        JsonPath::json);
-    json(
-            "json_extract_string",
-            "The value at a path such as $.a[0], or a key or an index, as plain text.",
-            VARCHAR,
-            JsonPath::text)
-        .alias("json_extract_path_text", "jsonextractstring");
+
     declare(
             "cidr_match",
             "Whether the address is in any block, such as 10.0.0.0/8 or an ip_range field.")
@@ -82,24 +87,8 @@ final class EncodingFunctions extends FunctionGroup {
         .add(Signature.of(VARCHAR).returns(VARCHAR), prepared(call -> hash(algorithm)));
   }
 
-  private Declaration<Implementation> json(
-      String name,
-      String help,
-      SqlType result,
-      BiFunction<JsonPath, String, @Nullable String> extraction) {
-    Implementation implementation =
-        costly(
-            call -> {
-              Prepared<JsonPath> path = new Prepared<>(call, EncodingFunctions::jsonPath, 1);
-              return toValue(row -> extraction.apply(path.get(row), row.text(0)));
-            });
-    return declare(name, help)
-        .add(Signature.of(VARCHAR, VARCHAR).returns(result), implementation)
-        .add(Signature.of(VARCHAR, BIGINT).returns(result), implementation);
-  }
-
-  private static JsonPath jsonPath(Row row) {
-    return new JsonPath(row.type(1) == VARCHAR ? row.text(1) : "$[" + row.integer(1) + "]");
+  private static String normalize(String text) {
+    return Normalizer.normalize(text, Normalizer.Form.NFC);
   }
 
   private static Kernel firstCodePoint(int ifEmpty) {

@@ -40,7 +40,7 @@ public abstract class FunctionGroup {
   private final String title;
   private final List<Declaration<Implementation>> declarations = new ArrayList<>();
 
-  FunctionGroup(String title) {
+  protected FunctionGroup(String title) {
     this.title = title;
   }
 
@@ -52,7 +52,7 @@ public abstract class FunctionGroup {
     return Collections.unmodifiableList(declarations);
   }
 
-  final Declaration<Implementation> declare(String name, String help) {
+  protected final Declaration<Implementation> declare(String name, String help) {
     Declaration<Implementation> declaration =
         new Declaration<>(FunctionDefinition.Kind.SCALAR, name, help);
     declarations.add(declaration);

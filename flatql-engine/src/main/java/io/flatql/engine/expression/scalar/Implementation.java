@@ -34,7 +34,7 @@ public record Implementation(
   }
 
   /** A strict function whose kernel is made for each call, and so can use its literals. */
-  static Implementation prepared(Function<Call, Kernel> kernels) {
+  public static Implementation prepared(Function<Call, Kernel> kernels) {
     return computed(call -> Kernels.skippingNulls(kernels.apply(call))).declaredStrict();
   }
 
@@ -53,7 +53,7 @@ public record Implementation(
   }
 
   /** A function that stands for another expression. */
-  static Implementation expansion(BiFunction<Functions, Call, Expr> rewrite) {
+  public static Implementation expansion(BiFunction<Functions, Call, Expr> rewrite) {
     return new Implementation(rewrite, null, false, OrderRule.NONE);
   }
 

@@ -16,6 +16,7 @@ import io.flatql.engine.data.vector.ListVector;
 import io.flatql.engine.data.vector.Vector;
 import io.flatql.engine.data.vector.VectorBuilder;
 import io.flatql.engine.expression.kernel.Kernel;
+import io.flatql.engine.expression.kernel.Kernels;
 import io.flatql.engine.expression.kernel.Row;
 import io.flatql.engine.expression.signature.Signature;
 import io.flatql.planner.catalog.Functions;
@@ -24,7 +25,10 @@ import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.InList;
 import io.flatql.planner.expression.Literal;
+import io.flatql.planner.function.BuiltIn;
 import io.flatql.planner.type.ListType;
+import io.flatql.planner.type.ScalarType;
+import io.flatql.planner.type.SqlType;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
@@ -51,6 +55,22 @@ final class ListSearchFunctions extends FunctionGroup {
     declare("list_has_all", "Whether the first list holds each element of the second, NULLs aside.")
         .alias("array_has_all", "hasall", "@>")
         .add(twoLists, strict(numbered(ids -> toBoolean(row -> !ids.anyOfSecond(row, false)))));
+    declare(
+            "list_intersect",
+            "The distinct elements of the first list that the second holds, NULLs aside.")
+        .alias("array_intersect")
+        .add(
+            Signature.of(ELEMENTS, ELEMENTS).returnsTypeOf(0),
+            seeingNulls(ListSearchFunctions::intersect));
+    declare("list_unique", "The number of distinct elements that are not NULL.")
+        .alias("array_unique")
+        .add(
+            Signature.of(ANY_LIST).returns(ScalarType.BIGINT),
+            Implementation.expansion(
+                (functions, call) ->
+                    functions.scalar(
+                        BuiltIn.LENGTH,
+                        List.of(functions.scalar("list_distinct", call.arguments())))));
     declare("list_distinct", "The distinct elements that are not NULL, in order of appearance.")
         .alias("array_distinct", "arraydistinct")
         .add(
@@ -62,7 +82,7 @@ final class ListSearchFunctions extends FunctionGroup {
   private static final class ElementIds {
     private final int[][] ids;
 
-    /** For each distinct element, one more than the last row whose first list held it. */
+    /** For each distinct element, one more than the last row whose list held it. */
     private final int[] lastSeen;
 
     ElementIds(Batch lists) {
@@ -89,6 +109,18 @@ final class ListSearchFunctions extends FunctionGroup {
       return false;
     }
 
+    void appendShared(Row row, VectorBuilder elements) {
+      for (int at = row.start(1); at < row.start(1) + row.size(1); at++) {
+        lastSeen[ids[1][at]] = row.index() + 1;
+      }
+      for (int at = row.start(0); at < row.start(0) + row.size(0); at++) {
+        if (!row.elements(0).isNull(at) && lastSeen[ids[0][at]] > row.index()) {
+          lastSeen[ids[0][at]] = 0;
+          elements.append(row.elements(0), at);
+        }
+      }
+    }
+
     void appendDistinct(Row row, VectorBuilder elements) {
       for (int at = row.start(0); at < row.start(0) + row.size(0); at++) {
         if (!row.elements(0).isNull(at) && lastSeen[ids[0][at]] <= row.index()) {
@@ -97,6 +129,11 @@ final class ListSearchFunctions extends FunctionGroup {
         }
       }
     }
+  }
+
+  private static Vector intersect(Batch lists, SqlType type) {
+    Vector shared = ListFunctions.toList(new ElementIds(lists)::appendShared).apply(lists, type);
+    return Kernels.nullWhere(shared, lists.column(0)::isNull);
   }
 
   private static Kernel numbered(Function<ElementIds, Kernel> kernel) {

@@ -32,15 +32,22 @@ final class MathFunctions extends FunctionGroup {
     test("isfinite", "Whether the value is neither infinite nor NaN.", Double::isFinite)
         .add(Signature.of(ANY_TIMESTAMP).returns(BOOLEAN), strict(toBoolean(row -> true)));
     declare("random", "A number from 0 up to but without 1, drawn anew for each row.")
+        .alias("rand")
         .with(Trait.VOLATILE)
         .add(
             Signature.none().returns(DOUBLE),
             strict(toDouble(row -> ThreadLocalRandom.current().nextDouble())));
+    unary(
+        "even",
+        "Rounds away from zero to an even number.",
+        value -> value < 0 ? 2 * Math.floor(value / 2) : 2 * Math.ceil(value / 2));
     declare("gcd", "The greatest common divisor.")
+        .alias("greatest_common_divisor")
         .add(
             Signature.of(BIGINT, BIGINT).returns(BIGINT),
             strict(toLong(row -> gcd(row.integer(0), row.integer(1)))));
     declare("lcm", "The least common multiple.")
+        .alias("least_common_multiple")
         .add(
             Signature.of(BIGINT, BIGINT).returns(BIGINT),
             strict(toLong(row -> lcm(row.integer(0), row.integer(1)))));
@@ -92,6 +99,21 @@ final class MathFunctions extends FunctionGroup {
     rising("sinh", "The hyperbolic sine.", Math::sinh);
     unary("cosh", "The hyperbolic cosine.", Math::cosh);
     rising("tanh", "The hyperbolic tangent.", Math::tanh);
+    unary(
+        "asinh",
+        "The inverse hyperbolic sine.",
+        value -> Math.copySign(asinh(Math.abs(value)), value));
+    unary(
+        "acosh",
+        "The inverse hyperbolic cosine.",
+        value -> value < 1 ? Double.NaN : asinh(Math.sqrt(value - 1) * Math.sqrt(value + 1)));
+    unary(
+        "atanh",
+        "The inverse hyperbolic tangent.",
+        ratio ->
+            (Math.log1p(require(!(Math.abs(ratio) > 1), ratio, "take atanh of"))
+                    - Math.log1p(-ratio))
+                / 2);
   }
 
   private Declaration<Implementation> rising(
@@ -130,6 +152,13 @@ final class MathFunctions extends FunctionGroup {
 
   private static double log(double base, double value) {
     return log10(value) / log10(require(base != 1, base, "take a logarithm to base"));
+  }
+
+  /** The form for small values keeps their digits, and that for large ones cannot overflow. */
+  private static double asinh(double value) {
+    return value > 1e8
+        ? Math.log(value) + LN_2
+        : Math.log1p(value + value * value / (1 + Math.hypot(1, value)));
   }
 
   private static long gcd(long left, long right) {

@@ -43,6 +43,7 @@ final class RoundingFunctions extends FunctionGroup {
         strict(toValue(row -> row.decimal(0).abs())).monotone(MAGNITUDE));
     declare("sign", "-1, 0 or 1, as the number is negative, zero or positive.")
         .inEsql(NumberForms.SIGN)
+        .alias("signum")
         .add(
             Signature.of(DOUBLE).returns(TINYINT),
             strict(toLong(row -> (long) Math.signum(row.real(0)))));

@@ -34,7 +34,13 @@ public final class ScalarFunctions {
           MathFunctions::new,
           RegexpFunctions::new,
           EncodingFunctions::new,
-          BitOperators::new);
+          JsonFunctions::new,
+          BitOperators::new,
+          DecodingFunctions::new,
+          AddressFunctions::new,
+          ListSelectionFunctions::new,
+          VectorFunctions::new,
+          ElasticsearchSqlFunctions::new);
 
   private static final List<FunctionGroup> DECLARED = new ArrayList<>();
   private static final Map<String, Declaration<Implementation>> BY_NAME = new HashMap<>();

@@ -64,6 +64,7 @@ final class TextFunctions extends FunctionGroup {
     declare("strlen", "The number of bytes in a text, as UTF-8.")
         .inEsql(TextForms.BYTES)
         .alias("octet_length")
+        .add(Signature.of(ScalarType.BLOB).returns(BIGINT), strict(toLong(row -> row.size(0))))
         .add(Signature.of(VARCHAR).returns(BIGINT), strict(toLong(row -> row.size(0))));
   }
 

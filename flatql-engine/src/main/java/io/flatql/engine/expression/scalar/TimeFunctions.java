@@ -17,6 +17,7 @@ import static io.flatql.planner.type.ScalarType.BIGINT;
 import static io.flatql.planner.type.ScalarType.DATE;
 import static io.flatql.planner.type.ScalarType.DOUBLE;
 import static io.flatql.planner.type.ScalarType.INTERVAL;
+import static io.flatql.planner.type.ScalarType.TIME;
 import static io.flatql.planner.type.ScalarType.TIMESTAMP;
 import static io.flatql.planner.type.ScalarType.TIMESTAMP_NS;
 import static io.flatql.planner.type.ScalarType.VARCHAR;
@@ -125,6 +126,10 @@ final class TimeFunctions extends FunctionGroup {
                     arguments -> arguments.get(1).type() == WALL_CLOCK ? TIMESTAMP : WALL_CLOCK),
             prepared(TimeFunctions::atTimeZone)
                 .monotone(inZone.turningAt(TurningPoints.clockChanges(0))));
+    declare("age", "The years, months, days and time from the second argument to the first.")
+        .add(
+            Signature.of(ANY_TIMESTAMP, ANY_TIMESTAMP).returns(INTERVAL),
+            strict(toValue(row -> age(row.micros(0), row.micros(1)))));
     declare("last_day", "The last day of the month.")
         .add(
             Signature.of(ANY_TIMESTAMP).returns(DATE),
@@ -149,6 +154,8 @@ final class TimeFunctions extends FunctionGroup {
             Signature.of(BIGINT).returns(DATE),
             strict(toLong(row -> row.integer(0))).monotone(OrderRule.FOLLOWS_FIRST))
         .add(Signature.of(ANY_STRUCT).returns(DATE), expansion(TimeFunctions::dateOfStruct));
+    declare("make_time", "The time of day of an hour, minute and second.")
+        .add(Signature.of(BIGINT, BIGINT, DOUBLE).returns(TIME), TimeOfDayFunctions.FROM_PARTS);
     declare(
             "make_timestamp",
             "The time of a year, month, day, hour, minute and second, or of microseconds since 1970.")
@@ -203,10 +210,12 @@ final class TimeFunctions extends FunctionGroup {
   private void declareTexts() {
     Signature name = Signature.of(ANY_TIMESTAMP).returns(VARCHAR);
     declare("dayname", "The English name of the weekday.")
+        .alias("day_name")
         .add(
             name,
             strict(toValue(row -> TimeFormat.nameOf(Micros.date(row.micros(0)).getDayOfWeek()))));
     declare("monthname", "The English name of the month.")
+        .alias("month_name")
         .add(
             name, strict(toValue(row -> TimeFormat.nameOf(Micros.date(row.micros(0)).getMonth()))));
     declare("strftime", "Writes a time in a format such as '%Y-%m-%d %H:%M:%S'.")
@@ -295,6 +304,23 @@ final class TimeFunctions extends FunctionGroup {
             field ->
                 functions.scalar(
                     BuiltIn.STRUCT_EXTRACT, List.of(argument(call, 0), Literal.of(field)))));
+  }
+
+  /** A day that is borrowed from a month counts with the length of the earlier time's month. */
+  private static Interval age(long later, long earlier) {
+    if (later < earlier) {
+      return Intervals.negate(age(/* later= */ earlier, /* earlier= */ later));
+    }
+    long time = Micros.timeOfDay(later) - Micros.timeOfDay(earlier);
+    int days =
+        Micros.date(later).getDayOfMonth()
+            - Micros.date(earlier).getDayOfMonth()
+            - (time < 0 ? 1 : 0);
+    long months = Micros.months(later) - Micros.months(earlier) - (days < 0 ? 1 : 0);
+    return new Interval(
+        Math.toIntExact(months),
+        days < 0 ? days + Micros.date(earlier).lengthOfMonth() : days,
+        Micros.timeOfDay(time));
   }
 
   private static LocalDate dateOf(Row row) {

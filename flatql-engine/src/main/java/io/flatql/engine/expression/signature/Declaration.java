@@ -239,7 +239,9 @@ public final class Declaration<I extends OverloadTraits> implements FunctionDefi
       case DOUBLE -> 104;
       case TIMESTAMP, TIMESTAMP_NS, WALL_CLOCK -> 120;
       case DATE -> 125;
+      case TIME -> 140;
       case VARCHAR -> 149;
+      case BLOB -> 150;
       default -> 110;
     };
   }

@@ -11,8 +11,8 @@ import java.util.List;
 /** Consecutive IP addresses between two ends, each of which may be included or not. */
 public record IpBlock(
     IpAddress first, boolean includesFirst, IpAddress last, boolean includesLast) {
-  private static final int BITS = 128;
-  private static final int IPV4_BITS = 32;
+  public static final int BITS = 128;
+  public static final int IPV4_BITS = 32;
 
   /**
    * Reads a block such as 10.0.0.0/8, a lone address, or the JSON of an {@code ip_range} field: a
@@ -65,8 +65,13 @@ public record IpBlock(
     if (address == null || prefix < 0 || prefix > bits) {
       throw notABlock(text);
     }
-    long high = lowestBits(bits - prefix - Long.SIZE);
-    long low = lowestBits(bits - prefix);
+    return around(address, bits - prefix);
+  }
+
+  /** The addresses that differ from this one only in so many of the last bits. */
+  public static IpBlock around(IpAddress address, int freeBits) {
+    long high = lowestBits(freeBits - Long.SIZE);
+    long low = lowestBits(freeBits);
     return new IpBlock(
         new IpAddress(address.high() & ~high, address.low() & ~low), true,
         new IpAddress(address.high() | high, address.low() | low), true);

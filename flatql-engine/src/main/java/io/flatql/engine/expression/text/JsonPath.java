@@ -1,70 +1,121 @@
 package io.flatql.engine.expression.text;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.google.re2j.Matcher;
-import com.google.re2j.Pattern;
-import io.flatql.engine.expression.cast.JsonValues;
+import io.flatql.engine.data.context.FunctionLimits;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
-import org.jspecify.annotations.Nullable;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
-/** A place in a JSON document: a path such as {@code $.a[0]}, a pointer such as /a/0, or a key. */
+/**
+ * A place in a JSON document: a path such as {@code $.a[0]}, a pointer such as /a/0, or a key. With
+ * a wildcard, as in {@code $[*].a}, it is any number of places.
+ */
 public final class JsonPath {
-
-  /** A quoted key, a plain key, or an index that may count back from the end. */
   private static final Pattern STEP =
-      Pattern.compile("\\.\"([^\"]+)\"|\\.([^.\\[\"*][^.\\[]*)|\\[(?:#?(-\\d{1,9})|(\\d{1,9}))\\]");
+      Pattern.compile(
+          """
+          (?<members> \\.\\*(?!\\*) ) | (?<elements> \\[\\*\\] ) | (?<descendants> \\.\\*\\* | \\.(?=\\.) )
+          | \\."(?<quoted> (?: [^"\\\\] | \\\\. )++ )" | \\.(?<key> [^.\\["*][^.\\[]* )
+          | \\[ (?: \\#?(?<back> -\\d{1,9} ) | (?<index> \\d{1,9} ) ) \\]""",
+          Pattern.COMMENTS);
 
-  private final List<UnaryOperator<JsonNode>> steps = new ArrayList<>();
+  /** Each step gives the values that it leads to from one value. */
+  private final List<BiConsumer<JsonNode, Consumer<JsonNode>>> steps = new ArrayList<>();
+
+  private boolean hasWildcard;
 
   public JsonPath(String path) {
     if (path.startsWith("$")) {
       addSteps(path);
-    } else if (path.isEmpty() || path.startsWith("/")) {
-      steps.add(node -> node.at(path));
     } else {
-      steps.add(node -> node.path(path));
+      addStep(
+          path.isEmpty() || path.startsWith("/") ? node -> node.at(path) : node -> node.path(path));
     }
   }
 
-  /** The JSON at this place, or null if there is none. */
-  public @Nullable String json(String document) {
-    JsonNode node = find(document);
-    return node.isMissingNode() ? null : node.toString();
+  public boolean hasWildcard() {
+    return hasWildcard;
   }
 
-  /** The value at this place, a string without its quotes, or null if there is none. */
-  public @Nullable String text(String document) {
-    return JsonValues.plainText(find(document));
+  /** The values at this place: at most one, unless there is a wildcard. */
+  public List<JsonNode> find(JsonNode document, FunctionLimits limits) {
+    List<JsonNode> found = List.of(document);
+    for (BiConsumer<JsonNode, Consumer<JsonNode>> step : steps) {
+      List<JsonNode> next = new ArrayList<>();
+      for (JsonNode node : found) {
+        int before = next.size();
+        step.accept(node, next::add);
+        if (hasWildcard) {
+          limits.willProduce((double) (next.size() - before) * Integer.BYTES);
+        }
+      }
+      found = next;
+    }
+    return found;
   }
 
   private void addSteps(String path) {
     Matcher step = STEP.matcher(path);
     for (int at = 1; at < path.length(); at = step.end()) {
-      if (!step.find(at) || step.start() != at) {
+      if (!step.region(at, path.length()).lookingAt()) {
         throw new QueryException(
             ErrorCode.INVALID_VALUE,
             "Cannot follow the JSON path '%s' from position %d; write it like $.a.\"b c\"[0]"
                 .formatted(path, at + 1));
       }
-      String key = step.group(1) != null ? step.group(1) : step.group(2);
-      if (key != null) {
-        steps.add(node -> node.path(key));
-      } else {
-        int index = Integer.parseInt(step.group(3) != null ? step.group(3) : step.group(4));
-        steps.add(node -> node.path(index < 0 ? node.size() + index : index));
-      }
+      addStep(step);
     }
   }
 
-  private JsonNode find(String document) {
-    JsonNode node = JsonValues.parse(document);
-    for (UnaryOperator<JsonNode> step : steps) {
-      node = step.apply(node);
+  private void addStep(Matcher step) {
+    String quoted = step.group("quoted");
+    String key = quoted != null ? quoted.replaceAll("\\\\([\"\\\\])", "$1") : step.group("key");
+    String position = step.group("back") != null ? step.group("back") : step.group("index");
+    if (key != null) {
+      addStep(node -> node.path(key));
+    } else if (position != null) {
+      int index = Integer.parseInt(position);
+      addStep(node -> node.path(index < 0 ? node.size() + index : index));
+    } else if (step.group("descendants") != null) {
+      hasWildcard = true;
+      steps.add(JsonPath::descend);
+    } else {
+      boolean ofArray = step.group("elements") != null;
+      hasWildcard = true;
+      steps.add(
+          (node, found) -> {
+            if (node.isArray() == ofArray) {
+              node.forEach(found);
+            }
+          });
     }
-    return node;
+  }
+
+  private void addStep(UnaryOperator<JsonNode> step) {
+    steps.add(
+        (node, found) -> {
+          JsonNode next = step.apply(node);
+          if (!next.isMissingNode()) {
+            found.accept(next);
+          }
+        });
+  }
+
+  /** The value and all that it holds, level by level. */
+  private static void descend(JsonNode root, Consumer<JsonNode> found) {
+    Deque<JsonNode> open = new ArrayDeque<>(List.of(root));
+    while (!open.isEmpty()) {
+      JsonNode node = open.remove();
+      found.accept(node);
+      node.forEach(open::add);
+    }
   }
 }

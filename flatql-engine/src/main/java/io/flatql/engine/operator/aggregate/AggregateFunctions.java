@@ -151,7 +151,7 @@ public final class AggregateFunctions {
 
   private static void declareLogic() {
     Signature truth = Signature.of(BOOLEAN).returns(BOOLEAN);
-    declare("bool_and", "Whether every value is true.").add(truth, Algorithm.AND);
+    declare("bool_and", "Whether every value is true.").alias("every").add(truth, Algorithm.AND);
     declare("bool_or", "Whether any value is true.").add(truth, Algorithm.OR);
     declareBitwise("bit_and", "The bits that are set in every value.", Algorithm.AND);
     declareBitwise("bit_or", "The bits that are set in any value.", Algorithm.OR);
@@ -173,6 +173,12 @@ public final class AggregateFunctions {
         .alias("stddev")
         .add(one, Algorithm.VARIANCE);
     declare("stddev_pop", "The standard deviation of a population.").add(one, Algorithm.VARIANCE);
+    declare("skewness", "The skewness of a sample.").add(one, Algorithm.MOMENTS);
+    declare("kurtosis", "The excess kurtosis of a sample.").add(one, Algorithm.MOMENTS);
+    declare("kurtosis_pop", "The excess kurtosis of a population.").add(one, Algorithm.MOMENTS);
+    declare("mad", "The median of the distances from the median.").add(one, Algorithm.DISTRIBUTION);
+    declare("entropy", "The entropy of the values, in bits.")
+        .add(Signature.of(ANY).returns(DOUBLE), Algorithm.DISTRIBUTION);
     Signature pair = Signature.of(DOUBLE, DOUBLE).returns(DOUBLE);
     declare("covar_samp", "The covariance of a sample of pairs.").add(pair, Algorithm.COVARIANCE);
     declare("covar_pop", "The covariance of a population of pairs.")

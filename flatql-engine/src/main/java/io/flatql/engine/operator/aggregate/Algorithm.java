@@ -8,10 +8,12 @@ import io.flatql.engine.operator.aggregate.fold.DoubleSumFold;
 import io.flatql.engine.operator.aggregate.fold.ExactSumFold;
 import io.flatql.engine.operator.aggregate.fold.Fold;
 import io.flatql.engine.operator.aggregate.fold.IntervalMeanFold;
+import io.flatql.engine.operator.aggregate.fold.MomentsFold;
 import io.flatql.engine.operator.aggregate.fold.ReduceFold;
 import io.flatql.engine.operator.aggregate.fold.ReduceFold.Operation;
 import io.flatql.engine.operator.aggregate.fold.VarianceFold;
 import io.flatql.engine.operator.aggregate.pick.DistinctPicker;
+import io.flatql.engine.operator.aggregate.pick.DistributionPicker;
 import io.flatql.engine.operator.aggregate.pick.ListPicker;
 import io.flatql.engine.operator.aggregate.pick.Picker;
 import io.flatql.engine.operator.aggregate.pick.TextPicker;
@@ -42,6 +44,8 @@ enum Algorithm implements OverloadTraits {
   XOR,
   VARIANCE,
   COVARIANCE,
+  MOMENTS,
+  DISTRIBUTION,
   /** The first argument of the row whose last argument is the least. */
   LEAST,
   GREATEST,
@@ -103,6 +107,14 @@ enum Algorithm implements OverloadTraits {
       case VARIANCE -> rounding(call, () -> new VarianceFold(VarianceFold.Statistic.valueOf(name)));
       case COVARIANCE ->
           rounding(call, () -> new CovarianceFold(CovarianceFold.Statistic.valueOf(name)));
+      case MOMENTS -> rounding(call, () -> new MomentsFold(MomentsFold.Statistic.valueOf(name)));
+      case DISTRIBUTION ->
+          picked(
+              call,
+              DistributionPicker.valueOf(name),
+              arguments,
+              1,
+              List.of(SortKey.ascending(arguments.get(0))));
       case LEAST, GREATEST -> extreme(call, this == GREATEST);
       case LEAST_FEW, GREATEST_FEW -> extremes(call, this == GREATEST_FEW);
       case FIRST, LAST -> choice(call, 0, call.order(), this == LAST);

@@ -4,6 +4,7 @@ import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.error.Span;
 import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.plan.PlanNode;
 import io.flatql.planner.plan.Shared;
 import java.util.ArrayDeque;
@@ -88,9 +89,10 @@ public final class StatementLimits {
 
   /** Notes that an expression is written into the plan once more. */
   public Expr repeated(Expr expr) {
-    if (!expr.children().isEmpty()) {
+    List<Expr> parts = Exprs.parts(expr);
+    if (!parts.isEmpty()) {
       countRepeatedTerm();
-      expr.children().forEach(this::repeated);
+      parts.forEach(this::repeated);
     }
     return expr;
   }

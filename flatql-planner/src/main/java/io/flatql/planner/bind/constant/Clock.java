@@ -6,6 +6,7 @@ import io.flatql.planner.syntax.Identifiers;
 import io.flatql.planner.type.ScalarType;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.util.Optional;
 import java.util.Set;
@@ -13,7 +14,7 @@ import java.util.Set;
 /** The functions that tell the time, which stands still for a statement. */
 public final class Clock {
   private static final Set<String> KEYWORDS =
-      Set.of("current_timestamp", "current_date", "localtimestamp");
+      Set.of("current_timestamp", "current_date", "localtimestamp", "current_time", "localtime");
 
   private Clock() {}
 
@@ -28,7 +29,9 @@ public final class Clock {
           Optional.of(new Literal(now, ScalarType.TIMESTAMP));
       case "localtimestamp", "current_localtimestamp" ->
           Optional.of(new Literal(now, ScalarType.WALL_CLOCK));
-      case "today", "current_date" ->
+      case "current_time", "localtime", "curtime", "get_current_time", "current_localtime" ->
+          Optional.of(new Literal(LocalTime.ofInstant(now, ZoneOffset.UTC), ScalarType.TIME));
+      case "today", "curdate", "current_date" ->
           Optional.of(new Literal(LocalDate.ofInstant(now, ZoneOffset.UTC), ScalarType.DATE));
       default -> Optional.empty();
     };

@@ -17,6 +17,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.Period;
 import java.time.ZoneOffset;
@@ -111,10 +112,16 @@ public final class JavaValues {
     if (value instanceof LocalDate) {
       return new Literal(value, ScalarType.DATE);
     }
+    if (value instanceof LocalTime time) {
+      return new Literal(time.truncatedTo(ChronoUnit.MICROS), ScalarType.TIME);
+    }
+    if (value instanceof java.sql.Time time) {
+      return temporal(time.toLocalTime());
+    }
     if (value instanceof java.sql.Date date) {
       return temporal(date.toLocalDate());
     }
-    if (value instanceof Date date && !(value instanceof java.sql.Time)) {
+    if (value instanceof Date date) {
       return temporal(date.toInstant());
     }
     try {
@@ -153,7 +160,7 @@ public final class JavaValues {
         ErrorCode.INVALID_PARAMETER,
         "A "
             + value.getClass().getTypeName()
-            + " has no SQL value. Pass a string, number, boolean, date, timestamp, Duration,"
+            + " has no SQL value. Pass a string, number, boolean, date, time, timestamp, Duration,"
             + " Period or a collection of them");
   }
 }

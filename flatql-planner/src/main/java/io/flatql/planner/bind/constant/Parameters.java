@@ -32,7 +32,14 @@ public final class Parameters {
     if (index >= positional.size()) {
       throw new QueryException(
           ErrorCode.INVALID_PARAMETER,
-          "Parameter " + (index + 1) + " has no value: " + positional.size() + " given");
+          "Parameter "
+              + (index + 1)
+              + " has no value: "
+              + positional.size()
+              + " given"
+              + (positional.isEmpty()
+                  ? ". select, groupBy and orderBy take :name parameters in a Map"
+                  : ""));
     }
     return positional.get(index);
   }

@@ -8,6 +8,7 @@ import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.expression.AggregateCall;
 import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.SortKey;
 import io.flatql.planner.function.BuiltIn;
@@ -33,7 +34,15 @@ final class AggregateBinder {
       throw BindErrors.invalid("IGNORE NULLS needs a window function with OVER", call.span());
     }
     AggregateOwner reads = new AggregateOwner(place);
-    AggregateCall bound = call(function, call, place.in(ClauseKind.AGGREGATE));
+    ExpressionBinder inside = place.in(ClauseKind.AGGREGATE);
+    AggregateCall bound = call(function, call, inside);
+    for (SqlExpression condition : place.aggregateFilters()) {
+      bound =
+          bound.with(
+              bound.distinct(),
+              Exprs.and(inside.bindCondition(condition), bound.filter()),
+              bound.order());
+    }
     Optional<ExpressionBinder> outer = reads.outerOwner();
     if (outer.isPresent()) {
       return place.binding().limits.again(() -> bind(function, call, outer.get()));
@@ -60,10 +69,14 @@ final class AggregateBinder {
       FunctionDefinition function, SqlExpression.Call call, ExpressionBinder inside) {
     String name = function.name();
     CallClauses clauses = call.clauses();
-    List<Expr> arguments =
-        function.builtIn() == BuiltIn.COUNT && takesBareStar(call)
-            ? List.of()
-            : inside.bind(call.arguments());
+    boolean countsRows = function.builtIn() == BuiltIn.COUNT && takesBareStar(call);
+    if (countsRows
+        && call.arguments().get(0) instanceof SqlExpression.Star star
+        && !star.qualifier().isEmpty()) {
+      // As in DuckDB, count(t.*) counts every row. The table must exist all the same.
+      var unused = new StarExpander(inside.block(), star).expand();
+    }
+    List<Expr> arguments = countsRows ? List.of() : inside.bind(call.arguments());
     if (clauses.over() == null) {
       clauses.orderBy().forEach(item -> OrderedQuery.refuseConstant(item.expression()));
     }
@@ -88,7 +101,11 @@ final class AggregateBinder {
           && arguments.get(0).type() instanceof ListType) {
         throw new QueryException(
             e.code(),
-            name + " cannot take the LIST " + arguments.get(0) + ". Use UNNEST to make rows of it",
+            name
+                + " cannot take the LIST "
+                + arguments.get(0)
+                + ". Use UNNEST to make rows of it, or list_aggregate(%s, '%s') within each row"
+                    .formatted(arguments.get(0), name),
             e);
       }
       throw e;
@@ -99,6 +116,8 @@ final class AggregateBinder {
     return !call.clauses().distinct()
         && call.arguments().size() == 1
         && call.arguments().get(0) instanceof SqlExpression.Star star
-        && star.equals(SqlExpression.Star.of(star.span()));
+        && star.exclude().isEmpty()
+        && star.replace().isEmpty()
+        && star.rename().isEmpty();
   }
 }

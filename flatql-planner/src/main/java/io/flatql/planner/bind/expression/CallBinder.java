@@ -7,12 +7,15 @@ import io.flatql.planner.bind.typing.Comparisons;
 import io.flatql.planner.bind.typing.ListArguments;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.expression.Try;
 import io.flatql.planner.function.BuiltIn;
 import io.flatql.planner.function.FunctionDefinition;
 import io.flatql.planner.function.FunctionDefinition.Kind;
 import io.flatql.planner.syntax.CallClauses;
+import io.flatql.planner.syntax.LambdaFunction;
 import io.flatql.planner.syntax.SqlExpression;
 import io.flatql.planner.syntax.WindowSpec;
 import java.util.ArrayList;
@@ -48,6 +51,7 @@ final class CallBinder {
     Expr scalar =
         function
             .map(this::bindFunction)
+            .or(() -> LambdaFunction.named(call.name()).map(new LambdaBinder(call, place)::bind))
             .or(() -> SpecialForm.of(call).map(this::bindSpecialForm))
             .orElseGet(this::bindClock);
     if (!call.clauses().equals(CallClauses.NONE)) {
@@ -60,14 +64,19 @@ final class CallBinder {
     return scalar;
   }
 
-  /** Whether this is a call of an aggregate or of GROUPING. */
+  /** Whether this is a call of an aggregate or of GROUPING, or of a function of one. */
   boolean needsGroups() {
     return SpecialForm.GROUPING.isCalledBy(call)
         || binding
             .functions
             .find(call.name())
             .filter(function -> function.kind() == Kind.AGGREGATE)
-            .isPresent();
+            .isPresent()
+        || call.arguments().stream()
+            .anyMatch(
+                argument ->
+                    argument instanceof SqlExpression.Call inner
+                        && new CallBinder(place, inner).needsGroups());
   }
 
   private Expr bindSpecialForm(SpecialForm form) {
@@ -77,10 +86,20 @@ final class CallBinder {
       case MATCH -> FullTextBinder.match(call, place, false);
       case MATCH_PHRASE -> FullTextBinder.match(call, place, true);
       case QUERY_STRING -> FullTextBinder.queryString(call, place);
+      case TRY -> bindTry();
       case DICT_GET -> new DictionaryBinder(call, place).get();
       case DICT_GET_OR_DEFAULT -> new DictionaryBinder(call, place).getOrDefault();
       case DICT_HAS -> new DictionaryBinder(call, place).has();
     };
+  }
+
+  private Expr bindTry() {
+    BindErrors.checkArgumentCount(call, 1);
+    Expr operand = place.bind(call.arguments().get(0));
+    if (Exprs.isVolatile(operand)) {
+      throw BindErrors.unsupported("random() in TRY", call.span());
+    }
+    return new Try(operand);
   }
 
   private Expr bindClock() {
@@ -94,7 +113,7 @@ final class CallBinder {
   private List<String> knownNames() {
     List<String> names = new ArrayList<>(binding.functions.names());
     names.addAll(Items.map(List.of(SpecialForm.values()), SpecialForm::spelling));
-    names.addAll(List.of("now", "today"));
+    names.addAll(List.of("now", "today", "list_transform", "list_filter", "list_reduce"));
     return names;
   }
 

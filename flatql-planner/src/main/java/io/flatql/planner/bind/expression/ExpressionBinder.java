@@ -20,6 +20,7 @@ import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Not;
 import io.flatql.planner.expression.Or;
 import io.flatql.planner.expression.SortKey;
+import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.function.BuiltIn;
 import io.flatql.planner.syntax.Identifier;
 import io.flatql.planner.syntax.OrderItem;
@@ -40,9 +41,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param visibleItems how many select items, from the first, can be named by their aliases
  * @param unnestDepth how many UNNEST calls stand round the place
+ * @param aggregateFilters conditions that each aggregate here has beside its own FILTER
  */
 public record ExpressionBinder(
-    QueryBlock block, ClauseKind clause, int visibleItems, int unnestDepth) {
+    QueryBlock block,
+    ClauseKind clause,
+    int visibleItems,
+    int unnestDepth,
+    LambdaScope lambdas,
+    List<SqlExpression> aggregateFilters) {
 
   public Binding binding() {
     return block.environment.binding();
@@ -54,15 +61,32 @@ public record ExpressionBinder(
   }
 
   ExpressionBinder in(ClauseKind inner) {
-    return new ExpressionBinder(block, inner, visibleItems, unnestDepth);
+    return new ExpressionBinder(
+        block, inner, visibleItems, unnestDepth, lambdas.outOfReach(), List.of());
   }
 
   ExpressionBinder seeing(int items) {
-    return new ExpressionBinder(block, clause, items, unnestDepth);
+    return new ExpressionBinder(block, clause, items, unnestDepth, LambdaScope.NONE, List.of());
   }
 
   ExpressionBinder insideUnnest() {
-    return new ExpressionBinder(block, clause, visibleItems, unnestDepth + 1);
+    return new ExpressionBinder(
+        block, clause, visibleItems, unnestDepth + 1, lambdas.outOfReach(), aggregateFilters);
+  }
+
+  ExpressionBinder insideLambda(List<Symbol> parameters) {
+    return new ExpressionBinder(
+        block, clause, visibleItems, unnestDepth, lambdas.with(parameters), aggregateFilters);
+  }
+
+  private ExpressionBinder filtering(SqlExpression condition) {
+    return new ExpressionBinder(
+        block,
+        clause,
+        visibleItems,
+        unnestDepth,
+        lambdas,
+        Items.concat(aggregateFilters, List.of(condition)));
   }
 
   public Expr bind(SqlExpression expression) {
@@ -146,6 +170,9 @@ public record ExpressionBinder(
     }
     if (expression instanceof SqlExpression.Field field) {
       return bindField(field);
+    }
+    if (expression instanceof SqlExpression.Filtered filtered) {
+      return filtering(filtered.condition()).bind(filtered.operand());
     }
     Expr constant = bindConstant(expression);
     return constant != null ? constant : bindPredicate(expression);

@@ -2,31 +2,33 @@ package io.flatql.planner.bind.expression;
 
 import io.flatql.planner.bind.check.BindErrors;
 import io.flatql.planner.error.ErrorCode;
+import io.flatql.planner.error.Names;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.syntax.CallClauses;
+import io.flatql.planner.syntax.Identifiers;
 import io.flatql.planner.syntax.SqlExpression;
 import io.flatql.planner.syntax.SqlExpression.Call;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** Functions of other dialects: those that are another spelling of a call, and those refused. */
 final class ForeignFunctions {
   private static final Map<String, String> WAYS_OUT = new HashMap<>();
 
+  /** Functions of other dialects that are one letter from an unrelated function here. */
+  private static final Set<String> LOOKALIKES =
+      Set.of(
+          "ago", "days", "exp2", "fdiv", "fmod", "hash", "hours", "instrb", "lengthb", "log1p",
+          "map", "md4", "minutes", "months", "seconds", "sha2", "sinc", "substrb", "sum0", "weeks",
+          "years");
+
   static {
     refuse(
         "strftime(time, '%Y-%m-%d'), or CAST",
-        "to_char",
-        "to_varchar",
-        "date_format",
-        "datetime_format",
-        "formatdatetime",
-        "toyyyymm",
-        "toyyyymmdd");
-    refuse(
-        "strptime(text, '%Y-%m-%d'), or CAST",
-        "date_parse", "datetime_parse", "str_to_date", "parsedatetimebesteffort");
+        "to_varchar", "formatdatetime", "toyyyymm", "toyyyymmdd");
+    refuse("strptime(text, '%Y-%m-%d'), or CAST", "str_to_date", "parsedatetimebesteffort");
     refuse(
         "time_bucket(INTERVAL 1 HOUR, time), or floor(x / width) * width",
         "histogram",
@@ -41,7 +43,7 @@ final class ForeignFunctions {
         "tostartofyear");
     refuse("time AT TIME ZONE 'Europe/Berlin'", "convert_timezone", "convert_tz", "totimezone");
     refuse("epoch(time)", "tounixtimestamp", "unix_timestamp");
-    refuse("a - b, or date_diff('day', b, a)", "age");
+
     refuse(
         "CAST",
         "tostring",
@@ -52,34 +54,29 @@ final class ForeignFunctions {
         "tofloat64",
         "todatetime",
         "to_number");
-    refuse("CASE", "multiif", "decode");
+    refuse("CASE", "multiif");
     refuse("coalesce(x, 0)", "zeroifnull");
     refuse("coalesce(a / nullif(b, 0), 0)", "div0");
     refuse("UNNEST", "arrayjoin", "explode");
     refuse("list(x)", "grouparray", "collect_list");
     refuse("any_value(x)", "any");
+    refuse("list_sum(list)", "arraysum");
+    refuse("list_transform(list, x -> ...)", "arraymap");
+    refuse("list_filter(list, x -> ...)", "arrayfilter");
+    refuse("ip_prefix(address, bits)", "network", "subnet", "set_masklen", "cutipv6");
     refuse(
-        "(SELECT sum(x) FROM UNNEST(list) t(x)), or another aggregate",
-        "list_sum",
-        "list_avg",
-        "list_min",
-        "list_max",
-        "list_aggregate",
-        "list_aggr",
-        "list_unique",
-        "arraysum");
+        "CAST(json AS STRUCT(...)), or to a list type",
+        "from_json",
+        "json_transform",
+        "json_transform_strict",
+        "from_json_strict");
     refuse("UNNEST(list) WITH ORDINALITY", "generate_subscripts");
-    refuse("printf", "format");
-    refuse("md5", "hash");
-    refuse("TRY_CAST", "try");
+    refuse("printf, whose placeholders are %s and %d; for a time, strftime", "format");
+
     refuse("sql(..) with GROUP BY ROLLUP or CUBE", "rollup", "cube");
-    refuse("quantile_cont(x, 0.95)", "percentile");
+
     refuse("count(*) FILTER (WHERE condition) OVER (ORDER BY ...)", "conditional_true_event");
-    refuse(
-        "a STRUCT, as in {'key': value}",
-        "json_build_object",
-        "jsonb_build_object",
-        "object_construct");
+    refuse("json_object('key', value)", "object_construct");
   }
 
   private ForeignFunctions() {}
@@ -108,7 +105,7 @@ final class ForeignFunctions {
                 aggregate, arguments.subList(0, 1), clauses.withFilter(condition), call.span()));
       }
       case "query" -> new Call("query_string", arguments, clauses, call.span());
-      default -> call;
+      default -> new AggregateMacros(call).expand();
     };
   }
 
@@ -117,11 +114,27 @@ final class ForeignFunctions {
     String wayOut = WAYS_OUT.get(call.name());
     return wayOut == null
         ? QueryException.unknown(
-            ErrorCode.UNKNOWN_FUNCTION, "function", call.name(), known, call.span())
+            ErrorCode.UNKNOWN_FUNCTION,
+            "function",
+            call.name(),
+            misspelt(call.name(), known),
+            call.span())
         : new QueryException(
             ErrorCode.UNKNOWN_FUNCTION,
             "Unknown function \"" + call.name() + "\". Use " + wayOut,
             call.span());
+  }
+
+  /**
+   * The names of which this may be a slip of the keyboard. A function that is merely spelt alike,
+   * as editdistance and geo_distance are, means something else.
+   */
+  private static List<String> misspelt(String name, List<String> known) {
+    return LOOKALIKES.contains(name)
+        ? List.of()
+        : known.stream()
+            .filter(other -> Names.isOneSlipFrom(name, Identifiers.folded(other)))
+            .toList();
   }
 
   private static void refuse(String wayOut, String... names) {

@@ -3,6 +3,7 @@ package io.flatql.planner.bind.expression;
 import io.flatql.planner.bind.check.BindErrors;
 import io.flatql.planner.bind.constant.Clock;
 import io.flatql.planner.bind.scope.Binding;
+import io.flatql.planner.bind.scope.FromTable;
 import io.flatql.planner.bind.scope.Lineage;
 import io.flatql.planner.bind.scope.Scope;
 import io.flatql.planner.bind.scope.ScopeColumn;
@@ -50,7 +51,8 @@ final class NameResolver {
 
   Expr resolve(Span span) {
     boolean isClock = parts.size() == 1 && !parts.get(0).quoted() && Clock.isKeyword(path);
-    return outwards(this::find, span)
+    return findLambdaParameter()
+        .or(() -> outwards(this::find, span))
         .or(() -> isClock ? Clock.read(Identifiers.folded(path), binding.now) : Optional.empty())
         .or(() -> outwards(this::findObject, span))
         .orElseThrow(() -> missingField != null ? missingField : unknown(span));
@@ -64,6 +66,17 @@ final class NameResolver {
   /** The name as a column in the innermost FROM clause, or a field of one. */
   Optional<Expr> findColumn() {
     return findColumn(place.block().scope);
+  }
+
+  private Optional<Expr> findLambdaParameter() {
+    Optional<Expr> parameter = follow(path, place.lambdas()::find);
+    for (ExpressionBinder level = place.outer();
+        level != null && parameter.isEmpty();
+        level = level.outer()) {
+      // This fails if a subquery names the parameter of a lambda round it.
+      parameter = follow(path, level.lambdas().outOfReach()::find);
+    }
+    return parameter;
   }
 
   private Optional<Expr> outwards(Function<ExpressionBinder, Optional<Expr>> lookUp, Span span) {
@@ -210,6 +223,14 @@ final class NameResolver {
   }
 
   private QueryException unknownAmong(List<String> known, Span span) {
+    String last = Identifiers.folded(parts.get(parts.size() - 1).text());
+    if (FromTable.METADATA.contains(last)) {
+      return new QueryException(
+          ErrorCode.UNKNOWN_COLUMN,
+          "Unknown column \"%s\": these rows do not come straight from an index. Select %s in the query that reads the index"
+              .formatted(path, last),
+          span);
+    }
     String prefix = Identifiers.folded(path) + ".";
     Optional<String> leaf =
         known.stream().filter(name -> Identifiers.folded(name).startsWith(prefix)).findFirst();

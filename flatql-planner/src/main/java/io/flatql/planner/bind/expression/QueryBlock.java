@@ -13,6 +13,7 @@ import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.PlanNode;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -40,7 +41,7 @@ public final class QueryBlock {
   }
 
   public ExpressionBinder in(ClauseKind clause) {
-    return new ExpressionBinder(this, clause, Integer.MAX_VALUE, 0);
+    return new ExpressionBinder(this, clause, Integer.MAX_VALUE, 0, LambdaScope.NONE, List.of());
   }
 
   /** Starts to plan this level's steps on top of the input. */

@@ -11,6 +11,7 @@ enum SpecialForm {
   MATCH("match"),
   MATCH_PHRASE("match_phrase"),
   QUERY_STRING("query_string"),
+  TRY("try"),
   DICT_GET("dictGet"),
   DICT_GET_OR_DEFAULT("dictGetOrDefault"),
   DICT_HAS("dictHas");

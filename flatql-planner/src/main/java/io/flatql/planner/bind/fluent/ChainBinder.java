@@ -92,7 +92,8 @@ public record ChainBinder(Environment environment, @Nullable String label) {
     } else if (step instanceof Chain.Search search) {
       return search(search.query(), stage(search.input()));
     } else if (step instanceof Chain.OrderBy orderBy) {
-      return orderBy(orderBy.keys(), stage(orderBy.input()));
+      ChainRows input = stage(orderBy.input());
+      return environment.using(orderBy.arguments(), inner -> orderBy(orderBy.keys(), input, inner));
     } else if (step instanceof Chain.Limit limit) {
       return limit(limit, stage(limit.input()));
     } else if (step instanceof Chain.Select select) {
@@ -136,9 +137,7 @@ public record ChainBinder(Environment environment, @Nullable String label) {
         .readsOnlyColumns(where.condition())) {
       return filter(where, groups);
     }
-    return environment.using(
-        where.arguments(),
-        inner -> new ChainBinder(inner, label).offerSelected(select, where.condition(), ungrouped));
+    return offerSelected(select.withMore(where.arguments()), where.condition(), ungrouped);
   }
 
   private ChainRows filter(Chain.Where where, ChainRows input) {
@@ -165,7 +164,8 @@ public record ChainBinder(Environment environment, @Nullable String label) {
     return input.withPlan(new Filter(input.plan(), matches));
   }
 
-  private ChainRows orderBy(List<OrderItem> items, ChainRows input) {
+  private static ChainRows orderBy(
+      List<OrderItem> items, ChainRows input, Environment environment) {
     QueryBlock block = new QueryBlock(environment, input.scope());
     Pipeline pipeline = block.pipeline(input.plan());
     List<SortKey> order =
@@ -211,7 +211,8 @@ public record ChainBinder(Environment environment, @Nullable String label) {
             inner.items(),
             select.groupBy(),
             select.distinct(),
-            Items.concat(select.orderBy(), inner.orderBy()))
+            Items.concat(select.orderBy(), inner.orderBy()),
+            inner.arguments().and(select.arguments()))
         : select;
   }
 
@@ -245,7 +246,10 @@ public record ChainBinder(Environment environment, @Nullable String label) {
             List.of(),
             null,
             Span.NONE);
-    return new SelectBinder(block, environment, input.rows())
-        .bind(select.orderBy(), input.order(), having);
+    return environment.using(
+        select.arguments(),
+        inner ->
+            new SelectBinder(block, inner, input.rows())
+                .bind(select.orderBy(), input.order(), having));
   }
 }

@@ -10,13 +10,17 @@ import io.flatql.planner.bind.scope.FromTable;
 import io.flatql.planner.bind.scope.Scope;
 import io.flatql.planner.bind.scope.ScopeColumn;
 import io.flatql.planner.bind.scope.TableSource;
+import io.flatql.planner.catalog.ReplanException;
 import io.flatql.planner.catalog.Table;
 import io.flatql.planner.catalog.TableColumn;
 import io.flatql.planner.collect.Items;
+import io.flatql.planner.error.ErrorCode;
+import io.flatql.planner.error.QueryException;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.Scan;
 import io.flatql.planner.syntax.Identifier;
+import io.flatql.planner.syntax.SqlQuery;
 import io.flatql.planner.syntax.SqlTable;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -71,7 +75,24 @@ public final class FromBinder {
     if (common.isPresent()) {
       return offer(common.get().use(), alias);
     }
-    return scan(binding.table(name), alias);
+    Optional<SqlQuery> view = binding.views.find(name.text());
+    return view.isPresent() ? view(name, view.get(), alias) : scan(binding.table(name), alias);
+  }
+
+  /** Each use of a view is bound afresh, as a subquery that sees nothing of the statement. */
+  private BoundFrom view(Identifier name, SqlQuery definition, String alias) {
+    Environment own =
+        new Environment(binding.insideView(name.text()), environment.queries(), null, null);
+    try {
+      BoundQuery rows = own.bind(definition);
+      return new BoundFrom(rows.plan(), Scope.of(FromTable.ofView(alias, rows, binding.lineage)));
+    } catch (ReplanException replan) {
+      throw replan;
+    } catch (QueryException failure) {
+      throw failure.code() == ErrorCode.LIMIT_EXCEEDED
+          ? failure
+          : failure.adding("It is in the view " + name.text());
+    }
   }
 
   public BoundFrom scan(Table table, String alias) {

@@ -6,8 +6,10 @@ import io.flatql.planner.bind.expression.NestedQueryBinder;
 import io.flatql.planner.bind.scope.BoundQuery;
 import io.flatql.planner.bind.scope.OrderedQuery;
 import io.flatql.planner.syntax.Chain;
+import io.flatql.planner.syntax.Pivot;
 import io.flatql.planner.syntax.QueryBody;
 import io.flatql.planner.syntax.SqlQuery;
+import io.flatql.planner.syntax.Unpivot;
 import java.util.function.BiFunction;
 
 /** Binds a query: its WITH clause, its body, and its ORDER BY, LIMIT and OFFSET. */
@@ -44,6 +46,10 @@ public final class QueryBinder implements NestedQueryBinder {
     SetOperations.Combined rows;
     if (body instanceof QueryBody.SetOperation operation) {
       rows = new SetOperations(environment).bind(operation);
+    } else if (body instanceof Pivot pivot) {
+      rows = SetOperations.Combined.of(body, new PivotBinder(pivot, environment).bind());
+    } else if (body instanceof Unpivot unpivot) {
+      rows = SetOperations.Combined.of(body, new UnpivotBinder(unpivot, environment).bind());
     } else if (body instanceof QueryBody.Values values) {
       rows = SetOperations.Combined.of(body, ValuesBinder.bind(values, environment));
     } else {

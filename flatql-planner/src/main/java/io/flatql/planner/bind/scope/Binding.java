@@ -7,6 +7,7 @@ import io.flatql.planner.bind.constant.JavaValues;
 import io.flatql.planner.bind.constant.Parameters;
 import io.flatql.planner.catalog.Catalog;
 import io.flatql.planner.catalog.Functions;
+import io.flatql.planner.catalog.LookAhead;
 import io.flatql.planner.catalog.Table;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
@@ -15,7 +16,10 @@ import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.function.BuiltIn;
 import io.flatql.planner.syntax.Identifier;
 import io.flatql.planner.syntax.SqlExpression;
+import io.flatql.planner.syntax.Views;
 import io.flatql.planner.type.ListType;
+import io.flatql.planner.type.SqlType;
+import io.flatql.planner.type.StructType;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -30,6 +34,8 @@ import org.jspecify.annotations.Nullable;
 public final class Binding {
   public final Catalog catalog;
   public final Functions functions;
+  public final Views views;
+  public final LookAhead lookAhead;
   public final Instant now;
   public final Lineage lineage;
   public final StatementLimits limits;
@@ -38,20 +44,25 @@ public final class Binding {
   private final DoubleParameters doubles = new DoubleParameters();
   private final List<BooleanSupplier> commonTablesUsed = new ArrayList<>();
   private final Map<Expr, Symbol> elements = new HashMap<>();
+  private final Map<StructType.Field, Symbol> lambdaParameters = new HashMap<>();
   private int positionsRead;
 
   public Binding(
       Catalog catalog,
       Functions functions,
+      Views views,
+      LookAhead lookAhead,
       Parameters parameters,
       Instant now,
       StatementLimits limits) {
-    this(catalog, functions, parameters, now, new Lineage(), limits);
+    this(catalog, functions, views, lookAhead, parameters, now, new Lineage(), limits);
   }
 
   private Binding(
       Catalog catalog,
       Functions functions,
+      Views views,
+      LookAhead lookAhead,
       Parameters parameters,
       Instant now,
       Lineage lineage,
@@ -60,13 +71,27 @@ public final class Binding {
     this.limits = limits;
     this.catalog = catalog;
     this.functions = functions;
+    this.views = views;
+    this.lookAhead = lookAhead;
     this.parameters = parameters;
     this.now = now.truncatedTo(ChronoUnit.MICROS);
   }
 
   /** The same statement, for a stretch of text that has parameters of its own. */
   public Binding with(Parameters own) {
-    return new Binding(catalog, functions, own, now, lineage, limits);
+    return new Binding(catalog, functions, views, lookAhead, own, now, lineage, limits);
+  }
+
+  /** The same statement, for the definition of a view. */
+  public Binding insideView(String name) {
+    return new Binding(
+        catalog, functions, views.inside(name), lookAhead, Parameters.NONE, now, lineage, limits);
+  }
+
+  /** One symbol for each name and type, so that a lambda equals its repetition in GROUP BY. */
+  public Symbol lambdaParameter(String name, SqlType type) {
+    return lambdaParameters.computeIfAbsent(
+        new StructType.Field(name, type), same -> new Symbol(name, type));
   }
 
   public Table table(Identifier name) {

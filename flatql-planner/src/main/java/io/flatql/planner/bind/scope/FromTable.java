@@ -1,5 +1,6 @@
 package io.flatql.planner.bind.scope;
 
+import io.flatql.planner.catalog.Table;
 import io.flatql.planner.catalog.TableColumn;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Expr;
@@ -9,13 +10,19 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** A table, subquery or function in a FROM clause, with the columns that it offers. */
 public final class FromTable {
+  /** The columns of an index that say which document a row is, and how well it matches. */
+  public static final Set<String> METADATA = Set.of("_id", "_index", "_routing", "_score");
+
   private final String alias;
   private final Supplier<List<ScopeColumn>> listed;
   private final Function<String, Optional<ScopeColumn>> finder;
@@ -93,6 +100,64 @@ public final class FromTable {
                 exactly.getOrDefault(name, inAnyCase.get(Identifiers.folded(name)))),
         name -> Optional.empty(),
         sources);
+  }
+
+  /**
+   * A view. If its columns come from one table, whose rows it does not merge, that table's {@link
+   * #METADATA} can be named too. So can {@code _source} and the objects, unless the view leaves out
+   * a column that they would show.
+   */
+  public static FromTable ofView(String alias, BoundQuery query, Lineage lineage) {
+    FromTable listed = of(alias, query, lineage);
+    if (listed.sources.size() != 1) {
+      return listed;
+    }
+    TableSource source = listed.sources.get(0);
+    Table table = source.table();
+    Set<String> shown =
+        query.columns().stream()
+            .flatMap(column -> lineage.of(column).stream())
+            .map(origin -> origin.column().name())
+            .collect(Collectors.toSet());
+    Predicate<String> showsAllUnder =
+        prefix ->
+            table.columns().stream()
+                .map(TableColumn::name)
+                .allMatch(name -> !name.startsWith(prefix) || shown.contains(name));
+    Map<String, ScopeColumn> known = new HashMap<>();
+    Function<TableColumn, Optional<ScopeColumn>> draw =
+        column ->
+            source
+                .column(column)
+                .map(
+                    symbol ->
+                        known.computeIfAbsent(
+                            column.name(), name -> new ScopeColumn(name, () -> symbol)));
+    Predicate<String> isPassedOn =
+        name -> METADATA.contains(name) || (name.equals("_source") && showsAllUnder.test(""));
+    return new FromTable(
+        alias,
+        listed.listed,
+        name ->
+            listed
+                .find(name)
+                .or(
+                    () ->
+                        Optional.of(Identifiers.folded(name))
+                            .filter(isPassedOn)
+                            .flatMap(table::column)
+                            .flatMap(draw)),
+        name ->
+            table
+                .object(name)
+                .filter(
+                    object ->
+                        table.columns().stream()
+                                .anyMatch(column -> column.name().startsWith(object.name() + "."))
+                            ? showsAllUnder.test(object.name() + ".")
+                            : showsAllUnder.test(""))
+                .flatMap(draw),
+        listed.sources);
   }
 
   /** All the columns of a scope under one alias. A lone table keeps those that it does not list. */

@@ -44,6 +44,12 @@ public final class TypeResolver {
     declare(ScalarType.JSON, "JSON", "JSONB");
     declare(ScalarType.IP, "IP", "INET");
     declare(ScalarType.DATE, "DATE");
+    declare(ScalarType.TIME, "TIME", "TIME WITHOUT TIME ZONE");
+    declare(ScalarType.BLOB, "BLOB", "BYTEA", "BINARY", "VARBINARY");
+    declare(ScalarType.FLOAT, "HALF_FLOAT");
+    declare(ScalarType.DOUBLE, "SCALED_FLOAT");
+    declare(ScalarType.TINYINT, "BYTE");
+    declare(new DecimalType(20, 0), "UNSIGNED_LONG");
     declare(ScalarType.WALL_CLOCK, "TIMESTAMP", "DATETIME", "TIMESTAMP_US");
     declare(ScalarType.WALL_CLOCK, "TIMESTAMP WITHOUT TIME ZONE", "TIMESTAMP_NTZ");
     declare(ScalarType.TIMESTAMP, "TIMESTAMPTZ", "TIMESTAMP WITH TIME ZONE", "TIMESTAMP_TZ");
@@ -64,7 +70,10 @@ public final class TypeResolver {
         : Coercions.explicitCast(operand, type, lenient);
   }
 
-  /** The type that a column takes when nothing is left to give its bare NULLs one. */
+  /**
+   * The type that a column takes when nothing is left to give its bare NULLs one. A BLOB leaves the
+   * statement as its text.
+   */
   public static SqlType settled(SqlType type) {
     if (type instanceof ListType list) {
       return new ListType(settled(list.element()));
@@ -73,6 +82,9 @@ public final class TypeResolver {
       return new StructType(
           Items.map(
               struct.fields(), field -> new StructType.Field(field.name(), settled(field.type()))));
+    }
+    if (type == ScalarType.BLOB) {
+      return ScalarType.VARCHAR;
     }
     return type == ScalarType.NULL ? ScalarType.INTEGER : type;
   }
@@ -98,12 +110,19 @@ public final class TypeResolver {
           Items.map(struct.types(), TypeResolver::resolve));
     }
     TypeName.Simple simple = (TypeName.Simple) name;
-    SqlType type = BY_NAME.get(simple.name());
+    SqlType type = BY_NAME.get(withoutOdbcPrefix(simple.name()));
     if (type == null) {
       throw QueryException.unknown(
           ErrorCode.UNSUPPORTED, "type", simple.name(), BY_NAME.keySet(), name.span());
     }
     return simple.arguments().isEmpty() ? type : sized(type, simple);
+  }
+
+  /** ODBC, and so Elasticsearch SQL, also calls VARCHAR by the name SQL_VARCHAR. */
+  private static String withoutOdbcPrefix(String name) {
+    return name.equals("SQL_BIT")
+        ? "BOOLEAN"
+        : name.startsWith("SQL_") ? name.substring("SQL_".length()) : name;
   }
 
   private static SqlType sized(SqlType type, TypeName.Simple name) {
@@ -120,7 +139,8 @@ public final class TypeResolver {
     if (type == ScalarType.FLOAT && sizes.size() == 1) {
       return sizes.get(0) <= MOST_FLOAT_BITS ? ScalarType.FLOAT : ScalarType.DOUBLE;
     }
-    if (type == ScalarType.VARCHAR || (type.isTimestamp() && sizes.equals(List.of(6)))) {
+    if (type == ScalarType.VARCHAR
+        || ((type.isTimestamp() || type == ScalarType.TIME) && sizes.equals(List.of(6)))) {
       return type;
     }
     throw BindErrors.unsupported("A size for the type " + name.name(), name.span());
