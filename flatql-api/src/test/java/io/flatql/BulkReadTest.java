@@ -94,7 +94,7 @@ class BulkReadTest {
             "SELECT "
                 + columns
                 + " FROM bulk_typed WHERE dynamic <> 'dynamic 7' OR dynamic IS NULL");
-    assertThat(explain.toString()).contains("KEEP _source");
+    assertThat(explain.toString()).contains("KEEP `_source`");
     assertThat(hitPages(explain)).isZero();
   }
 

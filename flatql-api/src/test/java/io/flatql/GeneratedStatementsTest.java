@@ -51,7 +51,7 @@ class GeneratedStatementsTest {
           "\"composite\"",
           "the rows cost less to fetch",
           "| EVAL ",
-          "| KEEP _source",
+          "| KEEP `_source`",
           "computed once");
 
   private final TestCluster cluster = TestCluster.shared();
