@@ -151,7 +151,7 @@ class EsqlFormsTest {
       i + j; i - j; i * j; -i; i // j; i % j; i // 3; i % -3; abs(i); l + m; l - i; l * m; -l
       l // m; l % m; abs(l); l::INTEGER; l * 2 > 5; i + 1 = 2; i / 4; d + e; d - e; d * e; -d
       d / nullif(e, 0); d // e; d % 2; abs(d); f + g; f - g; f * g; f * i; f / 3; d::FLOAT
-      i * 1.5; l + 0.25; i * 1.5 > j; i % 2.5; (i * 0.01)::DOUBLE; i::DECIMAL(8, 2); round(d, 2)
+      i * 1.5; l + 0.25; i * 1.5 > j; i % 2.5; (i * 0.01)::DOUBLE; i::DECIMAL(8, 2); round(d + e, 2)
       d + e + 0.1 + f; d * 0.1 * e * 3; i * j * l; -d * e
       sqrt(abs(d)); ln(abs(d) + 1); log10(abs(l) + 1); exp(i / 100); abs(d) ^ 2"""
           .lines()
@@ -256,7 +256,7 @@ class EsqlFormsTest {
         "trim(s)",
         "substring(s, 0, 2)",
         "left(s, -1)",
-        "d::BIGINT",
+        "(d + e)::BIGINT",
         "d::VARCHAR",
         "t + INTERVAL 1 MONTH",
         "t - u",
