@@ -231,7 +231,7 @@ class EsqlFormsTest {
   void awkwardValuesAreComputedAlike(String expression) {
     String sql = byValue(expression, "id < " + ROWS);
     QueryResult result = PUSHING.query(sql);
-    assertThat(result.explain().toString()).contains("those with", "by ES|QL");
+    assertThat(result.explain().toString()).contains("by ES|QL").doesNotContain("in the engine");
     assertThat(cells(result)).isEqualTo(cells(PLAIN.query(sql)));
   }
 
@@ -272,7 +272,7 @@ class EsqlFormsTest {
   void whatCouldDifferStaysInTheEngine(String expression) {
     String sql = byValue(expression, "id < " + ROWS);
     QueryResult result = PUSHING.query(sql);
-    assertThat(result.explain().toString()).doesNotContain("those with");
+    assertThat(result.explain().toString()).contains("in the engine");
     assertThat(cells(result)).isEqualTo(cells(PLAIN.query(sql)));
   }
 

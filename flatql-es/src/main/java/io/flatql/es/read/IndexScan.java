@@ -210,7 +210,7 @@ final class IndexScan implements TableScan {
             request.trace().addKeyFilter(filter.keys());
           }
         }
-        request.trace().addPushed(work + ", by ES|QL");
+        request.trace().addPushed("by ES|QL: " + work);
       }
     };
   }
