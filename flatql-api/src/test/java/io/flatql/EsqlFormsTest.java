@@ -25,6 +25,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class EsqlFormsTest {
   private static final TestCluster CLUSTER = TestCluster.shared();
   private static final String TABLE = "esql_values";
+  private static final String HAVING_IN_ENGINE = "Filter sum((id * id))";
   private static final int ROWS = 400;
   private static final long SEED = Long.getLong("flatql.seed", 1);
 
@@ -231,7 +232,7 @@ class EsqlFormsTest {
   void awkwardValuesAreComputedAlike(String expression) {
     String sql = byValue(expression, "id < " + ROWS);
     QueryResult result = PUSHING.query(sql);
-    assertThat(result.explain().toString()).contains("by ES|QL").doesNotContain("in the engine");
+    assertThat(result.explain().toString()).contains("by ES|QL").doesNotContain(HAVING_IN_ENGINE);
     assertThat(cells(result)).isEqualTo(cells(PLAIN.query(sql)));
   }
 
@@ -272,7 +273,7 @@ class EsqlFormsTest {
   void whatCouldDifferStaysInTheEngine(String expression) {
     String sql = byValue(expression, "id < " + ROWS);
     QueryResult result = PUSHING.query(sql);
-    assertThat(result.explain().toString()).contains("in the engine");
+    assertThat(result.explain().toString()).contains(HAVING_IN_ENGINE);
     assertThat(cells(result)).isEqualTo(cells(PLAIN.query(sql)));
   }
 
