@@ -97,6 +97,8 @@ class OptimizedPlanTest {
   void aBoundOnTheOrderPassesARunningTotalThatDoesNotSeeTheRowsCutOff() {
     String sql = "FROM (SELECT k, %s OVER (ORDER BY k) FROM a) WHERE %s";
     assertThat(plan(sql.formatted("sum(x)", "k < 5"))).startsWith("Window");
+    assertThat(plan(sql.formatted("row_number()", "k < 5"))).startsWith("Window");
+    assertThat(plan(sql.formatted("cume_dist()", "k < 5"))).startsWith("Filter");
     assertThat(plan(sql.formatted("sum(x)", "k > 5"))).startsWith("Filter");
     assertThat(plan(sql.formatted("lead(x)", "k < 5"))).startsWith("Filter");
   }

@@ -151,7 +151,7 @@ class QuadraticShapesTest {
               "ORDER BY k NULLS FIRST",
               "ORDER BY k RANGE BETWEEN 1 PRECEDING AND 1 FOLLOWING")) {
         queries.add(
-            "SELECT id, n FROM (SELECT id, k, count(*) OVER (%s) AS n FROM b) WHERE %s"
+            "SELECT id, n FROM (SELECT id, k, count(*) OVER w * 1000 + rank() OVER w AS n FROM b WINDOW w AS (%s)) WHERE %s"
                 .formatted(window, condition));
       }
     }

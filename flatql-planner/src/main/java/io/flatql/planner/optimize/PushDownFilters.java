@@ -111,7 +111,7 @@ final class PushDownFilters {
     List<Expr> below = new ArrayList<>();
     List<Expr> above = new ArrayList<>();
     for (Expr condition : conditions) {
-      if (plan instanceof Window window && RunningAggregates.cutsOffUnseenRows(condition, window)) {
+      if (plan instanceof Window window && WindowCutoffs.cutsOffUnseenRows(condition, window)) {
         below.add(condition);
       } else if (!passing.isEmpty()
           && Exprs.readsOnly(condition, passing.keySet())

@@ -10,8 +10,6 @@ import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Fallibility;
 import io.flatql.planner.expression.Frame;
-import io.flatql.planner.expression.Literal;
-import io.flatql.planner.expression.SortKey;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.expression.WindowCall;
 import io.flatql.planner.function.BuiltIn;
@@ -27,7 +25,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /**
  * Computes a subquery's aggregates over all earlier, or all later, rows as running totals. Each
@@ -100,30 +97,8 @@ final class RunningAggregates {
     return Optional.of(new Project(joined, columns));
   }
 
-  /**
-   * Whether the condition keeps only the start of each partition, and the window's results there do
-   * not depend on the rest. It can then be applied before the window.
-   */
-  static boolean cutsOffUnseenRows(Expr condition, Window window) {
-    if (window.order().isEmpty() || window.order().get(0).nullsFirst()) {
-      return false;
-    }
-    SortKey key = window.order().get(0);
-    return condition instanceof Comparison test
-        && Stream.of(test, test.flipped())
-            .filter(turned -> turned.left().equals(key.expr()) && turned.right() instanceof Literal)
-            .anyMatch(
-                turned ->
-                    switch (turned.operator()) {
-                      case LESS, LESS_OR_EQUAL -> !key.descending();
-                      case GREATER, GREATER_OR_EQUAL -> key.descending();
-                      default -> false;
-                    })
-        && window.calls().values().stream()
-            .allMatch(call -> isFold(call.function()) && call.frame().equals(Frame.DEFAULT));
-  }
-
-  private static boolean isFold(AggregateCall call) {
+  /** Whether the call is an aggregate that a window computes in one pass. */
+  static boolean isFold(AggregateCall call) {
     return FOLDS.contains(call.handle().builtIn()) && call.arguments().size() <= 1;
   }
 }

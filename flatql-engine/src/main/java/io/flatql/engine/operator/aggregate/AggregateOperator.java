@@ -10,8 +10,10 @@ import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.Plans;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,11 +35,13 @@ public final class AggregateOperator implements Operator {
 
     layout = Items.concat(keys.keySet(), calls.keySet());
     List<Expr> columns = new ArrayList<>(keys.values());
+    Map<Expr, Integer> known = new HashMap<>();
+    IntStream.range(0, columns.size()).forEach(i -> known.putIfAbsent(columns.get(i), i));
     List<HashAggregation.Measure> measures = new ArrayList<>();
     for (AggregateCall call : calls.values()) {
       Aggregation aggregation = AggregateFunctions.aggregation(call);
       int[] positions =
-          aggregation.inputs().stream().mapToInt(expr -> include(columns, expr)).toArray();
+          aggregation.inputs().stream().mapToInt(expr -> include(columns, known, expr)).toArray();
       measures.add(new HashAggregation.Measure(positions, () -> aggregation.accumulator(context)));
     }
     List<Symbol> names = Items.map(columns, column -> new Symbol("input", column.type()));
@@ -75,10 +79,11 @@ public final class AggregateOperator implements Operator {
     input.close();
   }
 
-  private static int include(List<Expr> columns, Expr expr) {
-    if (!columns.contains(expr)) {
+  private static int include(List<Expr> columns, Map<Expr, Integer> known, Expr expr) {
+    int position = known.computeIfAbsent(expr, added -> columns.size());
+    if (position == columns.size()) {
       columns.add(expr);
     }
-    return columns.indexOf(expr);
+    return position;
   }
 }
