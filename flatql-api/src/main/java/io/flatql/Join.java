@@ -15,24 +15,29 @@ public final class Join {
   private final SqlExpression condition;
   private final Arguments arguments;
   private final JoinType type;
-  private final @Nullable String listName;
+  private final Chain.@Nullable Into into;
 
   private Join(
       String text,
       SqlExpression condition,
       Arguments arguments,
       JoinType type,
-      @Nullable String listName) {
-    if (listName != null && !type.canAggregate()) {
+      Chain.@Nullable Into into) {
+    if (into != null && into.isList() && !type.canAggregate()) {
       throw new FlatQLException(
           FlatQLException.Code.UNSUPPORTED,
           "aggregate gives each left row all its matches, so it cannot be used with " + type);
+    }
+    if (into != null && (type == JoinType.RIGHT || type == JoinType.FULL_OUTER)) {
+      throw new FlatQLException(
+          FlatQLException.Code.UNSUPPORTED,
+          "nest gives each left row its match, so it cannot be used with " + type);
     }
     this.text = text;
     this.condition = condition;
     this.arguments = arguments;
     this.type = type;
-    this.listName = listName;
+    this.into = into;
   }
 
   /**
@@ -52,7 +57,7 @@ public final class Join {
 
   /** This join with another type. */
   public Join type(JoinType newType) {
-    return new Join(text, condition, arguments, Objects.requireNonNull(newType), listName);
+    return new Join(text, condition, arguments, Objects.requireNonNull(newType), into);
   }
 
   /**
@@ -61,25 +66,43 @@ public final class Join {
    * NULL if there are none. RIGHT, FULL_OUTER and ASOF joins are refused.
    */
   public Join aggregate(String name) {
-    return new Join(text, condition, arguments, type, Objects.requireNonNull(name));
+    return new Join(
+        text, condition, arguments, type, new Chain.Into(Objects.requireNonNull(name), true));
+  }
+
+  /**
+   * Makes the join give one row per left row. The right side's columns give way to one of this
+   * name: the matching row as a struct, or NULL if there is none. A second match is a failure, and
+   * RIGHT and FULL_OUTER joins are refused.
+   *
+   * <pre>{@code
+   * products.join(sellers, Join.on("sellers.id = products.seller_id").nest("seller"))
+   * }</pre>
+   */
+  public Join nest(String name) {
+    return new Join(
+        text, condition, arguments, type, new Chain.Into(Objects.requireNonNull(name), false));
   }
 
   /** How the join was written, without the values of parameters. */
   @Override
   public String toString() {
-    return type + " ON " + text + (listName == null ? "" : " INTO " + listName);
+    return type
+        + " ON "
+        + text
+        + (into == null ? "" : (into.isList() ? " INTO " : " NESTED AS ") + into.name());
   }
 
   Chain of(Chain left, Chain right) {
-    return new Chain.Join(left, right, type.kind(), type.isAsOf(), condition, arguments, listName);
+    return new Chain.Join(left, right, type.kind(), type.isAsOf(), condition, arguments, into);
   }
 
   /** The call of {@link Relation#join} with this join. */
   Step step() {
     Step step =
-        listName == null
+        into == null
             ? Step.of("join", text, type.name())
-            : Step.of("join", text, type.name(), listName);
+            : Step.of(into.isList() ? "join" : "nest", text, type.name(), into.name());
     return step.with(arguments);
   }
 }

@@ -6,6 +6,7 @@ import io.flatql.internal.dictionary.Dictionaries;
 import io.flatql.internal.split.Recipe;
 import io.flatql.internal.split.Recipe.Step;
 import io.flatql.internal.values.ParameterValues;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.parser.SqlParser;
 import io.flatql.planner.syntax.Arguments;
 import io.flatql.planner.syntax.Chain;
@@ -218,6 +219,27 @@ public final class Relation {
   /** Runs it, and returns all of its rows. They must fit the memory budget. */
   public QueryResult fetch() {
     return statements.fetch(invocation, settings);
+  }
+
+  /**
+   * Runs it for one page of its rows, and counts all of them. For each facet it also counts the
+   * rows that have each value. All the parts see the same documents.
+   *
+   * <pre>{@code
+   * Page page = flatql.from("products").where("MATCH(title, ?)", text).orderBy("_score DESC")
+   *     .page(1, 20, "brand", "price // 50 * 50 AS band");
+   * }</pre>
+   *
+   * @param number the page, from 1. One past the end has no rows, but has the total and the facets
+   * @param facets expressions over the relation's columns, each with an optional name. A LIST is
+   *     counted by its elements
+   */
+  public Page page(long number, int size, String... facets) {
+    Chain.Page step =
+        Failures.translate(() -> Steps.page(invocation.chain(), number, size, facets));
+    String written =
+        "page(" + String.join(", ", Items.concat(List.of("?", "?"), List.of(facets))) + ")";
+    return new Page(then(Step.of("page"), written, input -> step).fetch(), step.facets().size());
   }
 
   /** Runs {@link #fetch} on a thread of its own. Cancelling the future cancels the statement. */

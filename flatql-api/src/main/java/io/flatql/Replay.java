@@ -34,7 +34,11 @@ final class Replay {
       case "as" -> rows.as(texts[0]);
       case "where" -> rows.filter(texts[0], call.arguments());
       case "select" -> rows.select(texts, call.arguments());
-      case "join" -> rows.join(of(call.other()), join(texts, call.arguments()));
+      case "join" -> {
+        Join join = join(texts, call.arguments());
+        yield rows.join(of(call.other()), texts.length > 2 ? join.aggregate(texts[2]) : join);
+      }
+      case "nest" -> rows.join(of(call.other()), join(texts, call.arguments()).nest(texts[2]));
       case "groupBy" -> rows.groupBy(texts, call.arguments());
       case "orderBy" -> rows.orderBy(texts, call.arguments());
       case "limit" ->
@@ -50,11 +54,9 @@ final class Replay {
     };
   }
 
-  /** The inverse of {@link Join#step}. */
+  /** The condition and the type that {@link Join#step} saved. */
   private static Join join(String[] texts, Arguments arguments) {
-    Join join =
-        Join.on(texts[0], arguments.positional().toArray()).type(JoinType.valueOf(texts[1]));
-    return texts.length > 2 ? join.aggregate(texts[2]) : join;
+    return Join.on(texts[0], arguments.positional().toArray()).type(JoinType.valueOf(texts[1]));
   }
 
   private static FlatQLException cannotTravel() {

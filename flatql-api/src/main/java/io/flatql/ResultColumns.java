@@ -12,6 +12,7 @@ import io.flatql.planner.error.QueryException;
 import io.flatql.planner.error.Span;
 import io.flatql.planner.type.SqlType;
 import io.flatql.planner.type.StructType;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -51,6 +52,11 @@ final class ResultColumns {
 
   static List<Column> describe(List<StructType.Field> fields) {
     return Items.map(fields, field -> new Column(field.name(), new ColumnType(field.type())));
+  }
+
+  /** Some of the columns, as those of a result of their own. */
+  ResultColumns select(int[] positions) {
+    return new ResultColumns(Arrays.stream(positions).mapToObj(fields::get).toList(), mapper);
   }
 
   List<Column> list() {

@@ -7,6 +7,8 @@ import io.flatql.planner.syntax.Arguments;
 import io.flatql.planner.syntax.Chain;
 import io.flatql.planner.syntax.OrderItem;
 import io.flatql.planner.syntax.QueryBody;
+import io.flatql.planner.syntax.SelectItem;
+import io.flatql.planner.syntax.SqlExpression;
 import io.flatql.planner.syntax.SqlQuery;
 import java.util.Arrays;
 import java.util.List;
@@ -47,6 +49,21 @@ final class Steps {
           FlatQLException.Code.INVALID_PARAMETER, "A limit and its offset cannot be negative");
     }
     return new Chain.Limit(input, count, offset);
+  }
+
+  static Chain.Page page(Chain input, long number, int size, String[] facets) {
+    if (number < 1 || size < 0) {
+      throw new FlatQLException(
+          FlatQLException.Code.INVALID_PARAMETER,
+          "Pages are numbered from 1, and their size cannot be negative");
+    }
+    List<SelectItem> items =
+        facets.length == 0 ? List.of() : parse("page", facets, SqlParser::selectItems);
+    if (items.stream().anyMatch(item -> item.expression() instanceof SqlExpression.Star)) {
+      throw new FlatQLException(
+          FlatQLException.Code.INVALID_STATEMENT, "A facet is one expression, and not *");
+    }
+    return new Chain.Page(input, size, (long) ((double) (number - 1) * size), items);
   }
 
   static Chain union(Chain first, Chain second, boolean all) {

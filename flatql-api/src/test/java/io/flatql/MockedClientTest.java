@@ -107,8 +107,9 @@ class MockedClientTest {
   }
 
   @Test
-  void fullTextPointsToTheRealNode() {
-    assertThatThrownBy(() -> flatql.query("FROM employees WHERE MATCH(name, 'Mary')"))
+  void richerFullTextPointsToTheRealNode() {
+    assertThatThrownBy(
+            () -> flatql.query("FROM employees WHERE MATCH(name, 'Mary', 'fuzziness=1')"))
         .isInstanceOf(FlatQLException.class)
         .hasMessageContaining("TestCluster");
   }

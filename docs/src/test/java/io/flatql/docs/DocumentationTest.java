@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.flatql.FlatQL;
 import io.flatql.testkit.TestCluster;
 import java.io.IOException;
@@ -28,8 +29,13 @@ class DocumentationTest {
   static void loadIndices() throws IOException {
     try (InputStream indices = DocumentationTest.class.getResourceAsStream("/indices.json")) {
       for (Map.Entry<String, JsonNode> index : new ObjectMapper().readTree(indices).properties()) {
-        TestCluster.shared().createIndex(index.getKey(), "{}");
-        TestCluster.shared().load(index.getKey(), index.getValue());
+        // An index that needs mappings is an object, with its documents beside them.
+        JsonNode value = index.getValue();
+        JsonNode documents =
+            value instanceof ObjectNode definition ? definition.remove("documents") : value;
+        TestCluster.shared()
+            .createIndex(index.getKey(), value.isObject() ? value.toString() : "{}");
+        TestCluster.shared().load(index.getKey(), documents);
       }
     }
   }

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 record Feature(String name, String sql, boolean isPortable, @Nullable String search) {
   private static final Pattern ENTRY =
       Pattern.compile("-- (.*?)( \\(not portable\\))?\\n(?:-- by hand: (.*)\\n)?([^;]*);");
-  private static final Pattern TABLE = Pattern.compile("\\b(events|people|forms|days)\\b");
+  private static final Pattern TABLE = Pattern.compile("\\b(events|people|spots|forms|days)\\b");
 
   static List<Feature> all() throws IOException {
     String answers =

@@ -47,6 +47,16 @@ record Site(int events) {
         TIMESTAMP '2026-01-01' + to_seconds(i * (17280000 // %1$d)) AS joined
       FROM range(%1$d) AS numbers(i)""";
 
+  private static final String SPOTS =
+      """
+      SELECT i AS id, 'kind-' || i %% 20 AS kind,
+        [10 + i * 7919 %% 1000003 / 250000, 47 + i * 611953 %% 1000003 / 250000]::DOUBLE[] AS place,
+        [sin(i), cos(i), sin(i * 3), cos(i * 7)] AS embedding
+      FROM range(%d) AS numbers(i)""";
+  private static final String SPOT_FIELDS =
+      """
+      "id": {"type": "long"}, "kind": {"type": "keyword"}, "place": {"type": "geo_point"},
+      "embedding": {"type": "dense_vector", "dims": 4}""";
   private static final String EVENT_FIELDS =
       """
       "id": {"type": "long"}, "visitor": {"type": "long"}, "kind": {"type": "keyword"},
@@ -62,14 +72,17 @@ record Site(int events) {
     return Map.of("events", EVENTS.formatted(events, people), "people", PEOPLE.formatted(people));
   }
 
-  /** The index or pattern that holds a table: those two, {@code forms} or {@code days}. */
+  /**
+   * The index or pattern that holds a table: those two, {@code spots}, {@code forms} or {@code
+   * days}.
+   */
   String index(String table) {
     return "site" + events + "_" + table + (table.equals("days") ? "-*" : "");
   }
 
   int rows(String table) {
     return switch (table) {
-      case "people" -> events / EVENTS_PER_PERSON;
+      case "people", "spots" -> events / EVENTS_PER_PERSON;
       case "forms" -> Math.max(FEWEST_FORMS, events / EVENTS_PER_FORM);
       default -> events;
     };
@@ -80,10 +93,11 @@ record Site(int events) {
     return table.equals("people") ? "person" : "id";
   }
 
-  /** Loads what an earlier run has not. All but the events are mapped dynamically. */
+  /** Loads what an earlier run has not. All but the events and the spots are mapped dynamically. */
   void load(TestCluster cluster) {
     load(cluster, index("events"), 3, EVENT_FIELDS, EVENTS.formatted(events, rows("people")));
     load(cluster, index("people"), 1, "", PEOPLE.formatted(rows("people")));
+    load(cluster, index("spots"), 2, SPOT_FIELDS, SPOTS.formatted(rows("spots")));
     String answers =
         IntStream.range(0, WIDE_FIELDS)
             .mapToObj(field -> "i * %d %% 1009 AS answer%d".formatted(field + 1, field))

@@ -113,6 +113,33 @@ SELECT item.sku AS label, item.count AS figure FROM events, UNNEST(items) AS eac
 -- full text (not portable)
 -- by hand: {"size":10000,"query":{"match":{"message":"item0 item7"}},"stored_fields":"_none_","docvalue_fields":["kind"]}
 SELECT kind AS label, _score AS figure FROM events WHERE MATCH(message, 'item0 item7');
+-- fuzzy text in several fields (not portable)
+-- by hand: {"size":20,"query":{"multi_match":{"query":"grean iten7","fields":["message^3","kind"],"fuzziness":"auto"}},"stored_fields":"_none_","docvalue_fields":["kind"]}
+SELECT kind AS label, _score AS figure FROM events WHERE MATCH('message^3,kind', 'grean iten7', 'fuzziness=auto') ORDER BY _score DESC LIMIT 20;
+-- search box (not portable)
+-- by hand: {"size":20,"query":{"simple_query_string":{"query":"(item7 +saw","fields":["message"]}},"stored_fields":"_none_","docvalue_fields":["kind"]}
+SELECT kind AS label, _score AS figure FROM events WHERE SIMPLE_QUERY_STRING(message, '(item7 +saw') ORDER BY _score DESC LIMIT 20;
+-- highlights (not portable)
+-- by hand: {"size":20,"query":{"match":{"message":"green"}},"_source":false,"highlight":{"encoder":"html","fields":{"message":{}}}}
+SELECT highlight(message)[1] AS label, _score AS figure FROM events WHERE MATCH(message, 'green') ORDER BY _score DESC LIMIT 20;
+-- page and total (not portable)
+-- by hand: {"size":20,"track_total_hits":true,"query":{"match":{"message":"green"}},"sort":["amount"],"stored_fields":"_none_","docvalue_fields":["kind"]}
+SELECT kind AS label, count(*) OVER () AS figure FROM events WHERE MATCH(message, 'green') ORDER BY amount LIMIT 20;
+-- facets (not portable)
+-- by hand: {"size":0,"query":{"match":{"message":"green"}},"aggs":{"kinds":{"terms":{"field":"kind","size":100}},"mobile":{"terms":{"field":"mobile"}}}}
+SELECT kind AS label, count(*) AS figure FROM events WHERE MATCH(message, 'green') GROUP BY kind UNION ALL SELECT mobile::VARCHAR, count(*) FROM events WHERE MATCH(message, 'green') GROUP BY mobile;
+-- within a distance (not portable)
+-- by hand: {"size":0,"query":{"geo_distance":{"distance":"90km","place":"48.1,11.6"}},"aggs":{"kinds":{"terms":{"field":"kind","size":100}}}}
+SELECT kind AS label, count(*) AS figure FROM spots WHERE geo_distance(place, 48.1, 11.6) < 90000 GROUP BY kind;
+-- within a box (not portable)
+-- by hand: {"size":0,"query":{"geo_bounding_box":{"place":{"bottom":47.90001,"top":49.10001,"left":10.90001,"right":12.10001}}},"aggs":{"kinds":{"terms":{"field":"kind","size":100}}}}
+SELECT kind AS label, count(*) AS figure FROM spots WHERE place.lat BETWEEN 47.90001 AND 49.10001 AND place.lon BETWEEN 10.90001 AND 12.10001 GROUP BY kind;
+-- nearest first (not portable)
+-- by hand: {"size":20,"sort":{"_geo_distance":{"place":"48.1,11.6"}},"track_total_hits":false,"stored_fields":"_none_","docvalue_fields":["kind"]}
+SELECT kind AS label, geo_distance(place, 48.1, 11.6) AS figure FROM spots ORDER BY figure LIMIT 20;
+-- nearest neighbours (not portable)
+-- by hand: {"size":20,"knn":{"field":"embedding","query_vector":[1,0,0,1],"k":20,"filter":{"range":{"id":{"gt":2}}}},"stored_fields":"_none_","docvalue_fields":["kind"]}
+SELECT kind AS label, _score AS figure FROM spots WHERE knn(embedding, [1, 0, 0, 1], 20) AND id > 2;
 -- dictionary (not portable)
 SELECT dictGet('directory', 'name', visitor) AS label, amount AS figure FROM events;
 -- 2 of 500 fields (not portable)

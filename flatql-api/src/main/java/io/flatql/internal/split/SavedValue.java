@@ -2,6 +2,7 @@ package io.flatql.internal.split;
 
 import static java.util.Map.entry;
 
+import io.flatql.planner.catalog.SourcePredicate;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.type.Interval;
@@ -77,6 +78,11 @@ record SavedValue(String type, String text, List<SavedValue> members) {
     }
     if (value instanceof Date date) {
       return of(date.toInstant());
+    }
+    if (value instanceof SourcePredicate) {
+      throw new QueryException(
+          ErrorCode.NOT_SPLITTABLE,
+          "The statement cannot be split: a query built with the client exists in this JVM only");
     }
     String type = value.getClass().getSimpleName();
     if (!PARSERS.containsKey(type)) {

@@ -1,5 +1,8 @@
 package io.flatql.internal.values;
 
+import co.elastic.clients.elasticsearch._types.query_dsl.Query;
+import co.elastic.clients.elasticsearch._types.query_dsl.QueryVariant;
+import io.flatql.planner.catalog.SourcePredicate;
 import io.flatql.planner.syntax.Arguments;
 import java.lang.reflect.Array;
 import java.time.ZoneId;
@@ -40,6 +43,12 @@ public final class ParameterValues {
     }
     if (value instanceof Optional<?> maybe) {
       return copy(maybe.orElse(null));
+    }
+    if (value instanceof Query query) {
+      return new SourcePredicate.Native(query);
+    }
+    if (value instanceof QueryVariant variant) {
+      return copy(variant._toQuery());
     }
     if (value instanceof CharSequence text) {
       return text.toString();

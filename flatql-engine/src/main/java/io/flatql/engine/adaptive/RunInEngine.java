@@ -1,5 +1,6 @@
 package io.flatql.engine.adaptive;
 
+import io.flatql.engine.adaptive.scan.SameStage;
 import io.flatql.engine.adaptive.strategy.Decision;
 import io.flatql.engine.adaptive.strategy.Planning;
 import io.flatql.engine.adaptive.strategy.Strategy;
@@ -68,8 +69,11 @@ final class RunInEngine implements Strategy {
           .planInput(unnest, wanted)
           .map(input -> new PhysicalPlan.UnnestExec(input, unnest, wanted));
     } else if (node instanceof Union union) {
-      return Staged.each(
-              union.branches(), (Relation branch) -> planning.plan(branch, union.outputs()))
+      return SameStage.plans(
+              union.children(),
+              Items.map(
+                  union.branches(), (Relation branch) -> planning.plan(branch, union.outputs())),
+              planning)
           .map(branches -> union(union.outputs(), branches));
     } else if (node instanceof Values values) {
       return Staged.done(new PhysicalPlan.ValuesExec(values));
@@ -78,13 +82,8 @@ final class RunInEngine implements Strategy {
   }
 
   private static PhysicalPlan union(List<Symbol> outputs, List<PhysicalPlan> branches) {
-    boolean areSmall = branches.stream().noneMatch(RunInEngine::readsAllRows);
+    boolean areSmall = branches.stream().noneMatch(PhysicalPlan::readsAllRows);
     return new PhysicalPlan.UnionExec(
         outputs, branches, areSmall ? SMALL_BRANCHES_AT_ONCE : LARGE_BRANCHES_AT_ONCE);
-  }
-
-  private static boolean readsAllRows(PhysicalPlan plan) {
-    return (plan instanceof PhysicalPlan.RemoteRead read && read.readsAllRows())
-        || plan.inputs().stream().anyMatch(RunInEngine::readsAllRows);
   }
 }

@@ -10,9 +10,11 @@ import io.flatql.engine.adaptive.aggregate.TopGroups;
 import io.flatql.engine.adaptive.join.InnerJoins;
 import io.flatql.engine.adaptive.join.KeyIntersection;
 import io.flatql.engine.adaptive.join.OrderedJoin;
+import io.flatql.engine.adaptive.limit.CostlyColumnsLast;
 import io.flatql.engine.adaptive.limit.LateMaterialisation;
 import io.flatql.engine.adaptive.limit.NumberInSourceOrder;
 import io.flatql.engine.adaptive.limit.SortInEngine;
+import io.flatql.engine.adaptive.limit.TopNBeforeLookups;
 import io.flatql.engine.adaptive.limit.TopNByThreshold;
 import io.flatql.engine.adaptive.limit.TopNInSource;
 import io.flatql.engine.adaptive.limit.TopNThroughJoins;
@@ -27,9 +29,11 @@ import io.flatql.engine.adaptive.rank.ValueAtExtreme;
 import io.flatql.engine.adaptive.scan.ReadTable;
 import io.flatql.engine.adaptive.statement.InlineLargeDefinitions;
 import io.flatql.engine.adaptive.statement.InlineSubqueries;
+import io.flatql.engine.adaptive.statement.NearestNeighbours;
 import io.flatql.engine.adaptive.strategy.Strategy;
 import io.flatql.planner.collect.Items;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The strategies, in the order in which each node is offered to them. */
 final class Strategies {
@@ -45,6 +49,8 @@ final class Strategies {
           new TopNInSource(),
           new TopNThroughUnion(),
           new TotalsBesideTopN(),
+          new TopNBeforeLookups(),
+          new CostlyColumnsLast(),
           new TopNThroughJoins(),
           new TopNByThreshold(),
           new TopNInPipeline(),
@@ -72,7 +78,14 @@ final class Strategies {
           new Recursion(),
           new RunInEngine());
 
-  private static final List<Strategy> ALL = Items.concat(WHOLE, Items.concat(PUSHDOWN, GENERAL));
+  /**
+   * These are needed for a right answer, and so come before any other, with pushdown or without.
+   */
+  private static final List<Strategy> REQUIRED = List.of(new NearestNeighbours());
+
+  private static final List<Strategy> ALL =
+      Stream.of(WHOLE, REQUIRED, PUSHDOWN, GENERAL).flatMap(List::stream).toList();
+  private static final List<Strategy> WITHOUT_PUSHDOWN = Items.concat(REQUIRED, GENERAL);
 
   private Strategies() {}
 
@@ -82,6 +95,6 @@ final class Strategies {
   }
 
   static List<Strategy> inOrder(boolean pushdown) {
-    return pushdown ? ALL : GENERAL;
+    return pushdown ? ALL : WITHOUT_PUSHDOWN;
   }
 }

@@ -37,6 +37,11 @@ public sealed interface PhysicalPlan {
     return List.of();
   }
 
+  /** Whether some source returns one row for each row of its table, however many they are. */
+  default boolean readsAllRows() {
+    return inputs().stream().anyMatch(PhysicalPlan::readsAllRows);
+  }
+
   /** A step with one input. Unless it says otherwise, it passes that input's columns on. */
   sealed interface Unary extends PhysicalPlan {
     PhysicalPlan input();
@@ -67,7 +72,7 @@ public sealed interface PhysicalPlan {
       Map<String, String> notPushed,
       List<String> notes)
       implements PhysicalPlan {
-    /** Whether the source returns one row for each row of the table, however many they are. */
+    @Override
     public boolean readsAllRows() {
       return work.equals(Work.AnyRows.ALL);
     }

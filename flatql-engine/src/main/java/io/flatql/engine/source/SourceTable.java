@@ -1,7 +1,9 @@
 package io.flatql.engine.source;
 
 import io.flatql.engine.data.context.ExecutionContext;
+import io.flatql.planner.catalog.SourcePredicate;
 import io.flatql.planner.catalog.Table;
+import io.flatql.planner.catalog.TableColumn;
 import io.flatql.planner.expression.KeyFilter;
 import java.util.Optional;
 
@@ -21,6 +23,16 @@ public interface SourceTable extends Table {
    */
   default boolean usesKeys() {
     return true;
+  }
+
+  /** Whether the source does so much work for each cell that no unwanted row should have one. */
+  default boolean isCostly(TableColumn column) {
+    return false;
+  }
+
+  /** Whether the column is that of a {@link SourcePredicate.Nearest}. */
+  default boolean findsNeighbours(TableColumn column) {
+    return false;
   }
 
   /** Prepares to read the table. Sends nothing. */

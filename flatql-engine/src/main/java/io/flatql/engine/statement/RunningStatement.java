@@ -201,6 +201,9 @@ public final class RunningStatement implements AutoCloseable {
   private boolean tryOnce(boolean toTheEnd) {
     try {
       context = newContext(request, cancellation);
+      if (toTheEnd) {
+        context.holdResult();
+      }
       context.memory().admit();
       attempt = context.run(() -> readAhead(begin(), toTheEnd));
       session.confirm();

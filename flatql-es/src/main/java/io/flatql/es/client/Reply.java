@@ -38,6 +38,15 @@ public record Reply(
         ErrorCode.CLUSTER_ERROR, "Elasticsearch sent a reply that cannot be decoded", cause);
   }
 
+  /** A reply like this one, in the same format, that holds the tree. */
+  public Reply withBody(JsonNode tree) {
+    try {
+      return new Reply(format.mapper().writeValueAsBytes(tree), format, elapsed, warnings);
+    } catch (IOException e) {
+      throw malformed(e);
+    }
+  }
+
   public int byteCount() {
     return bytes.length;
   }

@@ -223,7 +223,7 @@ public final class Request {
     return body;
   }
 
-  Format format() {
+  public Format format() {
     return format;
   }
 
@@ -231,7 +231,8 @@ public final class Request {
     return replyLimit != NOT_SHRINKABLE;
   }
 
-  long replyLimit() {
+  /** The most bytes that its reply may have. */
+  public long replyLimit() {
     return isShrinkable() ? replyLimit : Long.MAX_VALUE;
   }
 

@@ -51,7 +51,7 @@ public final class PageDecoder {
   private final Map<String, List<FieldDecoder>> metadata = new HashMap<>();
   private final Map<String, BitSet> matched = new HashMap<>();
   private final Map<Integer, FieldDecoder> byColumn = new HashMap<>();
-  private final Map<Integer, InnerHitPositions> innerHits = new HashMap<>();
+  private final Map<Integer, HitLists> lists = new HashMap<>();
   private final List<FieldDecoder> decoders = new ArrayList<>();
   private final ObjectNode envelope = JsonNodeFactory.instance.objectNode();
   private final int size;
@@ -141,7 +141,9 @@ public final class PageDecoder {
       } else if (place instanceof Place.Matched query) {
         matched.put(query.name(), new BitSet());
       } else if (place instanceof Place.InnerHits objects) {
-        innerHits.put(i, new InnerHitPositions(objects));
+        lists.put(i, HitLists.of(objects));
+      } else if (place instanceof Place.Fragments fragments) {
+        lists.put(i, HitLists.of(fragments));
       }
     }
   }
@@ -177,7 +179,7 @@ public final class PageDecoder {
         case "_source" -> source.read(parser);
         case "fields" -> readFields(parser);
         case "matched_queries" -> readMatched(parser);
-        case "inner_hits" -> readInnerHits(parser);
+        case "inner_hits", "highlight" -> readLists(key, parser);
         case "sort" -> readSort(parser);
         default -> readInto(metadata.get(key), parser);
       }
@@ -240,9 +242,9 @@ public final class PageDecoder {
     }
   }
 
-  private void readInnerHits(JsonParser parser) throws IOException {
+  private void readLists(String part, JsonParser parser) throws IOException {
     JsonNode found = JsonText.tree(parser);
-    innerHits.values().forEach(positions -> positions.read(found, rows));
+    lists.values().forEach(column -> column.read(part, found, rows));
   }
 
   private void readSort(JsonParser parser) throws IOException {
@@ -263,9 +265,9 @@ public final class PageDecoder {
       Objects.requireNonNull(matched.get(query.name())).stream().forEach(row -> truths[row] = 1);
       return new LongVector(ScalarType.BOOLEAN, rows, truths, null);
     }
-    InnerHitPositions positions = innerHits.get(index);
-    return positions != null
-        ? positions.finish(types.get(index), rows)
+    HitLists list = lists.get(index);
+    return list != null
+        ? list.finish(types.get(index), rows)
         : Objects.requireNonNull(byColumn.get(index)).finish();
   }
 }

@@ -28,6 +28,9 @@ public sealed interface Place {
   /** The positions of the objects of a nested field that are inner hits of this name. */
   record InnerHits(String name, String path) implements Place {}
 
+  /** The fragments under this name in the hit's {@code highlight}. */
+  record Fragments(String field) implements Place {}
+
   /** The same for every hit. */
   record Constant(@Nullable Object value, SqlType type) implements Place {}
 }

@@ -113,6 +113,10 @@ final class ConditionTranslator {
       return wanted ? Graded.NONE : Graded.ALL;
     }
     ValueTest test = ValueTest.of(condition);
+    Graded area = GeoQueries.translate(test, wanted, scope, limits);
+    if (area != null) {
+      return area;
+    }
     MappedField field = test == null ? null : scope.field(test.operand());
     if (test == null || field == null) {
       return Graded.notPushed(Operands.obstacle(test == null ? condition : test.operand()));

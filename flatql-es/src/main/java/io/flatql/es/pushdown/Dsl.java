@@ -106,18 +106,6 @@ public final class Dsl {
     return terms("_ignored", fields.stream().<JsonNode>map(TextNode::valueOf).toList(), maxTerms);
   }
 
-  /** The query of a MATCH or a MATCH_PHRASE. Words that the field cannot hold match nothing. */
-  public static JsonNode match(String field, String words, boolean isPhrase) {
-    ObjectNode argument = object().put("query", words);
-    return isPhrase
-        ? onField("match_phrase", field, argument)
-        : onField("match", field, argument.put("lenient", true));
-  }
-
-  public static JsonNode queryString(String query) {
-    return object("query_string", object().put("query", query));
-  }
-
   /** Matches what the query does, adds nothing to a score, and is listed in each hit it matches. */
   public static JsonNode named(String name, JsonNode query) {
     return object("constant_score", object("filter", query).put("_name", name).put("boost", 0));
@@ -126,6 +114,11 @@ public final class Dsl {
   /** Matches what the query does, and adds nothing to a score. */
   public static JsonNode unscored(JsonNode query) {
     return object("bool", object("filter", array(List.of(query))));
+  }
+
+  /** Matches what both match, with the score of the query. */
+  public static JsonNode scoredWithin(JsonNode query, JsonNode filter) {
+    return object("bool", object("must", query).set("filter", filter));
   }
 
   /** Matches the documents of the concrete indices. */

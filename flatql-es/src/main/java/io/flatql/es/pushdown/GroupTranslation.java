@@ -20,10 +20,12 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The conditions of a scan, graded for one group of indices. */
 final class GroupTranslation {
@@ -35,6 +37,7 @@ final class GroupTranslation {
   private final Scope scope;
   private final Limits limits;
   private final JsonNode restriction;
+  private final @Nullable Symbol knn;
 
   /** In the order of the request's conditions. */
   private final List<Graded> grades = new ArrayList<>();
@@ -52,8 +55,13 @@ final class GroupTranslation {
     this.restriction = isWholeTable ? Dsl.ALL : Dsl.inIndices(group.names(), limits.maxTerms());
     ConditionTranslator translator = new ConditionTranslator(group, scope, limits);
     ForeignDates foreignDates = new ForeignDates(group, table);
+    this.knn = Neighbours.condition(request).orElse(null);
     int clausesLeft = Limits.MOST_CLAUSES;
     for (Expr condition : request.conditions()) {
+      if (knn != null && (condition.equals(knn) || condition instanceof KeyFilter)) {
+        grades.add(condition.equals(knn) ? Graded.ALL : Graded.notPushed("joins come after knn"));
+        continue;
+      }
       Graded graded =
           limits.allows(Capability.FILTERS)
               ? translator.translate(condition, true).doubting(lateIn(condition))
@@ -115,7 +123,9 @@ final class GroupTranslation {
 
   GroupQuery query() {
     boolean scores =
-        request.columns().keySet().stream().anyMatch(symbol -> scope.has(symbol, FieldType.SCORE));
+        knn == null
+            && request.columns().keySet().stream()
+                .anyMatch(symbol -> scope.has(symbol, FieldType.SCORE));
     List<JsonNode> filters = new ArrayList<>(List.of(restriction));
     List<JsonNode> guards = new ArrayList<>();
     List<Expr> rechecks = new ArrayList<>();
@@ -143,9 +153,35 @@ final class GroupTranslation {
     read.addAll(Exprs.symbols(rechecks));
     read.addAll(Exprs.symbols(guardedRechecks));
     JsonNode query =
-        withPredicates(Dsl.and(filters), symbol -> scores || read.contains(symbol), required);
+        knn == null
+            ? withPredicates(Dsl.and(filters), symbol -> scores || read.contains(symbol), required)
+            : nearest(knn, Dsl.and(filters), read);
     JsonNode guard = guards.isEmpty() ? null : Dsl.or(guards);
     return new GroupQuery(group, query, rechecks, guardedRechecks, guard, watched());
+  }
+
+  /** The nearest documents that match the filter. Only their nearness scores. */
+  private JsonNode nearest(Symbol condition, JsonNode filter, Set<Symbol> read) {
+
+    for (int i = 0; i < grades.size(); i++) {
+      String flaw = grades.get(i).flaw();
+      if (flaw != null && !(request.conditions().get(i) instanceof KeyFilter)) {
+        throw Neighbours.refusal(request.conditions().get(i), flaw);
+      }
+    }
+    Neighbours neighbours =
+        (Neighbours) Objects.requireNonNull(request.columns().get(condition)).handle();
+    ObjectNode bool = Dsl.object("must", neighbours.among(filter));
+    scope
+        .predicates()
+        .forEach(
+            (symbol, predicate) -> {
+              if (read.contains(symbol)) {
+                bool.withArrayProperty("should")
+                    .add(Dsl.named(predicate.name(), predicate.query()));
+              }
+            });
+    return bool.has("should") ? Dsl.object("bool", bool) : bool.get("must");
   }
 
   /** Adds the predicates that score or are read. Only the required ones narrow the search. */

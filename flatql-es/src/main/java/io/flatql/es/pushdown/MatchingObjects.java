@@ -9,7 +9,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
  * @param name the name of the inner hits that say so
  * @param path the nested field
  */
-public record MatchingObjects(String name, String path, JsonNode query) {
+public record MatchingObjects(String name, String path, JsonNode query) implements SearchColumn {
   /** The most inner hits that an index returns for a document, by default. */
   private static final int MOST_INNER_HITS = 100;
 

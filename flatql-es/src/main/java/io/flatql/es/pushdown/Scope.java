@@ -29,7 +29,7 @@ record Scope(
         (symbol, column) -> {
           if (column.handle() instanceof PredicateColumn predicate) {
             scope.predicates.put(symbol, predicate);
-          } else if (!(column.handle() instanceof MatchingObjects)) {
+          } else if (!(column.handle() instanceof SearchColumn)) {
             scope.add(symbol, group.field(column));
           }
         });

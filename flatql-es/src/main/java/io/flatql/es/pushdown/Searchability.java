@@ -13,6 +13,7 @@ import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -28,9 +29,14 @@ public final class Searchability {
     for (ConcreteIndex index : indices) {
       String obstacle = null;
       if (predicate instanceof SourcePredicate.Match match) {
-        obstacle = obstacle(match.field(), index.mapping());
-      } else if (predicate instanceof SourcePredicate.MemberMatch match) {
-        obstacle = obstacle(match, index.mapping());
+        obstacle = firstObstacle(match, field -> obstacle(field.column(), index.mapping()));
+      } else if (predicate instanceof SourcePredicate.MemberMatch members) {
+        obstacle =
+            firstObstacle(
+                members.match(),
+                field -> obstacle(members.objects().name(), field.name(), index.mapping()));
+      } else if (predicate instanceof SourcePredicate.Nearest nearest) {
+        obstacle = vectorObstacle(IndexGroup.field(index.mapping(), nearest.field()));
       }
       if (obstacle != null) {
         return Optional.of(
@@ -64,9 +70,31 @@ public final class Searchability {
     return fixed;
   }
 
-  private static @Nullable String obstacle(TableColumn column, IndexMapping mapping) {
+  private static @Nullable String firstObstacle(
+      SourcePredicate.Match match,
+      Function<SourcePredicate.SearchedField, @Nullable String> obstacle) {
+    for (SourcePredicate.SearchedField field : match.fields()) {
+      String found = obstacle.apply(field);
+      if (found != null) {
+        return match.fields().size() == 1 ? found : "for " + field.name() + " " + found;
+      }
+    }
+    return null;
+  }
+
+  private static @Nullable String vectorObstacle(@Nullable MappedField field) {
+    return field == null
+            || (field.mappingType().equals("dense_vector")
+                && field.definition().path("index").asBoolean(true))
+        ? null
+        : "the field is not an indexed dense_vector";
+  }
+
+  private static @Nullable String obstacle(@Nullable TableColumn column, IndexMapping mapping) {
     MappedField field =
-        IndexGroup.field(mapping, column) == null ? null : mapping.searched(column.name());
+        column == null || IndexGroup.field(mapping, column) == null
+            ? null
+            : mapping.searched(column.name());
     if (field == null || canMatch(field)) {
       return null;
     }
@@ -75,10 +103,10 @@ public final class Searchability {
         : "it is an object. Name one of its members";
   }
 
-  private static @Nullable String obstacle(
-      SourcePredicate.MemberMatch match, IndexMapping mapping) {
-    MappedField objects = mapping.field(match.objects().name());
-    MappedField member = objects == null ? null : searchedMember(objects, match.member());
+  private static @Nullable String obstacle(String path, String name, IndexMapping mapping) {
+    MappedField objects = mapping.field(path);
+    MappedField member =
+        objects == null ? null : searchedMember(objects, name.substring(path.length() + 1));
     if (objects == null || member == null) {
       return null;
     }

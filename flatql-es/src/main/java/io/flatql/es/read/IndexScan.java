@@ -59,7 +59,7 @@ final class IndexScan implements TableScan {
     this.request = request;
     this.query = query;
     this.context = context;
-    this.searches = new Searches(table, snapshot, query, request.trace());
+    this.searches = new Searches(table, snapshot, query, request.trace(), context);
   }
 
   @Override

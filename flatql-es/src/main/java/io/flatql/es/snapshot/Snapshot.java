@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.flatql.engine.data.context.Timers;
 import io.flatql.es.client.Reply;
 import io.flatql.es.client.Request;
+import io.flatql.planner.error.QueryException;
 import java.lang.ref.WeakReference;
 import java.time.Duration;
 import java.util.List;
@@ -12,6 +13,7 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Future;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +39,7 @@ public final class Snapshot {
   private volatile boolean hasAnswered;
   private volatile long openedAt;
   private @Nullable JsonNode openedFor;
+  private @Nullable Supplier<QueryException> tooLate;
 
   /** A snapshot of the indices that the target names when it is opened. */
   public Snapshot(PointsInTime owner, String target) {
@@ -70,6 +73,20 @@ public final class Snapshot {
     return point != null;
   }
 
+  /** Whether no read has fixed the moment yet. */
+  public synchronized boolean isUnread() {
+    return point == null && tooLate == null;
+  }
+
+  /**
+   * Says that one search has answered all the reads so far, at a moment that no other can share.
+   *
+   * @param failure what a later read throws
+   */
+  public synchronized void readWithoutPointInTime(Supplier<QueryException> failure) {
+    tooLate = failure;
+  }
+
   /**
    * Makes a search read at the point in time, which is opened first if need be.
    *
@@ -78,6 +95,9 @@ public final class Snapshot {
    */
   public synchronized void pin(
       ObjectNode search, @Nullable JsonNode timeFilter, UnaryOperator<Request> labeller) {
+    if (tooLate != null) {
+      throw tooLate.get();
+    }
     JsonNode indexFilter = isRequired ? null : timeFilter;
     PointInTime current = point;
     // One opened for an earlier read that stood alone may lack indices that this read needs.

@@ -7,6 +7,7 @@ import io.flatql.es.snapshot.Snapshot;
 import io.flatql.planner.catalog.ReplanException;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.function.Supplier;
 
 /**
  * What the tables of one attempt at a statement share: its snapshots and its schema checks.
@@ -18,6 +19,7 @@ final class BoundAttempt {
   private final SchemaGuard guard;
   private final Map<Object, Snapshot> snapshots = new HashMap<>();
 
+  private final Map<Class<?>, Object> shared = new HashMap<>();
   private volatile boolean isOutdated;
 
   BoundAttempt(ClusterAccess access) {
@@ -49,6 +51,10 @@ final class BoundAttempt {
     other.requireForAllReads();
 
     return other;
+  }
+
+  synchronized <T> T shared(Class<T> type, Supplier<T> factory) {
+    return type.cast(shared.computeIfAbsent(type, absent -> factory.get()));
   }
 
   /** Ends the attempt, and returns what to throw so that the statement is bound again. */

@@ -10,6 +10,10 @@ import io.flatql.es.client.Requests;
 import io.flatql.es.column.ColumnDeclarations;
 import io.flatql.es.profile.Capability;
 import io.flatql.es.pushdown.Dsl;
+import io.flatql.es.pushdown.FullTextQueries;
+import io.flatql.es.pushdown.Neighbours;
+import io.flatql.es.pushdown.PredicateColumn;
+import io.flatql.es.pushdown.SearchColumn;
 import io.flatql.es.pushdown.Searchability;
 import io.flatql.es.snapshot.PointInTime;
 import io.flatql.planner.catalog.ReplanException;
@@ -42,13 +46,22 @@ public final class IndexSession implements SourceSession {
       ColumnDeclarations declarations,
       TableReader reader,
       Function<Object, JsonNode> nativeQueries) {
-    JsonNode query(SourcePredicate predicate, Set<Capability> capabilities) {
+    /** The handle of the predicate's column. A hit that matches it lists the name. */
+    SearchColumn column(String name, SourcePredicate predicate, Set<Capability> capabilities) {
+      return predicate instanceof SourcePredicate.Nearest nearest
+          ? Neighbours.of(nearest, capabilities.contains(Capability.KNN_K))
+          : new PredicateColumn(
+              name,
+              query(predicate, capabilities),
+              !(predicate instanceof SourcePredicate.Positions));
+    }
+
+    private JsonNode query(SourcePredicate predicate, Set<Capability> capabilities) {
       if (predicate instanceof SourcePredicate.Match match) {
-        return Dsl.match(match.field().name(), match.words(), match.phrase());
+        return FullTextQueries.of(match);
       }
-      if (predicate instanceof SourcePredicate.MemberMatch match) {
-        return Dsl.nested(
-            match.objects().name(), Dsl.match(match.field(), match.words(), match.phrase()));
+      if (predicate instanceof SourcePredicate.MemberMatch members) {
+        return Dsl.nested(members.objects().name(), FullTextQueries.of(members.match()));
       }
       if (predicate instanceof SourcePredicate.Positions positions) {
         // The first part also has any document without a sequence number.
@@ -58,7 +71,7 @@ public final class IndexSession implements SourceSession {
                 : Dsl.sequenceNumbers(positions.start(), positions.end()));
       }
       return predicate instanceof SourcePredicate.QueryString search
-          ? Dsl.queryString(search.query())
+          ? FullTextQueries.of(search)
           : Searchability.withFixedK(
               nativeQueries.apply(((SourcePredicate.Native) predicate).query()),
               capabilities.contains(Capability.KNN_K));

@@ -16,7 +16,10 @@ import io.flatql.es.mapping.FieldType;
 import io.flatql.es.mapping.MappedField;
 import io.flatql.es.profile.Capability;
 import io.flatql.es.pushdown.Dsl;
+import io.flatql.es.pushdown.FullTextQueries;
+import io.flatql.es.pushdown.Highlight;
 import io.flatql.es.pushdown.MatchingObjects;
+import io.flatql.es.pushdown.Neighbours;
 import io.flatql.es.pushdown.PredicateColumn;
 import io.flatql.es.pushdown.Pushdown;
 import io.flatql.es.pushdown.ScanQuery;
@@ -101,11 +104,12 @@ final class IndexTable implements SourceTable, SchemaGuard.Guarded {
     String name = "predicate" + predicates.size();
     return predicates.computeIfAbsent(
         predicate,
-        key -> {
-          PredicateColumn handle =
-              new PredicateColumn(name, setup.query(predicate, context.capabilities()));
-          return new TableColumn(predicate.toString(), ScalarType.BOOLEAN, false, handle);
-        });
+        key ->
+            new TableColumn(
+                predicate.toString(),
+                ScalarType.BOOLEAN,
+                false,
+                setup.column(name, predicate, context.capabilities())));
   }
 
   @Override
@@ -135,12 +139,38 @@ final class IndexTable implements SourceTable, SchemaGuard.Guarded {
   @Override
   public TableColumn matchingObjects(SourcePredicate.MemberMatch match) {
     String name = ((PredicateColumn) predicate(match).handle()).name() + "_objects";
-    JsonNode query = Dsl.match(match.field(), match.words(), match.phrase());
+    JsonNode query = FullTextQueries.of(match.match());
     return new TableColumn(
-        "positions of " + match,
+        "positions of "
+            + match
+            + (match.match().options().isEmpty() ? "" : " " + match.match().options()),
         new ListType(ScalarType.BIGINT),
         false,
         new MatchingObjects(name, match.objects().name(), query));
+  }
+
+  @Override
+  public TableColumn highlight(TableColumn field, Map<String, String> options) {
+    if ((field.type() instanceof ListType list ? list.element() : field.type())
+        != ScalarType.VARCHAR) {
+      throw new QueryException(
+          ErrorCode.TYPE_MISMATCH,
+          "highlight takes a field of text, and %s is %s".formatted(field.name(), field.type()));
+    }
+    String name =
+        "highlight(%s%s)".formatted(field.name(), options.isEmpty() ? "" : ", " + options);
+    return new TableColumn(
+        name, new ListType(ScalarType.VARCHAR), false, Highlight.of(field.name(), options));
+  }
+
+  @Override
+  public boolean isCostly(TableColumn column) {
+    return column.handle() instanceof Highlight;
+  }
+
+  @Override
+  public boolean findsNeighbours(TableColumn column) {
+    return column.handle() instanceof Neighbours;
   }
 
   @Override
@@ -180,8 +210,13 @@ final class IndexTable implements SourceTable, SchemaGuard.Guarded {
   @Override
   public TableScan scan(ScanRequest request, ExecutionContext execution) {
     requireSearchable(request);
+    boolean isNearest = Neighbours.in(request.columns()).isPresent();
+    if (isNearest) {
+      request.trace().addNote("knn is an estimate: the cluster may miss a neighbour");
+    }
+    // Conditions choose the rows among which knn looks, so they are pushed even if nothing else is.
     Set<Capability> allowed =
-        execution.options().pushdown()
+        execution.options().pushdown() || isNearest
             ? UnmappedFields.restrict(context.capabilities(), schema.indices(), request)
             : Set.of();
     ScanQuery query =

@@ -33,6 +33,12 @@ public interface ResolvedTable {
   /** The one value of a type, such as a cache, that all statements on this client share. */
   <T> T shared(Class<T> type, Supplier<T> factory);
 
+  /** The one value of a type that all tables share during this attempt at the statement. */
+  <T> T ofAttempt(Class<T> type, Supplier<T> factory);
+
+  /** Ends this attempt, and returns what to throw so that the statement starts again. */
+  QueryException replan(String reason);
+
   /** About how many bytes of JSON the field takes in a document; 0 if no sample has shown it. */
   long sampledBytes(MappedField field);
 

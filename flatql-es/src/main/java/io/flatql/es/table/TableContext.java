@@ -128,6 +128,16 @@ final class TableContext implements ResolvedTable {
   }
 
   @Override
+  public <T> T ofAttempt(Class<T> type, Supplier<T> factory) {
+    return attempt.shared(type, factory);
+  }
+
+  @Override
+  public QueryException replan(String reason) {
+    return attempt.replan(reason);
+  }
+
+  @Override
   public long sampledBytes(MappedField field) {
     return indices().stream().mapToLong(index -> schema.notes(index).bytes(field)).max().orElse(0);
   }

@@ -3,6 +3,7 @@ package io.flatql.planner.catalog;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** A table as one statement sees it. */
@@ -61,6 +62,12 @@ public interface Table {
   default TableColumn matchingObjects(SourcePredicate.MemberMatch match) {
     throw new QueryException(
         ErrorCode.UNSUPPORTED, match + " needs an index, and " + name() + " is not one");
+  }
+
+  /** A LIST column, never NULL, with the fragments of a field that the scan's searches match. */
+  default TableColumn highlight(TableColumn field, Map<String, String> options) {
+    throw new QueryException(
+        ErrorCode.UNSUPPORTED, "highlight needs an index, and " + name() + " is not one");
   }
 
   /** Whether that member of a column of structs is JSON whose keys can be named. */

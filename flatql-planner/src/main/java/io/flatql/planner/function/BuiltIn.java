@@ -26,6 +26,7 @@ public enum BuiltIn {
   CIDR_MATCH("cidr_match"),
   LOWER("lower"),
   UPPER("upper"),
+  GEO_DISTANCE("geo_distance"),
   LENGTH("length"),
   SUBSTRING("substring"),
   RIGHT("right"),

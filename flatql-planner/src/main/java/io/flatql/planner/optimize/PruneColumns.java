@@ -4,6 +4,7 @@ import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.AggregateCall;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.Aggregate;
+import io.flatql.planner.plan.Join;
 import io.flatql.planner.plan.PlanNode;
 import io.flatql.planner.plan.Plans;
 import io.flatql.planner.plan.Project;
@@ -21,7 +22,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.IntStream;
 
-/** Drops the columns, aggregates and windows that nothing above reads. */
+/** Drops the columns, aggregates, windows and lookups that nothing above reads. */
 final class PruneColumns {
   private PruneColumns() {}
 
@@ -32,6 +33,11 @@ final class PruneColumns {
   private static PlanNode prune(PlanNode plan, Set<Symbol> wanted) {
     if (plan instanceof Window window && Collections.disjoint(window.calls().keySet(), wanted)) {
       return prune(window.input(), wanted);
+    }
+    if (plan instanceof Join join
+        && Collections.disjoint(join.right().outputs(), wanted)
+        && join.isLookup()) {
+      return prune(join.left(), wanted);
     }
     PlanNode narrowed = narrow(plan, wanted);
     Set<Symbol> below = Plans.symbolsRead(narrowed);

@@ -1,6 +1,7 @@
 package io.flatql.planner.plan;
 
 import io.flatql.planner.collect.Items;
+import io.flatql.planner.expression.Comparison;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Symbol;
@@ -24,8 +25,24 @@ public record Join(
     return new Join(JoinKind.INNER, left, right, Literal.TRUE);
   }
 
+  /** Each left row with the only row that the right side has for it, or with NULLs. */
+  public static Join single(PlanNode left, PlanNode right) {
+    return new Join(JoinKind.SINGLE, left, right, Literal.TRUE);
+  }
+
   public Join with(PlanNode newLeft, PlanNode newRight, Expr newCondition) {
     return new Join(kind, newLeft, newRight, newCondition, mark);
+  }
+
+  /** Whether the join gives each left row exactly once, and only adds columns to it. */
+  public boolean isLookup() {
+    return kind == JoinKind.SINGLE
+        || (kind == JoinKind.LEFT
+            && isUnique(
+                right,
+                Items.map(
+                    JoinKeys.of(condition, left.outputs(), right.outputs()).keys(),
+                    Comparison::right)));
   }
 
   @Override
@@ -49,5 +66,17 @@ public record Join(
         mapper.child(right),
         mapper.expr(condition),
         mapper.optional(mark));
+  }
+
+  /** Whether no two rows of the plan have the same values in the columns. */
+  private static boolean isUnique(PlanNode plan, List<Expr> columns) {
+    if (plan instanceof Project project) {
+      return isUnique(
+          project.input(),
+          Items.map(columns, column -> project.assignments().getOrDefault(column, column)));
+    }
+    return plan instanceof Filter filter
+        ? isUnique(filter.input(), columns)
+        : plan instanceof Aggregate aggregate && columns.containsAll(aggregate.keys().keySet());
   }
 }

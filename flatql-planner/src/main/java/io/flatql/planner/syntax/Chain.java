@@ -94,7 +94,7 @@ public sealed interface Chain extends QueryBody {
    * A join that keeps the order of its inputs. An ANTI join keeps the right side's columns, as
    * NULLs.
    *
-   * @param listName the column that gathers each left row's matches, if they are to be gathered
+   * @param into the column that takes the place of the right side's, if one does
    */
   record Join(
       Chain left,
@@ -103,6 +103,16 @@ public sealed interface Chain extends QueryBody {
       boolean asOf,
       SqlExpression condition,
       Arguments arguments,
-      @Nullable String listName)
+      @Nullable Into into)
       implements Chain {}
+
+  /** A column with each left row's matches: a list of them all, or else the only one. */
+  record Into(String name, boolean isList) {}
+
+  /**
+   * One page of the input's rows, the number of all of them, and that number for each value of each
+   * facet. The columns are: the part that a row belongs to, which is 0 for the page, 1 for the
+   * total and from 2 for the facets; a count; one for each facet; and the input's own.
+   */
+  record Page(Chain input, long count, long offset, List<SelectItem> facets) implements Chain {}
 }

@@ -5,7 +5,12 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /**
  * A mapped field, which turns the values of documents and of queries into terms that compare as
@@ -17,6 +22,11 @@ record Field(String path, JsonNode definition) {
   private static final int HALF_FLOAT_FRACTION_BITS = 10;
   private static final int HALF_FLOAT_LEAST_EXPONENT = -14;
   private static final int NANOS_PER_MILLI_DIGITS = 6;
+
+  /** A full stop or an apostrophe joins two letters or two digits, and a comma two digits. */
+  private static final Pattern WORD =
+      Pattern.compile(
+          "(?:[\\p{L}\\p{M}\\p{N}_]|(?<=\\p{L})[.'\u2019](?=\\p{L})|(?<=\\p{N})[.,'](?=\\p{N}))++");
 
   /** A number, or else a string that sorts by code point. */
   record Term(BigDecimal number, String text) implements Comparable<Term> {
@@ -35,6 +45,21 @@ record Field(String path, JsonNode definition) {
           ? order
           : Arrays.compare(text.codePoints().toArray(), other.text.codePoints().toArray());
     }
+  }
+
+  boolean isText() {
+    return type().equals("text") || type().equals("match_only_text");
+  }
+
+  /** The words of a text in lower case, as the standard analyzer finds them in Western scripts. */
+  Set<String> words(String text) {
+    if (!definition.path("analyzer").asText("standard").equals("standard")) {
+      throw Refusal.unsupported("the analyzer of [" + path + "]");
+    }
+    return WORD.matcher(text.toLowerCase(Locale.ROOT))
+        .results()
+        .map(MatchResult::group)
+        .collect(Collectors.toSet());
   }
 
   boolean existsIn(Document document) {

@@ -2,6 +2,7 @@ package io.flatql.testkit.mock;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.flatql.testkit.mock.Field.Term;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -15,6 +16,8 @@ import java.util.stream.Collectors;
 /** Turns Query DSL into a test on the documents of one index. */
 final class Queries {
   private static final Set<String> OPTIONS = Set.of("boost", "_name");
+
+  private static final Set<String> MATCH_OPTIONS = Set.of("query", "operator", "lenient");
 
   private final Index index;
 
@@ -41,6 +44,7 @@ final class Queries {
       case "prefix" -> prefix(subject(body).getKey(), value(body).asText());
       case "range" ->
           anyTerm(subject(body).getKey(), field -> range(field, subject(body).getValue()));
+      case "match" -> match(subject(body).getKey(), subject(body).getValue());
       case "exists" -> exists(body.path("field").asText());
       default -> throw Refusal.unknownQuery(clause.getKey());
     };
@@ -85,6 +89,30 @@ final class Queries {
             return span != null && span.getValue().compareTo(term) >= 0;
           };
         });
+  }
+
+  /** Any of the words, or all of them. A field that is not text has one, its whole value. */
+  private Predicate<Document> match(String name, JsonNode body) {
+    body.fieldNames()
+        .forEachRemaining(
+            option -> {
+              if (!OPTIONS.contains(option) && !MATCH_OPTIONS.contains(option)) {
+                throw Refusal.unsupported("the match option [" + option + "]");
+              }
+            });
+    JsonNode text = body.isObject() ? body.path("query") : body;
+    Field field = index.mapping().find(name).orElse(null);
+    if (field == null || !field.isText()) {
+      return terms(name, text);
+    }
+    Set<String> wanted = field.words(text.asText());
+    boolean needsAll = body.path("operator").asText().equalsIgnoreCase("and");
+    return document -> {
+      Set<String> found = new HashSet<>();
+      field.terms(document).forEach(value -> found.addAll(field.words(value.text())));
+      found.retainAll(wanted);
+      return !found.isEmpty() && (!needsAll || found.size() == wanted.size());
+    };
   }
 
   private Predicate<Document> prefix(String name, String prefix) {

@@ -4,6 +4,7 @@ import io.flatql.engine.adaptive.scan.Offers;
 import io.flatql.engine.adaptive.strategy.JoinPath;
 import io.flatql.engine.adaptive.strategy.Planning;
 import io.flatql.engine.source.TableScanner;
+import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.SortKey;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.PlanNode;
@@ -27,9 +28,7 @@ record DrivingTable(Scan table, List<SortKey> order) {
       }
       List<Symbol> columns = path.node().outputs();
       List<SortKey> terms =
-          order.stream()
-              .takeWhile(key -> key.expr() instanceof Symbol column && columns.contains(column))
-              .toList();
+          order.stream().takeWhile(key -> Exprs.readsOnly(key.expr(), columns)).toList();
       while (!terms.isEmpty() && !Offers.sorts(path.scan(), terms, planning)) {
         terms = terms.subList(0, terms.size() - 1);
       }

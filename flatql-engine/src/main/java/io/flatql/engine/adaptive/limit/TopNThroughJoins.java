@@ -216,13 +216,12 @@ public final class TopNThroughJoins implements Strategy {
       if (found.contents().filter(this::hasTies).isEmpty()) {
         return Staged.done(top.cut(new PhysicalPlan.StageScan(found.node(), true)));
       }
-      List<Expr> leading = List.of(driver.order().get(0).expr());
+      List<Symbol> leading = List.copyOf(Exprs.symbols(driver.order().get(0).expr()));
       return twice
           .fetch(
               found.node(),
               new PhysicalPlan.ProjectExec(
-                  new PhysicalPlan.StageScan(found.node(), true),
-                  Plans.zip(List.copyOf(Exprs.symbols(leading)), leading)),
+                  new PhysicalPlan.StageScan(found.node(), true), Plans.zip(leading, leading)),
               "")
           .then(
               values ->

@@ -1,5 +1,6 @@
 package io.flatql.engine.adaptive.limit;
 
+import io.flatql.engine.adaptive.scan.SameStage;
 import io.flatql.engine.adaptive.strategy.Decision;
 import io.flatql.engine.adaptive.strategy.Planning;
 import io.flatql.engine.adaptive.strategy.Strategy;
@@ -64,7 +65,7 @@ public final class TotalsBesideTopN implements Strategy {
     Staged<PhysicalPlan> sums = twice.plan(totals, wanted);
     // A join that builds its right side gives the left rows in their order.
     return Decision.of(
-        Staged.all(List.of(rows, sums))
+        SameStage.plans(List.of(page, totals), List.of(rows, sums), twice)
             .map(
                 both ->
                     new PhysicalPlan.HashJoinExec(

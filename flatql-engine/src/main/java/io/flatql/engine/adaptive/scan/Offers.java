@@ -76,7 +76,8 @@ public final class Offers {
         weighed.planning().remoteRead(scan, work, (Answer.Read) answer, outputs));
   }
 
-  static List<Symbol> columns(FilteredScan scan, Set<Symbol> wanted) {
+  /** The wanted columns of the scan, in its order. */
+  public static List<Symbol> columns(FilteredScan scan, Set<Symbol> wanted) {
     return scan.scan().outputs().stream().filter(wanted::contains).toList();
   }
 }

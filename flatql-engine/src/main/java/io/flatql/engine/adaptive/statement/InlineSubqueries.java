@@ -52,7 +52,7 @@ public final class InlineSubqueries implements Strategy {
   private static final String PURPOSE = "run a subquery first";
 
   /** A join of some rows to a subquery, which gives one row or a list of keys. */
-  private record Candidate(Join join, PlanNode rows, PlanNode subquery) {
+  record Candidate(Join join, PlanNode rows, PlanNode subquery) {
     boolean isScalar() {
       return join.kind() == JoinKind.INNER;
     }
@@ -112,7 +112,7 @@ public final class InlineSubqueries implements Strategy {
     return TableScanner.anyUsesKeys(plan) && Estimates.atMost(plan, planning) > 1;
   }
 
-  private static Optional<Candidate> candidate(Join join, Planning planning) {
+  static Optional<Candidate> candidate(Join join, Planning planning) {
     if (join.kind() != JoinKind.INNER) {
       return !join.kind().outputsRight() && onlyKey(join).isPresent()
           ? Optional.of(new Candidate(join, join.left(), join.right()))
@@ -189,6 +189,13 @@ public final class InlineSubqueries implements Strategy {
     if (held == null || rows.rowCount() > planning.costs().pageRows()) {
       return join.with(input, rows.node(), join.condition());
     }
+    return withValues(candidate, input, rows, held);
+  }
+
+  /** The input under the join's test, with the subquery's values written into it. */
+  static PlanNode withValues(
+      Candidate candidate, PlanNode input, StageRows rows, StageContents held) {
+    Join join = candidate.join();
     if (candidate.isScalar()) {
       List<Symbol> columns = rows.node().outputs();
       return rows.isEmpty()

@@ -47,6 +47,11 @@ public record JoinPath(PlanNode node, FilteredScan scan, List<PlanNode> above, b
 
   /** The same, where the replacement has one more column, which is carried to the top. */
   public PlanNode replacedBy(PlanNode replacement, Symbol added) {
+    return replacedBy(replacement, List.of(added));
+  }
+
+  /** The same, for several columns. */
+  public PlanNode replacedBy(PlanNode replacement, List<Symbol> added) {
     return rebuilt(
         replacement,
         step -> {
@@ -54,7 +59,7 @@ public record JoinPath(PlanNode node, FilteredScan scan, List<PlanNode> above, b
             return step;
           }
           Map<Symbol, Expr> assignments = new LinkedHashMap<>(project.assignments());
-          assignments.put(added, added);
+          assignments.putAll(Plans.zip(added, added));
           return new Project(project.input(), assignments);
         });
   }

@@ -19,6 +19,7 @@ public final class ExecutionContext implements AutoCloseable {
   private final MemoryAccount memory;
   private final AtomicLong bytesOnDisk;
   private final Set<Runnable> cleanUps = new LinkedHashSet<>();
+  private volatile boolean holdsResult;
 
   /** A context for work that does not wait its turn among statements. */
   public ExecutionContext(ExecutionOptions options, Cancellation cancellation) {
@@ -52,6 +53,15 @@ public final class ExecutionContext implements AutoCloseable {
 
   public Cancellation cancellation() {
     return cancellation;
+  }
+
+  /** Says that no row is handed out before the run ends, so that it can always start again. */
+  public void holdResult() {
+    holdsResult = true;
+  }
+
+  public boolean holdsResult() {
+    return holdsResult;
   }
 
   /** An empty reservation, for an owner such as "hash join". */

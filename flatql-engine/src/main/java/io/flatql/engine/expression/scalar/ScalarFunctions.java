@@ -40,6 +40,7 @@ public final class ScalarFunctions {
           AddressFunctions::new,
           ListSelectionFunctions::new,
           VectorFunctions::new,
+          GeoFunctions::new,
           ElasticsearchSqlFunctions::new);
 
   private static final List<FunctionGroup> DECLARED = new ArrayList<>();

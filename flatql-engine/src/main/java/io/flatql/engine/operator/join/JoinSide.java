@@ -53,7 +53,7 @@ final class JoinSide {
       if (allowsOneMatch && Validity.get(matched, rows[i])) {
         throw new QueryException(
             ErrorCode.INVALID_VALUE,
-            "More than one row returned by a subquery used as an expression; aggregate its rows or add LIMIT 1");
+            "More than one row returned by a subquery used as an expression, or matched by Join.nest; aggregate its rows or add LIMIT 1");
       }
       Validity.set(matched, rows[i]);
     }

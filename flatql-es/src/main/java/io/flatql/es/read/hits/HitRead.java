@@ -9,6 +9,7 @@ import io.flatql.engine.data.vector.Batch;
 import io.flatql.engine.operator.LimitOperator;
 import io.flatql.engine.operator.Operator;
 import io.flatql.es.client.Reply;
+import io.flatql.es.client.Request;
 import io.flatql.es.decode.Page;
 import io.flatql.es.mapping.FieldType;
 import io.flatql.es.pushdown.UpperBounds;
@@ -190,9 +191,10 @@ public final class HitRead extends PagedRead {
       body.put("from", skipped);
     }
     Cursor cursor = new Cursor(slice, after, size, form);
+    Request search = pinned && size < limit ? searches.pinned(body) : searches.search(body, pinned);
     fetch(
         pinned ? "page" : "search",
-        sizer.bounded(form.prepare(searches.search(body, pinned)), size),
+        sizer.bounded(form.prepare(search), size),
         reply -> receive(cursor, reply),
         refusal -> {
           sizer.refused(size, refusal);
@@ -236,6 +238,10 @@ public final class HitRead extends PagedRead {
 
   private long wantedRows() {
     long wanted = Math.min(MOST_ROWS, limit - returned);
-    return form.rechecks() || hits > returned ? RECHECK_FACTOR * Math.max(wanted, hits) : wanted;
+    if (!scan.query().rechecks().isEmpty() || hits > returned) {
+      return RECHECK_FACTOR * Math.max(wanted, hits);
+    }
+    // Few hits fail a condition that is checked again only for its guard.
+    return form.rechecks() ? wanted + wanted / 8 + 1 : wanted;
   }
 }

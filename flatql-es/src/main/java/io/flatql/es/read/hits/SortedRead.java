@@ -10,6 +10,7 @@ import io.flatql.engine.data.vector.DoubleVector;
 import io.flatql.engine.data.vector.LongVector;
 import io.flatql.engine.data.vector.Vector;
 import io.flatql.engine.operator.ConcatOperator;
+import io.flatql.engine.operator.DeferredOperator;
 import io.flatql.engine.operator.LimitOperator;
 import io.flatql.engine.operator.Operator;
 import io.flatql.engine.operator.sort.SortOperator;
@@ -18,6 +19,7 @@ import io.flatql.es.mapping.FieldType;
 import io.flatql.es.mapping.MappedField;
 import io.flatql.es.profile.Capability;
 import io.flatql.es.pushdown.Dsl;
+import io.flatql.es.pushdown.GeoDistance;
 import io.flatql.es.pushdown.IndexedField;
 import io.flatql.es.read.scan.GroupScan;
 import io.flatql.es.read.scan.Searches;
@@ -70,7 +72,7 @@ public final class SortedRead {
       return Optional.empty();
     }
     for (SortKey key : order) {
-      if (!(key.expr() instanceof Symbol column && read.add(column, key))) {
+      if (!(key.expr() instanceof Symbol column ? read.add(column, key) : read.addDistance(key))) {
         refusal.accept("the cluster has no values that sort as " + key.expr() + " does");
         return Optional.empty();
       }
@@ -86,8 +88,15 @@ public final class SortedRead {
 
   /** Reads the first {@code limit} rows, less the first {@code offset} of them. */
   public Operator open(List<Symbol> outputs, long limit, long offset) {
+    return order.isEmpty() || order.get(0).expr() instanceof Symbol
+        ? inClusterOrder(outputs, limit, offset)
+        : new NearestFirst(scan.context(), outputs, order, rows -> inClusterOrder(outputs, rows, 0))
+            .open(limit, offset);
+  }
+
+  private Operator inClusterOrder(List<Symbol> outputs, long limit, long offset) {
     Searches searches = scan.searches();
-    if (searches.mayStandAlone() && Dsl.or(misplaced).equals(Dsl.NONE)) {
+    if (searches.mayStandAlone() && Dsl.or(misplaced).equals(Dsl.NONE) && !skipsGuarded(offset)) {
       Operator first = HitRead.page(scan, outputs, sort, limit, offset, false);
       if (oddTies.isEmpty()) {
         return first;
@@ -105,17 +114,34 @@ public final class SortedRead {
     return atPointInTime(outputs, limit, offset);
   }
 
+  /** The cluster can skip rows only once a count has shown that no document matches the guard. */
+  private boolean skipsGuarded(long offset) {
+    return !scan.guard().equals(Dsl.NONE)
+        && offset > (scan.searches().mayStandAlone() ? scan.costs().smallRows() : 0);
+  }
+
   /** Sorts the doubtful documents in the engine, together with the first of the others. */
   private Operator atPointInTime(List<Symbol> outputs, long limit, long offset) {
-    JsonNode doubtful = Dsl.or(Items.concat(misplaced, oddTies.values()));
+    JsonNode doubtful =
+        Dsl.or(
+            Dsl.or(Items.concat(misplaced, oddTies.values())),
+            skipsGuarded(offset) ? scan.guard() : Dsl.NONE);
     LongSupplier doubts =
         doubtful.equals(Dsl.NONE)
             ? () -> 0
             : scan.searches().countPinned(Dsl.and(scan.filter(), doubtful));
-    Operator first = HitRead.page(scan, outputs, sort, limit, offset, true);
-    if (doubts.getAsLong() == 0) {
-      return first;
-    }
+    Operator first =
+        HitRead.page(
+            skipsGuarded(offset) ? scan.withoutGuard() : scan, outputs, sort, limit, offset, true);
+    return new DeferredOperator(
+        outputs,
+        () ->
+            doubts.getAsLong() == 0 ? first : withDoubtful(first, doubtful, outputs, limit, offset),
+        first);
+  }
+
+  private Operator withDoubtful(
+      Operator first, JsonNode doubtful, List<Symbol> outputs, long limit, long offset) {
     first.close();
     List<Supplier<Operator>> parts =
         List.of(
@@ -137,6 +163,23 @@ public final class SortedRead {
     } else if (sort.isEmpty()) {
       sort.add(TextNode.valueOf("_doc"));
     }
+  }
+
+  /** Only the first key can be a distance, and only with the nearest first. */
+  private boolean addDistance(SortKey key) {
+    GeoDistance distance = GeoDistance.of(key.expr(), scan::field).orElse(null);
+    if (distance == null || !key.equals(order.get(0)) || key.descending() || key.nullsFirst()) {
+      return false;
+    }
+    sort.add(distance.nearestFirst());
+    misplaced.add(IndexedField.lateIn(distance.field()));
+    return scan.searches().table().indices().stream()
+        .map(index -> index.mapping().searched(distance.field().name()))
+        .allMatch(
+            point ->
+                point == null
+                    || (point.isGeoPoint()
+                        && point.definition().path("doc_values").asBoolean(true)));
   }
 
   private boolean add(Symbol column, SortKey key) {

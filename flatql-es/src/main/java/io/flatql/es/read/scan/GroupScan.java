@@ -5,15 +5,15 @@ import io.flatql.engine.data.context.ExecutionContext;
 import io.flatql.engine.source.CostModel;
 import io.flatql.engine.source.ScanRequest;
 import io.flatql.es.mapping.ConcreteIndex;
+import io.flatql.es.mapping.FieldType;
 import io.flatql.es.mapping.IndexGroup;
 import io.flatql.es.mapping.MappedField;
 import io.flatql.es.profile.Capability;
 import io.flatql.es.pushdown.Dsl;
 import io.flatql.es.pushdown.GroupQuery;
 import io.flatql.es.pushdown.IndexedField;
-import io.flatql.es.pushdown.MatchingObjects;
-import io.flatql.es.pushdown.PredicateColumn;
 import io.flatql.es.pushdown.Pushdown;
+import io.flatql.es.pushdown.SearchColumn;
 import io.flatql.planner.catalog.TableColumn;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
@@ -52,9 +52,7 @@ public record GroupScan(
 
   /** Whether the column is NULL in every document, because these indices do not map it. */
   public boolean lacks(Symbol symbol) {
-    return field(symbol) == null
-        && !(column(symbol).handle() instanceof PredicateColumn)
-        && !(column(symbol).handle() instanceof MatchingObjects);
+    return field(symbol) == null && !(column(symbol).handle() instanceof SearchColumn);
   }
 
   /** The doc values that hold a scalar column's cells, outside their guard. */
@@ -125,6 +123,16 @@ public record GroupScan(
     return narrowed(query.group(), filter);
   }
 
+  /** The same scan, for a reader who checks that no document matches its guard. */
+  public GroupScan withoutGuard() {
+    return new GroupScan(
+        new GroupQuery(
+            query.group(), query.query(), query.rechecks(), List.of(), null, query.watched()),
+        columns,
+        searches,
+        context);
+  }
+
   /** The same scan, of only some of its indices. */
   public GroupScan within(IndexGroup some) {
     return narrowed(some, named(some));
@@ -138,11 +146,17 @@ public record GroupScan(
     return Dsl.inIndices(group.names(), group.least(ConcreteIndex::maxTermsCount));
   }
 
+  private boolean isScored() {
+    return columns.keySet().stream()
+        .map(this::field)
+        .anyMatch(field -> field != null && field.type() == FieldType.SCORE);
+  }
+
   private GroupScan narrowed(IndexGroup group, JsonNode filter) {
     return new GroupScan(
         new GroupQuery(
             group,
-            Dsl.and(query.query(), filter),
+            isScored() ? Dsl.scoredWithin(query.query(), filter) : Dsl.and(query.query(), filter),
             query.rechecks(),
             query.guardedRechecks(),
             query.guard(),

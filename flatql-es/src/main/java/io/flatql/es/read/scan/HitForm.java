@@ -20,8 +20,10 @@ import io.flatql.es.mapping.MappedField;
 import io.flatql.es.mapping.Origin;
 import io.flatql.es.profile.Capability;
 import io.flatql.es.pushdown.Dsl;
+import io.flatql.es.pushdown.Highlight;
 import io.flatql.es.pushdown.IndexedField;
 import io.flatql.es.pushdown.MatchingObjects;
+import io.flatql.es.pushdown.Neighbours;
 import io.flatql.es.pushdown.PredicateColumn;
 import io.flatql.es.table.ResolvedTable;
 import io.flatql.planner.collect.Items;
@@ -52,8 +54,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class HitForm {
   private static final String DOUBT = "flatql_doubt";
+  private static final String RESPELT = "respelt by a filter of _source";
   private static final int BYTES_PER_HIT = 120;
   private static final int BYTES_PER_FIELD = 16;
+  private static final int BYTES_PER_HIGHLIGHT = 600;
 
   /** What a hit's text is taken to reach in the worst case, where the mapping sets no limit. */
   private static final int LARGE_SOURCE_BYTES = 256 << 10;
@@ -69,6 +73,7 @@ public final class HitForm {
   private final List<Place> places = new ArrayList<>();
   private final List<JsonNode> doubts = new ArrayList<>();
   private final List<JsonNode> innerHits = new ArrayList<>();
+  private final List<Highlight> highlights = new ArrayList<>();
   private final Map<String, MappedField> droppable = new LinkedHashMap<>();
   private final List<MappedField> unreadable = new ArrayList<>();
   private final Set<String> fromSource = new LinkedHashSet<>();
@@ -115,7 +120,8 @@ public final class HitForm {
         fetched(scan, outputs, rechecks(scan, false)).stream()
             .map(scan::field)
             .anyMatch(field -> field != null && field.type() == FieldType.DOCUMENT);
-    return new HitForm(scan, outputs, isWhole ? Spelling.WRITTEN : Spelling.FILTERED);
+    HitForm form = new HitForm(scan, outputs, isWhole ? Spelling.WRITTEN : Spelling.FILTERED);
+    return !isWhole && form.wasRespelt() ? form.safe() : form;
   }
 
   public HitForm safe() {
@@ -155,7 +161,7 @@ public final class HitForm {
   }
 
   public long worstBytesPerHit() {
-    long bytes = BYTES_PER_HIT;
+    long bytes = BYTES_PER_HIT + (long) highlights.size() * LARGE_SOURCE_BYTES;
     for (Symbol symbol : fetched) {
       MappedField field = scan.field(symbol);
       if (field != null && !field.type().isMetadata()) {
@@ -191,6 +197,9 @@ public final class HitForm {
     }
     if (!docValues.isEmpty()) {
       body.putArray("docvalue_fields").addAll(docValues);
+    }
+    if (!highlights.isEmpty()) {
+      body.set("highlight", Highlight.section(highlights, scan.columns().values()));
     }
     if (!gathered.isEmpty()) {
       body.putArray("fields").addAll(gathered);
@@ -238,13 +247,29 @@ public final class HitForm {
         return Optional.empty();
       }
     }
-    return page.isRespelt() ? Optional.empty() : Optional.of(page);
+    if (page.isRespelt()) {
+      scan.searches().hints().put(RESPELT, fromSource, 1, Hints.BRIEFLY);
+      return Optional.empty();
+    }
+    return Optional.of(page);
+  }
+
+  /** Whether filtering spoilt these fields a moment ago, as it does the JSON of most points. */
+  private boolean wasRespelt() {
+    return places.stream()
+            .anyMatch(place -> place instanceof Place.Source in && in.field().type().isOpaque())
+        && scan.searches().hints().number(RESPELT, fromSource).isPresent();
   }
 
   /** The wanted columns of the hits that pass the rechecks. */
   public Batch rows(Batch hits) {
-    return (recheck == null ? hits : recheck.filter(hits))
-        .select(IntStream.range(0, outputs.size()).toArray());
+    Batch passing = recheck == null ? hits : recheck.filter(hits);
+    if (passing.rowCount() < hits.rowCount() && Neighbours.in(scan.columns()).isPresent()) {
+      throw Neighbours.refusal(
+          Exprs.and(scan.query().guardedRechecks()),
+          "its index misrepresents one of the nearest documents");
+    }
+    return passing.select(IntStream.range(0, outputs.size()).toArray());
   }
 
   private static List<Expr> rechecks(GroupScan scan, boolean cheap) {
@@ -294,6 +319,12 @@ public final class HitForm {
   }
 
   private Place place(Symbol symbol) {
+    if (scan.column(symbol).handle() instanceof Highlight highlight) {
+      highlights.add(highlight);
+      needsIds = true;
+      bytesPerHit += BYTES_PER_HIGHLIGHT;
+      return new Place.Fragments(highlight.field());
+    }
     if (scan.column(symbol).handle() instanceof MatchingObjects objects) {
       innerHits.add(objects.clause());
       needsIds = true;

@@ -2,6 +2,7 @@ package io.flatql.es.read.scan;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.flatql.engine.data.context.ExecutionContext;
 import io.flatql.engine.trace.RequestPurpose;
 import io.flatql.engine.trace.ScanTrace;
 import io.flatql.es.client.Api;
@@ -26,27 +27,37 @@ import java.util.function.LongSupplier;
 /**
  * Sends the requests of one scan, records them, and refuses a reply that is only part of an answer.
  */
-public final class Searches {
+public final class Searches implements SearchQueue.Sender {
   private final ResolvedTable table;
   private final Snapshot snapshot;
   private final ScanQuery query;
   private final ScanTrace trace;
+  private final ExecutionContext context;
 
-  public Searches(ResolvedTable table, Snapshot snapshot, ScanQuery query, ScanTrace trace) {
+  public Searches(
+      ResolvedTable table,
+      Snapshot snapshot,
+      ScanQuery query,
+      ScanTrace trace,
+      ExecutionContext context) {
+    this.context = context;
     this.table = table;
     this.snapshot = snapshot;
     this.query = query;
     this.trace = trace;
   }
 
+  @Override
   public ResolvedTable table() {
     return table;
   }
 
+  @Override
   public ScanTrace trace() {
     return trace;
   }
 
+  @Override
   public Hints hints() {
     return new Hints(table);
   }
@@ -80,6 +91,7 @@ public final class Searches {
   }
 
   /** A search of the table as it is now. */
+  @Override
   public Request live(ObjectNode body) {
     SourceKeywords.defineIn(body);
     Request search = Request.to(Api.SEARCH, table.target());
@@ -90,7 +102,9 @@ public final class Searches {
   }
 
   /** A search at the statement's point in time. */
+  @Override
   public Request pinned(ObjectNode body) {
+
     SourceKeywords.defineIn(body);
     try {
       snapshot.pin(
@@ -111,12 +125,30 @@ public final class Searches {
     pinned(Dsl.object());
   }
 
+  /**
+   * A search that may be all that a read needs. If the table is read more than once, it waits in
+   * the {@link SearchQueue} with an empty {@code pit}, so its reply must be awaited with {@link
+   * #await}.
+   */
   public Request search(ObjectNode body, boolean pinned) {
-    return pinned ? pinned(body) : live(body);
+    if (!pinned || !snapshot.isRequired() || snapshot.isOpen() || reachesOtherMappings()) {
+      return pinned ? pinned(body) : live(body);
+    }
+    body.putObject("pit");
+    return whole(Request.to(Api.SEARCH), body).withBody(body);
+  }
+
+  @Override
+  public boolean mayStartAgain() {
+    return context.holdsResult();
   }
 
   /** Sends a request, and records it under its shape. */
+  @Override
   public CompletableFuture<Reply> send(String shape, Request request) {
+    if (request.body().has("pit") && request.body().get("pit").isEmpty()) {
+      return queue().add(this, shape, request);
+    }
     record(shape, request);
     return table.send(request.withAlias(trace.alias()));
   }
@@ -140,6 +172,7 @@ public final class Searches {
   }
 
   public Reply await(CompletableFuture<Reply> pending) {
+    queue().prepare(pending);
     try {
       Reply reply = table.requests().await(pending);
       trace.addReply(reply.byteCount(), reply.elapsed().toNanos());
@@ -159,7 +192,7 @@ public final class Searches {
     CompletableFuture<Reply> pending =
         send(
             "count at the point in time",
-            pinned(countBody(filter)).withPurpose(RequestPurpose.GUARD));
+            search(countBody(filter), true).withPurpose(RequestPurpose.GUARD));
     return () -> total(awaitTree(pending));
   }
 
@@ -177,6 +210,10 @@ public final class Searches {
     } catch (ClusterException failure) {
       throw table.searchFailed(failure);
     }
+  }
+
+  private SearchQueue queue() {
+    return table.ofAttempt(SearchQueue.class, SearchQueue::new);
   }
 
   private QueryException explained(ClusterException failure) {

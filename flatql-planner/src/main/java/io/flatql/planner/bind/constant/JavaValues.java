@@ -1,6 +1,7 @@
 package io.flatql.planner.bind.constant;
 
 import io.flatql.planner.catalog.Functions;
+import io.flatql.planner.catalog.SourcePredicate;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.expression.Expr;
@@ -61,6 +62,11 @@ public final class JavaValues {
   public static Literal scalar(@Nullable Object value) {
     if (value == null) {
       return Literal.nullOf(ScalarType.NULL);
+    }
+    if (value instanceof SourcePredicate) {
+      throw new QueryException(
+          ErrorCode.INVALID_PARAMETER,
+          "A Query is a condition, and not a value. Write QUERY(?), or QUERY(alias, ?) in a join");
     }
     if (value instanceof Boolean) {
       return new Literal(value, ScalarType.BOOLEAN);

@@ -3,8 +3,11 @@ package io.flatql.planner.bind.expression;
 import io.flatql.planner.bind.check.BindErrors;
 import io.flatql.planner.bind.constant.Clock;
 import io.flatql.planner.bind.scope.Binding;
+import io.flatql.planner.bind.scope.ScopeColumn;
 import io.flatql.planner.bind.typing.Comparisons;
 import io.flatql.planner.bind.typing.ListArguments;
+import io.flatql.planner.bind.typing.Structs;
+import io.flatql.planner.catalog.SourcePredicate;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
@@ -83,9 +86,14 @@ final class CallBinder {
     return switch (form) {
       case GROUPING -> AggregateBinder.grouping(call, place);
       case UNNEST -> place.block().unnests.bind(call, place);
-      case MATCH -> FullTextBinder.match(call, place, false);
-      case MATCH_PHRASE -> FullTextBinder.match(call, place, true);
-      case QUERY_STRING -> FullTextBinder.queryString(call, place);
+      case MATCH -> new FullTextBinder(call, place).match(SourcePredicate.Syntax.MATCH);
+      case MATCH_PHRASE ->
+          new FullTextBinder(call, place).match(SourcePredicate.Syntax.MATCH_PHRASE);
+      case SIMPLE_QUERY_STRING ->
+          new FullTextBinder(call, place).match(SourcePredicate.Syntax.SIMPLE_QUERY_STRING);
+      case QUERY_STRING -> new FullTextBinder(call, place).query();
+      case HIGHLIGHT -> new FullTextBinder(call, place).highlight();
+      case KNN -> new NearestBinder(call, place).bind();
       case TRY -> bindTry();
       case DICT_GET -> new DictionaryBinder(call, place).get();
       case DICT_GET_OR_DEFAULT -> new DictionaryBinder(call, place).getOrDefault();
@@ -124,6 +132,10 @@ final class CallBinder {
     if (key.isPresent()) {
       return key.get();
     }
+    if (function.builtIn() == BuiltIn.GEO_DISTANCE && arguments.size() == 3) {
+      Expr point = arguments.remove(0);
+      arguments.addAll(0, List.of(coordinate(point, "lat"), coordinate(point, "lon")));
+    }
     if (function.builtIn() == BuiltIn.CIDR_MATCH) {
       return new Comparisons(binding).inBlocks(arguments);
     }
@@ -142,5 +154,18 @@ final class CallBinder {
             && subscript.value() instanceof String key
         ? binding.lineage.of(arguments.get(0)).flatMap(origin -> origin.subField(key))
         : Optional.empty();
+  }
+
+  private Expr coordinate(Expr point, String name) {
+    return binding
+        .lineage
+        .of(point)
+        .<Expr>flatMap(origin -> origin.subField(name))
+        .or(() -> Structs.field(point, name, binding).map(ScopeColumn::value))
+        .orElseThrow(
+            () ->
+                BindErrors.invalid(
+                    "geo_distance takes a geo_point field whose rows have not been grouped, or a STRUCT of lat and lon. For other values, write geo_distance(lat, lon, lat, lon)",
+                    call.arguments().get(0).span()));
   }
 }

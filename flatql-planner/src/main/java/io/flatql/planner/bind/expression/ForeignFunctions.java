@@ -104,7 +104,6 @@ final class ForeignFunctions {
             new Call(
                 aggregate, arguments.subList(0, 1), clauses.withFilter(condition), call.span()));
       }
-      case "query" -> new Call("query_string", arguments, clauses, call.span());
       default -> new AggregateMacros(call).expand();
     };
   }
@@ -127,7 +126,7 @@ final class ForeignFunctions {
 
   /**
    * The names of which this may be a slip of the keyboard. A function that is merely spelt alike,
-   * as editdistance and geo_distance are, means something else.
+   * as editdistance and st_distance are, means something else.
    */
   private static List<String> misspelt(String name, List<String> known) {
     return LOOKALIKES.contains(name)

@@ -3,6 +3,7 @@ package io.flatql.planner.bind.expression;
 import io.flatql.planner.bind.check.BindErrors;
 import io.flatql.planner.bind.scope.Scope;
 import io.flatql.planner.bind.step.Grouping;
+import io.flatql.planner.bind.step.NeighbourSearches;
 import io.flatql.planner.bind.step.PendingSubqueries;
 import io.flatql.planner.bind.step.Pipeline;
 import io.flatql.planner.bind.step.WindowCalls;
@@ -12,6 +13,7 @@ import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.PlanNode;
+import io.flatql.planner.syntax.SqlExpression;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +30,7 @@ public final class QueryBlock {
   public final UnnestCalls unnests;
   public final WindowCalls windows = new WindowCalls();
   public final Grouping grouping;
+  final NeighbourSearches neighbours;
 
   private final Map<Symbol, Span> readsOutsideAggregates = new HashMap<>();
   private int reads;
@@ -38,6 +41,8 @@ public final class QueryBlock {
     this.scope = scope;
     this.unnests = new UnnestCalls(environment.binding().lineage);
     this.grouping = new Grouping(environment.binding().lineage);
+    this.neighbours =
+        new NeighbourSearches(subqueries, this::pipeline, environment.binding().functions);
   }
 
   public ExpressionBinder in(ClauseKind clause) {
@@ -48,6 +53,11 @@ public final class QueryBlock {
   public Pipeline pipeline(PlanNode input) {
     return new Pipeline(
         input, environment.binding().limits, subqueries, grouping, this::notGrouped);
+  }
+
+  /** Binds a WHERE clause, and adds its steps. */
+  public void where(SqlExpression condition, Pipeline pipeline) {
+    pipeline.filter(neighbours.plan(in(ClauseKind.WHERE).bindCondition(condition), pipeline));
   }
 
   void noteRead(Expr value, ClauseKind clause, Span span) {

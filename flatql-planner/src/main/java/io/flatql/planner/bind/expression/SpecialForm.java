@@ -10,7 +10,11 @@ enum SpecialForm {
   UNNEST("unnest", "unlist"),
   MATCH("match"),
   MATCH_PHRASE("match_phrase"),
-  QUERY_STRING("query_string"),
+  SIMPLE_QUERY_STRING("simple_query_string"),
+  QUERY_STRING("query_string", "query"),
+  HIGHLIGHT("highlight"),
+  KNN("knn"),
+
   TRY("try"),
   DICT_GET("dictGet"),
   DICT_GET_OR_DEFAULT("dictGetOrDefault"),

@@ -37,6 +37,7 @@ import io.flatql.planner.syntax.SqlExpression;
 import io.flatql.planner.syntax.SqlQuery;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -96,6 +97,8 @@ public record ChainBinder(Environment environment, @Nullable String label) {
       return environment.using(orderBy.arguments(), inner -> orderBy(orderBy.keys(), input, inner));
     } else if (step instanceof Chain.Limit limit) {
       return limit(limit, stage(limit.input()));
+    } else if (step instanceof Chain.Page page) {
+      return page(page, stage(page.input()));
     } else if (step instanceof Chain.Select select) {
       Chain.Select whole = withInnerItems(select);
       return offerSelected(whole, null, stage(whole.input()));
@@ -146,7 +149,7 @@ public record ChainBinder(Environment environment, @Nullable String label) {
         inner -> {
           QueryBlock block = new QueryBlock(inner, input.scope());
           Pipeline pipeline = block.pipeline(input.plan());
-          pipeline.filter(block.in(ClauseKind.WHERE).bindCondition(where.condition()));
+          block.where(where.condition(), pipeline);
           return input.withPlan(pipeline.plan());
         });
   }
@@ -197,6 +200,25 @@ public record ChainBinder(Environment environment, @Nullable String label) {
             ? input.plan()
             : new Sort(input.plan(), input.order());
     return input.withPlan(new Limit(sorted, limit.count(), limit.offset())).sorted();
+  }
+
+  private ChainRows page(Chain.Page page, ChainRows input) {
+    List<SelectItem> items =
+        Items.concat(
+            List.of(new SelectItem(SqlExpression.Star.of(Span.NONE), null)), page.facets());
+    OrderedQuery rows = select(Chain.Select.over(page.input()).withItems(items), null, input);
+    BoundQuery parts = new PageBinder(page, environment.binding()).bind(rows);
+    // A facet may have the name of a column, so the scope names the columns by their positions.
+    List<String> positions =
+        IntStream.range(0, parts.names().size()).mapToObj(Integer::toString).toList();
+    Scope scope =
+        Scope.of(
+            FromTable.of(
+                NO_ALIAS,
+                positions,
+                Items.map(parts.columns(), column -> () -> column),
+                List.of()));
+    return new ChainRows(parts.plan(), scope, List.of(), true, parts.names());
   }
 
   /** {@code select(..).groupBy(..)}, in SQL's order, is one block. */

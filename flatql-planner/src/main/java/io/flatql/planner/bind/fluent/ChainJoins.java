@@ -59,16 +59,20 @@ final class ChainJoins {
   }
 
   ChainRows bind() {
-    String listName = join.listName();
+    Chain.Into into = join.into();
     return environment.using(
-        join.arguments(), inner -> listName == null ? pairs(inner) : lists(listName, inner));
+        join.arguments(),
+        inner ->
+            into == null
+                ? pairs(right, inner)
+                : into.isList() ? lists(into.name(), inner) : nested(into.name(), inner));
   }
 
-  private ChainRows pairs(Environment inner) {
+  private ChainRows pairs(ChainRows second, Environment inner) {
     JoinKind kind = join.kind();
     boolean keepsLoneRightRows = kind == JoinKind.RIGHT || kind == JoinKind.FULL;
     boolean ordersMatches =
-        !right.order().isEmpty() && !join.asOf() && kind != JoinKind.SEMI && kind != JoinKind.ANTI;
+        !second.order().isEmpty() && !join.asOf() && kind != JoinKind.SEMI && kind != JoinKind.ANTI;
     Symbol identity = new Symbol("left row", ScalarType.BIGINT);
     List<SortKey> order = new ArrayList<>(left.order());
     if (keepsLoneRightRows) {
@@ -77,17 +81,17 @@ final class ChainJoins {
     if (ordersMatches) {
       // Without it, the matches of left rows that tie would be shuffled together.
       order.add(SortKey.ascending(identity));
-      order.addAll(right.order());
+      order.addAll(second.order());
     }
     ChainRows first =
         keepsLoneRightRows || ordersMatches
             ? left.withPlan(Window.identifyingRows(left.plan(), identity))
             : left;
-    BoundFrom rows = new JoinBinder(syntax(), inner, first.rows(), right.rows()).bind();
+    BoundFrom rows = new JoinBinder(syntax(), inner, first.rows(), second.rows()).bind();
     if (kind != JoinKind.ANTI) {
       return ChainRows.of(rows, order);
     }
-    Scope absent = new Scope(Items.map(right.scope().tables(), FromTable::asNulls), Map.of());
+    Scope absent = new Scope(Items.map(second.scope().tables(), FromTable::asNulls), Map.of());
     return ChainRows.of(new BoundFrom(rows.plan(), rows.scope().and(absent)), order);
   }
 
@@ -107,11 +111,7 @@ final class ChainJoins {
     QueryBlock block = new QueryBlock(inner, left.scope().and(right.scope()));
     Pipeline matches = block.pipeline(right.plan());
     matches.filter(block.in(ClauseKind.JOIN).bindCondition(join.condition()));
-    Expr match =
-        Structs.pack(
-            Identifiers.madeUnique(right.scope().columnNames(), position -> true),
-            Items.map(right.scope().columns(), ScopeColumn::value),
-            block.environment.binding());
+    Expr match = rightRow();
     AggregateCall gather =
         inner
             .binding()
@@ -124,12 +124,46 @@ final class ChainJoins {
         Project.extending(
             new Aggregate(matches.plan(), Map.of(), Map.of(gathered, gather)),
             Map.of(list, new Coalesce(List.of(gathered, new Literal(List.of(), list.type())))));
-    PlanNode rows = Join.cross(left.plan(), oneRow);
+    return beside(Join.cross(left.plan(), oneRow), gathered, list);
+  }
+
+  /** Each left row with {@code (SELECT right FROM right WHERE condition)}. */
+  private ChainRows nested(String name, Environment inner) {
+    Expr match = rightRow();
+    Symbol struct = new Symbol(name, match.type());
+    QueryBlock block = new QueryBlock(inner, left.scope().and(right.scope()));
+    // The condition may draw more columns from the right side, so it is bound before they are
+    // listed.
+    Expr condition = block.in(ClauseKind.JOIN).bindCondition(join.condition());
+    PlanNode packed = Project.extending(right.plan(), Map.of(struct, match));
+    if (join.asOf()) {
+      return beside(pairs(right.withPlan(packed), inner).plan(), struct, struct);
+    }
+    Pipeline matches = block.pipeline(packed);
+    matches.filter(condition);
+    return beside(Join.single(left.plan(), matches.plan()), struct, struct);
+  }
+
+  private Expr rightRow() {
+    return Structs.pack(
+        Identifiers.madeUnique(right.scope().columnNames(), position -> true),
+        Items.map(right.scope().columns(), ScopeColumn::value),
+        environment.binding());
+  }
+
+  /**
+   * The left rows that the join's kind keeps, with one more column.
+   *
+   * @param matches NULL where a left row has no match
+   */
+  private ChainRows beside(PlanNode everyLeftRow, Symbol matches, Symbol column) {
+    PlanNode rows = everyLeftRow;
     if (join.kind() != JoinKind.LEFT) {
-      Expr isAlone = new IsNull(gathered);
+      Expr isAlone = new IsNull(matches);
       rows = new Filter(rows, join.kind() == JoinKind.ANTI ? isAlone : new Not(isAlone));
     }
-    FromTable column = FromTable.of(name, List.of(name), List.of(() -> list), List.of());
-    return ChainRows.of(new BoundFrom(rows, left.scope().and(Scope.of(column))), left.order());
+    FromTable table =
+        FromTable.of(column.name(), List.of(column.name()), List.of(() -> column), List.of());
+    return ChainRows.of(new BoundFrom(rows, left.scope().and(Scope.of(table))), left.order());
   }
 }

@@ -84,7 +84,9 @@ public final class SelectBinder {
     if (block.selectList.size() == 0 && !block.scope.columns().isEmpty()) {
       throw BindErrors.invalid("The select list leaves out every column", select.span());
     }
-    pipeline.filter(condition(select.where(), ClauseKind.WHERE));
+    if (select.where() != null) {
+      block.where(select.where(), pipeline);
+    }
     bindGroupsAndItems();
     Expr having = condition(select.having(), ClauseKind.HAVING);
     if (select.groupBy() instanceof GroupBy.All) {

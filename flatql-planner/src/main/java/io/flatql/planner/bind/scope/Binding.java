@@ -8,6 +8,7 @@ import io.flatql.planner.bind.constant.Parameters;
 import io.flatql.planner.catalog.Catalog;
 import io.flatql.planner.catalog.Functions;
 import io.flatql.planner.catalog.LookAhead;
+import io.flatql.planner.catalog.SourcePredicate;
 import io.flatql.planner.catalog.Table;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
@@ -125,6 +126,13 @@ public final class Binding {
     Optional<List<Expr>> members = JavaValues.members(valueOf(parameter), functions);
     members.ifPresent(values -> values.forEach(doubles::add));
     return members;
+  }
+
+  /** The query in the source's own terms, if the expression is a parameter that holds one. */
+  public Optional<SourcePredicate> nativeQuery(SqlExpression expression) {
+    return isParameter(expression) && valueOf(expression) instanceof SourcePredicate query
+        ? Optional.of(query)
+        : Optional.empty();
   }
 
   /** The operands of one comparison or call, as {@link DoubleParameters} adapts them. */
