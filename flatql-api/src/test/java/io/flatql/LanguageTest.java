@@ -13,6 +13,9 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.LocalTime;
 import java.util.List;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.memory.RootAllocator;
+import org.apache.arrow.vector.ipc.ArrowReader;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -86,6 +89,8 @@ class LanguageTest {
         "[insert('abc', 4, 1, 'x'), insert('abc', 9, 1, 'x'), space(-1), char(256)]; [abcx, abc, NULL, NULL]",
         "(SELECT [percentile(x, 50), percentile_rank(x, 1), sum_of_squares(x)] FROM range(4) t(x)); [1.5, 50.0, 14.0]",
         "[ip_prefix('10.1.2.3', 24), ip_prefix('2001:db8:1::1', 24, 32)]::VARCHAR[]; [10.1.2.0, '2001:db8::']",
+        "[extract(day_of_week FROM @), datepart(yyyy, dateadd(mm, 10, @)), iif(false, 1)]; [1, 2027, NULL]",
+        "current_timestamp(0) = date_trunc('second', now()); true",
         "family('::1') || host('10.0.0.1'); 610.0.0.1",
         "(SELECT date_add(day, INTERVAL 1 HOUR) FROM (SELECT @ AS day)); 2026-03-01 10:05:07.25",
         "list_sum(list_transform(range(100000), x -> x + 1)); 5000050000",
@@ -119,6 +124,15 @@ class LanguageTest {
       })
   void refuses(String sql, String message) {
     assertThatThrownBy(() -> flatql.query(sql)).hasMessageContaining(message);
+  }
+
+  @Test
+  void timeOfDayTravelsThroughArrow() throws IOException {
+    try (BufferAllocator allocator = new RootAllocator();
+        ArrowReader batches = flatql.stream("SELECT [TIME '08:15:00.5']").toArrow(allocator)) {
+      assertThat(flatql.table("times", batches).fetch().one().get(0))
+          .isEqualTo(List.of(LocalTime.parse("08:15:00.5")));
+    }
   }
 
   @Test

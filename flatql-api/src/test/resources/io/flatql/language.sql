@@ -36,6 +36,13 @@ SELECT j ->> '$.a[*].b' AS a, j -> '$.*' AS b, json_type(j, '$.a[*]') AS c, json
 SELECT json_extract_string(j, ['$.c', 'x']) AS a, json_extract(j, '$."q\"r"') AS b FROM documents
 SELECT json_object('id', 1, 'l', [1, 2], 'j', '{"a":1}'::JSON) || json_array() || to_json({'a': [{'b': NULL}]}) AS a
 
+SELECT e.key, e.value::VARCHAR AS v, e.type FROM documents, json_each(j) e
+SELECT e.key, e.value::VARCHAR AS v FROM documents, json_each(j, '$.c') e
+
+-- Other functions
+SELECT format('{}: {:>6}|{:6}|{:.2f} {:03d} {:,} {{%}}', kind, kind, state, sold / 3, id, sold * 1000) AS a, format('{1}{0}', id, 1.5::DOUBLE) AS b FROM wares
+SELECT generate_subscripts(l, 1) AS i, unnest(l) AS x, list_aggregate(list_concat(l, l), 'approx_count_distinct') AS n FROM lists
+
 -- TRY, bytes and times of day
 SELECT TRY(state::INT) AS a, TRY(ln(sold - 2)) IS NULL AS b, TRY(2147483645 + sold) AS c, TRY(sold) AS d FROM wares
 SELECT id FROM wares WHERE TRY(CASE WHEN id = 2 THEN kind::INT ELSE id END) > 1
@@ -51,6 +58,7 @@ PIVOT wares ON state, kind GROUP BY id
 PIVOT wares ON sold * 3 USING first(id)
 PIVOT wares ON state IN ('new' AS n, NULL) USING round(sum(sold) + 1)
 PIVOT wares ON state IN (SELECT 'used' UNION ALL SELECT 'new' ORDER BY 1 DESC) USING min(id) GROUP BY kind
+PIVOT wares ON state USING first(sold ORDER BY id DESC)
 PIVOT wares USING sum(sold) GROUP BY kind
 PIVOT (SELECT kind, state FROM wares) ON state
 FROM wares PIVOT (sum(sold) FOR (state, kind) IN (('new', 'lamp')) id IN (1, 2))

@@ -108,6 +108,19 @@ class FileExportTest {
   }
 
   @Test
+  void aTimeOfDayStaysOne() throws Exception {
+    String sql = "SELECT t, [t] AS times FROM (VALUES (TIME '08:15:00.000001'), (NULL)) v(t)";
+    Path file = folder.resolve("time.parquet");
+    Export.of(flatql.sql(sql)).toFile(file);
+    DuckDb.assertSame("FROM '" + file + "'", sql);
+    Path forSpark = folder.resolve("micros.parquet");
+    Export.of(flatql.sql("SELECT TIME '00:00:01' AS t"))
+        .format(Format.PARQUET_FOR_SPARK)
+        .toFile(forSpark);
+    DuckDb.assertSame("FROM '" + forSpark + "'", "SELECT 1000000::BIGINT AS t");
+  }
+
+  @Test
   void anIntervalKeepsItsThreeParts() throws Exception {
     Relation spans =
         flatql.sql(

@@ -30,7 +30,6 @@ final class EscapeFunctions {
       Map.ofEntries(
           entry("CHAR/1", "chr(%s)"),
           entry("CONCAT/2", "(%s) || (%s)"),
-          entry("CURDATE/0", "current_date"),
           entry("CURRENT_DATE/0", "current_date"),
           entry("CURRENT_TIMESTAMP/0", "now()"),
           entry("DAYOFWEEK/1", "dayofweek(%s) + 1"),

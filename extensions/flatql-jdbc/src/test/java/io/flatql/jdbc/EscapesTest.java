@@ -88,16 +88,7 @@ class EscapesTest {
 
     assertThat(others)
         .containsExactlyInAnyOrder(
-            "char",
-            "locate",
-            "space",
-            "curdate",
-            "extract",
-            "timestampdiff",
-            "convert",
-            "now",
-            "current_date",
-            "current_timestamp");
+            "curdate", "extract", "convert", "now", "current_date", "current_timestamp");
   }
 
   @Test

@@ -47,6 +47,7 @@ class ResultSetTest {
         "'x'                     | VARCHAR     | java.lang.String     | x",
         "DATE '2026-03-01'       | DATE        | java.sql.Date        | 2026-03-01",
         "TIMESTAMP '2026-03-01'  | TIMESTAMP   | java.sql.Timestamp   | 2026-03-01T00:00:00Z",
+        "TIME '08:15'            | TIME        | java.sql.Time        | 08:15:00",
         "INTERVAL 2 DAY          | OTHER       | java.lang.Object     | 2 days",
         "[1, NULL]               | ARRAY       | java.sql.Array       | [1, null]",
         "{'a': 1}                | JAVA_OBJECT | java.util.Map        | {a=1}",

@@ -24,7 +24,9 @@ import io.flatql.planner.expression.Call;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.function.BuiltIn;
 import io.flatql.planner.function.FunctionDefinition;
+import io.flatql.planner.function.Trait;
 import io.flatql.planner.type.ListType;
 import io.flatql.planner.type.ScalarType;
 import io.flatql.planner.type.SqlType;
@@ -119,7 +121,11 @@ final class ListAggregates extends FunctionGroup {
           ErrorCode.UNKNOWN_FUNCTION,
           "list_aggregate takes the name of an aggregate, such as 'sum', and not '" + name + "'");
     }
-    return functions.aggregate(
-        name, Items.concat(List.of(element), arguments.subList(2, arguments.size())));
+    AggregateCall call =
+        functions.aggregate(
+            name, Items.concat(List.of(element), arguments.subList(2, arguments.size())));
+    // approx_count_distinct is a count to which its caller adds DISTINCT.
+    return call.with(
+        call.is(BuiltIn.COUNT) && call.has(Trait.ESTIMATE), call.filter(), call.order());
   }
 }

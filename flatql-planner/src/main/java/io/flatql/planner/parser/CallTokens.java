@@ -40,6 +40,9 @@ final class CallTokens {
           "timestampdiff",
           "timestamp_diff");
 
+  private static final Set<String> SHORT_DATE_PARTS =
+      Set.of("YYYY", "YY", "QQ", "MM", "DY", "DD", "HH", "MI", "SS", "MS", "MCS");
+
   private final ExpressionTokens out;
   private final Lexeme group;
   private final Cursor arguments;
@@ -73,7 +76,7 @@ final class CallTokens {
     if (name.equals("array") && Keywords.isQuery(group)) {
       out.value(new SqlExpression.ListSubquery(Fragments.query(arguments), span));
     } else if (name.equals("extract") && arguments.peek(1).is("FROM")) {
-      datePart("date_part");
+      extract();
     } else if (LambdaFunction.named(name).isPresent()) {
       out.value(Call.of(name, Lambdas.arguments(arguments, 1), span));
     } else if (startsWithBareDatePart(name)) {
@@ -104,7 +107,8 @@ final class CallTokens {
   private boolean startsWithBareDatePart(String name) {
     boolean mayTakeColumn = name.endsWith("add") || name.endsWith("sub");
     return TAKE_DATE_PART.contains(name)
-        && Intervals.isUnit(arguments.peek(0))
+        && (Intervals.isUnit(arguments.peek(0))
+            || SHORT_DATE_PARTS.contains(arguments.peek(0).key()))
         && arguments.peek(1).is(",")
         && (!mayTakeColumn || group.entries().size() > 2);
   }
@@ -165,6 +169,20 @@ final class CallTokens {
         (operands, place) -> new Cast(operands.get(0), type, lenient, place),
         span,
         List.of(operand));
+  }
+
+  /**
+   * Elasticsearch SQL extracts by the name of a function, as in {@code EXTRACT(DAY_OF_WEEK FROM
+   * t)}.
+   */
+  private void extract() {
+    if (arguments.peek(0).key().contains("_OF_")) {
+      String function = arguments.next().text().toLowerCase(Locale.ROOT);
+      arguments.next();
+      out.call(Operators.call(function), span, List.of(arguments));
+    } else {
+      datePart("date_part");
+    }
   }
 
   /** A call whose first argument is a date part, written as a word or a string. */

@@ -137,10 +137,8 @@ final class OperandTokens {
   }
 
   private void clock(String function) {
-    if (cursor.at("(") && cursor.peek(0).children().isEmpty()) {
-      cursor.next();
-    }
-    out.value(Call.of(function, List.of(), cursor.since(first)));
+    List<SqlExpression> digits = cursor.at("(") ? Fragments.expressions(cursor.next()) : List.of();
+    out.value(Call.of(function, digits, cursor.since(first)));
   }
 
   private void nameOrCall() {

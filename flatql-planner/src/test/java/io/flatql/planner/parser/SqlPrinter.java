@@ -222,6 +222,12 @@ final class SqlPrinter {
       String words = " " + COMPARISONS.get(test.operator()) + (test.all() ? " ALL " : " ANY ");
       return expression(test.operand()) + words + operand(test.query());
     }
+    if (node instanceof SqlExpression.Lambda lambda) {
+      return "lambda "
+          + lambda.parameters().stream().map(SqlPrinter::name).collect(Collectors.joining(", "))
+          + ": "
+          + expression(lambda.body());
+    }
     if (node instanceof SqlExpression.ListSubquery list) {
       return "ARRAY" + operand(list.query());
     }

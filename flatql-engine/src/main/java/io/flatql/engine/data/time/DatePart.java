@@ -49,6 +49,32 @@ public enum DatePart {
   private static final double DAYS_PER_YEAR = 365.25;
   private static final Map<String, DatePart> BY_NAME = byName();
 
+  /**
+   * Those of Elasticsearch SQL and SQL Server. They name a part, but no unit in an interval's text.
+   */
+  private static final Map<String, DatePart> ABBREVIATIONS =
+      Map.of(
+          "yyyy",
+          YEAR,
+          "yy",
+          YEAR,
+          "qq",
+          QUARTER,
+          "mm",
+          MONTH,
+          "dy",
+          DOY,
+          "dd",
+          DAY,
+          "hh",
+          HOUR,
+          "mi",
+          MINUTE,
+          "ss",
+          SECOND,
+          "mcs",
+          MICROSECOND);
+
   private final int months;
   private final long micros;
   private final String spellings;
@@ -64,7 +90,12 @@ public enum DatePart {
   }
 
   public static DatePart named(String name) {
-    DatePart part = find(name);
+    String lowerCase = name.toLowerCase(Locale.ROOT);
+    DatePart part = BY_NAME.getOrDefault(lowerCase, ABBREVIATIONS.get(lowerCase));
+    if (part == null && lowerCase.contains("_of_")) {
+      throw new QueryException(
+          ErrorCode.INVALID_VALUE, "%s is not a date part. Write %<s(time)".formatted(lowerCase));
+    }
     if (part == null) {
       throw QueryException.unknown(
           ErrorCode.INVALID_VALUE, "date part", name, BY_NAME.keySet(), Span.NONE);

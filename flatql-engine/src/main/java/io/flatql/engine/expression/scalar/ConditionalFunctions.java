@@ -13,6 +13,7 @@ import io.flatql.engine.expression.esql.NumberForms;
 import io.flatql.engine.expression.kernel.Kernel;
 import io.flatql.engine.expression.signature.Signature;
 import io.flatql.planner.coercion.Coercions;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Call;
 import io.flatql.planner.expression.Case;
 import io.flatql.planner.expression.Coalesce;
@@ -33,11 +34,22 @@ final class ConditionalFunctions extends FunctionGroup {
             Signature.of(ELEMENT).repeated().returnsTypeOf(0),
             expansion((functions, call) -> new Coalesce(call.arguments())));
     declare("if", "The second argument if the first is true, and otherwise the third.")
-        .alias("iff", "iif")
+        .alias("iff")
         .add(
             Signature.of(ANY, ELEMENT, ELEMENT).returnsTypeOf(1),
             expansion(
                 (functions, call) -> choose(Coercions.cast(argument(call, 0), BOOLEAN), call)));
+    declare("iif", "As if, where the third argument may be left out for NULL.")
+        .add(
+            Signature.of(ANY, ELEMENT, ELEMENT).returnsTypeOf(1),
+            expansion((functions, call) -> functions.scalar("if", call.arguments())))
+        .add(
+            Signature.of(ANY, ANY).returnsTypeOf(1),
+            expansion(
+                (functions, call) ->
+                    functions.scalar(
+                        "if",
+                        Items.concat(call.arguments(), List.of(Literal.nullOf(call.type()))))));
     declare("nvl2", "The second argument if the first is not NULL, and otherwise the third.")
         .add(
             Signature.of(ANY, ELEMENT, ELEMENT).returnsTypeOf(1),

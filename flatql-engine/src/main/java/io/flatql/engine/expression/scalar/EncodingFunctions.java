@@ -15,6 +15,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.flatql.engine.data.vector.WideVector;
 import io.flatql.engine.expression.kernel.Kernel;
 import io.flatql.engine.expression.kernel.Prepared;
+import io.flatql.engine.expression.signature.Parameter;
 import io.flatql.engine.expression.signature.Signature;
 import io.flatql.engine.expression.text.IpBlock;
 import io.flatql.planner.error.ErrorCode;
@@ -43,6 +44,12 @@ final class EncodingFunctions extends FunctionGroup {
         .add(
             Signature.of(VARCHAR).and(ANY).repeated().returns(VARCHAR),
             strict(toValue(Printf::format)));
+    declare("format", "Writes the later arguments at placeholders such as {}, {0} and {:.2f}.")
+        .add(
+            Signature.of(Parameter.constant(Parameter.of(VARCHAR)), ANY)
+                .repeated()
+                .returns(VARCHAR),
+            Implementation.expansion(BraceFormat::expand));
     declare("ascii", "The code point of the first character, or 0 for an empty text.")
         .add(Signature.of(VARCHAR).returns(INTEGER), strict(firstCodePoint(0)));
     declare("unicode", "The code point of the first character, or -1 for an empty text.")

@@ -222,18 +222,18 @@ final class JsonFunctions extends FunctionGroup {
   }
 
   private static String typeOf(JsonNode node) {
-    return switch (node.getNodeType()) {
-      case STRING -> "VARCHAR";
-      case NUMBER -> {
-        if (!node.isIntegralNumber()) {
-          yield "DOUBLE";
-        }
-        boolean isUnsigned =
-            node.bigIntegerValue().signum() >= 0 && node.bigIntegerValue().bitLength() <= Long.SIZE;
-        yield isUnsigned ? "UBIGINT" : node.canConvertToLong() ? "BIGINT" : "DOUBLE";
-      }
-      default -> node.getNodeType().name();
-    };
+    if (node.isIntegralNumber()) {
+      boolean isUnsigned =
+          node.bigIntegerValue().signum() >= 0 && node.bigIntegerValue().bitLength() <= Long.SIZE;
+      return isUnsigned ? "UBIGINT" : node.canConvertToLong() ? "BIGINT" : "DOUBLE";
+    }
+    if (node.isContainerNode()) {
+      return node.isArray() ? "ARRAY" : "OBJECT";
+    }
+    if (node.isNull()) {
+      return "NULL";
+    }
+    return node.isNumber() ? "DOUBLE" : node.isBoolean() ? "BOOLEAN" : "VARCHAR";
   }
 
   private static boolean contains(JsonNode whole, JsonNode part, FunctionLimits limits) {

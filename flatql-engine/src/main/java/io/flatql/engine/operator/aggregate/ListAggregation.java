@@ -10,6 +10,8 @@ import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.SortKey;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.List;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
 /**
@@ -29,7 +31,10 @@ public final class ListAggregation {
    */
   public ListAggregation(Aggregation aggregation, int[] owners, int listCount, Batch inputs) {
     int[] kept =
-        IntStream.range(0, owners.length).filter(at -> counts(aggregation, inputs, at)).toArray();
+        IntStream.range(0, owners.length)
+            .filter(at -> counts(aggregation, inputs, at))
+            .filter(aggregation.distinct() ? firstOfEach(owners, inputs) : at -> true)
+            .toArray();
     this.aggregation = aggregation;
     this.listCount = listCount;
     this.owners = Arrays.stream(kept).map(at -> owners[at]).toArray();
@@ -59,6 +64,24 @@ public final class ListAggregation {
       }
     }
     return !aggregation.rowFilter().hasCondition();
+  }
+
+  private static IntPredicate firstOfEach(int[] owners, Batch inputs) {
+    int[] ids = number(owners, inputs.column(0));
+    boolean[] isSeen = new boolean[ids.length];
+    return at -> {
+      boolean isFirst = !isSeen[ids[at]];
+      isSeen[ids[at]] = true;
+      return isFirst;
+    };
+  }
+
+  /** A number for each element, which it shares with the equal elements of its own list. */
+  private static int[] number(int[] owners, Vector values) {
+    Batch pairs = GroupedRows.of(owners, new Batch(List.of(values), owners.length));
+    int[] ids = new int[owners.length];
+    GroupTable.of(Items.map(pairs.columns(), Vector::type)).add(pairs, ids);
+    return ids;
   }
 
   private Vector pick(Picker picker) {
@@ -98,11 +121,8 @@ public final class ListAggregation {
 
   /** On a tie, the value that comes first wins. */
   private Vector modes() {
-    Batch pairs = GroupedRows.of(owners, elements);
-    GroupTable table = GroupTable.of(Items.map(pairs.columns(), Vector::type));
-    int[] ids = new int[owners.length];
-    table.add(pairs, ids);
-    int[] frequencies = new int[table.size()];
+    int[] ids = number(owners, elements.column(0));
+    int[] frequencies = new int[owners.length];
     for (int id : ids) {
       frequencies[id]++;
     }

@@ -8,6 +8,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
 import java.util.Optional;
 import java.util.Set;
 
@@ -16,11 +17,19 @@ public final class Clock {
   private static final Set<String> KEYWORDS =
       Set.of("current_timestamp", "current_date", "localtimestamp", "current_time", "localtime");
 
+  private static final int NANO_DIGITS = 9;
+
   private Clock() {}
 
   /** Whether the function may be written without parentheses. */
   public static boolean isKeyword(String name) {
     return KEYWORDS.contains(Identifiers.folded(name));
+  }
+
+  /** The instant with so many digits after the second, as in {@code current_timestamp(3)}. */
+  public static Instant truncate(Instant now, int digits) {
+    return now.minusNanos(
+        now.getLong(ChronoField.NANO_OF_SECOND) % (long) Math.pow(10, NANO_DIGITS - digits));
   }
 
   public static Optional<Expr> read(String function, Instant now) {

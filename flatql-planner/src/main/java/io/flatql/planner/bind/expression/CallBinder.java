@@ -9,6 +9,7 @@ import io.flatql.planner.bind.typing.ListArguments;
 import io.flatql.planner.bind.typing.Structs;
 import io.flatql.planner.catalog.SourcePredicate;
 import io.flatql.planner.collect.Items;
+import io.flatql.planner.expression.Cast;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Literal;
@@ -21,6 +22,9 @@ import io.flatql.planner.syntax.CallClauses;
 import io.flatql.planner.syntax.LambdaFunction;
 import io.flatql.planner.syntax.SqlExpression;
 import io.flatql.planner.syntax.WindowSpec;
+import io.flatql.planner.type.ListType;
+import io.flatql.planner.type.StructType;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -107,13 +111,26 @@ final class CallBinder {
     if (Exprs.isVolatile(operand)) {
       throw BindErrors.unsupported("random() in TRY", call.span());
     }
-    return new Try(operand);
+    // A lenient cast gives the same NULLs without computing the batch row by row.
+    return new Try(
+        operand instanceof Cast cast
+                && cast.onFailure() == Cast.OnFailure.ERROR
+                && !(cast.type() instanceof ListType || cast.type() instanceof StructType)
+            ? new Cast(cast.operand(), cast.type(), Cast.OnFailure.NULL)
+            : operand);
   }
 
   private Expr bindClock() {
     Expr time =
         Clock.read(call.name(), binding.now)
             .orElseThrow(() -> ForeignFunctions.unknown(call, knownNames()));
+    if (time instanceof Literal now
+        && now.value() instanceof Instant instant
+        && call.arguments().size() == 1
+        && call.arguments().get(0) instanceof SqlExpression.NumberLiteral digits
+        && digits.text().matches("\\d")) {
+      return new Literal(Clock.truncate(instant, Integer.parseInt(digits.text())), now.type());
+    }
     BindErrors.checkArgumentCount(call, 0);
     return time;
   }

@@ -70,8 +70,6 @@ final class ForeignFunctions {
         "json_transform",
         "json_transform_strict",
         "from_json_strict");
-    refuse("UNNEST(list) WITH ORDINALITY", "generate_subscripts");
-    refuse("printf, whose placeholders are %s and %d; for a time, strftime", "format");
 
     refuse("sql(..) with GROUP BY ROLLUP or CUBE", "rollup", "cube");
 
@@ -103,6 +101,15 @@ final class ForeignFunctions {
         yield respelt(
             new Call(
                 aggregate, arguments.subList(0, 1), clauses.withFilter(condition), call.span()));
+      }
+      case "generate_subscripts" -> {
+        SqlExpression length = Call.of("array_length", arguments, call.span());
+        SqlExpression positions =
+            Call.of(
+                "generate_series",
+                List.of(new SqlExpression.NumberLiteral("1", call.span()), length),
+                call.span());
+        yield new Call("unnest", List.of(positions), clauses, call.span());
       }
       default -> new AggregateMacros(call).expand();
     };

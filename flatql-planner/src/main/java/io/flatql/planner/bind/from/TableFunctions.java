@@ -12,6 +12,7 @@ import io.flatql.planner.bind.step.Pipeline;
 import io.flatql.planner.bind.typing.ListArguments;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.ErrorCode;
+import io.flatql.planner.error.Names;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Symbol;
@@ -25,9 +26,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Binds UNNEST, range and generate_series in a FROM clause. Each makes rows of a list. */
+/**
+ * Binds UNNEST, range, generate_series and json_each in a FROM clause. Each makes rows of a list.
+ */
 final class TableFunctions {
-  private static final List<String> NAMES = List.of("unnest", "range", "generate_series");
+  private static final List<String> NAMES =
+      List.of("unnest", "range", "generate_series", "json_each");
 
   private TableFunctions() {}
 
@@ -35,7 +39,11 @@ final class TableFunctions {
     String name = function.name();
     if (!NAMES.contains(name)) {
       throw QueryException.unknown(
-          ErrorCode.UNKNOWN_FUNCTION, "table function", name, NAMES, function.span());
+          ErrorCode.UNKNOWN_FUNCTION,
+          "table function",
+          name,
+          NAMES.stream().filter(known -> Names.isOneSlipFrom(name, known)).toList(),
+          function.span());
     }
     Binding binding = environment.binding();
     QueryBlock block = new QueryBlock(environment, Scope.EMPTY);
@@ -44,9 +52,12 @@ final class TableFunctions {
       throw BindErrors.invalid(name + " needs an argument", function.span());
     }
     List<Expr> lists =
-        name.equals("unnest")
-            ? Items.map(arguments, argument -> ListArguments.toUnnest(argument, binding))
-            : List.of(binding.functions.scalar(name, arguments));
+        switch (name) {
+          case "unnest" ->
+              Items.map(arguments, argument -> ListArguments.toUnnest(argument, binding));
+          case "json_each" -> new JsonEach(arguments, binding.functions).lists();
+          default -> List.of(binding.functions.scalar(name, arguments));
+        };
 
     Pipeline pipeline = block.pipeline(Values.ONE_ROW);
     Map<Symbol, Expr> elements = new LinkedHashMap<>();
@@ -55,7 +66,11 @@ final class TableFunctions {
       elements.put(ListArguments.element(list, binding.lineage), pipeline.ready(aligned));
     }
     List<Symbol> columns = new ArrayList<>(elements.keySet());
-    List<String> names = new ArrayList<>(Collections.nCopies(columns.size(), name));
+    List<String> names =
+        new ArrayList<>(
+            name.equals("json_each")
+                ? JsonEach.COLUMNS
+                : Collections.nCopies(columns.size(), name));
     Symbol ordinal = new Symbol("ordinality", ScalarType.BIGINT);
     if (function.withOrdinality()) {
       columns.add(ordinal);

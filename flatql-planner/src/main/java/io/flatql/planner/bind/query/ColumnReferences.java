@@ -2,10 +2,12 @@ package io.flatql.planner.bind.query;
 
 import io.flatql.planner.bind.scope.Scope;
 import io.flatql.planner.bind.scope.ScopeColumn;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.Span;
 import io.flatql.planner.syntax.Identifier;
 import io.flatql.planner.syntax.SqlExpression;
 import io.flatql.planner.syntax.SqlExpressions;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -30,7 +32,19 @@ final class ColumnReferences {
           .flatMap(Optional::stream)
           .limit(1);
     }
-    return SqlExpressions.operands(expression).stream().flatMap(operand -> in(operand, scope));
+    List<SqlExpression> parts = new ArrayList<>(SqlExpressions.operands(expression));
+    if (expression instanceof SqlExpression.Lambda lambda) {
+      return in(lambda.body(), scope)
+          .filter(
+              column ->
+                  lambda.parameters().stream()
+                      .noneMatch(parameter -> parameter.text().equalsIgnoreCase(column.name())));
+    } else if (expression instanceof SqlExpression.Call call) {
+      Stream.ofNullable(call.clauses().filter()).forEach(parts::add);
+      Items.concat(call.clauses().orderBy(), call.clauses().withinGroup())
+          .forEach(key -> parts.add(key.expression()));
+    }
+    return parts.stream().flatMap(part -> in(part, scope));
   }
 
   /** The columns of {@code *} that none of the expressions names. */

@@ -7,7 +7,6 @@ import io.flatql.planner.bind.constant.JavaValues;
 import io.flatql.planner.bind.constant.Parameters;
 import io.flatql.planner.catalog.Catalog;
 import io.flatql.planner.catalog.Functions;
-import io.flatql.planner.catalog.LookAhead;
 import io.flatql.planner.catalog.SourcePredicate;
 import io.flatql.planner.catalog.Table;
 import io.flatql.planner.error.ErrorCode;

@@ -1,4 +1,4 @@
-package io.flatql.planner.catalog;
+package io.flatql.planner.bind.scope;
 
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
