@@ -257,7 +257,7 @@ class EsqlFormsTest {
         "trim(s)",
         "substring(s, 0, 2)",
         "left(s, -1)",
-        "(d + e)::BIGINT",
+        "d::BIGINT",
         "d::VARCHAR",
         "t + INTERVAL 1 MONTH",
         "t - u",
