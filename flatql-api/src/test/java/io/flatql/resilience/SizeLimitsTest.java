@@ -35,7 +35,8 @@ class SizeLimitsTest {
     Ledger.create(cluster, 2, 0);
     try (FaultProxy proxy = FaultProxy.to(cluster.url())) {
       FlatQL flatql = FlatQL.connect(cluster.newClient(proxy.url()));
-      Relation scan = flatql.sql("SELECT e.id FROM ledger_entries e WHERE upper(e.note) <> 'X'");
+      Relation scan =
+          flatql.sql("SELECT e.id FROM ledger_entries e WHERE reverse(e.note || e.id) <> 'X'");
       assertThat(scan.fetchLimit(Ledger.ENTRY_COUNT).fetch().rows()).hasSize(Ledger.ENTRY_COUNT);
       for (FlatQL knowing : List.of(flatql, FlatQL.connect(cluster.newClient(proxy.url())))) {
         List<SentRequest> sent = new ArrayList<>();
@@ -49,13 +50,13 @@ class SizeLimitsTest {
         assertFails(
             () ->
                 knowing
-                    .sql("SELECT e.id FROM ledger_entries e WHERE upper(e.note) <> 'X'")
+                    .sql("SELECT e.id FROM ledger_entries e WHERE reverse(e.note || e.id) <> 'X'")
                     .fetchLimit(Ledger.ENTRY_COUNT - 1)
                     .listener(recorder)
                     .fetch(),
             LIMIT_EXCEEDED,
             "ledger_entries as e",
-            "upper(",
+            "reverse(",
             "fetchLimit");
         assertThat(sent)
             .filteredOn(request -> request.purpose() == SentRequest.Purpose.READ)
