@@ -15,11 +15,11 @@ SELECT name AS label, person + step AS figure FROM people CROSS JOIN range(10) A
 -- range join
 SELECT kind AS label, step AS figure FROM events JOIN range(100) AS steps(step) ON amount >= step * 125 AND amount < step * 125 + 125;
 -- join on a difference
-SELECT name AS label, amount AS figure FROM events JOIN people ON abs(person - visitor) <= 1;
+SELECT kind AS label, step AS figure FROM events JOIN range(100) AS steps(step) ON abs(amount - step * 125) <= 60;
 -- join on either key
-SELECT name AS label, amount AS figure FROM events JOIN people ON person = visitor OR joined = moment;
+SELECT kind AS label, step AS figure FROM events JOIN range(100) AS steps(step) ON visitor = step OR id = step * 7;
 -- join on a prefix
-SELECT name AS label, amount AS figure FROM events JOIN people ON starts_with('p' || visitor || '/' || kind, 'p' || person || '/');
+SELECT kind AS label, step AS figure FROM events JOIN range(100) AS steps(step) ON starts_with(CAST(id AS VARCHAR), CAST(step AS VARCHAR));
 -- ASOF join
 SELECT name AS label, amount AS figure FROM events ASOF JOIN people ON moment >= joined;
 -- join on long strings
@@ -79,9 +79,9 @@ SELECT kind AS label, amount AS figure FROM events WHERE visitor < ALL (SELECT p
 -- LATERAL top 3
 SELECT name AS label, amount AS figure FROM people, LATERAL (SELECT amount FROM events WHERE visitor = person ORDER BY amount DESC LIMIT 3) AS best;
 -- LATERAL nearest 3
-SELECT name AS label, amount AS figure FROM people, LATERAL (SELECT amount FROM events WHERE amount < person ORDER BY amount DESC LIMIT 3) AS near;
+SELECT 'step ' || step AS label, amount AS figure FROM range(20) AS steps(step), LATERAL (SELECT amount FROM events WHERE amount < step * 125 ORDER BY amount DESC LIMIT 3) AS below;
 -- correlated running count
-SELECT name AS label, (SELECT count(*) FROM events WHERE amount < person) AS figure FROM people;
+SELECT 'step ' || step AS label, (SELECT count(*) FROM events WHERE amount < step * 125) AS figure FROM range(100) AS steps(step);
 -- CTE read twice
 WITH spent AS (SELECT visitor, kind, sum(amount) AS total FROM events GROUP BY ALL)
 SELECT kind AS label, total AS figure FROM spent WHERE total > (SELECT avg(total) FROM spent);

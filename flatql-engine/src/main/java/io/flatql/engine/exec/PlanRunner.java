@@ -19,12 +19,17 @@ import io.flatql.engine.trace.StatementTrace;
 import io.flatql.planner.catalog.Functions;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.plan.Filter;
 import io.flatql.planner.plan.FilteredScan;
+import io.flatql.planner.plan.PlanNode;
 import io.flatql.planner.plan.Plans;
+import io.flatql.planner.plan.Project;
 import io.flatql.planner.plan.Relation;
 import io.flatql.planner.plan.Scan;
 import io.flatql.planner.plan.Supplied;
+import io.flatql.planner.plan.Unnest;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -44,6 +49,9 @@ public final class PlanRunner extends StageRunner {
 
   /** What is left to read of the stages that paused. */
   private final Map<Supplied.Slot, Operator> unread = new HashMap<>();
+
+  /** The plans of the steps of recursions that are the same in every round. */
+  private final Map<Relation, PhysicalPlan> roundPlans = new IdentityHashMap<>();
 
   private PlanRunner(
       TableScanner scanner,
@@ -139,11 +147,27 @@ public final class PlanRunner extends StageRunner {
               root.planner.forRound(roundScanner, roundFacts),
               root,
               recorder.forRound(round.isFirst()));
-      Planning planning = runner.planner.planning().rereading(round.step().plan());
+      PhysicalPlan plan = roundPlans.get(round.step());
+      if (plan == null) {
+        plan = runner.planRound(round.step());
+        if (leavesNoChoice(round.step().plan())) {
+          roundPlans.put(round.step(), plan);
+        }
+      }
       collector.accept(
-          runner.open(
-              planning.plan(round.step(), Items.map(round.step().columns(), Symbol::fresh)),
-              "First round of " + round.lastRows().origin()));
+          runner.open(Staged.done(plan), "First round of " + round.lastRows().origin()));
     }
+  }
+
+  private PhysicalPlan planRound(Relation step) {
+    Planning planning = planner.planning().rereading(step.plan());
+    return await(planning.plan(step, Items.map(step.columns(), Symbol::fresh)));
+  }
+
+  /** Whether a step works on the last round's rows one by one, so that no fact affects its plan. */
+  private static boolean leavesNoChoice(PlanNode step) {
+    return step instanceof Supplied
+        || ((step instanceof Project || step instanceof Filter || step instanceof Unnest)
+            && leavesNoChoice(step.children().get(0)));
   }
 }

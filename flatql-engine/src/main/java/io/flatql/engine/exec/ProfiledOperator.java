@@ -19,6 +19,7 @@ final class ProfiledOperator implements Operator {
   private final ExecutionContext context;
   private final BatchMemory memory;
   private final Runnable cleanUp;
+  private boolean isClosed;
 
   ProfiledOperator(Operator operator, StepTrace step, ExecutionContext context) {
     this.operator = operator;
@@ -47,6 +48,10 @@ final class ProfiledOperator implements Operator {
   public void close() {
     context.forget(cleanUp);
     memory.close();
-    operator.close();
+    // Operators close their inputs early and again at the end, which would walk the plan each time.
+    if (!isClosed) {
+      isClosed = true;
+      operator.close();
+    }
   }
 }

@@ -57,7 +57,11 @@ final class ProbeOrder {
     if (sides.size() == 1) {
       return 0;
     }
-    Expr condition = Exprs.and(conditions);
+    Expr condition =
+        Exprs.and(
+            conditions.stream()
+                .filter(test -> !Collections.disjoint(Exprs.symbols(test), joined))
+                .toList());
     List<Double> growth =
         Items.map(sides, (BuildSide side) -> growth(side.rows(), joined, condition));
     return Collections.min(
