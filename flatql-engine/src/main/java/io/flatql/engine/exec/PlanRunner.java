@@ -51,7 +51,7 @@ public final class PlanRunner extends StageRunner {
   private final Map<Supplied.Slot, Operator> unread = new HashMap<>();
 
   /** The plans of the steps of recursions that are the same in every round. */
-  private final Map<Relation, PhysicalPlan> roundPlans = new IdentityHashMap<>();
+  private final IdentityHashMap<Relation, PhysicalPlan> roundPlans = new IdentityHashMap<>();
 
   private PlanRunner(
       TableScanner scanner,
