@@ -49,12 +49,11 @@ class RegistrationsTest {
   }
 
   @Test
-  void viewHidesItsTableAndTakesFiltersAggregatesAndKeys() {
+  void viewHidesItsTableAndTakesFiltersAndAggregates() {
     flatql.registerView("Tickets", flatql.from("tickets").where("tenant = ?", "t1"));
 
     assertFetches("SELECT count(*) FROM tickets WHERE id < 30", 1, "[10]");
-    assertFetches(
-        "SELECT b.id FROM tickets a JOIN tickets b ON b.id = a.id + 3 WHERE a.id = 4", 101, "[7]");
+
     assertFetches(
         "SELECT id, _score > 0, _id IS NULL, owner.name FROM tickets WHERE MATCH(note, 'late')",
         1,
@@ -145,6 +144,24 @@ class RegistrationsTest {
         .hasMessageContaining("cannot take or give");
     assertThatThrownBy(() -> FlatQL.connect(CLUSTER.client()).query("SELECT half(1)"))
         .hasMessageContaining("Unknown function");
+  }
+
+  @Test
+  void largeTableGetsJoinKeysThroughAViewAndTestsAFunctionOnDistinctValues() {
+    FlatQL paged = FlatQL.builder(CLUSTER.client()).pageRows(8).fetchLimit(20).build();
+    paged.registerView("own", paged.sql("FROM tickets WHERE tenant = ?", "t1"));
+    paged.registerFunction("digit", String.class, Integer.class, tenant -> tenant.charAt(1) - '0');
+
+    assertThat(
+            lines(paged.sql("SELECT b.id FROM own a JOIN own b ON b.id = a.id + 3 WHERE a.id = 4")))
+        .containsExactly("[7]");
+    assertThat(
+            lines(
+                paged.sql(
+                    "SELECT id FROM tickets WHERE digit(tenant) = 2 ORDER BY id DESC LIMIT 1")))
+        .containsExactly("[299]");
+    assertThat(lines(paged.sql("SELECT highlight(note) FROM own WHERE MATCH(note, 'late')")))
+        .containsExactly("[[<em>late</em>]]");
   }
 
   @Test
