@@ -38,6 +38,7 @@ class GeoSearchTest {
       strings = {
         "geo_distance(place, 49.3, 12.4) < 30000",
         "geo_distance(place, 49, 12) <= 0",
+        "geo_distance(place, 49.3, 12.4) / 1000 < 30",
         "geo_distance(place, 49, 12) <= geo_distance(49, 13, 49, 12)",
         "geo_distance(place, 49, 12) < geo_distance(49, 13, 49, 12)",
         "geo_distance(place, 49, 12) BETWEEN 20000 AND 40000",
@@ -78,6 +79,7 @@ class GeoSearchTest {
         "wares w ORDER BY geo_distance(place, 49, 12), price DESC, w.id LIMIT 3",
         "wares w WHERE seller IN (0, 10, 20, 30, 40) ORDER BY geo_distance(place, 49, 12), w.id LIMIT 5 OFFSET 9",
         "wares w WHERE id < 40 ORDER BY geo_distance(place, 49, 12), w.id LIMIT 38",
+        "wares w ORDER BY geo_distance(place, 49, 12) / 1000, w.id LIMIT 9",
         "wares w ORDER BY geo_distance(stops, 45.1, 3), w.id LIMIT 7",
         "wares w JOIN vendors v ON v.id = seller AND open ORDER BY geo_distance(place, 49, 12), w.id LIMIT 10"
       })

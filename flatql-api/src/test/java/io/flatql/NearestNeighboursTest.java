@@ -84,6 +84,32 @@ class NearestNeighboursTest {
   }
 
   @Test
+  void callsOfWhereInARowAreOneClause() {
+    Relation nearest =
+        flatql
+            .from("wares")
+            .where("seller IN (SELECT id FROM vendors WHERE id > ?)", 20)
+            .where(KNN)
+            .where("price < ?", 9);
+
+    assertThat(nearest.select("id").fetch().rows())
+        .hasSize(7)
+        .isEqualTo(
+            flatql
+                .query(
+                    "SELECT id FROM wares WHERE seller BETWEEN 21 AND 44 AND price < 9 AND " + KNN)
+                .rows());
+  }
+
+  @Test
+  void aSearchOfTheOptionalSideOfAJoinIsInside() {
+    String sql =
+        "SELECT count(*) FROM range(50) AS v(id) LEFT JOIN wares ON seller = v.id WHERE MATCH(title, 'lamp') AND ";
+
+    assertThat(flatql.query(sql + KNN).one().getInt(0)).isEqualTo(7);
+  }
+
+  @Test
   void aNullVectorSwitchesAnOptionalSearchOff() {
     String sql = "SELECT count(*) FROM wares WHERE $1 IS NULL OR knn(vec, $1, 7)";
 
@@ -102,6 +128,8 @@ class NearestNeighboursTest {
       SELECT %s FROM wares                                               | only in WHERE
       FROM (FROM wares LIMIT 50) WHERE %s                                | Move it
       WITH w AS (FROM wares) FROM w WHERE %s UNION ALL FROM w            | a CTE for each
+      FROM wares WHERE %s AND EXISTS (FROM UNNEST(offers) u(o) WHERE MATCH(o.label, 'red')) | in a subquery
+      FROM wares WHERE knn(vec, [1, 2, 3], 3)                            | have 2 numbers
       FROM wares WHERE knn(title, [1, 2], 3)                             | dense_vector
       FROM wares WHERE knn(vec, [1, NULL], 3)                            | finite
       FROM wares WHERE knn(vec, [1, 2], 10001)                           | 10000

@@ -98,6 +98,9 @@ final class ConditionTranslator {
       return anyElement(any, wanted);
     }
     if (condition instanceof IsNull isNull) {
+      if (scope.predicates().containsKey(isNull.operand())) {
+        return wanted ? Graded.NONE : Graded.ALL;
+      }
       MappedField field = scope.field(isNull.operand());
       if (field != null) {
         return cells(field).isNull(wanted);

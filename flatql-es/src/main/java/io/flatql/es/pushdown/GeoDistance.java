@@ -18,8 +18,10 @@ import org.jspecify.annotations.Nullable;
  * A call of {@code geo_distance} from a {@code geo_point} field to a fixed point. The cluster's
  * distances differ a little from the engine's, since it rounds points to a centimetre and takes its
  * cosines from a table.
+ *
+ * @param unit how many metres make one of what the expression gives, such as 1,000 for kilometres
  */
-public record GeoDistance(MappedField field, double lat, double lon) {
+public record GeoDistance(MappedField field, double lat, double lon, double unit) {
   private static final double NEAR_METRES = 1_000_000;
   private static final double ERROR_NEAR = 0.05;
   private static final double ERROR_FAR = 2;
@@ -27,6 +29,16 @@ public record GeoDistance(MappedField field, double lat, double lon) {
   /** The distance that the expression computes, if it is one that the cluster can compute too. */
   public static Optional<GeoDistance> of(
       Expr expr, Function<Symbol, @Nullable MappedField> fields) {
+    if (expr instanceof Call division
+        && division.is(BuiltIn.DIVIDE)
+        && division.arguments().get(1) instanceof Literal divisor
+        && divisor.value() instanceof Double unit
+        && unit >= 1
+        && unit <= NEAR_METRES) {
+      return of(division.arguments().get(0), fields)
+          .filter(metres -> metres.unit == 1)
+          .map(metres -> new GeoDistance(metres.field, metres.lat, metres.lon, unit));
+    }
     if (!(expr instanceof Call call && call.is(BuiltIn.GEO_DISTANCE))) {
       return Optional.empty();
     }
@@ -45,7 +57,7 @@ public record GeoDistance(MappedField field, double lat, double lon) {
             && second.value() instanceof Double lon
             && Math.abs(lat) <= GeoQueries.MOST_LATITUDE
             && Math.abs(lon) <= GeoQueries.MOST_LONGITUDE
-        ? Optional.of(new GeoDistance(latitude, lat, lon))
+        ? Optional.of(new GeoDistance(latitude, lat, lon, 1))
         : Optional.empty();
   }
 

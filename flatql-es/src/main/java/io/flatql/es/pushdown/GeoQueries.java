@@ -40,8 +40,10 @@ final class GeoQueries {
     }
     GeoDistance distance = GeoDistance.of(range.operand(), scope.fields()::get).orElse(null);
     if (distance != null) {
+      double near = low * distance.unit();
+      double far = high * distance.unit();
       return graded(
-          distance.field(), ring(distance, low, high, 1), ring(distance, low, high, -1), wanted);
+          distance.field(), ring(distance, near, far, 1), ring(distance, near, far, -1), wanted);
     }
     MappedField field =
         range.operand() instanceof Symbol column ? scope.fields().get(column) : null;

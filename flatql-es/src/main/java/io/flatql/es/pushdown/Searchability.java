@@ -36,7 +36,9 @@ public final class Searchability {
                 members.match(),
                 field -> obstacle(members.objects().name(), field.name(), index.mapping()));
       } else if (predicate instanceof SourcePredicate.Nearest nearest) {
-        obstacle = vectorObstacle(IndexGroup.field(index.mapping(), nearest.field()));
+        obstacle =
+            vectorObstacle(
+                IndexGroup.field(index.mapping(), nearest.field()), nearest.vector().size());
       }
       if (obstacle != null) {
         return Optional.of(
@@ -82,12 +84,19 @@ public final class Searchability {
     return null;
   }
 
-  private static @Nullable String vectorObstacle(@Nullable MappedField field) {
-    return field == null
-            || (field.mappingType().equals("dense_vector")
-                && field.definition().path("index").asBoolean(true))
+  private static @Nullable String vectorObstacle(@Nullable MappedField field, int length) {
+    if (field == null) {
+      return null;
+    }
+    JsonNode mapping = field.definition();
+    if (!field.mappingType().equals("dense_vector") || !mapping.path("index").asBoolean(true)) {
+      return "the field is not an indexed dense_vector";
+    }
+    int bitsPerNumber = mapping.path("element_type").asText().equals("bit") ? Byte.SIZE : 1;
+    int wanted = mapping.has("dims") ? mapping.get("dims").asInt() / bitsPerNumber : length;
+    return wanted == length
         ? null
-        : "the field is not an indexed dense_vector";
+        : "its vectors have %d numbers, and not %d".formatted(wanted, length);
   }
 
   private static @Nullable String obstacle(@Nullable TableColumn column, IndexMapping mapping) {

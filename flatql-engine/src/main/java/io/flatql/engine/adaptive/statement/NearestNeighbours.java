@@ -17,6 +17,7 @@ import io.flatql.planner.plan.Limit;
 import io.flatql.planner.plan.PlanNode;
 import io.flatql.planner.plan.Plans;
 import io.flatql.planner.plan.Scan;
+import io.flatql.planner.plan.Shared;
 import java.util.Optional;
 import java.util.Set;
 
@@ -26,6 +27,7 @@ import java.util.Set;
  */
 public final class NearestNeighbours implements Strategy {
   private static final int MOST_VALUES = 250_000;
+  private static final String COMPUTED = "one of them tests rows that the engine computes";
 
   @Override
   public Staged<Decision> plan(PlanNode node, Set<Symbol> wanted, Planning planning) {
@@ -33,9 +35,7 @@ public final class NearestNeighbours implements Strategy {
     if (top == null || FilteredScan.of(top.input()).isPresent() || !searches(top.input())) {
       return Decision.pass();
     }
-    Join join =
-        innermostJoin(top.input())
-            .orElseThrow(() -> refusal("it tests rows that the engine computes"));
+    Join join = innermostJoin(top.input()).orElseThrow(() -> refusal(COMPUTED));
     InlineSubqueries.Candidate candidate =
         InlineSubqueries.candidate(join, planning)
             .filter(found -> searches(found.rows()))
@@ -64,7 +64,7 @@ public final class NearestNeighbours implements Strategy {
               .filter(NearestNeighbours::searches)
               .map(scan -> FilteredScan.nodeIn(top.input(), scan))
               .findFirst()
-              .orElseThrow();
+              .orElseThrow(() -> refusal(COMPUTED));
       return planning.plan(top.over(table), wanted);
     }
     if (rows.rowCount() > MOST_VALUES) {
@@ -79,6 +79,11 @@ public final class NearestNeighbours implements Strategy {
 
   /** Whether the plan has a {@code knn} that no limit of its own stands over. */
   private static boolean searches(PlanNode plan) {
+    if (plan instanceof Shared shared) {
+      PlanNode rows = shared.definition().relation().plan();
+      return Plans.findEverywhere(rows, Scan.class).stream().anyMatch(NearestNeighbours::searches)
+          && searches(rows);
+    }
     return plan instanceof Scan scan
         ? scan.columns().values().stream().anyMatch(TableScanner.table(scan)::findsNeighbours)
         : !(plan instanceof Limit)

@@ -20,12 +20,14 @@ import org.jspecify.annotations.Nullable;
  * the engine sorts them again, and reads on until no row that is left could be among the first.
  *
  * @param order starts with the distance
+ * @param unit the metres in one unit of that distance
  * @param firstRows reads that many rows in the cluster's order
  */
 record NearestFirst(
     ExecutionContext context,
     List<Symbol> outputs,
     List<SortKey> order,
+    double unit,
     LongFunction<Operator> firstRows) {
   private static final int SPARE_ROWS = 3;
   private static final int GROWTH = 4;
@@ -65,6 +67,9 @@ record NearestFirst(
       row -= rows.batch(batch++).rowCount();
     }
     Projection key = Projection.compile(List.of(order.get(0).expr()), outputs);
-    return (Double) key.evaluate(rows.batch(batch).slice((int) row, 1)).column(0).get(0);
+    return key.evaluate(rows.batch(batch).slice((int) row, 1)).column(0).get(0)
+            instanceof Double units
+        ? units * unit
+        : null;
   }
 }

@@ -38,6 +38,7 @@ import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The first documents of a group in SQL's order, sorted by the cluster wherever it agrees with SQL.
@@ -58,6 +59,9 @@ public final class SortedRead {
    * 0.
    */
   private final Map<Symbol, JsonNode> oddTies = new LinkedHashMap<>();
+
+  /** The distance that the order starts with, if it does. */
+  private @Nullable GeoDistance nearest;
 
   private SortedRead(GroupScan scan, List<SortKey> order) {
     this.scan = scan;
@@ -88,9 +92,14 @@ public final class SortedRead {
 
   /** Reads the first {@code limit} rows, less the first {@code offset} of them. */
   public Operator open(List<Symbol> outputs, long limit, long offset) {
-    return order.isEmpty() || order.get(0).expr() instanceof Symbol
+    return nearest == null
         ? inClusterOrder(outputs, limit, offset)
-        : new NearestFirst(scan.context(), outputs, order, rows -> inClusterOrder(outputs, rows, 0))
+        : new NearestFirst(
+                scan.context(),
+                outputs,
+                order,
+                nearest.unit(),
+                rows -> inClusterOrder(outputs, rows, 0))
             .open(limit, offset);
   }
 
@@ -171,6 +180,7 @@ public final class SortedRead {
     if (distance == null || !key.equals(order.get(0)) || key.descending() || key.nullsFirst()) {
       return false;
     }
+    nearest = distance;
     sort.add(distance.nearestFirst());
     misplaced.add(IndexedField.lateIn(distance.field()));
     return scan.searches().table().indices().stream()

@@ -9,6 +9,7 @@ import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.syntax.SqlExpression;
+import io.flatql.planner.syntax.SqlExpressions;
 import io.flatql.planner.type.ListType;
 import io.flatql.planner.type.ScalarType;
 import java.util.List;
@@ -16,7 +17,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Binds {@code knn(field, vector, k [, options])}, which its WHERE clause then plans. */
-final class NearestBinder {
+public final class NearestBinder {
   /** The most neighbours that Elasticsearch finds. */
   private static final int MOST_NEIGHBOURS = 10_000;
 
@@ -28,6 +29,12 @@ final class NearestBinder {
     this.call = call;
     this.place = place;
     this.arguments = new SearchArguments(call, place);
+  }
+
+  /** Whether a condition calls {@code knn}, outside its subqueries. */
+  public static boolean isIn(SqlExpression condition) {
+    return (condition instanceof SqlExpression.Call call && SpecialForm.KNN.isCalledBy(call))
+        || SqlExpressions.operands(condition).stream().anyMatch(NearestBinder::isIn);
   }
 
   Expr bind() {

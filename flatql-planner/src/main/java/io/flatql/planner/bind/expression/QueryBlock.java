@@ -13,10 +13,10 @@ import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.PlanNode;
-import io.flatql.planner.syntax.SqlExpression;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One level of a query while its expressions are bound. An aggregate, window function, UNNEST or
@@ -25,7 +25,7 @@ import java.util.Map;
 public final class QueryBlock {
   public final Environment environment;
   public final Scope scope;
-  public final PendingSubqueries subqueries = new PendingSubqueries();
+  public final PendingSubqueries subqueries;
   public final SelectList selectList = new SelectList();
   public final UnnestCalls unnests;
   public final WindowCalls windows = new WindowCalls();
@@ -37,12 +37,19 @@ public final class QueryBlock {
   private int outerReads;
 
   public QueryBlock(Environment environment, Scope scope) {
+    this(environment, scope, null);
+  }
+
+  private QueryBlock(Environment environment, Scope scope, @Nullable QueryBlock sharing) {
+    this.subqueries = sharing == null ? new PendingSubqueries() : sharing.subqueries;
     this.environment = environment;
     this.scope = scope;
     this.unnests = new UnnestCalls(environment.binding().lineage);
     this.grouping = new Grouping(environment.binding().lineage);
     this.neighbours =
-        new NeighbourSearches(subqueries, this::pipeline, environment.binding().functions);
+        sharing != null
+            ? sharing.neighbours
+            : new NeighbourSearches(subqueries, this::pipeline, environment.binding().functions);
   }
 
   public ExpressionBinder in(ClauseKind clause) {
@@ -55,9 +62,14 @@ public final class QueryBlock {
         input, environment.binding().limits, subqueries, grouping, this::notGrouped);
   }
 
-  /** Binds a WHERE clause, and adds its steps. */
-  public void where(SqlExpression condition, Pipeline pipeline) {
-    pipeline.filter(neighbours.plan(in(ClauseKind.WHERE).bindCondition(condition), pipeline));
+  /** This level, for a part of its WHERE clause that has parameters of its own. */
+  public QueryBlock within(Environment own) {
+    return new QueryBlock(own, scope, this);
+  }
+
+  /** Adds the steps of a WHERE clause that has been bound. */
+  public void where(Expr condition, Pipeline pipeline) {
+    pipeline.filter(neighbours.plan(condition, pipeline));
   }
 
   void noteRead(Expr value, ClauseKind clause, Span span) {

@@ -5,6 +5,7 @@ import io.flatql.planner.bind.check.StatementLimits;
 import io.flatql.planner.bind.expression.ClauseKind;
 import io.flatql.planner.bind.expression.Environment;
 import io.flatql.planner.bind.expression.FullTextBinder;
+import io.flatql.planner.bind.expression.NearestBinder;
 import io.flatql.planner.bind.expression.QueryBlock;
 import io.flatql.planner.bind.expression.SelectList;
 import io.flatql.planner.bind.from.FromBinder;
@@ -22,6 +23,7 @@ import io.flatql.planner.catalog.SourcePredicate;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.Span;
 import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.SortKey;
 import io.flatql.planner.plan.Filter;
 import io.flatql.planner.plan.Limit;
@@ -35,6 +37,7 @@ import io.flatql.planner.syntax.QueryBody;
 import io.flatql.planner.syntax.SelectItem;
 import io.flatql.planner.syntax.SqlExpression;
 import io.flatql.planner.syntax.SqlQuery;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
@@ -129,8 +132,17 @@ public record ChainBinder(Environment environment, @Nullable String label) {
 
   /** A condition is on the rows' columns if it can be, and otherwise on the groups just made. */
   private ChainRows where(Chain.Where where) {
+    List<Chain.Where> run = new ArrayList<>(List.of(where));
+    while (run.get(0).input() instanceof Chain.Where earlier
+        && !(earlier.input() instanceof Chain.Select select && !select.groupBy().isEmpty())) {
+      run.add(0, earlier);
+    }
+    // Calls in a row are one WHERE clause, which matters to the rows among which knn looks.
+    if (run.size() > 1 && run.stream().map(Chain.Where::condition).anyMatch(NearestBinder::isIn)) {
+      return filter(run, stage(run.get(0).input()));
+    }
     if (!(where.input() instanceof Chain.Select written) || written.groupBy().isEmpty()) {
-      return filter(where, stage(where.input()));
+      return filter(List.of(where), stage(where.input()));
     }
     Chain.Select select = withInnerItems(written);
     ChainRows ungrouped = stage(select.input());
@@ -138,20 +150,24 @@ public record ChainBinder(Environment environment, @Nullable String label) {
     if (new QueryBlock(environment, groups.scope())
         .in(ClauseKind.WHERE)
         .readsOnlyColumns(where.condition())) {
-      return filter(where, groups);
+      return filter(List.of(where), groups);
     }
     return offerSelected(select.withMore(where.arguments()), where.condition(), ungrouped);
   }
 
-  private ChainRows filter(Chain.Where where, ChainRows input) {
-    return environment.using(
-        where.arguments(),
-        inner -> {
-          QueryBlock block = new QueryBlock(inner, input.scope());
-          Pipeline pipeline = block.pipeline(input.plan());
-          block.where(where.condition(), pipeline);
-          return input.withPlan(pipeline.plan());
-        });
+  private ChainRows filter(List<Chain.Where> steps, ChainRows input) {
+    QueryBlock block = new QueryBlock(environment, input.scope());
+    List<Expr> conditions =
+        Items.map(
+            steps,
+            step ->
+                environment.using(
+                    step.arguments(),
+                    inner ->
+                        block.within(inner).in(ClauseKind.WHERE).bindCondition(step.condition())));
+    Pipeline pipeline = block.pipeline(input.plan());
+    block.where(Exprs.and(conditions), pipeline);
+    return input.withPlan(pipeline.plan());
   }
 
   private static ChainRows search(Object query, ChainRows input) {

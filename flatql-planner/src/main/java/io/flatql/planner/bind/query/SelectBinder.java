@@ -84,9 +84,7 @@ public final class SelectBinder {
     if (block.selectList.size() == 0 && !block.scope.columns().isEmpty()) {
       throw BindErrors.invalid("The select list leaves out every column", select.span());
     }
-    if (select.where() != null) {
-      block.where(select.where(), pipeline);
-    }
+    block.where(condition(select.where(), ClauseKind.WHERE), pipeline);
     bindGroupsAndItems();
     Expr having = condition(select.having(), ClauseKind.HAVING);
     if (select.groupBy() instanceof GroupBy.All) {
