@@ -61,7 +61,7 @@ class GeneratedStatementsTest {
   @Test
   void pushdownOnPushdownOffAndDuckDbAgree() throws SQLException {
     try (DuckDb duckDb = new DuckDb()) {
-      disableFaultyOptimizers(duckDb);
+      duckDb.disableFaultyOptimizers();
       for (int done = 0;
           done < statements && faults.size() < MOST_FAULTS;
           done += STATEMENTS_PER_WORLD) {
@@ -75,7 +75,7 @@ class GeneratedStatementsTest {
   @Test
   void theyAgreeOnATableOfSeveralPagesAndBatches() throws SQLException {
     try (DuckDb duckDb = new DuckDb()) {
-      disableFaultyOptimizers(duckDb);
+      duckDb.disableFaultyOptimizers();
       World world = World.large(firstSeed, cluster, duckDb);
       Pushing pushing = new Pushing(builder(firstSeed).build(), ExecutionOptions.DEFAULT_PAGE_ROWS);
       FlatQL plain = builder(firstSeed).pushdown(false).build();
@@ -87,16 +87,6 @@ class GeneratedStatementsTest {
       }
     }
     assertThat(faults).isEmpty();
-  }
-
-  /**
-   * These steps of DuckDB's optimiser give wrong answers: they keep NULLs under {@code
-   * date_trunc(...) <> x}, let a sum of BIGINTs wrap, and drop matches of a RIGHT join over a
-   * sorted subquery.
-   */
-  private static void disableFaultyOptimizers(DuckDb duckDb) {
-    duckDb.execute(
-        "SET disabled_optimizers = 'expression_rewriter,statistics_propagation,join_filter_pushdown'");
   }
 
   private void checkWorld(long seed, DuckDb duckDb) {

@@ -25,6 +25,16 @@ public final class DuckDb implements AutoCloseable {
     return connection;
   }
 
+  /**
+   * These steps of DuckDB's optimiser give wrong answers: they keep NULLs under {@code
+   * date_trunc(...) <> x}, let a sum of BIGINTs wrap, and drop matches of a RIGHT join over a
+   * sorted subquery.
+   */
+  public void disableFaultyOptimizers() {
+    execute(
+        "SET disabled_optimizers = 'expression_rewriter,statistics_propagation,join_filter_pushdown'");
+  }
+
   public void execute(String sql) {
     try (Statement statement = connection.createStatement()) {
       statement.execute(sql);
