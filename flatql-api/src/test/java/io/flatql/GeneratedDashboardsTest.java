@@ -35,7 +35,24 @@ class GeneratedDashboardsTest {
 
   /** What the explain says of each strategy. A run must see them all. */
   private static final List<String> STRATEGIES =
-      List.of("aggregated before the join", "by ES|QL: ", " groups by count(", "groups with ", "test the distinct values of", "find the best value of each partition", "find the extreme of each group", "find the range of each group's values", "run a subquery first", "grouping sets, computed once", "could not aggregate exactly were fetched", "\"date_histogram\"", "\"time_zone\"", "\"histogram\"", "\"filters\"", "\"runtime_mappings\"", "\"regexp\"");
+      List.of(
+          "aggregated before the join",
+          "by ES|QL: ",
+          " groups by count(",
+          "groups with ",
+          "test the distinct values of",
+          "find the best value of each partition",
+          "find the extreme of each group",
+          "find the range of each group's values",
+          "run a subquery first",
+          "grouping sets, computed once",
+          "could not aggregate exactly were fetched",
+          "\"date_histogram\"",
+          "\"time_zone\"",
+          "\"histogram\"",
+          "\"filters\"",
+          "\"runtime_mappings\"",
+          "\"regexp\"");
 
   private final int statements = Integer.getInteger("flatql.dashboards", 200);
   private final long firstSeed = Long.getLong("flatql.seed", 1);
@@ -47,7 +64,9 @@ class GeneratedDashboardsTest {
   void answersAgreeAndFetchesDoNotGrowWithTheIndex() throws SQLException {
     try (DuckDb duckDb = new DuckDb()) {
       duckDb.disableFaultyOptimizers();
-      for (int done = 0; done < statements && faults.size() < MOST_FAULTS; done += STATEMENTS_PER_SEED) {
+      for (int done = 0;
+          done < statements && faults.size() < MOST_FAULTS;
+          done += STATEMENTS_PER_SEED) {
         checkSeed(firstSeed + done / STATEMENTS_PER_SEED, duckDb);
       }
     }
@@ -59,8 +78,14 @@ class GeneratedDashboardsTest {
   void theDocsListExactlyTheCasesThatMayGrow() throws IOException {
     String page = Files.readString(Path.of("../docs/pushdown.md"));
     String section = page.split("## Fetches that grow with the index", 2)[1].split("\n## ", 2)[0];
-    assertThat(section.lines().filter(line -> line.startsWith("| ")).skip(1).map(row -> row.substring(2, row.indexOf(" | "))))
-        .containsExactlyElementsOf(Stream.of(GrowingFetch.values()).map(GrowingFetch::title).toList());
+    assertThat(
+            section
+                .lines()
+                .filter(line -> line.startsWith("| "))
+                .skip(1)
+                .map(row -> row.substring(2, row.indexOf(" | "))))
+        .containsExactlyElementsOf(
+            Stream.of(GrowingFetch.values()).map(GrowingFetch::title).toList());
   }
 
   private void checkSeed(long seed, DuckDb duckDb) {
@@ -71,7 +96,8 @@ class GeneratedDashboardsTest {
     DashboardGenerator generator = new DashboardGenerator(seed);
     for (int i = 0; i < STATEMENTS_PER_SEED; i++) {
       GeneratedStatement once = generator.next();
-      // Most statements have some part that is in the list, so every third is drawn until it has none.
+      // Most statements have some part that is in the list, so every third is drawn until it has
+      // none.
       while (i % 3 == 0 && GrowingFetch.covers(once)) {
         once = generator.next();
       }
@@ -96,9 +122,14 @@ class GeneratedDashboardsTest {
   }
 
   /** A plan may rightly fetch a page or two more, to save requests. */
-  private void checkGrowth(Explain small, Explain large, int pageRows, GeneratedStatement statement, String place) {
+  private void checkGrowth(
+      Explain small, Explain large, int pageRows, GeneratedStatement statement, String place) {
     if (fetched(large) > fetched(small) + 2L * pageRows && !GrowingFetch.explains(large)) {
-      fault(place, statement, "fetched %d rows, and %d with a tenth of the documents%n%s".formatted(fetched(large), fetched(small), large));
+      fault(
+          place,
+          statement,
+          "fetched %d rows, and %d with a tenth of the documents%n%s"
+              .formatted(fetched(large), fetched(small), large));
     }
   }
 
@@ -107,15 +138,25 @@ class GeneratedDashboardsTest {
   }
 
   /** Empty if the statement fails or gives another answer. */
-  private Optional<Explain> check(FlatQL flatql, GeneratedStatement statement, List<String> expected, String place) {
+  private Optional<Explain> check(
+      FlatQL flatql, GeneratedStatement statement, List<String> expected, String place) {
     try {
       QueryResult result = flatql.query(statement.flatql());
       List<String> actual = Answers.of(result, statement.ordered());
       if (actual.equals(expected)) {
-        STRATEGIES.stream().filter(result.explain().toVerboseString()::contains).forEach(strategiesSeen::add);
+        STRATEGIES.stream()
+            .filter(result.explain().toVerboseString()::contains)
+            .forEach(strategiesSeen::add);
         return Optional.of(result.explain());
       }
-      fault(place, statement, "expected %s%nbut got  %s%n%s".formatted(without(expected, actual), without(actual, expected), result.explain().toVerboseString()));
+      fault(
+          place,
+          statement,
+          "expected %s%nbut got  %s%n%s"
+              .formatted(
+                  without(expected, actual),
+                  without(actual, expected),
+                  result.explain().toVerboseString()));
     } catch (FlatQLException failure) {
       fault(place, statement, String.valueOf(failure.getMessage()));
     }

@@ -43,7 +43,15 @@ class LiveAggregatesTest {
 
   /** What the explains must say, so that the statements test what they are meant to. */
   private static final List<String> STRATEGIES =
-      List.of("count the values around each quantile", "find the extreme of each group", "find the best value of each partition", "test the distinct values of", "run a subquery first", "by ES|QL: ", "top 3 groups by", "groups with count(*) > 20");
+      List.of(
+          "count the values around each quantile",
+          "find the extreme of each group",
+          "find the best value of each partition",
+          "test the distinct values of",
+          "run a subquery first",
+          "by ES|QL: ",
+          "top 3 groups by",
+          "groups with count(*) > 20");
 
   private final TestCluster cluster = TestCluster.shared();
   private int version;
@@ -72,7 +80,10 @@ class LiveAggregatesTest {
         assertThat(last).isGreaterThan(first);
         assertThat(Answers.of(result, false))
             .as("%s%n%s", sql, result.explain())
-            .isIn(IntStream.rangeClosed(first, last).mapToObj(at -> answer(duckDb, at, sql)).toList());
+            .isIn(
+                IntStream.rangeClosed(first, last)
+                    .mapToObj(at -> answer(duckDb, at, sql))
+                    .toList());
         explains.append(result.explain().toVerboseString());
       }
     }

@@ -63,14 +63,44 @@ public final class DashboardGenerator {
   private From from() {
     String events = " FROM " + EVENTS + " e";
     List<String> ofUsers = List.of("team", "coalesce(team, 'none')", "home", "weight > 2");
-    String on = " u ON " + dice.pick("name = usr", "name = usr", "name = usr", "name = usr AND home <> country", "name = usr AND ts >= since", "lower(name) = lower(usr)");
+    String on =
+        " u ON "
+            + dice.pick(
+                "name = usr",
+                "name = usr",
+                "name = usr",
+                "name = usr AND home <> country",
+                "name = usr AND ts >= since",
+                "lower(name) = lower(usr)");
     return switch (dice.below(16)) {
       case 0, 1 -> new From(events + " JOIN " + USERS + on + where(), ofUsers);
       case 2 -> new From(events + " LEFT JOIN " + USERS + on + where(), ofUsers);
-      case 3 -> new From(" FROM " + USERS + " u LEFT JOIN " + EVENTS + " e ON name = usr AND " + parts.simpleCondition(), ofUsers);
-      case 4 -> new From(events + ", UNNEST(" + dice.pick("tags", "tags", "list_distinct(tags)") + ") AS t(tag)" + where(), List.of("tag"));
-      case 5 -> new From(events + " JOIN (VALUES (200, 'fine'), (201, 'fine'), (500, 'broken')) v(code, label) ON code = status" + where(), List.of("label"));
-      case 6 -> new From(" FROM (SELECT * FROM " + EVENTS + where() + ") AS \"source\"" + where(), List.of());
+      case 3 ->
+          new From(
+              " FROM "
+                  + USERS
+                  + " u LEFT JOIN "
+                  + EVENTS
+                  + " e ON name = usr AND "
+                  + parts.simpleCondition(),
+              ofUsers);
+      case 4 ->
+          new From(
+              events
+                  + ", UNNEST("
+                  + dice.pick("tags", "tags", "list_distinct(tags)")
+                  + ") AS t(tag)"
+                  + where(),
+              List.of("tag"));
+      case 5 ->
+          new From(
+              events
+                  + " JOIN (VALUES (200, 'fine'), (201, 'fine'), (500, 'broken')) v(code, label) ON code = status"
+                  + where(),
+              List.of("label"));
+      case 6 ->
+          new From(
+              " FROM (SELECT * FROM " + EVENTS + where() + ") AS \"source\"" + where(), List.of());
       default -> new From(events + where(), List.of());
     };
   }
@@ -93,7 +123,13 @@ public final class DashboardGenerator {
   }
 
   private String having(Groups groups) {
-    return groups.text() + " HAVING " + dice.pick("m0", groups.measures().get(0), "count(*)") + " " + dice.pick(">", ">", ">=", "<", "=") + " " + dice.pick("1", "3", "10", "40");
+    return groups.text()
+        + " HAVING "
+        + dice.pick("m0", groups.measures().get(0), "count(*)")
+        + " "
+        + dice.pick(">", ">", ">=", "<", "=")
+        + " "
+        + dice.pick("1", "3", "10", "40");
   }
 
   private GeneratedStatement topGroups() {
@@ -101,17 +137,25 @@ public final class DashboardGenerator {
     String text = dice.oneIn(5) ? having(groups) : groups.text();
     String byKeys = groups.keyNames() + (dice.oneIn(3) ? parts.direction() : "");
     String order = dice.oneIn(5) ? byKeys : "m0" + parts.direction() + ", " + byKeys;
-    return ordered((dice.oneIn(5) ? "SELECT * FROM (" + text + ") AS t" : text) + " ORDER BY " + order + limit());
+    return ordered(
+        (dice.oneIn(5) ? "SELECT * FROM (" + text + ") AS t" : text)
+            + " ORDER BY "
+            + order
+            + limit());
   }
 
   private String limit() {
-    return " LIMIT " + dice.pick("1", "3", "5", "10") + (dice.oneIn(4) ? " OFFSET " + dice.pick("2", "20") : "");
+    return " LIMIT "
+        + dice.pick("1", "3", "5", "10")
+        + (dice.oneIn(4) ? " OFFSET " + dice.pick("2", "20") : "");
   }
 
   private GeneratedStatement subtotals() {
     Groups groups = groups();
     String keys = String.join(", ", groups.keys());
-    String sets = dice.pick("ROLLUP (%s)", "ROLLUP (%s)", "CUBE (%s)", "GROUPING SETS (%s, ())").formatted(keys);
+    String sets =
+        dice.pick("ROLLUP (%s)", "ROLLUP (%s)", "CUBE (%s)", "GROUPING SETS (%s, ())")
+            .formatted(keys);
     String level = dice.oneIn(2) ? ", grouping(" + groups.keys().get(0) + ")" : "";
     return unordered(groups.select() + level + groups.from() + " GROUP BY " + sets);
   }
@@ -119,61 +163,124 @@ public final class DashboardGenerator {
   private GeneratedStatement windowOverGroups() {
     Groups groups = groups();
     String keys = groups.keyNames();
-    String window = dice.pick("sum(m0) OVER ()", "sum(m0) OVER (ORDER BY " + keys + ")", "lag(m0) OVER (ORDER BY " + keys + ")", "rank() OVER (ORDER BY m0 DESC)", "row_number() OVER (PARTITION BY k0 ORDER BY m0 DESC, " + keys + ")", "count(*) OVER ()");
+    String window =
+        dice.pick(
+            "sum(m0) OVER ()",
+            "sum(m0) OVER (ORDER BY " + keys + ")",
+            "lag(m0) OVER (ORDER BY " + keys + ")",
+            "rank() OVER (ORDER BY m0 DESC)",
+            "row_number() OVER (PARTITION BY k0 ORDER BY m0 DESC, " + keys + ")",
+            "count(*) OVER ()");
     String text = "SELECT *, " + window + " AS w FROM (" + groups.text() + ") AS g";
-    return dice.oneIn(3) ? ordered(text + " ORDER BY m0 DESC, " + keys + limit()) : unordered(text + (dice.oneIn(2) ? " QUALIFY w <= 3" : ""));
+    return dice.oneIn(3)
+        ? ordered(text + " ORDER BY m0 DESC, " + keys + limit())
+        : unordered(text + (dice.oneIn(2) ? " QUALIFY w <= 3" : ""));
   }
 
   private GeneratedStatement groupsOfGroups() {
     String inner = " FROM (" + groups().text() + ") AS g";
-    return unordered(dice.oneIn(2) ? "SELECT count(*), avg(m0), max(m0)" + inner : "SELECT k0, count(*), sum(m0)" + inner + " GROUP BY k0");
+    return unordered(
+        dice.oneIn(2)
+            ? "SELECT count(*), avg(m0), max(m0)" + inner
+            : "SELECT k0, count(*), sum(m0)" + inner + " GROUP BY k0");
   }
 
   private GeneratedStatement usedTwice() {
     if (dice.oneIn(2)) {
-      return unordered("WITH g AS (" + groups().text() + ") SELECT * FROM g WHERE m0 " + dice.pick("= (SELECT max(m0) FROM g)", "> (SELECT avg(m0) FROM g)"));
+      return unordered(
+          "WITH g AS ("
+              + groups().text()
+              + ") SELECT * FROM g WHERE m0 "
+              + dice.pick("= (SELECT max(m0) FROM g)", "> (SELECT avg(m0) FROM g)"));
     }
     String facet = "SELECT CAST(%s AS VARCHAR), CAST(%s AS DOUBLE) FROM hits GROUP BY 1";
-    return unordered("WITH hits AS (SELECT * FROM " + EVENTS + where() + ") " + facet.formatted(parts.category(), parts.exactMeasure()) + " UNION ALL " + facet.formatted(parts.category(), parts.exactMeasure()));
+    return unordered(
+        "WITH hits AS (SELECT * FROM "
+            + EVENTS
+            + where()
+            + ") "
+            + facet.formatted(parts.category(), parts.exactMeasure())
+            + " UNION ALL "
+            + facet.formatted(parts.category(), parts.exactMeasure()));
   }
 
   private GeneratedStatement union() {
     String key = parts.key();
     String rows = "SELECT * FROM " + EVENTS;
     String select = "SELECT " + key + ", " + parts.measure();
-    return unordered(dice.oneIn(2)
-        ? select + " FROM (" + rows + where() + " UNION ALL " + rows + where() + ") AS e GROUP BY 1"
-        : select + ", 'a' FROM " + EVENTS + where() + " GROUP BY 1 UNION ALL " + select + ", 'b' FROM " + EVENTS + where() + " GROUP BY 1");
+    return unordered(
+        dice.oneIn(2)
+            ? select
+                + " FROM ("
+                + rows
+                + where()
+                + " UNION ALL "
+                + rows
+                + where()
+                + ") AS e GROUP BY 1"
+            : select
+                + ", 'a' FROM "
+                + EVENTS
+                + where()
+                + " GROUP BY 1 UNION ALL "
+                + select
+                + ", 'b' FROM "
+                + EVENTS
+                + where()
+                + " GROUP BY 1");
   }
 
   private GeneratedStatement firstRowsPerKey() {
     String key = dice.oneIn(4) ? parts.key() : parts.category();
     String order = parts.order() + ", id";
     String columns = key + " AS k, id, ts, usr, ms FROM " + EVENTS + where();
-    String rank = dice.pick("row_number", "row_number", "rank", "dense_rank") + "() OVER (PARTITION BY " + key + " ORDER BY " + order + ")";
+    String rank =
+        dice.pick("row_number", "row_number", "rank", "dense_rank")
+            + "() OVER (PARTITION BY "
+            + key
+            + " ORDER BY "
+            + order
+            + ")";
     String first = dice.pick(" = 1", " = 1", " <= 3");
-    return unordered(switch (dice.below(6)) {
-      case 0, 1 -> "SELECT " + columns + " QUALIFY " + rank + first;
-      case 2 -> "SELECT * FROM (SELECT " + rank + " AS n, " + columns + ") AS t WHERE n" + first;
-      case 3 -> "SELECT DISTINCT ON (k) " + columns + " ORDER BY k, " + order;
-      case 4 -> "SELECT k, id, ms FROM (SELECT %1$s AS k, max(ts) AS latest FROM %2$s%3$s GROUP BY 1) AS m JOIN %2$s e ON %1$s = k AND ts = latest".formatted(parts.category(), EVENTS, where());
-      default -> "SELECT name, l.* FROM %s u, LATERAL (SELECT id, ms FROM %s WHERE usr = name ORDER BY %s LIMIT 2) AS l WHERE weight = 1".formatted(USERS, EVENTS, order);
-    });
+    return unordered(
+        switch (dice.below(6)) {
+          case 0, 1 -> "SELECT " + columns + " QUALIFY " + rank + first;
+          case 2 ->
+              "SELECT * FROM (SELECT " + rank + " AS n, " + columns + ") AS t WHERE n" + first;
+          case 3 -> "SELECT DISTINCT ON (k) " + columns + " ORDER BY k, " + order;
+          case 4 ->
+              "SELECT k, id, ms FROM (SELECT %1$s AS k, max(ts) AS latest FROM %2$s%3$s GROUP BY 1) AS m JOIN %2$s e ON %1$s = k AND ts = latest"
+                  .formatted(parts.category(), EVENTS, where());
+          default ->
+              "SELECT name, l.* FROM %s u, LATERAL (SELECT id, ms FROM %s WHERE usr = name ORDER BY %s LIMIT 2) AS l WHERE weight = 1"
+                  .formatted(USERS, EVENTS, order);
+        });
   }
 
   private GeneratedStatement pageOfRows() {
     String total = dice.oneIn(3) ? ", count(*) OVER ()" : "";
-    return ordered("SELECT id, ts, url, price" + total + from().text() + " ORDER BY " + parts.order() + ", id" + limit());
+    return ordered(
+        "SELECT id, ts, url, price"
+            + total
+            + from().text()
+            + " ORDER BY "
+            + parts.order()
+            + ", id"
+            + limit());
   }
 
   private GeneratedStatement distinctKeys() {
     List<String> keys = dice.some(2, parts::key);
     String text = "SELECT DISTINCT " + named(keys, "k") + from().text();
-    return dice.oneIn(2) ? unordered(text) : ordered(text + " ORDER BY " + names(keys.size(), "k") + limit());
+    return dice.oneIn(2)
+        ? unordered(text)
+        : ordered(text + " ORDER BY " + names(keys.size(), "k") + limit());
   }
 
   private static String named(List<String> values, String prefix) {
-    return IntStream.range(0, values.size()).mapToObj(i -> values.get(i) + " AS " + prefix + i).collect(Collectors.joining(", "));
+    return IntStream.range(0, values.size())
+        .mapToObj(i -> values.get(i) + " AS " + prefix + i)
+        .collect(Collectors.joining(", "));
   }
 
   private static String names(int count, String prefix) {

@@ -14,8 +14,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Skewed events with NULLs and arrays, once and ten times over, and their users, both as indices and
- * as DuckDB tables. Each table of events is a pattern over two indices.
+ * Skewed events with NULLs and arrays, once and ten times over, and their users, both as indices
+ * and as DuckDB tables. Each table of events is a pattern over two indices.
  */
 public final class EventTables {
   public static final String ONCE = "dash_once-*";
@@ -55,7 +55,8 @@ public final class EventTables {
     List<ObjectNode> events = IntStream.range(0, EVENTS).mapToObj(this::event).toList();
     int split = EVENTS / 4 + dice.below(EVENTS / 2);
     for (int part = 0; part < 2; part++) {
-      List<ObjectNode> documents = part == 0 ? events.subList(0, split) : events.subList(split, EVENTS);
+      List<ObjectNode> documents =
+          part == 0 ? events.subList(0, split) : events.subList(split, EVENTS);
       String definition = eventIndex(isAwkward && part == 1, documents).toString();
       definitions.add(definition);
       load(cluster, ONCE.replace("*", "" + part), definition, documents);
@@ -70,7 +71,8 @@ public final class EventTables {
     create(duckDb, USERS, USER_COLUMNS, users);
     create(duckDb, ONCE, EVENT_COLUMNS, events);
     duckDb.execute(
-        "CREATE OR REPLACE TABLE \"%s\" AS SELECT e.* FROM \"%s\" e, range(10)".formatted(TENFOLD, ONCE));
+        "CREATE OR REPLACE TABLE \"%s\" AS SELECT e.* FROM \"%s\" e, range(10)"
+            .formatted(TENFOLD, ONCE));
   }
 
   /** The same statement over the events ten times over. */
@@ -102,7 +104,9 @@ public final class EventTables {
         .put("country", skewed("DE", "US", "IN", "fr", "日本", "😀", "ｚ"))
         .put("usr", "user" + skewed(USER_COUNT))
         .put("url", url())
-        .put("message", skewed("job done in ", "call failed after ", "Timeout, ") + skewed(20) + " ms")
+        .put(
+            "message",
+            skewed("job done in ", "call failed after ", "Timeout, ") + skewed(20) + " ms")
         .put("status", Integer.parseInt(skewed("200", "304", "404", "500", "201", "503")))
         .put("bytes", dice.oneIn(30) ? 5_000_000_000L + dice.below(9) : skewed(20_000) - 50)
         .put("qty", skewed(8) - 1)
@@ -152,7 +156,10 @@ public final class EventTables {
       map(index, dice.pick("date", "date", "date_nanos"), "ts");
       String text = dice.pick("service", "usr", "level", "tags");
       map(index, "text", text);
-      fields.withObject("/" + text + "/fields/keyword").put("type", "keyword").put("ignore_above", 256);
+      fields
+          .withObject("/" + text + "/fields/keyword")
+          .put("type", "keyword")
+          .put("ignore_above", 256);
       String lacking = dice.pick("country", "ok", "price", "bytes");
       fields.remove(lacking);
       documents.forEach(document -> document.remove(lacking));

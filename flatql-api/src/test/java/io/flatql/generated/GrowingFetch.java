@@ -20,7 +20,9 @@ public enum GrowingFetch {
           + "|hour\\(ts\\) BETWEEN|isodow\\(ts\\) <|\\) < 6|month\\(ts\\) = 4"),
   JOINED_ROWS("Joins that need each row", Sign.SQL, "ts >= since|UNNEST"),
   SHARED_ROWS(
-      "A CTE with a join, used twice", Sign.SQL, "WITH hits AS \\(SELECT [^;]*\\(SELECT [^;]*\\) SELECT CAST"),
+      "A CTE with a join, used twice",
+      Sign.SQL,
+      "WITH hits AS \\(SELECT [^;]*\\(SELECT [^;]*\\) SELECT CAST"),
   MANY_GROUPS(
       "Nearly as many groups as documents",
       Sign.EXPLAIN,
@@ -62,6 +64,7 @@ public enum GrowingFetch {
   }
 
   private static boolean shows(Sign sign, String text) {
-    return Stream.of(values()).anyMatch(each -> each.sign == sign && each.pattern.matcher(text).find());
+    return Stream.of(values())
+        .anyMatch(each -> each.sign == sign && each.pattern.matcher(text).find());
   }
 }

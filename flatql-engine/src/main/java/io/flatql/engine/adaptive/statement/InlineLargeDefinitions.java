@@ -123,12 +123,22 @@ public final class InlineLargeDefinitions implements Strategy {
         step ->
             (step instanceof Aggregate aggregate
                     && aggregate.input() == read
-                    && AggregateInSource.isAcceptedAsWritten(aggregate, filtered, planning))
+                    && isGroupedInSource(aggregate, filtered, planning))
                 || TopN.of(step)
                     .filter(top -> top.input() == read)
                     .filter(
                         top ->
                             top.order().isEmpty() || Offers.sorts(filtered, top.order(), planning))
                     .isPresent());
+  }
+
+  /** Whether the source can group by the keys, or by their columns, and needs no other key. */
+  private static boolean isGroupedInSource(
+      Aggregate aggregate, FilteredScan scan, Planning planning) {
+    Set<Symbol> keyColumns = Exprs.symbols(List.copyOf(aggregate.keys().values()), Set.of());
+    return AggregateInSource.isAcceptedAsWritten(aggregate, scan, planning)
+        || AggregateInSource.keysOfGroups(aggregate, scan, planning)
+            .filter(keys -> keyColumns.containsAll(Exprs.symbols(keys, Set.of())))
+            .isPresent();
   }
 }
