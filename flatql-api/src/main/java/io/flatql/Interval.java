@@ -1,6 +1,6 @@
 package io.flatql;
 
-import io.flatql.internal.values.Intervals;
+import io.flatql.internal.values.IntervalConversion;
 
 /**
  * The value of an INTERVAL. Its parts are kept apart because months and days vary in length.
@@ -13,6 +13,6 @@ public record Interval(int months, int days, long micros) {
   /** The interval as SQL prints it, such as {@code 1 month 2 days 03:00:00}. */
   @Override
   public String toString() {
-    return Intervals.text(this);
+    return IntervalConversion.text(this);
   }
 }

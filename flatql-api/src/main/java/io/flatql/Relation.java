@@ -244,7 +244,7 @@ public final class Relation {
 
   /** Runs {@link #fetch} on a thread of its own. Cancelling the future cancels the statement. */
   public CompletableFuture<QueryResult> fetchAsync() {
-    return fetchAsync(Background.THREAD_PER_TASK);
+    return fetchAsync(BackgroundExecutor.THREAD_PER_TASK);
   }
 
   /**
@@ -276,7 +276,7 @@ public final class Relation {
    *     not be the statement's
    */
   public Splits splits(SplitBy by) {
-    return new Splitting(statements, settings, invocation)
+    return new RelationSplitter(statements, settings, invocation)
         .cut(by.division(), by.keepAlive(), Instant.now());
   }
 
@@ -288,7 +288,7 @@ public final class Relation {
    *     statement, with these parameters, cut in this way
    */
   public Splits resumeSplits(SplitBy by, String encoded) {
-    return new Splitting(statements, settings, invocation).resume(by, encoded);
+    return new RelationSplitter(statements, settings, invocation).resume(by, encoded);
   }
 
   /** The columns that a run would have. It reads mappings, and fetches no rows. */

@@ -1,6 +1,6 @@
 package io.flatql;
 
-import io.flatql.engine.split.Share;
+import io.flatql.engine.split.SplitShare;
 import io.flatql.internal.split.SavedSplit;
 import java.io.Serializable;
 import java.time.Instant;
@@ -50,14 +50,14 @@ public final class Split implements Serializable {
 
   /** The first instant of its interval. A part has none, nor has the split of NULL times. */
   public Optional<Instant> start() {
-    return saved.share() instanceof Share.Period period
+    return saved.share() instanceof SplitShare.Period period
         ? Optional.of(period.start())
         : Optional.empty();
   }
 
   /** The first instant after its interval, if it has one. */
   public Optional<Instant> end() {
-    return saved.share() instanceof Share.Period period
+    return saved.share() instanceof SplitShare.Period period
         ? Optional.of(period.end())
         : Optional.empty();
   }
@@ -73,12 +73,12 @@ public final class Split implements Serializable {
 
   @Override
   public String toString() {
-    if (saved.share() instanceof Share.Period period) {
+    if (saved.share() instanceof SplitShare.Period period) {
       return "split %d, %s from %s".formatted(number(), period.column(), period.start());
     }
     return "split "
         + number()
-        + (saved.share() instanceof Share.Timeless rest ? ", " + rest.column() + " NULL" : "");
+        + (saved.share() instanceof SplitShare.Timeless rest ? ", " + rest.column() + " NULL" : "");
   }
 
   private Object writeReplace() {

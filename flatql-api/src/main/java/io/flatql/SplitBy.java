@@ -2,8 +2,8 @@ package io.flatql;
 
 import io.flatql.engine.data.time.IntervalText;
 import io.flatql.engine.split.ByInterval;
-import io.flatql.engine.split.Division;
 import io.flatql.engine.split.IntoParts;
+import io.flatql.engine.split.SplitScheme;
 import io.flatql.engine.split.TimeGrid;
 import java.time.Duration;
 
@@ -11,10 +11,10 @@ import java.time.Duration;
 public final class SplitBy {
   private static final Duration DEFAULT_KEEP_ALIVE = Duration.ofHours(1);
 
-  private final Division division;
+  private final SplitScheme division;
   private final Duration keepAlive;
 
-  private SplitBy(Division division, Duration keepAlive) {
+  private SplitBy(SplitScheme division, Duration keepAlive) {
     this.division = division;
     this.keepAlive = keepAlive;
   }
@@ -53,7 +53,7 @@ public final class SplitBy {
     return keepAlive;
   }
 
-  Division division() {
+  SplitScheme division() {
     return division;
   }
 

@@ -18,11 +18,11 @@ import java.util.stream.IntStream;
  * is thread-safe.
  */
 public final class Splits implements Iterable<Split>, AutoCloseable {
-  private final Splitting splitting;
+  private final RelationSplitter splitting;
   private final SavedSplits saved;
   private final List<Split> splits;
 
-  Splits(Splitting splitting, SavedSplits saved) {
+  Splits(RelationSplitter splitting, SavedSplits saved) {
     this.splitting = splitting;
     this.saved = saved;
     SavedSplits.Contents contents = saved.contents();

@@ -79,7 +79,7 @@ final class StatementExecution {
     memory.pause();
     CompletableFuture<Boolean> ending = cancellation.newAlarm();
     alarm = ending;
-    var unused = ending.thenRun(() -> Background.THREAD_PER_TASK.execute(this::endUnread));
+    var unused = ending.thenRun(() -> BackgroundExecutor.THREAD_PER_TASK.execute(this::endUnread));
     return new RowStream(this, columns);
   }
 

@@ -94,7 +94,7 @@ final class Statements {
   StatementRequest replay(List<SavedCall> calls, RunSettings chosen, Instant now) {
     return Failures.translate(
         () -> {
-          Replay replay = new Replay(new FlatQL(this));
+          RelationRebuilder replay = new RelationRebuilder(new FlatQL(this));
           Registrations carried = registrations.withoutViews();
           for (SavedCall call : calls) {
             if (call.method().equals(Registrations.VIEW)) {
@@ -133,7 +133,7 @@ final class Statements {
         dictionaries.with(
             name,
             new RefreshedDictionary(
-                name, loader, interval, Background.THREAD_PER_TASK, System::nanoTime));
+                name, loader, interval, BackgroundExecutor.THREAD_PER_TASK, System::nanoTime));
   }
 
   QueryResult fetch(Invocation invocation, RunSettings chosen) {

@@ -90,7 +90,7 @@ public final class Dashboards {
   }
 
   private List<Race> chosen(String file) {
-    return Question.parse(file).stream()
+    return StatementPair.parse(file).stream()
         .filter(question -> question.name().matches(options.text("only", ".*")))
         .map(question -> new Race(cluster, question))
         .toList();

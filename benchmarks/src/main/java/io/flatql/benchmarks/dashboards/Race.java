@@ -31,10 +31,10 @@ final class Race {
   }
 
   private final TestCluster cluster;
-  private final Question question;
+  private final StatementPair question;
   private int run;
 
-  Race(TestCluster cluster, Question question) {
+  Race(TestCluster cluster, StatementPair question) {
     this.cluster = cluster;
     this.question = question;
   }

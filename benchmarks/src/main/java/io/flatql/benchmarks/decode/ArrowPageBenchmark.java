@@ -2,8 +2,8 @@ package io.flatql.benchmarks.decode;
 
 import io.flatql.engine.data.arrow.IpcWriter;
 import io.flatql.engine.data.vector.Batch;
-import io.flatql.es.client.Format;
 import io.flatql.es.client.Reply;
+import io.flatql.es.client.ReplyFormat;
 import io.flatql.es.decode.ArrowPage;
 import io.flatql.planner.type.SqlType;
 import java.io.ByteArrayOutputStream;
@@ -35,7 +35,7 @@ import org.openjdk.jmh.annotations.Warmup;
 @Measurement(iterations = 5, time = 1)
 public class ArrowPageBenchmark {
   private final Map<String, SqlType> columns = new LinkedHashMap<>();
-  private Reply reply = new Reply(new byte[0], Format.ARROW, Duration.ZERO, List.of());
+  private Reply reply = new Reply(new byte[0], ReplyFormat.ARROW, Duration.ZERO, List.of());
 
   @Setup
   public void writeReply() throws IOException {
@@ -48,7 +48,7 @@ public class ArrowPageBenchmark {
         new IpcWriter(bytes, List.copyOf(columns.keySet()), List.copyOf(columns.values()));
     writer.write(rows);
     writer.finish();
-    reply = new Reply(bytes.toByteArray(), Format.ARROW, Duration.ZERO, List.of());
+    reply = new Reply(bytes.toByteArray(), ReplyFormat.ARROW, Duration.ZERO, List.of());
   }
 
   @Benchmark

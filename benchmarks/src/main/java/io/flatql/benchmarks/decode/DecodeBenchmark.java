@@ -4,12 +4,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.dataformat.smile.databind.SmileMapper;
-import io.flatql.es.client.Format;
 import io.flatql.es.client.Reply;
-import io.flatql.es.decode.Page;
+import io.flatql.es.client.ReplyFormat;
+import io.flatql.es.decode.HitLocation;
+import io.flatql.es.decode.HitPage;
 import io.flatql.es.decode.PageDecoder;
-import io.flatql.es.decode.Place;
-import io.flatql.es.decode.Spelling;
+import io.flatql.es.decode.ValueForm;
 import io.flatql.es.mapping.IndexMapping;
 import io.flatql.es.mapping.MappedField;
 import io.flatql.es.mapping.MappingSettings;
@@ -63,8 +63,8 @@ public class DecodeBenchmark {
 
   @Param public Form form = Form.SOURCE;
 
-  private Reply reply = new Reply(new byte[0], Format.JSON, Duration.ZERO, List.of());
-  private List<Place> places = List.of();
+  private Reply reply = new Reply(new byte[0], ReplyFormat.JSON, Duration.ZERO, List.of());
+  private List<HitLocation> places = List.of();
   private List<SqlType> types = List.of();
 
   @Setup
@@ -82,13 +82,16 @@ public class DecodeBenchmark {
     }
     reply =
         form == Form.SOURCE
-            ? new Reply(JSON.writeValueAsBytes(body), Format.JSON, Duration.ZERO, List.of())
+            ? new Reply(JSON.writeValueAsBytes(body), ReplyFormat.JSON, Duration.ZERO, List.of())
             : new Reply(
-                new SmileMapper().writeValueAsBytes(body), Format.SMILE, Duration.ZERO, List.of());
+                new SmileMapper().writeValueAsBytes(body),
+                ReplyFormat.SMILE,
+                Duration.ZERO,
+                List.of());
   }
 
   @Benchmark
-  public Page vectors() {
+  public HitPage vectors() {
     return new PageDecoder(places, types, HITS, "orders", arrays -> new ReplanException("an array"))
         .decode(reply);
   }
@@ -98,10 +101,10 @@ public class DecodeBenchmark {
     return reply.tree();
   }
 
-  private Place place(MappedField field) {
+  private HitLocation place(MappedField field) {
     return form == Form.SOURCE
-        ? new Place.Source(field, Spelling.FILTERED)
-        : new Place.Fields(field, field.name(), Spelling.INDEXED);
+        ? new HitLocation.Source(field, ValueForm.FILTERED)
+        : new HitLocation.Fields(field, field.name(), ValueForm.INDEXED);
   }
 
   private void writeHit(ObjectNode hit, int number, Random random) {

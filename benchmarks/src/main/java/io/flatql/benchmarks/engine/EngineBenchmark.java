@@ -28,14 +28,14 @@ import org.openjdk.jmh.annotations.Warmup;
 @Warmup(iterations = 3, time = 1)
 @Measurement(iterations = 5, time = 1)
 public class EngineBenchmark {
-  @Param public Workload workload = Workload.HASH_JOIN;
+  @Param public OperatorWorkload workload = OperatorWorkload.HASH_JOIN;
 
-  private final FlatQLTables flatql = new FlatQLTables(Workload.TABLES);
+  private final FlatQLTables flatql = new FlatQLTables(OperatorWorkload.TABLES);
   private @Nullable DuckDbTables duckDb;
 
   @Setup
   public void compareAnswers() throws SQLException {
-    duckDb = new DuckDbTables(Workload.TABLES);
+    duckDb = new DuckDbTables(OperatorWorkload.TABLES);
     flatql().requireSame(duckDb(), workload.name());
   }
 

@@ -33,7 +33,7 @@ public final class Main {
             isTerminal(0),
             isTerminal(1),
             isTerminal(2));
-    Command command = new Command(terminal);
+    CommandRun command = new CommandRun(terminal);
     CountDownLatch finished = new CountDownLatch(1);
     Runtime.getRuntime().addShutdownHook(new Thread(() -> cleanUp(command, finished)));
     ExitCode code;
@@ -46,7 +46,7 @@ public final class Main {
   }
 
   /** Lets an interrupted statement close its contexts in the cluster and delete its drafts. */
-  private static void cleanUp(Command command, CountDownLatch finished) {
+  private static void cleanUp(CommandRun command, CountDownLatch finished) {
     command.stop();
     try {
       finished.await(CLEAN_UP_SECONDS, TimeUnit.SECONDS);

@@ -307,8 +307,8 @@ class CommandTest {
   @Test
   void uiPrintsItsAddressAndEndsWhenStopped() {
     ByteArrayOutputStream out = new ByteArrayOutputStream();
-    Command command =
-        new Command(
+    CommandRun command =
+        new CommandRun(
             new Terminal(
                 InputStream.nullInputStream(),
                 out,
@@ -344,7 +344,7 @@ class CommandTest {
     InputStream in = new ByteArrayInputStream(standardInput.getBytes(UTF_8));
     Terminal terminal =
         new Terminal(in, out, new PrintWriter(err), environment, false, false, false);
-    ExitCode code = new Command(terminal).run(arguments);
+    ExitCode code = new CommandRun(terminal).run(arguments);
     return new Outcome(code, out.toString(UTF_8), err.toString());
   }
 }

@@ -93,7 +93,7 @@ public final class Export {
     Path target = file.toAbsolutePath();
     return new PartWriter(chosen, overwrite)
         .write(
-            Arrangement.of(rows, List.of()),
+            WriteLayout.of(rows, List.of()),
             Objects.requireNonNull(target.getParent()),
             String.valueOf(target.getFileName()));
   }
@@ -128,7 +128,7 @@ public final class Export {
   private ExportResult write(Path folder, Partitioning[] levels) throws IOException {
     return new PartWriter(folderFormat(), false)
         .write(
-            Arrangement.of(rows, List.of(levels)),
+            WriteLayout.of(rows, List.of(levels)),
             folder,
             HiveLayout.fileName(ONLY_PART, folderFormat()));
   }

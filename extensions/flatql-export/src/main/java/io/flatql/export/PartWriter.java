@@ -27,7 +27,7 @@ final class PartWriter {
     this.overwrite = overwrite;
   }
 
-  ExportResult write(Arrangement arrangement, Path folder, String fileName) throws IOException {
+  ExportResult write(WriteLayout arrangement, Path folder, String fileName) throws IOException {
     try (RowStream rows = arrangement.stream();
         BufferAllocator memory = new RootAllocator();
         ArrowReader batches = rows.toArrow(memory)) {

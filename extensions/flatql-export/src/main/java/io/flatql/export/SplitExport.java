@@ -118,7 +118,7 @@ public final class SplitExport {
         journal.finish(
             file,
             new PartWriter(format, false)
-                .write(Arrangement.of(splits.relation(split), nesting), folder, file));
+                .write(WriteLayout.of(splits.relation(split), nesting), folder, file));
       }
       publication.publish();
       splits.close();
@@ -131,7 +131,7 @@ public final class SplitExport {
       Optional<Splits> abandoned = unfinishedIn(folder);
       Splits splits = rows.splits(by);
       try {
-        var unused = Arrangement.of(splits.relation(splits.list().get(0)), nesting);
+        var unused = WriteLayout.of(splits.relation(splits.list().get(0)), nesting);
         Journal.create(output.draft(), layout(splits, nesting), splits.encode());
         output.publish();
       } catch (IOException | RuntimeException failure) {

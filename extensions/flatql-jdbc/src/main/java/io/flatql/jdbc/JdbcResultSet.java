@@ -19,7 +19,7 @@ final class JdbcResultSet implements TypedGetters, ReadsByLabel, ForwardOnlyResu
   private final List<JdbcColumn> columns;
   private final Map<String, Integer> exactLabels = new HashMap<>();
   private final Map<String, Integer> labelsInAnyCase = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-  private final Cursor cursor;
+  private final ResultCursor cursor;
   private final long maxRows;
   private final Runnable onClose;
   private long rowNumber;
@@ -32,7 +32,7 @@ final class JdbcResultSet implements TypedGetters, ReadsByLabel, ForwardOnlyResu
   JdbcResultSet(
       @Nullable Statement statement,
       List<JdbcColumn> columns,
-      Cursor cursor,
+      ResultCursor cursor,
       long maxRows,
       Runnable onClose) {
     this.statement = statement;
@@ -48,7 +48,7 @@ final class JdbcResultSet implements TypedGetters, ReadsByLabel, ForwardOnlyResu
 
   /** Rows that are already at hand. */
   static JdbcResultSet of(List<JdbcColumn> columns, List<? extends List<?>> rows) {
-    return new JdbcResultSet(null, columns, Cursor.overLists(rows), Long.MAX_VALUE, () -> {});
+    return new JdbcResultSet(null, columns, ResultCursor.overLists(rows), Long.MAX_VALUE, () -> {});
   }
 
   @Override

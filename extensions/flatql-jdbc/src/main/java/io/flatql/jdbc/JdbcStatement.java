@@ -45,7 +45,7 @@ class JdbcStatement implements ReadOnlyStatement, SelfWrapper {
         new JdbcResultSet(
             this,
             JdbcColumn.of(rows.columns()),
-            Cursor.overRows(rows),
+            ResultCursor.overRows(rows),
             maxRows == 0 ? Long.MAX_VALUE : maxRows,
             () -> {
               rows.close();

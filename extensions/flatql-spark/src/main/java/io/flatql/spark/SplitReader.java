@@ -24,14 +24,14 @@ final class SplitReader implements PartitionReader<ColumnarBatch> {
 
   private final ClusterConnection connection;
   private final Split split;
-  private final Narrowing narrowing;
+  private final PushedScan narrowing;
   private final BufferAllocator allocator = new RootAllocator();
   private @Nullable Started started;
   private @Nullable ColumnarBatch batch;
 
   private record Started(StructType schema, ArrowReader batches) {}
 
-  SplitReader(ConnectionSettings settings, Split split, Narrowing narrowing) {
+  SplitReader(ConnectionSettings settings, Split split, PushedScan narrowing) {
     this.connection = CONNECTIONS.computeIfAbsent(settings, ClusterConnection::open);
     this.split = split;
     this.narrowing = narrowing;

@@ -9,7 +9,7 @@ import org.apache.spark.sql.connector.read.PartitionReaderFactory;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
 
 /** What an executor needs beside a split: the way to the cluster, and what is wanted. */
-record SplitReaders(ConnectionSettings connection, Narrowing narrowing)
+record SplitReaders(ConnectionSettings connection, PushedScan narrowing)
     implements PartitionReaderFactory {
   record Partition(Split split) implements InputPartition {}
 

@@ -24,7 +24,7 @@ final class StatementScan implements Scan, Batch {
   private @Nullable Splits splits;
   private Cleaner.@Nullable Cleanable release;
 
-  StatementScan(ReadOptions options, StructType schema, Narrowing narrowing) {
+  StatementScan(ReadOptions options, StructType schema, PushedScan narrowing) {
     this.options = options;
     this.schema = schema;
     this.readers = new SplitReaders(options.connection(), narrowing);

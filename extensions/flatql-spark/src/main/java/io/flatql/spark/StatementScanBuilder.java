@@ -62,6 +62,6 @@ final class StatementScanBuilder
 
   @Override
   public Scan build() {
-    return new StatementScan(options, schema, new Narrowing(List.copyOf(conditions), columns));
+    return new StatementScan(options, schema, new PushedScan(List.copyOf(conditions), columns));
   }
 }

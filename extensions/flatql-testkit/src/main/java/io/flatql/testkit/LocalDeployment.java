@@ -25,11 +25,11 @@ final class LocalDeployment implements Deployment {
 
   private final Path folder;
   private final @Nullable Certificate certificate;
-  private final @Nullable Security security;
+  private final @Nullable FileRealm security;
   private final List<LocalNode> nodes = new CopyOnWriteArrayList<>();
   private final List<URI> urls = new ArrayList<>();
 
-  private LocalDeployment(@Nullable Security security) throws IOException {
+  private LocalDeployment(@Nullable FileRealm security) throws IOException {
     this.folder = Files.createTempDirectory("flatql-cluster");
     Runtime.getRuntime().addShutdownHook(new Thread(this::close, "flatql-testkit-stop"));
     this.security = security;
@@ -37,7 +37,7 @@ final class LocalDeployment implements Deployment {
   }
 
   static LocalDeployment start(
-      Version version, int heapMegabytes, int nodeCount, @Nullable Security security) {
+      Version version, int heapMegabytes, int nodeCount, @Nullable FileRealm security) {
     try {
       Path javaHome =
           Jdks.find(version)
@@ -117,7 +117,7 @@ final class LocalDeployment implements Deployment {
   @Override
   public Optional<String> credentials() {
     return Optional.ofNullable(security)
-        .map(users -> Security.ADMINISTRATOR + ":" + users.password());
+        .map(users -> FileRealm.ADMINISTRATOR + ":" + users.password());
   }
 
   @Override

@@ -194,7 +194,7 @@ public final class TestCluster implements TestElasticsearch, AutoCloseable {
     private int heapMegabytes = Integer.getInteger("flatql.test.heapMegabytes", 1024);
     private int nodes = 1;
     private boolean secure;
-    private final List<Security.User> users = new ArrayList<>();
+    private final List<FileRealm.User> users = new ArrayList<>();
 
     private Builder() {}
 
@@ -227,7 +227,7 @@ public final class TestCluster implements TestElasticsearch, AutoCloseable {
      * privileges, on the indices of one pattern.
      */
     public Builder user(String name, String indexPattern, String... privileges) {
-      users.add(new Security.User(name, indexPattern, List.of(privileges)));
+      users.add(new FileRealm.User(name, indexPattern, List.of(privileges)));
       return secure();
     }
 
@@ -259,7 +259,7 @@ public final class TestCluster implements TestElasticsearch, AutoCloseable {
         }
       }
       return LocalDeployment.start(
-          version, heapMegabytes, nodes, secure ? Security.of(users) : null);
+          version, heapMegabytes, nodes, secure ? FileRealm.of(users) : null);
     }
   }
 }

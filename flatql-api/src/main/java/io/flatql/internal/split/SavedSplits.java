@@ -1,8 +1,8 @@
 package io.flatql.internal.split;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.flatql.engine.split.Division;
-import io.flatql.engine.split.Share;
+import io.flatql.engine.split.SplitScheme;
+import io.flatql.engine.split.SplitShare;
 import io.flatql.es.table.FrozenTables;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
@@ -20,13 +20,16 @@ import org.jspecify.annotations.Nullable;
  * @param contents null if another release wrote them in another shape
  */
 public record SavedSplits(
-    SavedStatement statement, Division division, Duration keepAlive, @Nullable Contents contents) {
+    SavedStatement statement,
+    SplitScheme division,
+    Duration keepAlive,
+    @Nullable Contents contents) {
   /** The snapshot of the tables, and each split's share of it. */
-  public record Contents(FrozenTables tables, List<Share> shares) {}
+  public record Contents(FrozenTables tables, List<SplitShare> shares) {}
 
   /** The same, before the contents are read. */
   private record Unread(
-      SavedStatement statement, Division division, Duration keepAlive, JsonNode contents) {}
+      SavedStatement statement, SplitScheme division, Duration keepAlive, JsonNode contents) {}
 
   /**
    * Reads encoded splits, and checks that they belong to the given statement and division.
@@ -34,7 +37,11 @@ public record SavedSplits(
    * @param keepAlive used where the text has none
    */
   public static SavedSplits resume(
-      String encoded, String text, List<SavedCall> calls, Division division, Duration keepAlive) {
+      String encoded,
+      String text,
+      List<SavedCall> calls,
+      SplitScheme division,
+      Duration keepAlive) {
     byte[] bytes = SplitJson.unpack(encoded);
     if (Version1Splits.recognises(bytes)) {
       Version1Splits old = Version1Splits.read(bytes);
@@ -59,7 +66,7 @@ public record SavedSplits(
     return SplitJson.encode(this);
   }
 
-  private static void requireSame(boolean same, Division savedDivision, String savedText) {
+  private static void requireSame(boolean same, SplitScheme savedDivision, String savedText) {
     if (!same) {
       throw new QueryException(
           ErrorCode.INVALID_PARAMETER,

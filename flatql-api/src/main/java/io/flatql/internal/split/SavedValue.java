@@ -5,7 +5,7 @@ import static java.util.Map.entry;
 import io.flatql.planner.catalog.SourcePredicate;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
-import io.flatql.planner.type.Interval;
+import io.flatql.planner.type.IntervalValue;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Duration;
@@ -66,7 +66,7 @@ record SavedValue(String type, String text, List<SavedValue> members) {
     if (value instanceof List<?> list) {
       return new SavedValue(LIST, "", ofEach(list));
     }
-    if (value instanceof Interval length) {
+    if (value instanceof IntervalValue length) {
       return new SavedValue(
           INTERVAL, "", ofEach(List.of(length.months(), length.days(), length.micros())));
     }
@@ -108,7 +108,7 @@ record SavedValue(String type, String text, List<SavedValue> members) {
       case NULL -> null;
       case LIST -> restoreEach(members);
       case INTERVAL ->
-          new Interval(
+          new IntervalValue(
               Integer.parseInt(members.get(0).text),
               Integer.parseInt(members.get(1).text),
               Long.parseLong(members.get(2).text));

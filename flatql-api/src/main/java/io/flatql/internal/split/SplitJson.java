@@ -16,8 +16,8 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.jsontype.NamedType;
 import com.fasterxml.jackson.databind.module.SimpleModule;
 import com.fasterxml.jackson.databind.ser.std.ToStringSerializer;
-import io.flatql.engine.split.Division;
-import io.flatql.engine.split.Share;
+import io.flatql.engine.split.SplitScheme;
+import io.flatql.engine.split.SplitShare;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.type.SqlType;
@@ -119,7 +119,7 @@ final class SplitJson {
     SimpleModule module = new SimpleModule();
     writeAsText(module, Instant.class, Instant::parse);
     writeAsText(module, Duration.class, Duration::parse);
-    for (Class<?> sealed : List.of(SqlType.class, Division.class, Share.class)) {
+    for (Class<?> sealed : List.of(SqlType.class, SplitScheme.class, SplitShare.class)) {
       module.setMixInAnnotation(sealed, Tagged.class);
       for (Class<?> member : sealed.getPermittedSubclasses()) {
         module.registerSubtypes(new NamedType(member, member.getSimpleName()));

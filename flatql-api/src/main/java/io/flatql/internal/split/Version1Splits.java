@@ -1,12 +1,12 @@
 package io.flatql.internal.split;
 
 import io.flatql.engine.split.ByInterval;
-import io.flatql.engine.split.Division;
 import io.flatql.engine.split.IntoParts;
+import io.flatql.engine.split.SplitScheme;
 import io.flatql.engine.split.TimeGrid;
 import io.flatql.planner.syntax.Arguments;
 import io.flatql.planner.type.DecimalType;
-import io.flatql.planner.type.Interval;
+import io.flatql.planner.type.IntervalValue;
 import io.flatql.planner.type.ListType;
 import io.flatql.planner.type.ScalarType;
 import io.flatql.planner.type.SqlType;
@@ -37,7 +37,7 @@ import java.util.stream.Stream;
 record Version1Splits(
     String text,
     List<SavedParameters> parameters,
-    Division division,
+    SplitScheme division,
     Instant now,
     List<StructType.Field> columns) {
 
@@ -139,11 +139,11 @@ record Version1Splits(
   @SuppressWarnings({"serial", "NullAway.Init", "UnusedVariable"})
   private static final class OldSplits implements Serializable {
     private static final ObjectStreamField[] serialPersistentFields = {
-      new ObjectStreamField("division", Division.class),
+      new ObjectStreamField("division", SplitScheme.class),
       new ObjectStreamField("shares", Object.class),
       new ObjectStreamField("statement", OldStatement.class)
     };
-    Division division;
+    SplitScheme division;
     OldStatement statement;
   }
 
@@ -172,7 +172,7 @@ record Version1Splits(
 
   private record OldArguments(List<?> positional, Map<String, ?> named) implements Serializable {}
 
-  private record OldGrid(Interval width) implements Serializable {}
+  private record OldGrid(IntervalValue width) implements Serializable {}
 
   private record OldByInterval(String column, OldGrid grid) implements Serializable {
     private Object readResolve() {
@@ -188,7 +188,7 @@ record Version1Splits(
 
   private record OldInterval(int months, int days, long micros) implements Serializable {
     private Object readResolve() {
-      return new Interval(months, days, micros);
+      return new IntervalValue(months, days, micros);
     }
   }
 

@@ -90,12 +90,12 @@ public record CellReaders(String column, String destination, ClientMapper mapper
     if (type instanceof StructType struct && raw.isAssignableFrom(Map.class)) {
       return map(struct, GenericTypes.argument(target, 1));
     }
-    if (type instanceof StructType struct && Shape.isComposite(raw)) {
+    if (type instanceof StructType struct && ClassBinding.isComposite(raw)) {
       RowReader members = new RowReaders(struct.fields(), column + ".", mapper).of(raw);
       return (cells, row) -> members.read(((StructVector) cells).fields(), row);
     }
     if (isWrapper(raw, type)) {
-      Shape shape = Shape.of(raw);
+      ClassBinding shape = ClassBinding.of(raw);
       CellReader only = of(type, shape.properties().get(0).type());
       return (cells, row) -> shape.create(shape.properties(), new Object[] {only.read(cells, row)});
     }
@@ -108,7 +108,7 @@ public record CellReaders(String column, String destination, ClientMapper mapper
 
   private CellReader mapped(Type target) {
     return (cells, row) ->
-        mapper.read(JsonValues.text(cells, row), target, "Column \"" + column + "\"", destination);
+        mapper.read(PlainValues.text(cells, row), target, "Column \"" + column + "\"", destination);
   }
 
   /**

@@ -45,7 +45,9 @@ final class Conversions {
     }
     if (type == ScalarType.INTERVAL) {
       Function<Interval, Object> conversion = ofInterval(target);
-      return conversion == null ? null : value -> conversion.apply(Intervals.toPublic(value));
+      return conversion == null
+          ? null
+          : value -> conversion.apply(IntervalConversion.toPublic(value));
     }
     if (target == Object.class || target == naturalClass(type)) {
       return UNCHANGED;

@@ -110,7 +110,7 @@ record ObjectVectors(String path) {
   }
 
   private static boolean isRowRecord(Class<?> type) {
-    return type.isRecord() && !Intervals.isInterval(type);
+    return type.isRecord() && !IntervalConversion.isInterval(type);
   }
 
   private Vector lists(List<@Nullable Object> values, Type declaredElement, List<Type> owners) {
@@ -130,7 +130,9 @@ record ObjectVectors(String path) {
     long[] validity = validity(values, ObjectVectors::isStruct);
     Map<String, Type> declared = new LinkedHashMap<>();
     if (kind.isRecord()) {
-      Shape.of(kind).properties().forEach(member -> declared.put(member.name(), member.type()));
+      ClassBinding.of(kind)
+          .properties()
+          .forEach(member -> declared.put(member.name(), member.type()));
     }
     Map<String, @Nullable Object[]> members = new LinkedHashMap<>();
     declared.keySet().forEach(name -> members.put(name, new Object[values.size()]));
@@ -159,7 +161,7 @@ record ObjectVectors(String path) {
     if (owner instanceof Map<?, ?> map) {
       map.forEach((name, value) -> action.accept(String.valueOf(name), value));
     } else if (owner != null) {
-      Shape shape = Shape.of(owner.getClass());
+      ClassBinding shape = ClassBinding.of(owner.getClass());
       shape.properties().forEach(member -> action.accept(member.name(), shape.get(owner, member)));
     }
   }

@@ -57,7 +57,7 @@ public final class ParameterValues {
       return members(collection.toArray());
     }
     boolean isArray = value.getClass().isArray() && !(value instanceof byte[]);
-    return isArray ? members(value) : Intervals.toInternal(value);
+    return isArray ? members(value) : IntervalConversion.toInternal(value);
   }
 
   private static List<@Nullable Object> members(Object array) {

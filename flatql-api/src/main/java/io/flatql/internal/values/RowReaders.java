@@ -43,7 +43,7 @@ public record RowReaders(List<StructType.Field> fields, String path, ClientMappe
               .of(fields.get(0).type(), target);
       return (vectors, row) -> only.read(vectors.get(0), row);
     }
-    if (Shape.isComposite(target)) {
+    if (ClassBinding.isComposite(target)) {
       return columns.of(target);
     }
     if (target == Map.class) {
@@ -58,7 +58,7 @@ public record RowReaders(List<StructType.Field> fields, String path, ClientMappe
     RowReader json = columns.asJson();
     return (vectors, row) ->
         mapper.read(
-            JsonValues.text(json.read(vectors, row)), target, "A row", target.getSimpleName());
+            PlainValues.text(json.read(vectors, row)), target, "A row", target.getSimpleName());
   }
 
   /** The reader of a row as a map of its cells, in the order of the columns. */
@@ -81,20 +81,20 @@ public record RowReaders(List<StructType.Field> fields, String path, ClientMappe
     };
   }
 
-  /** The reader of a row as a map of {@link JsonValues}. */
+  /** The reader of a row as a map of {@link PlainValues}. */
   public RowReader asJson() {
     requireDistinctNames();
-    return (columns, row) -> JsonValues.of(fields, columns, row);
+    return (columns, row) -> PlainValues.of(fields, columns, row);
   }
 
   /** Whether a result's only column is the object itself, rather than one property of it. */
   private boolean isWholeValue(StructType.Field only, Class<?> target) {
     boolean isObject = only.type() instanceof StructType || only.type() == ScalarType.JSON;
-    if (!Shape.isComposite(target)) {
+    if (!ClassBinding.isComposite(target)) {
       return isObject || isValue(target);
     }
     boolean isProperty =
-        Shape.of(target).properties().stream()
+        ClassBinding.of(target).properties().stream()
             .anyMatch(
                 property ->
                     property.aliases().contains(only.name())
@@ -122,10 +122,10 @@ public record RowReaders(List<StructType.Field> fields, String path, ClientMappe
   }
 
   RowReader of(Class<?> target) {
-    Shape shape = Shape.of(target);
-    List<Shape.Property> given = new ArrayList<>();
+    ClassBinding shape = ClassBinding.of(target);
+    List<ClassBinding.Property> given = new ArrayList<>();
     List<RowReader> found = new ArrayList<>();
-    for (Shape.Property property : shape.properties()) {
+    for (ClassBinding.Property property : shape.properties()) {
       String name = target.getSimpleName() + "." + property.name();
       Optional<RowReader> reader = ofColumn(property, name).or(() -> ofObject(property));
       if (reader.isPresent()) {
@@ -148,7 +148,7 @@ public record RowReaders(List<StructType.Field> fields, String path, ClientMappe
     };
   }
 
-  private Optional<RowReader> ofColumn(Shape.Property property, String name) {
+  private Optional<RowReader> ofColumn(ClassBinding.Property property, String name) {
     int[] matches = positions(property.aliases()::contains);
     if (matches.length == 0) {
       matches = positions(property.name()::equals);
@@ -174,7 +174,7 @@ public record RowReaders(List<StructType.Field> fields, String path, ClientMappe
   }
 
   /** The leaves of a mapped object are dotted columns. The object is null if all of them are. */
-  private Optional<RowReader> ofObject(Shape.Property property) {
+  private Optional<RowReader> ofObject(ClassBinding.Property property) {
     Class<?> declared = GenericTypes.erasure(property.type());
     boolean isOptional = declared == Optional.class;
     Class<?> target =
@@ -185,7 +185,7 @@ public record RowReaders(List<StructType.Field> fields, String path, ClientMappe
                 column.contains(".")
                     && letters(column.substring(0, column.indexOf('.')))
                         .equals(letters(property.name())));
-    if (leaves.length == 0 || !Shape.isComposite(target)) {
+    if (leaves.length == 0 || !ClassBinding.isComposite(target)) {
       return Optional.empty();
     }
     List<StructType.Field> members =

@@ -5,9 +5,9 @@ import io.flatql.engine.adaptive.strategy.Decision;
 import io.flatql.engine.adaptive.strategy.Planning;
 import io.flatql.engine.adaptive.strategy.Strategy;
 import io.flatql.engine.physical.PhysicalPlan;
-import io.flatql.engine.source.Answer;
 import io.flatql.engine.source.CostModel;
 import io.flatql.engine.source.GroupDemand;
+import io.flatql.engine.source.PushdownResult;
 import io.flatql.engine.source.TableScan;
 import io.flatql.engine.source.TableScanner;
 import io.flatql.engine.source.Work;
@@ -21,8 +21,8 @@ import io.flatql.planner.optimize.Optimizer;
 import io.flatql.planner.plan.Aggregate;
 import io.flatql.planner.plan.FilteredScan;
 import io.flatql.planner.plan.PlanNode;
+import io.flatql.planner.plan.PlanWithOutputs;
 import io.flatql.planner.plan.Plans;
-import io.flatql.planner.plan.Relation;
 import io.flatql.planner.plan.Scan;
 import io.flatql.planner.plan.Shared;
 import java.util.HashMap;
@@ -64,7 +64,7 @@ public final class AdaptivePlanner {
   }
 
   /** Plans the statement. Its plan shows which tables are read more than once. */
-  public Staged<PhysicalPlan> plan(Relation statement) {
+  public Staged<PhysicalPlan> plan(PlanWithOutputs statement) {
     PlanNode plan = top.pushdown() ? MergeTotals.apply(statement.plan(), top) : statement.plan();
     List<Scan> scans = Plans.findEverywhere(plan, Scan.class);
     top = top.with(top.reads.pinningRepeated(scans));
@@ -85,7 +85,7 @@ public final class AdaptivePlanner {
   private Staged<StageRows> definition(Shared.Definition definition) {
     Staged<StageRows> rows = definitions.get(definition);
     if (rows == null) {
-      Relation relation = definition.relation();
+      PlanWithOutputs relation = definition.relation();
       rows =
           top.planWhole(relation)
               .then(plan -> top.fetch(relation.plan(), plan, definition + ", computed once"));
@@ -132,7 +132,7 @@ public final class AdaptivePlanner {
     @Override
     public PlanNode optimize(PlanNode plan, Set<Symbol> wanted) {
       List<Symbol> columns = plan.outputs().stream().filter(wanted::contains).toList();
-      return optimizer.rewrite(new Relation(plan, columns)).as(columns);
+      return optimizer.rewrite(new PlanWithOutputs(plan, columns)).as(columns);
     }
 
     @Override
@@ -208,7 +208,7 @@ public final class AdaptivePlanner {
 
     @Override
     public PhysicalPlan.RemoteRead remoteRead(
-        FilteredScan scan, Work work, Answer.Read read, List<Symbol> outputs) {
+        FilteredScan scan, Work work, PushdownResult.Read read, List<Symbol> outputs) {
       return reads.remoteRead(scan, work, read, outputs);
     }
 

@@ -1,8 +1,8 @@
 package io.flatql.engine.adaptive;
 
 import io.flatql.engine.physical.PhysicalPlan;
-import io.flatql.engine.source.Answer;
 import io.flatql.engine.source.GroupDemand;
+import io.flatql.engine.source.PushdownResult;
 import io.flatql.engine.source.TableScanner;
 import io.flatql.engine.source.Work;
 import io.flatql.planner.catalog.Table;
@@ -72,7 +72,7 @@ record ReadContext(
   }
 
   PhysicalPlan.RemoteRead remoteRead(
-      FilteredScan scan, Work work, Answer.Read read, List<Symbol> outputs) {
+      FilteredScan scan, Work work, PushdownResult.Read read, List<Symbol> outputs) {
     Map<String, String> notPushed = new LinkedHashMap<>();
     List<String> notes = new ArrayList<>();
     for (Remark remark : remarks) {

@@ -9,9 +9,9 @@ import io.flatql.engine.stage.Staged;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.FilteredScan;
 import io.flatql.planner.plan.PlanNode;
+import io.flatql.planner.plan.PlanWithOutputs;
 import io.flatql.planner.plan.Plans;
 import io.flatql.planner.plan.Recursive;
-import io.flatql.planner.plan.Relation;
 import io.flatql.planner.plan.Shared;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,8 +46,8 @@ final class Recursion implements Strategy {
 
   private static Staged<Decision> plan(
       Recursive recursive, List<PlanNode> askedByKeys, double budget, Planning planning) {
-    Relation first = recursive.step().withPlan(share(recursive.step().plan(), askedByKeys));
-    Relation later = first.withPlan(share(first.plan(), List.of()));
+    PlanWithOutputs first = recursive.step().withPlan(share(recursive.step().plan(), askedByKeys));
+    PlanWithOutputs later = first.withPlan(share(first.plan(), List.of()));
     Recursive planned =
         new Recursive(
             recursive.outputs(),
@@ -77,7 +77,8 @@ final class Recursion implements Strategy {
     return except.contains(plan)
         ? plan
         : new Shared(
-            new Shared.Definition("a part of the recursion", new Relation(plan, plan.outputs())),
+            new Shared.Definition(
+                "a part of the recursion", new PlanWithOutputs(plan, plan.outputs())),
             plan.outputs());
   }
 }

@@ -14,8 +14,8 @@ import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.Aggregate;
 import io.flatql.planner.plan.Filter;
 import io.flatql.planner.plan.PlanNode;
+import io.flatql.planner.plan.PlanWithOutputs;
 import io.flatql.planner.plan.Project;
-import io.flatql.planner.plan.Relation;
 import io.flatql.planner.plan.Union;
 import io.flatql.planner.plan.Unnest;
 import io.flatql.planner.plan.Values;
@@ -72,7 +72,8 @@ final class RunInEngine implements Strategy {
       return SameStage.plans(
               union.children(),
               Items.map(
-                  union.branches(), (Relation branch) -> planning.plan(branch, union.outputs())),
+                  union.branches(),
+                  (PlanWithOutputs branch) -> planning.plan(branch, union.outputs())),
               planning)
           .map(branches -> union(union.outputs(), branches));
     } else if (node instanceof Values values) {

@@ -19,9 +19,9 @@ import io.flatql.planner.catalog.Functions;
 import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.Filter;
+import io.flatql.planner.plan.PlanWithOutputs;
 import io.flatql.planner.plan.Plans;
 import io.flatql.planner.plan.Recursive;
-import io.flatql.planner.plan.Relation;
 import io.flatql.planner.plan.Scan;
 import io.flatql.planner.plan.Supplied;
 import java.util.Collections;
@@ -41,7 +41,10 @@ public final class PlanExplainer extends StageRunner {
 
   /** Records the statement's plan in the trace, with the first request of each read. */
   public static void explain(
-      Relation statement, Functions functions, ExecutionContext context, StatementTrace trace) {
+      PlanWithOutputs statement,
+      Functions functions,
+      ExecutionContext context,
+      StatementTrace trace) {
     TableScanner scanner = new TableScanner(context, trace);
     Plans.findEverywhere(statement.plan(), Scan.class).forEach(scanner::trace);
     Facts facts = new Facts();

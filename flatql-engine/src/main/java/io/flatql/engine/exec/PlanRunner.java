@@ -22,9 +22,9 @@ import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.Filter;
 import io.flatql.planner.plan.FilteredScan;
 import io.flatql.planner.plan.PlanNode;
+import io.flatql.planner.plan.PlanWithOutputs;
 import io.flatql.planner.plan.Plans;
 import io.flatql.planner.plan.Project;
-import io.flatql.planner.plan.Relation;
 import io.flatql.planner.plan.Scan;
 import io.flatql.planner.plan.Supplied;
 import io.flatql.planner.plan.Unnest;
@@ -51,7 +51,7 @@ public final class PlanRunner extends StageRunner {
   private final Map<Supplied.Slot, Operator> unread = new HashMap<>();
 
   /** The plans of the steps of recursions that are the same in every round. */
-  private final IdentityHashMap<Relation, PhysicalPlan> roundPlans = new IdentityHashMap<>();
+  private final IdentityHashMap<PlanWithOutputs, PhysicalPlan> roundPlans = new IdentityHashMap<>();
 
   private PlanRunner(
       TableScanner scanner,
@@ -68,7 +68,10 @@ public final class PlanRunner extends StageRunner {
 
   /** The rows of a statement. Closing the context closes the operator. */
   public static Operator run(
-      Relation statement, Functions functions, ExecutionContext context, StatementTrace trace) {
+      PlanWithOutputs statement,
+      Functions functions,
+      ExecutionContext context,
+      StatementTrace trace) {
     TableScanner scanner = new TableScanner(context, trace);
     Plans.findEverywhere(statement.plan(), Scan.class).forEach(scanner::trace);
     Facts facts = new Facts();
@@ -159,7 +162,7 @@ public final class PlanRunner extends StageRunner {
     }
   }
 
-  private PhysicalPlan planRound(Relation step) {
+  private PhysicalPlan planRound(PlanWithOutputs step) {
     Planning planning = planner.planning().rereading(step.plan());
     return await(planning.plan(step, Items.map(step.columns(), Symbol::fresh)));
   }

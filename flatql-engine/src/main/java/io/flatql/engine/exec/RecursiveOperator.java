@@ -14,9 +14,9 @@ import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.plan.PlanWithOutputs;
 import io.flatql.planner.plan.Plans;
 import io.flatql.planner.plan.Recursive;
-import io.flatql.planner.plan.Relation;
 import io.flatql.planner.plan.Shared;
 import io.flatql.planner.plan.Supplied;
 import java.util.List;
@@ -35,7 +35,10 @@ final class RecursiveOperator implements Operator {
    * @param constants the definitions of the step that are the same in every round
    */
   record Round(
-      Relation step, List<Shared.Definition> constants, StageRows lastRows, boolean isFirst) {}
+      PlanWithOutputs step,
+      List<Shared.Definition> constants,
+      StageRows lastRows,
+      boolean isFirst) {}
 
   private final PhysicalPlan.RecursionExec plan;
   private final Recursive recursive;
@@ -43,7 +46,7 @@ final class RecursiveOperator implements Operator {
   private final BiConsumer<Round, Consumer<Operator>> runner;
   private final GroupTable seen;
   private final Reservation seenMemory;
-  private Relation step;
+  private PlanWithOutputs step;
   private List<Shared.Definition> constants;
   private double budget;
   private @Nullable Operator anchor;
@@ -130,7 +133,7 @@ final class RecursiveOperator implements Operator {
     }
   }
 
-  private static List<Shared.Definition> constantsOf(Relation step) {
+  private static List<Shared.Definition> constantsOf(PlanWithOutputs step) {
     return Plans.definitions(step.plan()).stream()
         .filter(definition -> !Plans.readsOuterSlot(definition.relation().plan()))
         .toList();

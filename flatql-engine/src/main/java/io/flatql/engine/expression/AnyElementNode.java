@@ -28,10 +28,10 @@ final class AnyElementNode implements Node {
   }
 
   @Override
-  public Vector evaluate(Rows rows) {
+  public Vector evaluate(RowSelection rows) {
     ListVector lists = (ListVector) list.evaluate(rows);
     Batch outer = rows.project(outerColumns);
-    Verdicts verdicts = new Verdicts(rows.count(), 1);
+    TruthValues verdicts = new TruthValues(rows.count(), 1);
     int[] owners = new int[ELEMENTS_AT_A_TIME];
     int[] elements = new int[ELEMENTS_AT_A_TIME];
     int count = 0;
@@ -52,9 +52,9 @@ final class AnyElementNode implements Node {
     return verdicts.build();
   }
 
-  private void judge(Batch outer, int[] owners, Vector elements, Verdicts verdicts) {
+  private void judge(Batch outer, int[] owners, Vector elements, TruthValues verdicts) {
     Batch pairs = outer.gather(owners, elements.length()).append(List.of(elements));
-    LongVector truths = (LongVector) test.evaluate(Rows.all(pairs));
+    LongVector truths = (LongVector) test.evaluate(RowSelection.all(pairs));
     for (int i = 0; i < pairs.rowCount(); i++) {
       verdicts.add(owners[i], truths, i);
     }

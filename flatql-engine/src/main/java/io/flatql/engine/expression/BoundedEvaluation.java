@@ -18,7 +18,7 @@ final class BoundedEvaluation {
     FunctionLimits limits = FunctionLimits.current();
     limits.endBatch();
     try {
-      return Rows.all(batch).project(nodes);
+      return RowSelection.all(batch).project(nodes);
     } catch (ResultTooLargeException tooLarge) {
       int half = half(batch, tooLarge);
       Batch first = project(batch.slice(0, half), nodes);
@@ -33,7 +33,7 @@ final class BoundedEvaluation {
   static Vector evaluate(Batch batch, int[] rows, int count, Node node) {
     FunctionLimits.current().endBatch();
     try {
-      return node.evaluate(Rows.all(batch).subset(rows, count));
+      return node.evaluate(RowSelection.all(batch).subset(rows, count));
     } catch (ResultTooLargeException tooLarge) {
       return project(batch.gather(rows, count), List.of(node)).column(0);
     }

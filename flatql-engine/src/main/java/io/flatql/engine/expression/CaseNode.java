@@ -17,8 +17,8 @@ final class CaseNode implements Node {
   }
 
   @Override
-  public Vector evaluate(Rows rows) {
-    Pieces results = new Pieces(type, rows.count());
+  public Vector evaluate(RowSelection rows) {
+    VectorAssembler results = new VectorAssembler(type, rows.count());
     int[] remaining = rows.positions();
     int[] taking = new int[remaining.length];
     int count = remaining.length;

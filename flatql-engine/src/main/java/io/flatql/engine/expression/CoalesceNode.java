@@ -15,12 +15,12 @@ final class CoalesceNode implements Node {
   }
 
   @Override
-  public Vector evaluate(Rows rows) {
+  public Vector evaluate(RowSelection rows) {
     Vector piece = operands.get(0).evaluate(rows);
     if (piece.validity() == null) {
       return piece;
     }
-    Pieces results = new Pieces(type, rows.count());
+    VectorAssembler results = new VectorAssembler(type, rows.count());
     int[] missing = rows.positions();
     results.put(missing, piece);
     for (Node operand : operands.subList(1, operands.size())) {

@@ -49,7 +49,7 @@ final class InListNode implements Node {
   }
 
   @Override
-  public Vector evaluate(Rows rows) {
+  public Vector evaluate(RowSelection rows) {
     Vector values = operand.evaluate(rows);
     int count = rows.count();
     int[] ids = new int[count];

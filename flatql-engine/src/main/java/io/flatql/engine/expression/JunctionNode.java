@@ -15,8 +15,8 @@ final class JunctionNode implements Node {
   }
 
   @Override
-  public Vector evaluate(Rows rows) {
-    Verdicts verdicts = new Verdicts(rows.count(), decisive);
+  public Vector evaluate(RowSelection rows) {
+    TruthValues verdicts = new TruthValues(rows.count(), decisive);
     int[] undecided = rows.positions();
     int count = undecided.length;
     for (int term = 0; term < terms.size() && count > 0; term++) {

@@ -35,7 +35,7 @@ final class KernelNode implements Node {
   }
 
   @Override
-  public Vector evaluate(Rows rows) {
+  public Vector evaluate(RowSelection rows) {
     if (rows.count() <= mostRows) {
       return apply(rows.project(operands));
     }
@@ -43,7 +43,7 @@ final class KernelNode implements Node {
     VectorBuilder results = VectorBuilder.of(expr.type(), positions.length);
     for (int from = 0; from < positions.length; from += mostRows) {
       int size = Math.min(mostRows, positions.length - from);
-      Rows part = rows.subset(Arrays.copyOfRange(positions, from, from + size), size);
+      RowSelection part = rows.subset(Arrays.copyOfRange(positions, from, from + size), size);
       results.appendRange(apply(part.project(operands)), 0, size);
     }
     return results.build();

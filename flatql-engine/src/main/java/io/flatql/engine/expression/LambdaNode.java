@@ -38,7 +38,7 @@ final class LambdaNode implements Node {
   }
 
   @Override
-  public Vector evaluate(Rows rows) {
+  public Vector evaluate(RowSelection rows) {
     ListVector lists = Kernels.compacted(operands.get(0).evaluate(rows));
     Batch outer = rows.project(captured);
     return switch (lambda.kind()) {
@@ -91,7 +91,7 @@ final class LambdaNode implements Node {
   /** Each round takes the next element of every list that still has one. */
   private Vector reduce(ListVector lists, Batch outer, @Nullable Vector initial) {
     int[] rows = IntStream.range(0, lists.length()).toArray();
-    Pieces results = new Pieces(lambda.type(), rows.length);
+    VectorAssembler results = new VectorAssembler(lambda.type(), rows.length);
     Vector values = initial == null ? firsts(lists) : Kernels.nullWhere(initial, lists::isNull);
     for (int next = initial == null ? 1 : 0; rows.length > 0; next++) {
       int index = next;
@@ -133,7 +133,7 @@ final class LambdaNode implements Node {
     FunctionLimits limits = FunctionLimits.current();
     limits.willWork(outer.rowCount());
     double before = limits.produced();
-    Vector values = body.evaluate(Rows.all(outer.append(List.of(parameters))));
+    Vector values = body.evaluate(RowSelection.all(outer.append(List.of(parameters))));
     // The body's intermediate results are garbage now, and so is a reduction's earlier value.
     limits.forgetSince(before);
     if (lambda.kind() != ListLambda.Kind.REDUCE) {

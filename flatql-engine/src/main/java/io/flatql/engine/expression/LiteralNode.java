@@ -26,7 +26,7 @@ final class LiteralNode implements Node {
   }
 
   @Override
-  public Vector evaluate(Rows rows) {
+  public Vector evaluate(RowSelection rows) {
     int count = rows.count();
     if (count > repeated.length()) {
       FunctionLimits.current()

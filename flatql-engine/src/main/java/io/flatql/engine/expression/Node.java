@@ -6,5 +6,5 @@ import io.flatql.engine.data.vector.Vector;
 @FunctionalInterface
 interface Node {
   /** One value for each of the rows. Nothing is computed for the batch's other rows. */
-  Vector evaluate(Rows rows);
+  Vector evaluate(RowSelection rows);
 }

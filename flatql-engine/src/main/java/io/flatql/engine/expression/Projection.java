@@ -19,7 +19,7 @@ public final class Projection {
 
   /** Evaluates for a kernel, so that the results count towards the limit of its own expression. */
   public Batch evaluateWithin(Batch batch) {
-    return Rows.all(batch).project(columns);
+    return RowSelection.all(batch).project(columns);
   }
 
   /** The same rows, with one column per expression. */

@@ -19,7 +19,7 @@ final class TryNode implements Node {
   }
 
   @Override
-  public Vector evaluate(Rows rows) {
+  public Vector evaluate(RowSelection rows) {
     Vector all = attempt(rows);
     if (all != null) {
       return all;
@@ -39,7 +39,7 @@ final class TryNode implements Node {
   }
 
   /** A limit, a time-out or a cancellation is no fault of a row, and still ends the statement. */
-  private @Nullable Vector attempt(Rows rows) {
+  private @Nullable Vector attempt(RowSelection rows) {
     try {
       return operand.evaluate(rows);
     } catch (QueryException failure) {

@@ -6,7 +6,7 @@ import io.flatql.engine.data.vector.LongVector;
 import io.flatql.engine.data.vector.VectorBuilder;
 import io.flatql.engine.expression.Evaluator;
 import io.flatql.engine.expression.Projection;
-import io.flatql.engine.expression.kernel.Row;
+import io.flatql.engine.expression.kernel.ArgumentRow;
 import io.flatql.engine.expression.scalar.Series;
 import io.flatql.planner.expression.Call;
 import io.flatql.planner.expression.Expr;
@@ -68,7 +68,7 @@ sealed interface ElementReader {
   final class OfSeries implements ElementReader {
     private final Call call;
     private final Projection bounds;
-    private @Nullable Row arguments;
+    private @Nullable ArgumentRow arguments;
     private @Nullable Series series;
 
     OfSeries(Call call, List<Symbol> layout) {
@@ -78,7 +78,7 @@ sealed interface ElementReader {
 
     @Override
     public void load(Batch batch) {
-      arguments = new Row(bounds.evaluate(batch), call.type());
+      arguments = new ArgumentRow(bounds.evaluate(batch), call.type());
     }
 
     @Override

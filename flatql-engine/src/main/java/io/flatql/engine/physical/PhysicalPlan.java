@@ -1,6 +1,6 @@
 package io.flatql.engine.physical;
 
-import io.flatql.engine.source.Answer;
+import io.flatql.engine.source.PushdownResult;
 import io.flatql.engine.source.Work;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.AggregateCall;
@@ -13,12 +13,12 @@ import io.flatql.planner.expression.SortKey;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.AsofJoin;
 import io.flatql.planner.plan.FilteredScan;
-import io.flatql.planner.plan.Join;
 import io.flatql.planner.plan.JoinKeys;
 import io.flatql.planner.plan.JoinKind;
 import io.flatql.planner.plan.Limit;
+import io.flatql.planner.plan.LogicalJoin;
+import io.flatql.planner.plan.PlanWithOutputs;
 import io.flatql.planner.plan.Recursive;
-import io.flatql.planner.plan.Relation;
 import io.flatql.planner.plan.Supplied;
 import io.flatql.planner.plan.Unnest;
 import io.flatql.planner.plan.Values;
@@ -66,7 +66,7 @@ public sealed interface PhysicalPlan {
   record RemoteRead(
       FilteredScan scan,
       Work work,
-      Answer.Read read,
+      PushdownResult.Read read,
       List<Symbol> outputs,
       boolean pinned,
       Map<String, String> notPushed,
@@ -153,7 +153,11 @@ public sealed interface PhysicalPlan {
    * @param join gives the kind, the condition and the mark; its own inputs are not read
    */
   record HashJoinExec(
-      Join join, PhysicalPlan left, PhysicalPlan right, boolean buildLeft, Set<Symbol> wanted)
+      LogicalJoin join,
+      PhysicalPlan left,
+      PhysicalPlan right,
+      boolean buildLeft,
+      Set<Symbol> wanted)
       implements PhysicalPlan {
     @Override
     public List<Symbol> outputs() {
@@ -297,7 +301,8 @@ public sealed interface PhysicalPlan {
    * @param budget the cost that such rounds may add up to
    * @param laterStep the step to use from then on
    */
-  record RecursionExec(PhysicalPlan input, Recursive recursive, double budget, Relation laterStep)
+  record RecursionExec(
+      PhysicalPlan input, Recursive recursive, double budget, PlanWithOutputs laterStep)
       implements Unary {
     @Override
     public List<Symbol> outputs() {

@@ -77,10 +77,10 @@ public final class MemoryTable implements SourceTable {
       }
 
       @Override
-      public Answer offer(Work work) {
+      public PushdownResult offer(Work work) {
         return work instanceof Work.AnyRows
-            ? (Answer.Read) this::read
-            : new Answer.Declined("the table is already in memory");
+            ? (PushdownResult.Read) this::read
+            : new PushdownResult.Declined("the table is already in memory");
       }
 
       private Operator read() {

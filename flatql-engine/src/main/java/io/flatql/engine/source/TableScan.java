@@ -17,7 +17,7 @@ public interface TableScan {
   Map<Expr, Grade> remainder();
 
   /** Accepts or declines the work, and sends nothing. {@link Work.AnyRows} is always accepted. */
-  Answer offer(Work work);
+  PushdownResult offer(Work work);
 
   /** Starts to estimate how many rows a read would fetch. The supplier waits for it. */
   LongSupplier estimateRows();

@@ -13,8 +13,8 @@ import io.flatql.planner.expression.SortKey;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.Aggregate;
 import io.flatql.planner.plan.PlanNode;
+import io.flatql.planner.plan.PlanWithOutputs;
 import io.flatql.planner.plan.Plans;
-import io.flatql.planner.plan.Relation;
 import io.flatql.planner.plan.Scan;
 import io.flatql.planner.plan.Sort;
 import java.time.Instant;
@@ -24,23 +24,23 @@ import java.util.Map;
 import java.util.Optional;
 
 /** One share per interval in which a table has rows, in order, and last one for its NULL times. */
-public record ByInterval(String column, TimeGrid grid) implements Division {
+public record ByInterval(String column, TimeGrid grid) implements SplitScheme {
   @Override
   public void check(BoundQuery query) {
     var unused = choose(query);
   }
 
   @Override
-  public List<Share> divide(
+  public List<SplitShare> divide(
       BoundQuery query, Functions functions, ExecutionContext context, StatementTrace trace) {
     ScanColumn time = choose(query).orElse(null);
     if (time == null) {
-      return List.of(new Share.Whole());
+      return List.of(new SplitShare.Whole());
     }
     PlanNode plan = query.relation().plan();
     ScanAddress scan = ScanAddress.of(time.scan(), plan);
     String name = time.column().name();
-    List<Share> shares = new ArrayList<>();
+    List<SplitShare> shares = new ArrayList<>();
     try (Operator starts =
         PlanRunner.run(starts(time, plan, functions), functions, context, trace)) {
       starts.forEach(
@@ -49,12 +49,12 @@ public record ByInterval(String column, TimeGrid grid) implements Division {
             for (int row = 0; row < batch.rowCount(); row++) {
               shares.add(
                   batch.column(0).get(row) instanceof Instant start
-                      ? new Share.Period(scan, name, start, grid.after(start))
-                      : new Share.Timeless(scan, name));
+                      ? new SplitShare.Period(scan, name, start, grid.after(start))
+                      : new SplitShare.Timeless(scan, name));
             }
           });
     }
-    return shares.isEmpty() ? List.of(new Share.Timeless(scan, name)) : shares;
+    return shares.isEmpty() ? List.of(new SplitShare.Timeless(scan, name)) : shares;
   }
 
   @Override
@@ -63,12 +63,13 @@ public record ByInterval(String column, TimeGrid grid) implements Division {
   }
 
   /** Leaving out conditions on other columns may add empty shares, but lets the source group. */
-  private Relation starts(ScanColumn time, PlanNode plan, Functions functions) {
+  private PlanWithOutputs starts(ScanColumn time, PlanNode plan, Functions functions) {
     Symbol start = time.symbol().fresh();
     Aggregate distinct =
         new Aggregate(
             time.alone(plan), Map.of(start, grid.startOf(time.symbol(), functions)), Map.of());
-    return new Relation(new Sort(distinct, List.of(SortKey.ascending(start))), List.of(start));
+    return new PlanWithOutputs(
+        new Sort(distinct, List.of(SortKey.ascending(start))), List.of(start));
   }
 
   private void requireFew(int shares) {
@@ -88,7 +89,7 @@ public record ByInterval(String column, TimeGrid grid) implements Division {
     List<ScanColumn> usable = new ArrayList<>();
     List<String> reasons = new ArrayList<>();
     for (ScanColumn time : timestamps(new ColumnLookup(query).find(column))) {
-      Obstacles.toIntervals(plan, time.scan(), time.symbol(), grid)
+      SplitRestrictions.toIntervals(plan, time.scan(), time.symbol(), grid)
           .ifPresentOrElse(
               reason -> reasons.add("by " + time + ": " + reason), () -> usable.add(time));
     }
@@ -98,7 +99,7 @@ public record ByInterval(String column, TimeGrid grid) implements Division {
           "The column to split by could be %s. Name it with an alias that only its table has"
               .formatted(Items.join(usable, " or ")));
     }
-    return Optional.of(usable.stream().findFirst().orElseThrow(() -> Division.refusal(reasons)));
+    return Optional.of(usable.stream().findFirst().orElseThrow(() -> SplitScheme.refusal(reasons)));
   }
 
   private static List<ScanColumn> timestamps(List<ScanColumn> named) {

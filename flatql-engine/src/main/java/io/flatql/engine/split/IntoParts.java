@@ -20,7 +20,7 @@ import java.util.Comparator;
 import java.util.List;
 
 /** About so many shares of the largest table that can be cut. Any statement has one part. */
-public record IntoParts(int count) implements Division {
+public record IntoParts(int count) implements SplitScheme {
   public IntoParts {
     if (count < 1 || count > MOST_SHARES) {
       throw new QueryException(
@@ -35,12 +35,12 @@ public record IntoParts(int count) implements Division {
   }
 
   @Override
-  public List<Share> divide(
+  public List<SplitShare> divide(
       BoundQuery query, Functions functions, ExecutionContext context, StatementTrace trace) {
     PlanNode plan = query.relation().plan();
     List<FilteredScan> candidates = candidates(plan);
     if (candidates.isEmpty()) {
-      return List.of(new Share.Whole());
+      return List.of(new SplitShare.Whole());
     }
     TableScanner scans = new TableScanner(context, trace);
     FilteredScan largest =
@@ -50,13 +50,13 @@ public record IntoParts(int count) implements Division {
                 scan -> scans.prepare(scan, List.of()).estimateRows().getAsLong()));
     List<Long> boundaries = scans.prepare(largest, List.of()).boundaries(count);
     if (boundaries.isEmpty()) {
-      return List.of(new Share.Whole());
+      return List.of(new SplitShare.Whole());
     }
     ScanAddress scan = ScanAddress.of(largest.scan(), plan);
-    List<Share> shares = new ArrayList<>();
+    List<SplitShare> shares = new ArrayList<>();
     long start = 0;
     for (long end : Items.concat(boundaries, List.of(Long.MAX_VALUE))) {
-      shares.add(new Share.Part(scan, new SourcePredicate.Positions(start, end)));
+      shares.add(new SplitShare.Part(scan, new SourcePredicate.Positions(start, end)));
       start = end;
     }
     return shares;
@@ -73,12 +73,12 @@ public record IntoParts(int count) implements Division {
     List<Scan> usable = new ArrayList<>();
     List<String> reasons = new ArrayList<>();
     for (Scan scan : scans) {
-      Obstacles.toParts(plan, scan)
+      SplitRestrictions.toParts(plan, scan)
           .ifPresentOrElse(
               reason -> reasons.add("by " + scan.alias() + ": " + reason), () -> usable.add(scan));
     }
     if (usable.isEmpty() && !reasons.isEmpty()) {
-      throw Division.refusal(reasons);
+      throw SplitScheme.refusal(reasons);
     }
     return Items.map(usable, scan -> FilteredScan.in(plan, scan));
   }

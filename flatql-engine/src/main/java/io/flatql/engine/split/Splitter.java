@@ -25,7 +25,7 @@ public final class Splitter {
    * schema, and shows the source the conditions of every scan.
    */
   public static StatementRequest rehearsal(
-      StatementRequest request, Division division, Cancellation cancellation) {
+      StatementRequest request, SplitScheme division, Cancellation cancellation) {
     return request.rewrittenBy(
         query -> {
           division.check(query);
@@ -44,9 +44,9 @@ public final class Splitter {
   }
 
   /** The shares of the statement, on tables that no longer change. */
-  public static List<Share> shares(
+  public static List<SplitShare> shares(
       StatementRequest request,
-      Division division,
+      SplitScheme division,
       SourceSession frozen,
       Cancellation cancellation) {
     StatementTrace trace = new StatementTrace(request.options().fetchLimit());

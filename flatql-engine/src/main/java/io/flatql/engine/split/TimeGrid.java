@@ -12,7 +12,7 @@ import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.function.BuiltIn;
-import io.flatql.planner.type.Interval;
+import io.flatql.planner.type.IntervalValue;
 import io.flatql.planner.type.ScalarType;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -22,7 +22,7 @@ import java.util.List;
 import java.util.Set;
 
 /** Intervals of one width, in UTC, that start where {@code time_bucket} starts them. */
-public record TimeGrid(Interval width) {
+public record TimeGrid(IntervalValue width) {
   /** The units whose starts are those of {@code time_bucket} with the same width. */
   private static final Set<DatePart> ALIGNED = EnumSet.range(DatePart.YEAR, DatePart.MICROSECOND);
 
@@ -81,16 +81,16 @@ public record TimeGrid(Interval width) {
       return ALIGNED.contains(part) && isMultipleOf(part.length());
     }
     return call.is(BuiltIn.TIME_BUCKET)
-        && unit.value() instanceof Interval bucket
+        && unit.value() instanceof IntervalValue bucket
         && isMultipleOf(bucket);
   }
 
-  private boolean isMultipleOf(Interval unit) {
+  private boolean isMultipleOf(IntervalValue unit) {
     if (unit.months() > 0) {
       return width.months() > 0 && width.months() % unit.months() == 0;
     }
     // Months differ in length, but each starts with a day.
-    long length = width.months() > 0 ? Interval.MICROS_PER_DAY : Intervals.toMicros(width);
+    long length = width.months() > 0 ? IntervalValue.MICROS_PER_DAY : Intervals.toMicros(width);
     return Intervals.toMicros(unit) > 0 && length % Intervals.toMicros(unit) == 0;
   }
 }

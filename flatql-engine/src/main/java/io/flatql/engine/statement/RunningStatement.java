@@ -24,8 +24,8 @@ import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.optimize.Optimizer;
+import io.flatql.planner.plan.PlanWithOutputs;
 import io.flatql.planner.plan.Plans;
-import io.flatql.planner.plan.Relation;
 import io.flatql.planner.plan.Scan;
 import io.flatql.planner.syntax.SqlStatement;
 import io.flatql.planner.type.ScalarType;
@@ -122,7 +122,7 @@ public final class RunningStatement implements AutoCloseable {
             request.parameters(),
             request.now(),
             cancellation::check);
-    Relation optimized = optimize(bound.relation(), cancellation);
+    PlanWithOutputs optimized = optimize(bound.relation(), cancellation);
     return request.rewrite().apply(new BoundQuery(optimized, bound.names()));
   }
 
@@ -238,7 +238,7 @@ public final class RunningStatement implements AutoCloseable {
 
   private Attempt begin() {
     BoundQuery bound = compile(request, session, this::lookAhead, cancellation);
-    Relation plan = bound.relation();
+    PlanWithOutputs plan = bound.relation();
     StructType columns = new StructType(columns(bound));
     if (request.statement() instanceof SqlStatement.Explain explain && !explain.analyze()) {
       PlanExplainer.explain(plan, FUNCTIONS, context, trace);
@@ -247,12 +247,12 @@ public final class RunningStatement implements AutoCloseable {
     return new Attempt(columns, PlanRunner.run(plan, FUNCTIONS, context, trace));
   }
 
-  private static Relation optimize(Relation query, Cancellation cancellation) {
+  private static PlanWithOutputs optimize(PlanWithOutputs query, Cancellation cancellation) {
     return new Optimizer(FUNCTIONS, new PlanningLimit(cancellation)::check).optimize(query);
   }
 
   /** The statement then reads the same snapshot, so it meets no value that is not among these. */
-  private List<String> lookAhead(Relation query) {
+  private List<String> lookAhead(PlanWithOutputs query) {
     Plans.findEverywhere(query.plan(), Scan.class)
         .forEach(scan -> TableScanner.table(scan).pinSnapshot());
     List<String> texts = new ArrayList<>();

@@ -10,10 +10,10 @@ import io.flatql.engine.operator.Operator;
 import io.flatql.engine.operator.ProjectOperator;
 import io.flatql.engine.operator.aggregate.AggregateOperator;
 import io.flatql.engine.operator.sort.SortOperator;
-import io.flatql.engine.source.Answer;
 import io.flatql.engine.source.GaveUpException;
 import io.flatql.engine.source.Grade;
 import io.flatql.engine.source.MemoryTable;
+import io.flatql.engine.source.PushdownResult;
 import io.flatql.engine.source.RowCountHistory;
 import io.flatql.engine.source.ScanRequest;
 import io.flatql.engine.source.SourceTable;
@@ -106,25 +106,25 @@ final class FakeTable implements SourceTable {
     }
 
     @Override
-    public Answer offer(Work work) {
+    public PushdownResult offer(Work work) {
       if (work instanceof Work.AnyRows any) {
         Expr rest =
             Exprs.and(
                 remainder.keySet().stream().filter(left -> !(left instanceof KeyFilter)).toList());
         long limit = remainder.isEmpty() ? any.limit() : Limit.ALL;
-        return (Answer.Read)
+        return (PushdownResult.Read)
             () -> outputs(new FilterOperator(sent(new LimitOperator(matches(), limit, 0)), rest));
       }
       if (work instanceof Work.Pipeline pipeline && cluster.accepts.test(work)) {
-        return (Answer.Read)
+        return (PushdownResult.Read)
             () -> cluster.abandonsPipelines ? abandoned(pipeline) : sent(run(pipeline));
       }
       if (remainder.keySet().stream().anyMatch(left -> !(left instanceof KeyFilter))
           || !cluster.accepts.test(work)) {
-        return new Answer.Declined("the fake declines");
+        return new PushdownResult.Declined("the fake declines");
       }
       if (work instanceof Work.TopRows top) {
-        return (Answer.Read)
+        return (PushdownResult.Read)
             () ->
                 outputs(
                     sent(
@@ -134,7 +134,7 @@ final class FakeTable implements SourceTable {
                             top.offset())));
       }
       Work.Groups groups = (Work.Groups) work;
-      return (Answer.Read)
+      return (PushdownResult.Read)
           () -> sent(new AggregateOperator(matches(), groups.keys(), groups.calls(), context));
     }
 
@@ -195,7 +195,7 @@ final class FakeTable implements SourceTable {
       ScanRequest all =
           new ScanRequest(
               request.columns(), applied, List.copyOf(request.columns().keySet()), request.trace());
-      return ((Answer.Read) rows.scan(all, context).offer(Work.AnyRows.ALL)).open();
+      return ((PushdownResult.Read) rows.scan(all, context).offer(Work.AnyRows.ALL)).open();
     }
 
     private static Expr evaluable(Expr condition) {

@@ -11,7 +11,7 @@ import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.function.BuiltIn;
 import io.flatql.planner.function.Monotonicity;
 import io.flatql.planner.function.Trait;
-import io.flatql.planner.type.Interval;
+import io.flatql.planner.type.IntervalValue;
 import io.flatql.planner.type.ScalarType;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -53,8 +53,8 @@ class FunctionTraitsTest {
 
   @Test
   void addingDaysKeepsTheOrderAndAddingMonthsDoesNot() {
-    Expr day = new Literal(new Interval(0, 1, 0), ScalarType.INTERVAL);
-    Expr month = new Literal(new Interval(1, 0, 0), ScalarType.INTERVAL);
+    Expr day = new Literal(new IntervalValue(0, 1, 0), ScalarType.INTERVAL);
+    Expr month = new Literal(new IntervalValue(1, 0, 0), ScalarType.INTERVAL);
     assertThat(call("+", TIME, day).monotonicity(0)).isEqualTo(Monotonicity.INCREASING);
     assertThat(call("+", TIME, month).monotonicity(0)).isEqualTo(Monotonicity.PIECEWISE);
   }

@@ -3,7 +3,7 @@ package io.flatql.engine.harness;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.type.DecimalType;
 import io.flatql.planner.type.EpochUnits;
-import io.flatql.planner.type.Interval;
+import io.flatql.planner.type.IntervalValue;
 import io.flatql.planner.type.IpAddress;
 import io.flatql.planner.type.ListType;
 import io.flatql.planner.type.ScalarType;
@@ -83,10 +83,10 @@ public final class RandomValues {
       case TIME -> LocalTime.ofSecondOfDay(random.nextInt(86_400));
       case BLOB -> "\\xFF" + random.nextInt(9);
       case INTERVAL ->
-          new Interval(
+          new IntervalValue(
               random.nextInt(-1, 2),
               30 * random.nextInt(-1, 2) + random.nextInt(2),
-              random.nextInt(-2, 3) * Interval.MICROS_PER_DAY / 2);
+              random.nextInt(-2, 3) * IntervalValue.MICROS_PER_DAY / 2);
     };
   }
 

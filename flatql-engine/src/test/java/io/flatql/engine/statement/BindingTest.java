@@ -19,7 +19,7 @@ import io.flatql.planner.error.QueryException;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.parser.SqlParser;
 import io.flatql.planner.plan.Filter;
-import io.flatql.planner.plan.Join;
+import io.flatql.planner.plan.LogicalJoin;
 import io.flatql.planner.plan.PlanNode;
 import io.flatql.planner.plan.Plans;
 import io.flatql.planner.plan.Scan;
@@ -27,7 +27,7 @@ import io.flatql.planner.plan.Shared;
 import io.flatql.planner.plan.Values;
 import io.flatql.planner.syntax.Views;
 import io.flatql.planner.type.DecimalType;
-import io.flatql.planner.type.Interval;
+import io.flatql.planner.type.IntervalValue;
 import io.flatql.planner.type.ScalarType;
 import io.flatql.planner.type.SqlType;
 import java.math.BigDecimal;
@@ -165,8 +165,9 @@ class BindingTest {
         Arguments.of(
             LocalDateTime.ofInstant(NOW, ZoneOffset.UTC), new Literal(NOW, ScalarType.WALL_CLOCK)),
         Arguments.of(
-            Duration.ofMillis(2), new Literal(new Interval(0, 0, 2000), ScalarType.INTERVAL)),
-        Arguments.of(Period.of(1, 1, 3), new Literal(new Interval(13, 3, 0), ScalarType.INTERVAL)));
+            Duration.ofMillis(2), new Literal(new IntervalValue(0, 0, 2000), ScalarType.INTERVAL)),
+        Arguments.of(
+            Period.of(1, 1, 3), new Literal(new IntervalValue(13, 3, 0), ScalarType.INTERVAL)));
   }
 
   @ParameterizedTest
@@ -252,7 +253,8 @@ class BindingTest {
   private static List<String> conditions(String sql, Parameters parameters) {
     PlanNode plan = bind(sql, parameters).relation().plan();
     return Items.map(
-        Items.concat(Plans.find(plan, Filter.class), Plans.<Join>find(plan, Join.class)),
+        Items.concat(
+            Plans.find(plan, Filter.class), Plans.<LogicalJoin>find(plan, LogicalJoin.class)),
         node -> node.expressions().get(0).toString());
   }
 

@@ -8,7 +8,7 @@ import io.flatql.engine.data.vector.Vector;
 import io.flatql.engine.expression.cast.Casts;
 import io.flatql.engine.source.MemorySource;
 import io.flatql.engine.source.MemoryTable;
-import io.flatql.engine.split.Division;
+import io.flatql.engine.split.SplitScheme;
 import io.flatql.engine.split.Splitter;
 import io.flatql.planner.bind.constant.Parameters;
 import io.flatql.planner.collect.Items;
@@ -47,7 +47,7 @@ final class InMemorySql {
   }
 
   /** The rows of each of the statement's shares. */
-  List<List<String>> rowsOfShares(String sql, Division division) {
+  List<List<String>> rowsOfShares(String sql, SplitScheme division) {
     StatementRequest request = request(sql);
     return Items.map(
         Splitter.shares(request, division, new MemorySource(tables), new Cancellation(null)),

@@ -5,8 +5,8 @@ import io.flatql.planner.expression.Literal;
 import io.flatql.planner.plan.Aggregate;
 import io.flatql.planner.plan.AsofJoin;
 import io.flatql.planner.plan.Filter;
-import io.flatql.planner.plan.Join;
 import io.flatql.planner.plan.Limit;
+import io.flatql.planner.plan.LogicalJoin;
 import io.flatql.planner.plan.PlanNode;
 import io.flatql.planner.plan.Plans;
 import io.flatql.planner.plan.Project;
@@ -47,7 +47,7 @@ final class PlanPrinter {
       return "Filter " + filter.condition();
     } else if (plan instanceof Project project) {
       return "Project " + project.assignments().values();
-    } else if (plan instanceof Join join) {
+    } else if (plan instanceof LogicalJoin join) {
       return "Join " + join.kind() + on(join.condition());
     } else if (plan instanceof AsofJoin join) {
       return "AsofJoin " + join.kind() + " nearest " + join.match() + on(join.condition());

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.flatql.engine.data.time.IntervalText;
 import io.flatql.engine.split.ByInterval;
-import io.flatql.engine.split.Division;
 import io.flatql.engine.split.IntoParts;
+import io.flatql.engine.split.SplitScheme;
 import io.flatql.engine.split.TimeGrid;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
@@ -125,14 +125,14 @@ class SharesTest {
     }
   }
 
-  private static void assertRefused(String sql, Division division, ErrorCode code, String text) {
+  private static void assertRefused(String sql, SplitScheme division, ErrorCode code, String text) {
     assertThatThrownBy(() -> SQL.rowsOfShares(sql, division))
         .isInstanceOfSatisfying(
             QueryException.class, failure -> assertThat(failure.code()).isEqualTo(code))
         .hasMessageContaining(text);
   }
 
-  private static Division by(String column, String width) {
+  private static SplitScheme by(String column, String width) {
     return new ByInterval(column, new TimeGrid(IntervalText.parse(width)));
   }
 }

@@ -1,6 +1,6 @@
 package io.flatql.es.catalog;
 
-import io.flatql.es.late.Findings;
+import io.flatql.es.late.IndexFindings;
 import io.flatql.es.mapping.MappedField;
 import io.flatql.es.mapping.MappingSettings;
 import java.util.Map;
@@ -16,7 +16,7 @@ public final class IndexNotes {
   private final Set<String> lists = ConcurrentHashMap.newKeySet();
   private final Set<String> listsFoundByReads = ConcurrentHashMap.newKeySet();
   private final Map<String, Long> meanBytes = new ConcurrentHashMap<>();
-  private final Findings findings = new Findings();
+  private final IndexFindings findings = new IndexFindings();
   private volatile @Nullable UUID sampledMapping;
 
   /** The full names of the fields in which a statement, and not the sample, met several values. */
@@ -56,7 +56,7 @@ public final class IndexNotes {
   }
 
   /** What is known of the documents that are older than the mapping. */
-  public Findings findings() {
+  public IndexFindings findings() {
     return findings;
   }
 

@@ -4,8 +4,8 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.flatql.es.client.Api;
 import io.flatql.es.client.ClusterException;
-import io.flatql.es.client.Format;
 import io.flatql.es.client.Reply;
+import io.flatql.es.client.ReplyFormat;
 import io.flatql.es.client.Request;
 import io.flatql.es.client.Requests;
 import io.flatql.es.mapping.CodePoints;
@@ -70,7 +70,7 @@ public final class SchemaLoader {
     return Request.to(api, target)
         .withParameter("expand_wildcards", "open")
         .withParameter("allow_no_indices", false)
-        .withFormat(Format.SMILE);
+        .withFormat(ReplyFormat.SMILE);
   }
 
   /** What a name and its comma add to a request line. */

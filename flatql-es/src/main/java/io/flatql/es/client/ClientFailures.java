@@ -101,7 +101,7 @@ final class ClientFailures {
     } catch (ReflectiveOperationException | IOException | RuntimeException noBody) {
       body = new byte[0];
     }
-    Format format = body.length > 0 && body[0] == '{' ? Format.JSON : request.format();
+    ReplyFormat format = body.length > 0 && body[0] == '{' ? ReplyFormat.JSON : request.format();
     return ErrorReply.parse(status, body, format, request.target());
   }
 

@@ -35,10 +35,10 @@ public final class ClusterClient {
   private final Transport transport;
   private final TransportOptions options;
   private final RequestScheduler scheduler;
-  private final Patience patience;
+  private final RetryPolicy patience;
   private final SharedState shared;
 
-  ClusterClient(ElasticsearchClient client, RequestScheduler scheduler, Patience patience) {
+  ClusterClient(ElasticsearchClient client, RequestScheduler scheduler, RetryPolicy patience) {
     this.transport = client._transport();
     this.options =
         Objects.requireNonNullElse(client._transportOptions(), DefaultTransportOptions.EMPTY);
@@ -59,7 +59,7 @@ public final class ClusterClient {
     RequestScheduler scheduler =
         SCHEDULERS.computeIfAbsent(client._transport(), transport -> new RequestScheduler());
     return BY_CLIENT.computeIfAbsent(
-        client, key -> new ClusterClient(key, scheduler, Patience.DEFAULT));
+        client, key -> new ClusterClient(key, scheduler, RetryPolicy.DEFAULT));
   }
 
   /**
@@ -94,7 +94,7 @@ public final class ClusterClient {
         "flatql-" + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
     TransportOptions traced = options.toBuilder().setHeader(OPAQUE_ID, opaqueId()).build();
     return new Requests(
-        new Call.Route(
+        new RetryingCall.Route(
             statementId,
             transport,
             traced,

@@ -35,7 +35,7 @@ final class ErrorReply {
     this.index = error.findPath("index").asText(target);
   }
 
-  static ClusterException parse(int status, byte[] body, Format format, String target) {
+  static ClusterException parse(int status, byte[] body, ReplyFormat format, String target) {
     JsonNode error;
     try {
       error = format.mapper().readTree(body).path("error");

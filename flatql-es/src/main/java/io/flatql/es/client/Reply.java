@@ -19,10 +19,10 @@ import java.util.List;
  * @param onRead frees the memory that was reserved for the reply until it is read
  */
 public record Reply(
-    byte[] bytes, Format format, Duration elapsed, List<String> warnings, Runnable onRead) {
+    byte[] bytes, ReplyFormat format, Duration elapsed, List<String> warnings, Runnable onRead) {
 
   /** A reply for which no memory is reserved. */
-  public Reply(byte[] bytes, Format format, Duration elapsed, List<String> warnings) {
+  public Reply(byte[] bytes, ReplyFormat format, Duration elapsed, List<String> warnings) {
     this(bytes, format, elapsed, warnings, () -> {});
   }
 

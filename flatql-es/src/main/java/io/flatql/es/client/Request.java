@@ -25,7 +25,7 @@ public final class Request {
   private final String subject;
   private final Map<String, String> parameters;
   private final JsonNode body;
-  private final Format format;
+  private final ReplyFormat format;
   private final long replyLimit;
   private final RequestPurpose purpose;
   private final @Nullable String alias;
@@ -37,7 +37,7 @@ public final class Request {
       String subject,
       Map<String, String> parameters,
       JsonNode body,
-      Format format,
+      ReplyFormat format,
       long replyLimit,
       RequestPurpose purpose,
       @Nullable String alias,
@@ -62,7 +62,7 @@ public final class Request {
         "",
         Map.of(),
         MissingNode.getInstance(),
-        Format.JSON,
+        ReplyFormat.JSON,
         NOT_SHRINKABLE,
         api.usualPurpose(),
         null,
@@ -87,7 +87,7 @@ public final class Request {
         "",
         Map.of(),
         MissingNode.getInstance(),
-        Format.JSON,
+        ReplyFormat.JSON,
         NOT_SHRINKABLE,
         api.usualPurpose(),
         null,
@@ -129,8 +129,8 @@ public final class Request {
   }
 
   /** Asks for a format. {@link Reply#format()} tells which one came. */
-  public Request withFormat(Format wanted) {
-    Request named = wanted == Format.ARROW ? withParameter("format", "arrow") : this;
+  public Request withFormat(ReplyFormat wanted) {
+    Request named = wanted == ReplyFormat.ARROW ? withParameter("format", "arrow") : this;
     return new Request(
         api,
         target,
@@ -223,7 +223,7 @@ public final class Request {
     return body;
   }
 
-  public Format format() {
+  public ReplyFormat format() {
     return format;
   }
 
@@ -238,7 +238,7 @@ public final class Request {
 
   byte[] encodeBody() {
     try {
-      return body.isMissingNode() ? new byte[0] : Format.JSON.mapper().writeValueAsBytes(body);
+      return body.isMissingNode() ? new byte[0] : ReplyFormat.JSON.mapper().writeValueAsBytes(body);
     } catch (IOException e) {
       throw new QueryException(
           ErrorCode.LIMIT_EXCEEDED, "The conditions are nested too deeply to send", e);

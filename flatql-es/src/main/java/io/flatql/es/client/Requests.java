@@ -27,18 +27,18 @@ public final class Requests implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Requests.class);
   private static final long CHECKPOINT_MILLIS = 25;
 
-  private final Call.Route route;
+  private final RetryingCall.Route route;
   private final Runnable checkpoint;
-  private final Cleanups cleanups;
+  private final CleanupCalls cleanups;
   private final AtomicInteger resends = new AtomicInteger();
-  private final Map<Call, CompletableFuture<Reply>> awaited = new ConcurrentHashMap<>();
+  private final Map<RetryingCall, CompletableFuture<Reply>> awaited = new ConcurrentHashMap<>();
   private final AtomicReference<@Nullable QueryException> ending = new AtomicReference<>();
 
   /** A reply whose memory is freed by cancelling it, even after it has come. */
   private static final class PendingReply extends CompletableFuture<Reply> {
-    private final Call call;
+    private final RetryingCall call;
 
-    PendingReply(Call call) {
+    PendingReply(RetryingCall call) {
       this.call = call;
     }
 
@@ -49,10 +49,10 @@ public final class Requests implements AutoCloseable {
     }
   }
 
-  Requests(Call.Route route, Runnable checkpoint) {
+  Requests(RetryingCall.Route route, Runnable checkpoint) {
     this.route = route;
     this.checkpoint = checkpoint;
-    this.cleanups = new Cleanups(route.patience());
+    this.cleanups = new CleanupCalls(route.patience());
   }
 
   /**
@@ -60,7 +60,7 @@ public final class Requests implements AutoCloseable {
    * fails with a {@link QueryException}. Cancelling it gives up this request alone.
    */
   public CompletableFuture<Reply> send(Request request) {
-    Call call = new Call(route, request);
+    RetryingCall call = new RetryingCall(route, request);
     return start(call, call.outcome(), route.patience().abortAfter());
   }
 
@@ -69,7 +69,7 @@ public final class Requests implements AutoCloseable {
    * if it comes after the statement has ended, so that it can {@link #release} what was opened.
    */
   public CompletableFuture<Reply> acquire(Request request, Consumer<Reply> owner) {
-    Call call = new Call(route, request);
+    RetryingCall call = new RetryingCall(route, request);
     CompletableFuture<Reply> owned =
         call.outcome()
             .thenApply(
@@ -83,7 +83,7 @@ public final class Requests implements AutoCloseable {
 
   /** Sends a request that frees something in the cluster, even after the end. It never fails. */
   public void release(Request request) {
-    Call call = new Call(route, request);
+    RetryingCall call = new RetryingCall(route, request);
     cleanups.track(call, call.outcome());
     call.enqueue();
   }
@@ -94,7 +94,7 @@ public final class Requests implements AutoCloseable {
   }
 
   private CompletableFuture<Reply> start(
-      Call call, CompletableFuture<Reply> outcome, Duration abortAge) {
+      RetryingCall call, CompletableFuture<Reply> outcome, Duration abortAge) {
     CompletableFuture<Reply> reply = new PendingReply(call);
     var unusedDelivery =
         outcome.whenComplete(
@@ -139,7 +139,7 @@ public final class Requests implements AutoCloseable {
         return future.get(CHECKPOINT_MILLIS, TimeUnit.MILLISECONDS);
       } catch (TimeoutException stillWaiting) {
         checkpoint.run();
-        awaited.keySet().forEach(Call::resendIfDropped);
+        awaited.keySet().forEach(RetryingCall::resendIfDropped);
       } catch (InterruptedException e) {
         Thread.currentThread().interrupt();
         throw new QueryException(ErrorCode.CANCELLED, "The statement's thread was interrupted", e);

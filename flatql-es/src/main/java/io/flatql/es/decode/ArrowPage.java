@@ -6,8 +6,8 @@ import io.flatql.engine.data.vector.DoubleVector;
 import io.flatql.engine.data.vector.ListVector;
 import io.flatql.engine.data.vector.LongVector;
 import io.flatql.engine.data.vector.Vector;
-import io.flatql.es.client.Format;
 import io.flatql.es.client.Reply;
+import io.flatql.es.client.ReplyFormat;
 import io.flatql.planner.type.ScalarType;
 import io.flatql.planner.type.SqlType;
 import java.io.ByteArrayInputStream;
@@ -30,7 +30,7 @@ public final class ArrowPage {
    */
   public static Optional<Batch> decode(Reply reply, Map<String, SqlType> columns)
       throws IOException {
-    if (reply.format() != Format.ARROW) {
+    if (reply.format() != ReplyFormat.ARROW) {
       throw new IOException("a reply in " + reply.format());
     }
     List<SqlType> types = List.copyOf(columns.values());

@@ -27,7 +27,7 @@ abstract class FieldDecoder {
   record Target(
       MappedField field,
       SqlType type,
-      Spelling spelling,
+      ValueForm spelling,
       int capacity,
       HitFaults faults,
       boolean isMember) {

@@ -23,12 +23,12 @@ final class HitLists {
   }
 
   /** The positions of the nested objects that are a hit's inner hits. */
-  static HitLists of(Place.InnerHits place) {
+  static HitLists of(HitLocation.InnerHits place) {
     return new HitLists("inner_hits", innerHits -> positions(innerHits, place));
   }
 
   /** The highlighted fragments of a field. */
-  static HitLists of(Place.Fragments place) {
+  static HitLists of(HitLocation.Fragments place) {
     return new HitLists(
         "highlight",
         highlight -> {
@@ -53,7 +53,7 @@ final class HitLists {
     return lists.build();
   }
 
-  private static List<Long> positions(JsonNode innerHits, Place.InnerHits place) {
+  private static List<Long> positions(JsonNode innerHits, HitLocation.InnerHits place) {
     JsonNode found = innerHits.path(place.name()).path("hits");
     List<Long> positions = new ArrayList<>();
     found.path("hits").forEach(hit -> positions.add(hit.at("/_nested/offset").asLong() + 1));

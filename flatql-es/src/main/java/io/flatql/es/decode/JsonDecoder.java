@@ -127,7 +127,7 @@ final class JsonDecoder extends FieldDecoder {
       BigDecimal shortest = new BigDecimal(NumberOutput.toString(value, true)).stripTrailingZeros();
       return shortest.setScale(Math.max(1, shortest.scale())).toPlainString();
     }
-    if (target.spelling() == Spelling.FILTERED && number.contains(".")) {
+    if (target.spelling() == ValueForm.FILTERED && number.contains(".")) {
       target.faults().noteRespelling();
     }
     return number;

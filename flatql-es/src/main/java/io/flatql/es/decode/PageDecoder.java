@@ -42,7 +42,7 @@ public final class PageDecoder {
         }
       };
 
-  private final List<Place> places;
+  private final List<HitLocation> places;
   private final List<SqlType> types;
   private final HitFaults faults;
   private final ArrayListener arrays;
@@ -66,7 +66,7 @@ public final class PageDecoder {
    * @param size the number of hits asked for; only a page that has them all has a last sort
    */
   public PageDecoder(
-      List<Place> places, List<SqlType> types, int size, String table, ArrayListener arrays) {
+      List<HitLocation> places, List<SqlType> types, int size, String table, ArrayListener arrays) {
     this.places = places;
     this.types = types;
     this.size = size;
@@ -74,7 +74,7 @@ public final class PageDecoder {
     this.arrays = arrays;
   }
 
-  public Page decode(Reply reply) {
+  public HitPage decode(Reply reply) {
     this.reply = reply;
     prepare(Math.min(size, reply.byteCount() / 32));
     try (JsonParser parser = reply.parser()) {
@@ -83,7 +83,7 @@ public final class PageDecoder {
     } catch (IOException e) {
       throw Reply.malformed(e);
     }
-    return new Page(columns(), lastSort, envelope, faults.isRespelt());
+    return new HitPage(columns(), lastSort, envelope, faults.isRespelt());
   }
 
   /**
@@ -91,7 +91,7 @@ public final class PageDecoder {
    *
    * @throws IOException if the reply is damaged
    */
-  public Page decodeSources(Reply rowsOfSource) throws IOException {
+  public HitPage decodeSources(Reply rowsOfSource) throws IOException {
     prepare(Math.min(size, rowsOfSource.byteCount() / 32));
     try (JsonParser parser = rowsOfSource.parser()) {
       parser.nextToken();
@@ -104,7 +104,7 @@ public final class PageDecoder {
         }
       }
     }
-    return new Page(columns(), lastSort, envelope, faults.isRespelt());
+    return new HitPage(columns(), lastSort, envelope, faults.isRespelt());
   }
 
   private void readSources(JsonParser parser) throws IOException {
@@ -127,28 +127,28 @@ public final class PageDecoder {
 
   private void prepare(int capacity) {
     for (int i = 0; i < places.size(); i++) {
-      Place place = places.get(i);
-      if (place instanceof Place.Source in) {
+      HitLocation place = places.get(i);
+      if (place instanceof HitLocation.Source in) {
         source.add(in.field().name(), decoder(i, in.field(), in.spelling(), capacity));
-      } else if (place instanceof Place.Fields in) {
+      } else if (place instanceof HitLocation.Fields in) {
         fetched
             .computeIfAbsent(in.key(), key -> new ArrayList<>())
             .add(decoder(i, in.field(), in.spelling(), capacity));
-      } else if (place instanceof Place.Metadata in) {
+      } else if (place instanceof HitLocation.Metadata in) {
         metadata
             .computeIfAbsent(in.field().name(), key -> new ArrayList<>())
-            .add(decoder(i, in.field(), Spelling.WRITTEN, capacity));
-      } else if (place instanceof Place.Matched query) {
+            .add(decoder(i, in.field(), ValueForm.WRITTEN, capacity));
+      } else if (place instanceof HitLocation.Matched query) {
         matched.put(query.name(), new BitSet());
-      } else if (place instanceof Place.InnerHits objects) {
+      } else if (place instanceof HitLocation.InnerHits objects) {
         lists.put(i, HitLists.of(objects));
-      } else if (place instanceof Place.Fragments fragments) {
+      } else if (place instanceof HitLocation.Fragments fragments) {
         lists.put(i, HitLists.of(fragments));
       }
     }
   }
 
-  private FieldDecoder decoder(int column, MappedField field, Spelling spelling, int capacity) {
+  private FieldDecoder decoder(int column, MappedField field, ValueForm spelling, int capacity) {
     FieldDecoder decoder =
         FieldDecoder.of(
             new FieldDecoder.Target(field, types.get(column), spelling, capacity, faults, false));
@@ -256,11 +256,11 @@ public final class PageDecoder {
   }
 
   private Vector column(int index) {
-    if (places.get(index) instanceof Place.Constant constant) {
+    if (places.get(index) instanceof HitLocation.Constant constant) {
       return Casts.convert(
           Vector.constant(constant.type(), constant.value(), rows), types.get(index));
     }
-    if (places.get(index) instanceof Place.Matched query) {
+    if (places.get(index) instanceof HitLocation.Matched query) {
       long[] truths = new long[rows];
       Objects.requireNonNull(matched.get(query.name())).stream().forEach(row -> truths[row] = 1);
       return new LongVector(ScalarType.BOOLEAN, rows, truths, null);

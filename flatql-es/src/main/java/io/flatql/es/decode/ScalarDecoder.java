@@ -27,8 +27,8 @@ final class ScalarDecoder extends FieldDecoder {
     field = target.field();
     SqlType type = field.type().sqlType();
     values = VectorBuilder.of(type, target.capacity());
-    reader = ValueReaders.of(field, values, target.spelling() != Spelling.INDEXED);
-    distrustsFractions = target.spelling() == Spelling.FILTERED && !type.isNumeric();
+    reader = ValueReaders.of(field, values, target.spelling() != ValueForm.INDEXED);
+    distrustsFractions = target.spelling() == ValueForm.FILTERED && !type.isNumeric();
   }
 
   @Override
@@ -54,7 +54,7 @@ final class ScalarDecoder extends FieldDecoder {
   /** Elasticsearch prints the latest instant that a doc value can hold as null. */
   @Override
   void readNull() {
-    if (target.spelling() == Spelling.INDEXED && field.type() == FieldType.DATE_NANOS) {
+    if (target.spelling() == ValueForm.INDEXED && field.type() == FieldType.DATE_NANOS) {
       ((LongVector.Builder) values).append(Long.MAX_VALUE);
     }
   }

@@ -10,7 +10,7 @@ import io.flatql.engine.data.vector.VectorBuilder;
 import io.flatql.engine.data.vector.WideVector;
 import io.flatql.es.mapping.FieldType;
 import io.flatql.es.mapping.MappedField;
-import io.flatql.es.mapping.Origin;
+import io.flatql.es.mapping.ValueOrigin;
 import io.flatql.planner.type.EpochUnits;
 import io.flatql.planner.type.IpAddress;
 import io.flatql.planner.type.ScalarType;
@@ -42,7 +42,7 @@ final class ValueReaders {
       case FLOAT, SCORE ->
           NumberReaders.floats((DoubleVector.Builder) values, coerces, value -> value);
       case DOUBLE ->
-          field.origin() == Origin.RUNTIME
+          field.origin() == ValueOrigin.RUNTIME
               ? computedDoubles((DoubleVector.Builder) values)
               : NumberReaders.doubles((DoubleVector.Builder) values, coerces, value -> value);
       case SCALED_FLOAT -> scaled((DoubleVector.Builder) values, coerces, field.scalingFactor());
@@ -116,7 +116,7 @@ final class ValueReaders {
     DateFormats formats =
         asWritten
             ? DateFormats.of(field.format(), field.locale())
-            : DateFormats.of(Place.DATE_FORMAT, "");
+            : DateFormats.of(HitLocation.DATE_FORMAT, "");
     Instant first = nanos ? Instant.EPOCH : Instant.ofEpochMilli(Long.MIN_VALUE);
     Instant last =
         nanos

@@ -14,8 +14,8 @@ import java.util.List;
  *
  * @param metadata the fields, such as {@code _index}, that must be asked for to be read
  */
-public record EsqlQuery(String table, List<String> metadata, List<Command> commands) {
-  public EsqlQuery then(Command last) {
+public record EsqlQuery(String table, List<String> metadata, List<EsqlCommand> commands) {
+  public EsqlQuery then(EsqlCommand last) {
     return new EsqlQuery(table, metadata, Items.concat(commands, List.of(last)));
   }
 

@@ -20,7 +20,7 @@ final class EsqlWriter {
   private final StringBuilder text = new StringBuilder();
   private final ArrayNode parameters = JsonNodeFactory.instance.arrayNode();
 
-  EsqlWriter(String table, List<String> metadata, List<Command> commands) {
+  EsqlWriter(String table, List<String> metadata, List<EsqlCommand> commands) {
     text.append("FROM ").append(quoted(table));
     if (!metadata.isEmpty()) {
       text.append(" METADATA ").append(String.join(", ", metadata));
@@ -36,31 +36,31 @@ final class EsqlWriter {
     return parameters;
   }
 
-  private void write(Command command) {
+  private void write(EsqlCommand command) {
     text.append(" | ");
-    if (command instanceof Command.Where where) {
+    if (command instanceof EsqlCommand.Where where) {
       text.append("WHERE ");
       write(where.condition(), 0);
-    } else if (command instanceof Command.Eval eval) {
+    } else if (command instanceof EsqlCommand.Eval eval) {
       assign("EVAL ", eval.columns(), value -> write(value, 0));
-    } else if (command instanceof Command.Stats stats) {
+    } else if (command instanceof EsqlCommand.Stats stats) {
       assign("STATS ", stats.measures(), this::write);
       assign(stats.keys().isEmpty() ? "" : " BY ", stats.keys(), key -> write(key, 0));
-    } else if (command instanceof Command.Expand expand) {
+    } else if (command instanceof EsqlCommand.Expand expand) {
       text.append("MV_EXPAND ");
       name(expand.column());
-    } else if (command instanceof Command.Sort sort) {
+    } else if (command instanceof EsqlCommand.Sort sort) {
       text.append("SORT ");
       join(sort.order(), ", ", this::write);
-    } else if (command instanceof Command.Limit limit) {
+    } else if (command instanceof EsqlCommand.Limit limit) {
       text.append("LIMIT ").append(limit.count());
     } else {
       text.append("KEEP ");
-      join(((Command.Keep) command).columns(), ", ", this::name);
+      join(((EsqlCommand.Keep) command).columns(), ", ", this::name);
     }
   }
 
-  private void write(Command.Measure measure) {
+  private void write(EsqlCommand.Measure measure) {
     write(EsqlExpr.call(measure.function(), measure.argument()), 0);
     if (measure.condition().isPresent()) {
       text.append(" WHERE ");
@@ -68,7 +68,7 @@ final class EsqlWriter {
     }
   }
 
-  private void write(Command.Order order) {
+  private void write(EsqlCommand.Order order) {
     name(order.column());
     text.append(order.descending() ? " DESC" : " ASC");
     text.append(order.nullsFirst() ? " NULLS FIRST" : " NULLS LAST");

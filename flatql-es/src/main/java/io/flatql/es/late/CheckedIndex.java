@@ -1,7 +1,7 @@
 package io.flatql.es.late;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import io.flatql.es.late.Findings.Progress;
+import io.flatql.es.late.IndexFindings.Progress;
 import io.flatql.es.mapping.ConcreteIndex;
 import io.flatql.es.mapping.IndexGroup;
 import io.flatql.es.pushdown.Dsl;
@@ -25,7 +25,7 @@ public record CheckedIndex(
     UUID mappingDigest,
     Duration mappingAge,
     long documentBytes,
-    Findings findings) {
+    IndexFindings findings) {
   private static final Duration REFRESH_SLACK = Duration.ofSeconds(5);
   private static final Pattern INTERVAL = Pattern.compile("(\\d{1,6})(ms|s|m|h)");
 

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.flatql.es.client.Reply;
 import io.flatql.es.client.Requests;
-import io.flatql.es.late.Findings.Progress;
+import io.flatql.es.late.IndexFindings.Progress;
 import io.flatql.es.mapping.ConcreteIndex;
 import io.flatql.es.mapping.FieldType;
 import io.flatql.es.mapping.IndexMapping;
@@ -30,10 +30,12 @@ import java.util.concurrent.CompletableFuture;
 public final class LateDocumentCheck {
   /** The searches of some comparisons, one for each window. */
   private record Batch(
-      Comparisons comparisons, List<Window> windows, List<CompletableFuture<Reply>> replies) {}
+      ComparisonAggregations comparisons,
+      List<DocumentWindow> windows,
+      List<CompletableFuture<Reply>> replies) {}
 
   /** The probes that one column of one index needs. */
-  private record Column(CheckedIndex index, String name, List<Probe> probes) {}
+  private record Column(CheckedIndex index, String name, List<CheckedField> probes) {}
 
   private final CheckSearches searches;
   private final List<ConcreteIndex> table;
@@ -59,15 +61,15 @@ public final class LateDocumentCheck {
    */
   public void start(List<CheckedIndex> indices, Collection<String> names, boolean isBrief) {
     boolean canQueryNested = searches.profile().can(Capability.EXPENSIVE_QUERIES);
-    Map<List<Object>, List<Probe>> known = new HashMap<>();
-    Map<Probe, Set<CheckedIndex>> byProbe = new LinkedHashMap<>();
+    Map<List<Object>, List<CheckedField>> known = new HashMap<>();
+    Map<CheckedField, Set<CheckedIndex>> byProbe = new LinkedHashMap<>();
     boolean isRepeat = true;
     for (CheckedIndex index : indices) {
       IndexMapping mapping = index.index().mapping();
       for (String name : index.unsettled(searches.table(), names)) {
-        List<Probe> probes =
+        List<CheckedField> probes =
             known.computeIfAbsent(
-                List.of(mapping, name), key -> Probe.of(name, mapping, canQueryNested));
+                List.of(mapping, name), key -> CheckedField.of(name, mapping, canQueryNested));
         MappedField field = mapping.field(name);
         // A refusal lapses, and a nested field must be checked then.
         if (canQueryNested || field == null || field.members().isEmpty()) {
@@ -78,12 +80,15 @@ public final class LateDocumentCheck {
         isRepeat &= index.progress(searches.table(), name) == Progress.PROVISIONAL;
       }
     }
-    List<Comparison> all = new ArrayList<>();
+    List<FieldComparison> all = new ArrayList<>();
     byProbe.forEach(
-        (probe, some) -> all.add(new Comparison(probe, List.copyOf(some), isCountable(probe))));
-    for (Comparisons batch : Comparisons.inBatches(all)) {
-      List<Window> windows =
-          isBrief || isRepeat ? Window.stored(batch) : Window.oldestThenStored(batch);
+        (probe, some) ->
+            all.add(new FieldComparison(probe, List.copyOf(some), isCountable(probe))));
+    for (ComparisonAggregations batch : ComparisonAggregations.inBatches(all)) {
+      List<DocumentWindow> windows =
+          isBrief || isRepeat
+              ? DocumentWindow.stored(batch)
+              : DocumentWindow.oldestThenStored(batch);
       ObjectNode grouping = CheckSearches.together();
       batches.add(
           new Batch(
@@ -102,13 +107,13 @@ public final class LateDocumentCheck {
 
   /** Waits for the replies, and adds to the indices' findings. If it fails, nothing is settled. */
   public void finish() {
-    Set<Probe> neverIndexed = new HashSet<>();
+    Set<CheckedField> neverIndexed = new HashSet<>();
     for (Batch batch : batches) {
       List<JsonNode> totals = Items.map(batch.replies, reply -> searches.buckets(reply).path(0));
-      List<Comparison> faulty = new ArrayList<>();
+      List<FieldComparison> faulty = new ArrayList<>();
       for (int position = 0; position < batch.comparisons.all().size(); position++) {
-        Comparison comparison = batch.comparisons.all().get(position);
-        Evidence evidence = Evidence.NONE;
+        FieldComparison comparison = batch.comparisons.all().get(position);
+        FieldEvidence evidence = FieldEvidence.NONE;
         for (int i = 0; i < totals.size(); i++) {
           evidence =
               evidence.and(
@@ -122,7 +127,8 @@ public final class LateDocumentCheck {
         }
       }
       if (!faulty.isEmpty()) {
-        new Locator(searches, new Comparisons(faulty, faulty.size())).locate(batch.windows);
+        new LateIndexLocator(searches, new ComparisonAggregations(faulty, faulty.size()))
+            .locate(batch.windows);
       }
     }
     columns.forEach(column -> settle(column, neverIndexed));
@@ -132,7 +138,7 @@ public final class LateDocumentCheck {
    * Until some document has a field in the index, or the index has been refreshed, older documents
    * with the field may not be visible yet.
    */
-  private void settle(Column column, Set<Probe> neverIndexed) {
+  private void settle(Column column, Set<CheckedField> neverIndexed) {
     CheckedIndex index = column.index;
     boolean isProvisional =
         index.index().mapping().invitesLateDocuments()
@@ -145,7 +151,7 @@ public final class LateDocumentCheck {
   /**
    * An aggregation fails in an index that cannot aggregate its field, even one that is left out.
    */
-  private boolean isCountable(Probe probe) {
+  private boolean isCountable(CheckedField probe) {
     return probe.field().type() != FieldType.FLATTENED_KEY
         && table.stream()
             .allMatch(

@@ -35,7 +35,7 @@ public final class IndexMapping {
   }
 
   /** The mapping of an object that is not nested. */
-  record PlainObject(JsonNode definition, Origin origin) {}
+  record PlainObject(JsonNode definition, ValueOrigin origin) {}
 
   private final JsonNode json;
   private final MappingSettings settings;
@@ -138,7 +138,8 @@ public final class IndexMapping {
   private @Nullable MappedField part(MappedField root, String path) {
     if (root.type() == FieldType.FLATTENED) {
       boolean isKept = sourceFilter.keeps(root.name() + "." + path);
-      return root.part(path, FieldType.FLATTENED_KEY, isKept ? root.origin() : Origin.NOT_IN_SOURCE)
+      return root.part(
+              path, FieldType.FLATTENED_KEY, isKept ? root.origin() : ValueOrigin.NOT_IN_SOURCE)
           .withLate(
               settings.lateDocuments().getOrDefault(root.name() + "." + path, LateDocuments.NONE));
     }
@@ -168,16 +169,16 @@ public final class IndexMapping {
     for (Map.Entry<String, JsonNode> property : properties.properties()) {
       String path = name + "." + property.getKey();
       MappedField member = objects.containsKey(path) ? object(path) : listed.get(path);
-      if (member != null && member.name().equals(path) && member.origin() != Origin.RUNTIME) {
+      if (member != null && member.name().equals(path) && member.origin() != ValueOrigin.RUNTIME) {
         members.put(property.getKey(), member);
       }
     }
-    Origin origin =
+    ValueOrigin origin =
         members.values().stream()
             .map(MappedField::origin)
-            .filter(Origin::isInSource)
+            .filter(ValueOrigin::isInSource)
             .findFirst()
-            .orElse(members.isEmpty() ? object.origin() : Origin.NOT_IN_SOURCE);
+            .orElse(members.isEmpty() ? object.origin() : ValueOrigin.NOT_IN_SOURCE);
     return MappedField.composite(name, FieldType.OBJECT, origin, members);
   }
 

@@ -28,7 +28,7 @@ public record MappedField(
     String root,
     FieldType type,
     JsonNode definition,
-    Origin origin,
+    ValueOrigin origin,
     Defaults defaults,
     LateDocuments late,
     List<MappedField> subFields,
@@ -50,11 +50,11 @@ public record MappedField(
 
   /** A field that every document has without a mapping. */
   public static MappedField metadata(String name, FieldType type) {
-    return composite(name, type, Origin.NOT_IN_SOURCE, Map.of());
+    return composite(name, type, ValueOrigin.NOT_IN_SOURCE, Map.of());
   }
 
   /** A key of this flattened field, or a part of this parent/child field. */
-  MappedField part(String key, FieldType partType, Origin partOrigin) {
+  MappedField part(String key, FieldType partType, ValueOrigin partOrigin) {
     return new MappedField(
         name + "." + key,
         name,
@@ -91,7 +91,7 @@ public record MappedField(
 
   /** A field that is made of others, and read from {@code _source} under the name. */
   static MappedField composite(
-      String name, FieldType type, Origin origin, Map<String, MappedField> members) {
+      String name, FieldType type, ValueOrigin origin, Map<String, MappedField> members) {
     JsonNode none = MissingNode.getInstance();
     return new MappedField(
         name, name, type, none, origin, Defaults.STANDARD, LateDocuments.NONE, List.of(), members);
@@ -135,7 +135,7 @@ public record MappedField(
 
   /** Whether the field has an inverted index or points. */
   public boolean isIndexed() {
-    return origin != Origin.RUNTIME && defaults.indexing().indexes(root, definition);
+    return origin != ValueOrigin.RUNTIME && defaults.indexing().indexes(root, definition);
   }
 
   public boolean hasDocValues() {
@@ -168,7 +168,7 @@ public record MappedField(
   }
 
   public boolean canIgnoreLongValues() {
-    return origin != Origin.RUNTIME
+    return origin != ValueOrigin.RUNTIME
         && switch (type) {
           case KEYWORD, WILDCARD, FLATTENED, FLATTENED_KEY -> true;
           default -> false;

@@ -118,13 +118,13 @@ final class MappingParser {
         addLeaves(definition, name + ".", isNested, leaves);
         continue;
       }
-      Origin origin = origin(name, type);
-      if (origin == Origin.SYNTHETIC_SOURCE && !isNested && isPrintedCoarsely(definition)) {
-        origin = Origin.NOT_IN_SOURCE;
+      ValueOrigin origin = origin(name, type);
+      if (origin == ValueOrigin.SYNTHETIC_SOURCE && !isNested && isPrintedCoarsely(definition)) {
+        origin = ValueOrigin.NOT_IN_SOURCE;
       }
       if (lateDocuments(name).has(LateDocuments.Fault.COERCED)) {
         // Only doc values tell the strings that were coerced from those that are ignored.
-        origin = Origin.NOT_IN_SOURCE;
+        origin = ValueOrigin.NOT_IN_SOURCE;
       }
       MappedField field = known.computeIfAbsent(field(name, definition, origin), first -> first);
       definitions.put(field.name(), field.definition());
@@ -137,7 +137,7 @@ final class MappingParser {
     }
   }
 
-  private MappedField field(String name, JsonNode definition, Origin origin) {
+  private MappedField field(String name, JsonNode definition, ValueOrigin origin) {
     FieldType type = FieldType.named(definition.path("type").asText());
     LateDocuments late = lateDocuments(name);
     Map<String, MappedField> members = Map.of();
@@ -164,7 +164,7 @@ final class MappingParser {
         name,
         type,
         definition,
-        isEmptied ? Origin.NOT_IN_SOURCE : origin,
+        isEmptied ? ValueOrigin.NOT_IN_SOURCE : origin,
         settings.defaults(),
         late,
         List.copyOf(subFields),
@@ -190,7 +190,7 @@ final class MappingParser {
       if (entry.getValue().path("type").asText().equals("composite")) {
         addRuntimeFields(entry.getValue().path("fields"), name + ".", fields);
       } else {
-        fields.put(name, field(name, entry.getValue(), Origin.RUNTIME));
+        fields.put(name, field(name, entry.getValue(), ValueOrigin.RUNTIME));
       }
     }
   }
@@ -225,37 +225,39 @@ final class MappingParser {
   }
 
   /** Where vectors are left out of {@code _source}, a search must ask to have them put back. */
-  private Origin documentOrigin() {
+  private ValueOrigin documentOrigin() {
     boolean lacksVectors =
         settings.omitsVectors()
             && definitions.values().stream()
                 .anyMatch(field -> isVector(field.path("type").asText()));
-    return lacksVectors && sourceOrigin().isInSource() ? Origin.SYNTHETIC_SOURCE : sourceOrigin();
+    return lacksVectors && sourceOrigin().isInSource()
+        ? ValueOrigin.SYNTHETIC_SOURCE
+        : sourceOrigin();
   }
 
   private static boolean isVector(String type) {
     return type.endsWith("_vector");
   }
 
-  private Origin sourceOrigin() {
+  private ValueOrigin sourceOrigin() {
     JsonNode source = mappings.path("_source");
     String mode = source.path("mode").asText(settings.sourceMode());
     if (!source.path("enabled").asBoolean(true) || mode.equals("disabled")) {
-      return Origin.NOT_IN_SOURCE;
+      return ValueOrigin.NOT_IN_SOURCE;
     }
-    return mode.equals("synthetic") ? Origin.SYNTHETIC_SOURCE : Origin.SOURCE;
+    return mode.equals("synthetic") ? ValueOrigin.SYNTHETIC_SOURCE : ValueOrigin.SOURCE;
   }
 
-  private Origin origin(String name, String type) {
-    Origin source = sourceOrigin();
+  private ValueOrigin origin(String name, String type) {
+    ValueOrigin source = sourceOrigin();
     // The fields option rebuilds a copy_to target from what _source has of its sources.
-    if (source == Origin.NOT_IN_SOURCE
+    if (source == ValueOrigin.NOT_IN_SOURCE
         || !sourceFilter.keeps(name)
         || !copySources.getOrDefault(name, List.of()).stream().allMatch(sourceFilter::keeps)) {
-      return Origin.NOT_IN_SOURCE;
+      return ValueOrigin.NOT_IN_SOURCE;
     }
     if (copySources.containsKey(name) || (settings.omitsVectors() && isVector(type))) {
-      return Origin.GATHERED;
+      return ValueOrigin.GATHERED;
     }
     return source;
   }

@@ -41,8 +41,8 @@ public final class ClusterProfile {
     int version = newestIndexVersion.get();
     boolean isInVersion =
         switch (capability) {
-          case RANDOM_SAMPLES -> Release.SHARD_SEEDS.isIn(version);
-          case LOCAL_METADATA -> !Release.ALWAYS_LOCAL_METADATA.isIn(version);
+          case RANDOM_SAMPLES -> ServerChange.SHARD_SEEDS.isIn(version);
+          case LOCAL_METADATA -> !ServerChange.ALWAYS_LOCAL_METADATA.isIn(version);
           default -> true;
         };
     Instant lapses = refusals.get(capability);
@@ -64,7 +64,8 @@ public final class ClusterProfile {
 
   /** Asks for no more buckets than this for a while, as after a tripped circuit breaker. */
   public void limitBuckets(int buckets) {
-    bucketLimit = new BucketLimit(buckets, Instant.now().plus(Refusal.UNTIL_RECONFIGURED));
+    bucketLimit =
+        new BucketLimit(buckets, Instant.now().plus(MissingCapabilities.UNTIL_RECONFIGURED));
   }
 
   /**
@@ -78,7 +79,7 @@ public final class ClusterProfile {
     if (failure.hasType("too_many_buckets_exception") && limit.find()) {
       limitBuckets(Integer.parseInt(limit.group(1)));
     }
-    Refusal refusal = Refusal.of(failure);
+    MissingCapabilities refusal = MissingCapabilities.of(failure);
     refusal.capabilities().forEach(capability -> refuse(capability, refusal.lifetime()));
     return refusal.capabilities();
   }
@@ -92,7 +93,7 @@ public final class ClusterProfile {
     if (indices.stream().noneMatch(IndexProfile::showsVersion)
         && Instant.now().isAfter(probeLapses)) {
       // Taken first, so that no refusal lapses before the next probe is due.
-      Instant due = Instant.now().plus(Refusal.UNTIL_UPGRADE);
+      Instant due = Instant.now().plus(MissingCapabilities.UNTIL_UPGRADE);
       if (new CapabilityProbe(this, requests).run(table)) {
         probeLapses = due;
       }
@@ -111,7 +112,7 @@ public final class ClusterProfile {
 
   /** Notes that the server, the role or a proxy keeps this client from a capability. */
   public void refuse(Capability capability) {
-    refuse(capability, Refusal.UNTIL_UPGRADE);
+    refuse(capability, MissingCapabilities.UNTIL_UPGRADE);
   }
 
   private void refuse(Capability capability, Duration lifetime) {

@@ -107,7 +107,7 @@ public record IndexProfile(Map<String, String> settings) {
   /** Whether a range of {@code _seq_no} visits its own documents only, and not the whole shard. */
   public boolean hasCheapSequenceRanges() {
     boolean lacksPoints =
-        isLogsOrMetrics() && createdSince(Release.SEQUENCE_NUMBERS_WITHOUT_POINTS);
+        isLogsOrMetrics() && createdSince(ServerChange.SEQUENCE_NUMBERS_WITHOUT_POINTS);
     String options = settings.get("index.seq_no.index_options");
     return hasSequenceNumbers()
         && (options == null ? !lacksPoints : !options.equalsIgnoreCase("doc_values_only"));
@@ -115,7 +115,7 @@ public record IndexProfile(Map<String, String> settings) {
 
   public DefaultIndexing defaultIndexing() {
     boolean hasSkippers =
-        flag("index.mapping.use_doc_values_skipper", createdSince(Release.DOC_VALUE_SKIPPERS));
+        flag("index.mapping.use_doc_values_skipper", createdSince(ServerChange.DOC_VALUE_SKIPPERS));
     if (flag("index.mapping.index_disabled_by_default", isColumnar())) {
       return DefaultIndexing.ONLY_TEXT;
     }
@@ -128,7 +128,7 @@ public record IndexProfile(Map<String, String> settings) {
   /** Whether a search leaves vectors out of {@code _source}. */
   public boolean omitsVectors() {
     return flag(
-        "index.mapping.exclude_source_vectors", createdSince(Release.VECTORS_OUTSIDE_SOURCE));
+        "index.mapping.exclude_source_vectors", createdSince(ServerChange.VECTORS_OUTSIDE_SOURCE));
   }
 
   /** {@code stored}, {@code synthetic}, {@code disabled}, or a mode of a later version. */
@@ -145,7 +145,8 @@ public record IndexProfile(Map<String, String> settings) {
 
   public boolean ignoresMalformed() {
     return flag(
-        "index.mapping.ignore_malformed", isLogs() && createdSince(Release.LOGS_IGNORE_MALFORMED));
+        "index.mapping.ignore_malformed",
+        isLogs() && createdSince(ServerChange.LOGS_IGNORE_MALFORMED));
   }
 
   public boolean coerces() {
@@ -171,7 +172,7 @@ public record IndexProfile(Map<String, String> settings) {
     return number(CREATED, Integer.MAX_VALUE);
   }
 
-  private boolean createdSince(Release release) {
+  private boolean createdSince(ServerChange release) {
     return release.isIn(version());
   }
 

@@ -3,7 +3,7 @@ package io.flatql.es.pushdown;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.flatql.es.mapping.FieldType;
 import io.flatql.es.mapping.MappedField;
-import io.flatql.es.mapping.Origin;
+import io.flatql.es.mapping.ValueOrigin;
 import io.flatql.es.profile.Capability;
 import io.flatql.planner.error.QueryException;
 import java.util.List;
@@ -18,12 +18,12 @@ final class CellQueries {
   private static final int MOST_NARROWED_VALUES = 16;
 
   private final MappedField field;
-  private final Limits limits;
+  private final IndexLimits limits;
   private final EntryQueries entries;
   private final TextQueries text;
   private final @Nullable IndexedField indexed;
 
-  CellQueries(MappedField field, Limits limits) {
+  CellQueries(MappedField field, IndexLimits limits) {
     this.field = field;
     this.limits = limits;
     this.entries = new EntryQueries(limits);
@@ -37,59 +37,59 @@ final class CellQueries {
   }
 
   /** The documents in which some value passes the test. */
-  Graded passing(ValueTest test) {
+  GradedQuery passing(ValueTest test) {
     if (indexed == null) {
       return text.passing(test, obstacle());
     }
-    Graded found = onEntries(indexed, test);
+    GradedQuery found = onEntries(indexed, test);
     JsonNode hidden = Dsl.or(indexed.ignored(), indexed.predating());
     if (test instanceof ValueTest.OneOf oneOf && oneOf.values().size() <= MOST_NARROWED_VALUES) {
       hidden = Dsl.and(hidden, text.candidates(test));
     }
-    return new Graded(
+    return new GradedQuery(
         Dsl.or(found.query(), hidden), Dsl.or(indexed.guard(), found.guard()), found.flaw());
   }
 
   /** The documents that have values, of which none passes the test. */
-  Graded failing(ValueTest test) {
+  GradedQuery failing(ValueTest test) {
     if (indexed == null && text.isSearchable()) {
-      Graded others = passing(test).complement();
-      return others.isExact() ? Graded.and(List.of(isNull(false), others)) : others;
+      GradedQuery others = passing(test).complement();
+      return others.isExact() ? GradedQuery.and(List.of(isNull(false), others)) : others;
     }
     if (indexed == null || !hasEntryForEachCell()) {
-      return Graded.notPushed(obstacle());
+      return GradedQuery.notPushed(obstacle());
     }
-    Graded found = onEntries(indexed, test);
+    GradedQuery found = onEntries(indexed, test);
     if (!found.isExact()) {
-      return new Graded(Dsl.ALL, Dsl.NONE, found.flaw());
+      return new GradedQuery(Dsl.ALL, Dsl.NONE, found.flaw());
     }
     JsonNode others = Dsl.and(exists(indexed.field()), Dsl.not(found.query()));
     JsonNode guard = Dsl.or(indexed.guard(), found.guard());
-    return new Graded(Dsl.or(others, guard), guard, null);
+    return new GradedQuery(Dsl.or(others, guard), guard, null);
   }
 
   /** The documents whose cell is NULL, or those whose cell is not. */
-  Graded isNull(boolean wanted) {
+  GradedQuery isNull(boolean wanted) {
     boolean isNested = field.type() == FieldType.NESTED;
     if ((isNested && field.isIndexed() && limits.allows(Capability.EXPENSIVE_QUERIES))
         || text.isSearchable()) {
       JsonNode present = isNested ? Dsl.nested(field.name(), Dsl.ALL) : exists(field);
-      return Graded.exact(wanted ? Dsl.not(present) : present);
+      return GradedQuery.exact(wanted ? Dsl.not(present) : present);
     }
     if (indexed == null || !hasEntryForEachCell()) {
-      return Graded.notPushed(obstacle());
+      return GradedQuery.notPushed(obstacle());
     }
     JsonNode present = Dsl.or(exists(indexed.field()), indexed.ignored(), indexed.predating());
     JsonNode query = wanted ? Dsl.or(Dsl.not(present), indexed.standIns()) : present;
-    return new Graded(query, indexed.standIns(), null);
+    return new GradedQuery(query, indexed.standIns(), null);
   }
 
-  private Graded onEntries(IndexedField searched, ValueTest test) {
+  private GradedQuery onEntries(IndexedField searched, ValueTest test) {
     try {
       return entries.translate(searched.field(), test);
     } catch (QueryException e) {
       // Only a row that the statement needs may fail it, and the engine will see to that.
-      return Graded.notPushed("the cluster cannot compute " + test.operand());
+      return GradedQuery.notPushed("the cluster cannot compute " + test.operand());
     }
   }
 
@@ -102,7 +102,7 @@ final class CellQueries {
     if (field.type() == FieldType.TEXT && field.isIndexed()) {
       return field.name() + " is a text field with no keyword sub-field";
     }
-    return field.isIndexed() || field.origin() == Origin.RUNTIME
+    return field.isIndexed() || field.origin() == ValueOrigin.RUNTIME
         ? "the cluster cannot test " + field.name() + " (" + field.mappingType() + ") that way"
         : field.name() + " is not indexed";
   }
@@ -111,7 +111,7 @@ final class CellQueries {
     return field.type() == FieldType.ID ? Dsl.ALL : Dsl.exists(field.root());
   }
 
-  private static @Nullable IndexedField searchable(MappedField field, Limits limits) {
+  private static @Nullable IndexedField searchable(MappedField field, IndexLimits limits) {
     boolean isJoin = field.type() == FieldType.JOIN_NAME || field.type() == FieldType.JOIN_PARENT;
     return IndexedField.searchable(field)
         .filter(found -> !isJoin || limits.allows(Capability.RICH_QUERIES))

@@ -9,8 +9,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the steps of a field's {@link Scale} at which a monotone chain passes a test. It halves a
- * range of steps until the chain's results over it all pass or all fail.
+ * Finds the steps of a field's {@link ValueScale} at which a monotone chain passes a test. It
+ * halves a range of steps until the chain's results over it all pass or all fail.
  */
 final class ChainSearch {
   /** A range in which the chain fails is not halved once it is this small a share of its steps. */
@@ -26,22 +26,22 @@ final class ChainSearch {
     FAILS
   }
 
-  private record Piece(Scale.Run run, Verdict verdict) {}
+  private record Piece(ValueScale.Run run, Verdict verdict) {}
 
-  private final Scale scale;
+  private final ValueScale scale;
   private final ChainBounds bounds;
   private final ValueTest test;
   private final List<Object> sortedValues = new ArrayList<>();
   private final List<Piece> pieces = new ArrayList<>();
 
   /** Searches for a test that is a {@link ValueTest.Between} or a {@link ValueTest.OneOf}. */
-  ChainSearch(Scale scale, MonotoneChain chain, ValueTest test) {
+  ChainSearch(ValueScale scale, MonotoneChain chain, ValueTest test) {
     this.scale = scale;
     this.bounds = new ChainBounds(chain);
     this.test = test;
     if (test instanceof ValueTest.OneOf oneOf) {
       sortedValues.addAll(oneOf.values());
-      sortedValues.sort(Scale::compare);
+      sortedValues.sort(ValueScale::compare);
     }
     // NaN keeps no order, so the last step stands alone.
     if (scale.first() < 0) {
@@ -51,16 +51,16 @@ final class ChainSearch {
     search(scale.last(), scale.last());
   }
 
-  List<Scale.Run> passing() {
+  List<ValueScale.Run> passing() {
     return runs(Verdict.PASSES);
   }
 
   /** The runs in which the chain may fail. */
-  List<Scale.Run> failing() {
+  List<ValueScale.Run> failing() {
     return runs(Verdict.FAILS);
   }
 
-  private List<Scale.Run> runs(Verdict verdict) {
+  private List<ValueScale.Run> runs(Verdict verdict) {
     return pieces.stream().filter(piece -> piece.verdict() == verdict).map(Piece::run).toList();
   }
 
@@ -79,9 +79,9 @@ final class ChainSearch {
             || isRemoteFailure(last.verdict(), last.run().to())
             || isRemoteFailure(verdict, from))) {
       Verdict merged = verdict == Verdict.FAILS ? last.verdict() : verdict;
-      pieces.set(pieces.size() - 1, new Piece(new Scale.Run(last.run().from(), to), merged));
+      pieces.set(pieces.size() - 1, new Piece(new ValueScale.Run(last.run().from(), to), merged));
     } else {
-      pieces.add(new Piece(new Scale.Run(from, to), verdict));
+      pieces.add(new Piece(new ValueScale.Run(from, to), verdict));
     }
   }
 
@@ -119,17 +119,17 @@ final class ChainSearch {
 
   private static boolean meets(Object value, ValueTest.@Nullable Bound bound, int side) {
     return bound == null
-        || side * Scale.compare(value, bound.value()) > (bound.isIncluded() ? -1 : 0);
+        || side * ValueScale.compare(value, bound.value()) > (bound.isIncluded() ? -1 : 0);
   }
 
   private @Nullable Verdict among(ChainBounds.Between range) {
-    int found = Collections.binarySearch(sortedValues, range.least(), Scale::compare);
+    int found = Collections.binarySearch(sortedValues, range.least(), ValueScale::compare);
     if (found >= 0) {
-      return Scale.compare(range.least(), range.greatest()) == 0 ? Verdict.PASSES : null;
+      return ValueScale.compare(range.least(), range.greatest()) == 0 ? Verdict.PASSES : null;
     }
     int next = ~found;
     return next < sortedValues.size()
-            && Scale.compare(sortedValues.get(next), range.greatest()) <= 0
+            && ValueScale.compare(sortedValues.get(next), range.greatest()) <= 0
         ? null
         : Verdict.MISSES;
   }

@@ -39,20 +39,20 @@ import org.jspecify.annotations.Nullable;
  */
 final class ConditionTranslator {
   private final IndexGroup group;
-  private final Scope scope;
-  private final Limits limits;
+  private final FieldScope scope;
+  private final IndexLimits limits;
 
   /** The values ignored in the fields searched so far, which only the root document records. */
   private final List<JsonNode> ignored = new ArrayList<>();
 
-  ConditionTranslator(IndexGroup group, Scope scope, Limits limits) {
+  ConditionTranslator(IndexGroup group, FieldScope scope, IndexLimits limits) {
     this.group = group;
     this.scope = scope;
     this.limits = limits;
   }
 
   /** The documents for which the condition has the wanted value. */
-  Graded translate(Expr original, boolean wanted) {
+  GradedQuery translate(Expr original, boolean wanted) {
     if (original instanceof KeyFilter filter) {
       return keys(filter);
     }
@@ -61,15 +61,15 @@ final class ConditionTranslator {
       return translate(not.operand(), !wanted);
     }
     if (condition instanceof And || condition instanceof Or) {
-      List<Graded> parts = Items.map(condition.children(), term -> translate(term, wanted));
-      return (condition instanceof And) == wanted ? Graded.and(parts) : Graded.or(parts);
+      List<GradedQuery> parts = Items.map(condition.children(), term -> translate(term, wanted));
+      return (condition instanceof And) == wanted ? GradedQuery.and(parts) : GradedQuery.or(parts);
     }
     if (condition instanceof Case choice) {
       return branches(choice, wanted);
     }
     PredicateColumn predicate = scope.predicates().get(condition);
     if (predicate != null) {
-      return Graded.exact(wanted ? predicate.query() : Dsl.not(predicate.query()));
+      return GradedQuery.exact(wanted ? predicate.query() : Dsl.not(predicate.query()));
     }
     Set<Symbol> varying = Exprs.symbols(condition);
     varying.removeAll(scope.constants().keySet());
@@ -81,68 +81,68 @@ final class ConditionTranslator {
   }
 
   /** The documents that take a branch whose result has the wanted value. */
-  private Graded branches(Case choice, boolean wanted) {
-    List<Graded> options = new ArrayList<>();
-    Graded reached = Graded.ALL;
+  private GradedQuery branches(Case choice, boolean wanted) {
+    List<GradedQuery> options = new ArrayList<>();
+    GradedQuery reached = GradedQuery.ALL;
     for (Case.When when : choice.branches()) {
-      Graded taken = translate(when.condition(), true);
-      options.add(Graded.and(List.of(reached, taken, translate(when.result(), wanted))));
-      reached = Graded.and(List.of(reached, taken.complement()));
+      GradedQuery taken = translate(when.condition(), true);
+      options.add(GradedQuery.and(List.of(reached, taken, translate(when.result(), wanted))));
+      reached = GradedQuery.and(List.of(reached, taken.complement()));
     }
-    options.add(Graded.and(List.of(reached, translate(choice.otherwise(), wanted))));
-    return Graded.or(options);
+    options.add(GradedQuery.and(List.of(reached, translate(choice.otherwise(), wanted))));
+    return GradedQuery.or(options);
   }
 
-  private Graded leaf(Expr condition, boolean wanted) {
+  private GradedQuery leaf(Expr condition, boolean wanted) {
     if (condition instanceof AnyElement any) {
       return anyElement(any, wanted);
     }
     if (condition instanceof IsNull isNull) {
       if (scope.predicates().containsKey(isNull.operand())) {
-        return wanted ? Graded.NONE : Graded.ALL;
+        return wanted ? GradedQuery.NONE : GradedQuery.ALL;
       }
       MappedField field = scope.field(isNull.operand());
       if (field != null) {
         return cells(field).isNull(wanted);
       }
       if (Conditions.isCondition(isNull.operand())) {
-        Graded known =
-            Graded.or(
+        GradedQuery known =
+            GradedQuery.or(
                 List.of(translate(isNull.operand(), true), translate(isNull.operand(), false)));
         return wanted ? known.complement() : known;
       }
     }
     if (condition instanceof InList in && in.candidates().isEmpty()) {
-      return wanted ? Graded.NONE : Graded.ALL;
+      return wanted ? GradedQuery.NONE : GradedQuery.ALL;
     }
     ValueTest test = ValueTest.of(condition);
-    Graded area = GeoQueries.translate(test, wanted, scope, limits);
+    GradedQuery area = GeoQueries.translate(test, wanted, scope, limits);
     if (area != null) {
       return area;
     }
     MappedField field = test == null ? null : scope.field(test.operand());
     if (test == null || field == null) {
-      return Graded.notPushed(Operands.obstacle(test == null ? condition : test.operand()));
+      return GradedQuery.notPushed(Operands.obstacle(test == null ? condition : test.operand()));
     }
     if (test.operand().type() instanceof ListType) {
-      return Graded.notPushed("the cluster cannot compare whole lists");
+      return GradedQuery.notPushed("the cluster cannot compare whole lists");
     }
     return wanted ? cells(field).passing(test) : cells(field).failing(test);
   }
 
-  private Graded passing(ValueTest test) {
+  private GradedQuery passing(ValueTest test) {
     MappedField field = scope.field(test.operand());
     return field == null
-        ? Graded.notPushed(Operands.obstacle(test.operand()))
+        ? GradedQuery.notPushed(Operands.obstacle(test.operand()))
         : cells(field).passing(test);
   }
 
-  private Graded keys(KeyFilter filter) {
+  private GradedQuery keys(KeyFilter filter) {
     Expr key = filter.key();
     Symbol column = Operands.column(key);
     Literal constant = column == null ? null : scope.constants().get(column);
     if (constant != null && constant.isNull()) {
-      return Graded.NONE;
+      return GradedQuery.NONE;
     }
     KeySet keys = filter.keys();
     return passing(
@@ -152,7 +152,7 @@ final class ConditionTranslator {
   }
 
   /** Decides a condition here, for each index: {@code _index} in a query would expand aliases. */
-  private Graded evaluate(Expr condition, Set<Symbol> indexNames, boolean wanted) {
+  private GradedQuery evaluate(Expr condition, Set<Symbol> indexNames, boolean wanted) {
     Map<Symbol, Literal> values = new HashMap<>(scope.constants());
     List<String> candidates = indexNames.isEmpty() ? group.names().subList(0, 1) : group.names();
     List<String> passing = new ArrayList<>();
@@ -164,19 +164,19 @@ final class ConditionTranslator {
           passing.add(name);
         }
       } catch (QueryException e) {
-        return Graded.notPushed("it fails for some rows");
+        return GradedQuery.notPushed("it fails for some rows");
       }
     }
     return passing.size() == candidates.size()
-        ? Graded.ALL
-        : Graded.exact(Dsl.inIndices(passing, limits.maxTerms()));
+        ? GradedQuery.ALL
+        : GradedQuery.exact(Dsl.inIndices(passing, limits.maxTerms()));
   }
 
-  private Graded anyElement(AnyElement any, boolean wanted) {
+  private GradedQuery anyElement(AnyElement any, boolean wanted) {
     Expr list = Operands.withoutWidening(any.list());
     MappedField field = list instanceof Symbol ? scope.field(list) : null;
     if (field == null) {
-      return Graded.notPushed(Operands.obstacle(list));
+      return GradedQuery.notPushed(Operands.obstacle(list));
     }
     if (field.type() == FieldType.OBJECT && wanted) {
       return anyPlainObject(field, any);
@@ -187,7 +187,7 @@ final class ConditionTranslator {
               && field.isIndexed()
               && limits.allows(Capability.EXPENSIVE_QUERIES)
           ? anyObject(field, any)
-          : Graded.notPushed("the cluster is not asked about every nested object");
+          : GradedQuery.notPushed("the cluster is not asked about every nested object");
     }
     CellQueries cells = cells(field);
     if (wanted && any.test().equals(Literal.TRUE)) {
@@ -197,22 +197,26 @@ final class ConditionTranslator {
       return someElement(cells, any.element(), any.test());
     }
     ValueTest test = elementTest(any.element(), Conditions.restate(any.test()));
-    return test == null ? Graded.notPushed(Operands.obstacle(any.test())) : cells.failing(test);
+    return test == null
+        ? GradedQuery.notPushed(Operands.obstacle(any.test()))
+        : cells.failing(test);
   }
 
-  private static Graded someElement(CellQueries cells, Symbol element, Expr original) {
+  private static GradedQuery someElement(CellQueries cells, Symbol element, Expr original) {
     Expr condition = Conditions.restate(original);
     ValueTest test = elementTest(element, condition);
     if (test != null) {
       return cells.passing(test);
     }
     if (!(condition instanceof And || condition instanceof Or)) {
-      return Graded.notPushed(Operands.obstacle(original));
+      return GradedQuery.notPushed(Operands.obstacle(original));
     }
-    List<Graded> parts = Items.map(condition.children(), term -> someElement(cells, element, term));
+    List<GradedQuery> parts =
+        Items.map(condition.children(), term -> someElement(cells, element, term));
     return condition instanceof Or
-        ? Graded.or(parts)
-        : Graded.superset(Graded.and(parts).query(), "different elements may pass its parts");
+        ? GradedQuery.or(parts)
+        : GradedQuery.superset(
+            GradedQuery.and(parts).query(), "different elements may pass its parts");
   }
 
   private static @Nullable ValueTest elementTest(Symbol element, Expr condition) {
@@ -220,53 +224,54 @@ final class ConditionTranslator {
     return test != null && element.equals(Operands.column(test.operand())) ? test : null;
   }
 
-  private Graded anyObject(MappedField nested, AnyElement any) {
-    Scope members = Scope.empty();
+  private GradedQuery anyObject(MappedField nested, AnyElement any) {
+    FieldScope members = FieldScope.empty();
     Expr test = withMemberSymbols(any.test(), any.element(), nested, members);
     ConditionTranslator inner = new ConditionTranslator(group, members, limits.insideObjects());
-    Graded found = inner.translate(test, true);
+    GradedQuery found = inner.translate(test, true);
     if (!found.isPushed()) {
       return found;
     }
     ignored.addAll(inner.ignored);
     JsonNode query = Dsl.or(Dsl.nested(nested.name(), found.query()), Dsl.or(inner.ignored));
     return found.isExact() && !found.isGuarded() && Dsl.or(inner.ignored).equals(Dsl.NONE)
-        ? Graded.exact(query)
-        : Graded.superset(query, "the index may misrepresent a nested object");
+        ? GradedQuery.exact(query)
+        : GradedQuery.superset(query, "the index may misrepresent a nested object");
   }
 
   /**
    * The index does not keep plain objects apart, so it can only say that some object of a document
    * passes each test of a member. It cannot say that one fails a test, or lacks a member.
    */
-  private Graded anyPlainObject(MappedField object, AnyElement any) {
-    Scope members = Scope.empty();
+  private GradedQuery anyPlainObject(MappedField object, AnyElement any) {
+    FieldScope members = FieldScope.empty();
     Expr test = withMemberSymbols(any.test(), any.element(), object, members);
-    Graded found = new ConditionTranslator(group, members, limits.insideObjects()).someObject(test);
+    GradedQuery found =
+        new ConditionTranslator(group, members, limits.insideObjects()).someObject(test);
     JsonNode late = Dsl.or(Items.map(members.fields().values(), IndexedField::lateIn));
     return found.isPushed()
-        ? Graded.superset(
+        ? GradedQuery.superset(
             Dsl.or(found.query(), late), "the index does not keep plain objects apart")
         : found;
   }
 
-  private Graded someObject(Expr original) {
+  private GradedQuery someObject(Expr original) {
     Expr condition = Conditions.restate(original);
     if (condition instanceof And || condition instanceof Or) {
-      List<Graded> parts = Items.map(condition.children(), this::someObject);
-      return condition instanceof And ? Graded.and(parts) : Graded.or(parts);
+      List<GradedQuery> parts = Items.map(condition.children(), this::someObject);
+      return condition instanceof And ? GradedQuery.and(parts) : GradedQuery.or(parts);
     }
     if (condition instanceof Not not && not.operand() instanceof IsNull isNull) {
       return translate(isNull, false);
     }
     return condition instanceof AnyElement || ValueTest.of(condition) != null
         ? translate(condition, true)
-        : Graded.notPushed("the index does not keep plain objects apart");
+        : GradedQuery.notPushed("the index does not keep plain objects apart");
   }
 
   /** Replaces each member of the element by a symbol, which it adds to the scope. */
   private static Expr withMemberSymbols(
-      Expr expr, Symbol element, MappedField object, Scope scope) {
+      Expr expr, Symbol element, MappedField object, FieldScope scope) {
     String path = memberPath(expr, element);
     if (path != null) {
       Symbol symbol = new Symbol(object.name() + "." + path, expr.type());

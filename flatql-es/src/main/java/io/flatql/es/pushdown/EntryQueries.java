@@ -18,26 +18,27 @@ import java.util.regex.Pattern;
 final class EntryQueries {
   private static final Pattern DIGITS = Pattern.compile("0|-?[1-9]\\d{0,18}");
 
-  private final Limits limits;
+  private final IndexLimits limits;
 
-  EntryQueries(Limits limits) {
+  EntryQueries(IndexLimits limits) {
     this.limits = limits;
   }
 
-  Graded translate(MappedField field, ValueTest test) {
-    Scale scale = Scale.of(field);
+  GradedQuery translate(MappedField field, ValueTest test) {
+    ValueScale scale = ValueScale.of(field);
     boolean isText = Operands.elementType(test.operand().type()) == ScalarType.VARCHAR;
     if (isText
         && test.operand() instanceof Call
         && (scale == null || test.asMatches() != null || test instanceof ValueTest.InBlocks)) {
-      return Graded.notPushed(Operands.obstacle(test.operand()));
+      return GradedQuery.notPushed(Operands.obstacle(test.operand()));
     }
     boolean testsText = isText && !(test.operand() instanceof Call);
     if (scale != null && testsText && !field.type().sqlType().isInteger()) {
-      return Graded.notPushed(field.name() + " is compared as text, but is not mapped as text");
+      return GradedQuery.notPushed(
+          field.name() + " is compared as text, but is not mapped as text");
     }
     if (test instanceof ValueTest.UnknownKeys keys) {
-      return Graded.superset(
+      return GradedQuery.superset(
           field.type() == FieldType.ID
               ? Dsl.object("ids", Dsl.object("values", keys.placeholder()))
               : Dsl.onField("terms", field.name(), keys.placeholder()),
@@ -53,15 +54,17 @@ final class EntryQueries {
       case ID, JOIN_NAME, JOIN_PARENT ->
           test instanceof ValueTest.OneOf oneOf
               ? identifiers(field, oneOf.values())
-              : Graded.notPushed("the cluster can test " + field.name() + " only for equality");
+              : GradedQuery.notPushed(
+                  "the cluster can test " + field.name() + " only for equality");
       default -> new KeywordQueries(field, limits).translate(test);
     };
   }
 
   /** An integer field that is cast to text, or whose column is text in another index. */
-  private Graded asDigits(MappedField field, Scale scale, ValueTest test) {
+  private GradedQuery asDigits(MappedField field, ValueScale scale, ValueTest test) {
     if (!(test instanceof ValueTest.OneOf oneOf)) {
-      return Graded.notPushed(field.name() + " is compared as text, but is mapped as a number");
+      return GradedQuery.notPushed(
+          field.name() + " is compared as text, but is mapped as a number");
     }
     List<Object> numbers = new ArrayList<>();
     for (Object value : oneOf.values()) {
@@ -72,22 +75,22 @@ final class EntryQueries {
     return new ScaleQueries(field, scale, limits.maxTerms()).oneOf(numbers);
   }
 
-  private Graded identifiers(MappedField field, List<Object> values) {
+  private GradedQuery identifiers(MappedField field, List<Object> values) {
     List<JsonNode> terms =
         values.stream()
             .filter(value -> !value.equals(""))
             .<JsonNode>map(value -> TextNode.valueOf((String) value))
             .toList();
     if (field.type() == FieldType.ID) {
-      return Graded.exact(Dsl.ids(terms, limits.maxIds()));
+      return GradedQuery.exact(Dsl.ids(terms, limits.maxIds()));
     }
     if (field.type() == FieldType.JOIN_NAME) {
-      return Graded.exact(Dsl.terms(field.root(), terms, limits.maxTerms()));
+      return GradedQuery.exact(Dsl.terms(field.root(), terms, limits.maxTerms()));
     }
     List<JsonNode> byRelation = new ArrayList<>();
     for (Map.Entry<String, JsonNode> relation : field.definition().path("relations").properties()) {
       byRelation.add(Dsl.terms(field.root() + "#" + relation.getKey(), terms, limits.maxTerms()));
     }
-    return Graded.superset(Dsl.or(byRelation), "a parent is indexed under its own id too");
+    return GradedQuery.superset(Dsl.or(byRelation), "a parent is indexed under its own id too");
   }
 }

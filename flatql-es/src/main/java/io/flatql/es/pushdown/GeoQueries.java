@@ -26,8 +26,8 @@ final class GeoQueries {
   private GeoQueries() {}
 
   /** The documents for which the test has the wanted value; null unless it is such a bound. */
-  static @Nullable Graded translate(
-      @Nullable ValueTest test, boolean wanted, Scope scope, Limits limits) {
+  static @Nullable GradedQuery translate(
+      @Nullable ValueTest test, boolean wanted, FieldScope scope, IndexLimits limits) {
     if (!(test instanceof ValueTest.Between range)
         || range.operand().type() != ScalarType.DOUBLE
         || !limits.allows(Capability.RICH_QUERIES)) {
@@ -62,8 +62,9 @@ final class GeoQueries {
   }
 
   /** For a test that can hold only in the outer area, and that surely holds in the inner one. */
-  private static Graded graded(MappedField field, JsonNode outer, JsonNode inner, boolean wanted) {
-    return new Graded(
+  private static GradedQuery graded(
+      MappedField field, JsonNode outer, JsonNode inner, boolean wanted) {
+    return new GradedQuery(
         wanted ? outer : Dsl.and(Dsl.exists(field.name()), Dsl.not(inner)),
         outer.equals(inner) ? Dsl.NONE : Dsl.and(outer, Dsl.not(inner)),
         null);

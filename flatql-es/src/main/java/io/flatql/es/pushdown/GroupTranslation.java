@@ -34,13 +34,13 @@ final class GroupTranslation {
 
   private final IndexGroup group;
   private final ScanRequest request;
-  private final Scope scope;
-  private final Limits limits;
+  private final FieldScope scope;
+  private final IndexLimits limits;
   private final JsonNode restriction;
   private final @Nullable Symbol knn;
 
   /** In the order of the request's conditions. */
-  private final List<Graded> grades = new ArrayList<>();
+  private final List<GradedQuery> grades = new ArrayList<>();
 
   GroupTranslation(
       IndexGroup group,
@@ -49,32 +49,37 @@ final class GroupTranslation {
       Set<Capability> capabilities) {
     this.group = group;
     this.request = request;
-    this.scope = Scope.of(group, request.columns());
-    this.limits = Limits.of(group, capabilities);
+    this.scope = FieldScope.of(group, request.columns());
+    this.limits = IndexLimits.of(group, capabilities);
     boolean isWholeTable = group.indices().size() == table.size();
     this.restriction = isWholeTable ? Dsl.ALL : Dsl.inIndices(group.names(), limits.maxTerms());
     ConditionTranslator translator = new ConditionTranslator(group, scope, limits);
     ForeignDates foreignDates = new ForeignDates(group, table);
-    this.knn = Neighbours.condition(request).orElse(null);
-    int clausesLeft = Limits.MOST_CLAUSES;
+    this.knn = KnnHandle.condition(request).orElse(null);
+    int clausesLeft = IndexLimits.MOST_CLAUSES;
     for (Expr condition : request.conditions()) {
       if (knn != null && (condition.equals(knn) || condition instanceof KeyFilter)) {
-        grades.add(condition.equals(knn) ? Graded.ALL : Graded.notPushed("joins come after knn"));
+        grades.add(
+            condition.equals(knn)
+                ? GradedQuery.ALL
+                : GradedQuery.notPushed("joins come after knn"));
         continue;
       }
-      Graded graded =
+      GradedQuery graded =
           limits.allows(Capability.FILTERS)
               ? translator.translate(condition, true).doubting(lateIn(condition))
-              : Graded.notPushed("pushdown is off");
-      int clauses = Limits.clauses(graded.query());
-      if (clauses > clausesLeft || Limits.depth(graded.query()) > Limits.MOST_DEPTH) {
-        graded = Graded.notPushed("the query would be too large for the cluster");
+              : GradedQuery.notPushed("pushdown is off");
+      int clauses = IndexLimits.clauses(graded.query());
+      if (clauses > clausesLeft || IndexLimits.depth(graded.query()) > IndexLimits.MOST_DEPTH) {
+        graded = GradedQuery.notPushed("the query would be too large for the cluster");
       } else if (Exprs.symbols(condition).stream()
           .anyMatch(symbol -> UnmappedFields.areRefused(scope.fields().get(symbol), table))) {
-        graded = Graded.notPushed("another index refuses queries on fields that it does not map");
+        graded =
+            GradedQuery.notPushed("another index refuses queries on fields that it does not map");
       } else if (foreignDates.refuse(graded.query())) {
         graded =
-            Graded.notPushed("another index maps the field as a date that cannot take the bound");
+            GradedQuery.notPushed(
+                "another index maps the field as a date that cannot take the bound");
       } else {
         clausesLeft -= clauses;
       }
@@ -82,7 +87,7 @@ final class GroupTranslation {
     }
   }
 
-  Graded grade(int condition) {
+  GradedQuery grade(int condition) {
     return grades.get(condition);
   }
 
@@ -133,7 +138,7 @@ final class GroupTranslation {
     Set<Expr> required = new HashSet<>();
     for (int i = 0; i < grades.size(); i++) {
       Expr condition = request.conditions().get(i);
-      Graded graded = grades.get(i);
+      GradedQuery graded = grades.get(i);
       if (scores && graded.isExact() && scope.predicates().containsKey(condition)) {
         required.add(condition);
         continue;
@@ -166,11 +171,11 @@ final class GroupTranslation {
     for (int i = 0; i < grades.size(); i++) {
       String flaw = grades.get(i).flaw();
       if (flaw != null && !(request.conditions().get(i) instanceof KeyFilter)) {
-        throw Neighbours.refusal(request.conditions().get(i), flaw);
+        throw KnnHandle.refusal(request.conditions().get(i), flaw);
       }
     }
-    Neighbours neighbours =
-        (Neighbours) Objects.requireNonNull(request.columns().get(condition)).handle();
+    KnnHandle neighbours =
+        (KnnHandle) Objects.requireNonNull(request.columns().get(condition)).handle();
     ObjectNode bool = Dsl.object("must", neighbours.among(filter));
     scope
         .predicates()

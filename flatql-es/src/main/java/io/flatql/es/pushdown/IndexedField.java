@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.flatql.es.mapping.FieldType;
 import io.flatql.es.mapping.LateDocuments;
 import io.flatql.es.mapping.MappedField;
-import io.flatql.es.mapping.Origin;
+import io.flatql.es.mapping.ValueOrigin;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -98,7 +98,7 @@ public record IndexedField(
   public boolean sortsLikeSql() {
     // A missing double sorts as infinity, which a runtime field can hold and NaN exceeds.
     return field.type() != FieldType.VERSION
-        && !(field.type() == FieldType.DOUBLE && field.origin() == Origin.RUNTIME);
+        && !(field.type() == FieldType.DOUBLE && field.origin() == ValueOrigin.RUNTIME);
   }
 
   private static Optional<IndexedField> best(MappedField parent, Predicate<MappedField> isUsable) {
@@ -115,7 +115,7 @@ public record IndexedField(
         .filter(candidate -> candidate.equals(parent) || isSearchable(candidate))
         .filter(
             candidate ->
-                !candidate.definition().has("script") || candidate.origin() == Origin.RUNTIME)
+                !candidate.definition().has("script") || candidate.origin() == ValueOrigin.RUNTIME)
         .min(Comparator.comparing(MappedField::hasNormalizer))
         .map(candidate -> of(parent, candidate));
   }

@@ -20,17 +20,18 @@ final class IpQueries {
 
   private IpQueries() {}
 
-  static Graded translate(MappedField field, ValueTest test, Limits limits) {
+  static GradedQuery translate(MappedField field, ValueTest test, IndexLimits limits) {
     if (test instanceof ValueTest.OneOf oneOf) {
-      return field.isIndexed() || oneOf.values().size() < Limits.MOST_CLAUSES / 2
+      return field.isIndexed() || oneOf.values().size() < IndexLimits.MOST_CLAUSES / 2
           ? oneOf(field, oneOf.values(), limits)
-          : Graded.notPushed(field.name() + " is not indexed, and there are too many addresses");
+          : GradedQuery.notPushed(
+              field.name() + " is not indexed, and there are too many addresses");
     }
     if (!limits.allows(Capability.RICH_QUERIES)) {
-      return Limits.REFUSED;
+      return IndexLimits.REFUSED;
     }
     if (test instanceof ValueTest.InBlocks inBlocks) {
-      return Graded.or(
+      return GradedQuery.or(
           inBlocks.blocks().stream()
               .flatMap(text -> IpBlock.parse((String) text).stream())
               .map(
@@ -47,19 +48,20 @@ final class IpQueries {
     return test instanceof ValueTest.Between between
             && Operands.elementType(between.operand().type()) == ScalarType.IP
         ? between(field, between.lower(), between.upper())
-        : Graded.notPushed("the cluster compares " + field.name() + " as an address, not as text");
+        : GradedQuery.notPushed(
+            "the cluster compares " + field.name() + " as an address, not as text");
   }
 
   /** Text that starts with a number and a dot can only be an IPv4 address. */
-  private static Graded like(MappedField field, TextPattern pattern) {
+  private static GradedQuery like(MappedField field, TextPattern pattern) {
     String prefix = pattern.prefix();
     if (!prefix.matches("(\\d+\\.){1,3}\\d*")) {
-      return Graded.notPushed(
+      return GradedQuery.notPushed(
           "the cluster compares " + field.name() + " as an address, not as text");
     }
     String whole = prefix.substring(0, prefix.lastIndexOf('.') + 1);
     int later = OCTETS - prefix.split("\\.", -1).length;
-    List<Graded> ranges = new ArrayList<>();
+    List<GradedQuery> ranges = new ArrayList<>();
     for (int[] octets : octetsStartingWith(prefix.substring(whole.length()))) {
       String first = whole + octets[0] + ".0".repeat(later);
       String last = whole + octets[1] + ("." + LAST_OCTET).repeat(later);
@@ -68,10 +70,10 @@ final class IpQueries {
             between(field, new ValueTest.Bound(first, true), new ValueTest.Bound(last, true)));
       }
     }
-    Graded starting = Graded.or(ranges);
+    GradedQuery starting = GradedQuery.or(ranges);
     return pattern.isPrefix()
         ? starting
-        : Graded.superset(starting.query(), "only the start of the address is searched for");
+        : GradedQuery.superset(starting.query(), "only the start of the address is searched for");
   }
 
   /** The first and the last of each run of numbers whose digits start so: 2, 20-29, 200-255. */
@@ -94,17 +96,17 @@ final class IpQueries {
   }
 
   /** An address that is compared as text equals only its printed form. */
-  private static Graded oneOf(MappedField field, List<Object> values, Limits limits) {
+  private static GradedQuery oneOf(MappedField field, List<Object> values, IndexLimits limits) {
     List<JsonNode> terms =
         values.stream()
             .map(String.class::cast)
             .filter(IpQueries::isPrinted)
             .<JsonNode>map(TextNode::valueOf)
             .toList();
-    return Graded.exact(Dsl.terms(field.name(), terms, limits.maxTerms()));
+    return GradedQuery.exact(Dsl.terms(field.name(), terms, limits.maxTerms()));
   }
 
-  private static Graded between(
+  private static GradedQuery between(
       MappedField field, ValueTest.@Nullable Bound lower, ValueTest.@Nullable Bound upper) {
     ObjectNode range = Dsl.object();
     if (lower != null) {
@@ -113,6 +115,6 @@ final class IpQueries {
     if (upper != null) {
       range.put(upper.isIncluded() ? "lte" : "lt", upper.value().toString());
     }
-    return Graded.exact(Dsl.onField("range", field.name(), range));
+    return GradedQuery.exact(Dsl.onField("range", field.name(), range));
   }
 }

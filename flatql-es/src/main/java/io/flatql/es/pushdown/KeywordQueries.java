@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import io.flatql.es.mapping.CodePoints;
 import io.flatql.es.mapping.FieldType;
 import io.flatql.es.mapping.MappedField;
-import io.flatql.es.mapping.Origin;
+import io.flatql.es.mapping.ValueOrigin;
 import io.flatql.es.profile.Capability;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,28 +20,29 @@ final class KeywordQueries {
   /** On a wildcard field each value costs older clusters an automaton and several clauses. */
   private static final int MOST_WILDCARD_TERMS = 64;
 
-  private static final Graded TOO_LONG = Graded.notPushed("the text is too long for the cluster");
+  private static final GradedQuery TOO_LONG =
+      GradedQuery.notPushed("the text is too long for the cluster");
 
   private final MappedField field;
-  private final Limits limits;
+  private final IndexLimits limits;
 
-  KeywordQueries(MappedField field, Limits limits) {
+  KeywordQueries(MappedField field, IndexLimits limits) {
     this.field = field;
     this.limits = limits;
   }
 
-  Graded translate(ValueTest test) {
+  GradedQuery translate(ValueTest test) {
     if (test instanceof ValueTest.OneOf oneOf) {
       return oneOf(oneOf.values());
     }
     if (field.hasNormalizer()) {
-      return Graded.notPushed(normalizerFlaw());
+      return GradedQuery.notPushed(normalizerFlaw());
     }
     if (field.type() == FieldType.VERSION || field.type() == FieldType.ROUTING) {
-      return Graded.notPushed("the cluster can test " + field.name() + " only for equality");
+      return GradedQuery.notPushed("the cluster can test " + field.name() + " only for equality");
     }
     if (!limits.allows(Capability.STRING_RANGES)) {
-      return Limits.REFUSED;
+      return IndexLimits.REFUSED;
     }
     ValueTest.Matches matches = test.asMatches();
     if (test instanceof ValueTest.Like like && !(like.ignoresCase() && takesRegexes())) {
@@ -52,7 +53,8 @@ final class KeywordQueries {
     }
     return test instanceof ValueTest.Between between && field.type() != FieldType.FLATTENED_KEY
         ? between(between)
-        : Graded.notPushed("the cluster cannot test " + field.mappingType() + " fields that way");
+        : GradedQuery.notPushed(
+            "the cluster cannot test " + field.mappingType() + " fields that way");
   }
 
   /** Whether the text has no lone surrogate, which the cluster would read as another character. */
@@ -71,21 +73,23 @@ final class KeywordQueries {
         && limits.allows(Capability.EXPENSIVE_QUERIES);
   }
 
-  private Graded oneOf(List<Object> values) {
+  private GradedQuery oneOf(List<Object> values) {
     if (field.type() == FieldType.WILDCARD && values.size() > MOST_WILDCARD_TERMS) {
-      return Graded.notPushed(
+      return GradedQuery.notPushed(
           "so many values on a wildcard field cost the cluster too much memory");
     }
     List<JsonNode> terms = new ArrayList<>(values.size());
     for (Object value : values) {
       String text = (String) value;
       if (!isWellFormed(text) || !canFind(text, text.length())) {
-        return Graded.notPushed("the index of " + field.name() + " cannot hold such a value");
+        return GradedQuery.notPushed("the index of " + field.name() + " cannot hold such a value");
       }
       terms.add(TextNode.valueOf(text));
     }
     JsonNode query = Dsl.terms(field.name(), terms, limits.maxTerms());
-    return field.hasNormalizer() ? Graded.superset(query, normalizerFlaw()) : Graded.exact(query);
+    return field.hasNormalizer()
+        ? GradedQuery.superset(query, normalizerFlaw())
+        : GradedQuery.exact(query);
   }
 
   /** A flattened field indexes no key that holds an object, and drops long values without trace. */
@@ -94,16 +98,17 @@ final class KeywordQueries {
         || (!start.startsWith("{") && !start.startsWith("[") && longest <= field.ignoreAbove());
   }
 
-  private Graded between(ValueTest.Between test) {
+  private GradedQuery between(ValueTest.Between test) {
     if (field.type() == FieldType.WILDCARD) {
-      return Graded.notPushed("a range on a wildcard field misses text outside ASCII");
+      return GradedQuery.notPushed("a range on a wildcard field misses text outside ASCII");
     }
-    if (field.origin() == Origin.RUNTIME && (isHigh(test.lower()) || isHigh(test.upper()))) {
-      return Graded.notPushed("a runtime field compares text by UTF-16 units, not by code points");
+    if (field.origin() == ValueOrigin.RUNTIME && (isHigh(test.lower()) || isHigh(test.upper()))) {
+      return GradedQuery.notPushed(
+          "a runtime field compares text by UTF-16 units, not by code points");
     }
     ObjectNode range = Dsl.object();
     boolean fits = addBound(range, "gt", test.lower()) && addBound(range, "lt", test.upper());
-    return fits ? Graded.exact(Dsl.onField("range", field.name(), range)) : TOO_LONG;
+    return fits ? GradedQuery.exact(Dsl.onField("range", field.name(), range)) : TOO_LONG;
   }
 
   private static boolean isHigh(ValueTest.@Nullable Bound bound) {
@@ -119,7 +124,7 @@ final class KeywordQueries {
     return fits(text);
   }
 
-  private Graded like(ValueTest.Like test) {
+  private GradedQuery like(ValueTest.Like test) {
     TextPattern pattern = test.ignoresCase() ? test.pattern().foldingOnlyAscii() : test.pattern();
     String prefix = test.ignoresCase() ? "" : pattern.prefix();
     boolean isFlattened = field.type() == FieldType.FLATTENED_KEY;
@@ -128,32 +133,32 @@ final class KeywordQueries {
     }
     if (field.type() == FieldType.WILDCARD
         && pattern.wildcard().codePoints().anyMatch(Character::isSupplementaryCodePoint)) {
-      return Graded.notPushed("a pattern on a wildcard field misses characters such as emoji");
+      return GradedQuery.notPushed("a pattern on a wildcard field misses characters such as emoji");
     }
     if (isFlattened && (prefix.isEmpty() || !canFind(prefix, MappedField.NO_LIMIT))) {
-      return Graded.notPushed("the cluster cannot match a pattern on a flattened field");
+      return GradedQuery.notPushed("the cluster cannot match a pattern on a flattened field");
     }
     JsonNode starts =
         prefix.isEmpty()
             ? Dsl.exists(field.name())
             : Dsl.onField("prefix", field.name(), TextNode.valueOf(prefix));
     if (pattern.isPrefix() && !test.ignoresCase()) {
-      return Graded.exact(starts);
+      return GradedQuery.exact(starts);
     }
     // An empty wildcard finds nothing, not even an empty text.
     if (isFlattened
         || pattern.wildcard().isEmpty()
         || !pattern.isSimpleEnough()
         || !limits.allows(Capability.EXPENSIVE_QUERIES)) {
-      return Graded.superset(
+      return GradedQuery.superset(
           prefix.isEmpty() ? Dsl.ALL : starts, "the cluster is not asked to match such a pattern");
     }
     ObjectNode wildcard = Dsl.object().put("value", pattern.wildcard());
     return test.ignoresCase()
-        ? Graded.superset(
+        ? GradedQuery.superset(
             Dsl.onField("wildcard", field.name(), wildcard.put("case_insensitive", true)),
             "the cluster folds only the case of ASCII")
-        : Graded.exact(Dsl.onField("wildcard", field.name(), wildcard));
+        : GradedQuery.exact(Dsl.onField("wildcard", field.name(), wildcard));
   }
 
   private static boolean fits(String text) {

@@ -64,7 +64,7 @@ public final class Pushdown {
 
   /** Whether every node takes a query of that many clauses. */
   public static boolean isSmallEnough(JsonNode query) {
-    return Limits.clauses(query) <= Limits.MOST_CLAUSES;
+    return IndexLimits.clauses(query) <= IndexLimits.MOST_CLAUSES;
   }
 
   /** What the cluster can do with a field, in a few words. */
@@ -99,7 +99,7 @@ public final class Pushdown {
     Map<Expr, Grade> remainder = new LinkedHashMap<>();
     for (int i = 0; i < conditions.size(); i++) {
       for (GroupTranslation group : groups) {
-        Graded graded = group.grade(i);
+        GradedQuery graded = group.grade(i);
         String flaw = graded.flaw();
         if (flaw != null) {
           Grade grade =
@@ -116,7 +116,7 @@ public final class Pushdown {
     for (int i = 0; i < conditions.size(); i++) {
       Expr condition = conditions.get(i);
       for (GroupTranslation group : groups) {
-        Graded graded = group.grade(i);
+        GradedQuery graded = group.grade(i);
         String flaw = graded.flaw();
         if (flaw != null && !graded.isPushed()) {
           trace.addNotPushed(condition.toString(), flaw);

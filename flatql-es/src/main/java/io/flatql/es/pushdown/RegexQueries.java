@@ -18,7 +18,7 @@ final class RegexQueries {
   private RegexQueries() {}
 
   /** The documents in which a term of the field matches. */
-  static Graded translate(String field, ValueTest.Matches test, Limits limits) {
+  static GradedQuery translate(String field, ValueTest.Matches test, IndexLimits limits) {
     boolean isExact = test.isExact();
     List<String> patterns = new ArrayList<>();
     boolean lastIsPlain = false;
@@ -30,7 +30,7 @@ final class RegexQueries {
       String pattern = tree.syntax();
       isExact &= tree.equals(option);
       if (!isExact && tree.count(RegexTree.Letter.class) == 0) {
-        return Graded.notPushed("the pattern has no text to search for");
+        return GradedQuery.notPushed("the pattern has no text to search for");
       }
       // Options without classes add up, and do not multiply, so they can share a clause.
       boolean isPlain = tree.count(RegexTree.CharacterClass.class) == 0;
@@ -46,13 +46,13 @@ final class RegexQueries {
       if (patterns.size() > MOST_CLAUSES
           || pattern.length() > limits.maxRegexLength()
           || !KeywordQueries.isWellFormed(pattern)) {
-        return Graded.notPushed("the pattern is too long for the cluster");
+        return GradedQuery.notPushed("the pattern is too long for the cluster");
       }
     }
     JsonNode query = Dsl.or(Items.map(patterns, (String pattern) -> Dsl.regexp(field, pattern)));
     return isExact
-        ? Graded.exact(query)
-        : Graded.superset(query, "the cluster matches a wider pattern");
+        ? GradedQuery.exact(query)
+        : GradedQuery.superset(query, "the cluster matches a wider pattern");
   }
 
   private static boolean isSmall(RegexTree tree) {

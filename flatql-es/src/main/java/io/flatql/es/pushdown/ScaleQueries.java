@@ -3,8 +3,8 @@ package io.flatql.es.pushdown;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.flatql.es.mapping.FieldType;
 import io.flatql.es.mapping.MappedField;
-import io.flatql.es.mapping.Origin;
-import io.flatql.es.pushdown.Scale.Run;
+import io.flatql.es.mapping.ValueOrigin;
+import io.flatql.es.pushdown.ValueScale.Run;
 import io.flatql.planner.coercion.Coercions;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
@@ -18,36 +18,36 @@ import java.util.function.LongPredicate;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
-/** Tests of numbers, dates and booleans, as runs of the steps of the field's {@link Scale}. */
+/** Tests of numbers, dates and booleans, as runs of the steps of the field's {@link ValueScale}. */
 final class ScaleQueries {
   /** Some values cost a clause each, of which the cluster allows a limited number. */
   private static final int MOST_CLAUSES = 256;
 
   private final MappedField field;
-  private final Scale scale;
+  private final ValueScale scale;
   private final int maxTerms;
 
-  ScaleQueries(MappedField field, Scale scale, int maxTerms) {
+  ScaleQueries(MappedField field, ValueScale scale, int maxTerms) {
     this.field = field;
     this.scale = scale;
     this.maxTerms = maxTerms;
   }
 
   /** Translates a {@link ValueTest.Between} or a {@link ValueTest.OneOf}. */
-  Graded translate(ValueTest test) {
+  GradedQuery translate(ValueTest test) {
     Expr operand = Operands.withoutWidening(test.operand());
     if (!(operand instanceof Symbol)) {
       return inverted(operand, test);
     }
     if (test instanceof ValueTest.Between between) {
       Run run = run(between.lower(), between.upper());
-      return run == null ? Graded.NONE : range(run);
+      return run == null ? GradedQuery.NONE : range(run);
     }
     return oneOf(((ValueTest.OneOf) test).values());
   }
 
   /** The documents that hold one of the values. */
-  Graded oneOf(List<Object> values) {
+  GradedQuery oneOf(List<Object> values) {
     List<Run> runs = new ArrayList<>(values.size());
     for (Object value : values) {
       ValueTest.Bound bound = new ValueTest.Bound(value, true);
@@ -60,23 +60,23 @@ final class ScaleQueries {
   }
 
   /** Documents for which the operand may fail are fetched too, so that the engine reports it. */
-  private Graded inverted(Expr operand, ValueTest test) {
+  private GradedQuery inverted(Expr operand, ValueTest test) {
     Symbol column = Exprs.symbols(operand).iterator().next();
     Expr cell = Coercions.cast(new Symbol(column.name(), scale.type().sqlType()), column.type());
     MonotoneChain chain =
         MonotoneChain.of(Exprs.replace(operand, Map.of(column, cell))).orElse(null);
     if (chain == null) {
-      return Graded.notPushed(Operands.obstacle(operand));
+      return GradedQuery.notPushed(Operands.obstacle(operand));
     }
     ChainSearch search = new ChainSearch(scale, chain, test);
-    Graded passing = anyOf(search.passing());
+    GradedQuery passing = anyOf(search.passing());
     JsonNode failing = anyOf(search.failing()).query();
-    return new Graded(Dsl.or(passing.query(), failing), failing, passing.flaw());
+    return new GradedQuery(Dsl.or(passing.query(), failing), failing, passing.flaw());
   }
 
-  private Graded anyOf(List<Run> runs) {
+  private GradedQuery anyOf(List<Run> runs) {
     List<JsonNode> terms = new ArrayList<>(runs.size());
-    List<Graded> ranges = new ArrayList<>();
+    List<GradedQuery> ranges = new ArrayList<>();
     for (Run run : runs) {
       if (isTerm(run, runs.size())) {
         terms.add(scale.term(run.from()));
@@ -88,11 +88,11 @@ final class ScaleQueries {
     if (ranges.size() + (isOneClause ? 0 : terms.size()) > MOST_CLAUSES) {
       long from = runs.stream().mapToLong(Run::from).min().orElseThrow();
       long to = runs.stream().mapToLong(Run::to).max().orElseThrow();
-      return Graded.superset(
+      return GradedQuery.superset(
           range(new Run(from, to)).query(), "so many values are asked for as one range");
     }
-    ranges.add(0, Graded.exact(Dsl.terms(field.name(), terms, maxTerms)));
-    return Graded.or(ranges);
+    ranges.add(0, GradedQuery.exact(Dsl.terms(field.name(), terms, maxTerms)));
+    return GradedQuery.or(ranges);
   }
 
   /**
@@ -103,31 +103,31 @@ final class ScaleQueries {
     boolean isRange =
         scale.type() == FieldType.DATE_NANOS
             || (scale.isDate()
-                && (runs == 1 || run.from() < 0 || field.origin() == Origin.RUNTIME));
+                && (runs == 1 || run.from() < 0 || field.origin() == ValueOrigin.RUNTIME));
     return run.from() == run.to()
         && !isRange
         && scale.isExactAt(run.from())
         && scale.isFinite(run.from());
   }
 
-  private Graded range(Run run) {
+  private GradedQuery range(Run run) {
     if (!scale.isExactAt(run.from()) || !scale.isExactAt(run.to())) {
-      return Graded.notPushed("the cluster would round so large a bound");
+      return GradedQuery.notPushed("the cluster would round so large a bound");
     }
     if (run.from() == scale.first() && run.to() == scale.last()) {
-      return Graded.exact(Dsl.exists(field.name()));
+      return GradedQuery.exact(Dsl.exists(field.name()));
     }
     if (!scale.isFinite(run.from()) || !scale.isFinite(run.to())) {
       return withNonFinite(run);
     }
-    return Graded.exact(
+    return GradedQuery.exact(
         scale.type() == FieldType.BOOLEAN
             ? Dsl.term(field.name(), scale.term(run.from()))
             : Dsl.onField("range", field.name(), scale.range(run.from(), run.to())));
   }
 
   /** A range takes only finite bounds, and of all queries only {@code terms} finds NaN. */
-  private Graded withNonFinite(Run run) {
+  private GradedQuery withNonFinite(Run run) {
     List<JsonNode> terms =
         LongStream.of(scale.first(), scale.last() - 1, scale.last())
             .filter(step -> run.from() <= step && step <= run.to())
@@ -135,10 +135,10 @@ final class ScaleQueries {
             .toList();
     Run finite =
         new Run(Math.max(run.from(), scale.first() + 1), Math.min(run.to(), scale.last() - 2));
-    return Graded.or(
+    return GradedQuery.or(
         List.of(
-            finite.from() > finite.to() ? Graded.NONE : range(finite),
-            Graded.exact(Dsl.onField("terms", field.name(), Dsl.array(terms)))));
+            finite.from() > finite.to() ? GradedQuery.NONE : range(finite),
+            GradedQuery.exact(Dsl.onField("terms", field.name(), Dsl.array(terms)))));
   }
 
   /** The steps within the bounds, or null if there are none. */
@@ -165,7 +165,8 @@ final class ScaleQueries {
 
   /** Gallops outwards from a guess, so that most constants take two probes, and then bisects. */
   private OptionalLong firstAbove(Object constant, boolean orEqual) {
-    LongPredicate isAbove = step -> Scale.compare(scale.value(step), constant) > (orEqual ? -1 : 0);
+    LongPredicate isAbove =
+        step -> ValueScale.compare(scale.value(step), constant) > (orEqual ? -1 : 0);
     long near = scale.near(constant);
     boolean goesDown = isAbove.test(near);
     long end = goesDown ? scale.first() : scale.last();

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import io.flatql.es.mapping.FieldType;
 import io.flatql.es.mapping.MappedField;
-import io.flatql.es.mapping.Origin;
+import io.flatql.es.mapping.ValueOrigin;
 import io.flatql.es.profile.Capability;
 import io.flatql.planner.collect.Items;
 import java.util.ArrayList;
@@ -33,9 +33,9 @@ final class TextQueries {
   private static final RegexTree SPACE = RegexTree.letter(' ', LetterCase.KEPT);
 
   private final MappedField field;
-  private final Limits limits;
+  private final IndexLimits limits;
 
-  TextQueries(MappedField field, Limits limits) {
+  TextQueries(MappedField field, IndexLimits limits) {
     this.field = field;
     this.limits = limits;
   }
@@ -46,12 +46,12 @@ final class TextQueries {
   }
 
   /** The documents in which some value passes the test. */
-  Graded passing(ValueTest test, String obstacle) {
+  GradedQuery passing(ValueTest test, String obstacle) {
     JsonNode candidates = candidates(test);
-    Graded tested = onSource(test);
+    GradedQuery tested = onSource(test);
     return tested == null || !tested.isPushed()
-        ? Graded.superset(candidates, obstacle)
-        : Graded.and(List.of(Graded.exact(candidates), tested));
+        ? GradedQuery.superset(candidates, obstacle)
+        : GradedQuery.and(List.of(GradedQuery.exact(candidates), tested));
   }
 
   /** Matches at least the documents that pass the test, by their tokens alone. */
@@ -72,9 +72,9 @@ final class TextQueries {
         : Dsl.ALL;
   }
 
-  private @Nullable Graded onSource(ValueTest test) {
+  private @Nullable GradedQuery onSource(ValueTest test) {
     if (!isSearchable()
-        || field.origin() != Origin.SOURCE
+        || field.origin() != ValueOrigin.SOURCE
         || !limits.allows(Capability.RUNTIME_FIELDS)
         || !limits.allows(Capability.EXPENSIVE_QUERIES)) {
       return null;
@@ -84,7 +84,8 @@ final class TextQueries {
       List<String> values = Items.map(oneOf.values(), String.class::cast);
       return values.stream()
               .allMatch(value -> KeywordQueries.isWellFormed(value) && !mayBeNumber(value))
-          ? Graded.exact(Dsl.terms(name, Items.map(values, TextNode::valueOf), limits.maxTerms()))
+          ? GradedQuery.exact(
+              Dsl.terms(name, Items.map(values, TextNode::valueOf), limits.maxTerms()))
           : null;
     }
     ValueTest.Matches matches = test.asMatches();
@@ -104,7 +105,7 @@ final class TextQueries {
 
   /** The same text gives the same tokens under any analyzer, so an equal one has all of them. */
   private JsonNode withTokensOf(List<Object> values) {
-    if (values.size() > Limits.MOST_CLAUSES) {
+    if (values.size() > IndexLimits.MOST_CLAUSES) {
       return Dsl.ALL;
     }
     List<JsonNode> matches = new ArrayList<>();

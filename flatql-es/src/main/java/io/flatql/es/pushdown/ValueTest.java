@@ -73,7 +73,7 @@ sealed interface ValueTest {
   default ValueTest ofWholeText() {
     if (!(this instanceof OneOf oneOf
         && operand() instanceof Call call
-        && oneOf.values().size() <= Limits.MOST_CLAUSES)) {
+        && oneOf.values().size() <= IndexLimits.MOST_CLAUSES)) {
       return beforeCaseChange();
     }
     List<Expr> arguments = call.arguments();
@@ -112,7 +112,7 @@ sealed interface ValueTest {
       return this;
     }
     Expr text = operand().children().get(0);
-    if (this instanceof OneOf oneOf && oneOf.values().size() <= Limits.MOST_CLAUSES) {
+    if (this instanceof OneOf oneOf && oneOf.values().size() <= IndexLimits.MOST_CLAUSES) {
       return new Matches(
           text,
           Items.map(

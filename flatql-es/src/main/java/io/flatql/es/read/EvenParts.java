@@ -4,8 +4,8 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.flatql.es.profile.Capability;
 import io.flatql.es.pushdown.Dsl;
-import io.flatql.es.read.scan.Estimates;
-import io.flatql.es.read.scan.Json;
+import io.flatql.es.read.scan.CountEstimates;
+import io.flatql.es.read.scan.JsonTrees;
 import io.flatql.es.read.scan.Searches;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,21 +27,21 @@ record EvenParts(Searches searches, JsonNode query) {
 
   /** Where each part but the first starts. No part is empty. */
   List<Long> boundaries(int parts) {
-    long rows = new Estimates(searches).rows(query).getAsLong();
+    long rows = new CountEstimates(searches).rows(query).getAsLong();
     double share = (double) parts * SAMPLED_PER_PART / Math.max(1, rows);
-    JsonNode extent = aggregate("extent of the parts", Json.onField("stats", FIELD), share);
+    JsonNode extent = aggregate("extent of the parts", JsonTrees.onField("stats", FIELD), share);
     long documents = extent.path("count").asLong();
     if (documents == 0) {
       return List.of();
     }
     long width = extent.path("max").asLong() - extent.path("min").asLong();
-    ObjectNode histogram = Json.onField("histogram", FIELD);
+    ObjectNode histogram = JsonTrees.onField("histogram", FIELD);
     histogram
         .withObjectProperty("histogram")
         .put("interval", 1 + width / Math.min(MOST_BUCKETS, parts * BUCKETS_PER_PART))
         .put("min_doc_count", 1);
     // Not doc_count, which a _doc_count field inflates.
-    histogram.putObject("aggs").set("documents", Json.onField("value_count", FIELD));
+    histogram.putObject("aggs").set("documents", JsonTrees.onField("value_count", FIELD));
     List<Long> boundaries = new ArrayList<>();
     long before = 0;
     long lastPart = 0;

@@ -8,7 +8,7 @@ import io.flatql.es.mapping.ConcreteIndex;
 import io.flatql.es.mapping.IndexGroup;
 import io.flatql.es.profile.Capability;
 import io.flatql.es.read.scan.GroupScan;
-import io.flatql.es.read.scan.Json;
+import io.flatql.es.read.scan.JsonTrees;
 import io.flatql.es.read.scan.Searches;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -68,7 +68,7 @@ final class IndexPartitions {
 
   private static Map<String, Long> rowsByIndex(GroupScan scan) {
     Searches searches = scan.searches();
-    ObjectNode byIndex = Json.onField("terms", "_index");
+    ObjectNode byIndex = JsonTrees.onField("terms", "_index");
     // One more than are known, so that a new index shows.
     byIndex.withObjectProperty("terms").put("size", searches.table().indices().size() + 1);
     ObjectNode body = Searches.countBody(scan.filter()).put("track_total_hits", false);

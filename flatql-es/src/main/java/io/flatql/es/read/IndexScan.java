@@ -6,8 +6,8 @@ import io.flatql.engine.operator.ConcatOperator;
 import io.flatql.engine.operator.LimitOperator;
 import io.flatql.engine.operator.Operator;
 import io.flatql.engine.operator.sort.SortOperator;
-import io.flatql.engine.source.Answer;
 import io.flatql.engine.source.Grade;
+import io.flatql.engine.source.PushdownResult;
 import io.flatql.engine.source.ScanRequest;
 import io.flatql.engine.source.TableScan;
 import io.flatql.engine.source.Work;
@@ -19,7 +19,7 @@ import io.flatql.es.pushdown.ScanQuery;
 import io.flatql.es.read.hits.HitRead;
 import io.flatql.es.read.hits.SortedRead;
 import io.flatql.es.read.pipeline.PipelineRead;
-import io.flatql.es.read.scan.Estimates;
+import io.flatql.es.read.scan.CountEstimates;
 import io.flatql.es.read.scan.GroupScan;
 import io.flatql.es.read.scan.Searches;
 import io.flatql.es.snapshot.Snapshot;
@@ -64,24 +64,24 @@ final class IndexScan implements TableScan {
 
   @Override
   public LongSupplier estimateRows() {
-    return query.groups().isEmpty() ? () -> 0 : new Estimates(searches).rows(anyGroup());
+    return query.groups().isEmpty() ? () -> 0 : new CountEstimates(searches).rows(anyGroup());
   }
 
   @Override
   public LongSupplier estimateDistinct(Symbol column) {
-    return countValues(column, new Estimates(searches)::distinct);
+    return countValues(column, new CountEstimates(searches)::distinct);
   }
 
   @Override
   public LongSupplier sampleDistinct(Symbol column) {
-    return countValues(column, new Estimates(searches)::distinctInSample);
+    return countValues(column, new CountEstimates(searches)::distinctInSample);
   }
 
   private LongSupplier countValues(
       Symbol column, BiFunction<JsonNode, String, LongSupplier> counter) {
     List<LongSupplier> counts = new ArrayList<>();
     for (GroupScan group : groups()) {
-      Estimates estimates = new Estimates(searches);
+      CountEstimates estimates = new CountEstimates(searches);
       Optional<IndexedField> values =
           searches.can(Capability.AGGREGATIONS)
               ? group.aggregatableValues(column).or(() -> group.aggregatableElements(column))
@@ -108,7 +108,7 @@ final class IndexScan implements TableScan {
   }
 
   @Override
-  public Answer offer(Work work) {
+  public PushdownResult offer(Work work) {
     if (work instanceof Work.Pipeline pipeline) {
       return offerPipeline(pipeline);
     }
@@ -118,7 +118,9 @@ final class IndexScan implements TableScan {
     if (work instanceof Work.Groups groups) {
       List<String> refusals = new ArrayList<>();
       List<GroupRead> reads = new AggregateChooser(groups, refusals::add).choose(groups());
-      return refusals.isEmpty() ? accept(work, reads) : new Answer.Declined(refusals.get(0));
+      return refusals.isEmpty()
+          ? accept(work, reads)
+          : new PushdownResult.Declined(refusals.get(0));
     }
     ReadChooser chooser = new ReadChooser(request.outputs());
     long limit = ((Work.AnyRows) work).limit();
@@ -132,20 +134,20 @@ final class IndexScan implements TableScan {
   }
 
   /** Accepts the work if every group of indices does. */
-  private Answer offer(Work work, GroupOffer offer) {
+  private PushdownResult offer(Work work, GroupOffer offer) {
     List<GroupRead> reads = new ArrayList<>();
     List<String> refusals = new ArrayList<>();
     for (GroupScan group : groups()) {
       offer.apply(group, refusals::add).ifPresent(reads::add);
       if (!refusals.isEmpty()) {
-        return new Answer.Declined(refusals.get(0));
+        return new PushdownResult.Declined(refusals.get(0));
       }
     }
     return accept(work, reads);
   }
 
-  private Answer accept(Work work, List<GroupRead> reads) {
-    return new Answer.Read() {
+  private PushdownResult accept(Work work, List<GroupRead> reads) {
+    return new PushdownResult.Read() {
       @Override
       public Operator open() {
         recordPushed();
@@ -181,16 +183,16 @@ final class IndexScan implements TableScan {
   }
 
   /** One request serves all the groups of indices, and applies what their queries do not. */
-  private Answer offerPipeline(Work.Pipeline work) {
+  private PushdownResult offerPipeline(Work.Pipeline work) {
     List<String> refusals = new ArrayList<>(List.of("no row can match"));
     PipelineRead read =
         query.groups().isEmpty()
             ? null
             : PipelineRead.of(groups(), work, refusals::add).orElse(null);
     if (read == null) {
-      return new Answer.Declined(refusals.get(refusals.size() - 1));
+      return new PushdownResult.Declined(refusals.get(refusals.size() - 1));
     }
-    return new Answer.Read() {
+    return new PushdownResult.Read() {
       @Override
       public Operator open() {
         return read.open(this::recordPushed);

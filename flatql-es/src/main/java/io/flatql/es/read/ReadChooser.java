@@ -5,7 +5,7 @@ import io.flatql.engine.operator.Operator;
 import io.flatql.es.profile.Capability;
 import io.flatql.es.read.esql.EsqlRead;
 import io.flatql.es.read.hits.HitRead;
-import io.flatql.es.read.scan.Estimates;
+import io.flatql.es.read.scan.CountEstimates;
 import io.flatql.es.read.scan.GroupScan;
 import io.flatql.es.read.scan.HitForm;
 import io.flatql.es.read.scan.PageSizer;
@@ -36,7 +36,7 @@ final class ReadChooser {
       return HitRead.first(scan, outputs, List.of(), limit, !searches.mayStandAlone());
     }
     long mostRows = rowsOfOneSearch(scan);
-    Estimates estimates = new Estimates(searches);
+    CountEstimates estimates = new CountEstimates(searches);
     if (!searches.mayStandAlone() || estimates.knownRows(scan.filter()).orElse(0L) > mostRows) {
       return atPointInTime(scan);
     }
@@ -53,7 +53,7 @@ final class ReadChooser {
 
   /** Reads all the documents at the point in time. */
   Operator atPointInTime(GroupScan scan) {
-    return atPointInTime(scan, new Estimates(scan.searches()).rows(scan.filter()).getAsLong());
+    return atPointInTime(scan, new CountEstimates(scan.searches()).rows(scan.filter()).getAsLong());
   }
 
   private Operator atPointInTime(GroupScan scan, long rows) {
@@ -92,7 +92,7 @@ final class ReadChooser {
         || !searches.can(Capability.AGGREGATIONS)) {
       return 0;
     }
-    LongSupplier bytes = new Estimates(searches).bytesPerHit(scan.filter(), form, rows);
+    LongSupplier bytes = new CountEstimates(searches).bytesPerHit(scan.filter(), form, rows);
     searches.openPointInTime();
     return bytes.getAsLong();
   }

@@ -9,15 +9,15 @@ import io.flatql.es.catalog.SchemaLoader;
 import io.flatql.es.catalog.TableSchema;
 import io.flatql.es.client.Api;
 import io.flatql.es.client.ClusterException;
-import io.flatql.es.client.Format;
 import io.flatql.es.client.Reply;
+import io.flatql.es.client.ReplyFormat;
 import io.flatql.es.client.Request;
 import io.flatql.es.client.Requests;
 import io.flatql.es.client.SearchReplies;
 import io.flatql.es.mapping.ConcreteIndex;
 import io.flatql.es.mapping.IndexGroup;
 import io.flatql.es.mapping.MappedField;
-import io.flatql.es.mapping.Origin;
+import io.flatql.es.mapping.ValueOrigin;
 import io.flatql.es.profile.Capability;
 import io.flatql.es.profile.ClusterProfile;
 import io.flatql.es.pushdown.Dsl;
@@ -129,7 +129,7 @@ public final class ListSampler {
           || !profile.can(Capability.DOC_VALUES)) {
         continue;
       }
-      if (field.origin() != Origin.NOT_IN_SOURCE) {
+      if (field.origin() != ValueOrigin.NOT_IN_SOURCE) {
         options.withArrayProperty("fields").add(field.name());
       } else if (field.isStored()) {
         options.withArrayProperty("stored_fields").add(field.name());
@@ -237,7 +237,7 @@ public final class ListSampler {
       }
       return requests.send(
           Request.to(Api.SEARCH, namesIndices ? String.join(",", group.names()) : schema.target())
-              .withFormat(Format.SMILE)
+              .withFormat(ReplyFormat.SMILE)
               .shrinkable(size > 1 ? mostBytes : Long.MAX_VALUE)
               .withPurpose(RequestPurpose.SAMPLE)
               .withBody(body));

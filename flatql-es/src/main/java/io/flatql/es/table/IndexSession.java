@@ -11,7 +11,7 @@ import io.flatql.es.column.ColumnDeclarations;
 import io.flatql.es.profile.Capability;
 import io.flatql.es.pushdown.Dsl;
 import io.flatql.es.pushdown.FullTextQueries;
-import io.flatql.es.pushdown.Neighbours;
+import io.flatql.es.pushdown.KnnHandle;
 import io.flatql.es.pushdown.PredicateColumn;
 import io.flatql.es.pushdown.SearchColumn;
 import io.flatql.es.pushdown.Searchability;
@@ -49,7 +49,7 @@ public final class IndexSession implements SourceSession {
     /** The handle of the predicate's column. A hit that matches it lists the name. */
     SearchColumn column(String name, SourcePredicate predicate, Set<Capability> capabilities) {
       return predicate instanceof SourcePredicate.Nearest nearest
-          ? Neighbours.of(nearest, capabilities.contains(Capability.KNN_K))
+          ? KnnHandle.of(nearest, capabilities.contains(Capability.KNN_K))
           : new PredicateColumn(
               name,
               query(predicate, capabilities),

@@ -18,8 +18,8 @@ import io.flatql.es.profile.Capability;
 import io.flatql.es.pushdown.Dsl;
 import io.flatql.es.pushdown.FullTextQueries;
 import io.flatql.es.pushdown.Highlight;
+import io.flatql.es.pushdown.KnnHandle;
 import io.flatql.es.pushdown.MatchingObjects;
-import io.flatql.es.pushdown.Neighbours;
 import io.flatql.es.pushdown.PredicateColumn;
 import io.flatql.es.pushdown.Pushdown;
 import io.flatql.es.pushdown.ScanQuery;
@@ -170,7 +170,7 @@ final class IndexTable implements SourceTable, SchemaGuard.Guarded {
 
   @Override
   public boolean findsNeighbours(TableColumn column) {
-    return column.handle() instanceof Neighbours;
+    return column.handle() instanceof KnnHandle;
   }
 
   @Override
@@ -210,7 +210,7 @@ final class IndexTable implements SourceTable, SchemaGuard.Guarded {
   @Override
   public TableScan scan(ScanRequest request, ExecutionContext execution) {
     requireSearchable(request);
-    boolean isNearest = Neighbours.in(request.columns()).isPresent();
+    boolean isNearest = KnnHandle.in(request.columns()).isPresent();
     if (isNearest) {
       request.trace().addNote("knn is an estimate: the cluster may miss a neighbour");
     }

@@ -26,7 +26,7 @@ import org.junit.jupiter.api.Timeout;
 class FaultyNetworkTest {
   private static final int POOL_SIZE = 10;
   private static final Request SEARCH =
-      Request.to(Api.SEARCH, "client_items").withFormat(Format.SMILE);
+      Request.to(Api.SEARCH, "client_items").withFormat(ReplyFormat.SMILE);
 
   private final FaultProxy proxy = FaultProxy.to(TestCluster.shared().url());
   private final ElasticsearchClient client = TestCluster.shared().newClient(proxy.url());
@@ -102,9 +102,9 @@ class FaultyNetworkTest {
   void readsArrowAndItsWarnings() {
     ObjectNode body = JsonNodeFactory.instance.objectNode().put("query", "FROM client_items");
 
-    Reply reply = requests.fetch(Request.to(Api.ESQL).withFormat(Format.ARROW).withBody(body));
+    Reply reply = requests.fetch(Request.to(Api.ESQL).withFormat(ReplyFormat.ARROW).withBody(body));
 
-    assertThat(reply.format()).isEqualTo(Format.ARROW);
+    assertThat(reply.format()).isEqualTo(ReplyFormat.ARROW);
     assertThat(reply.warnings()).singleElement().asString().contains("default limit");
   }
 

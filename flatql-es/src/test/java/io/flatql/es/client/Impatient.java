@@ -16,6 +16,6 @@ final class Impatient {
     return new ClusterClient(
         client,
         new RequestScheduler(),
-        new Patience(Duration.ofNanos(10_000), brief, Duration.ofSeconds(5), brief));
+        new RetryPolicy(Duration.ofNanos(10_000), brief, Duration.ofSeconds(5), brief));
   }
 }

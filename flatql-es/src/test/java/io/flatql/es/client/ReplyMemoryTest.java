@@ -89,7 +89,8 @@ class ReplyMemoryTest {
       assertThat(tight.isDropped()).isTrue();
       assertThat(tight.length()).isGreaterThan(LENGTH);
       byte[] whole = search(client, new ReplyBuffer(any -> true));
-      assertThat(Format.JSON.mapper().readTree(whole).findValue("text").asText()).hasSize(LENGTH);
+      assertThat(ReplyFormat.JSON.mapper().readTree(whole).findValue("text").asText())
+          .hasSize(LENGTH);
     }
   }
 

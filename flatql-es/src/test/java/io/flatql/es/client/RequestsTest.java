@@ -39,10 +39,10 @@ class RequestsTest {
 
   @Test
   void decodesTheFormatThatCame() {
-    Reply reply = requests.fetch(COUNT.withFormat(Format.SMILE));
+    Reply reply = requests.fetch(COUNT.withFormat(ReplyFormat.SMILE));
 
     assertThat(mock.requests().get(0).headers()).containsEntry("Accept", "application/smile");
-    assertThat(reply.format()).isEqualTo(Format.JSON);
+    assertThat(reply.format()).isEqualTo(ReplyFormat.JSON);
     assertThat(reply.tree().at("/hits/total/value").asInt()).isEqualTo(2);
   }
 
@@ -83,7 +83,7 @@ class RequestsTest {
 
     ClusterException failure = failureOf(COUNT);
 
-    assertThat(mock.requests()).hasSize(Patience.MOST_ATTEMPTS);
+    assertThat(mock.requests()).hasSize(RetryPolicy.MOST_ATTEMPTS);
     assertThat(failure.status()).isEqualTo(429);
     assertThat(failure).hasMessageContainingAll("client_items", "es_rejected_execution_exception");
   }

@@ -38,7 +38,7 @@ final class Decoding {
         IndexMapping.parse(mappings, MappingSettings.of(Map.of()), new HashMap<>()).field(name));
   }
 
-  static Page decode(Reply reply, List<Place> places, List<SqlType> types) {
+  static HitPage decode(Reply reply, List<HitLocation> places, List<SqlType> types) {
     ArrayListener arrays =
         found ->
             new ReplanException(
@@ -51,7 +51,7 @@ final class Decoding {
     return new PageDecoder(places, types, 10_000, "table", arrays).decode(reply);
   }
 
-  static List<@Nullable Object> cells(Page page, int column) {
+  static List<@Nullable Object> cells(HitPage page, int column) {
     Vector values = page.rows().column(column);
     List<@Nullable Object> cells = new ArrayList<>();
     for (int row = 0; row < values.length(); row++) {

@@ -183,12 +183,12 @@ class IndexedValuesTest {
     ObjectNode docValues =
         search.putArray("docvalue_fields").addObject().put("field", field.name());
     if (field.type().sqlType().isTimestamp()) {
-      docValues.put("format", Place.DATE_FORMAT);
+      docValues.put("format", HitLocation.DATE_FORMAT);
     }
     if (field.type() == FieldType.DATE) {
       // Some formats take a long number as a year, past the range of TIMESTAMP.
       ObjectNode range = search.withObject("/query/bool/must_not/range").putObject(field.name());
-      range.put("gt", Long.MAX_VALUE / 1_000).put("format", Place.DATE_FORMAT);
+      range.put("gt", Long.MAX_VALUE / 1_000).put("format", HitLocation.DATE_FORMAT);
     }
     return Request.to(Api.SEARCH, INDEX).withBody(search);
   }
@@ -197,12 +197,12 @@ class IndexedValuesTest {
     MappedField written =
         Decoding.field(Decoding.json("{\"written\": {\"type\": \"text\"}}"), "written");
     SqlType type = field.type().sqlType();
-    List<Place> places =
+    List<HitLocation> places =
         List.of(
-            new Place.Source(written, Spelling.WRITTEN),
-            new Place.Source(field, Spelling.WRITTEN),
-            new Place.Fields(field, field.name(), Spelling.INDEXED));
-    Page page = Decoding.decode(reply, places, List.of(ScalarType.VARCHAR, type, type));
+            new HitLocation.Source(written, ValueForm.WRITTEN),
+            new HitLocation.Source(field, ValueForm.WRITTEN),
+            new HitLocation.Fields(field, field.name(), ValueForm.INDEXED));
+    HitPage page = Decoding.decode(reply, places, List.of(ScalarType.VARCHAR, type, type));
     assertThat(Decoding.cells(page, 2))
         .withFailMessage("%s indexed nothing", field.name())
         .anyMatch(Objects::nonNull);

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.flatql.es.client.Format;
 import io.flatql.es.client.Reply;
+import io.flatql.es.client.ReplyFormat;
 import io.flatql.es.mapping.MappedField;
 import io.flatql.planner.catalog.ReplanException;
 import io.flatql.planner.collect.Items;
@@ -64,7 +64,7 @@ class PageDecoderTest {
 
   @Test
   void joinFieldGivesItsRelationAndParent() {
-    Page page =
+    HitPage page =
         decode(
             List.of("family.name", "family.parent"),
             "{'family': 'question'}",
@@ -76,7 +76,7 @@ class PageDecoderTest {
 
   @Test
   void flattenedFieldAndItsKeysAgreeInEverySpelling() {
-    Page page =
+    HitPage page =
         decode(
             List.of("labels", "labels.a.b"),
             "{'labels': {'a': {'b': 1.50}}}",
@@ -106,11 +106,11 @@ class PageDecoderTest {
 
   @Test
   void listKeepsOrderAndDuplicatesAndDropsNulls() {
-    Page page =
+    HitPage page =
         decode(
             "site.city",
             TEXTS,
-            Spelling.WRITTEN,
+            ValueForm.WRITTEN,
             "{'site': [{'city': ['b', ['a', null]]}, {'city': 'b'}], 'site.city': 'c'}",
             "{'site': {'city': [null]}}");
 
@@ -119,8 +119,8 @@ class PageDecoderTest {
 
   @Test
   void dottedKeyIntoNestedFieldIsAnObjectOfItsOwn() {
-    Page page =
-        decode("lines", LINES, Spelling.WRITTEN, "{'lines': [{}, null], 'lines.sku': ['a', 'b']}");
+    HitPage page =
+        decode("lines", LINES, ValueForm.WRITTEN, "{'lines': [{}, null], 'lines.sku': ['a', 'b']}");
 
     assertThat(Decoding.cells(page, 0)).hasToString("[[{sku=null}, {sku=[a, b]}]]");
   }
@@ -155,7 +155,8 @@ class PageDecoderTest {
   @Test
   void damagedReplyIsDecodedOrRefusedCleanly() {
     List<String> names = List.of("name", "count", "at", "price", "ip", "big", "labels", "labels.a");
-    List<Place> places = Items.map(names, name -> new Place.Source(field(name), Spelling.WRITTEN));
+    List<HitLocation> places =
+        Items.map(names, name -> new HitLocation.Source(field(name), ValueForm.WRITTEN));
     List<SqlType> types = Items.map(names, name -> field(name).type().sqlType());
     String document =
         """
@@ -172,8 +173,9 @@ class PageDecoderTest {
             (byte) alphabet.charAt(random.nextInt(alphabet.length()));
       }
       try {
-        Page page =
-            Decoding.decode(new Reply(bytes, Format.JSON, Duration.ZERO, List.of()), places, types);
+        HitPage page =
+            Decoding.decode(
+                new Reply(bytes, ReplyFormat.JSON, Duration.ZERO, List.of()), places, types);
         assertThat(page.rows().columns())
             .allMatch(column -> column.length() == page.rows().rowCount());
       } catch (QueryException refusal) {
@@ -184,23 +186,23 @@ class PageDecoderTest {
   }
 
   private static boolean isRespelt(String name, String source) {
-    return decode(name, field(name).type().sqlType(), Spelling.FILTERED, source).isRespelt();
+    return decode(name, field(name).type().sqlType(), ValueForm.FILTERED, source).isRespelt();
   }
 
   private static List<@Nullable Object> cells(String name, String... sources) {
     return Decoding.cells(decode(List.of(name), sources), 0);
   }
 
-  private static Page decode(List<String> names, String... sources) {
+  private static HitPage decode(List<String> names, String... sources) {
     return Decoding.decode(
         reply(sources),
-        Items.map(names, name -> new Place.Source(field(name), Spelling.WRITTEN)),
+        Items.map(names, name -> new HitLocation.Source(field(name), ValueForm.WRITTEN)),
         Items.map(names, name -> field(name).type().sqlType()));
   }
 
-  private static Page decode(String name, SqlType type, Spelling spelling, String... sources) {
+  private static HitPage decode(String name, SqlType type, ValueForm spelling, String... sources) {
     return Decoding.decode(
-        reply(sources), List.of(new Place.Source(field(name), spelling)), List.of(type));
+        reply(sources), List.of(new HitLocation.Source(field(name), spelling)), List.of(type));
   }
 
   private static MappedField field(String name) {
@@ -215,7 +217,7 @@ class PageDecoderTest {
               .formatted(hits.size(), source));
     }
     String body = quotes("{'hits': {'hits': [" + String.join(",", hits) + "]}}");
-    return new Reply(body.getBytes(UTF_8), Format.JSON, Duration.ZERO, List.of());
+    return new Reply(body.getBytes(UTF_8), ReplyFormat.JSON, Duration.ZERO, List.of());
   }
 
   private static String quotes(String text) {

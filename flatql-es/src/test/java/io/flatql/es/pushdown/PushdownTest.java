@@ -24,7 +24,7 @@ import io.flatql.planner.optimize.Optimizer;
 import io.flatql.planner.parser.SqlParser;
 import io.flatql.planner.plan.Filter;
 import io.flatql.planner.plan.PlanNode;
-import io.flatql.planner.plan.Relation;
+import io.flatql.planner.plan.PlanWithOutputs;
 import io.flatql.planner.plan.Scan;
 import io.flatql.planner.syntax.Views;
 import io.flatql.testkit.mock.MockElasticsearch;
@@ -231,7 +231,7 @@ class PushdownTest {
             setup,
             ClusterClient.of(CLUSTER.client()).open(() -> {}))) {
       Functions functions = FunctionRegistry.standard();
-      Relation bound =
+      PlanWithOutputs bound =
           Binder.bind(
                   SqlParser.statement("SELECT 1 FROM " + from),
                   session,

@@ -5,7 +5,7 @@ import io.flatql.planner.bind.constant.Parameters;
 import io.flatql.planner.bind.expression.Environment;
 import io.flatql.planner.bind.fluent.ChainBinder;
 import io.flatql.planner.bind.query.QueryBinder;
-import io.flatql.planner.bind.scope.Binding;
+import io.flatql.planner.bind.scope.BindContext;
 import io.flatql.planner.bind.scope.BoundQuery;
 import io.flatql.planner.bind.scope.LookAhead;
 import io.flatql.planner.bind.typing.TypeResolver;
@@ -40,15 +40,15 @@ public final class Binder {
       Instant now,
       Runnable checkpoint) {
     catalog.expect(() -> views.tablesOf(statement));
-    Binding binding =
-        new Binding(
+    BindContext binding =
+        new BindContext(
             catalog, functions, views, lookAhead, parameters, now, new StatementLimits(checkpoint));
     BoundQuery bound = bind(statement, binding);
     binding.checkParameterCount();
     return bound;
   }
 
-  private static BoundQuery bind(SqlStatement statement, Binding binding) {
+  private static BoundQuery bind(SqlStatement statement, BindContext binding) {
     if (statement instanceof SqlStatement.ShowTables show) {
       return Descriptions.tables(binding, show.likePattern());
     }

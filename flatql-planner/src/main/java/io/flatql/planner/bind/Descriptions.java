@@ -1,6 +1,6 @@
 package io.flatql.planner.bind;
 
-import io.flatql.planner.bind.scope.Binding;
+import io.flatql.planner.bind.scope.BindContext;
 import io.flatql.planner.bind.scope.BoundQuery;
 import io.flatql.planner.catalog.Table;
 import io.flatql.planner.collect.Items;
@@ -30,7 +30,7 @@ final class Descriptions {
 
   private Descriptions() {}
 
-  static BoundQuery tables(Binding binding, @Nullable String likePattern) {
+  static BoundQuery tables(BindContext binding, @Nullable String likePattern) {
     Map<String, String> kinds = new LinkedHashMap<>();
     binding.views.names().forEach(view -> kinds.put(view, "view"));
     binding.catalog.tables().stream()
@@ -45,7 +45,7 @@ final class Descriptions {
     return namedLike(tables, likePattern, binding);
   }
 
-  static BoundQuery functions(Binding binding, @Nullable String likePattern) {
+  static BoundQuery functions(BindContext binding, @Nullable String likePattern) {
     List<List<Expr>> rows =
         Items.map(
             List.copyOf(binding.functions.names()),
@@ -84,7 +84,7 @@ final class Descriptions {
   }
 
   private static BoundQuery namedLike(
-      BoundQuery rows, @Nullable String likePattern, Binding binding) {
+      BoundQuery rows, @Nullable String likePattern, BindContext binding) {
     if (likePattern == null) {
       return rows;
     }

@@ -11,8 +11,8 @@ import io.flatql.planner.expression.InList;
 import io.flatql.planner.expression.Or;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.function.BuiltIn;
-import io.flatql.planner.plan.Join;
 import io.flatql.planner.plan.JoinKeys;
+import io.flatql.planner.plan.LogicalJoin;
 import io.flatql.planner.plan.PlanNode;
 import java.util.List;
 import java.util.Optional;
@@ -35,7 +35,7 @@ final class AlternativeKeys {
 
   PlanNode apply(PlanNode original) {
     PlanNode plan = original.mapChildren(this::apply);
-    if (!(plan instanceof Join join)) {
+    if (!(plan instanceof LogicalJoin join)) {
       return plan;
     }
     List<Symbol> left = join.left().outputs();

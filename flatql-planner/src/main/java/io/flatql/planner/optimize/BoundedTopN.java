@@ -16,9 +16,9 @@ import io.flatql.planner.expression.WindowCall;
 import io.flatql.planner.function.BuiltIn;
 import io.flatql.planner.plan.AsofJoin;
 import io.flatql.planner.plan.Filter;
-import io.flatql.planner.plan.Join;
 import io.flatql.planner.plan.JoinKind;
 import io.flatql.planner.plan.Limit;
+import io.flatql.planner.plan.LogicalJoin;
 import io.flatql.planner.plan.PlanNode;
 import io.flatql.planner.plan.Plans;
 import io.flatql.planner.plan.Sort;
@@ -103,7 +103,7 @@ final class BoundedTopN {
     PerValue values = domain.values();
     PlanNode comparable = new Filter(bounded.rows(), new Not(new IsNull(order.get(0).expr())));
     return values.withPlan(
-        new Join(
+        new LogicalJoin(
             JoinKind.INNER,
             values.plan(),
             perPartition(limit, comparable, keys, order, functions),

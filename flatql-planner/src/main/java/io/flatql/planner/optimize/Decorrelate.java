@@ -8,8 +8,8 @@ import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.Aggregate;
 import io.flatql.planner.plan.Filter;
-import io.flatql.planner.plan.Join;
 import io.flatql.planner.plan.JoinKind;
+import io.flatql.planner.plan.LogicalJoin;
 import io.flatql.planner.plan.PlanNode;
 import io.flatql.planner.plan.Plans;
 import io.flatql.planner.plan.Project;
@@ -31,15 +31,15 @@ final class Decorrelate {
   }
 
   PlanNode apply(PlanNode plan) {
-    if (plan instanceof Join join && !Plans.freeSymbols(join.right()).isEmpty()) {
+    if (plan instanceof LogicalJoin join && !Plans.freeSymbols(join.right()).isEmpty()) {
       return apply(unnest(join));
     }
     PlanNode done = plan.mapChildren(this::apply);
-    if (done instanceof Join join
+    if (done instanceof LogicalJoin join
         && join.kind() == JoinKind.SINGLE
         && join.condition().equals(Literal.TRUE)) {
       // As an inner join with one row, the subquery's value can reach the other tables' filters.
-      return Join.cross(
+      return LogicalJoin.cross(
           join.left(),
           isOneRow(join.right())
               ? join.right()
@@ -48,7 +48,7 @@ final class Decorrelate {
     return done;
   }
 
-  private PlanNode unnest(Join join) {
+  private PlanNode unnest(LogicalJoin join) {
     if (join.kind() == JoinKind.FULL) {
       throw new QueryException(
           ErrorCode.UNSUPPORTED, "A FULL or RIGHT join cannot have a LATERAL side");
@@ -61,7 +61,7 @@ final class Decorrelate {
     boolean alwaysMatches =
         join.kind().outputsRight() && join.condition().equals(Literal.TRUE) && isOneRow(right);
     if (right instanceof Project project && (alwaysMatches || canMoveAbove(join, project))) {
-      Join below =
+      LogicalJoin below =
           join.with(
               join.left(), project.input(), Exprs.replace(join.condition(), project.assignments()));
       return join.kind().outputsRight() ? Project.extending(below, project.assignments()) : below;
@@ -84,7 +84,7 @@ final class Decorrelate {
   }
 
   /** Above an outer join a projection would also compute something for the unmatched rows. */
-  private static boolean canMoveAbove(Join join, Project project) {
+  private static boolean canMoveAbove(LogicalJoin join, Project project) {
     List<Symbol> inputs = project.input().outputs();
     return join.kind() == JoinKind.INNER
         || !join.kind().outputsRight()
@@ -96,7 +96,7 @@ final class Decorrelate {
     if (plan instanceof Project project) {
       return isOneRow(project.input());
     }
-    if (plan instanceof Join join) {
+    if (plan instanceof LogicalJoin join) {
       return join.kind() == JoinKind.SINGLE && isOneRow(join.left());
     }
     return plan instanceof Aggregate aggregate && aggregate.keys().isEmpty()

@@ -4,8 +4,8 @@ import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.Aggregate;
 import io.flatql.planner.plan.FilteredScan;
-import io.flatql.planner.plan.Join;
 import io.flatql.planner.plan.Limit;
+import io.flatql.planner.plan.LogicalJoin;
 import io.flatql.planner.plan.PlanNode;
 import java.util.List;
 import java.util.Set;
@@ -23,7 +23,7 @@ final class DistinctSemiJoinKeys {
 
   static PlanNode apply(PlanNode original) {
     PlanNode plan = original.mapChildren(DistinctSemiJoinKeys::apply);
-    if (!(plan instanceof Join join)
+    if (!(plan instanceof LogicalJoin join)
         || join.kind().outputsRight()
         || FilteredScan.of(join.right()).isEmpty()) {
       return plan;

@@ -4,7 +4,7 @@ import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.Aggregate;
 import io.flatql.planner.plan.PlanNode;
-import io.flatql.planner.plan.Relation;
+import io.flatql.planner.plan.PlanWithOutputs;
 import io.flatql.planner.plan.Shared;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +28,7 @@ final class Domain {
   PerValue values() {
     List<Symbol> outputs = outer.outputs();
     if (sharedOuter == null) {
-      sharedOuter = new Shared.Definition("the outer query", new Relation(outer, outputs));
+      sharedOuter = new Shared.Definition("the outer query", new PlanWithOutputs(outer, outputs));
     }
     Shared use = sharedOuter.use();
     List<Symbol> values = Items.map(columns, column -> use.outputs().get(outputs.indexOf(column)));

@@ -12,15 +12,15 @@ import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.Aggregate;
 import io.flatql.planner.plan.AsofJoin;
 import io.flatql.planner.plan.Filter;
-import io.flatql.planner.plan.Join;
 import io.flatql.planner.plan.JoinKeys;
 import io.flatql.planner.plan.JoinKind;
 import io.flatql.planner.plan.Limit;
+import io.flatql.planner.plan.LogicalJoin;
 import io.flatql.planner.plan.PlanNode;
+import io.flatql.planner.plan.PlanWithOutputs;
 import io.flatql.planner.plan.Plans;
 import io.flatql.planner.plan.Project;
 import io.flatql.planner.plan.Recursive;
-import io.flatql.planner.plan.Relation;
 import io.flatql.planner.plan.Sort;
 import io.flatql.planner.plan.Supplied;
 import io.flatql.planner.plan.Union;
@@ -52,7 +52,7 @@ final class DomainPushdown {
 
   /** An inner join's correlated conditions as a filter above it, where they can be moved. */
   static PlanNode exposeFilter(PlanNode plan) {
-    if (!(plan instanceof Join join) || join.kind() != JoinKind.INNER) {
+    if (!(plan instanceof LogicalJoin join) || join.kind() != JoinKind.INNER) {
       return plan;
     }
     List<Symbol> own = join.outputs();
@@ -67,7 +67,7 @@ final class DomainPushdown {
   PerValue push(PlanNode original) {
     if (!isCorrelated(original)) {
       PerValue values = domain.values();
-      return values.withPlan(Join.cross(values.plan(), original));
+      return values.withPlan(LogicalJoin.cross(values.plan(), original));
     }
     PlanNode plan =
         original instanceof Limit limit
@@ -79,7 +79,7 @@ final class DomainPushdown {
       return aggregate(aggregate);
     } else if (plan instanceof Limit limit) {
       return BoundedTopN.of(limit, domain, functions).orElseGet(() -> limit(limit));
-    } else if (plan instanceof Join join) {
+    } else if (plan instanceof LogicalJoin join) {
       return join(join);
     } else if (plan instanceof AsofJoin join) {
       return bothSides(
@@ -174,7 +174,7 @@ final class DomainPushdown {
             : BoundedTopN.perPartition(limit, limit.input(), List.of(), List.of(), functions));
   }
 
-  private PerValue join(Join join) {
+  private PerValue join(LogicalJoin join) {
     boolean lateral = !Collections.disjoint(Plans.freeSymbols(join.right()), join.left().outputs());
     if (join.kind() == JoinKind.INNER
         && !lateral
@@ -230,14 +230,14 @@ final class DomainPushdown {
         values);
   }
 
-  private Relation push(Relation relation) {
+  private PlanWithOutputs push(PlanWithOutputs relation) {
     PerValue rows = push(relation.plan());
-    return new Relation(rows.plan(), Items.concat(relation.columns(), rows.values()));
+    return new PlanWithOutputs(rows.plan(), Items.concat(relation.columns(), rows.values()));
   }
 
-  private static Relation rowOf(Values values, List<Expr> row) {
+  private static PlanWithOutputs rowOf(Values values, List<Expr> row) {
     List<Symbol> cells = Items.map(values.outputs(), Symbol::fresh);
-    return new Relation(new Project(Values.ONE_ROW, Plans.zip(cells, row)), cells);
+    return new PlanWithOutputs(new Project(Values.ONE_ROW, Plans.zip(cells, row)), cells);
   }
 
   private boolean isCorrelated(PlanNode plan) {

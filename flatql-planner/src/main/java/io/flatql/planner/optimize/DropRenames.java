@@ -5,8 +5,8 @@ import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.PlanMapper;
 import io.flatql.planner.plan.PlanNode;
+import io.flatql.planner.plan.PlanWithOutputs;
 import io.flatql.planner.plan.Project;
-import io.flatql.planner.plan.Relation;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.UnaryOperator;
@@ -18,10 +18,10 @@ import java.util.function.UnaryOperator;
 final class DropRenames {
   private final Map<Symbol, Symbol> originals = new HashMap<>();
 
-  static Relation apply(Relation relation) {
+  static PlanWithOutputs apply(PlanWithOutputs relation) {
     DropRenames rule = new DropRenames();
     PlanNode plan = rule.drop(relation.plan());
-    return new Relation(plan, Items.map(relation.columns(), rule::original));
+    return new PlanWithOutputs(plan, Items.map(relation.columns(), rule::original));
   }
 
   private PlanNode drop(PlanNode node) {

@@ -9,8 +9,8 @@ import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.function.BuiltIn;
 import io.flatql.planner.function.Trait;
 import io.flatql.planner.plan.Aggregate;
-import io.flatql.planner.plan.Join;
 import io.flatql.planner.plan.JoinKind;
+import io.flatql.planner.plan.LogicalJoin;
 import io.flatql.planner.plan.PlanNode;
 import io.flatql.planner.plan.Plans;
 import io.flatql.planner.plan.Project;
@@ -38,7 +38,7 @@ final class EmptyGroups {
         outer,
         groups.calls(),
         calls ->
-            new Join(
+            new LogicalJoin(
                 JoinKind.LEFT,
                 outer,
                 new Aggregate(groups.input(), groups.keys(), calls),
@@ -81,7 +81,7 @@ final class EmptyGroups {
     PlanNode joined = leftJoin.apply(calls);
     if (!overNothing.isEmpty()) {
       joined =
-          Join.cross(
+          LogicalJoin.cross(
               joined,
               new Aggregate(Values.empty(List.copyOf(noInputs.values())), Map.of(), overNothing));
     }

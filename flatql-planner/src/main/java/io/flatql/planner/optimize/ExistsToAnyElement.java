@@ -10,8 +10,8 @@ import io.flatql.planner.expression.Not;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.function.Trait;
 import io.flatql.planner.plan.Filter;
-import io.flatql.planner.plan.Join;
 import io.flatql.planner.plan.JoinKind;
+import io.flatql.planner.plan.LogicalJoin;
 import io.flatql.planner.plan.PlanNode;
 import io.flatql.planner.plan.Project;
 import io.flatql.planner.plan.Unnest;
@@ -32,7 +32,7 @@ final class ExistsToAnyElement {
 
   static PlanNode apply(PlanNode original) {
     PlanNode plan = original.mapChildren(ExistsToAnyElement::apply);
-    if (!(plan instanceof Join join) || join.kind().outputsRight()) {
+    if (!(plan instanceof LogicalJoin join) || join.kind().outputsRight()) {
       return plan;
     }
     Expr any =

@@ -3,8 +3,8 @@ package io.flatql.planner.optimize;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.plan.PlanNode;
+import io.flatql.planner.plan.PlanWithOutputs;
 import io.flatql.planner.plan.Plans;
-import io.flatql.planner.plan.Relation;
 import io.flatql.planner.plan.Shared;
 import java.util.HashMap;
 import java.util.Map;
@@ -22,7 +22,7 @@ final class InlineDefinitions {
 
   private record Rewritten(Shared.Definition definition, boolean inline) {}
 
-  static Relation apply(Relation statement) {
+  static PlanWithOutputs apply(PlanWithOutputs statement) {
     InlineDefinitions rule = new InlineDefinitions();
     rule.count(statement.plan());
     return rule.uses.isEmpty() ? statement : statement.withPlan(rule.inline(statement.plan()));
@@ -44,7 +44,7 @@ final class InlineDefinitions {
     if (!target.inline()) {
       return new Shared(target.definition(), use.outputs());
     }
-    Relation body = target.definition().relation();
+    PlanWithOutputs body = target.definition().relation();
     return (isUsedOnce(use.definition()) ? body : copy(body)).as(use.outputs());
   }
 
@@ -67,7 +67,7 @@ final class InlineDefinitions {
     return uses.getOrDefault(definition, 0) == 1;
   }
 
-  private Relation copy(Relation body) {
+  private PlanWithOutputs copy(PlanWithOutputs body) {
     copiedNodes += Plans.find(body.plan(), PlanNode.class).size();
     if (copiedNodes > MOST_COPIED_NODES) {
       throw new QueryException(

@@ -8,8 +8,8 @@ import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.function.Trait;
 import io.flatql.planner.plan.Filter;
-import io.flatql.planner.plan.Join;
 import io.flatql.planner.plan.JoinKind;
+import io.flatql.planner.plan.LogicalJoin;
 import io.flatql.planner.plan.PlanNode;
 import io.flatql.planner.plan.Project;
 import java.util.LinkedHashMap;
@@ -40,8 +40,8 @@ final class IsolateVolatileCalls {
     if (columns.isEmpty()) {
       return plan;
     }
-    if (plan instanceof Join join && join.kind() == JoinKind.INNER) {
-      return isolate(new Filter(Join.cross(join.left(), join.right()), join.condition()));
+    if (plan instanceof LogicalJoin join && join.kind() == JoinKind.INNER) {
+      return isolate(new Filter(LogicalJoin.cross(join.left(), join.right()), join.condition()));
     }
     if (plan.children().size() > 1) {
       throw new QueryException(

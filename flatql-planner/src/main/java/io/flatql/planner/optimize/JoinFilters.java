@@ -10,13 +10,13 @@ import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Not;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.AsofJoin;
-import io.flatql.planner.plan.Join;
 import io.flatql.planner.plan.JoinKeys;
 import io.flatql.planner.plan.JoinKind;
+import io.flatql.planner.plan.LogicalJoin;
 import io.flatql.planner.plan.PlanNode;
+import io.flatql.planner.plan.PlanWithOutputs;
 import io.flatql.planner.plan.Plans;
 import io.flatql.planner.plan.Project;
-import io.flatql.planner.plan.Relation;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -42,12 +42,12 @@ final class JoinFilters {
     this.filters = filters;
   }
 
-  PlanNode push(Join original, List<Expr> conditions) {
+  PlanNode push(LogicalJoin original, List<Expr> conditions) {
     Optional<PlanNode> filtering = asFilteringJoin(original, conditions);
     if (filtering.isPresent()) {
       return filters.push(filtering.get(), conditions);
     }
-    Join join = tightened(original, conditions);
+    LogicalJoin join = tightened(original, conditions);
     if (join.kind() == JoinKind.FULL) {
       return PushDownFilters.stopAt(join.mapChildren(filters::apply), conditions);
     }
@@ -112,7 +112,7 @@ final class JoinFilters {
     }
   }
 
-  private static Join tightened(Join join, List<Expr> conditions) {
+  private static LogicalJoin tightened(LogicalJoin join, List<Expr> conditions) {
     if (join.kind() != JoinKind.LEFT && join.kind() != JoinKind.FULL) {
       return join;
     }
@@ -121,14 +121,16 @@ final class JoinFilters {
         join.kind() == JoinKind.FULL
             && !Implications.rejectNulls(conditions, join.left().outputs());
     if (keepRight) {
-      return keepLeft ? join : new Join(JoinKind.LEFT, join.right(), join.left(), join.condition());
+      return keepLeft
+          ? join
+          : new LogicalJoin(JoinKind.LEFT, join.right(), join.left(), join.condition());
     }
-    return new Join(
+    return new LogicalJoin(
         keepLeft ? JoinKind.LEFT : JoinKind.INNER, join.left(), join.right(), join.condition());
   }
 
   /** The semi or anti join that a join amounts to under conditions that test only for a match. */
-  private static Optional<PlanNode> asFilteringJoin(Join join, List<Expr> conditions) {
+  private static Optional<PlanNode> asFilteringJoin(LogicalJoin join, List<Expr> conditions) {
     Symbol mark = join.mark();
     if (mark != null && (conditions.contains(mark) || conditions.contains(new Not(mark)))) {
       boolean matched = conditions.contains(mark);
@@ -150,8 +152,8 @@ final class JoinFilters {
       return Optional.empty();
     }
     // The right side's symbols are defined anew above the join, so it needs others of its own.
-    Relation renamed = Plans.copy(new Relation(join.right(), right));
-    Join anti =
+    PlanWithOutputs renamed = Plans.copy(new PlanWithOutputs(join.right(), right));
+    LogicalJoin anti =
         join.with(
             join.left(),
             renamed.plan(),
@@ -163,9 +165,10 @@ final class JoinFilters {
             Plans.zip(right, Items.map(right, column -> Literal.nullOf(column.type())))));
   }
 
-  private static PlanNode filtering(Join join, boolean matched, Map<Symbol, Expr> constants) {
+  private static PlanNode filtering(
+      LogicalJoin join, boolean matched, Map<Symbol, Expr> constants) {
     return Project.extending(
-        new Join(
+        new LogicalJoin(
             matched ? JoinKind.SEMI : JoinKind.ANTI, join.left(), join.right(), join.condition()),
         constants);
   }

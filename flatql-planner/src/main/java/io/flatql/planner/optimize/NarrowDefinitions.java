@@ -7,8 +7,8 @@ import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.Filter;
 import io.flatql.planner.plan.PlanNode;
+import io.flatql.planner.plan.PlanWithOutputs;
 import io.flatql.planner.plan.Plans;
-import io.flatql.planner.plan.Relation;
 import io.flatql.planner.plan.Shared;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -33,28 +33,28 @@ import org.jspecify.annotations.Nullable;
  * </pre>
  */
 final class NarrowDefinitions {
-  private final UnaryOperator<Relation> rules;
+  private final UnaryOperator<PlanWithOutputs> rules;
   private final Map<Shared.Definition, Needs> needs = new LinkedHashMap<>();
-  private final Map<Shared.Definition, Relation> bodies = new HashMap<>();
+  private final Map<Shared.Definition, PlanWithOutputs> bodies = new HashMap<>();
   private final Map<Shared.Definition, Shared.Definition> linked = new HashMap<>();
 
   private record Needs(Set<Integer> positions, List<Expr> conditions) {}
 
-  private NarrowDefinitions(UnaryOperator<Relation> rules) {
+  private NarrowDefinitions(UnaryOperator<PlanWithOutputs> rules) {
     this.rules = rules;
   }
 
-  static Relation apply(Relation statement, UnaryOperator<Relation> rules) {
+  static PlanWithOutputs apply(PlanWithOutputs statement, UnaryOperator<PlanWithOutputs> rules) {
     NarrowDefinitions rule = new NarrowDefinitions(rules);
-    Relation root = rule.rewrite(statement);
+    PlanWithOutputs root = rule.rewrite(statement);
     for (Shared.Definition next = rule.nextReady(); next != null; next = rule.nextReady()) {
       rule.bodies.put(next, rule.rewrite(rule.narrowed(next)));
     }
     return rule.needs.isEmpty() ? root : root.withPlan(rule.link(root.plan()));
   }
 
-  private Relation rewrite(Relation relation) {
-    Relation rewritten = rules.apply(relation);
+  private PlanWithOutputs rewrite(PlanWithOutputs relation) {
+    PlanWithOutputs rewritten = rules.apply(relation);
     if (Plans.contains(rewritten.plan(), Shared.class::isInstance)) {
       Set<Symbol> read = new HashSet<>(rewritten.columns());
       Plans.find(rewritten.plan(), PlanNode.class)
@@ -94,14 +94,14 @@ final class NarrowDefinitions {
         .orElse(null);
   }
 
-  private Relation narrowed(Shared.Definition definition) {
-    Relation body = definition.relation();
+  private PlanWithOutputs narrowed(Shared.Definition definition) {
+    PlanWithOutputs body = definition.relation();
     List<Expr> conditions = Objects.requireNonNull(needs.get(definition)).conditions();
     PlanNode plan =
         conditions.contains(Literal.TRUE)
             ? body.plan()
             : new Filter(body.plan(), Exprs.or(conditions));
-    return new Relation(plan, needed(definition, body.columns()));
+    return new PlanWithOutputs(plan, needed(definition, body.columns()));
   }
 
   private List<Symbol> needed(Shared.Definition definition, List<Symbol> columns) {
@@ -116,7 +116,7 @@ final class NarrowDefinitions {
     }
     Shared.Definition definition = linked.get(use.definition());
     if (definition == null) {
-      Relation body = Objects.requireNonNull(bodies.get(use.definition()));
+      PlanWithOutputs body = Objects.requireNonNull(bodies.get(use.definition()));
       definition = new Shared.Definition(use.definition().name(), body.withPlan(link(body.plan())));
       linked.put(use.definition(), definition);
     }

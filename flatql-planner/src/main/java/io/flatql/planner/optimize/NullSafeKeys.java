@@ -9,7 +9,7 @@ import io.flatql.planner.expression.IsNull;
 import io.flatql.planner.expression.Or;
 import io.flatql.planner.plan.AsofJoin;
 import io.flatql.planner.plan.Filter;
-import io.flatql.planner.plan.Join;
+import io.flatql.planner.plan.LogicalJoin;
 import io.flatql.planner.plan.PlanNode;
 import java.util.List;
 
@@ -32,7 +32,7 @@ final class NullSafeKeys {
     } else if (plan instanceof AsofJoin join) {
       return join.with(join.left(), join.right(), rewrite(join.condition()));
     }
-    return plan instanceof Join join
+    return plan instanceof LogicalJoin join
         ? join.with(join.left(), join.right(), rewrite(join.condition()))
         : plan;
   }

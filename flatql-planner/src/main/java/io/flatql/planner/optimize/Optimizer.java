@@ -4,8 +4,8 @@ import io.flatql.planner.catalog.Functions;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.plan.PlanNode;
+import io.flatql.planner.plan.PlanWithOutputs;
 import io.flatql.planner.plan.Plans;
-import io.flatql.planner.plan.Relation;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
@@ -24,8 +24,8 @@ public final class Optimizer {
     this.filters = new PushDownFilters(simplifier);
   }
 
-  public Relation optimize(Relation statement) {
-    Relation inlined = InlineDefinitions.apply(statement);
+  public PlanWithOutputs optimize(PlanWithOutputs statement) {
+    PlanWithOutputs inlined = InlineDefinitions.apply(statement);
     return NarrowDefinitions.apply(inlined, this::rewrite);
   }
 
@@ -41,8 +41,8 @@ public final class Optimizer {
   }
 
   /** Runs the rules on one plan, and leaves the definitions that it shares as they are. */
-  public Relation rewrite(Relation relation) {
-    List<UnaryOperator<Relation>> rules =
+  public PlanWithOutputs rewrite(PlanWithOutputs relation) {
+    List<UnaryOperator<PlanWithOutputs>> rules =
         List.of(
             onPlan(IsolateVolatileCalls::apply),
             onPlan(simplifier::simplify),
@@ -59,8 +59,8 @@ public final class Optimizer {
             onPlan(MergeProjections::apply),
             onPlan(SimplifyOrders::apply),
             onPlan(DistinctSemiJoinKeys::apply));
-    Relation rewritten = relation;
-    for (UnaryOperator<Relation> rule : rules) {
+    PlanWithOutputs rewritten = relation;
+    for (UnaryOperator<PlanWithOutputs> rule : rules) {
       checkpoint.run();
       rewritten = rule.apply(rewritten);
       assert Plans.freeSymbols(rewritten.plan()).isEmpty()
@@ -69,7 +69,7 @@ public final class Optimizer {
     return rewritten;
   }
 
-  private static UnaryOperator<Relation> onPlan(UnaryOperator<PlanNode> rule) {
+  private static UnaryOperator<PlanWithOutputs> onPlan(UnaryOperator<PlanNode> rule) {
     return relation -> relation.withPlan(rule.apply(relation.plan()));
   }
 }

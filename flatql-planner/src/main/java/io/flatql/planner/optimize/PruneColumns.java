@@ -4,11 +4,11 @@ import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.AggregateCall;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.Aggregate;
-import io.flatql.planner.plan.Join;
+import io.flatql.planner.plan.LogicalJoin;
 import io.flatql.planner.plan.PlanNode;
+import io.flatql.planner.plan.PlanWithOutputs;
 import io.flatql.planner.plan.Plans;
 import io.flatql.planner.plan.Project;
-import io.flatql.planner.plan.Relation;
 import io.flatql.planner.plan.Scan;
 import io.flatql.planner.plan.Union;
 import io.flatql.planner.plan.Unnest;
@@ -26,7 +26,7 @@ import java.util.stream.IntStream;
 final class PruneColumns {
   private PruneColumns() {}
 
-  static Relation apply(Relation relation) {
+  static PlanWithOutputs apply(PlanWithOutputs relation) {
     return relation.withPlan(prune(relation.plan(), new HashSet<>(relation.columns())));
   }
 
@@ -34,7 +34,7 @@ final class PruneColumns {
     if (plan instanceof Window window && Collections.disjoint(window.calls().keySet(), wanted)) {
       return prune(window.input(), wanted);
     }
-    if (plan instanceof Join join
+    if (plan instanceof LogicalJoin join
         && Collections.disjoint(join.right().outputs(), wanted)
         && join.isLookup()) {
       return prune(join.left(), wanted);
@@ -74,7 +74,8 @@ final class PruneColumns {
       return new Union(
           at(union.outputs(), kept),
           Items.map(
-              union.branches(), branch -> new Relation(branch.plan(), at(branch.columns(), kept))));
+              union.branches(),
+              branch -> new PlanWithOutputs(branch.plan(), at(branch.columns(), kept))));
     }
     return plan;
   }

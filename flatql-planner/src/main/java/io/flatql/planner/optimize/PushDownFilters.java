@@ -9,11 +9,11 @@ import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.Aggregate;
 import io.flatql.planner.plan.AsofJoin;
 import io.flatql.planner.plan.Filter;
-import io.flatql.planner.plan.Join;
+import io.flatql.planner.plan.LogicalJoin;
 import io.flatql.planner.plan.PlanNode;
+import io.flatql.planner.plan.PlanWithOutputs;
 import io.flatql.planner.plan.Plans;
 import io.flatql.planner.plan.Project;
-import io.flatql.planner.plan.Relation;
 import io.flatql.planner.plan.Scan;
 import io.flatql.planner.plan.Sort;
 import io.flatql.planner.plan.Union;
@@ -56,7 +56,7 @@ final class PushDownFilters {
     if (plan instanceof Scan) {
       return Filter.of(plan, conditions);
     }
-    if (plan instanceof Join join) {
+    if (plan instanceof LogicalJoin join) {
       return new JoinFilters(this).push(join, conditions);
     }
     if (plan instanceof AsofJoin join) {
@@ -124,7 +124,7 @@ final class PushDownFilters {
     return stopAt(plan.mapChildren(child -> push(child, below)), above);
   }
 
-  private Relation pushInto(Relation branch, Union union, List<Expr> conditions) {
+  private PlanWithOutputs pushInto(PlanWithOutputs branch, Union union, List<Expr> conditions) {
     Map<Symbol, Expr> columns = union.columnsOf(branch);
     return branch.withPlan(
         push(branch.plan(), Items.map(conditions, condition -> Exprs.replace(condition, columns))));

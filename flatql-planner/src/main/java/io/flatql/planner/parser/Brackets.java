@@ -42,7 +42,7 @@ final class Brackets {
       if (next.key().equals(closer) && (!next.is("END") || !Keywords.awaitsOperand(previous))) {
         return level;
       } else if (next.kind() == Kind.SYMBOL && CLOSERS.containsValue(next.key())) {
-        throw opener == null ? Faults.unexpected(next) : neverClosed(opener);
+        throw opener == null ? SyntaxErrors.unexpected(next) : neverClosed(opener);
       }
       level.add(opens(next, previous) ? group(next, depth + 1) : next);
     }
@@ -64,7 +64,7 @@ final class Brackets {
 
   private Lexeme group(Lexeme opener, int depth) {
     if (depth > SqlParser.MAX_NESTING) {
-      throw Faults.limit(
+      throw SyntaxErrors.limit(
           "Brackets and CASE nest more than " + SqlParser.MAX_NESTING + " deep", opener.span());
     }
     List<Lexeme> children = level(opener, depth);
@@ -85,7 +85,7 @@ final class Brackets {
     boolean inFrom = false;
     boolean inRows = false;
     int depth = 0;
-    Cursor cursor = new Cursor(level, Span.NONE);
+    LexemeCursor cursor = new LexemeCursor(level, Span.NONE);
     while (cursor.hasNext()) {
       Clause clause = Clause.at(cursor);
       Lexeme lexeme = cursor.next();
@@ -100,7 +100,7 @@ final class Brackets {
       }
       depth = longestRun + combined + deepestGroup;
       if (depth > SqlParser.MAX_CHAIN) {
-        throw Faults.limit(
+        throw SyntaxErrors.limit(
             "More than " + SqlParser.MAX_CHAIN + " operators, joins or set operations are chained",
             lexeme.span());
       }
@@ -120,7 +120,7 @@ final class Brackets {
   }
 
   private static QueryException neverClosed(Lexeme opener) {
-    return Faults.syntax(
+    return SyntaxErrors.syntax(
         "This " + opener.key() + " has no matching " + CLOSERS.get(opener.key()), opener.span());
   }
 }

@@ -45,7 +45,7 @@ final class CallTokens {
 
   private final ExpressionTokens out;
   private final Lexeme group;
-  private final Cursor arguments;
+  private final LexemeCursor arguments;
   private final Span span;
 
   CallTokens(ExpressionTokens out, Lexeme group, Span span) {
@@ -63,7 +63,7 @@ final class CallTokens {
       case "exists" -> out.value(new Exists(Fragments.query(arguments), span));
       case "row" -> out.call(Row::new, span, group);
       case "struct_pack" -> struct(":=");
-      case "columns" -> throw Faults.unsupported("COLUMNS", "use * EXCLUDE (...)", span);
+      case "columns" -> throw SyntaxErrors.unsupported("COLUMNS", "use * EXCLUDE (...)", span);
       default -> {
         if (!specialForm(name)) {
           plain(name);
@@ -82,10 +82,10 @@ final class CallTokens {
     } else if (startsWithBareDatePart(name)) {
       datePart(name);
     } else if (name.equals("position") && arguments.contains("IN")) {
-      Cursor needle = arguments.until("IN");
+      LexemeCursor needle = arguments.until("IN");
       arguments.next();
       // In a cursor of its own, a text in parentheses is not taken for the list of an IN.
-      Cursor text = arguments.until(rest -> false);
+      LexemeCursor text = arguments.until(rest -> false);
       out.call(Operators.call("instr"), span, List.of(text, needle));
     } else if (name.equals("substring")
         && (arguments.contains("FROM") || arguments.contains("FOR"))) {
@@ -107,7 +107,7 @@ final class CallTokens {
   private boolean startsWithBareDatePart(String name) {
     boolean mayTakeColumn = name.endsWith("add") || name.endsWith("sub");
     return TAKE_DATE_PART.contains(name)
-        && (Intervals.isUnit(arguments.peek(0))
+        && (IntervalSyntax.isUnit(arguments.peek(0))
             || SHORT_DATE_PARTS.contains(arguments.peek(0).key()))
         && arguments.peek(1).is(",")
         && (!mayTakeColumn || group.entries().size() > 2);
@@ -116,15 +116,15 @@ final class CallTokens {
   /** A call, with {@code DISTINCT} and {@code ORDER BY} as JSQLParser reads them. */
   private void plain(String name) {
     if (Keywords.startsQuery(arguments)) {
-      throw Faults.syntax(
+      throw SyntaxErrors.syntax(
           "A subquery needs parentheses of its own to be an argument", group.span());
     }
     if (arguments.at("ALL") && arguments.has(1) && !arguments.peek(1).is(",")) {
       arguments.next();
     }
-    Cursor values = arguments.until(CallTokens::endsValues);
+    LexemeCursor values = arguments.until(CallTokens::endsValues);
     boolean ignoredEarly = takeNullHandling(arguments);
-    Cursor order = arguments.until(CallTokens::atNullHandling);
+    LexemeCursor order = arguments.until(CallTokens::atNullHandling);
     boolean ignoreNulls = ignoredEarly || takeNullHandling(arguments);
     arguments.expectEnd();
     CallClauses clauses = ignoreNulls ? CallClauses.NONE.withIgnoreNulls() : CallClauses.NONE;
@@ -147,21 +147,21 @@ final class CallTokens {
         });
   }
 
-  private static boolean endsValues(Cursor cursor) {
+  private static boolean endsValues(LexemeCursor cursor) {
     return cursor.at("ORDER", "BY") || atNullHandling(cursor);
   }
 
-  private static boolean atNullHandling(Cursor cursor) {
+  private static boolean atNullHandling(LexemeCursor cursor) {
     return cursor.at("IGNORE", "NULLS") || cursor.at("RESPECT", "NULLS");
   }
 
   /** Reads {@code IGNORE NULLS} or {@code RESPECT NULLS}, and tells whether it was the former. */
-  private static boolean takeNullHandling(Cursor cursor) {
+  private static boolean takeNullHandling(LexemeCursor cursor) {
     return !cursor.take("RESPECT", "NULLS") && cursor.take("IGNORE", "NULLS");
   }
 
   private void cast(String beforeType, boolean lenient) {
-    Cursor operand = arguments.until(beforeType);
+    LexemeCursor operand = arguments.until(beforeType);
     arguments.expect(beforeType);
     TypeName type = TypeNames.read(arguments);
     arguments.expectEnd();
@@ -189,7 +189,7 @@ final class CallTokens {
   private void datePart(String name) {
     Lexeme part = arguments.next();
     if (!part.isName() && part.kind() != Kind.STRING) {
-      throw Faults.unexpected(part);
+      throw SyntaxErrors.unexpected(part);
     }
     arguments.next();
     SqlExpression text = new StringLiteral(part.text().toLowerCase(Locale.ROOT), part.span());
@@ -200,13 +200,13 @@ final class CallTokens {
   }
 
   private void substring() {
-    Cursor text = arguments.until(cursor -> cursor.at("FROM") || cursor.at("FOR"));
-    Cursor start = arguments.take("FROM") ? arguments.until("FOR") : null;
-    Cursor length = arguments.take("FOR") ? arguments.until("FROM") : null;
+    LexemeCursor text = arguments.until(cursor -> cursor.at("FROM") || cursor.at("FOR"));
+    LexemeCursor start = arguments.take("FROM") ? arguments.until("FOR") : null;
+    LexemeCursor length = arguments.take("FOR") ? arguments.until("FROM") : null;
     start = start == null && arguments.take("FROM") ? arguments.until("FOR") : start;
     arguments.expectEnd();
-    List<Cursor> parts = new ArrayList<>(List.of(text));
-    parts.add(start != null ? start : Cursor.number("1", span));
+    List<LexemeCursor> parts = new ArrayList<>(List.of(text));
+    parts.add(start != null ? start : LexemeCursor.number("1", span));
     if (length != null) {
       parts.add(length);
     }
@@ -218,9 +218,9 @@ final class CallTokens {
     if (arguments.has(1) && !arguments.peek(1).is(",") && !arguments.take("BOTH")) {
       name = arguments.take("LEADING") ? "ltrim" : arguments.take("TRAILING") ? "rtrim" : name;
     }
-    Cursor characters = arguments.contains("FROM") ? arguments.until("FROM") : null;
+    LexemeCursor characters = arguments.contains("FROM") ? arguments.until("FROM") : null;
     arguments.take("FROM");
-    List<Cursor> parts = arguments.split();
+    List<LexemeCursor> parts = arguments.split();
     if (characters != null && characters.hasNext()) {
       parts.add(characters);
     }
@@ -230,8 +230,8 @@ final class CallTokens {
   /** A list of names and values with the given symbol between each name and its value. */
   void struct(String separator) {
     List<Identifier> names = new ArrayList<>();
-    List<Cursor> values = arguments.split();
-    for (Cursor value : values) {
+    List<LexemeCursor> values = arguments.split();
+    for (LexemeCursor value : values) {
       Lexeme name = value.peek(0);
       if (!name.isName() && name.kind() != Kind.STRING) {
         throw value.expected("the name of a field");

@@ -27,7 +27,7 @@ enum Clause {
   }
 
   /** The clause that starts at the cursor; none where its first word is a name. */
-  static @Nullable Clause at(Cursor cursor) {
+  static @Nullable Clause at(LexemeCursor cursor) {
     if (cursor.peek(0).kind() != Lexeme.Kind.WORD || isName(cursor)) {
       return null;
     }
@@ -50,7 +50,7 @@ enum Clause {
   }
 
   /** Whether a word such as {@code UNION} joins two queries here. */
-  static boolean atSetOperator(Cursor cursor) {
+  static boolean atSetOperator(LexemeCursor cursor) {
     boolean excludesColumns =
         cursor.follows("*") && cursor.at("EXCEPT", "(") && !Keywords.isQuery(cursor.peek(1));
     boolean minus =
@@ -60,7 +60,7 @@ enum Clause {
         && !isName(cursor);
   }
 
-  private static boolean isName(Cursor cursor) {
+  private static boolean isName(LexemeCursor cursor) {
     Lexeme previous = cursor.previous();
     Lexeme word = cursor.peek(0);
     Lexeme next = cursor.peek(1);
@@ -69,7 +69,7 @@ enum Clause {
   }
 
   /** A column may be called {@code limit} or {@code offset}. */
-  private static @Nullable Clause unlessOperand(Cursor cursor, Clause clause) {
+  private static @Nullable Clause unlessOperand(LexemeCursor cursor, Clause clause) {
     Lexeme next = cursor.peek(1);
     boolean operand =
         cursor.previous() != null

@@ -1,7 +1,7 @@
 package io.flatql.planner.parser;
 
 import io.flatql.planner.error.Span;
-import io.flatql.planner.parser.Leaf.Value;
+import io.flatql.planner.parser.Placeholder.Value;
 import io.flatql.planner.syntax.CallClauses;
 import io.flatql.planner.syntax.OrderItem;
 import io.flatql.planner.syntax.SelectItem;
@@ -57,7 +57,7 @@ final class ExpressionConverter {
   SelectItem selectItem(Expression node, @Nullable Alias alias) {
     return new SelectItem(
         expression(node),
-        alias == null ? null : ((Leaf.ItemAlias) stream.resolve(alias.getName())).name());
+        alias == null ? null : ((Placeholder.ItemAlias) stream.resolve(alias.getName())).name());
   }
 
   OrderItem orderItem(OrderByElement key) {
@@ -72,11 +72,11 @@ final class ExpressionConverter {
   }
 
   /** The leaf that the node is, or else the node converted to a value. */
-  Leaf leaf(Expression node) {
+  Placeholder leaf(Expression node) {
     if (node instanceof Column column) {
       return stream.resolve(column.getColumnName());
     } else if (node instanceof Addition) {
-      Deque<Leaf> links = new ArrayDeque<>();
+      Deque<Placeholder> links = new ArrayDeque<>();
       flatten(node).forEach(link -> links.add(leaf(link)));
       return OperatorChain.rank(links);
     } else if (node instanceof AndExpression || node instanceof OrExpression) {
@@ -117,7 +117,7 @@ final class ExpressionConverter {
   }
 
   private Value call(Function node) {
-    Leaf.Callee callee = (Leaf.Callee) stream.resolve(node.getName());
+    Placeholder.Callee callee = (Placeholder.Callee) stream.resolve(node.getName());
     SqlExpression built = callee.maker().make(expressions(node.getParameters()), callee.span());
     List<OrderItem> order = orderItems(node.getOrderByElements());
     if ((node.isDistinct() || !order.isEmpty()) && built instanceof Call call) {

@@ -1,7 +1,7 @@
 package io.flatql.planner.parser;
 
 import io.flatql.planner.error.Span;
-import io.flatql.planner.parser.Leaf.Fixity;
+import io.flatql.planner.parser.Placeholder.Fixity;
 import io.flatql.planner.syntax.Identifier;
 import io.flatql.planner.syntax.SqlExpression;
 import io.flatql.planner.syntax.SqlExpression.Case;
@@ -27,7 +27,7 @@ final class ExpressionTokens {
   }
 
   /** Writes the expression at the cursor, and stops at the first lexeme that is no part of it. */
-  void expression(Cursor cursor) {
+  void expression(LexemeCursor cursor) {
     chain(cursor);
     while (keyword(cursor, "AND") || keyword(cursor, "OR")) {
       chain(cursor);
@@ -35,13 +35,13 @@ final class ExpressionTokens {
   }
 
   /** Writes an expression that must take up the rest of the cursor. */
-  void whole(Cursor cursor) {
+  void whole(LexemeCursor cursor) {
     expression(cursor);
     cursor.expectEnd();
   }
 
   /** Writes the rest of the cursor as a comma list, each entry with the given writer. */
-  void list(Cursor cursor, Consumer<Cursor> entry) {
+  void list(LexemeCursor cursor, Consumer<LexemeCursor> entry) {
     entry.accept(cursor);
     while (cursor.take(",") && cursor.hasNext()) {
       out.keyword(",", cursor.peek(0).span());
@@ -50,12 +50,12 @@ final class ExpressionTokens {
     cursor.expectEnd();
   }
 
-  void sortKey(Cursor cursor) {
+  void sortKey(LexemeCursor cursor) {
     expression(cursor);
     SORT_WORDS.forEach(phrase -> keyword(cursor, phrase));
   }
 
-  void selectItem(Cursor cursor) {
+  void selectItem(LexemeCursor cursor) {
     Identifier alias = null;
     if (cursor.peek(0).isName() && cursor.peek(1).is(":")) {
       alias = prefixAlias(cursor);
@@ -64,22 +64,22 @@ final class ExpressionTokens {
     alias = alias == null ? optionalAlias(cursor) : alias;
     if (alias != null) {
       out.keyword("AS", alias.span());
-      out.leaf(new Leaf.ItemAlias(alias, alias.span()));
+      out.leaf(new Placeholder.ItemAlias(alias, alias.span()));
     }
   }
 
   /** Reads {@code alias:}, unless it looks like a path into JSON as Snowflake writes it. */
-  private static Identifier prefixAlias(Cursor cursor) {
+  private static Identifier prefixAlias(LexemeCursor cursor) {
     Identifier alias = cursor.name();
     Lexeme colon = cursor.next();
     if (cursor.peek(0).isName() && colon.touches(cursor.peek(0)) && !cursor.peek(1).is("(")) {
-      throw Faults.unsupported(
+      throw SyntaxErrors.unsupported(
           "A path with a colon", "use dots, or json_extract_string", colon.span());
     }
     return alias;
   }
 
-  static @Nullable Identifier optionalAlias(Cursor cursor) {
+  static @Nullable Identifier optionalAlias(LexemeCursor cursor) {
     if (cursor.take("AS")) {
       return cursor.peek(0).kind() == Lexeme.Kind.STRING
           ? cursor.next().identifier()
@@ -89,7 +89,7 @@ final class ExpressionTokens {
   }
 
   /** Copies the phrase if it comes next. */
-  boolean keyword(Cursor cursor, String phrase) {
+  boolean keyword(LexemeCursor cursor, String phrase) {
     Lexeme first = cursor.peek(0);
     boolean found = phrase.startsWith(first.key()) && cursor.take(phrase.split(" ", -1));
     if (found) {
@@ -99,20 +99,20 @@ final class ExpressionTokens {
   }
 
   /** Writes a call whose arguments the given action writes. */
-  void call(Leaf.NodeMaker maker, Span span, Runnable arguments) {
-    out.leaf(new Leaf.Callee(maker, span));
+  void call(Placeholder.NodeMaker maker, Span span, Runnable arguments) {
+    out.leaf(new Placeholder.Callee(maker, span));
     out.keyword("(", span);
     arguments.run();
     out.keyword(")", span);
   }
 
   /** Writes a call with one argument for each cursor. */
-  void call(Leaf.NodeMaker maker, Span span, List<Cursor> arguments) {
+  void call(Placeholder.NodeMaker maker, Span span, List<LexemeCursor> arguments) {
     if (arguments.stream().allMatch(OperandTokens::isOnlyLiteral)) {
       // A long IN list has no structure to find.
       List<SqlExpression> literals =
-          arguments.stream().map(Cursor::next).map(OperandTokens::literal).toList();
-      out.leaf(new Leaf.Value(maker.make(literals, span), span));
+          arguments.stream().map(LexemeCursor::next).map(OperandTokens::literal).toList();
+      out.leaf(new Placeholder.Value(maker.make(literals, span), span));
       return;
     }
     call(
@@ -129,27 +129,27 @@ final class ExpressionTokens {
   }
 
   /** Writes a call with one argument for each entry of the group, which may be empty. */
-  void call(Leaf.NodeMaker maker, Span span, Lexeme group) {
+  void call(Placeholder.NodeMaker maker, Span span, Lexeme group) {
     call(maker, span, group.entries());
   }
 
   void value(SqlExpression value) {
-    out.leaf(new Leaf.Value(value));
+    out.leaf(new Placeholder.Value(value));
   }
 
   /** Writes operands and the operators between them, up to an {@code AND} or {@code OR}. */
-  void chain(Cursor cursor) {
+  void chain(LexemeCursor cursor) {
     int openBetweens = 0;
     operand(cursor);
     while (cursor.hasNext()) {
       Lexeme first = cursor.peek(0);
       if ((openBetweens > 0 && cursor.take("AND")) || cursor.take("ESCAPE")) {
         openBetweens -= first.is("AND") ? 1 : 0;
-        link(new Leaf.Continuation(first.span()));
+        link(new Placeholder.Continuation(first.span()));
         linkOperand(cursor);
         continue;
       }
-      Leaf.Operator operator = Operators.afterOperand(cursor);
+      Placeholder.Operator operator = Operators.afterOperand(cursor);
       if (operator == null) {
         break;
       }
@@ -164,8 +164,8 @@ final class ExpressionTokens {
     }
   }
 
-  private void operand(Cursor cursor) {
-    Leaf.Operator prefix;
+  private void operand(LexemeCursor cursor) {
+    Placeholder.Operator prefix;
     while ((prefix = Operators.beforeOperand(cursor)) != null) {
       out.leaf(prefix);
       out.keyword("+", prefix.span());
@@ -173,19 +173,19 @@ final class ExpressionTokens {
     new OperandTokens(this, cursor).write();
   }
 
-  private void linkOperand(Cursor cursor) {
+  private void linkOperand(LexemeCursor cursor) {
     out.keyword("+", cursor.peek(0).span());
     operand(cursor);
   }
 
-  private void link(Leaf leaf) {
+  private void link(Placeholder leaf) {
     out.keyword("+", leaf.span());
     out.leaf(leaf);
   }
 
   /** Writes {@code CASE ... END} inside a call, which gives it a span. */
   void caseGroup(Lexeme group) {
-    Cursor cursor = group.inside();
+    LexemeCursor cursor = group.inside();
     call(
         (operands, span) -> withSpan((Case) operands.get(0), span),
         group.span(),

@@ -21,7 +21,7 @@ import net.sf.jsqlparser.statement.select.PlainSelect;
 final class Fragments {
   private Fragments() {}
 
-  static SqlQuery query(Cursor cursor) {
+  static SqlQuery query(LexemeCursor cursor) {
     Span span = cursor.rest();
     List<CommonTable> with = cursor.take("WITH") ? commonTables(cursor) : List.of();
     TokenStream stream = new TokenStream();
@@ -32,7 +32,7 @@ final class Fragments {
         select -> new QueryConverter(stream, tokens).convert(with, select, span));
   }
 
-  static SqlExpression expression(Cursor cursor) {
+  static SqlExpression expression(LexemeCursor cursor) {
     TokenStream stream = new TokenStream();
     new ExpressionTokens(stream).whole(cursor);
     SqlExpression value = stream.onlyValue();
@@ -46,7 +46,7 @@ final class Fragments {
     return group.entries().stream().map(Fragments::expression).toList();
   }
 
-  static SelectItem selectItem(Cursor cursor) {
+  static SelectItem selectItem(LexemeCursor cursor) {
     TokenStream stream = new TokenStream();
     new ExpressionTokens(stream).selectItem(cursor);
     cursor.expectEnd();
@@ -55,7 +55,7 @@ final class Fragments {
         item -> new ExpressionConverter(stream).selectItem(item.getExpression(), item.getAlias()));
   }
 
-  static OrderItem orderItem(Cursor cursor) {
+  static OrderItem orderItem(LexemeCursor cursor) {
     TokenStream stream = new TokenStream();
     new ExpressionTokens(stream).sortKey(cursor);
     cursor.expectEnd();
@@ -63,14 +63,14 @@ final class Fragments {
   }
 
   /** {@code ORDER BY} and its keys. */
-  static List<OrderItem> orderBy(Cursor cursor) {
+  static List<OrderItem> orderBy(LexemeCursor cursor) {
     cursor.expect("ORDER");
     cursor.expect("BY");
     return cursor.split().stream().map(Fragments::orderItem).toList();
   }
 
   /** The joins that a pair of parentheses holds. */
-  static SqlTable table(Cursor cursor) {
+  static SqlTable table(LexemeCursor cursor) {
     TokenStream stream = new TokenStream();
     stream.keyword("SELECT * FROM", cursor.rest());
     new FromTokens(stream, cursor).write();
@@ -79,7 +79,7 @@ final class Fragments {
   }
 
   /** Reads {@code VALUES} and its rows; JSQLParser cannot tell one row of two from two of one. */
-  static QueryBody values(Cursor cursor) {
+  static QueryBody values(LexemeCursor cursor) {
     Lexeme first = cursor.next();
     List<List<SqlExpression>> rows = new ArrayList<>();
     do {
@@ -91,14 +91,14 @@ final class Fragments {
     return new QueryBody.Values(rows, cursor.since(first));
   }
 
-  private static List<CommonTable> commonTables(Cursor cursor) {
+  private static List<CommonTable> commonTables(LexemeCursor cursor) {
     boolean recursive = !cursor.peek(1).is("AS") && cursor.take("RECURSIVE");
     List<CommonTable> tables = new ArrayList<>();
     do {
       Identifier name = cursor.name();
       List<Identifier> columns = cursor.optionalNames();
       if (cursor.at("USING", "KEY")) {
-        throw Faults.unsupported("USING KEY", "use plain recursion", cursor.peek(0).span());
+        throw SyntaxErrors.unsupported("USING KEY", "use plain recursion", cursor.peek(0).span());
       }
       cursor.expect("AS");
       if (!cursor.take("MATERIALIZED")) {

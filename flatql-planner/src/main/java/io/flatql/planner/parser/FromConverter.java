@@ -2,7 +2,7 @@ package io.flatql.planner.parser;
 
 import io.flatql.planner.error.Span;
 import io.flatql.planner.parser.JoinWords.Form;
-import io.flatql.planner.parser.Leaf.Source;
+import io.flatql.planner.parser.Placeholder.Source;
 import io.flatql.planner.syntax.SqlExpression;
 import io.flatql.planner.syntax.SqlTable;
 import io.flatql.planner.syntax.SqlTable.Criteria;
@@ -53,21 +53,23 @@ final class FromConverter {
   }
 
   private void conditions(Collection<Expression> nodes) {
-    Deque<Leaf> conditions = new ArrayDeque<>();
+    Deque<Placeholder> conditions = new ArrayDeque<>();
     nodes.forEach(node -> conditions.add(expressions.leaf(node)));
     while (!conditions.isEmpty()) {
-      Leaf condition = conditions.removeFirst();
+      Placeholder condition = conditions.removeFirst();
       JoinWords words = open.getFirst().words();
       if (words.form() != Form.CONDITION) {
-        throw Faults.syntax("This condition belongs to no JOIN that takes one", condition.span());
+        throw SyntaxErrors.syntax(
+            "This condition belongs to no JOIN that takes one", condition.span());
       }
       SqlExpression match = null;
-      if (condition instanceof Leaf.MatchCondition matchCondition) {
+      if (condition instanceof Placeholder.MatchCondition matchCondition) {
         if (!words.asOf()) {
-          throw Faults.syntax("MATCH_CONDITION needs an ASOF JOIN", condition.span());
+          throw SyntaxErrors.syntax("MATCH_CONDITION needs an ASOF JOIN", condition.span());
         }
         match = matchCondition.condition();
-        if (!conditions.isEmpty() && !(conditions.getFirst() instanceof Leaf.MatchCondition)) {
+        if (!conditions.isEmpty()
+            && !(conditions.getFirst() instanceof Placeholder.MatchCondition)) {
           condition = conditions.removeFirst();
         }
       }
@@ -75,11 +77,11 @@ final class FromConverter {
     }
   }
 
-  private static Criteria criteria(Leaf condition) {
-    if (condition instanceof Leaf.Value value) {
+  private static Criteria criteria(Placeholder condition) {
+    if (condition instanceof Placeholder.Value value) {
       return new Criteria.On(value.expression());
     }
-    return condition instanceof Leaf.Using using
+    return condition instanceof Placeholder.Using using
         ? new Criteria.Using(using.columns())
         : new Criteria.None();
   }
@@ -88,7 +90,7 @@ final class FromConverter {
     while (open.size() > 1) {
       Source last = open.getFirst();
       if (last.words().form() != Form.COMMA) {
-        throw Faults.syntax(
+        throw SyntaxErrors.syntax(
             "This JOIN needs ON or USING; for all pairs of rows, write CROSS JOIN", last.span());
       }
       close(new Criteria.None(), null, last.span());

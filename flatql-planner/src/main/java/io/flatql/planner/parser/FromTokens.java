@@ -15,10 +15,10 @@ final class FromTokens {
   private static final Set<String> NAME_SYMBOLS = Set.of("-", ".", "*", "**", "+", ":");
 
   private final TokenStream out;
-  private final Cursor cursor;
+  private final LexemeCursor cursor;
   private boolean joined;
 
-  FromTokens(TokenStream out, Cursor cursor) {
+  FromTokens(TokenStream out, LexemeCursor cursor) {
     this.out = out;
     this.cursor = cursor;
   }
@@ -54,10 +54,10 @@ final class FromTokens {
     } else if (cursor.at("USING") && !cursor.at("USING", "SAMPLE")) {
       cursor.next();
       List<Identifier> columns = cursor.at("(") ? cursor.optionalNames() : List.of(cursor.name());
-      out.leaf(new Leaf.Using(columns, cursor.since(first)));
+      out.leaf(new Placeholder.Using(columns, cursor.since(first)));
     } else if (cursor.take("MATCH_CONDITION")) {
       SqlExpression condition = Fragments.expression(cursor.expect("(").inside());
-      out.leaf(new Leaf.MatchCondition(condition, cursor.since(first)));
+      out.leaf(new Placeholder.MatchCondition(condition, cursor.since(first)));
     } else {
       throw cursor.unexpected();
     }
@@ -72,7 +72,7 @@ final class FromTokens {
     while (Pivots.startsClause(cursor)) {
       table = withAlias(Pivots.clause(table, cursor), first);
     }
-    out.leaf(new Leaf.Source(table, words, cursor.since(first)));
+    out.leaf(new Placeholder.Source(table, words, cursor.since(first)));
   }
 
   private SqlTable withAlias(SqlTable table, Lexeme first) {
@@ -117,7 +117,7 @@ final class FromTokens {
   /**
    * Reads all that stands together without a space, such as {@code logs-2026.10.*}, as one name.
    */
-  static Identifier tableName(Cursor cursor) {
+  static Identifier tableName(LexemeCursor cursor) {
     Lexeme first = cursor.peek(0);
     if (!isNamePart(first) || (Keywords.isReserved(first) && !first.touches(cursor.peek(1)))) {
       throw cursor.expected("a table");

@@ -103,21 +103,21 @@ final class GroupingSets {
 
   private static List<SqlExpression> arguments(Call call) {
     if (call.arguments().isEmpty()) {
-      throw Faults.syntax("Syntax error: expected at least one grouping key", call.span());
+      throw SyntaxErrors.syntax("Syntax error: expected at least one grouping key", call.span());
     }
     return call.arguments();
   }
 
   private static void checkCount(int sets, Span span) {
     if (sets > SqlParser.MAX_GROUPING_SETS) {
-      throw Faults.limit(
+      throw SyntaxErrors.limit(
           "GROUP BY makes more than " + SqlParser.MAX_GROUPING_SETS + " grouping sets", span);
     }
   }
 
   private static void checkSize(long keys, Span span) {
     if (keys > SqlParser.MAX_GROUPING_KEYS) {
-      throw Faults.limit(
+      throw SyntaxErrors.limit(
           "The grouping sets hold more than " + SqlParser.MAX_GROUPING_KEYS + " keys in all", span);
     }
   }

@@ -41,7 +41,7 @@ record JoinWords(Form form, JoinKind kind, boolean asOf) {
     CONDITION
   }
 
-  static boolean startAt(Cursor cursor) {
+  static boolean startAt(LexemeCursor cursor) {
     int ahead = 0;
     while (ahead < MOST_WORDS && WORDS.contains(cursor.peek(ahead).key())) {
       ahead++;
@@ -50,7 +50,7 @@ record JoinWords(Form form, JoinKind kind, boolean asOf) {
   }
 
   /** Reads up to and including {@code JOIN}. */
-  static JoinWords read(Cursor cursor) {
+  static JoinWords read(LexemeCursor cursor) {
     Lexeme first = cursor.peek(0);
     List<String> words = new ArrayList<>();
     while (!cursor.take("JOIN")) {
@@ -75,7 +75,7 @@ record JoinWords(Form form, JoinKind kind, boolean asOf) {
       case "FULL", "FULL OUTER" -> JoinKind.FULL;
       case "SEMI", "LEFT SEMI", "SEMI LEFT" -> JoinKind.SEMI;
       case "ANTI", "LEFT ANTI", "ANTI LEFT" -> JoinKind.ANTI;
-      default -> throw Faults.unsupported(spelling + " JOIN", wayOut(words), span);
+      default -> throw SyntaxErrors.unsupported(spelling + " JOIN", wayOut(words), span);
     };
   }
 

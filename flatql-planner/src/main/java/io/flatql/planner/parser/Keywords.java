@@ -79,14 +79,14 @@ final class Keywords {
     if (!lexeme.is("(")) {
       return false;
     }
-    Cursor inside = lexeme.inside();
+    LexemeCursor inside = lexeme.inside();
     return inside.at("(")
         ? (!inside.has(1) || AFTER_QUERY.contains(inside.peek(1).key())) && isQuery(inside.peek(0))
         : startsQuery(inside);
   }
 
   /** Whether the cursor is at the first word of a query. */
-  static boolean startsQuery(Cursor cursor) {
+  static boolean startsQuery(LexemeCursor cursor) {
     return cursor.at("SELECT")
         || cursor.at("WITH")
         || cursor.at("FROM")

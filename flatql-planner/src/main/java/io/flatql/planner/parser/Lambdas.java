@@ -16,7 +16,7 @@ final class Lambdas {
   private Lambdas() {}
 
   /** Reads arguments of which the one at the given position may be a lambda. */
-  static List<SqlExpression> arguments(Cursor cursor, int lambdaAt) {
+  static List<SqlExpression> arguments(LexemeCursor cursor, int lambdaAt) {
     List<SqlExpression> arguments = new ArrayList<>();
     while (cursor.hasNext()) {
       arguments.add(
@@ -28,7 +28,7 @@ final class Lambdas {
 
   /** {@code [value FOR x IN list IF condition]}, as the calls that it stands for. */
   static SqlExpression comprehension(Lexeme group) {
-    Cursor cursor = group.inside();
+    LexemeCursor cursor = group.inside();
     Span span = group.span();
     SqlExpression value = Fragments.expression(cursor.until("FOR"));
     cursor.next();
@@ -39,7 +39,7 @@ final class Lambdas {
       return call("list_transform", list, names, value, span);
     }
     if (names.size() > 1) {
-      throw Faults.unsupported(
+      throw SyntaxErrors.unsupported(
           "A list comprehension with a position and IF",
           "use list_transform and list_filter",
           span);
@@ -53,7 +53,7 @@ final class Lambdas {
     return Call.of(function, List.of(list, new Lambda(names, body, span)), span);
   }
 
-  private static SqlExpression lambda(Cursor cursor) {
+  private static SqlExpression lambda(LexemeCursor cursor) {
     Lexeme first = cursor.peek(0);
     List<Identifier> names;
     if (cursor.peek(1).is("->")) {
@@ -67,7 +67,7 @@ final class Lambdas {
     return new Lambda(names, Fragments.expression(cursor.until(",")), cursor.since(first));
   }
 
-  private static List<Identifier> names(Cursor cursor, String end) {
+  private static List<Identifier> names(LexemeCursor cursor, String end) {
     List<Identifier> names = new ArrayList<>();
     do {
       names.add(cursor.name());

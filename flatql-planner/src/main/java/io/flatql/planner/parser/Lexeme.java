@@ -43,12 +43,12 @@ record Lexeme(Kind kind, String text, String key, List<Lexeme> children, Span sp
   }
 
   /** A cursor over what this group holds. */
-  Cursor inside() {
-    return new Cursor(children, new Span(span.source(), span.end() - 1, span.end()));
+  LexemeCursor inside() {
+    return new LexemeCursor(children, new Span(span.source(), span.end() - 1, span.end()));
   }
 
   /** The comma list that this group holds, which may be empty. */
-  List<Cursor> entries() {
+  List<LexemeCursor> entries() {
     return children.isEmpty() ? List.of() : inside().split();
   }
 

@@ -126,7 +126,7 @@ final class Lexer {
     int start = position;
     String name = quoted("quoted name", false);
     if (name.isEmpty()) {
-      throw Faults.syntax(
+      throw SyntaxErrors.syntax(
           "A quoted name cannot be empty; strings take single quotes", spanFrom(start));
     }
     add(Kind.QUOTED_NAME, name, start);
@@ -153,7 +153,7 @@ final class Lexer {
   private char escaped() {
     char letter = charAt(position++);
     if (isDigit(letter) || letter == 'x' || letter == 'u' || letter == 'U') {
-      throw Faults.unsupported("A numeric escape", "use chr(code)", spanFrom(position - 2));
+      throw SyntaxErrors.unsupported("A numeric escape", "use chr(code)", spanFrom(position - 2));
     }
     int known = "bfnrt".indexOf(letter);
     return known < 0 ? letter : "\b\f\n\r\t".charAt(known);
@@ -181,7 +181,7 @@ final class Lexer {
       symbol();
     }
     if (numberedParameters && questionMarks > 0) {
-      throw Faults.syntax("Use either ? or numbered parameters, not both", spanFrom(start));
+      throw SyntaxErrors.syntax("Use either ? or numbered parameters, not both", spanFrom(start));
     }
   }
 
@@ -230,7 +230,7 @@ final class Lexer {
   }
 
   private QueryException neverClosed(String what, int start) {
-    return Faults.syntax(
+    return SyntaxErrors.syntax(
         "This " + what + " is never closed", new Span(source, start, source.length()));
   }
 

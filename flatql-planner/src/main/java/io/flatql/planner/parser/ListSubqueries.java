@@ -27,7 +27,8 @@ final class ListSubqueries {
       return new Quantified(ComparisonOperator.EQUAL, false, operand, subquery.query(), span);
     } else if (source instanceof Row row) {
       if (row.values().isEmpty()) {
-        throw Faults.syntax("IN needs at least one value; pass a collection for IN (?)", span);
+        throw SyntaxErrors.syntax(
+            "IN needs at least one value; pass a collection for IN (?)", span);
       }
       return new InList(operand, row.values(), span);
     }

@@ -22,10 +22,10 @@ import java.util.List;
 /** The token pass over one operand: a literal, name, call or anything in brackets. */
 final class OperandTokens {
   private final ExpressionTokens out;
-  private final Cursor cursor;
+  private final LexemeCursor cursor;
   private final Lexeme first;
 
-  OperandTokens(ExpressionTokens out, Cursor cursor) {
+  OperandTokens(ExpressionTokens out, LexemeCursor cursor) {
     this.out = out;
     this.cursor = cursor;
     this.first = cursor.peek(0);
@@ -43,7 +43,7 @@ final class OperandTokens {
   }
 
   /** Whether all that is left of the cursor is one number, string or positional parameter. */
-  static boolean isOnlyLiteral(Cursor cursor) {
+  static boolean isOnlyLiteral(LexemeCursor cursor) {
     Kind kind = cursor.peek(0).kind();
     return !cursor.has(1) && (kind == Kind.NUMBER || kind == Kind.STRING || kind == Kind.PARAMETER);
   }
@@ -68,7 +68,7 @@ final class OperandTokens {
           new BigInteger(suffix.key().substring(1), suffix.key().startsWith("X") ? 16 : 2);
       return new NumberLiteral(value.toString(), cursor.since(first));
     }
-    throw Faults.nameWithLeadingDigit(cursor.since(first));
+    throw SyntaxErrors.nameWithLeadingDigit(cursor.since(first));
   }
 
   private SqlExpression starOrNamedParameter() {
@@ -126,8 +126,8 @@ final class OperandTokens {
       cursor.take("GROUPING", "SETS");
       Lexeme sets = cursor.next();
       out.call(Operators.call(GroupingSets.SETS), cursor.since(first), sets);
-    } else if (Intervals.startsLiteral(cursor)) {
-      out.value(Intervals.read(cursor));
+    } else if (IntervalSyntax.startsLiteral(cursor)) {
+      out.value(IntervalSyntax.read(cursor));
     } else if (TypeNames.startsLiteral(cursor)) {
       TypeName type = TypeNames.read(cursor);
       out.value(new Cast(literal(cursor.next()), type, false, cursor.since(first)));
@@ -153,7 +153,7 @@ final class OperandTokens {
   }
 
   /** Reads a dotted name, short of a final part that is called as a function. */
-  static Name name(Cursor cursor) {
+  static Name name(LexemeCursor cursor) {
     Lexeme first = cursor.peek(0);
     List<Identifier> parts = new ArrayList<>();
     do {

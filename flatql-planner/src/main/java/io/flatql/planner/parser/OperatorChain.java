@@ -1,10 +1,10 @@
 package io.flatql.planner.parser;
 
 import io.flatql.planner.error.Span;
-import io.flatql.planner.parser.Leaf.Fixity;
-import io.flatql.planner.parser.Leaf.Operator;
-import io.flatql.planner.parser.Leaf.Rank;
-import io.flatql.planner.parser.Leaf.Value;
+import io.flatql.planner.parser.Placeholder.Fixity;
+import io.flatql.planner.parser.Placeholder.Operator;
+import io.flatql.planner.parser.Placeholder.Rank;
+import io.flatql.planner.parser.Placeholder.Value;
 import io.flatql.planner.syntax.SqlExpression;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -12,16 +12,16 @@ import java.util.List;
 
 /** Turns a flat run of operands and operators into a tree, by the operators' ranks. */
 final class OperatorChain {
-  private final Deque<Leaf> links;
+  private final Deque<Placeholder> links;
 
-  private OperatorChain(Deque<Leaf> links) {
+  private OperatorChain(Deque<Placeholder> links) {
     this.links = links;
   }
 
-  static Value rank(Deque<Leaf> links) {
+  static Value rank(Deque<Placeholder> links) {
     Value value = new OperatorChain(links).atLeast(Rank.NOT);
     if (!links.isEmpty()) {
-      throw Faults.syntax(
+      throw SyntaxErrors.syntax(
           "Syntax error: add parentheses to show what this belongs to", links.getFirst().span());
     }
     return value;
@@ -34,7 +34,7 @@ final class OperatorChain {
     while (links.peekFirst() instanceof Operator operator
         && operator.rank().compareTo(loosest) >= 0) {
       if (compared && operator.rank() == Rank.COMPARISON) {
-        throw Faults.syntax(
+        throw SyntaxErrors.syntax(
             "Comparisons cannot be chained: join them with AND, or add parentheses",
             operator.span());
       }
@@ -44,7 +44,8 @@ final class OperatorChain {
       if (operator.fixity() != Fixity.POSTFIX) {
         operands.add(atLeast(operator.rightRank()));
       }
-      if (operator.fixity() == Fixity.TERNARY && links.peekFirst() instanceof Leaf.Continuation) {
+      if (operator.fixity() == Fixity.TERNARY
+          && links.peekFirst() instanceof Placeholder.Continuation) {
         links.removeFirst();
         operands.add(atLeast(operator.rightRank()));
       }
@@ -54,7 +55,7 @@ final class OperatorChain {
   }
 
   private Value operand() {
-    Leaf first = links.removeFirst();
+    Placeholder first = links.removeFirst();
     if (first instanceof Operator prefix) {
       return apply(prefix, List.of(atLeast(prefix.rightRank())), prefix.span());
     }

@@ -1,10 +1,10 @@
 package io.flatql.planner.parser;
 
 import io.flatql.planner.error.Span;
-import io.flatql.planner.parser.Leaf.Fixity;
-import io.flatql.planner.parser.Leaf.NodeMaker;
-import io.flatql.planner.parser.Leaf.Operator;
-import io.flatql.planner.parser.Leaf.Rank;
+import io.flatql.planner.parser.Placeholder.Fixity;
+import io.flatql.planner.parser.Placeholder.NodeMaker;
+import io.flatql.planner.parser.Placeholder.Operator;
+import io.flatql.planner.parser.Placeholder.Rank;
 import io.flatql.planner.syntax.SqlExpression;
 import io.flatql.planner.syntax.SqlExpression.Between;
 import io.flatql.planner.syntax.SqlExpression.BooleanLiteral;
@@ -85,7 +85,7 @@ final class Operators {
   }
 
   /** Reads the prefix operator at the cursor, if there is one. */
-  static @Nullable Operator beforeOperand(Cursor cursor) {
+  static @Nullable Operator beforeOperand(LexemeCursor cursor) {
     return switch (cursor.peek(0).key()) {
       case "NOT" -> prefix(cursor, Rank.NOT, (operands, span) -> new Not(operands.get(0), span));
       case "~" -> prefix(cursor, Rank.ADDITION, call("~"));
@@ -96,7 +96,7 @@ final class Operators {
   }
 
   /** Reads the infix or postfix operator at the cursor, if there is one. */
-  static @Nullable Operator afterOperand(Cursor cursor) {
+  static @Nullable Operator afterOperand(LexemeCursor cursor) {
     Lexeme first = cursor.peek(0);
     ComparisonOperator comparison = COMPARISONS.get(first.key());
     if (comparison != null) {
@@ -106,7 +106,7 @@ final class Operators {
     for (Entry entry : TABLE.getOrDefault(first.key(), List.of())) {
       if (cursor.take(entry.words().toArray(String[]::new))) {
         if (entry.rank() == Rank.MEMBERSHIP && atQuantifier(cursor)) {
-          throw Faults.unsupported(
+          throw SyntaxErrors.unsupported(
               first.key() + " with ANY or ALL", "combine conditions with OR or AND", first.span());
         }
         // The list of an IN takes no suffix: in a IN (1)::INT the cast applies to the whole.
@@ -123,7 +123,7 @@ final class Operators {
   }
 
   private static Operator comparisonOrQuantified(
-      ComparisonOperator operator, Cursor cursor, Span span) {
+      ComparisonOperator operator, LexemeCursor cursor, Span span) {
     if (!atQuantifier(cursor)) {
       return new Operator(
           Fixity.INFIX, Rank.COMPARISON, Rank.MEMBERSHIP, comparison(operator), span);
@@ -134,7 +134,7 @@ final class Operators {
     return new Operator(Fixity.INFIX, Rank.COMPARISON, Rank.OPERAND, maker, span);
   }
 
-  private static boolean atQuantifier(Cursor cursor) {
+  private static boolean atQuantifier(LexemeCursor cursor) {
     return cursor.at("ANY", "(") || cursor.at("SOME", "(") || cursor.at("ALL", "(");
   }
 
@@ -179,7 +179,7 @@ final class Operators {
 
   private static SqlExpression between(List<SqlExpression> operands, Span span) {
     if (operands.size() < 3) {
-      throw Faults.syntax("Put each bound of this BETWEEN in parentheses", span);
+      throw SyntaxErrors.syntax("Put each bound of this BETWEEN in parentheses", span);
     }
     return new Between(operands.get(0), operands.get(1), operands.get(2), span);
   }
@@ -194,7 +194,7 @@ final class Operators {
     return new NumberLiteral(sign.equals("-") ? negated : text, span);
   }
 
-  private static Operator prefix(Cursor cursor, Rank operandRank, NodeMaker maker) {
+  private static Operator prefix(LexemeCursor cursor, Rank operandRank, NodeMaker maker) {
     return new Operator(Fixity.PREFIX, Rank.OPERAND, operandRank, maker, cursor.next().span());
   }
 

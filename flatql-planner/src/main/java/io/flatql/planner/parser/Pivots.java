@@ -17,20 +17,20 @@ import java.util.List;
 final class Pivots {
   private Pivots() {}
 
-  static boolean startsStatement(Cursor cursor) {
+  static boolean startsStatement(LexemeCursor cursor) {
     return (cursor.at("PIVOT") || cursor.at("UNPIVOT"))
         && (cursor.contains("ON") || cursor.contains("USING") || cursor.contains("GROUP"));
   }
 
-  static boolean startsClause(Cursor cursor) {
+  static boolean startsClause(LexemeCursor cursor) {
     return cursor.at("PIVOT", "(")
         || cursor.at("UNPIVOT", "(")
         || (cursor.at("UNPIVOT") && cursor.peek(2).is("NULLS"));
   }
 
   /** Reads a statement, up to its ORDER BY, LIMIT or OFFSET. */
-  static QueryBody statement(Cursor query) {
-    Cursor cursor = query.until(rest -> Clause.at(rest) != null && !rest.at("GROUP"));
+  static QueryBody statement(LexemeCursor query) {
+    LexemeCursor cursor = query.until(rest -> Clause.at(rest) != null && !rest.at("GROUP"));
     Span span = cursor.rest();
     boolean isPivot = cursor.next().is("PIVOT");
     SqlTable source = Fragments.table(cursor.until(rest -> rest.at("ON") || endsAxes(rest)));
@@ -41,11 +41,11 @@ final class Pivots {
   }
 
   /** Reads the clause that follows a table. */
-  static SqlTable clause(SqlTable source, Cursor cursor) {
+  static SqlTable clause(SqlTable source, LexemeCursor cursor) {
     boolean isPivot = cursor.next().is("PIVOT");
     boolean includesNulls = !cursor.take("EXCLUDE", "NULLS") && cursor.take("INCLUDE", "NULLS");
     Lexeme group = cursor.expect("(");
-    Cursor inside = group.inside();
+    LexemeCursor inside = group.inside();
     Span span = Lexeme.cover(source.span(), group.span());
     QueryBody body =
         isPivot
@@ -55,10 +55,10 @@ final class Pivots {
     return new SqlTable.Derived(SqlQuery.of(body), span);
   }
 
-  private static Pivot pivotStatement(SqlTable source, Cursor cursor, Span span) {
+  private static Pivot pivotStatement(SqlTable source, LexemeCursor cursor, Span span) {
     List<Pivot.Axis> axes = new ArrayList<>();
     if (cursor.take("ON")) {
-      for (Cursor entry : cursor.until(Pivots::endsAxes).split()) {
+      for (LexemeCursor entry : cursor.until(Pivots::endsAxes).split()) {
         axes.add(axis(entry));
         entry.expectEnd();
       }
@@ -68,10 +68,10 @@ final class Pivots {
     return new Pivot(source, axes, aggregates, groupBy(cursor), span);
   }
 
-  private static Pivot pivotClause(SqlTable source, Cursor cursor, Span span) {
+  private static Pivot pivotClause(SqlTable source, LexemeCursor cursor, Span span) {
     List<SelectItem> aggregates = items(cursor.until("FOR"));
     cursor.expect("FOR");
-    Cursor written = cursor.until(Pivots::endsAxes);
+    LexemeCursor written = cursor.until(Pivots::endsAxes);
     List<Pivot.Axis> axes = new ArrayList<>();
     do {
       axes.add(axis(written));
@@ -79,11 +79,11 @@ final class Pivots {
     return new Pivot(source, axes, aggregates, groupBy(cursor), span);
   }
 
-  private static boolean endsAxes(Cursor cursor) {
+  private static boolean endsAxes(LexemeCursor cursor) {
     return cursor.at("USING") || cursor.at("GROUP", "BY");
   }
 
-  private static Pivot.Axis axis(Cursor cursor) {
+  private static Pivot.Axis axis(LexemeCursor cursor) {
     SqlExpression key = Fragments.expression(cursor.until("IN"));
     if (!cursor.take("IN")) {
       return new Pivot.Axis(key, List.of(), null);
@@ -96,13 +96,13 @@ final class Pivots {
     return new Pivot.Axis(key, isAny ? List.of() : items(group.inside()), null);
   }
 
-  private static List<SqlExpression> groupBy(Cursor cursor) {
+  private static List<SqlExpression> groupBy(LexemeCursor cursor) {
     return cursor.take("GROUP", "BY")
         ? Items.map(cursor.split(), Fragments::expression)
         : List.of();
   }
 
-  private static Unpivot unpivotStatement(SqlTable source, Cursor cursor, Span span) {
+  private static Unpivot unpivotStatement(SqlTable source, LexemeCursor cursor, Span span) {
     cursor.expect("ON");
     List<SelectItem> columns = Items.map(cursor.until("INTO").split(), Pivots::column);
     Identifier name = Identifier.of("name");
@@ -119,7 +119,7 @@ final class Pivots {
   }
 
   private static Unpivot unpivotClause(
-      SqlTable source, Cursor cursor, boolean includesNulls, Span span) {
+      SqlTable source, LexemeCursor cursor, boolean includesNulls, Span span) {
     List<Identifier> values = names(cursor);
     cursor.expect("FOR");
     Identifier name = cursor.name();
@@ -129,7 +129,7 @@ final class Pivots {
   }
 
   /** {@code COLUMNS(*)} is the star, and {@code COLUMNS('regex')} a star with a pattern. */
-  private static SelectItem column(Cursor cursor) {
+  private static SelectItem column(LexemeCursor cursor) {
     if (!cursor.at("COLUMNS", "(") || cursor.has(2)) {
       return Fragments.selectItem(cursor);
     }
@@ -147,7 +147,7 @@ final class Pivots {
     return new SelectItem(columns, null);
   }
 
-  private static List<Identifier> names(Cursor cursor) {
+  private static List<Identifier> names(LexemeCursor cursor) {
     if (cursor.at("(")) {
       return cursor.optionalNames();
     }
@@ -158,7 +158,7 @@ final class Pivots {
     return names;
   }
 
-  private static List<SelectItem> items(Cursor cursor) {
+  private static List<SelectItem> items(LexemeCursor cursor) {
     return Items.map(cursor.split(), Fragments::selectItem);
   }
 }

@@ -106,7 +106,7 @@ final class QueryConverter {
       throw stream.misread();
     }
     if (select.getSelectItem(0).getExpression() instanceof Column column
-        && stream.resolve(column.getColumnName()) instanceof Leaf.Body leaf) {
+        && stream.resolve(column.getColumnName()) instanceof Placeholder.Body leaf) {
       return leaf.body();
     }
     return new QueryBody.Select(

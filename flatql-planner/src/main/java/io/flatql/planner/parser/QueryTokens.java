@@ -48,7 +48,7 @@ final class QueryTokens {
     return offset;
   }
 
-  void write(Cursor cursor) {
+  void write(LexemeCursor cursor) {
     block(cursor, SetOperator.UNION, false, false);
     while (cursor.hasNext()) {
       Lexeme word = cursor.next();
@@ -63,32 +63,32 @@ final class QueryTokens {
     }
   }
 
-  private void block(Cursor query, SetOperator operator, boolean all, boolean byName) {
-    Cursor cursor = query.until(Clause::atSetOperator);
+  private void block(LexemeCursor query, SetOperator operator, boolean all, boolean byName) {
+    LexemeCursor cursor = query.until(Clause::atSetOperator);
     Lexeme first = cursor.peek(0);
     Span span = cursor.rest();
     QueryBody body = Clause.at(cursor) == null ? body(cursor) : null;
-    Map<Clause, Cursor> clauses = clauses(cursor, body != null);
+    Map<Clause, LexemeCursor> clauses = clauses(cursor, body != null);
     boolean combined = query.hasNext() || !blocks.isEmpty();
 
     out.keyword("SELECT", first.span());
     if (body != null) {
-      out.leaf(new Leaf.Body(body, body.span()));
+      out.leaf(new Placeholder.Body(body, body.span()));
     } else if (clauses.containsKey(Clause.SELECT)) {
       selectList(clauses.get(Clause.SELECT), combined);
     } else if (clauses.containsKey(Clause.FROM)) {
       expressions.value(Star.of(first.span()));
     } else {
-      throw Faults.unexpected(first);
+      throw SyntaxErrors.unexpected(first);
     }
     clauses.forEach((clause, content) -> clause(clause, content, query.hasNext()));
-    Cursor windows = clauses.get(Clause.WINDOW);
+    LexemeCursor windows = clauses.get(Clause.WINDOW);
     blocks.add(
         new Block(
             operator, all, byName, windows == null ? List.of() : Windows.clause(windows), span));
   }
 
-  private static QueryBody body(Cursor cursor) {
+  private static QueryBody body(LexemeCursor cursor) {
     Lexeme first = cursor.peek(0);
     if (cursor.at("(")) {
       return Fragments.query(cursor.next().inside());
@@ -106,8 +106,8 @@ final class QueryTokens {
   }
 
   /** Cuts a block into its clauses, and checks their order. */
-  private static Map<Clause, Cursor> clauses(Cursor cursor, boolean afterBody) {
-    Map<Clause, Cursor> clauses = new EnumMap<>(Clause.class);
+  private static Map<Clause, LexemeCursor> clauses(LexemeCursor cursor, boolean afterBody) {
+    Map<Clause, LexemeCursor> clauses = new EnumMap<>(Clause.class);
     Clause latest = afterBody ? Clause.QUALIFY : null;
     while (cursor.hasNext()) {
       Clause clause = Clause.at(cursor);
@@ -130,7 +130,7 @@ final class QueryTokens {
         || (clause == Clause.OFFSET && latest == Clause.FETCH);
   }
 
-  private void selectList(Cursor cursor, boolean combined) {
+  private void selectList(LexemeCursor cursor, boolean combined) {
     if (cursor.at("DISTINCT", "ON", "(")) {
       expressions.keyword(cursor, "DISTINCT ON");
       Lexeme keys = cursor.next();
@@ -145,16 +145,17 @@ final class QueryTokens {
     if (cursor.at("TOP") && cursor.peek(1).kind() == Lexeme.Kind.NUMBER) {
       Lexeme top = cursor.next();
       if (combined || cursor.peek(1).is("PERCENT")) {
-        throw Faults.unsupported("TOP with PERCENT or a set operation", "use LIMIT", top.span());
+        throw SyntaxErrors.unsupported(
+            "TOP with PERCENT or a set operation", "use LIMIT", top.span());
       }
       setLimit(cursor.next(1));
     }
     expressions.list(cursor, expressions::selectItem);
   }
 
-  private void clause(Clause clause, Cursor content, boolean moreBlocks) {
+  private void clause(Clause clause, LexemeCursor content, boolean moreBlocks) {
     if (moreBlocks && clause.compareTo(Clause.ORDER_BY) >= 0) {
-      throw Faults.syntax(
+      throw SyntaxErrors.syntax(
           "Put a query with " + clause.phrase() + " in parentheses to combine it with another",
           content.rest());
     }
@@ -173,9 +174,9 @@ final class QueryTokens {
     }
   }
 
-  private void limitClause(Cursor cursor) {
+  private void limitClause(LexemeCursor cursor) {
     if (cursor.contains("BY") || (cursor.contains("%") && !cursor.has(2))) {
-      throw Faults.unsupported(
+      throw SyntaxErrors.unsupported(
           "LIMIT with BY or %",
           "give a number of rows, or use QUALIFY row_number() OVER (PARTITION BY key) <= n",
           cursor.rest());
@@ -189,33 +190,33 @@ final class QueryTokens {
     setLimit(cursor);
   }
 
-  private void offsetClause(Cursor cursor) {
+  private void offsetClause(LexemeCursor cursor) {
     if (offset != null) {
-      throw Faults.syntax("The offset is given twice", cursor.rest());
+      throw SyntaxErrors.syntax("The offset is given twice", cursor.rest());
     }
     offset = Fragments.expression(beforeRows(cursor));
     cursor.expectEnd();
   }
 
-  private void fetchClause(Cursor cursor) {
+  private void fetchClause(LexemeCursor cursor) {
     Lexeme first = cursor.next();
-    Cursor count = beforeRows(cursor);
-    setLimit(count.hasNext() ? count : Cursor.number("1", first.span()));
+    LexemeCursor count = beforeRows(cursor);
+    setLimit(count.hasNext() ? count : LexemeCursor.number("1", first.span()));
     cursor.take("ONLY");
     cursor.expectEnd();
   }
 
-  private static Cursor beforeRows(Cursor cursor) {
-    Cursor count = cursor.until(rest -> rest.at("ROW") || rest.at("ROWS"));
+  private static LexemeCursor beforeRows(LexemeCursor cursor) {
+    LexemeCursor count = cursor.until(rest -> rest.at("ROW") || rest.at("ROWS"));
     if (cursor.hasNext()) {
       cursor.next();
     }
     return count;
   }
 
-  private void setLimit(Cursor count) {
+  private void setLimit(LexemeCursor count) {
     if (limit != null) {
-      throw Faults.syntax("The limit is given twice", count.rest());
+      throw SyntaxErrors.syntax("The limit is given twice", count.rest());
     }
     limit = Fragments.expression(count);
   }

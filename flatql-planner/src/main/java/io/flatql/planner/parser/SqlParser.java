@@ -42,7 +42,7 @@ public final class SqlParser {
     if (statement(sql) instanceof SqlQuery query) {
       return query;
     }
-    throw Faults.syntax("Expected a query", new Span(sql, 0, sql.length()));
+    throw SyntaxErrors.syntax("Expected a query", new Span(sql, 0, sql.length()));
   }
 
   /** An expression, such as {@code o.total > ?}. */
@@ -65,14 +65,15 @@ public final class SqlParser {
     return lexemes(sql).split().stream().map(Fragments::orderItem).toList();
   }
 
-  private static Cursor lexemes(String sql) {
+  private static LexemeCursor lexemes(String sql) {
     if (sql.length() > MAX_LENGTH) {
-      throw Faults.limit(
+      throw SyntaxErrors.limit(
           "The statement is longer than "
               + MAX_LENGTH
               + " characters; pass long lists as parameters, as in IN (?)",
           Span.NONE);
     }
-    return new Cursor(Brackets.nest(Lexer.lex(sql)), new Span(sql, sql.length(), sql.length()));
+    return new LexemeCursor(
+        Brackets.nest(Lexer.lex(sql)), new Span(sql, sql.length(), sql.length()));
   }
 }

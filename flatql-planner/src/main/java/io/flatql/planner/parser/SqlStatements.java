@@ -49,20 +49,20 @@ final class SqlStatements {
 
   private SqlStatements() {}
 
-  static SqlStatement read(Cursor text) {
-    Cursor cursor = text.until(";");
+  static SqlStatement read(LexemeCursor text) {
+    LexemeCursor cursor = text.until(";");
     text.until(rest -> !rest.at(";"));
     if (text.hasNext()) {
-      throw Faults.unsupported("More than one statement", "send each by itself", text.rest());
+      throw SyntaxErrors.unsupported("More than one statement", "send each by itself", text.rest());
     } else if (!cursor.hasNext()) {
-      throw Faults.syntax("The statement is empty", Span.NONE);
+      throw SyntaxErrors.syntax("The statement is empty", Span.NONE);
     }
     SqlStatement statement = statement(cursor);
     cursor.expectEnd();
     return statement;
   }
 
-  private static SqlStatement statement(Cursor cursor) {
+  private static SqlStatement statement(LexemeCursor cursor) {
     if (cursor.take("EXPLAIN")) {
       boolean analyze = takeAnalyze(cursor);
       return new SqlStatement.Explain(Fragments.query(cursor), analyze);
@@ -83,28 +83,29 @@ final class SqlStatements {
     return Fragments.query(cursor);
   }
 
-  private static boolean takeAnalyze(Cursor cursor) {
+  private static boolean takeAnalyze(LexemeCursor cursor) {
     if (!cursor.at("(") || Keywords.isQuery(cursor.peek(0))) {
       return cursor.take("ANALYZE") || cursor.take("ANALYSE");
     }
-    Cursor options = cursor.next().inside();
+    LexemeCursor options = cursor.next().inside();
     if (!options.take("ANALYZE") || options.hasNext()) {
-      throw Faults.unsupported("This option", "use EXPLAIN or EXPLAIN ANALYZE", options.rest());
+      throw SyntaxErrors.unsupported(
+          "This option", "use EXPLAIN or EXPLAIN ANALYZE", options.rest());
     }
     return true;
   }
 
-  private static String pattern(Cursor cursor) {
+  private static String pattern(LexemeCursor cursor) {
     if (cursor.peek(0).kind() != Lexeme.Kind.STRING) {
       throw cursor.expected("a pattern in single quotes");
     }
     return cursor.next().text();
   }
 
-  static void refuseUnlessQuery(Cursor cursor) {
+  static void refuseUnlessQuery(LexemeCursor cursor) {
     Lexeme first = cursor.peek(0);
     if (NOT_QUERIES.contains(first.key())) {
-      throw Faults.unsupported(
+      throw SyntaxErrors.unsupported(
           first.is("SHOW") ? "This SHOW statement" : first.key(),
           "FlatQL only reads, with SELECT, EXPLAIN, SHOW TABLES and DESCRIBE",
           first.span());

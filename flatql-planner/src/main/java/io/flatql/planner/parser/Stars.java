@@ -15,7 +15,7 @@ final class Stars {
   private Stars() {}
 
   /** Reads on from just after the star; {@code first} is where its qualifier starts. */
-  static Star read(List<Identifier> qualifier, Lexeme first, Cursor cursor) {
+  static Star read(List<Identifier> qualifier, Lexeme first, LexemeCursor cursor) {
     List<Name> exclude =
         cursor.take("EXCLUDE") || cursor.take("EXCEPT")
             ? entries(cursor, Stars::column)
@@ -26,32 +26,32 @@ final class Stars {
     return new Star(qualifier, exclude, replace, rename, cursor.since(first));
   }
 
-  private static Name column(Cursor cursor) {
+  private static Name column(LexemeCursor cursor) {
     Lexeme first = cursor.peek(0);
     return first.kind() == Lexeme.Kind.STRING
         ? new Name(List.of(cursor.next().identifier()), first.span())
         : OperandTokens.name(cursor);
   }
 
-  private static Replacement replacement(Cursor cursor) {
+  private static Replacement replacement(LexemeCursor cursor) {
     SqlExpression expression = Fragments.expression(cursor.until("AS"));
     cursor.expect("AS");
     return new Replacement(expression, cursor.name());
   }
 
-  private static Renaming renaming(Cursor cursor) {
+  private static Renaming renaming(LexemeCursor cursor) {
     Name column = column(cursor);
     cursor.expect("AS");
     return new Renaming(column, cursor.name());
   }
 
   /** One entry, or a list of them in parentheses. */
-  private static <T> List<T> entries(Cursor cursor, Function<Cursor, T> reader) {
+  private static <T> List<T> entries(LexemeCursor cursor, Function<LexemeCursor, T> reader) {
     if (!cursor.at("(")) {
       return List.of(reader.apply(cursor));
     }
     List<T> entries = new ArrayList<>();
-    for (Cursor entry : cursor.next().inside().split()) {
+    for (LexemeCursor entry : cursor.next().inside().split()) {
       entries.add(reader.apply(entry));
       entry.expectEnd();
     }

@@ -1,7 +1,7 @@
 package io.flatql.planner.parser;
 
 import io.flatql.planner.error.Span;
-import io.flatql.planner.parser.Leaf.NodeMaker;
+import io.flatql.planner.parser.Placeholder.NodeMaker;
 import io.flatql.planner.syntax.CallClauses;
 import io.flatql.planner.syntax.Identifier;
 import io.flatql.planner.syntax.LambdaFunction;
@@ -27,7 +27,7 @@ final class Suffixes {
   private Suffixes() {}
 
   /** Reads the suffix at the cursor, if there is one, as the way to apply it to an operand. */
-  static @Nullable NodeMaker read(Cursor cursor) {
+  static @Nullable NodeMaker read(LexemeCursor cursor) {
     if (cursor.take("::")) {
       TypeName type = TypeNames.read(cursor);
       return (operands, span) -> new Cast(operands.get(0), type, false, span);
@@ -42,13 +42,13 @@ final class Suffixes {
   }
 
   private static NodeMaker subscript(Lexeme group) {
-    Cursor inside = group.inside();
+    LexemeCursor inside = group.inside();
     if (!inside.contains(":")) {
       return withArguments("[]", List.of(Fragments.expression(inside)));
     }
-    Cursor start = inside.until(":");
+    LexemeCursor start = inside.until(":");
     inside.next();
-    Cursor end = inside.until(":");
+    LexemeCursor end = inside.until(":");
     // What an omitted bound means depends on the sign of the step, so a step needs both.
     return withArguments(
         "[:]",
@@ -57,12 +57,12 @@ final class Suffixes {
             : List.of(boundOr("1", start, group), boundOr("-1", end, group)));
   }
 
-  private static SqlExpression boundOr(String omitted, Cursor bound, Lexeme group) {
+  private static SqlExpression boundOr(String omitted, LexemeCursor bound, Lexeme group) {
     return bound.hasNext() ? Fragments.expression(bound) : new NumberLiteral(omitted, group.span());
   }
 
   /** {@code x.name} is a field, and {@code x.name(y)} is {@code name(x, y)}. */
-  private static NodeMaker fieldOrChainedCall(Cursor cursor) {
+  private static NodeMaker fieldOrChainedCall(LexemeCursor cursor) {
     Identifier name = cursor.name();
     if (!cursor.at("(")) {
       return (operands, span) -> new Field(operands.get(0), name, span);
@@ -81,10 +81,10 @@ final class Suffixes {
         Call.of(function, Operators.prepend(operands.get(0), arguments), span);
   }
 
-  private static @Nullable UnaryOperator<CallClauses> callClause(Cursor cursor) {
+  private static @Nullable UnaryOperator<CallClauses> callClause(LexemeCursor cursor) {
     if (cursor.at("FILTER", "(")) {
       cursor.next();
-      Cursor condition = cursor.next().inside();
+      LexemeCursor condition = cursor.next().inside();
       condition.take("WHERE");
       SqlExpression filter = Fragments.expression(condition);
       return clauses -> clauses.withFilter(filter);
@@ -108,7 +108,7 @@ final class Suffixes {
         || call.clauses().over() != null
         || (call.clauses().filter() != null && word.is("FILTER"))
         || (!call.clauses().withinGroup().isEmpty() && word.is("WITHIN"))) {
-      throw Faults.syntax(word.key() + " must directly follow a function call", word.span());
+      throw SyntaxErrors.syntax(word.key() + " must directly follow a function call", word.span());
     }
     return new Call(call.name(), call.arguments(), clause.apply(call.clauses()), span);
   }

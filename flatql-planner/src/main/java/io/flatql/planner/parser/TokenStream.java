@@ -30,7 +30,7 @@ final class TokenStream {
 
   private final List<Token> tokens = new ArrayList<>();
   private final List<Span> places = new ArrayList<>();
-  private final List<Leaf> leaves = new ArrayList<>();
+  private final List<Placeholder> leaves = new ArrayList<>();
   private final BitSet converted = new BitSet();
 
   /** One of JSQLParser's grammar rules. */
@@ -47,14 +47,14 @@ final class TokenStream {
     }
   }
 
-  void leaf(Leaf leaf) {
+  void leaf(Placeholder leaf) {
     tokens.add(new Token(PLACEHOLDER_KIND, PLACEHOLDER + leaves.size()));
     places.add(leaf.span());
     leaves.add(leaf);
   }
 
   /** The leaf behind a name in JSQLParser's tree. */
-  Leaf resolve(String name) {
+  Placeholder resolve(String name) {
     if (!name.startsWith(PLACEHOLDER)) {
       throw misread();
     }
@@ -65,7 +65,9 @@ final class TokenStream {
 
   /** The expression that the stream holds, if that is a single leaf and needs no parsing. */
   @Nullable SqlExpression onlyValue() {
-    return tokens.size() == 1 && leaves.size() == 1 && leaves.get(0) instanceof Leaf.Value value
+    return tokens.size() == 1
+            && leaves.size() == 1
+            && leaves.get(0) instanceof Placeholder.Value value
         ? value.expression()
         : null;
   }
@@ -75,14 +77,14 @@ final class TokenStream {
     R result = converter.apply(run(rule));
     int ignored = converted.nextClearBit(0);
     if (ignored < leaves.size()) {
-      throw Faults.syntax("Syntax error: this has no place here", leaves.get(ignored).span());
+      throw SyntaxErrors.syntax("Syntax error: this has no place here", leaves.get(ignored).span());
     }
     return result;
   }
 
   /** The fault of a statement that JSQLParser read as something that FlatQL does not have. */
   QueryException misread() {
-    return Faults.syntax("Syntax error", Lexeme.cover(places.get(0), place(places.size())));
+    return SyntaxErrors.syntax("Syntax error", Lexeme.cover(places.get(0), place(places.size())));
   }
 
   private <T> T run(Rule<T> rule) {
@@ -102,8 +104,8 @@ final class TokenStream {
   private QueryException syntaxError(CCJSqlParser parser) {
     int index = tokens.indexOf(parser.getToken(1));
     return index < 0
-        ? Faults.syntax("Syntax error: something is missing after this", place(tokens.size()))
-        : Faults.syntax("Syntax error: this has no place here", place(index));
+        ? SyntaxErrors.syntax("Syntax error: something is missing after this", place(tokens.size()))
+        : SyntaxErrors.syntax("Syntax error: this has no place here", place(index));
   }
 
   private Span place(int index) {

@@ -17,7 +17,7 @@ final class TypeNames {
   private TypeNames() {}
 
   /** Whether the cursor is at a typed literal, such as {@code DATE '2026-10-01'}. */
-  static boolean startsLiteral(Cursor cursor) {
+  static boolean startsLiteral(LexemeCursor cursor) {
     boolean zoned =
         (cursor.peek(1).is("WITH") || cursor.peek(1).is("WITHOUT"))
             && cursor.peek(2).is("TIME")
@@ -25,7 +25,7 @@ final class TypeNames {
     return cursor.peek(zoned ? 4 : cursor.at("DOUBLE", "PRECISION") ? 2 : 1).kind() == Kind.STRING;
   }
 
-  static TypeName read(Cursor cursor) {
+  static TypeName read(LexemeCursor cursor) {
     Lexeme first = cursor.peek(0);
     TypeName type =
         cursor.at("STRUCT", "(") || cursor.at("ROW", "(") ? struct(cursor) : simple(cursor);
@@ -42,18 +42,18 @@ final class TypeNames {
         operand, new TypeName.Simple(type, List.of(), operand.span()), false, operand.span());
   }
 
-  private static TypeName simple(Cursor cursor) {
+  private static TypeName simple(LexemeCursor cursor) {
     Lexeme first = cursor.peek(0);
     if (!first.isName()) {
       throw cursor.expected("a type");
     }
     String name = cursor.next().text().toUpperCase(Locale.ROOT) + laterWords(cursor);
-    List<Cursor> parts = cursor.at("(") ? cursor.next().entries() : List.of();
+    List<LexemeCursor> parts = cursor.at("(") ? cursor.next().entries() : List.of();
     List<Integer> arguments = parts.stream().map(part -> argument(part, first)).toList();
     return new TypeName.Simple(name + laterWords(cursor), arguments, cursor.since(first));
   }
 
-  private static String laterWords(Cursor cursor) {
+  private static String laterWords(LexemeCursor cursor) {
     for (String words : LATER_WORDS) {
       if (cursor.take(words.split(" ", -1))) {
         return " " + words;
@@ -62,12 +62,12 @@ final class TypeNames {
     return "";
   }
 
-  private static int argument(Cursor cursor, Lexeme type) {
+  private static int argument(LexemeCursor cursor, Lexeme type) {
     Lexeme argument = cursor.next();
     if (argument.kind() != Kind.NUMBER
         || !argument.text().matches("\\d{1,9}")
         || cursor.hasNext()) {
-      throw Faults.unsupported(
+      throw SyntaxErrors.unsupported(
           "The type " + type.text() + " with these arguments",
           "a type takes only a precision and a scale",
           argument.span());
@@ -75,11 +75,11 @@ final class TypeNames {
     return Integer.parseInt(argument.text());
   }
 
-  private static TypeName struct(Cursor cursor) {
+  private static TypeName struct(LexemeCursor cursor) {
     Lexeme first = cursor.next();
     List<Identifier> names = new ArrayList<>();
     List<TypeName> types = new ArrayList<>();
-    for (Cursor field : cursor.next().inside().split()) {
+    for (LexemeCursor field : cursor.next().inside().split()) {
       names.add(field.name());
       types.add(read(field));
       field.expectEnd();

@@ -29,7 +29,7 @@ final class Windows {
   private Windows() {}
 
   /** Reads the name of a window, or a definition in parentheses. */
-  static WindowSpec read(Cursor cursor) {
+  static WindowSpec read(LexemeCursor cursor) {
     if (cursor.at("(")) {
       return new Windows().definition(cursor.next());
     }
@@ -38,9 +38,9 @@ final class Windows {
   }
 
   /** Reads the entries of a {@code WINDOW} clause. */
-  static List<NamedWindow> clause(Cursor cursor) {
+  static List<NamedWindow> clause(LexemeCursor cursor) {
     List<NamedWindow> windows = new ArrayList<>();
-    for (Cursor entry : cursor.split()) {
+    for (LexemeCursor entry : cursor.split()) {
       Identifier name = entry.name();
       entry.expect("AS");
       windows.add(new NamedWindow(name, new Windows().definition(entry.expect("("))));
@@ -50,7 +50,7 @@ final class Windows {
   }
 
   private WindowSpec definition(Lexeme group) {
-    Cursor cursor = group.inside();
+    LexemeCursor cursor = group.inside();
     boolean named =
         cursor.peek(0).isName()
             && !cursor.peek(1).is("BY")
@@ -75,7 +75,7 @@ final class Windows {
                 group.span()));
   }
 
-  private void keys(Cursor cursor, String phrase, Consumer<Cursor> key) {
+  private void keys(LexemeCursor cursor, String phrase, Consumer<LexemeCursor> key) {
     if (tokens.keyword(cursor, phrase)) {
       do {
         key.accept(cursor);
@@ -83,7 +83,7 @@ final class Windows {
     }
   }
 
-  private void writeFrame(Cursor cursor) {
+  private void writeFrame(LexemeCursor cursor) {
     boolean between = tokens.keyword(cursor, "BETWEEN");
     writeBound(cursor);
     if (between) {
@@ -93,7 +93,7 @@ final class Windows {
     anyKeyword(cursor, EXCLUSIONS);
   }
 
-  private void writeBound(Cursor cursor) {
+  private void writeBound(LexemeCursor cursor) {
     if (tokens.keyword(cursor, "CURRENT ROW")) {
       return;
     }
@@ -105,7 +105,7 @@ final class Windows {
     }
   }
 
-  private boolean anyKeyword(Cursor cursor, List<String> phrases) {
+  private boolean anyKeyword(LexemeCursor cursor, List<String> phrases) {
     return phrases.stream().anyMatch(phrase -> tokens.keyword(cursor, phrase));
   }
 

@@ -11,7 +11,7 @@ public enum InputRole {
 
   /** The role of a node's child, by its position in {@link PlanNode#children()}. */
   public static InputRole of(PlanNode node, int child) {
-    if (node instanceof Join join) {
+    if (node instanceof LogicalJoin join) {
       if (join.kind() == JoinKind.INNER || (child == 0 && join.kind() != JoinKind.FULL)) {
         return ROW_BY_ROW;
       }

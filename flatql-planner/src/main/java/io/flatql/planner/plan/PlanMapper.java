@@ -40,8 +40,8 @@ public record PlanMapper(
     return Items.map(order, key -> key.map(expressions));
   }
 
-  Relation relation(Relation relation) {
-    return new Relation(child(relation.plan()), symbols(relation.columns()));
+  PlanWithOutputs relation(PlanWithOutputs relation) {
+    return new PlanWithOutputs(child(relation.plan()), symbols(relation.columns()));
   }
 
   <T> Map<Symbol, T> definitions(Map<Symbol, T> definitions, UnaryOperator<T> values) {

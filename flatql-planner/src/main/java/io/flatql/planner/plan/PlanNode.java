@@ -16,7 +16,7 @@ public sealed interface PlanNode
         Values,
         Filter,
         Project,
-        Join,
+        LogicalJoin,
         AsofJoin,
         Aggregate,
         Window,

@@ -74,10 +74,10 @@ public final class Plans {
   }
 
   /** The same rows under fresh symbols, so that both can stand in one plan. */
-  public static Relation copy(Relation relation) {
+  public static PlanWithOutputs copy(PlanWithOutputs relation) {
     Map<Symbol, Symbol> renamed = new HashMap<>();
     defineFresh(relation.plan(), renamed);
-    return new Relation(
+    return new PlanWithOutputs(
         rename(relation.plan(), renamed),
         Items.map(relation.columns(), column -> renamed.getOrDefault(column, column)));
   }

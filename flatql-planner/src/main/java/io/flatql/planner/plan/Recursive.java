@@ -10,7 +10,11 @@ import java.util.List;
  * @param distinct whether rows seen before are dropped (UNION rather than UNION ALL)
  */
 public record Recursive(
-    List<Symbol> outputs, Relation anchor, Relation step, Supplied.Slot lastRows, boolean distinct)
+    List<Symbol> outputs,
+    PlanWithOutputs anchor,
+    PlanWithOutputs step,
+    Supplied.Slot lastRows,
+    boolean distinct)
     implements PlanNode {
   @Override
   public List<PlanNode> children() {

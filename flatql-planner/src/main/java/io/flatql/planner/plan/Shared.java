@@ -14,9 +14,9 @@ public record Shared(Definition definition, List<Symbol> outputs) implements Pla
   /** The subplan behind all uses. It equals only itself. */
   public static final class Definition {
     private final String name;
-    private final Relation relation;
+    private final PlanWithOutputs relation;
 
-    public Definition(String name, Relation relation) {
+    public Definition(String name, PlanWithOutputs relation) {
       this.name = name;
       this.relation = relation;
     }
@@ -25,7 +25,7 @@ public record Shared(Definition definition, List<Symbol> outputs) implements Pla
       return name;
     }
 
-    public Relation relation() {
+    public PlanWithOutputs relation() {
       return relation;
     }
 

@@ -7,15 +7,15 @@ import java.util.List;
 import java.util.Map;
 
 /** UNION ALL. Each branch's columns have the types of the outputs. */
-public record Union(List<Symbol> outputs, List<Relation> branches) implements PlanNode {
+public record Union(List<Symbol> outputs, List<PlanWithOutputs> branches) implements PlanNode {
   /** Each output with the branch's column that supplies it. */
-  public Map<Symbol, Expr> columnsOf(Relation branch) {
+  public Map<Symbol, Expr> columnsOf(PlanWithOutputs branch) {
     return Plans.zip(outputs, branch.columns());
   }
 
   @Override
   public List<PlanNode> children() {
-    return Items.map(branches, Relation::plan);
+    return Items.map(branches, PlanWithOutputs::plan);
   }
 
   @Override

@@ -3,7 +3,7 @@ package io.flatql.planner.syntax;
 import io.flatql.planner.catalog.Catalog;
 import io.flatql.planner.catalog.Table;
 import io.flatql.planner.error.Span;
-import io.flatql.planner.plan.Relation;
+import io.flatql.planner.plan.PlanWithOutputs;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +29,7 @@ public sealed interface Chain extends QueryBody {
   record Sql(SqlQuery query, Arguments arguments) implements Chain {}
 
   /** Rows whose plan is made elsewhere, over the same catalog, and keeps any order that it has. */
-  record Planned(Function<Catalog, Relation> rows, List<String> names) implements Chain {}
+  record Planned(Function<Catalog, PlanWithOutputs> rows, List<String> names) implements Chain {}
 
   /** Lets the input name the definition as a table. */
   record With(Chain input, Identifier name, Chain definition) implements Chain {}

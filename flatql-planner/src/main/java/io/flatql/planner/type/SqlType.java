@@ -5,8 +5,8 @@ package io.flatql.planner.type;
  *
  * <p>Outside vectors a value is a Java object: Boolean; Integer (TINYINT to INTEGER); Long; Float;
  * Double; BigDecimal at the type's scale; String (VARCHAR, JSON, IP and BLOB); LocalDate;
- * LocalTime; Instant (every kind of timestamp); {@link Interval}; a List; an ordered Map (STRUCT);
- * or null.
+ * LocalTime; Instant (every kind of timestamp); {@link IntervalValue}; a List; an ordered Map
+ * (STRUCT); or null.
  */
 public sealed interface SqlType permits ScalarType, DecimalType, ListType, StructType {
   default boolean isInteger() {

@@ -66,7 +66,7 @@ final class Dates {
           ? ISO
           : DateTimeFormatter.ofPattern(format, Locale.ENGLISH);
     } catch (IllegalArgumentException e) {
-      throw Refusal.unsupported("the date format [" + format + "]");
+      throw ErrorReplyException.unsupported("the date format [" + format + "]");
     }
   }
 

@@ -81,7 +81,7 @@ final class Endpoints {
       JsonNode action = Json.parse(lines.next());
       JsonNode metadata = action.has("index") ? action.path("index") : action.path("create");
       if (metadata.isMissingNode()) {
-        throw Refusal.unsupported("the bulk action " + action);
+        throw ErrorReplyException.unsupported("the bulk action " + action);
       }
       indices.add(metadata.path("_index").asText(target), metadata.path("_id"), lines.next());
     }
@@ -100,7 +100,7 @@ final class Endpoints {
     String id = body.path("pit").path("id").asText();
     List<Document> documents = pointsInTime.get(id);
     if (documents == null) {
-      throw Refusal.noSuchPointInTime();
+      throw ErrorReplyException.noSuchPointInTime();
     }
     return Search.run(documents, body).put("pit_id", id);
   }
@@ -118,7 +118,7 @@ final class Endpoints {
       try {
         responses.add(
             search(named.isEmpty() ? defaultTarget : named, request, body).put("status", 200));
-      } catch (Refusal refusal) {
+      } catch (ErrorReplyException refusal) {
         responses.add(refusal.toReply());
       }
     }
@@ -136,7 +136,7 @@ final class Endpoints {
     return Json.object().put("succeeded", true).put("num_freed", freed ? 1 : 0);
   }
 
-  private static Refusal unsupported(RecordedRequest request) {
-    return Refusal.unsupported(request.method() + " " + request.path());
+  private static ErrorReplyException unsupported(RecordedRequest request) {
+    return ErrorReplyException.unsupported(request.method() + " " + request.path());
   }
 }

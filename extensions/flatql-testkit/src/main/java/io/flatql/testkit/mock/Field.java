@@ -54,7 +54,7 @@ record Field(String path, JsonNode definition) {
   /** The words of a text in lower case, as the standard analyzer finds them in Western scripts. */
   Set<String> words(String text) {
     if (!definition.path("analyzer").asText("standard").equals("standard")) {
-      throw Refusal.unsupported("the analyzer of [" + path + "]");
+      throw ErrorReplyException.unsupported("the analyzer of [" + path + "]");
     }
     return WORD.matcher(text.toLowerCase(Locale.ROOT))
         .results()
@@ -81,7 +81,7 @@ record Field(String path, JsonNode definition) {
    */
   Term queried(JsonNode value, String format, boolean roundUp) {
     if (type().equals("text")) {
-      throw Refusal.unsupported("a query on the text field [" + path + "]");
+      throw ErrorReplyException.unsupported("a query on the text field [" + path + "]");
     }
     try {
       if (isDate()) {
@@ -90,7 +90,7 @@ record Field(String path, JsonNode definition) {
       }
       return isInteger() ? Term.of(new BigDecimal(value.asText())) : term(value);
     } catch (IllegalArgumentException e) {
-      throw Refusal.invalid("cannot compare [" + path + "] with " + value);
+      throw ErrorReplyException.invalid("cannot compare [" + path + "] with " + value);
     }
   }
 

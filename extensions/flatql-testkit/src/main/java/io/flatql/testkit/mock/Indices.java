@@ -20,7 +20,7 @@ final class Indices {
 
   void create(String name, JsonNode definition) {
     if (byName.putIfAbsent(name, new Index(name, definition)) != null) {
-      throw Refusal.invalid("index [" + name + "] already exists");
+      throw ErrorReplyException.invalid("index [" + name + "] already exists");
     }
   }
 
@@ -43,7 +43,7 @@ final class Indices {
               ? emptyPatterns
               : part.startsWith("-") || request.isSet("ignore_unavailable");
       if (!optional && matching(part).isEmpty()) {
-        throw Refusal.noSuchIndex(part);
+        throw ErrorReplyException.noSuchIndex(part);
       }
     }
     return matching(target);

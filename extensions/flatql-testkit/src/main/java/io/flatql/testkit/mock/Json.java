@@ -21,7 +21,7 @@ final class Json {
     try {
       return MAPPER.readTree(text);
     } catch (JsonProcessingException e) {
-      throw Refusal.invalid(e.getOriginalMessage());
+      throw ErrorReplyException.invalid(e.getOriginalMessage());
     }
   }
 

@@ -93,7 +93,7 @@ final class MemoryHttpClient implements TransportHttpClient {
   private Response answer(RecordedRequest request) {
     try {
       return new MemoryResponse(OK, JSON, endpoints.answer(request).toString());
-    } catch (Refusal refusal) {
+    } catch (ErrorReplyException refusal) {
       return new MemoryResponse(refusal.status(), JSON, refusal.toReply().toString());
     }
   }

@@ -43,7 +43,7 @@ public final class MockElasticsearch implements TestElasticsearch {
   public JsonNode request(String method, String path, String body) {
     try {
       return Json.parse(endpoints.answer(RecordedRequest.of(method, path, body)).toString());
-    } catch (Refusal refusal) {
+    } catch (ErrorReplyException refusal) {
       throw new IllegalStateException(refusal.getMessage(), refusal);
     }
   }

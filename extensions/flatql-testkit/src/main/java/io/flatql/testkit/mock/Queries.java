@@ -46,7 +46,7 @@ final class Queries {
           anyTerm(subject(body).getKey(), field -> range(field, subject(body).getValue()));
       case "match" -> match(subject(body).getKey(), subject(body).getValue());
       case "exists" -> exists(body.path("field").asText());
-      default -> throw Refusal.unknownQuery(clause.getKey());
+      default -> throw ErrorReplyException.unknownQuery(clause.getKey());
     };
   }
 
@@ -70,7 +70,7 @@ final class Queries {
 
   private Predicate<Document> terms(String name, JsonNode wanted) {
     if (wanted.isObject()) {
-      throw Refusal.unsupported("a terms lookup");
+      throw ErrorReplyException.unsupported("a terms lookup");
     }
     List<JsonNode> values = Json.elements(wanted);
     if (name.equals("_id") || name.equals("_index")) {
@@ -97,7 +97,7 @@ final class Queries {
         .forEachRemaining(
             option -> {
               if (!OPTIONS.contains(option) && !MATCH_OPTIONS.contains(option)) {
-                throw Refusal.unsupported("the match option [" + option + "]");
+                throw ErrorReplyException.unsupported("the match option [" + option + "]");
               }
             });
     JsonNode text = body.isObject() ? body.path("query") : body;
@@ -128,7 +128,7 @@ final class Queries {
         continue;
       }
       if (!operator.matches("[gl]te?")) {
-        throw Refusal.unsupported("the range option [" + operator + "]");
+        throw ErrorReplyException.unsupported("the range option [" + operator + "]");
       }
       Term bound = field.queried(entry.getValue(), format, operator.matches("gt|lte"));
       int side = operator.startsWith("g") ? 1 : -1;
@@ -168,7 +168,7 @@ final class Queries {
   private static JsonNode value(JsonNode body) {
     JsonNode value = subject(body).getValue();
     if (value.path("case_insensitive").asBoolean()) {
-      throw Refusal.unsupported("a query that ignores case");
+      throw ErrorReplyException.unsupported("a query that ignores case");
     }
     return value.isObject() ? value.path("value") : value;
   }
@@ -180,6 +180,6 @@ final class Queries {
         .filter(member -> !OPTIONS.contains(member.getKey()) || member.getValue().isContainerNode())
         .findFirst()
         .or(() -> object.propertyStream().findFirst())
-        .orElseThrow(() -> Refusal.invalid("an empty query"));
+        .orElseThrow(() -> ErrorReplyException.invalid("an empty query"));
   }
 }

@@ -41,7 +41,7 @@ final class Search {
     this.body = body;
     for (Map.Entry<String, JsonNode> option : body.properties()) {
       if (!OPTIONS.contains(option.getKey())) {
-        throw Refusal.unknownOption(option.getKey());
+        throw ErrorReplyException.unknownOption(option.getKey());
       }
     }
     List<String> orders =
@@ -147,7 +147,7 @@ final class Search {
   private static String storageOrder(JsonNode key) {
     String name = key.isObject() ? key.fieldNames().next() : key.asText();
     if (!STORAGE_ORDERS.contains(name) || key.toString().contains("desc")) {
-      throw Refusal.unknownOption("sort");
+      throw ErrorReplyException.unknownOption("sort");
     }
     return name;
   }

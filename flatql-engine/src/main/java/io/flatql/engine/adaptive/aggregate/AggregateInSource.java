@@ -5,7 +5,7 @@ import io.flatql.engine.adaptive.strategy.Decision;
 import io.flatql.engine.adaptive.strategy.Planning;
 import io.flatql.engine.adaptive.strategy.Strategy;
 import io.flatql.engine.physical.PhysicalPlan;
-import io.flatql.engine.source.Answer;
+import io.flatql.engine.source.PushdownResult;
 import io.flatql.engine.source.TableScan;
 import io.flatql.engine.source.TableScanner;
 import io.flatql.engine.source.Work;
@@ -128,7 +128,7 @@ public final class AggregateInSource implements Strategy {
     Predicate<Work> accepts =
         work ->
             (unpushed.isEmpty() || cannotFail((Work.Groups) work))
-                && table.offer(work) instanceof Answer.Read;
+                && table.offer(work) instanceof PushdownResult.Read;
     return split(aggregate, pushed, unpushed, new SourceStep(accepts), planning);
   }
 

@@ -16,7 +16,7 @@ import io.flatql.planner.plan.Aggregate;
 import io.flatql.planner.plan.Limit;
 import io.flatql.planner.plan.PlanMapper;
 import io.flatql.planner.plan.PlanNode;
-import io.flatql.planner.plan.Relation;
+import io.flatql.planner.plan.PlanWithOutputs;
 import io.flatql.planner.plan.Scan;
 import io.flatql.planner.plan.Union;
 import java.util.List;
@@ -60,12 +60,13 @@ public final class AggregateThroughUnion implements Strategy {
             && plan.children().stream().anyMatch(AggregateThroughUnion::readsDocuments);
   }
 
-  private static Relation aggregated(Relation branch, Union union, Aggregate overUnion) {
+  private static PlanWithOutputs aggregated(
+      PlanWithOutputs branch, Union union, Aggregate overUnion) {
     Map<Symbol, Expr> columns = union.columnsOf(branch);
     PlanNode own =
         overUnion.map(
             new PlanMapper(
                 input -> branch.plan(), expr -> Exprs.replace(expr, columns), Symbol::fresh));
-    return new Relation(MergeProjections.apply(own), own.outputs());
+    return new PlanWithOutputs(MergeProjections.apply(own), own.outputs());
   }
 }

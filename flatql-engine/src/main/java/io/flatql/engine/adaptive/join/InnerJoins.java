@@ -12,9 +12,9 @@ import io.flatql.engine.stage.Staged;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Symbol;
-import io.flatql.planner.plan.Join;
 import io.flatql.planner.plan.JoinKind;
 import io.flatql.planner.plan.Limit;
+import io.flatql.planner.plan.LogicalJoin;
 import io.flatql.planner.plan.PlanNode;
 import io.flatql.planner.plan.Values;
 import java.util.ArrayList;
@@ -32,14 +32,14 @@ import java.util.stream.IntStream;
 public final class InnerJoins implements Strategy {
   @Override
   public Staged<Decision> plan(PlanNode node, Set<Symbol> wanted, Planning planning) {
-    return node instanceof Join join && join.kind() == JoinKind.INNER
+    return node instanceof LogicalJoin join && join.kind() == JoinKind.INNER
         ? Decision.of(new Ordering(join, wanted, planning).next())
         : Decision.pass();
   }
 
   /** The state of one tree between its stages. */
   private static final class Ordering {
-    private final Join tree;
+    private final LogicalJoin tree;
     private final Set<Symbol> wanted;
     private final Set<Symbol> needed;
     private final Planning planning;
@@ -49,7 +49,7 @@ public final class InnerJoins implements Strategy {
     private long largestInput = Limit.ALL;
     private boolean trustsGuesses = true;
 
-    Ordering(Join tree, Set<Symbol> wanted, Planning planning) {
+    Ordering(LogicalJoin tree, Set<Symbol> wanted, Planning planning) {
       this.tree = tree;
       this.wanted = wanted;
       this.planning = planning;
@@ -84,7 +84,7 @@ public final class InnerJoins implements Strategy {
     }
 
     private void flatten(PlanNode plan) {
-      if (plan instanceof Join join && join.kind() == JoinKind.INNER) {
+      if (plan instanceof LogicalJoin join && join.kind() == JoinKind.INNER) {
         join.children().forEach(this::flatten);
         conditions.addAll(Exprs.conjuncts(join.condition()));
       } else {

@@ -14,10 +14,10 @@ import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.Aggregate;
 import io.flatql.planner.plan.FilteredScan;
-import io.flatql.planner.plan.Join;
 import io.flatql.planner.plan.JoinKeys;
 import io.flatql.planner.plan.JoinKind;
 import io.flatql.planner.plan.Limit;
+import io.flatql.planner.plan.LogicalJoin;
 import io.flatql.planner.plan.PlanNode;
 import io.flatql.planner.plan.Project;
 import java.util.Collections;
@@ -39,7 +39,7 @@ public final class KeyIntersection implements Strategy {
 
   @Override
   public Staged<Decision> plan(PlanNode node, Set<Symbol> wanted, Planning planning) {
-    if (!(node instanceof Join join && join.kind() == JoinKind.INNER)
+    if (!(node instanceof LogicalJoin join && join.kind() == JoinKind.INNER)
         || !join.children().stream()
             .allMatch(
                 side -> FilteredScan.of(side).isPresent() && TableScanner.anyUsesKeys(side))) {
@@ -107,14 +107,14 @@ public final class KeyIntersection implements Strategy {
   }
 
   private static Staged<Decision> intersect(
-      Join join,
+      LogicalJoin join,
       Side left,
       Side right,
       Comparison equality,
       Set<Symbol> wanted,
       Planning planning) {
-    Join shared =
-        new Join(
+    LogicalJoin shared =
+        new LogicalJoin(
             JoinKind.INNER,
             Aggregate.distinct(left.plan(), List.of(left.key())),
             Aggregate.distinct(right.plan(), List.of(right.key())),

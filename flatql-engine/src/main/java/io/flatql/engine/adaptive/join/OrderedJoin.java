@@ -19,9 +19,9 @@ import io.flatql.planner.expression.KeyFilter;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.AsofJoin;
 import io.flatql.planner.plan.FilteredScan;
-import io.flatql.planner.plan.Join;
 import io.flatql.planner.plan.JoinKind;
 import io.flatql.planner.plan.Limit;
+import io.flatql.planner.plan.LogicalJoin;
 import io.flatql.planner.plan.PlanNode;
 import java.util.List;
 import java.util.Set;
@@ -38,7 +38,7 @@ public final class OrderedJoin implements Strategy {
       return Decision.of(
           new Sides(node, asof.kind(), Exprs.conjuncts(condition), wanted, planning).plan());
     }
-    return node instanceof Join join
+    return node instanceof LogicalJoin join
         ? Decision.of(
             new Sides(node, join.kind(), Exprs.conjuncts(join.condition()), wanted, planning)
                 .plan())
@@ -149,7 +149,7 @@ public final class OrderedJoin implements Strategy {
     private PhysicalPlan joined(PhysicalPlan left, PhysicalPlan right, boolean buildLeft) {
       return join instanceof AsofJoin asof
           ? new PhysicalPlan.AsofJoinExec(asof, left, right)
-          : new PhysicalPlan.HashJoinExec((Join) join, left, right, buildLeft, wanted);
+          : new PhysicalPlan.HashJoinExec((LogicalJoin) join, left, right, buildLeft, wanted);
     }
 
     private Set<Symbol> needed() {

@@ -8,9 +8,9 @@ import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Symbol;
-import io.flatql.planner.plan.Join;
 import io.flatql.planner.plan.JoinKeys;
 import io.flatql.planner.plan.JoinKind;
+import io.flatql.planner.plan.LogicalJoin;
 import io.flatql.planner.plan.Values;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -43,8 +43,9 @@ final class ProbeOrder {
       List<Expr> ready = unapplied.stream().filter(test -> Exprs.readsOnly(test, both)).toList();
       unapplied.removeAll(ready);
       Set<Symbol> kept = Exprs.symbols(unapplied, wanted);
-      Join join =
-          new Join(JoinKind.INNER, Values.empty(columns), next.rows().node(), Exprs.and(ready));
+      LogicalJoin join =
+          new LogicalJoin(
+              JoinKind.INNER, Values.empty(columns), next.rows().node(), Exprs.and(ready));
       boolean buildStreamed = isFirst && streamedRows < next.rows().rowCount();
       joined = new PhysicalPlan.HashJoinExec(join, joined, next.read(), buildStreamed, kept);
       columns = both.stream().filter(kept::contains).toList();

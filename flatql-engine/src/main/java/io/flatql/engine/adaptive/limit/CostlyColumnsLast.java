@@ -16,12 +16,12 @@ import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.SortKey;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.Filter;
-import io.flatql.planner.plan.Join;
 import io.flatql.planner.plan.JoinKind;
 import io.flatql.planner.plan.Limit;
+import io.flatql.planner.plan.LogicalJoin;
 import io.flatql.planner.plan.PlanNode;
+import io.flatql.planner.plan.PlanWithOutputs;
 import io.flatql.planner.plan.Plans;
-import io.flatql.planner.plan.Relation;
 import io.flatql.planner.plan.Scan;
 import io.flatql.planner.plan.Window;
 import io.flatql.planner.type.ScalarType;
@@ -94,7 +94,8 @@ public final class CostlyColumnsLast implements Strategy {
     costly.forEach(cheap::remove);
 
     Symbol position = new Symbol("the page's order", ScalarType.BIGINT);
-    Relation again = Plans.copy(new Relation(identified, Items.concat(identity, costly)));
+    PlanWithOutputs again =
+        Plans.copy(new PlanWithOutputs(identified, Items.concat(identity, costly)));
     List<Symbol> sameIdentity = again.columns().subList(0, identity.size());
     PlanNode cells = again.as(Items.concat(sameIdentity, costly));
     Expr isSame =
@@ -116,7 +117,7 @@ public final class CostlyColumnsLast implements Strategy {
         .then(
             rows ->
                 planning.plan(
-                    new Join(JoinKind.LEFT, rows.node(), cells, isSame),
+                    new LogicalJoin(JoinKind.LEFT, rows.node(), cells, isSame),
                     Exprs.symbols(List.of(position), wanted)))
         .map(
             rows ->

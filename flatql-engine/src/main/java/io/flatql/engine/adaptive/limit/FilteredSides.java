@@ -10,8 +10,8 @@ import io.flatql.engine.stage.Staged;
 import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.FilteredScan;
-import io.flatql.planner.plan.Join;
 import io.flatql.planner.plan.JoinKind;
+import io.flatql.planner.plan.LogicalJoin;
 import io.flatql.planner.plan.PlanNode;
 import io.flatql.planner.plan.Plans;
 import io.flatql.planner.plan.Scan;
@@ -53,10 +53,10 @@ final class FilteredSides {
 
   private Staged<Narrowed> next(Narrowed state) {
     List<PlanNode> way = driver.pathIn(state.plan()).map(JoinPath::above).orElse(List.of());
-    List<Join> joins = new ArrayList<>();
+    List<LogicalJoin> joins = new ArrayList<>();
     List<PlanNode> counted = new ArrayList<>();
     for (PlanNode step : way) {
-      if (step instanceof Join join && join.kind() == JoinKind.INNER) {
+      if (step instanceof LogicalJoin join && join.kind() == JoinKind.INNER) {
         FilteredScan.of(otherSide(join))
             .filter(scan -> !scan.conditions().isEmpty() && !considered.contains(scan.scan()))
             .ifPresent(
@@ -78,7 +78,7 @@ final class FilteredSides {
   }
 
   private Staged<Narrowed> settle(
-      Narrowed state, Join join, long matching, long all, Set<Symbol> read) {
+      Narrowed state, LogicalJoin join, long matching, long all, Set<Symbol> read) {
     PlanNode side = otherSide(join);
     double rowsPerMatch = (double) all / Math.max(1, matching);
     Narrowed byTrial = new Narrowed(state.plan(), state.rowsPerMatch() * Math.max(1, rowsPerMatch));
@@ -104,7 +104,7 @@ final class FilteredSides {
         .then(rows -> next(rows.map(keys -> withKeys(state, join, keys)).orElse(byTrial)));
   }
 
-  private Narrowed withKeys(Narrowed state, Join join, StageRows keys) {
+  private Narrowed withKeys(Narrowed state, LogicalJoin join, StageRows keys) {
     PlanNode driving = drivesFromLeft(join) ? join.left() : join.right();
     PlanNode narrowed =
         DynamicFilters.narrow(driving, keys, Exprs.conjuncts(join.condition()), planning);
@@ -113,11 +113,11 @@ final class FilteredSides {
         state.rowsPerMatch());
   }
 
-  private PlanNode otherSide(Join join) {
+  private PlanNode otherSide(LogicalJoin join) {
     return drivesFromLeft(join) ? join.right() : join.left();
   }
 
-  private boolean drivesFromLeft(Join join) {
+  private boolean drivesFromLeft(LogicalJoin join) {
     return Plans.contains(join.left(), driver.table()::equals);
   }
 }

@@ -12,9 +12,9 @@ import io.flatql.engine.stage.Staged;
 import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.SortKey;
 import io.flatql.planner.expression.Symbol;
-import io.flatql.planner.plan.Join;
 import io.flatql.planner.plan.JoinKeys;
 import io.flatql.planner.plan.Limit;
+import io.flatql.planner.plan.LogicalJoin;
 import io.flatql.planner.plan.PlanNode;
 import io.flatql.planner.plan.Plans;
 import io.flatql.planner.plan.Project;
@@ -52,12 +52,12 @@ public final class TopNBeforeLookups implements Strategy {
   private static boolean onlyLooksUp(JoinPath path) {
     Scan table = path.scan().scan();
     return TableScanner.anyUsesKeys(table)
-        && path.above().stream().anyMatch(Join.class::isInstance)
+        && path.above().stream().anyMatch(LogicalJoin.class::isInstance)
         && path.above().stream()
             .allMatch(
                 step ->
                     step instanceof Project
-                        || (step instanceof Join join
+                        || (step instanceof LogicalJoin join
                             && join.isLookup()
                             && Plans.contains(join.left(), table::equals)));
   }
@@ -87,11 +87,11 @@ public final class TopNBeforeLookups implements Strategy {
   /** Fetches side by side the right sides that the page's own keys narrow, and plans the rest. */
   private static Staged<PhysicalPlan> lookUp(
       PlanNode plan, StageRows page, Set<Symbol> wanted, Planning planning) {
-    List<Join> joins = new ArrayList<>();
+    List<LogicalJoin> joins = new ArrayList<>();
     Set<Symbol> read = new HashSet<>(wanted);
     for (PlanNode step = plan; !step.children().isEmpty(); step = step.children().get(0)) {
       read.addAll(Plans.symbolsRead(step));
-      if (step instanceof Join join
+      if (step instanceof LogicalJoin join
           && !JoinKeys.of(join.condition(), page.node().outputs(), join.right().outputs())
               .keys()
               .isEmpty()) {
@@ -100,7 +100,7 @@ public final class TopNBeforeLookups implements Strategy {
     }
     return Staged.each(
             joins,
-            (Join join) ->
+            (LogicalJoin join) ->
                 planning.fetch(
                     DynamicFilters.narrow(
                         join.right(), page, Exprs.conjuncts(join.condition()), planning),
@@ -109,8 +109,8 @@ public final class TopNBeforeLookups implements Strategy {
         .then(sides -> planning.plan(withSides(plan, joins, sides), wanted));
   }
 
-  private static PlanNode withSides(PlanNode plan, List<Join> joins, List<StageRows> sides) {
-    return plan instanceof Join join && joins.contains(join)
+  private static PlanNode withSides(PlanNode plan, List<LogicalJoin> joins, List<StageRows> sides) {
+    return plan instanceof LogicalJoin join && joins.contains(join)
         ? join.with(
             withSides(join.left(), joins, sides),
             sides.get(joins.indexOf(join)).node(),

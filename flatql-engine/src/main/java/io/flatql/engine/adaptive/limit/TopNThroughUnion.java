@@ -12,7 +12,7 @@ import io.flatql.planner.expression.SortKey;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.Limit;
 import io.flatql.planner.plan.PlanNode;
-import io.flatql.planner.plan.Relation;
+import io.flatql.planner.plan.PlanWithOutputs;
 import io.flatql.planner.plan.Sort;
 import io.flatql.planner.plan.Union;
 import java.util.List;
@@ -45,7 +45,7 @@ public final class TopNThroughUnion implements Strategy {
                                 rows, top.order(), List.of(), top.count()))));
   }
 
-  private static Relation limited(Relation branch, Union union, TopN top) {
+  private static PlanWithOutputs limited(PlanWithOutputs branch, Union union, TopN top) {
     Map<Symbol, Expr> columns = union.columnsOf(branch);
     List<SortKey> keys =
         Items.map(top.order(), key -> key.map(expr -> Exprs.replace(expr, columns)));

@@ -14,8 +14,8 @@ import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.expression.WindowCall;
 import io.flatql.planner.function.BuiltIn;
 import io.flatql.planner.plan.Aggregate;
-import io.flatql.planner.plan.Join;
 import io.flatql.planner.plan.Limit;
+import io.flatql.planner.plan.LogicalJoin;
 import io.flatql.planner.plan.PlanNode;
 import io.flatql.planner.plan.Plans;
 import io.flatql.planner.plan.Window;
@@ -69,7 +69,7 @@ public final class TotalsBesideTopN implements Strategy {
             .map(
                 both ->
                     new PhysicalPlan.HashJoinExec(
-                        Join.cross(page, totals), both.get(0), both.get(1), false, wanted)));
+                        LogicalJoin.cross(page, totals), both.get(0), both.get(1), false, wanted)));
   }
 
   private static boolean isTotal(WindowCall call) {

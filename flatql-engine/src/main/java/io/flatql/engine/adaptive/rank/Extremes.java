@@ -19,9 +19,9 @@ import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.SortKey;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.function.BuiltIn;
-import io.flatql.planner.plan.Join;
 import io.flatql.planner.plan.JoinKeys;
 import io.flatql.planner.plan.JoinKind;
+import io.flatql.planner.plan.LogicalJoin;
 import io.flatql.planner.plan.PlanNode;
 import io.flatql.planner.plan.Plans;
 import java.util.ArrayList;
@@ -118,7 +118,7 @@ final class Extremes {
   static List<Expr> onTable(List<Expr> keys, JoinPath table) {
     Map<Expr, Expr> equal = new HashMap<>();
     for (PlanNode step : table.above()) {
-      if (step instanceof Join join && join.kind() == JoinKind.INNER) {
+      if (step instanceof LogicalJoin join && join.kind() == JoinKind.INNER) {
         List<Symbol> own = table.node().outputs();
         List<Symbol> others =
             join.outputs().stream().filter(column -> !own.contains(column)).toList();

@@ -23,9 +23,9 @@ import io.flatql.planner.expression.SortKey;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.function.BuiltIn;
 import io.flatql.planner.plan.Aggregate;
-import io.flatql.planner.plan.Join;
 import io.flatql.planner.plan.JoinKind;
 import io.flatql.planner.plan.Limit;
+import io.flatql.planner.plan.LogicalJoin;
 import io.flatql.planner.plan.PlanNode;
 import io.flatql.planner.type.ScalarType;
 import java.util.ArrayList;
@@ -171,7 +171,7 @@ public final class ValueAtExtreme implements Strategy {
     // Under a limit of every row, the picks are neither planned by this strategy again nor
     // narrowed.
     PlanNode rows = new Limit(planning.restrict(picking.input(), narrowing), Limit.ALL, 0);
-    return new Join(
+    return new LogicalJoin(
         JoinKind.LEFT, groups.node(), new Aggregate(rows, ownKeys, picking.calls()), sameGroup);
   }
 

@@ -3,9 +3,9 @@ package io.flatql.engine.adaptive.scan;
 import io.flatql.engine.adaptive.strategy.Planning;
 import io.flatql.engine.data.vector.Batch;
 import io.flatql.engine.expression.Projection;
-import io.flatql.engine.source.Answer;
 import io.flatql.engine.source.CostModel;
 import io.flatql.engine.source.Grade;
+import io.flatql.engine.source.PushdownResult;
 import io.flatql.engine.source.TableScanner;
 import io.flatql.engine.source.Work;
 import io.flatql.engine.stage.Question;
@@ -178,7 +178,7 @@ final class DistinctValueFilters {
     if (tests.isEmpty()
         || !isWorthCounting()
         || !(planning.prepare(exact, List.of(column)).offer(distinct)
-            instanceof Answer.Read read)) {
+            instanceof PushdownResult.Read read)) {
       return Staged.done(weighed);
     }
     Planning twice = planning.rereading(scan.scan());

@@ -15,9 +15,9 @@ import io.flatql.planner.plan.Aggregate;
 import io.flatql.planner.plan.AsofJoin;
 import io.flatql.planner.plan.Filter;
 import io.flatql.planner.plan.FilteredScan;
-import io.flatql.planner.plan.Join;
 import io.flatql.planner.plan.JoinKind;
 import io.flatql.planner.plan.Limit;
+import io.flatql.planner.plan.LogicalJoin;
 import io.flatql.planner.plan.PlanNode;
 import io.flatql.planner.plan.Shared;
 import io.flatql.planner.plan.Supplied;
@@ -117,7 +117,7 @@ public final class Estimates {
       return Math.min(limit.count(), atMost(limit.input(), planning));
     } else if (plan instanceof Aggregate aggregate && aggregate.keys().isEmpty()) {
       return 1;
-    } else if (plan instanceof Join join) {
+    } else if (plan instanceof LogicalJoin join) {
       double pairs =
           (atMost(join.left(), planning) + 0.0)
               * (join.kind().outputsRight() && join.kind() != JoinKind.SINGLE
@@ -223,7 +223,7 @@ public final class Estimates {
                     .mapToLong(Cardinality::elements)
                     .max()
                     .orElse(1));
-      } else if (plan instanceof Join join) {
+      } else if (plan instanceof LogicalJoin join) {
         return ofJoin(join, inputs.get(0), inputs.get(1));
       } else if (plan instanceof AsofJoin join) {
         return (long) ((double) inputs.get(0) * Math.max(1, Math.min(join.count(), inputs.get(1))));
@@ -231,7 +231,7 @@ public final class Estimates {
       return (long) inputs.stream().mapToDouble(Long::doubleValue).sum();
     }
 
-    private static long ofJoin(Join join, long left, long right) {
+    private static long ofJoin(LogicalJoin join, long left, long right) {
       double pairs = (double) left * right;
       return switch (join.kind()) {
         case INNER -> (long) (join.condition().equals(Literal.TRUE) ? pairs : Math.sqrt(pairs));

@@ -2,8 +2,8 @@ package io.flatql.engine.adaptive.scan;
 
 import io.flatql.engine.adaptive.strategy.Decision;
 import io.flatql.engine.adaptive.strategy.Planning;
-import io.flatql.engine.source.Answer;
 import io.flatql.engine.source.Grade;
+import io.flatql.engine.source.PushdownResult;
 import io.flatql.engine.source.Work;
 import io.flatql.engine.stage.Staged;
 import io.flatql.planner.collect.Items;
@@ -58,14 +58,15 @@ public final class Offers {
   public static boolean accepts(
       FilteredScan scan, Set<Symbol> columns, Work work, Planning planning) {
     FilteredScan plain = scan.only(condition -> !(condition instanceof KeyFilter));
-    return planning.prepare(plain, columns(scan, columns)).offer(work) instanceof Answer.Read;
+    return planning.prepare(plain, columns(scan, columns)).offer(work)
+        instanceof PushdownResult.Read;
   }
 
   static Decision offer(WeighedScan weighed, Set<Symbol> columns, Work work) {
     FilteredScan scan = weighed.scan();
     List<Symbol> read = columns(scan, columns);
-    Answer answer = weighed.planning().prepare(scan, read).offer(work);
-    if (answer instanceof Answer.Declined declined) {
+    PushdownResult answer = weighed.planning().prepare(scan, read).offer(work);
+    if (answer instanceof PushdownResult.Declined declined) {
       return new Decision.Refused(declined.reason());
     }
     List<Symbol> outputs =
@@ -73,7 +74,7 @@ public final class Offers {
             ? Items.concat(groups.keys().keySet(), groups.calls().keySet())
             : work instanceof Work.Pipeline pipeline ? pipeline.outputs() : read;
     return new Decision.Planned(
-        weighed.planning().remoteRead(scan, work, (Answer.Read) answer, outputs));
+        weighed.planning().remoteRead(scan, work, (PushdownResult.Read) answer, outputs));
   }
 
   /** The wanted columns of the scan, in its order. */

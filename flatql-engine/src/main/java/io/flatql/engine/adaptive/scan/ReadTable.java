@@ -6,7 +6,7 @@ import io.flatql.engine.adaptive.strategy.Strategy;
 import io.flatql.engine.operator.ConcatOperator;
 import io.flatql.engine.operator.FilterOperator;
 import io.flatql.engine.operator.Operator;
-import io.flatql.engine.source.Answer;
+import io.flatql.engine.source.PushdownResult;
 import io.flatql.engine.source.Work;
 import io.flatql.engine.stage.Staged;
 import io.flatql.planner.collect.Items;
@@ -63,7 +63,7 @@ public final class ReadTable implements Strategy {
             ((FetchedKeys) batched.keys()).inBatches((int) planning.costs().pageRows()),
             (FetchedKeys keys) ->
                 () -> readExactly(rest, new KeyFilter(batched.key(), keys), outputs, planning));
-    Answer.Read read = () -> new ConcatOperator(outputs, batches);
+    PushdownResult.Read read = () -> new ConcatOperator(outputs, batches);
     return new Decision.Planned(planning.remoteRead(scan, Work.AnyRows.ALL, read, outputs));
   }
 
@@ -72,8 +72,8 @@ public final class ReadTable implements Strategy {
    */
   private static Operator readExactly(
       FilteredScan scan, KeyFilter batch, List<Symbol> outputs, Planning planning) {
-    Answer answer = planning.prepare(scan.and(batch), outputs).offer(Work.AnyRows.ALL);
+    PushdownResult answer = planning.prepare(scan.and(batch), outputs).offer(Work.AnyRows.ALL);
     List<Expr> keys = Items.map(batch.keys().values(), key -> new Literal(key, batch.key().type()));
-    return new FilterOperator(((Answer.Read) answer).open(), new InList(batch.key(), keys));
+    return new FilterOperator(((PushdownResult.Read) answer).open(), new InList(batch.key(), keys));
   }
 }

@@ -16,7 +16,7 @@ import io.flatql.planner.plan.Aggregate;
 import io.flatql.planner.plan.AsofJoin;
 import io.flatql.planner.plan.Filter;
 import io.flatql.planner.plan.FilteredScan;
-import io.flatql.planner.plan.Join;
+import io.flatql.planner.plan.LogicalJoin;
 import io.flatql.planner.plan.PlanNode;
 import io.flatql.planner.plan.Plans;
 import io.flatql.planner.plan.Project;
@@ -94,7 +94,7 @@ public final class InlineLargeDefinitions implements Strategy {
     List<Scan> uses = scans.stream().filter(scan -> scan.isSameAliasAs(table)).toList();
     long unreduced = uses.stream().filter(use -> !isReduced(use, inlined, planning)).count();
     boolean hasJoins =
-        Plans.contains(inlined, step -> step instanceof Join || step instanceof AsofJoin);
+        Plans.contains(inlined, step -> step instanceof LogicalJoin || step instanceof AsofJoin);
     if (unreduced > 2 || (unreduced > 0 && !hasJoins)) {
       return Staged.done(false);
     }

@@ -20,10 +20,10 @@ import io.flatql.planner.expression.Nulls;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.Aggregate;
 import io.flatql.planner.plan.Filter;
-import io.flatql.planner.plan.Join;
 import io.flatql.planner.plan.JoinKeys;
 import io.flatql.planner.plan.JoinKind;
 import io.flatql.planner.plan.Limit;
+import io.flatql.planner.plan.LogicalJoin;
 import io.flatql.planner.plan.PlanNode;
 import io.flatql.planner.plan.Plans;
 import io.flatql.planner.plan.Project;
@@ -52,7 +52,7 @@ public final class InlineSubqueries implements Strategy {
   private static final String PURPOSE = "run a subquery first";
 
   /** A join of some rows to a subquery, which gives one row or a list of keys. */
-  record Candidate(Join join, PlanNode rows, PlanNode subquery) {
+  record Candidate(LogicalJoin join, PlanNode rows, PlanNode subquery) {
     boolean isScalar() {
       return join.kind() == JoinKind.INNER;
     }
@@ -98,7 +98,7 @@ public final class InlineSubqueries implements Strategy {
       return;
     }
     Optional<Candidate> candidate =
-        plan instanceof Join join && (isReduced || join.kind() != JoinKind.SEMI)
+        plan instanceof LogicalJoin join && (isReduced || join.kind() != JoinKind.SEMI)
             ? candidate(join, planning).filter(match -> readsDocuments(match.rows(), planning))
             : Optional.empty();
     candidate.ifPresent(found::add);
@@ -112,7 +112,7 @@ public final class InlineSubqueries implements Strategy {
     return TableScanner.anyUsesKeys(plan) && Estimates.atMost(plan, planning) > 1;
   }
 
-  static Optional<Candidate> candidate(Join join, Planning planning) {
+  static Optional<Candidate> candidate(LogicalJoin join, Planning planning) {
     if (join.kind() != JoinKind.INNER) {
       return !join.kind().outputsRight() && onlyKey(join).isPresent()
           ? Optional.of(new Candidate(join, join.left(), join.right()))
@@ -130,7 +130,7 @@ public final class InlineSubqueries implements Strategy {
     return !(plan instanceof Supplied) && Estimates.atMost(plan, planning) <= 1;
   }
 
-  private static Optional<Comparison> onlyKey(Join join) {
+  private static Optional<Comparison> onlyKey(LogicalJoin join) {
     JoinKeys split = JoinKeys.of(join.condition(), join.left().outputs(), join.right().outputs());
     return split.residual().isEmpty() && split.keys().size() == 1
         ? Optional.of(split.keys().get(0))
@@ -184,7 +184,7 @@ public final class InlineSubqueries implements Strategy {
 
   private static PlanNode inlined(
       Candidate candidate, PlanNode input, StageRows rows, Planning planning) {
-    Join join = candidate.join();
+    LogicalJoin join = candidate.join();
     StageContents held = rows.contents().orElse(null);
     if (held == null || rows.rowCount() > planning.costs().pageRows()) {
       return join.with(input, rows.node(), join.condition());
@@ -195,7 +195,7 @@ public final class InlineSubqueries implements Strategy {
   /** The input under the join's test, with the subquery's values written into it. */
   static PlanNode withValues(
       Candidate candidate, PlanNode input, StageRows rows, StageContents held) {
-    Join join = candidate.join();
+    LogicalJoin join = candidate.join();
     if (candidate.isScalar()) {
       List<Symbol> columns = rows.node().outputs();
       return rows.isEmpty()

@@ -17,8 +17,8 @@ import io.flatql.planner.plan.Filter;
 import io.flatql.planner.plan.FilteredScan;
 import io.flatql.planner.plan.PlanMapper;
 import io.flatql.planner.plan.PlanNode;
+import io.flatql.planner.plan.PlanWithOutputs;
 import io.flatql.planner.plan.Plans;
-import io.flatql.planner.plan.Relation;
 import io.flatql.planner.plan.Scan;
 import io.flatql.planner.plan.Shared;
 import java.util.ArrayList;
@@ -109,14 +109,14 @@ public final class MergeTotals {
     }
     Shared.Definition definition =
         new Shared.Definition(
-            "the totals of " + first.table().name(), new Relation(merged, merged.outputs()));
+            "the totals of " + first.table().name(), new PlanWithOutputs(merged, merged.outputs()));
     Map<Symbol, PlanNode> uses = new HashMap<>();
     int position = 0;
     for (Aggregate total : totals) {
       Shared use = definition.use();
       List<Symbol> own = use.outputs().subList(position, position + total.calls().size());
       position += own.size();
-      uses.put(total.outputs().get(0), new Relation(use, own).as(total.outputs()));
+      uses.put(total.outputs().get(0), new PlanWithOutputs(use, own).as(total.outputs()));
     }
     return replace(plan, uses);
   }

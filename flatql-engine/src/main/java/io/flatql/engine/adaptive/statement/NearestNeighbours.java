@@ -12,8 +12,8 @@ import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.FilteredScan;
-import io.flatql.planner.plan.Join;
 import io.flatql.planner.plan.Limit;
+import io.flatql.planner.plan.LogicalJoin;
 import io.flatql.planner.plan.PlanNode;
 import io.flatql.planner.plan.Plans;
 import io.flatql.planner.plan.Scan;
@@ -35,7 +35,7 @@ public final class NearestNeighbours implements Strategy {
     if (top == null || FilteredScan.of(top.input()).isPresent() || !searches(top.input())) {
       return Decision.pass();
     }
-    Join join = innermostJoin(top.input()).orElseThrow(() -> refusal(COMPUTED));
+    LogicalJoin join = innermostJoin(top.input()).orElseThrow(() -> refusal(COMPUTED));
     InlineSubqueries.Candidate candidate =
         InlineSubqueries.candidate(join, planning)
             .filter(found -> searches(found.rows()))
@@ -90,12 +90,12 @@ public final class NearestNeighbours implements Strategy {
             && plan.children().stream().anyMatch(NearestNeighbours::searches);
   }
 
-  private static Optional<Join> innermostJoin(PlanNode plan) {
+  private static Optional<LogicalJoin> innermostJoin(PlanNode plan) {
     return plan.children().stream()
         .filter(NearestNeighbours::searches)
         .findFirst()
         .flatMap(NearestNeighbours::innermostJoin)
-        .or(() -> plan instanceof Join join ? Optional.of(join) : Optional.empty());
+        .or(() -> plan instanceof LogicalJoin join ? Optional.of(join) : Optional.empty());
   }
 
   private static QueryException refusal(String reason) {

@@ -1,9 +1,9 @@
 package io.flatql.engine.adaptive.strategy;
 
 import io.flatql.engine.physical.PhysicalPlan;
-import io.flatql.engine.source.Answer;
 import io.flatql.engine.source.CostModel;
 import io.flatql.engine.source.GroupDemand;
+import io.flatql.engine.source.PushdownResult;
 import io.flatql.engine.source.TableScan;
 import io.flatql.engine.source.Work;
 import io.flatql.engine.stage.Facts;
@@ -19,8 +19,8 @@ import io.flatql.planner.plan.Aggregate;
 import io.flatql.planner.plan.FilteredScan;
 import io.flatql.planner.plan.Limit;
 import io.flatql.planner.plan.PlanNode;
+import io.flatql.planner.plan.PlanWithOutputs;
 import io.flatql.planner.plan.Plans;
-import io.flatql.planner.plan.Relation;
 import io.flatql.planner.plan.Scan;
 import io.flatql.planner.plan.Shared;
 import io.flatql.planner.plan.Supplied;
@@ -68,7 +68,7 @@ public interface Planning {
 
   /** The step for work that a source has accepted. */
   PhysicalPlan.RemoteRead remoteRead(
-      FilteredScan scan, Work work, Answer.Read read, List<Symbol> outputs);
+      FilteredScan scan, Work work, PushdownResult.Read read, List<Symbol> outputs);
 
   /**
    * For a strategy whose answer rests on several stages that each read the plan's tables. Those
@@ -101,13 +101,13 @@ public interface Planning {
   Planning inEngine(String work, String reason);
 
   /** Plans a relation. The plan has its columns by position, under the given names. */
-  default Staged<PhysicalPlan> plan(Relation relation, List<Symbol> names) {
+  default Staged<PhysicalPlan> plan(PlanWithOutputs relation, List<Symbol> names) {
     return plan(relation.plan(), Set.copyOf(relation.columns()))
         .map(rows -> new PhysicalPlan.ProjectExec(rows, Plans.zip(names, relation.columns())));
   }
 
   /** Plans a statement, or the definition of a CTE. The plan has its columns by position. */
-  default Staged<PhysicalPlan> planWhole(Relation relation) {
+  default Staged<PhysicalPlan> planWhole(PlanWithOutputs relation) {
     List<Symbol> names = Items.map(relation.columns(), Symbol::fresh);
     return planWhole(relation.plan(), Set.copyOf(relation.columns()))
         .map(rows -> new PhysicalPlan.ProjectExec(rows, Plans.zip(names, relation.columns())));

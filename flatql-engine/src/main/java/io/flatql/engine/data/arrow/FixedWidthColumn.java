@@ -8,7 +8,6 @@ import io.flatql.engine.data.vector.Vector;
 import io.flatql.engine.data.vector.WideVector;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
-import io.flatql.planner.type.Interval;
 import io.flatql.planner.type.SqlType;
 import java.nio.ByteBuffer;
 import java.time.Duration;

@@ -4,14 +4,14 @@ import static io.flatql.engine.data.time.Micros.PER_HOUR;
 import static io.flatql.engine.data.time.Micros.PER_MILLISECOND;
 import static io.flatql.engine.data.time.Micros.PER_MINUTE;
 import static io.flatql.engine.data.time.Micros.PER_SECOND;
-import static io.flatql.planner.type.Interval.DAYS_PER_MONTH;
-import static io.flatql.planner.type.Interval.MICROS_PER_DAY;
+import static io.flatql.planner.type.IntervalValue.DAYS_PER_MONTH;
+import static io.flatql.planner.type.IntervalValue.MICROS_PER_DAY;
 import static io.flatql.planner.type.ScalarType.DATE;
 
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.error.Span;
-import io.flatql.planner.type.Interval;
+import io.flatql.planner.type.IntervalValue;
 import java.time.temporal.IsoFields;
 import java.util.HashMap;
 import java.util.Locale;
@@ -114,7 +114,7 @@ public enum DatePart {
   }
 
   /** The length of one unit. */
-  public Interval length() {
+  public IntervalValue length() {
     return Intervals.of(months, micros / MICROS_PER_DAY, micros % MICROS_PER_DAY);
   }
 
@@ -154,7 +154,7 @@ public enum DatePart {
   }
 
   /** This part of an interval, without its fraction. */
-  public long of(Interval interval) {
+  public long of(IntervalValue interval) {
     return switch (this) {
       case MILLENNIUM, CENTURY, DECADE, YEAR -> interval.months() / months;
       case QUARTER -> interval.months() % 12 / 3 + 1;
@@ -169,7 +169,7 @@ public enum DatePart {
   }
 
   /** This part of an interval, with its fraction. */
-  public double exactlyOf(Interval interval) {
+  public double exactlyOf(IntervalValue interval) {
     if (this != EPOCH) {
       return (double) of(interval);
     }
@@ -190,7 +190,7 @@ public enum DatePart {
   }
 
   /** An interval without the parts that are smaller than this one. */
-  public Interval truncate(Interval interval) {
+  public IntervalValue truncate(IntervalValue interval) {
     requireLength();
     if (months > 0) {
       return Intervals.of(interval.months() / months * (long) months, 0, 0);

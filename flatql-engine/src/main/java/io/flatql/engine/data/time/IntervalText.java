@@ -3,10 +3,10 @@ package io.flatql.engine.data.time;
 import static io.flatql.engine.data.time.Micros.PER_HOUR;
 import static io.flatql.engine.data.time.Micros.PER_MINUTE;
 import static io.flatql.engine.data.time.Micros.PER_SECOND;
-import static io.flatql.planner.type.Interval.DAYS_PER_MONTH;
-import static io.flatql.planner.type.Interval.MICROS_PER_DAY;
+import static io.flatql.planner.type.IntervalValue.DAYS_PER_MONTH;
+import static io.flatql.planner.type.IntervalValue.MICROS_PER_DAY;
 
-import io.flatql.planner.type.Interval;
+import io.flatql.planner.type.IntervalValue;
 import java.time.DateTimeException;
 import java.util.StringJoiner;
 
@@ -21,11 +21,11 @@ public final class IntervalText {
   private IntervalText() {}
 
   /** Reads terms such as "1.5 days" and "02:30:00", and then an optional "ago". */
-  public static Interval parse(String text) {
+  public static IntervalValue parse(String text) {
     TextCursor cursor = new TextCursor(text.strip());
     cursor.skip('@');
     cursor.skipSpaces();
-    Interval total = term(cursor, true);
+    IntervalValue total = term(cursor, true);
     while (true) {
       cursor.skipSpaces();
       boolean ago = cursor.skip("ago");
@@ -37,7 +37,7 @@ public final class IntervalText {
     }
   }
 
-  public static String format(Interval interval) {
+  public static String format(IntervalValue interval) {
     StringJoiner text = new StringJoiner(" ");
     addTerm(text, DatePart.YEAR, interval);
     addTerm(text, DatePart.MONTH, interval);
@@ -53,33 +53,33 @@ public final class IntervalText {
     return text.toString();
   }
 
-  private static void addTerm(StringJoiner text, DatePart unit, Interval interval) {
+  private static void addTerm(StringJoiner text, DatePart unit, IntervalValue interval) {
     long count = unit.of(interval);
     if (count != 0) {
       text.add(count + " " + unit + (Math.abs(count) == 1 ? "" : "s"));
     }
   }
 
-  private static Interval term(TextCursor cursor, boolean first) {
+  private static IntervalValue term(TextCursor cursor, boolean first) {
     boolean negative = !cursor.skip('+') && cursor.skip('-');
     long whole = cursor.number(TextCursor.MOST_DIGITS);
     if (cursor.atDigit()) {
       whole = Math.addExact(Math.multiplyExact(whole, 10L), cursor.number(1));
     }
-    Interval length = cursor.skip(':') ? clock(cursor, whole) : counted(cursor, whole, first);
+    IntervalValue length = cursor.skip(':') ? clock(cursor, whole) : counted(cursor, whole, first);
     return negative ? Intervals.negate(length) : length;
   }
 
-  private static Interval clock(TextCursor cursor, long hours) {
+  private static IntervalValue clock(TextCursor cursor, long hours) {
     long micros = cursor.atEnd() ? 0 : cursor.number(2, 0, 59) * PER_MINUTE;
     if (cursor.skip(':') && !cursor.atEnd()) {
       micros += cursor.number(2, 0, 59) * PER_SECOND;
       micros += cursor.skip('.') ? cursor.fraction(Integer.MAX_VALUE) / Micros.NANOS : 0;
     }
-    return new Interval(0, 0, Math.addExact(Math.multiplyExact(hours, PER_HOUR), micros));
+    return new IntervalValue(0, 0, Math.addExact(Math.multiplyExact(hours, PER_HOUR), micros));
   }
 
-  private static Interval counted(TextCursor cursor, long whole, boolean first) {
+  private static IntervalValue counted(TextCursor cursor, long whole, boolean first) {
     double fraction = cursor.skip('.') ? cursor.fraction(Integer.MAX_VALUE) / BILLION : 0;
     cursor.skipSpaces();
     DatePart unit =
@@ -87,11 +87,11 @@ public final class IntervalText {
     if (unit == null || !unit.isUnit()) {
       throw new DateTimeException("unknown unit");
     }
-    Interval length = unit.length();
+    IntervalValue length = unit.length();
     double months = fraction * length.months();
     boolean spillsIntoDays = unit == DatePart.MONTH || unit == DatePart.QUARTER;
     long micros = Math.round(fraction * (length.days() * MICROS_PER_DAY + length.micros()));
-    Interval part =
+    IntervalValue part =
         months == 0
             ? Intervals.elapsed(micros)
             : Intervals.of(

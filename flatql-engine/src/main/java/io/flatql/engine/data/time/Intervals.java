@@ -1,11 +1,11 @@
 package io.flatql.engine.data.time;
 
 import static io.flatql.engine.data.time.Micros.PER_SECOND;
-import static io.flatql.planner.type.Interval.DAYS_PER_MONTH;
-import static io.flatql.planner.type.Interval.MICROS_PER_DAY;
+import static io.flatql.planner.type.IntervalValue.DAYS_PER_MONTH;
+import static io.flatql.planner.type.IntervalValue.MICROS_PER_DAY;
 import static io.flatql.planner.type.ScalarType.DATE;
 
-import io.flatql.planner.type.Interval;
+import io.flatql.planner.type.IntervalValue;
 
 /** Arithmetic on intervals. A result out of range throws {@link ArithmeticException}. */
 public final class Intervals {
@@ -13,27 +13,27 @@ public final class Intervals {
 
   private Intervals() {}
 
-  public static Interval of(long months, long days, long micros) {
-    return new Interval(Math.toIntExact(months), Math.toIntExact(days), micros);
+  public static IntervalValue of(long months, long days, long micros) {
+    return new IntervalValue(Math.toIntExact(months), Math.toIntExact(days), micros);
   }
 
   /** An elapsed time as days and a remainder of the same sign. */
-  public static Interval elapsed(long micros) {
+  public static IntervalValue elapsed(long micros) {
     return of(0, micros / MICROS_PER_DAY, micros % MICROS_PER_DAY);
   }
 
-  public static Interval add(Interval left, Interval right) {
+  public static IntervalValue add(IntervalValue left, IntervalValue right) {
     return of(
         (long) left.months() + right.months(),
         (long) left.days() + right.days(),
         Math.addExact(left.micros(), right.micros()));
   }
 
-  public static Interval negate(Interval interval) {
+  public static IntervalValue negate(IntervalValue interval) {
     return multiply(interval, -1);
   }
 
-  public static Interval multiply(Interval interval, long factor) {
+  public static IntervalValue multiply(IntervalValue interval, long factor) {
     return of(
         Math.multiplyExact((long) interval.months(), factor),
         Math.multiplyExact((long) interval.days(), factor),
@@ -41,7 +41,7 @@ public final class Intervals {
   }
 
   /** Multiplies each part. Fractions of months spill into days, and of days into the time. */
-  public static Interval scale(Interval interval, double factor) {
+  public static IntervalValue scale(IntervalValue interval, double factor) {
     double months = interval.months() * factor;
     double days = interval.days() * factor;
     double spiltDays = toMillionths(months % 1 * DAYS_PER_MONTH);
@@ -54,7 +54,7 @@ public final class Intervals {
   }
 
   /** The length of an interval, with 30 days to the month. */
-  public static long toMicros(Interval interval) {
+  public static long toMicros(IntervalValue interval) {
     long days = (long) interval.months() * DAYS_PER_MONTH + interval.days();
     return Math.addExact(Micros.of(days, DATE), interval.micros());
   }

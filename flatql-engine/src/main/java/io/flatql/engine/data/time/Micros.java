@@ -1,12 +1,12 @@
 package io.flatql.engine.data.time;
 
-import static io.flatql.planner.type.Interval.MICROS_PER_DAY;
+import static io.flatql.planner.type.IntervalValue.MICROS_PER_DAY;
 import static io.flatql.planner.type.ScalarType.DATE;
 import static io.flatql.planner.type.ScalarType.TIMESTAMP;
 import static io.flatql.planner.type.ScalarType.TIMESTAMP_NS;
 
 import io.flatql.planner.type.EpochUnits;
-import io.flatql.planner.type.Interval;
+import io.flatql.planner.type.IntervalValue;
 import io.flatql.planner.type.SqlType;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -82,7 +82,7 @@ public final class Micros {
   }
 
   /** Adds the months, keeping within the month reached, and then the rest. */
-  public static long plus(long micros, Interval interval) {
+  public static long plus(long micros, IntervalValue interval) {
     long days =
         interval.months() == 0
             ? interval.days()

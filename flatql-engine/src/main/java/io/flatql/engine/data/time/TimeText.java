@@ -1,7 +1,7 @@
 package io.flatql.engine.data.time;
 
 import static io.flatql.engine.data.time.Micros.PER_SECOND;
-import static io.flatql.planner.type.Interval.MICROS_PER_DAY;
+import static io.flatql.planner.type.IntervalValue.MICROS_PER_DAY;
 
 import java.time.DateTimeException;
 import java.time.Instant;

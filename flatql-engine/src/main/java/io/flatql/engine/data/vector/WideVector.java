@@ -1,7 +1,7 @@
 package io.flatql.engine.data.vector;
 
 import io.flatql.planner.type.DecimalType;
-import io.flatql.planner.type.Interval;
+import io.flatql.planner.type.IntervalValue;
 import io.flatql.planner.type.IpAddress;
 import io.flatql.planner.type.ScalarType;
 import io.flatql.planner.type.SqlType;
@@ -54,8 +54,8 @@ public final class WideVector extends Vector {
     return new BigDecimal(new BigInteger(bytes), scale);
   }
 
-  public Interval interval(int row) {
-    return new Interval((int) low(row), (int) (low(row) >> 32), high(row));
+  public IntervalValue interval(int row) {
+    return new IntervalValue((int) low(row), (int) (low(row) >> 32), high(row));
   }
 
   public IpAddress address(int row) {
@@ -64,14 +64,14 @@ public final class WideVector extends Vector {
 
   /** An interval's length in whole days, by which, and then by its remainder, intervals compare. */
   private long intervalDays(int row) {
-    return (long) (int) low(row) * Interval.DAYS_PER_MONTH
+    return (long) (int) low(row) * IntervalValue.DAYS_PER_MONTH
         + (low(row) >> 32)
-        + Math.floorDiv(high(row), Interval.MICROS_PER_DAY);
+        + Math.floorDiv(high(row), IntervalValue.MICROS_PER_DAY);
   }
 
   /** The microseconds of an interval beyond {@link #intervalDays}. */
   private long intervalRemainder(int row) {
-    return Math.floorMod(high(row), Interval.MICROS_PER_DAY);
+    return Math.floorMod(high(row), IntervalValue.MICROS_PER_DAY);
   }
 
   /** The first of two longs that compare as the row's value does. */
@@ -143,7 +143,7 @@ public final class WideVector extends Vector {
       append(address.low(), address.high());
     }
 
-    private void append(Interval interval) {
+    private void append(IntervalValue interval) {
       append(
           ((long) interval.days() << 32) | Integer.toUnsignedLong(interval.months()),
           interval.micros());
@@ -173,7 +173,7 @@ public final class WideVector extends Vector {
 
     @Override
     void unbox(Object value) {
-      if (value instanceof Interval interval) {
+      if (value instanceof IntervalValue interval) {
         append(interval);
       } else if (value instanceof String address) {
         append(IpAddress.of(address));

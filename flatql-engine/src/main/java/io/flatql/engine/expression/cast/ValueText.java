@@ -4,7 +4,7 @@ import io.flatql.engine.data.time.IntervalText;
 import io.flatql.engine.data.time.TimeText;
 import io.flatql.engine.data.vector.Vector;
 import io.flatql.planner.type.DecimalType;
-import io.flatql.planner.type.Interval;
+import io.flatql.planner.type.IntervalValue;
 import io.flatql.planner.type.ListType;
 import io.flatql.planner.type.ScalarType;
 import io.flatql.planner.type.SqlType;
@@ -48,7 +48,7 @@ public final class ValueText {
       case TIME -> TimeText.format((LocalTime) value);
       case DATE -> TimeText.format((LocalDate) value);
       case TIMESTAMP, TIMESTAMP_NS, WALL_CLOCK -> TimeText.format((Instant) value);
-      case INTERVAL -> IntervalText.format((Interval) value);
+      case INTERVAL -> IntervalText.format((IntervalValue) value);
       default -> value.toString();
     };
   }

@@ -7,7 +7,7 @@ import io.flatql.planner.esql.UntranslatableException;
 import io.flatql.planner.expression.Call;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.type.DecimalType;
-import io.flatql.planner.type.Interval;
+import io.flatql.planner.type.IntervalValue;
 import io.flatql.planner.type.ScalarType;
 import io.flatql.planner.type.SqlType;
 import java.math.BigDecimal;
@@ -100,7 +100,7 @@ public final class EsqlValues {
       } else if (value instanceof Instant time
           && time.equals(time.truncatedTo(ChronoUnit.MILLIS))) {
         return time.toEpochMilli();
-      } else if (value instanceof Interval length
+      } else if (value instanceof IntervalValue length
           && length.months() == 0
           && length.micros() % MICROS_PER_MILLISECOND == 0
           && length.days() * Long.signum(length.micros()) >= 0) {

@@ -11,7 +11,7 @@ import io.flatql.planner.esql.UntranslatableException;
 import io.flatql.planner.expression.Call;
 import io.flatql.planner.expression.EsqlForm;
 import io.flatql.planner.expression.Literal;
-import io.flatql.planner.type.Interval;
+import io.flatql.planner.type.IntervalValue;
 import io.flatql.planner.type.ScalarType;
 import io.flatql.planner.type.SqlType;
 import java.time.LocalDate;
@@ -120,7 +120,7 @@ public final class TimeForms {
   }
 
   private static EsqlExpr timeBucket(Call call, IntFunction<EsqlExpr> arguments) {
-    long width = milliseconds(EsqlValues.argument(call, 0, Interval.class));
+    long width = milliseconds(EsqlValues.argument(call, 0, IntervalValue.class));
     require(call.arguments().size() == 2 && width > 0, call);
     return bucket(time(call, 1, arguments), width);
   }
@@ -141,7 +141,7 @@ public final class TimeForms {
     return milliseconds(part.length());
   }
 
-  private static long milliseconds(Interval length) {
+  private static long milliseconds(IntervalValue length) {
     return EsqlValues.toLong(new Literal(length, INTERVAL));
   }
 

@@ -49,40 +49,40 @@ public final class Kernels {
   }
 
   /** For a result held in a long. An integer's range is checked. */
-  public static Kernel toLong(ToLongFunction<Row> function) {
+  public static Kernel toLong(ToLongFunction<ArgumentRow> function) {
     return (arguments, type) -> {
       long[] results = new long[arguments.rowCount()];
-      for (Row row = new Row(arguments, type); row.next(); ) {
+      for (ArgumentRow row = new ArgumentRow(arguments, type); row.next(); ) {
         results[row.index()] = function.applyAsLong(row);
       }
       return checked(type, results);
     };
   }
 
-  public static Kernel toDouble(ToDoubleFunction<Row> function) {
+  public static Kernel toDouble(ToDoubleFunction<ArgumentRow> function) {
     return (arguments, type) -> {
       double[] results = new double[arguments.rowCount()];
-      for (Row row = new Row(arguments, type); row.next(); ) {
+      for (ArgumentRow row = new ArgumentRow(arguments, type); row.next(); ) {
         results[row.index()] = function.applyAsDouble(row);
       }
       return rounded(type, results);
     };
   }
 
-  public static Kernel toBoolean(Predicate<Row> function) {
+  public static Kernel toBoolean(Predicate<ArgumentRow> function) {
     return toLong(row -> function.test(row) ? 1 : 0);
   }
 
   /** For a result that is a Java value, as {@link SqlType} prescribes it, or null. */
-  public static Kernel toValue(Function<Row, @Nullable Object> function) {
+  public static Kernel toValue(Function<ArgumentRow, @Nullable Object> function) {
     return writing((row, results) -> results.appendValue(function.apply(row)));
   }
 
   /** For a function that appends its own result. */
-  public static Kernel writing(BiConsumer<Row, VectorBuilder> function) {
+  public static Kernel writing(BiConsumer<ArgumentRow, VectorBuilder> function) {
     return (arguments, type) -> {
       VectorBuilder results = VectorBuilder.of(type, arguments.rowCount());
-      for (Row row = new Row(arguments, type); row.next(); ) {
+      for (ArgumentRow row = new ArgumentRow(arguments, type); row.next(); ) {
         function.accept(row, results);
       }
       return results.build();

@@ -10,7 +10,7 @@ import static io.flatql.planner.type.ScalarType.IP;
 import static io.flatql.planner.type.ScalarType.VARCHAR;
 
 import io.flatql.engine.data.vector.WideVector;
-import io.flatql.engine.expression.kernel.Row;
+import io.flatql.engine.expression.kernel.ArgumentRow;
 import io.flatql.engine.expression.signature.Signature;
 import io.flatql.engine.expression.text.IpBlock;
 import io.flatql.planner.coercion.Coercions;
@@ -37,11 +37,11 @@ final class AddressFunctions extends FunctionGroup {
             expansion((functions, call) -> Coercions.cast(argument(call, 0), VARCHAR)));
   }
 
-  private static IpAddress address(Row row) {
+  private static IpAddress address(ArgumentRow row) {
     return ((WideVector) row.vector(0)).address(row.index());
   }
 
-  private static IpAddress prefix(Row row) {
+  private static IpAddress prefix(ArgumentRow row) {
     IpAddress address = address(row);
     int bits = address.isIpv4() ? IpBlock.IPV4_BITS : IpBlock.BITS;
     long length = row.integer(address.isIpv4() ? 1 : row.argumentCount() - 1);

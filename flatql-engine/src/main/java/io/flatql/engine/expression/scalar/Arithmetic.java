@@ -6,10 +6,10 @@ import io.flatql.engine.data.vector.Batch;
 import io.flatql.engine.data.vector.LongVector;
 import io.flatql.engine.data.vector.Vector;
 import io.flatql.engine.data.vector.WideVector;
+import io.flatql.engine.expression.kernel.ArgumentRow;
 import io.flatql.engine.expression.kernel.Decimals;
 import io.flatql.engine.expression.kernel.Kernel;
 import io.flatql.engine.expression.kernel.Kernels;
-import io.flatql.engine.expression.kernel.Row;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.expression.Expr;
@@ -147,7 +147,7 @@ enum Arithmetic implements Kernel {
     }
   }
 
-  private @Nullable BigDecimal computeWide(Row row) {
+  private @Nullable BigDecimal computeWide(ArgumentRow row) {
     BigDecimal left = row.decimal(0);
     BigDecimal right = row.decimal(1);
     BigDecimal result =

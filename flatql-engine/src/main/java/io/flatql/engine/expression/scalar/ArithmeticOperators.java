@@ -22,8 +22,8 @@ import io.flatql.engine.data.time.Micros;
 import io.flatql.engine.data.vector.Batch;
 import io.flatql.engine.data.vector.Vector;
 import io.flatql.engine.expression.esql.NumberForms;
+import io.flatql.engine.expression.kernel.ArgumentRow;
 import io.flatql.engine.expression.kernel.Kernels;
-import io.flatql.engine.expression.kernel.Row;
 import io.flatql.engine.expression.signature.Declaration;
 import io.flatql.engine.expression.signature.Family;
 import io.flatql.engine.expression.signature.Signature;
@@ -32,7 +32,7 @@ import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.function.BuiltIn;
 import io.flatql.planner.function.Monotonicity;
-import io.flatql.planner.type.Interval;
+import io.flatql.planner.type.IntervalValue;
 import io.flatql.planner.type.SqlType;
 import java.util.List;
 
@@ -190,7 +190,7 @@ final class ArithmeticOperators extends FunctionGroup {
     return Kernels.nullWhere(Arithmetic.DIVIDE.apply(arguments, type), row -> divisors[row] == 0);
   }
 
-  private static long shift(Row row, Interval by) {
+  private static long shift(ArgumentRow row, IntervalValue by) {
     return Micros.move(row.integer(0), row.type(0), Micros.plus(row.micros(0), by));
   }
 
@@ -202,7 +202,7 @@ final class ArithmeticOperators extends FunctionGroup {
   private static Monotonicity orderOfShift(List<Expr> arguments, int position) {
     if (position == 0
         && arguments.get(1) instanceof Literal by
-        && by.value() instanceof Interval length) {
+        && by.value() instanceof IntervalValue length) {
       return length.months() == 0 ? INCREASING : Monotonicity.PIECEWISE;
     }
     return NONE;

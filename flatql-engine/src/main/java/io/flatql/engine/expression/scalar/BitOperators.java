@@ -4,7 +4,7 @@ import static io.flatql.engine.expression.kernel.Kernels.toLong;
 import static io.flatql.engine.expression.scalar.Implementation.strict;
 import static io.flatql.planner.type.ScalarType.TINYINT;
 
-import io.flatql.engine.expression.kernel.Row;
+import io.flatql.engine.expression.kernel.ArgumentRow;
 import io.flatql.engine.expression.signature.Declaration;
 import io.flatql.engine.expression.signature.Signature;
 import io.flatql.planner.type.SqlType;
@@ -30,13 +30,13 @@ final class BitOperators extends FunctionGroup {
   }
 
   private Declaration<Implementation> binary(
-      String name, String help, ToLongFunction<Row> function) {
+      String name, String help, ToLongFunction<ArgumentRow> function) {
     Declaration<Implementation> operator = declare(name, help);
     addBinary(operator, INTEGER_TYPES, strict(toLong(function)));
     return operator;
   }
 
-  private static long shiftLeft(Row row) {
+  private static long shiftLeft(ArgumentRow row) {
     long value = row.integer(0);
     long distance = row.integer(1);
     if (value < 0 || distance < 0) {
@@ -48,7 +48,7 @@ final class BitOperators extends FunctionGroup {
     return value << distance;
   }
 
-  private static long shiftRight(Row row) {
+  private static long shiftRight(ArgumentRow row) {
     long distance = row.integer(1);
     return distance < 0 || distance >= bits(row.resultType()) ? 0 : row.integer(0) >> distance;
   }

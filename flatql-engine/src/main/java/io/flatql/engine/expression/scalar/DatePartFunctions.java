@@ -17,7 +17,7 @@ import io.flatql.engine.data.time.DatePart;
 import io.flatql.engine.data.time.Micros;
 import io.flatql.engine.expression.esql.TimeForms;
 import io.flatql.engine.expression.kernel.Kernel;
-import io.flatql.engine.expression.kernel.Prepared;
+import io.flatql.engine.expression.kernel.PreparedArgument;
 import io.flatql.engine.expression.signature.Declaration;
 import io.flatql.engine.expression.signature.Parameter;
 import io.flatql.engine.expression.signature.Signature;
@@ -191,16 +191,16 @@ final class DatePartFunctions extends FunctionGroup {
             functions.scalar(function, List.of(Literal.of(part.toString()), argument(call, 0))));
   }
 
-  private static Implementation byPart(Function<Prepared<DatePart>, Kernel> kernel) {
+  private static Implementation byPart(Function<PreparedArgument<DatePart>, Kernel> kernel) {
     return prepared(call -> kernel.apply(part(call))).rewritten(DatePartFunctions::canonical);
   }
 
-  private static Prepared<DatePart> part(Call call) {
-    return new Prepared<>(call, row -> DatePart.named(row.text(0)), 0);
+  private static PreparedArgument<DatePart> part(Call call) {
+    return new PreparedArgument<>(call, row -> DatePart.named(row.text(0)), 0);
   }
 
   private static Kernel extraction(Call call) {
-    Prepared<DatePart> part = part(call);
+    PreparedArgument<DatePart> part = part(call);
     if (argument(call, 1).type() == INTERVAL) {
       return call.type() == DOUBLE
           ? toDouble(row -> part.get(row).exactlyOf(row.interval(1)))

@@ -9,7 +9,7 @@ import static io.flatql.planner.type.ScalarType.VARCHAR;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.flatql.engine.data.vector.TextVector;
-import io.flatql.engine.expression.kernel.Row;
+import io.flatql.engine.expression.kernel.ArgumentRow;
 import io.flatql.engine.expression.signature.Declaration;
 import io.flatql.engine.expression.signature.Signature;
 import io.flatql.planner.error.QueryException;
@@ -78,7 +78,7 @@ final class DecodingFunctions extends FunctionGroup {
             }));
   }
 
-  private static byte[] bytes(Row row) {
+  private static byte[] bytes(ArgumentRow row) {
     return Arrays.copyOfRange(
         ((TextVector) row.vector(0)).bytes(), row.start(0), row.start(0) + row.size(0));
   }

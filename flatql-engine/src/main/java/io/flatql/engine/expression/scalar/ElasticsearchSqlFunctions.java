@@ -15,8 +15,8 @@ import static io.flatql.planner.type.ScalarType.TIMESTAMP;
 import static io.flatql.planner.type.ScalarType.VARCHAR;
 
 import io.flatql.engine.data.time.Micros;
-import io.flatql.engine.expression.kernel.Prepared;
-import io.flatql.engine.expression.kernel.Row;
+import io.flatql.engine.expression.kernel.ArgumentRow;
+import io.flatql.engine.expression.kernel.PreparedArgument;
 import io.flatql.engine.expression.signature.Parameter;
 import io.flatql.engine.expression.signature.Signature;
 import io.flatql.planner.catalog.Functions;
@@ -132,11 +132,12 @@ final class ElasticsearchSqlFunctions extends FunctionGroup {
             withPattern((pattern, row) -> value.apply(pattern.parse(row.text(0)))));
   }
 
-  private static Implementation withPattern(BiFunction<DateTimeFormatter, Row, Object> function) {
+  private static Implementation withPattern(
+      BiFunction<DateTimeFormatter, ArgumentRow, Object> function) {
     return costly(
         call -> {
-          Prepared<DateTimeFormatter> pattern =
-              new Prepared<>(call, row -> pattern(row.text(1)), 1);
+          PreparedArgument<DateTimeFormatter> pattern =
+              new PreparedArgument<>(call, row -> pattern(row.text(1)), 1);
           return toValue(row -> function.apply(pattern.get(row), row));
         });
   }
@@ -149,7 +150,7 @@ final class ElasticsearchSqlFunctions extends FunctionGroup {
     }
   }
 
-  private static ZonedDateTime inUtc(Row row) {
+  private static ZonedDateTime inUtc(ArgumentRow row) {
     return EpochUnits.toInstant(row.integer(0), row.type(0)).atZone(ZoneOffset.UTC);
   }
 
@@ -171,14 +172,14 @@ final class ElasticsearchSqlFunctions extends FunctionGroup {
         BuiltIn.PLUS, List.of(hours, functions.scalar("minute", call.arguments())));
   }
 
-  private static long locate(Row row) {
+  private static long locate(ArgumentRow row) {
     String text = row.text(1);
     int index = text.indexOf(row.text(0), offset(text, Math.max(1, row.integer(2, 1)) - 1));
     return index < 0 ? 0 : text.codePointCount(0, index) + 1L;
   }
 
   /** A position past the end leaves the text as it is. */
-  private static String insert(Row row) {
+  private static String insert(ArgumentRow row) {
     String text = row.text(0);
     long start = Math.max(1, row.integer(1)) - 1;
     if (row.integer(2) < 0) {
@@ -196,7 +197,7 @@ final class ElasticsearchSqlFunctions extends FunctionGroup {
         0, (int) Math.min(characters, text.codePointCount(0, text.length())));
   }
 
-  private static @Nullable String spaces(Row row) {
+  private static @Nullable String spaces(ArgumentRow row) {
     row.willProduce((double) Math.max(0, row.integer(0)));
     return row.integer(0) < 0 ? null : " ".repeat((int) row.integer(0));
   }

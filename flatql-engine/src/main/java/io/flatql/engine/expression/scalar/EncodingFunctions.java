@@ -14,7 +14,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.flatql.engine.data.vector.WideVector;
 import io.flatql.engine.expression.kernel.Kernel;
-import io.flatql.engine.expression.kernel.Prepared;
+import io.flatql.engine.expression.kernel.PreparedArgument;
 import io.flatql.engine.expression.signature.Parameter;
 import io.flatql.engine.expression.signature.Signature;
 import io.flatql.engine.expression.text.IpBlock;
@@ -122,8 +122,8 @@ final class EncodingFunctions extends FunctionGroup {
 
   private static Kernel cidrMatch(Call call) {
     int[] positions = IntStream.range(1, call.arguments().size()).toArray();
-    Prepared<List<IpBlock>> blocks =
-        new Prepared<>(
+    PreparedArgument<List<IpBlock>> blocks =
+        new PreparedArgument<>(
             call,
             row ->
                 Arrays.stream(positions)

@@ -5,7 +5,7 @@ import static io.flatql.engine.expression.kernel.Kernels.toValue;
 import static io.flatql.engine.expression.scalar.Implementation.strict;
 import static io.flatql.planner.type.ScalarType.DOUBLE;
 
-import io.flatql.engine.expression.kernel.Row;
+import io.flatql.engine.expression.kernel.ArgumentRow;
 import io.flatql.engine.expression.signature.Signature;
 import io.flatql.planner.type.ListType;
 import io.flatql.planner.type.SqlType;
@@ -30,7 +30,7 @@ final class GeoFunctions extends FunctionGroup {
             strict(toValue(GeoFunctions::fromNearest)));
   }
 
-  private static @Nullable Double fromNearest(Row row) {
+  private static @Nullable Double fromNearest(ArgumentRow row) {
     Double least = null;
     for (int i = 0; i < Math.min(row.size(0), row.size(1)); i++) {
       if (row.elements(0).get(row.start(0) + i) instanceof Double lat

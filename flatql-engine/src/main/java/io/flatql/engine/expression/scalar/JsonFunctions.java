@@ -19,9 +19,9 @@ import io.flatql.engine.data.vector.StructVector;
 import io.flatql.engine.data.vector.Vector;
 import io.flatql.engine.expression.cast.JsonValues;
 import io.flatql.engine.expression.cast.ValueText;
+import io.flatql.engine.expression.kernel.ArgumentRow;
 import io.flatql.engine.expression.kernel.Kernel;
-import io.flatql.engine.expression.kernel.Prepared;
-import io.flatql.engine.expression.kernel.Row;
+import io.flatql.engine.expression.kernel.PreparedArgument;
 import io.flatql.engine.expression.signature.Declaration;
 import io.flatql.engine.expression.signature.Parameter;
 import io.flatql.engine.expression.signature.Signature;
@@ -60,7 +60,7 @@ final class JsonFunctions extends FunctionGroup {
       this(type, present, null);
     }
 
-    @Nullable Object of(JsonNode document, JsonPath path, boolean asList, Row row) {
+    @Nullable Object of(JsonNode document, JsonPath path, boolean asList, ArgumentRow row) {
       List<JsonNode> found = path.find(document, row.limits());
       if (!asList && path.hasWildcard()) {
         throw invalid("A JSON path with a wildcard must be a constant, and not in a list");
@@ -172,7 +172,8 @@ final class JsonFunctions extends FunctionGroup {
     Implementation one =
         costly(
             call -> {
-              Prepared<JsonPath> path = new Prepared<>(call, JsonFunctions::path, 1);
+              PreparedArgument<JsonPath> path =
+                  new PreparedArgument<>(call, JsonFunctions::path, 1);
               boolean asList = !call.type().equals(type);
               return toValue(row -> reading.of(parse(row, 0), path.get(row), asList, row));
             });
@@ -213,11 +214,11 @@ final class JsonFunctions extends FunctionGroup {
         });
   }
 
-  private static JsonPath path(Row row) {
+  private static JsonPath path(ArgumentRow row) {
     return new JsonPath(row.type(1) == VARCHAR ? row.text(1) : "$[" + row.integer(1) + "]");
   }
 
-  private static JsonNode parse(Row row, int argument) {
+  private static JsonNode parse(ArgumentRow row, int argument) {
     return JsonValues.parse(row.text(argument));
   }
 
@@ -279,7 +280,7 @@ final class JsonFunctions extends FunctionGroup {
     return object.toString();
   }
 
-  private static String array(Row row) {
+  private static String array(ArgumentRow row) {
     StringJoiner array = new StringJoiner(",", "[", "]");
     for (int i = 0; i < row.argumentCount(); i++) {
       array.add(write(row, i));
@@ -294,7 +295,7 @@ final class JsonFunctions extends FunctionGroup {
     return JSON;
   }
 
-  private static String object(Row row) {
+  private static String object(ArgumentRow row) {
     StringJoiner object = new StringJoiner(",", "{", "}");
     for (int i = 0; i < row.argumentCount(); i += 2) {
       if (!row.isNull(i)) {
@@ -313,7 +314,7 @@ final class JsonFunctions extends FunctionGroup {
         ErrorCode.TYPE_MISMATCH, "json_from_entries takes a list of (key, value) rows");
   }
 
-  private static String entries(Row row) {
+  private static String entries(ArgumentRow row) {
     StructVector entries = (StructVector) row.elements(0);
     Vector keys = entries.fields().get(0);
     Vector values = entries.fields().get(1);
@@ -332,7 +333,7 @@ final class JsonFunctions extends FunctionGroup {
     return JsonValues.write(key, VARCHAR) + ":" + json;
   }
 
-  private static String write(Row row, int argument) {
+  private static String write(ArgumentRow row, int argument) {
     Vector values = row.vector(argument);
     row.willProduce((double) values.byteSize(row.index(), 1));
     if (values instanceof ListVector) {

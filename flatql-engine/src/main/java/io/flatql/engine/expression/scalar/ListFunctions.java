@@ -25,8 +25,8 @@ import io.flatql.engine.data.vector.LongVector;
 import io.flatql.engine.data.vector.Vector;
 import io.flatql.engine.data.vector.VectorBuilder;
 import io.flatql.engine.expression.cast.ValueText;
+import io.flatql.engine.expression.kernel.ArgumentRow;
 import io.flatql.engine.expression.kernel.Kernel;
-import io.flatql.engine.expression.kernel.Row;
 import io.flatql.engine.expression.signature.Declaration;
 import io.flatql.engine.expression.signature.Parameter;
 import io.flatql.engine.expression.signature.Signature;
@@ -59,7 +59,7 @@ final class ListFunctions extends FunctionGroup {
   }
 
   /** A kernel whose function appends the elements of one list. */
-  static Kernel toList(BiConsumer<Row, VectorBuilder> function) {
+  static Kernel toList(BiConsumer<ArgumentRow, VectorBuilder> function) {
     return writing(
         (row, results) -> {
           ListVector.Builder lists = (ListVector.Builder) results;
@@ -248,7 +248,7 @@ final class ListFunctions extends FunctionGroup {
     return ((ListType) list).element();
   }
 
-  private static long sizeOfDimension(Row row) {
+  private static long sizeOfDimension(ArgumentRow row) {
     if (row.integer(1) != 1) {
       throw new QueryException(ErrorCode.UNSUPPORTED, "array_length measures only dimension 1");
     }
@@ -257,14 +257,14 @@ final class ListFunctions extends FunctionGroup {
 
   private static Vector extract(Batch arguments, SqlType type) {
     int[] picked = new int[arguments.rowCount()];
-    for (Row row = new Row(arguments, type); row.next(); ) {
+    for (ArgumentRow row = new ArgumentRow(arguments, type); row.next(); ) {
       int index = row.hasNull() ? -1 : Slice.index(row.integer(1), row.size(0));
       picked[row.index()] = index < 0 ? -1 : row.start(0) + index;
     }
     return ((ListVector) arguments.column(0)).elements().gather(picked, picked.length);
   }
 
-  private static void slice(Row row, VectorBuilder elements) {
+  private static void slice(ArgumentRow row, VectorBuilder elements) {
     long step = row.integer(3, 1);
     if (step == 0) {
       throw invalid("The step of list_slice cannot be zero");
@@ -278,7 +278,7 @@ final class ListFunctions extends FunctionGroup {
   }
 
   /** Appends every so many elements of a slice, from its end if the step is negative. */
-  private static void step(Row row, Slice slice, long step, VectorBuilder elements) {
+  private static void step(ArgumentRow row, Slice slice, long step, VectorBuilder elements) {
     long at = step > 0 ? slice.start() : slice.end() - 1;
     for (; at >= slice.start() && at < slice.end(); at += step) {
       elements.append(row.elements(0), row.start(0) + (int) at);
@@ -297,7 +297,7 @@ final class ListFunctions extends FunctionGroup {
     return outer;
   }
 
-  private static void flatten(Row row, VectorBuilder elements) {
+  private static void flatten(ArgumentRow row, VectorBuilder elements) {
     if (row.elements(0) instanceof ListVector inner) {
       for (int at = row.start(0); at < row.start(0) + row.size(0); at++) {
         elements.appendRange(inner.elements(), inner.start(at), inner.size(at));
@@ -305,7 +305,7 @@ final class ListFunctions extends FunctionGroup {
     }
   }
 
-  private static void sort(Row row, VectorBuilder elements) {
+  private static void sort(ArgumentRow row, VectorBuilder elements) {
     int direction = choice(row.text(1, "ASC"), "ASC", "DESC");
     int nullsDirection = choice(row.text(2, "NULLS LAST"), "NULLS LAST", "NULLS FIRST");
     Vector source = row.elements(0);
@@ -329,7 +329,7 @@ final class ListFunctions extends FunctionGroup {
     return given.equalsIgnoreCase(usual) ? 1 : -1;
   }
 
-  private static @Nullable String joined(Row row) {
+  private static @Nullable String joined(ArgumentRow row) {
     row.willProduce((double) row.size(0) * row.size(1));
     row.limits().willBox(row.size(0));
     List<String> texts = new ArrayList<>();

@@ -15,9 +15,9 @@ import io.flatql.engine.data.vector.Batch;
 import io.flatql.engine.data.vector.ListVector;
 import io.flatql.engine.data.vector.Vector;
 import io.flatql.engine.data.vector.VectorBuilder;
+import io.flatql.engine.expression.kernel.ArgumentRow;
 import io.flatql.engine.expression.kernel.Kernel;
 import io.flatql.engine.expression.kernel.Kernels;
-import io.flatql.engine.expression.kernel.Row;
 import io.flatql.engine.expression.signature.Signature;
 import io.flatql.planner.catalog.Functions;
 import io.flatql.planner.expression.Call;
@@ -97,7 +97,7 @@ final class ListSearchFunctions extends FunctionGroup {
     }
 
     /** Whether some element of the second list is, or is not, in the first. */
-    boolean anyOfSecond(Row row, boolean inFirst) {
+    boolean anyOfSecond(ArgumentRow row, boolean inFirst) {
       for (int at = row.start(0); at < row.start(0) + row.size(0); at++) {
         lastSeen[ids[0][at]] = row.index() + 1;
       }
@@ -109,7 +109,7 @@ final class ListSearchFunctions extends FunctionGroup {
       return false;
     }
 
-    void appendShared(Row row, VectorBuilder elements) {
+    void appendShared(ArgumentRow row, VectorBuilder elements) {
       for (int at = row.start(1); at < row.start(1) + row.size(1); at++) {
         lastSeen[ids[1][at]] = row.index() + 1;
       }
@@ -121,7 +121,7 @@ final class ListSearchFunctions extends FunctionGroup {
       }
     }
 
-    void appendDistinct(Row row, VectorBuilder elements) {
+    void appendDistinct(ArgumentRow row, VectorBuilder elements) {
       for (int at = row.start(0); at < row.start(0) + row.size(0); at++) {
         if (!row.elements(0).isNull(at) && lastSeen[ids[0][at]] <= row.index()) {
           lastSeen[ids[0][at]] = row.index() + 1;
@@ -140,7 +140,7 @@ final class ListSearchFunctions extends FunctionGroup {
     return (arguments, type) -> kernel.apply(new ElementIds(arguments)).apply(arguments, type);
   }
 
-  private static int position(Row row) {
+  private static int position(ArgumentRow row) {
     Vector elements = row.elements(0);
     Vector wanted = row.vector(1);
     int start = row.start(0);

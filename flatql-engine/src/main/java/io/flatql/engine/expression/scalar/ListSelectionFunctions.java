@@ -15,7 +15,7 @@ import io.flatql.engine.data.vector.LongVector;
 import io.flatql.engine.data.vector.StructVector;
 import io.flatql.engine.data.vector.Vector;
 import io.flatql.engine.data.vector.VectorBuilder;
-import io.flatql.engine.expression.kernel.Row;
+import io.flatql.engine.expression.kernel.ArgumentRow;
 import io.flatql.engine.expression.signature.Declaration;
 import io.flatql.engine.expression.signature.Signature;
 import io.flatql.planner.collect.Items;
@@ -72,13 +72,13 @@ final class ListSelectionFunctions extends FunctionGroup {
                         function, Items.concat(call.arguments(), List.of(constants)))));
   }
 
-  private static void select(Row row, VectorBuilder elements) {
+  private static void select(ArgumentRow row, VectorBuilder elements) {
     for (int i = 0; i < row.size(1); i++) {
       append(row, selector(row, i) - 1, elements);
     }
   }
 
-  private static void where(Row row, VectorBuilder elements) {
+  private static void where(ArgumentRow row, VectorBuilder elements) {
     for (int i = 0; i < row.size(1); i++) {
       if (selector(row, i) != 0) {
         append(row, i, elements);
@@ -86,14 +86,14 @@ final class ListSelectionFunctions extends FunctionGroup {
     }
   }
 
-  private static long selector(Row row, int index) {
+  private static long selector(ArgumentRow row, int index) {
     if (row.elements(1).isNull(row.start(1) + index)) {
       throw invalid("The list that selects elements cannot hold a NULL");
     }
     return ((LongVector) row.elements(1)).values()[row.start(1) + index];
   }
 
-  private static void append(Row row, long index, VectorBuilder elements) {
+  private static void append(ArgumentRow row, long index, VectorBuilder elements) {
     if (index < 0 || index >= row.size(0)) {
       elements.appendNull();
     } else {

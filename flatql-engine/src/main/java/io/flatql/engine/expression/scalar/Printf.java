@@ -4,8 +4,8 @@ import static io.flatql.planner.type.ScalarType.BOOLEAN;
 
 import io.flatql.engine.expression.cast.NumberText;
 import io.flatql.engine.expression.cast.ValueText;
+import io.flatql.engine.expression.kernel.ArgumentRow;
 import io.flatql.engine.expression.kernel.Decimals;
-import io.flatql.engine.expression.kernel.Row;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.type.SqlType;
@@ -28,16 +28,16 @@ final class Printf {
   private static final int DEFAULT_PRECISION = 6;
   private static final int MOST_PRECISION = 1000;
 
-  private final Row row;
+  private final ArgumentRow row;
   private int nextArgument = 1;
   private String flags = "";
   private int precision;
 
-  private Printf(Row row) {
+  private Printf(ArgumentRow row) {
     this.row = row;
   }
 
-  static String format(Row row) {
+  static String format(ArgumentRow row) {
     String format = row.text(0);
     Printf printf = new Printf(row);
     StringBuilder result = new StringBuilder();

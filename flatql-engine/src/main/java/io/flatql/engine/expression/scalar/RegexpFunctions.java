@@ -8,9 +8,9 @@ import static io.flatql.planner.type.ScalarType.VARCHAR;
 
 import com.google.re2j.Matcher;
 import io.flatql.engine.expression.esql.RegexForms;
+import io.flatql.engine.expression.kernel.ArgumentRow;
 import io.flatql.engine.expression.kernel.Kernel;
-import io.flatql.engine.expression.kernel.Prepared;
-import io.flatql.engine.expression.kernel.Row;
+import io.flatql.engine.expression.kernel.PreparedArgument;
 import io.flatql.engine.expression.signature.Declaration;
 import io.flatql.engine.expression.signature.Signature;
 import io.flatql.engine.expression.text.Regex;
@@ -88,7 +88,7 @@ final class RegexpFunctions extends FunctionGroup {
         declare(
             "regexp_extract_all",
             "Every match, or a group of each; given names, structs of groups.");
-    BiFunction<Row, Regex, Object> extractAll =
+    BiFunction<ArgumentRow, Regex, Object> extractAll =
         (row, regex) -> regex.extractAll(row.text(0), row.integer(2, 0));
     all.add(TEXT_AND_PATTERN.returns(TEXTS), matching(3, extractAll));
     addWithOptions(all, TEXT_AND_PATTERN.and(BIGINT), TEXTS, extractAll);
@@ -107,18 +107,19 @@ final class RegexpFunctions extends FunctionGroup {
       Declaration<Implementation> declaration,
       Signature.Parameters parameters,
       SqlType result,
-      BiFunction<Row, Regex, Object> function) {
+      BiFunction<ArgumentRow, Regex, Object> function) {
     Implementation implementation = matching(parameters.list().size(), function);
     declaration
         .add(parameters.returns(result), implementation)
         .add(parameters.and(VARCHAR).returns(result), implementation);
   }
 
-  private static Implementation matching(int optionsAt, BiFunction<Row, Regex, Object> function) {
+  private static Implementation matching(
+      int optionsAt, BiFunction<ArgumentRow, Regex, Object> function) {
     return costly(
         call -> {
-          Prepared<Regex> regex =
-              new Prepared<>(
+          PreparedArgument<Regex> regex =
+              new PreparedArgument<>(
                   call, row -> new Regex(row.text(1), row.text(optionsAt, "")), 1, optionsAt);
           return withinStack(toValue(row -> function.apply(row, regex.get(row))));
         });
@@ -156,7 +157,7 @@ final class RegexpFunctions extends FunctionGroup {
         call);
   }
 
-  private static String extract(Row row, Regex regex) {
+  private static String extract(ArgumentRow row, Regex regex) {
     long group = row.integer(2, 0);
     if (group < 0) {
       throw invalid("The group of regexp_extract cannot be negative");
@@ -165,7 +166,7 @@ final class RegexpFunctions extends FunctionGroup {
     return group <= matcher.groupCount() && matcher.find() ? textOf(matcher, (int) group) : "";
   }
 
-  private static Map<String, @Nullable String> extractNamed(Row row, Regex regex) {
+  private static Map<String, @Nullable String> extractNamed(ArgumentRow row, Regex regex) {
     StructType type = (StructType) row.resultType();
     regex.requireGroup(type.fields().size());
     Matcher matcher = regex.matcher(row.text(0));
@@ -173,7 +174,7 @@ final class RegexpFunctions extends FunctionGroup {
     return named(type, group -> found ? textOf(matcher, group) : "");
   }
 
-  private static List<Map<String, @Nullable String>> extractAllNamed(Row row, Regex regex) {
+  private static List<Map<String, @Nullable String>> extractAllNamed(ArgumentRow row, Regex regex) {
     StructType type = (StructType) ((ListType) row.resultType()).element();
     regex.requireGroup(type.fields().size());
     return regex.mapMatches(row.text(0), match -> named(type, match::group));

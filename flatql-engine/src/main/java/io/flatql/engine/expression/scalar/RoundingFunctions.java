@@ -11,8 +11,8 @@ import static io.flatql.planner.type.ScalarType.DOUBLE;
 import static io.flatql.planner.type.ScalarType.TINYINT;
 
 import io.flatql.engine.expression.esql.NumberForms;
+import io.flatql.engine.expression.kernel.ArgumentRow;
 import io.flatql.engine.expression.kernel.Decimals;
-import io.flatql.engine.expression.kernel.Row;
 import io.flatql.engine.expression.signature.Declaration;
 import io.flatql.engine.expression.signature.Parameter;
 import io.flatql.engine.expression.signature.Signature;
@@ -116,7 +116,7 @@ final class RoundingFunctions extends FunctionGroup {
         type.precision() + carry, (int) Math.max(0, Math.min(places, type.scale())));
   }
 
-  private static BigDecimal round(Row row, RoundingMode mode) {
+  private static BigDecimal round(ArgumentRow row, RoundingMode mode) {
     BigDecimal value = row.decimal(0);
     long places = Math.max(FEWEST_PLACES, row.integer(1, 0));
     return places >= value.scale() ? value : value.setScale((int) places, mode);

@@ -1,15 +1,15 @@
 package io.flatql.engine.expression.scalar;
 
-import static io.flatql.planner.type.Interval.DAYS_PER_MONTH;
-import static io.flatql.planner.type.Interval.MICROS_PER_DAY;
+import static io.flatql.planner.type.IntervalValue.DAYS_PER_MONTH;
+import static io.flatql.planner.type.IntervalValue.MICROS_PER_DAY;
 import static io.flatql.planner.type.ScalarType.BIGINT;
 
 import io.flatql.engine.data.time.Micros;
 import io.flatql.engine.data.vector.LongVector;
-import io.flatql.engine.expression.kernel.Row;
+import io.flatql.engine.expression.kernel.ArgumentRow;
 import io.flatql.planner.expression.FunctionHandle;
 import io.flatql.planner.function.BuiltIn;
-import io.flatql.planner.type.Interval;
+import io.flatql.planner.type.IntervalValue;
 import org.jspecify.annotations.Nullable;
 
 /** The values of one call of range or generate_series, made as they are read. */
@@ -18,13 +18,17 @@ public final class Series {
   private final long stop;
   private final boolean inclusive;
   private final long step;
-  private final @Nullable Interval calendarStep;
+  private final @Nullable IntervalValue calendarStep;
   private long next;
   private boolean ended;
 
   /** With a calendar step, the plain step is only its rough length. */
   private Series(
-      FunctionHandle function, long start, long stop, long step, @Nullable Interval calendarStep) {
+      FunctionHandle function,
+      long start,
+      long stop,
+      long step,
+      @Nullable IntervalValue calendarStep) {
     this.next = start;
     this.stop = stop;
     this.inclusive = function.builtIn() == BuiltIn.GENERATE_SERIES;
@@ -34,7 +38,7 @@ public final class Series {
   }
 
   /** The series that the function gives for arguments that are not NULL. */
-  public static Series of(FunctionHandle function, Row arguments) {
+  public static Series of(FunctionHandle function, ArgumentRow arguments) {
     if (arguments.argumentCount() == 1) {
       return new Series(function, 0, arguments.integer(0), 1, null);
     }
@@ -42,7 +46,7 @@ public final class Series {
       return new Series(
           function, arguments.integer(0), arguments.integer(1), arguments.integer(2, 1), null);
     }
-    Interval step = arguments.interval(2);
+    IntervalValue step = arguments.interval(2);
     if ((step.months() > 0 || step.days() > 0 || step.micros() > 0)
         && (step.months() < 0 || step.days() < 0 || step.micros() < 0)) {
       throw FunctionGroup.invalid("The step of " + function.name() + " cannot mix signs");

@@ -18,8 +18,8 @@ import io.flatql.engine.data.vector.TextVector;
 import io.flatql.engine.data.vector.Vector;
 import io.flatql.engine.data.vector.VectorBuilder;
 import io.flatql.engine.expression.esql.TextForms;
+import io.flatql.engine.expression.kernel.ArgumentRow;
 import io.flatql.engine.expression.kernel.Kernel;
-import io.flatql.engine.expression.kernel.Row;
 import io.flatql.engine.expression.signature.Declaration;
 import io.flatql.engine.expression.signature.Signature;
 import io.flatql.engine.expression.text.Characters;
@@ -163,7 +163,7 @@ final class TextFunctions extends FunctionGroup {
   }
 
   /** A function that gives a part of its first argument, knowing that text's length. */
-  static Implementation cut(BiFunction<Row, Integer, Slice> part) {
+  static Implementation cut(BiFunction<ArgumentRow, Integer, Slice> part) {
     return strict(
         toValue(
             row -> {
@@ -196,7 +196,7 @@ final class TextFunctions extends FunctionGroup {
         .add(Signature.of(VARCHAR, BIGINT, VARCHAR).returns(VARCHAR), padding);
   }
 
-  private static String pad(Row row, boolean onLeft) {
+  private static String pad(ArgumentRow row, boolean onLeft) {
     String text = row.text(0);
     long missing = Math.max(0, row.integer(1)) - Slice.sizeOf(text);
     if (missing <= 0) {
@@ -252,7 +252,7 @@ final class TextFunctions extends FunctionGroup {
     return checked(type, lengths);
   }
 
-  private static void concatenate(Row row, VectorBuilder results) {
+  private static void concatenate(ArgumentRow row, VectorBuilder results) {
     TextVector.Builder texts = (TextVector.Builder) results;
     texts.append(NO_BYTES, 0, 0);
     for (int i = 0; i < row.argumentCount(); i++) {
@@ -263,7 +263,7 @@ final class TextFunctions extends FunctionGroup {
     }
   }
 
-  private static String join(Row row) {
+  private static String join(ArgumentRow row) {
     String separator = row.text(0);
     StringJoiner joined = new StringJoiner(separator);
     for (int i = 1; i < row.argumentCount(); i++) {
@@ -275,7 +275,7 @@ final class TextFunctions extends FunctionGroup {
     return joined.toString();
   }
 
-  private static String repeat(Row row) {
+  private static String repeat(ArgumentRow row) {
     long times = row.size(0) == 0 ? 0 : Math.max(0, row.integer(1));
     row.willProduce((double) times * row.size(0));
     return row.text(0).repeat((int) times);
@@ -285,7 +285,7 @@ final class TextFunctions extends FunctionGroup {
     return (int) (count < 0 ? Math.max(0, size + count) : Math.min(count, size));
   }
 
-  private static List<String> split(Row row) {
+  private static List<String> split(ArgumentRow row) {
     String text = row.text(0);
     if (row.isNull(1)) {
       return List.of(text);
@@ -303,13 +303,13 @@ final class TextFunctions extends FunctionGroup {
     return count;
   }
 
-  private static String splitPart(Row row) {
+  private static String splitPart(ArgumentRow row) {
     List<String> parts = split(row);
     int index = Slice.index(row.integer(2), parts.size());
     return index < 0 ? "" : parts.get(index);
   }
 
-  private static String replace(Row row) {
+  private static String replace(ArgumentRow row) {
     if (row.size(1) == 0) {
       return row.text(0);
     }

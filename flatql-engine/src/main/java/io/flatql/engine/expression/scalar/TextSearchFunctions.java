@@ -13,8 +13,8 @@ import static io.flatql.planner.type.ScalarType.VARCHAR;
 
 import io.flatql.engine.data.vector.TextVector;
 import io.flatql.engine.expression.esql.TextForms;
-import io.flatql.engine.expression.kernel.Prepared;
-import io.flatql.engine.expression.kernel.Row;
+import io.flatql.engine.expression.kernel.ArgumentRow;
+import io.flatql.engine.expression.kernel.PreparedArgument;
 import io.flatql.engine.expression.signature.Declaration;
 import io.flatql.engine.expression.signature.Signature;
 import io.flatql.engine.expression.text.LikePattern;
@@ -69,8 +69,8 @@ final class TextSearchFunctions extends FunctionGroup {
     Implementation matching =
         prepared(
             call -> {
-              Prepared<LikePattern> pattern =
-                  new Prepared<>(
+              PreparedArgument<LikePattern> pattern =
+                  new PreparedArgument<>(
                       call, row -> new LikePattern(row.text(1), row.text(2, ""), ignoreCase), 1, 2);
               return toBoolean(row -> pattern.get(row).matches(row.text(0)));
             });
@@ -79,7 +79,7 @@ final class TextSearchFunctions extends FunctionGroup {
         .add(Signature.of(VARCHAR, VARCHAR, VARCHAR).returns(BOOLEAN), matching);
   }
 
-  private static boolean holdsAt(Row row, int offset) {
+  private static boolean holdsAt(ArgumentRow row, int offset) {
     int size = row.size(1);
     int from = row.start(0) + offset;
     return size <= row.size(0)
@@ -92,7 +92,7 @@ final class TextSearchFunctions extends FunctionGroup {
     return index < 0 ? 0 : text.codePointCount(0, index) + 1L;
   }
 
-  private static long levenshtein(Row row) {
+  private static long levenshtein(ArgumentRow row) {
     if ((long) row.size(0) * row.size(1) > MOST_EDIT_STEPS) {
       throw new QueryException(
           ErrorCode.LIMIT_EXCEEDED,
@@ -101,7 +101,7 @@ final class TextSearchFunctions extends FunctionGroup {
     return Names.editDistance(widened(row, 0), widened(row, 1), row.limits()::willWork);
   }
 
-  private static int[] widened(Row row, int argument) {
+  private static int[] widened(ArgumentRow row, int argument) {
     byte[] bytes = bytes(row, argument);
     int start = row.start(argument);
     int[] widened = new int[row.size(argument)];
@@ -109,7 +109,7 @@ final class TextSearchFunctions extends FunctionGroup {
     return widened;
   }
 
-  private static byte[] bytes(Row row, int argument) {
+  private static byte[] bytes(ArgumentRow row, int argument) {
     return ((TextVector) row.vector(argument)).bytes();
   }
 }

@@ -1,7 +1,7 @@
 package io.flatql.engine.expression.scalar;
 
 import static io.flatql.engine.expression.kernel.Kernels.toLong;
-import static io.flatql.planner.type.Interval.MICROS_PER_DAY;
+import static io.flatql.planner.type.IntervalValue.MICROS_PER_DAY;
 import static io.flatql.planner.type.ScalarType.DATE;
 import static io.flatql.planner.type.ScalarType.INTERVAL;
 import static io.flatql.planner.type.ScalarType.VARCHAR;
@@ -9,11 +9,11 @@ import static io.flatql.planner.type.ScalarType.VARCHAR;
 import io.flatql.engine.data.time.Intervals;
 import io.flatql.engine.data.time.Micros;
 import io.flatql.engine.data.time.Zones;
+import io.flatql.engine.expression.kernel.ArgumentRow;
 import io.flatql.engine.expression.kernel.Kernel;
-import io.flatql.engine.expression.kernel.Prepared;
-import io.flatql.engine.expression.kernel.Row;
+import io.flatql.engine.expression.kernel.PreparedArgument;
 import io.flatql.planner.expression.Call;
-import io.flatql.planner.type.Interval;
+import io.flatql.planner.type.IntervalValue;
 import java.time.LocalDate;
 import java.time.ZoneId;
 
@@ -25,12 +25,13 @@ final class TimeBuckets {
   private TimeBuckets() {}
 
   static Kernel kernel(Call call) {
-    Prepared<ZoneId> zone = new Prepared<>(call, row -> Zones.named(row.text(2)), 2);
+    PreparedArgument<ZoneId> zone =
+        new PreparedArgument<>(call, row -> Zones.named(row.text(2)), 2);
     return toLong(row -> Micros.toUnits(start(row, zone), row.resultType()));
   }
 
-  private static long start(Row row, Prepared<ZoneId> zone) {
-    Interval width = row.interval(0);
+  private static long start(ArgumentRow row, PreparedArgument<ZoneId> zone) {
+    IntervalValue width = row.interval(0);
     long time = row.micros(1);
     if (row.argumentCount() == 2) {
       return start(width, time, DEFAULT_ORIGIN);
@@ -38,8 +39,8 @@ final class TimeBuckets {
     if (row.type(2) == INTERVAL) {
       // A bucket of months on dates starts on a date, and so moves by whole days only.
       boolean wholeDays = row.type(1) == DATE && width.months() != 0;
-      Interval given = row.interval(2);
-      Interval offset =
+      IntervalValue given = row.interval(2);
+      IntervalValue offset =
           wholeDays
               ? Intervals.of(given.months(), given.days() + given.micros() / MICROS_PER_DAY, 0)
               : given;
@@ -51,7 +52,7 @@ final class TimeBuckets {
         : start(width, time, row.micros(2));
   }
 
-  private static long start(Interval width, long time, long origin) {
+  private static long start(IntervalValue width, long time, long origin) {
     long micros = Math.addExact(Micros.of(width.days(), DATE), width.micros());
     if (width.months() == 0 && micros > 0) {
       return Math.subtractExact(time, Math.floorMod(Math.subtractExact(time, origin), micros));
@@ -66,7 +67,7 @@ final class TimeBuckets {
   }
 
   /** Days and months follow the zone's calendar; hours follow elapsed time. */
-  private static long startInZone(Interval width, long time, ZoneId zone) {
+  private static long startInZone(IntervalValue width, long time, ZoneId zone) {
     return width.micros() != 0
         ? start(width, time, Micros.toInstant(DEFAULT_ORIGIN, zone))
         : Micros.toInstant(start(width, Micros.toWallClock(time, zone), DEFAULT_ORIGIN), zone);

@@ -29,9 +29,9 @@ import io.flatql.engine.data.time.Micros;
 import io.flatql.engine.data.time.TimeFormat;
 import io.flatql.engine.data.time.Zones;
 import io.flatql.engine.expression.esql.TimeForms;
+import io.flatql.engine.expression.kernel.ArgumentRow;
 import io.flatql.engine.expression.kernel.Kernel;
-import io.flatql.engine.expression.kernel.Prepared;
-import io.flatql.engine.expression.kernel.Row;
+import io.flatql.engine.expression.kernel.PreparedArgument;
 import io.flatql.engine.expression.signature.Declaration;
 import io.flatql.engine.expression.signature.Parameter;
 import io.flatql.engine.expression.signature.Signature;
@@ -43,7 +43,7 @@ import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.function.BuiltIn;
 import io.flatql.planner.function.Monotonicity;
-import io.flatql.planner.type.Interval;
+import io.flatql.planner.type.IntervalValue;
 import io.flatql.planner.type.SqlType;
 import java.time.DateTimeException;
 import java.time.Instant;
@@ -81,7 +81,7 @@ final class TimeFunctions extends FunctionGroup {
               case CENTURY -> "centuries";
               default -> unit + "s";
             };
-        Interval length = unit.length();
+        IntervalValue length = unit.length();
         Declaration<Implementation> function =
             declare("to_" + units, "An interval of so many " + units + ".")
                 .add(
@@ -228,8 +228,8 @@ final class TimeFunctions extends FunctionGroup {
   private static Implementation formatting(int timeAt, int formatAt) {
     return prepared(
             call -> {
-              Prepared<TimeFormat> format =
-                  new Prepared<>(call, row -> new TimeFormat(row.text(formatAt)), formatAt);
+              PreparedArgument<TimeFormat> format =
+                  new PreparedArgument<>(call, row -> new TimeFormat(row.text(formatAt)), formatAt);
               return toValue(row -> format.get(row).format(row.integer(timeAt), row.type(timeAt)));
             })
         .monotone(
@@ -247,8 +247,8 @@ final class TimeFunctions extends FunctionGroup {
     Implementation implementation =
         costly(
             call -> {
-              Prepared<List<TimeFormat>> formats =
-                  new Prepared<>(call, row -> formats(row.vector(1).get(row.index())), 1);
+              PreparedArgument<List<TimeFormat>> formats =
+                  new PreparedArgument<>(call, row -> formats(row.vector(1).get(row.index())), 1);
               return toValue(row -> parse(row, formats.get(row), lenient));
             });
     Declaration<Implementation> function = declare(name, help);
@@ -271,7 +271,8 @@ final class TimeFunctions extends FunctionGroup {
         .toList();
   }
 
-  private static @Nullable Instant parse(Row row, List<TimeFormat> formats, boolean lenient) {
+  private static @Nullable Instant parse(
+      ArgumentRow row, List<TimeFormat> formats, boolean lenient) {
     String text = row.text(0);
     String reason = "there is no format";
     for (TimeFormat format : formats) {
@@ -290,7 +291,8 @@ final class TimeFunctions extends FunctionGroup {
   }
 
   private static Kernel atTimeZone(Call call) {
-    Prepared<ZoneId> zone = new Prepared<>(call, row -> Zones.named(row.text(0)), 0);
+    PreparedArgument<ZoneId> zone =
+        new PreparedArgument<>(call, row -> Zones.named(row.text(0)), 0);
     return call.type() == WALL_CLOCK
         ? toLong(row -> Micros.toWallClock(row.micros(1), zone.get(row)))
         : toLong(row -> Micros.toInstant(row.micros(1), zone.get(row)));
@@ -307,7 +309,7 @@ final class TimeFunctions extends FunctionGroup {
   }
 
   /** A day that is borrowed from a month counts with the length of the earlier time's month. */
-  private static Interval age(long later, long earlier) {
+  private static IntervalValue age(long later, long earlier) {
     if (later < earlier) {
       return Intervals.negate(age(/* later= */ earlier, /* earlier= */ later));
     }
@@ -317,20 +319,20 @@ final class TimeFunctions extends FunctionGroup {
             - Micros.date(earlier).getDayOfMonth()
             - (time < 0 ? 1 : 0);
     long months = Micros.months(later) - Micros.months(earlier) - (days < 0 ? 1 : 0);
-    return new Interval(
+    return new IntervalValue(
         Math.toIntExact(months),
         days < 0 ? days + Micros.date(earlier).lengthOfMonth() : days,
         Micros.timeOfDay(time));
   }
 
-  private static LocalDate dateOf(Row row) {
+  private static LocalDate dateOf(ArgumentRow row) {
     return LocalDate.of(
         Math.toIntExact(row.integer(0)),
         Math.toIntExact(row.integer(1)),
         Math.toIntExact(row.integer(2)));
   }
 
-  private static long timestampOf(Row row) {
+  private static long timestampOf(ArgumentRow row) {
     long seconds = Intervals.round(row.real(5) * PER_SECOND);
     if (seconds < 0 || seconds > PER_MINUTE) {
       throw invalid("A minute has no second " + row.real(5));
@@ -343,7 +345,7 @@ final class TimeFunctions extends FunctionGroup {
 
   private static boolean shiftsByNoMonths(List<Expr> arguments) {
     return arguments.get(2) instanceof Literal offset
-        && offset.value() instanceof Interval length
+        && offset.value() instanceof IntervalValue length
         && length.months() == 0;
   }
 }

@@ -11,7 +11,7 @@ import static io.flatql.planner.type.ScalarType.TIME;
 
 import io.flatql.engine.data.time.DatePart;
 import io.flatql.engine.data.time.Intervals;
-import io.flatql.engine.expression.kernel.Row;
+import io.flatql.engine.expression.kernel.ArgumentRow;
 import io.flatql.planner.catalog.Functions;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Call;
@@ -48,7 +48,7 @@ final class TimeOfDayFunctions {
         toLong(row -> timeOfDay(row.integer(0) + direction * timeOfDay(row.interval(1).micros()))));
   }
 
-  private static long fromParts(Row row) {
+  private static long fromParts(ArgumentRow row) {
     LocalTime minute =
         LocalTime.of(Math.toIntExact(row.integer(0)), Math.toIntExact(row.integer(1)));
     long seconds = Intervals.round(row.real(2) * PER_SECOND);

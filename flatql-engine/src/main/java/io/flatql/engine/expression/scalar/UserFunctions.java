@@ -1,9 +1,9 @@
 package io.flatql.engine.expression.scalar;
 
+import io.flatql.engine.expression.kernel.ArgumentRow;
 import io.flatql.engine.expression.kernel.Decimals;
 import io.flatql.engine.expression.kernel.Kernel;
 import io.flatql.engine.expression.kernel.Kernels;
-import io.flatql.engine.expression.kernel.Row;
 import io.flatql.engine.expression.signature.Declaration;
 import io.flatql.engine.expression.signature.Signature;
 import io.flatql.planner.error.ErrorCode;
@@ -41,7 +41,7 @@ public final class UserFunctions {
   }
 
   private static @Nullable Object apply(
-      String name, Function<List<Object>, @Nullable Object> body, Row row) {
+      String name, Function<List<Object>, @Nullable Object> body, ArgumentRow row) {
     List<Object> arguments = new ArrayList<>(row.argumentCount());
     for (int i = 0; i < row.argumentCount(); i++) {
       arguments.add(Objects.requireNonNull(row.vector(i).get(row.index())));

@@ -6,8 +6,8 @@ import static io.flatql.planner.type.ScalarType.DOUBLE;
 
 import io.flatql.engine.data.vector.DoubleVector;
 import io.flatql.engine.data.vector.Vector;
+import io.flatql.engine.expression.kernel.ArgumentRow;
 import io.flatql.engine.expression.kernel.Kernel;
-import io.flatql.engine.expression.kernel.Row;
 import io.flatql.engine.expression.signature.Declaration;
 import io.flatql.engine.expression.signature.Parameter;
 import io.flatql.engine.expression.signature.Signature;
@@ -59,7 +59,7 @@ final class VectorFunctions extends FunctionGroup {
   }
 
   private Declaration<Implementation> measure(
-      String name, String help, boolean needsElements, ToDoubleFunction<Row> measure) {
+      String name, String help, boolean needsElements, ToDoubleFunction<ArgumentRow> measure) {
     Kernel kernel =
         writing(
             (row, results) -> {
@@ -75,7 +75,7 @@ final class VectorFunctions extends FunctionGroup {
         .add(Signature.of(Numbers.LIST, Numbers.LIST).returns(DOUBLE), strict(kernel));
   }
 
-  private static void check(Row row, String name) {
+  private static void check(ArgumentRow row, String name) {
     if (row.size(0) != row.size(1)) {
       throw invalid(
           "%s takes lists of one length, and not of %d and %d"
@@ -93,12 +93,12 @@ final class VectorFunctions extends FunctionGroup {
   }
 
   /** As in DuckDB, a vector of zeros is as unlike any other as can be. */
-  private static double cosine(Row row) {
+  private static double cosine(ArgumentRow row) {
     double cosine = dot(row, 0, 1) / Math.sqrt(dot(row, 0, 0) * dot(row, 1, 1));
     return Double.isNaN(cosine) ? -1 : Math.max(-1, Math.min(1, cosine));
   }
 
-  private static double dot(Row row, int first, int second) {
+  private static double dot(ArgumentRow row, int first, int second) {
     double[] left = values(row, first);
     double[] right = values(row, second);
     double sum = 0;
@@ -110,7 +110,7 @@ final class VectorFunctions extends FunctionGroup {
     return sum;
   }
 
-  private static double distance(Row row) {
+  private static double distance(ArgumentRow row) {
     double[] left = values(row, 0);
     double[] right = values(row, 1);
     double sum = 0;
@@ -120,7 +120,7 @@ final class VectorFunctions extends FunctionGroup {
     return Math.sqrt(sum);
   }
 
-  private static double[] values(Row row, int argument) {
+  private static double[] values(ArgumentRow row, int argument) {
     return ((DoubleVector) row.elements(argument)).values();
   }
 }

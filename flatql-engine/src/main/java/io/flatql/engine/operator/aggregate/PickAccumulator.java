@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * Stores every row, sorts them by group, and reads each group's picks as they stream past. Only the
  * results need to fit in memory.
  */
-final class PickAccumulator implements Accumulator, Pages {
+final class PickAccumulator implements Accumulator, PagedRows {
   private final Aggregation aggregation;
   private final Picker picker;
   private final SqlType type;
@@ -49,7 +49,7 @@ final class PickAccumulator implements Accumulator, Pages {
 
   @Override
   public void add(int[] groups, Batch rows) {
-    rowCount = Pages.extend(rowCount, rows.rowCount());
+    rowCount = PagedRows.extend(rowCount, rows.rowCount());
     valueBytes += rows.column(0).byteSize();
     for (int i = 0, count = rows.rowCount(); i < count; i++) {
       sizes[groups[i]]++;

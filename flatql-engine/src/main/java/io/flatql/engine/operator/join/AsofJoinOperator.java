@@ -6,7 +6,7 @@ import io.flatql.engine.data.vector.HeldRows;
 import io.flatql.engine.data.vector.Validity;
 import io.flatql.engine.expression.Projection;
 import io.flatql.engine.operator.Operator;
-import io.flatql.engine.operator.sort.Bisection;
+import io.flatql.engine.operator.sort.BinarySearch;
 import io.flatql.engine.operator.sort.RowOrder;
 import io.flatql.engine.operator.sort.SortOperator;
 import io.flatql.planner.collect.Items;
@@ -154,7 +154,7 @@ public final class AsofJoinOperator implements Operator {
     SortedBatch ahead = right.ahead();
     return ahead == null
         ? rows.rowCount()
-        : Bisection.first(leftPosition, rows.rowCount(), row -> isReached(ahead, 0, rows, row));
+        : BinarySearch.first(leftPosition, rows.rowCount(), row -> isReached(ahead, 0, rows, row));
   }
 
   /** Whether a right row has a lower key than a left row, or the same key and a time it accepts. */

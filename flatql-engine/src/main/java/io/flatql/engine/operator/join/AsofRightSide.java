@@ -8,7 +8,7 @@ import io.flatql.engine.data.vector.Validity;
 import io.flatql.engine.data.vector.Vector;
 import io.flatql.engine.expression.Projection;
 import io.flatql.engine.operator.Operator;
-import io.flatql.engine.operator.sort.Bisection;
+import io.flatql.engine.operator.sort.BinarySearch;
 import io.flatql.engine.operator.sort.SortOperator;
 import io.flatql.engine.operator.spill.BatchStore;
 import io.flatql.planner.collect.Items;
@@ -124,7 +124,7 @@ final class AsofRightSide implements AutoCloseable {
   /** The rows of a batch that no left row chose. */
   Pairs unchosen(int number, HeldRows noLeftRows) {
     return Pairs.loneBuildRows(
-        Lone.UNMATCHED, batch(number).rows(), chosen.get(number), noLeftRows);
+        UnpairedRows.UNMATCHED, batch(number).rows(), chosen.get(number), noLeftRows);
   }
 
   @Override
@@ -143,7 +143,7 @@ final class AsofRightSide implements AutoCloseable {
       return null;
     }
     int last = window.rowCount() - 1;
-    int keyStart = Bisection.first(0, last, row -> window.hasSameKey(last, window, row));
+    int keyStart = BinarySearch.first(0, last, row -> window.hasSameKey(last, window, row));
     Batch own = ZoneMap.summarise(operands.bands(), values, keyStart);
     if (summaries.isEmpty() || !window.hasSameKey(last, before, before.rowCount() - 1)) {
       return own;

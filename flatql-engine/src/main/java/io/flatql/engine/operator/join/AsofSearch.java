@@ -1,7 +1,7 @@
 package io.flatql.engine.operator.join;
 
 import io.flatql.engine.data.vector.Batch;
-import io.flatql.engine.operator.sort.Bisection;
+import io.flatql.engine.operator.sort.BinarySearch;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -112,7 +112,7 @@ final class AsofSearch {
       int row = searching[i];
       keyStarts[i] =
           hasCandidate(i, rows)
-              ? Bisection.first(0, candidates[i], other -> left.hasSameKey(row, rows, other))
+              ? BinarySearch.first(0, candidates[i], other -> left.hasSameKey(row, rows, other))
               : Integer.MAX_VALUE;
     }
     batch = rows;

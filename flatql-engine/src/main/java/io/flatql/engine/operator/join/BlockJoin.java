@@ -46,8 +46,8 @@ final class BlockJoin implements AutoCloseable {
     }
     passEnded = true;
     HeldRows noRows = HeldRows.of(Batch.empty(plan.probe().types()));
-    Lone lone = plan.build().lone();
-    return lone == Lone.NONE
+    UnpairedRows lone = plan.build().lone();
+    return lone == UnpairedRows.NONE
         ? new Pairs(noRows, block.rows(), 0)
         : Pairs.loneBuildRows(lone, block.rows(), block.matched(), noRows);
   }

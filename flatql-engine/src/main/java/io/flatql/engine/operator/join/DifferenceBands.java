@@ -19,7 +19,7 @@ import io.flatql.planner.expression.Fallibility;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.function.BuiltIn;
-import io.flatql.planner.type.Interval;
+import io.flatql.planner.type.IntervalValue;
 import io.flatql.planner.type.ScalarType;
 import io.flatql.planner.type.SqlType;
 import java.util.ArrayList;
@@ -188,9 +188,9 @@ final class DifferenceBands {
     return numbers;
   }
 
-  private static double micros(Interval length) {
-    double days = (double) length.months() * Interval.DAYS_PER_MONTH + length.days();
-    return days * Interval.MICROS_PER_DAY + length.micros();
+  private static double micros(IntervalValue length) {
+    double days = (double) length.months() * IntervalValue.DAYS_PER_MONTH + length.days();
+    return days * IntervalValue.MICROS_PER_DAY + length.micros();
   }
 
   /** The value of a numeric literal, or NaN for anything else. */

@@ -6,7 +6,7 @@ import io.flatql.engine.operator.Operator;
 import io.flatql.engine.operator.spill.BatchStore;
 import io.flatql.engine.operator.spill.Partitioner;
 import io.flatql.planner.expression.Symbol;
-import io.flatql.planner.plan.Join;
+import io.flatql.planner.plan.LogicalJoin;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Joins by indexing one input and streaming the other past it. Its columns are the left ones, then
  * the right ones or the mark. When it builds the right side and nothing spills, a join without
- * {@link Alternatives} keeps the left side's order.
+ * {@link DisjunctiveJoin} keeps the left side's order.
  *
  * <p>Refused memory, it partitions both inputs by key and joins them part by part, splitting again
  * for as long as that halves the rows.
@@ -43,7 +43,7 @@ public final class HashJoinOperator implements Operator {
 
   /** A join that gives only the wanted ones of its columns. */
   public HashJoinOperator(
-      Join node,
+      LogicalJoin node,
       Operator left,
       Operator right,
       boolean buildLeft,

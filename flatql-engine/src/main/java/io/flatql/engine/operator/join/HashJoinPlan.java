@@ -5,8 +5,8 @@ import io.flatql.engine.data.vector.HeldRows;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Comparison;
 import io.flatql.planner.expression.Symbol;
-import io.flatql.planner.plan.Join;
 import io.flatql.planner.plan.JoinKind;
+import io.flatql.planner.plan.LogicalJoin;
 import java.util.List;
 import java.util.function.Predicate;
 
@@ -22,7 +22,7 @@ record HashJoinPlan(
   static final String OWNER = "hash join";
 
   static HashJoinPlan of(
-      Join node,
+      LogicalJoin node,
       List<Symbol> left,
       List<Symbol> right,
       boolean buildLeft,
@@ -41,7 +41,7 @@ record HashJoinPlan(
         build,
         probe,
         Items.map(
-            Alternatives.of(terms, left, right),
+            DisjunctiveJoin.of(terms, left, right),
             search -> AccessPath.of(search, build.layout(), probe.layout(), buildLeft, context)),
         new PairLayout(
             all.stream().filter(wanted).toList(),

@@ -50,7 +50,7 @@ final class JoinIndex {
     if (groups.size() < entryCount || block.rowCount() < entryCount) {
       arrange(block, batches, ids, entryCount);
     }
-    boolean skipsMatched = !plan.kind().outputsRight() && plan.build().lone() != Lone.NONE;
+    boolean skipsMatched = !plan.kind().outputsRight() && plan.build().lone() != UnpairedRows.NONE;
     skips = new int[skipsMatched ? entryCount : 0];
   }
 

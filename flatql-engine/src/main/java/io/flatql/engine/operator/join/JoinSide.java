@@ -15,13 +15,13 @@ import java.util.List;
 /** One input of a hash join: how its rows are partitioned, and what becomes of their matches. */
 final class JoinSide {
   private final List<Symbol> layout;
-  private final Lone lone;
+  private final UnpairedRows lone;
   private final boolean allowsOneMatch;
   private final Projection partitionKeys;
 
   JoinSide(JoinKind kind, List<Comparison> keys, List<Symbol> layout, boolean isLeft) {
     this.layout = layout;
-    lone = isLeft ? Lone.ofLeft(kind) : Lone.ofRight(kind);
+    lone = isLeft ? UnpairedRows.ofLeft(kind) : UnpairedRows.ofRight(kind);
     allowsOneMatch = isLeft && kind == JoinKind.SINGLE;
     partitionKeys =
         Projection.compile(Items.map(keys, key -> isLeft ? key.left() : key.right()), layout);
@@ -35,7 +35,7 @@ final class JoinSide {
     return Items.map(layout, Symbol::type);
   }
 
-  Lone lone() {
+  UnpairedRows lone() {
     return lone;
   }
 
@@ -46,7 +46,7 @@ final class JoinSide {
 
   /** Notes that these rows have each found a match, if that matters to the output. */
   void recordMatches(int[] rows, int count, long[] matched) {
-    if (lone == Lone.NONE) {
+    if (lone == UnpairedRows.NONE) {
       return;
     }
     for (int i = 0; i < count; i++) {

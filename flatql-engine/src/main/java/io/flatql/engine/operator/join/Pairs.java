@@ -31,12 +31,12 @@ final class Pairs {
     this.count = count;
   }
 
-  static Pairs loneProbeRows(Lone lone, HeldRows probe, long[] matched, HeldRows build) {
+  static Pairs loneProbeRows(UnpairedRows lone, HeldRows probe, long[] matched, HeldRows build) {
     int[] rows = lone.rows(probe.rowCount(), matched);
     return new Pairs(lone.columns(probe, matched), rows, build, nullRows(rows.length), rows.length);
   }
 
-  static Pairs loneBuildRows(Lone lone, HeldRows build, long[] matched, HeldRows probe) {
+  static Pairs loneBuildRows(UnpairedRows lone, HeldRows build, long[] matched, HeldRows probe) {
     int[] rows = lone.rows(build.rowCount(), matched);
     return new Pairs(probe, nullRows(rows.length), lone.columns(build, matched), rows, rows.length);
   }

@@ -59,7 +59,7 @@ final class Probe {
     if (plan.kind().outputsRight()) {
       return nextMatches();
     }
-    if (plan.probe().lone() == Lone.NONE) {
+    if (plan.probe().lone() == UnpairedRows.NONE) {
       findFirstMatchOfBuildRows();
     } else {
       findFirstMatchOfProbeRows();
@@ -76,7 +76,7 @@ final class Probe {
   }
 
   private boolean givesLoneRows() {
-    return isLastBlock && isLastPath() && plan.probe().lone() != Lone.NONE;
+    return isLastBlock && isLastPath() && plan.probe().lone() != UnpairedRows.NONE;
   }
 
   private Pairs nextMatches() {

@@ -4,7 +4,7 @@ import io.flatql.engine.data.context.Cancellation;
 import io.flatql.engine.data.vector.Batch;
 import io.flatql.engine.data.vector.LongVector;
 import io.flatql.engine.data.vector.Vector;
-import io.flatql.engine.operator.sort.Bisection;
+import io.flatql.engine.operator.sort.BinarySearch;
 import io.flatql.engine.operator.sort.RowOrder;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.type.ScalarType;
@@ -147,7 +147,7 @@ final class RangeIndex {
       int index, Inequality inequality, Vector values, int row, int from, int to) {
     Vector column = bounds.column(index);
     int[] extreme = extremes[index];
-    return Bisection.first(
+    return BinarySearch.first(
         from,
         to,
         position ->

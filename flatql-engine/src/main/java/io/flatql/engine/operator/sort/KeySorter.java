@@ -9,7 +9,7 @@ import io.flatql.engine.data.vector.StructVector;
 import io.flatql.engine.data.vector.TextVector;
 import io.flatql.engine.data.vector.Vector;
 import io.flatql.engine.data.vector.WideVector;
-import io.flatql.engine.operator.Progress;
+import io.flatql.engine.operator.CancellationPoller;
 
 /**
  * One sort of a batch of keys. A key is cut into longs that compare as it does; rows are sorted by
@@ -27,7 +27,7 @@ final class KeySorter {
 
   private final RowOrder order;
   private final Batch keys;
-  private final Progress progress;
+  private final CancellationPoller progress;
   private final int[] rows;
   private final int[] spareRows;
   private final long[] words;
@@ -36,7 +36,7 @@ final class KeySorter {
   KeySorter(RowOrder order, Batch keys, Cancellation cancellation) {
     this.order = order;
     this.keys = keys;
-    progress = new Progress(cancellation);
+    progress = new CancellationPoller(cancellation);
     rows = new int[keys.rowCount()];
     spareRows = new int[rows.length];
     words = new long[rows.length];

@@ -1,6 +1,6 @@
 package io.flatql.engine.operator.sort;
 
-import io.flatql.engine.operator.Progress;
+import io.flatql.engine.operator.CancellationPoller;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -17,10 +17,10 @@ final class RadixSorter {
   private final int[] rows;
   private final long[] spareWords;
   private final int[] spareRows;
-  private final Progress progress;
+  private final CancellationPoller progress;
   private final List<int[]> endsByDepth = new ArrayList<>();
 
-  RadixSorter(long[] words, int[] rows, int[] spareRows, Progress progress) {
+  RadixSorter(long[] words, int[] rows, int[] spareRows, CancellationPoller progress) {
     this.words = words;
     this.rows = rows;
     this.spareWords = new long[words.length];

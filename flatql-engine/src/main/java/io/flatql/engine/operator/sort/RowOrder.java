@@ -50,13 +50,13 @@ public final class RowOrder {
 
   /** The first row of sorted keys, from {@code from} on, that is not before the bound. */
   int lowerBound(Batch keys, int from, Batch boundKeys, int boundRow) {
-    return Bisection.first(
+    return BinarySearch.first(
         from, keys.rowCount(), row -> compare(keys, row, boundKeys, boundRow) >= 0);
   }
 
   /** The first row of sorted keys, from {@code from} on, that is after the bound. */
   int upperBound(Batch keys, int from, Batch boundKeys, int boundRow) {
-    return Bisection.first(
+    return BinarySearch.first(
         from, keys.rowCount(), row -> compare(keys, row, boundKeys, boundRow) > 0);
   }
 

@@ -53,33 +53,36 @@ final class CallPlan {
         && picked.picker().picks(Integer.MAX_VALUE) > FEW_PICKS;
   }
 
-  Evaluation start(Segment segment) {
+  WindowEvaluation start(Segment segment) {
     if (kind == null) {
       return aggregate(segment, AggregateFunctions.aggregation(function));
     }
     if (readsFrameRow()) {
       return new FrameValue(segment, call, kind == Kind.FROM_FRAME_END, frames(segment));
     }
-    Function<CurrentRows, Standing> standings =
+    Function<CurrentRows, RankPositions> standings =
         function.order().isEmpty()
             ? rows -> rows
             : new OrderedFrames(segment, List.of(), function.order(), frames(segment))::standing;
     return switch (kind) {
-      case ROW_NUMBER -> rows -> Ranking.rowNumber(standings.apply(rows), rows.count());
-      case RANK -> rows -> Ranking.rank(standings.apply(rows), rows.count());
-      case DENSE_RANK -> rows -> Ranking.denseRank(rows, segment.peers());
-      case PERCENT_RANK -> rows -> Ranking.percentRank(standings.apply(rows), rows.count());
-      case CUME_DIST -> rows -> Ranking.cumulativeDistribution(standings.apply(rows), rows.count());
+      case ROW_NUMBER -> rows -> RankingFunctions.rowNumber(standings.apply(rows), rows.count());
+      case RANK -> rows -> RankingFunctions.rank(standings.apply(rows), rows.count());
+      case DENSE_RANK -> rows -> RankingFunctions.denseRank(rows, segment.peers());
+      case PERCENT_RANK ->
+          rows -> RankingFunctions.percentRank(standings.apply(rows), rows.count());
+      case CUME_DIST ->
+          rows -> RankingFunctions.cumulativeDistribution(standings.apply(rows), rows.count());
       case NTILE -> {
         Evaluator buckets = segment.evaluator(function.arguments().get(0));
         yield rows ->
-            Ranking.bucket(standings.apply(rows), (LongVector) buckets.evaluate(rows.batch()));
+            RankingFunctions.bucket(
+                standings.apply(rows), (LongVector) buckets.evaluate(rows.batch()));
       }
-      default -> new Shift(segment, call, kind == Kind.LAG ? -1 : 1, standings);
+      default -> new LagLead(segment, call, kind == Kind.LAG ? -1 : 1, standings);
     };
   }
 
-  private Evaluation aggregate(Segment segment, Aggregation aggregation) {
+  private WindowEvaluation aggregate(Segment segment, Aggregation aggregation) {
     boolean startsWithPartition =
         frame.exclusion() == Frame.Exclusion.NO_OTHERS
             && reachesEdge(frame.start(), Frame.BoundKind.UNBOUNDED_PRECEDING);

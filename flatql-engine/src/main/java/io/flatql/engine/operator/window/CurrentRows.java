@@ -1,11 +1,11 @@
 package io.flatql.engine.operator.window;
 
 import io.flatql.engine.data.vector.Batch;
-import io.flatql.engine.operator.window.frame.Marks;
+import io.flatql.engine.operator.window.frame.RankSelectBitmap;
 import org.jspecify.annotations.Nullable;
 
 /** The consecutive rows of a segment that values are wanted for, and their places in it. */
-final class CurrentRows implements Standing {
+final class CurrentRows implements RankPositions {
   private final Segment segment;
   private final Batch batch;
   private final int first;
@@ -17,7 +17,7 @@ final class CurrentRows implements Standing {
     private final int[] starts;
     private final int[] ends;
 
-    Runs(Marks marks, int first, int count) {
+    Runs(RankSelectBitmap marks, int first, int count) {
       starts = new int[count];
       ends = new int[count];
       int start = marks.runStart(first);

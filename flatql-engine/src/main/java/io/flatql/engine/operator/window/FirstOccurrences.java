@@ -9,7 +9,7 @@ import io.flatql.engine.operator.aggregate.AggregateFunctions;
 import io.flatql.engine.operator.aggregate.AggregateOperator;
 import io.flatql.engine.operator.aggregate.Aggregation;
 import io.flatql.engine.operator.aggregate.RowFilter;
-import io.flatql.engine.operator.window.frame.Marks;
+import io.flatql.engine.operator.window.frame.RankSelectBitmap;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.AggregateCall;
 import io.flatql.planner.expression.Symbol;
@@ -45,7 +45,7 @@ final class FirstOccurrences implements Operator {
 
   /** A bit per row of the segment. */
   static long[] find(Segment segment, Aggregation aggregation) {
-    segment.newMemory().require(Marks.bytesFor(segment.rowCount()));
+    segment.newMemory().require(RankSelectBitmap.bytesFor(segment.rowCount()));
     long[] bits = new long[Validity.words(segment.rowCount())];
     FirstOccurrences rows = new FirstOccurrences(segment, aggregation);
     Map<Symbol, AggregateCall> least =

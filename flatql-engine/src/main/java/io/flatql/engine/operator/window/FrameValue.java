@@ -4,7 +4,7 @@ import io.flatql.engine.data.vector.LongVector;
 import io.flatql.engine.data.vector.Vector;
 import io.flatql.engine.expression.Evaluator;
 import io.flatql.engine.operator.window.frame.Frames;
-import io.flatql.engine.operator.window.frame.Marks;
+import io.flatql.engine.operator.window.frame.RankSelectBitmap;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.SortKey;
@@ -15,13 +15,13 @@ import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** FIRST_VALUE, LAST_VALUE and NTH_VALUE: the value in one row of the frame. */
-final class FrameValue implements Evaluation {
+final class FrameValue implements WindowEvaluation {
   private final SegmentColumns values;
   private final Evaluator ordinals;
   private final boolean countsFromEnd;
   private final FrameFinder finder;
   private final @Nullable OrderedFrames ordered;
-  private final @Nullable Marks present;
+  private final @Nullable RankSelectBitmap present;
 
   FrameValue(Segment segment, WindowCall call, boolean countsFromEnd, FrameFinder finder) {
     this.countsFromEnd = countsFromEnd;
@@ -41,11 +41,11 @@ final class FrameValue implements Evaluation {
   @Override
   public Vector evaluate(CurrentRows rows) {
     if (ordered != null) {
-      Standing standing = ordered.standing(rows);
+      RankPositions standing = ordered.standing(rows);
       return choose(rows, standing::size, standing::positionAt);
     }
     Frames frames = finder.find(rows);
-    Marks marks = present;
+    RankSelectBitmap marks = present;
     if (marks == null) {
       return choose(rows, frames::size, frames::positionAt);
     }

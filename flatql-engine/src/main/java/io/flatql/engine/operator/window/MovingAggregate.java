@@ -10,7 +10,7 @@ import io.flatql.engine.operator.window.frame.Frames;
  * An aggregate that needs the values themselves, such as a quantile or a DISTINCT one, over any
  * frames. It needs memory for the rows that a batch's frames reach.
  */
-final class MovingAggregate implements Evaluation {
+final class MovingAggregate implements WindowEvaluation {
   private final FrameFinder finder;
   private final SlidingRows<FrameIndex> held;
 

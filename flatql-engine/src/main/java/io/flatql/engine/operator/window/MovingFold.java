@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * which a frame ends have a tree of their rows, kept while it is in use, and the blocks between
  * come from one tree with a leaf per block.
  */
-final class MovingFold implements Evaluation {
+final class MovingFold implements WindowEvaluation {
   private static final int MOST_BLOCK_ROWS = 512;
   private static final int FEWEST_TREES = 2 * Frames.MOST_PIECES + 2;
 

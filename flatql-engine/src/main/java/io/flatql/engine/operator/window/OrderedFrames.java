@@ -29,14 +29,14 @@ final class OrderedFrames {
                     KeyedRows.of(rows, columns, order), segment.context().cancellation()));
   }
 
-  Standing standing(CurrentRows rows) {
+  RankPositions standing(CurrentRows rows) {
     Frames frames = finder.find(rows);
     SortedOrder order =
         held.cover(
             Math.min(frames.lowest(), rows.position(0)),
             Math.max(frames.highest(), rows.position(rows.count())));
     frames.renumber(held::local);
-    return new Standing() {
+    return new RankPositions() {
       @Override
       public int size(int row) {
         return frames.size(row);

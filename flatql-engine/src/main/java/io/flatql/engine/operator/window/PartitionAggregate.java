@@ -4,12 +4,12 @@ import io.flatql.engine.data.vector.Batch;
 import io.flatql.engine.data.vector.Vector;
 import io.flatql.engine.operator.aggregate.Accumulator;
 import io.flatql.engine.operator.aggregate.Aggregation;
-import io.flatql.engine.operator.aggregate.Pages;
+import io.flatql.engine.operator.aggregate.PagedRows;
 import io.flatql.engine.operator.aggregate.WorkingMemory;
 import java.util.List;
 
 /** An aggregate whose frame is the whole partition: the partitions are grouped as by GROUP BY. */
-final class PartitionAggregate implements Evaluation {
+final class PartitionAggregate implements WindowEvaluation {
   private final Segment segment;
   private final Vector results;
   private final WorkingMemory repeated;
@@ -34,7 +34,7 @@ final class PartitionAggregate implements Evaluation {
 
   @Override
   public Vector evaluate(CurrentRows rows) {
-    return Pages.of(new Batch(List.of(results), results.length()))
+    return PagedRows.of(new Batch(List.of(results), results.length()))
         .gather(results.type(), segment.partitionNumbers(rows.position(0), rows.count()), repeated);
   }
 }

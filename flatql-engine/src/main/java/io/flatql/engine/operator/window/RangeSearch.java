@@ -2,8 +2,8 @@ package io.flatql.engine.operator.window;
 
 import io.flatql.engine.data.vector.Vector;
 import io.flatql.engine.expression.Evaluator;
-import io.flatql.engine.operator.aggregate.Pages;
-import io.flatql.engine.operator.sort.Bisection;
+import io.flatql.engine.operator.aggregate.PagedRows;
+import io.flatql.engine.operator.sort.BinarySearch;
 import io.flatql.planner.expression.Frame;
 import io.flatql.planner.expression.SortKey;
 import java.util.List;
@@ -58,12 +58,12 @@ final class RangeSearch {
     }
     return low == high
         ? low
-        : Bisection.first(low, high, position -> isPast(position, boundaries, row));
+        : BinarySearch.first(low, high, position -> isPast(position, boundaries, row));
   }
 
   /** Whether the bound lies at or before a position. */
   private boolean isPast(int position, Vector boundaries, int row) {
-    Pages.Page page = keys.pageAt(position);
+    PagedRows.Page page = keys.pageAt(position);
     Vector values = page.rows().column(0);
     if (values.isNull(position - page.start())) {
       return !key.nullsFirst();

@@ -4,14 +4,14 @@ import io.flatql.engine.data.vector.Batch;
 import io.flatql.engine.data.vector.Validity;
 import io.flatql.engine.data.vector.Vector;
 import io.flatql.engine.operator.aggregate.Aggregation;
-import io.flatql.engine.operator.aggregate.Pages;
+import io.flatql.engine.operator.aggregate.PagedRows;
 import io.flatql.engine.operator.aggregate.RowFilter;
 import io.flatql.engine.operator.aggregate.fold.Fold;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A fold over frames that start with their partition: one state takes in each row once. */
-final class RunningAggregate implements Evaluation {
+final class RunningAggregate implements WindowEvaluation {
   private static final int RUNNING = 0;
   private static final int FIRST_OUTPUT = 1;
 
@@ -24,7 +24,7 @@ final class RunningAggregate implements Evaluation {
   private int inputSlots;
   private int partitionStart;
   private int taken;
-  private Pages.Page loaded = new Pages.Page(0, new Batch(List.of(), 0));
+  private PagedRows.Page loaded = new PagedRows.Page(0, new Batch(List.of(), 0));
 
   RunningAggregate(Segment segment, Aggregation aggregation, Fold fold, BoundFinder frameEnd) {
     this.fold = fold;
@@ -60,7 +60,7 @@ final class RunningAggregate implements Evaluation {
   }
 
   /** Gives each row of a page a slot of its own, which stays empty if the row does not count. */
-  private void load(Pages.Page page) {
+  private void load(PagedRows.Page page) {
     int count = page.rows().rowCount();
     if (count > inputSlots) {
       inputSlots = count;

@@ -5,11 +5,11 @@ import io.flatql.engine.data.vector.Batch;
 import io.flatql.engine.data.vector.Validity;
 import io.flatql.engine.expression.Evaluator;
 import io.flatql.engine.expression.Projection;
-import io.flatql.engine.operator.aggregate.Pages;
+import io.flatql.engine.operator.aggregate.PagedRows;
 import io.flatql.engine.operator.aggregate.WorkingMemory;
-import io.flatql.engine.operator.sort.Bisection;
+import io.flatql.engine.operator.sort.BinarySearch;
 import io.flatql.engine.operator.spill.BatchStore;
-import io.flatql.engine.operator.window.frame.Marks;
+import io.flatql.engine.operator.window.frame.RankSelectBitmap;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Symbol;
@@ -32,10 +32,10 @@ final class Segment implements AutoCloseable {
   private long[] peerBits = new long[0];
   private int rowCount;
   private int mostBatchRows;
-  private @Nullable Marks partitions;
-  private @Nullable Marks peers;
+  private @Nullable RankSelectBitmap partitions;
+  private @Nullable RankSelectBitmap peers;
   // Most functions ask for the batch that is being given out, which is then read only once.
-  private Pages.@Nullable Page current;
+  private PagedRows.@Nullable Page current;
 
   Segment(List<Symbol> layout, ExecutionContext context) {
     this.layout = layout;
@@ -46,9 +46,9 @@ final class Segment implements AutoCloseable {
 
   /** Adds rows, with what begins at each, from {@code boundaries[from]} on. */
   void add(Batch rows, byte[] boundaries, int from) {
-    int total = Pages.extend(rowCount, rows.rowCount());
+    int total = PagedRows.extend(rowCount, rows.rowCount());
     if (Validity.words(total) > peerBits.length) {
-      marksMemory.require(2 * Marks.bytesFor(total));
+      marksMemory.require(2 * RankSelectBitmap.bytesFor(total));
       partitionBits = Arrays.copyOf(partitionBits, 2 * Validity.words(total));
       peerBits = Arrays.copyOf(peerBits, partitionBits.length);
     }
@@ -82,17 +82,17 @@ final class Segment implements AutoCloseable {
   }
 
   /** The first row of each partition. */
-  Marks partitions() {
+  RankSelectBitmap partitions() {
     if (partitions == null) {
-      partitions = new Marks(partitionBits, rowCount);
+      partitions = new RankSelectBitmap(partitionBits, rowCount);
     }
     return partitions;
   }
 
   /** The first row of each group of rows that the window's order leaves tied. */
-  Marks peers() {
+  RankSelectBitmap peers() {
     if (peers == null) {
-      peers = new Marks(peerBits, rowCount);
+      peers = new RankSelectBitmap(peerBits, rowCount);
     }
     return peers;
   }
@@ -111,18 +111,19 @@ final class Segment implements AutoCloseable {
   }
 
   /** The batch that holds a position, which becomes the one that is being given out. */
-  Pages.Page turnTo(int position) {
+  PagedRows.Page turnTo(int position) {
     current = pageAt(position);
     return current;
   }
 
-  Pages.Page pageAt(int position) {
+  PagedRows.Page pageAt(int position) {
     if (current != null && current.contains(position)) {
       return current;
     }
     context.cancellation().check();
-    int index = Bisection.first(0, store.batchCount(), batch -> batchStarts[batch + 1] > position);
-    return new Pages.Page(batchStarts[index], store.batch(index));
+    int index =
+        BinarySearch.first(0, store.batchCount(), batch -> batchStarts[batch + 1] > position);
+    return new PagedRows.Page(batchStarts[index], store.batch(index));
   }
 
   /** Computes an expression for the segment's batches. */

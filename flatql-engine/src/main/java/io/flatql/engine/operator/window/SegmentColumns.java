@@ -4,9 +4,9 @@ import io.flatql.engine.data.vector.Batch;
 import io.flatql.engine.data.vector.Validity;
 import io.flatql.engine.data.vector.Vector;
 import io.flatql.engine.expression.Projection;
-import io.flatql.engine.operator.aggregate.Pages;
+import io.flatql.engine.operator.aggregate.PagedRows;
 import io.flatql.engine.operator.aggregate.WorkingMemory;
-import io.flatql.engine.operator.window.frame.Marks;
+import io.flatql.engine.operator.window.frame.RankSelectBitmap;
 import io.flatql.planner.type.SqlType;
 import java.util.Arrays;
 import java.util.List;
@@ -15,7 +15,7 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 
 /** Expressions over a segment's rows, computed a page at a time as they are asked for. */
-final class SegmentColumns implements Pages {
+final class SegmentColumns implements PagedRows {
   /** Pages are kept once they have been read this often on average. */
   private static final int READS_BEFORE_KEEPING = 4;
 
@@ -79,8 +79,8 @@ final class SegmentColumns implements Pages {
   }
 
   /** The rows in which the first column is not NULL. */
-  Marks presentRows() {
-    segment.newMemory().require(Marks.bytesFor(segment.rowCount()));
+  RankSelectBitmap presentRows() {
+    segment.newMemory().require(RankSelectBitmap.bytesFor(segment.rowCount()));
     long[] bits = new long[Validity.words(segment.rowCount())];
     for (int position = 0; position < segment.rowCount(); position++) {
       Page page = pageAt(position);
@@ -88,7 +88,7 @@ final class SegmentColumns implements Pages {
         Validity.set(bits, position);
       }
     }
-    return new Marks(bits, segment.rowCount());
+    return new RankSelectBitmap(bits, segment.rowCount());
   }
 
   private Page read(int position) {

@@ -4,7 +4,7 @@ import io.flatql.engine.data.vector.Batch;
 import io.flatql.engine.data.vector.Validity;
 import io.flatql.engine.operator.aggregate.RowFilter;
 import io.flatql.engine.operator.aggregate.WorkingMemory;
-import io.flatql.engine.operator.window.frame.Marks;
+import io.flatql.engine.operator.window.frame.RankSelectBitmap;
 import io.flatql.planner.expression.Expr;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,7 +31,7 @@ final class SlidingRows<T> {
   private @Nullable T index;
   private int start;
   private int end;
-  private @Nullable Marks kept;
+  private @Nullable RankSelectBitmap kept;
   private boolean hasGoneBack;
 
   SlidingRows(
@@ -104,7 +104,7 @@ final class SlidingRows<T> {
     for (int row : passing) {
       Validity.set(bits, row);
     }
-    kept = new Marks(bits, rows.rowCount());
+    kept = new RankSelectBitmap(bits, rows.rowCount());
     return filter.columns(rows).gather(passing, passing.length);
   }
 }

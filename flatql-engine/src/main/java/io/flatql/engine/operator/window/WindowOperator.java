@@ -6,7 +6,7 @@ import io.flatql.engine.data.vector.Batch;
 import io.flatql.engine.data.vector.LongVector;
 import io.flatql.engine.operator.Operator;
 import io.flatql.engine.operator.ProjectOperator;
-import io.flatql.engine.operator.aggregate.Pages;
+import io.flatql.engine.operator.aggregate.PagedRows;
 import io.flatql.engine.operator.sort.SortOperator;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Expr;
@@ -36,7 +36,7 @@ public final class WindowOperator implements Operator {
   private final Cancellation cancellation;
   private final int batchRows;
   private @Nullable Segment segment;
-  private List<Evaluation> evaluations = List.of();
+  private List<WindowEvaluation> evaluations = List.of();
   private int position;
   private long rowsNumbered;
   private boolean isDone;
@@ -104,7 +104,7 @@ public final class WindowOperator implements Operator {
       segment = next;
       position = 0;
     }
-    Pages.Page page = segment.turnTo(position);
+    PagedRows.Page page = segment.turnTo(position);
     int count = Math.min(batchRows, page.end() - position);
     CurrentRows rows =
         new CurrentRows(segment, page.rows().slice(position - page.start(), count), position);

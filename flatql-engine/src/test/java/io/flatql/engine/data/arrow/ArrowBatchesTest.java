@@ -9,7 +9,7 @@ import io.flatql.engine.harness.Rows;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.type.DecimalType;
-import io.flatql.planner.type.Interval;
+import io.flatql.planner.type.IntervalValue;
 import io.flatql.planner.type.ListType;
 import io.flatql.planner.type.ScalarType;
 import io.flatql.planner.type.SqlType;
@@ -149,16 +149,16 @@ class ArrowBatchesTest {
     assertImports(
         new IntervalYearVector("v", allocator),
         vector -> vector.setSafe(1, -14),
-        new Interval(-14, 0, 0));
+        new IntervalValue(-14, 0, 0));
     assertImports(
         new IntervalDayVector("v", allocator),
         vector -> vector.setSafe(1, -2, 3),
-        new Interval(0, -2, 3000));
+        new IntervalValue(0, -2, 3000));
     assertImports(
         new DurationVector(
             "v", FieldType.nullable(new ArrowType.Duration(TimeUnit.SECOND)), allocator),
         vector -> vector.setSafe(1, 2),
-        new Interval(0, 0, 2_000_000));
+        new IntervalValue(0, 0, 2_000_000));
     assertImports(
         new LargeVarCharVector("v", allocator), vector -> vector.setSafe(1, utf8("é")), "é");
     assertImports(

@@ -24,8 +24,8 @@ import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.IsNull;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Symbol;
-import io.flatql.planner.plan.Join;
 import io.flatql.planner.plan.JoinKind;
+import io.flatql.planner.plan.LogicalJoin;
 import io.flatql.planner.plan.Values;
 import io.flatql.planner.type.ScalarType;
 import io.flatql.planner.type.SqlType;
@@ -248,7 +248,7 @@ class HashJoinOperatorTest {
 
   private static void check(
       long seed, JoinKind kind, Rows leftRows, Rows rightRows, Expr condition, boolean buildLeft) {
-    Join node = node(kind, condition);
+    LogicalJoin node = node(kind, condition);
     new OperatorHarness(
             seed,
             List.of(leftRows, rightRows),
@@ -260,9 +260,9 @@ class HashJoinOperatorTest {
                 kind, leftRows, rightRows, NaiveJoin.matches(leftRows, rightRows, condition)));
   }
 
-  private static Join node(JoinKind kind, Expr condition) {
+  private static LogicalJoin node(JoinKind kind, Expr condition) {
     Symbol mark = kind == JoinKind.MARK ? new Symbol("mark", ScalarType.BOOLEAN) : null;
-    return new Join(kind, Values.ONE_ROW, Values.ONE_ROW, condition, mark);
+    return new LogicalJoin(kind, Values.ONE_ROW, Values.ONE_ROW, condition, mark);
   }
 
   private Expr equalKeys() {

@@ -27,7 +27,7 @@ import java.util.stream.Stream;
 public final class BucketPlan {
   private final GroupScan scan;
   private final Work.Groups work;
-  private final Precautions precautions;
+  private final RequestFallbacks precautions;
   private final boolean readsSource;
   private final Guards guards;
   private final Measures measures;
@@ -35,10 +35,10 @@ public final class BucketPlan {
   private final Map<Symbol, Expr> results = new LinkedHashMap<>();
   private final Optional<String> obstacle;
   private Optional<MappedField> elements = Optional.empty();
-  private Optional<Ranking> ranking = Optional.empty();
+  private Optional<BucketOrder> ranking = Optional.empty();
 
   private BucketPlan(
-      GroupScan scan, Work.Groups work, Precautions precautions, boolean readsSource) {
+      GroupScan scan, Work.Groups work, RequestFallbacks precautions, boolean readsSource) {
     this.readsSource = readsSource;
     this.scan = scan;
     this.work = work;
@@ -52,14 +52,14 @@ public final class BucketPlan {
   /** The plan, unless the cluster cannot do the work exactly. It then tells the reason. */
   public static Optional<BucketPlan> of(
       GroupScan scan, Work.Groups work, Consumer<String> refusal) {
-    BucketPlan plan = new BucketPlan(scan, work, Precautions.NONE, false);
+    BucketPlan plan = new BucketPlan(scan, work, RequestFallbacks.NONE, false);
     plan.obstacle.ifPresent(refusal);
     return Optional.of(plan).filter(BucketPlan::isPossible);
   }
 
   /** The plan with more precautions, if they are new and it can take them. */
-  Optional<BucketPlan> with(Precautions more) {
-    Precautions all = precautions.and(more);
+  Optional<BucketPlan> with(RequestFallbacks more) {
+    RequestFallbacks all = precautions.and(more);
     return all.equals(precautions)
         ? Optional.empty()
         : Optional.of(new BucketPlan(scan, work, all, readsSource)).filter(BucketPlan::isPossible);
@@ -82,12 +82,12 @@ public final class BucketPlan {
     return work;
   }
 
-  Precautions precautions() {
+  RequestFallbacks precautions() {
     return precautions;
   }
 
   /** The order of buckets by the measure of the work's demand, if the cluster can rank by it. */
-  Optional<Ranking> ranking() {
+  Optional<BucketOrder> ranking() {
     return ranking;
   }
 

@@ -8,10 +8,10 @@ import io.flatql.engine.operator.Operator;
 import io.flatql.engine.source.CostModel;
 import io.flatql.es.client.ClusterException;
 import io.flatql.es.pushdown.Dsl;
-import io.flatql.es.read.scan.Estimates;
+import io.flatql.es.read.scan.CountEstimates;
 import io.flatql.es.read.scan.GroupScan;
-import io.flatql.es.read.scan.Hints;
 import io.flatql.es.read.scan.PagedRead;
+import io.flatql.es.read.scan.PlanningHints;
 import io.flatql.planner.collect.Items;
 import java.util.ArrayDeque;
 import java.util.Collections;
@@ -56,17 +56,17 @@ public final class BucketRead extends PagedRead {
   private record Part(
       GroupScan scan,
       BucketPlan plan,
-      Grouping grouping,
+      BucketLayout grouping,
       JsonNode doubts,
       boolean pinned,
       long documentsOfParent) {
-    Part with(BucketPlan otherPlan, Grouping otherGrouping) {
+    Part with(BucketPlan otherPlan, BucketLayout otherGrouping) {
       return new Part(scan, otherPlan, otherGrouping, doubts, pinned, documentsOfParent);
     }
   }
 
   private final Function<GroupScan, Operator> oneRowGroups;
-  private final Hints hints;
+  private final PlanningHints hints;
   private final String shape;
   private final GroupSizer sizer;
   private final Part whole;
@@ -74,7 +74,7 @@ public final class BucketRead extends PagedRead {
   private final Deque<Part> waiting = new ArrayDeque<>();
   private List<Long> values;
   private @Nullable KeyRanges ranges;
-  private Precautions precautions = Precautions.NONE;
+  private RequestFallbacks precautions = RequestFallbacks.NONE;
   private long groups;
 
   /** What reads the scan if a first request for few groups shows that there are more. */
@@ -103,7 +103,7 @@ public final class BucketRead extends PagedRead {
     this.expectedGroups = history.groups();
     BucketPlan safe = plan.with(history.precautions()).orElse(plan);
     int size = sizer.size(Math.max(scan.costs().pageRows(), 2 * expectedGroups));
-    Grouping grouping = Grouping.choose(safe.fields(), values, expectedGroups, size);
+    BucketLayout grouping = BucketLayout.choose(safe.fields(), values, expectedGroups, size);
     JsonNode doubts = safe.guards().doubts();
     this.whole =
         new Part(scan, safe, grouping, doubts, pinned || !searches.mayStandAlone(), Long.MAX_VALUE);
@@ -140,7 +140,8 @@ public final class BucketRead extends PagedRead {
     ranges = null;
     BucketPlan plan = whole.plan();
     waiting.add(
-        whole.with(plan, Grouping.choose(plan.fields(), values, expectedGroups, sizer.size(few))));
+        whole.with(
+            plan, BucketLayout.choose(plan.fields(), values, expectedGroups, sizer.size(few))));
     sendWaiting();
     return this;
   }
@@ -151,7 +152,7 @@ public final class BucketRead extends PagedRead {
       boolean needsRanges = 2 * groups > sizer.mostGroups();
       GroupHistory history =
           new GroupHistory(groups, values, needsRanges ? ranges : null, precautions);
-      hints.put(shape, history, Hints.LONG);
+      hints.put(shape, history, PlanningHints.LONG);
     }
   }
 
@@ -197,12 +198,12 @@ public final class BucketRead extends PagedRead {
     if (otherRead != null && buckets.overflowed()) {
       produce(otherRead);
     } else if (buckets.doubtfulDocuments() > 0) {
-      hints.put(DOUBTS, shape, buckets.doubtfulDocuments(), Hints.BRIEFLY);
+      hints.put(DOUBTS, shape, buckets.doubtfulDocuments(), PlanningHints.BRIEFLY);
       waiting.add(withoutDoubts(part));
     } else if (buckets.overflowed()) {
       overflowed(part, buckets);
     } else {
-      Optional<Precautions> needed = precautionsNeeded(part.plan(), buckets, rows);
+      Optional<RequestFallbacks> needed = precautionsNeeded(part.plan(), buckets, rows);
       if (needed.isEmpty()) {
         accept(part, rows);
       } else {
@@ -213,7 +214,7 @@ public final class BucketRead extends PagedRead {
 
   private void accept(Part part, Batch rows) {
     int fields = part.plan().fields().size();
-    if (fields > 1 && ranges == null && part.grouping() instanceof Grouping.Composite) {
+    if (fields > 1 && ranges == null && part.grouping() instanceof BucketLayout.Composite) {
       values = Items.map(rows.columns().subList(0, fields), BucketRead::countDistinct);
     }
     groups += rows.rowCount();
@@ -222,34 +223,38 @@ public final class BucketRead extends PagedRead {
     produce(part.plan().results(rows));
   }
 
-  /** Nothing if the buckets are exact, and {@link Precautions#NONE} if no precaution can help. */
-  private Optional<Precautions> precautionsNeeded(BucketPlan plan, Buckets buckets, Batch rows) {
+  /**
+   * Nothing if the buckets are exact, and {@link RequestFallbacks#NONE} if no precaution can help.
+   */
+  private Optional<RequestFallbacks> precautionsNeeded(
+      BucketPlan plan, Buckets buckets, Batch rows) {
     if (!buckets.countsAddUp()) {
-      return Optional.of(new Precautions(true, false, false, 0));
+      return Optional.of(new RequestFallbacks(true, false, false, 0));
     }
     long writes = 0;
     if (buckets.largestInRoundedSum() > 0) {
       double documents = MetricValues.EXACT_INTEGERS / buckets.largestInRoundedSum();
       writes = (long) documents / scan.query().group().shards() - 1;
       if (writes < scan.costs().smallRows() || !scan.hasSequenceNumbers()) {
-        return Optional.of(Precautions.NONE);
+        return Optional.of(RequestFallbacks.NONE);
       }
     }
-    Precautions needed =
-        new Precautions(false, buckets.hasRoundedExtreme(), !plan.hasOneGroupInEach(rows), writes);
-    return Optional.of(needed).filter(some -> !some.equals(Precautions.NONE));
+    RequestFallbacks needed =
+        new RequestFallbacks(
+            false, buckets.hasRoundedExtreme(), !plan.hasOneGroupInEach(rows), writes);
+    return Optional.of(needed).filter(some -> !some.equals(RequestFallbacks.NONE));
   }
 
-  private void askMoreCarefully(Part part, Precautions needed) {
+  private void askMoreCarefully(Part part, RequestFallbacks needed) {
     BucketPlan safer = part.plan().with(needed).orElse(null);
     if (safer == null) {
       leave(part, "the cluster's aggregate was not exact");
       return;
     }
-    Grouping grouping = part.grouping();
+    BucketLayout grouping = part.grouping();
     if (!safer.fields().equals(part.plan().fields())) {
       values = List.of();
-      grouping = Grouping.choose(safer.fields(), values, 0, grouping.size());
+      grouping = BucketLayout.choose(safer.fields(), values, 0, grouping.size());
     }
     waiting.add(part.with(safer, grouping));
   }
@@ -265,8 +270,8 @@ public final class BucketRead extends PagedRead {
   private void overflowed(Part part, Buckets first) {
     BucketPlan plan = part.plan();
     int asked = part.grouping().size();
-    if (plan.fields().size() > 1 && part.grouping() instanceof Grouping.Nested) {
-      waiting.add(part.with(plan, new Grouping.Composite(asked)));
+    if (plan.fields().size() > 1 && part.grouping() instanceof BucketLayout.Nested) {
+      waiting.add(part.with(plan, new BucketLayout.Composite(asked)));
       return;
     }
     long expected = Math.max(asked, first.expectedGroups());
@@ -278,7 +283,7 @@ public final class BucketRead extends PagedRead {
     if (isUncut || (rowsWin && first.matches() <= scan.costs().largeRows())) {
       leave(part, ROWS_COST_LESS);
     } else if (!rowsWin && asked < most && (double) expected < 2 * RANGE_SHARE * most) {
-      waiting.add(part.with(plan, Grouping.choose(plan.fields(), List.of(), expected, most)));
+      waiting.add(part.with(plan, BucketLayout.choose(plan.fields(), List.of(), expected, most)));
     } else {
       cut(part, expected, first);
     }
@@ -333,7 +338,8 @@ public final class BucketRead extends PagedRead {
     for (Dimension.OfField field : part.plan().fields()) {
       if (field instanceof Dimension.Terms) {
         pending.put(
-            field, new Estimates(searches).distinct(part.scan().filter(), field.field().name()));
+            field,
+            new CountEstimates(searches).distinct(part.scan().filter(), field.field().name()));
       }
     }
     Map<Dimension, Long> counts = new HashMap<>();
@@ -345,7 +351,8 @@ public final class BucketRead extends PagedRead {
   private void queue(Part whole, KeyRanges cuts, long expectedGroups, long documents) {
     BucketPlan plan = whole.plan();
     long groupsOfEach = expectedGroups / (cuts.bounds().size() + 1);
-    Grouping grouping = Grouping.choose(plan.fields(), values, groupsOfEach, sizer.mostGroups());
+    BucketLayout grouping =
+        BucketLayout.choose(plan.fields(), values, groupsOfEach, sizer.mostGroups());
     for (GroupScan range : cuts.cut(whole.scan())) {
       waiting.add(new Part(range, plan, grouping, whole.doubts(), true, documents));
     }
@@ -361,7 +368,7 @@ public final class BucketRead extends PagedRead {
       leave(part, "the cluster refused the aggregate");
       return;
     }
-    waiting.add(part.with(part.plan(), new Grouping.Composite(sizer.refused(asked, failure))));
+    waiting.add(part.with(part.plan(), new BucketLayout.Composite(sizer.refused(asked, failure))));
   }
 
   private void leave(Part part, String reason) {

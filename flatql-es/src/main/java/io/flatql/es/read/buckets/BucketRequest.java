@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.flatql.es.mapping.FieldType;
 import io.flatql.es.mapping.MappedField;
 import io.flatql.es.pushdown.Dsl;
-import io.flatql.es.read.scan.Json;
+import io.flatql.es.read.scan.JsonTrees;
 import io.flatql.es.read.scan.Searches;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -52,16 +52,16 @@ final class BucketRequest {
       List<Metric> metrics,
       List<Metric.Statistic> statistics,
       List<ArrayCheck> checks,
-      Grouping grouping,
-      @Nullable Ranking ranking) {}
+      BucketLayout grouping,
+      @Nullable BucketOrder ranking) {}
 
   private final BucketPlan plan;
-  private final Grouping grouping;
+  private final BucketLayout grouping;
   private final List<Dimension> dimensions;
   private final List<Metric> metrics;
   private final List<ArrayCheck> checks = new ArrayList<>();
 
-  BucketRequest(BucketPlan plan, Grouping grouping) {
+  BucketRequest(BucketPlan plan, BucketLayout grouping) {
     this.plan = plan;
     this.grouping = grouping;
     this.dimensions = plan.dimensions();
@@ -80,7 +80,7 @@ final class BucketRequest {
         countedApart.add(field);
       }
     }
-    if (grouping instanceof Grouping.FirstKeys) {
+    if (grouping instanceof BucketLayout.FirstKeys) {
       plan.fields().stream()
           .map(Dimension.OfField::field)
           .filter(plan.scan()::canHoldArray)
@@ -97,7 +97,7 @@ final class BucketRequest {
         statistics,
         checks,
         grouping,
-        grouping instanceof Grouping.Ranked ? plan.ranking().orElseThrow() : null);
+        grouping instanceof BucketLayout.Ranked ? plan.ranking().orElseThrow() : null);
   }
 
   /**
@@ -114,21 +114,22 @@ final class BucketRequest {
           HOLDERS + i,
           count(check.countsAbsences() ? Dsl.not(exists) : Dsl.and(check.filter(), exists)));
       if (check.metric() < 0) {
-        aggregations.set(VALUES + i, Json.onField("value_count", check.field().name()));
+        aggregations.set(VALUES + i, JsonTrees.onField("value_count", check.field().name()));
       }
     }
     plan.elements()
-        .ifPresent(field -> aggregations.set(ELEMENTS, Json.onField("value_count", field.name())));
+        .ifPresent(
+            field -> aggregations.set(ELEMENTS, JsonTrees.onField("value_count", field.name())));
     boolean hasFilters = metrics.stream().anyMatch(metric -> !metric.filter().equals(Dsl.ALL));
-    if (dimensions.isEmpty() ? hasFilters : grouping instanceof Grouping.FirstKeys) {
+    if (dimensions.isEmpty() ? hasFilters : grouping instanceof BucketLayout.FirstKeys) {
       // Nothing else would show that a _doc_count field has inflated the counts.
       aggregations.set(MATCHES, count(Dsl.ALL));
     }
-    if (grouping instanceof Grouping.Ranked ranked && ranked.boundsOthers()) {
+    if (grouping instanceof BucketLayout.Ranked ranked && ranked.boundsOthers()) {
       plan.ranking()
           .filter(ranking -> ranking.part() == Metric.Part.SUM)
           .map(ranking -> ranking.metric().field())
-          .ifPresent(summed -> aggregations.set(LEAST, Json.onField("min", summed.name())));
+          .ifPresent(summed -> aggregations.set(LEAST, JsonTrees.onField("min", summed.name())));
     }
     if (!doubts.equals(Dsl.NONE)) {
       aggregations.set(DOUBTFUL, count(plan.scan().onlyInGroup(doubts)));
@@ -144,16 +145,16 @@ final class BucketRequest {
 
   private ObjectNode byFields() {
     List<Dimension.OfField> fields = plan.fields();
-    if (grouping instanceof Grouping.Composite || grouping instanceof Grouping.FirstKeys) {
+    if (grouping instanceof BucketLayout.Composite || grouping instanceof BucketLayout.FirstKeys) {
       return composite();
     }
-    List<Grouping.Level> levels =
-        grouping instanceof Grouping.Ranked ranked
+    List<BucketLayout.Level> levels =
+        grouping instanceof BucketLayout.Ranked ranked
             ? List.of(level(ranked))
-            : ((Grouping.Nested) grouping).levels();
+            : ((BucketLayout.Nested) grouping).levels();
     ObjectNode aggregations = belowFields(fields.size());
     for (int i = levels.size() - 1; i >= 0; i--) {
-      Grouping.Level level = levels.get(i);
+      BucketLayout.Level level = levels.get(i);
       Dimension.OfField field = fields.get(level.dimension());
       ObjectNode buckets =
           Dsl.object().set(field.aggregation(), field.options().setAll(level.options()));
@@ -174,7 +175,7 @@ final class BucketRequest {
     return aggregations;
   }
 
-  private Grouping.Level level(Grouping.Ranked ranked) {
+  private BucketLayout.Level level(BucketLayout.Ranked ranked) {
     ObjectNode options =
         Dsl.object()
             .put("size", ranked.size())
@@ -185,23 +186,23 @@ final class BucketRequest {
         .add(plan.ranking().orElseThrow().order(metrics))
         .addObject()
         .put("_key", ranked.tiesDescend().orElse(false) ? "desc" : "asc");
-    return new Grouping.Level(0, options);
+    return new BucketLayout.Level(0, options);
   }
 
   private ObjectNode composite() {
     List<Dimension.OfField> fields = plan.fields();
     // The NULL groups come last, because the first groups are taken as a sample of the rest.
     ObjectNode plain = Dsl.object().put("missing_order", "last");
-    List<Grouping.Level> levels =
-        grouping instanceof Grouping.FirstKeys first
+    List<BucketLayout.Level> levels =
+        grouping instanceof BucketLayout.FirstKeys first
             ? first.levels()
             : IntStream.range(0, fields.size())
-                .mapToObj(i -> new Grouping.Level(i, plain))
+                .mapToObj(i -> new BucketLayout.Level(i, plain))
                 .toList();
     ObjectNode buckets = Dsl.object();
     ArrayNode sources =
         buckets.putObject("composite").put("size", grouping.size()).putArray("sources");
-    for (Grouping.Level level : levels) {
+    for (BucketLayout.Level level : levels) {
       Dimension.OfField field = fields.get(level.dimension()).asSource();
       ObjectNode options = field.options().put("missing_bucket", true).setAll(level.options());
       sources
@@ -245,7 +246,7 @@ final class BucketRequest {
 
   private ObjectNode documentCount() {
     return plan.precautions().countsDocuments()
-        ? Dsl.object().set(DOCUMENTS, Json.onField("value_count", "_index"))
+        ? Dsl.object().set(DOCUMENTS, JsonTrees.onField("value_count", "_index"))
         : Dsl.object();
   }
 

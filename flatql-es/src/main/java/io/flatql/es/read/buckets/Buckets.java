@@ -52,7 +52,7 @@ final class Buckets {
   private final long[] valuesOfMetric;
   private final ObjectNode envelope = Dsl.object();
   private final ObjectNode checks = Dsl.object();
-  private final Ranking.Entries entries = new Ranking.Entries();
+  private final BucketOrder.Entries entries = new BucketOrder.Entries();
   private long errorOfBucket;
   private int rowCount;
   private long documents;
@@ -126,7 +126,7 @@ final class Buckets {
    */
   boolean countsAddUp() {
     boolean addsUp =
-        (contents.grouping() instanceof Grouping.FirstKeys
+        (contents.grouping() instanceof BucketLayout.FirstKeys
                 || documents + entries.otherDocuments
                     == checks.path(BucketRequest.ELEMENTS).path("value").asLong(matches()))
             && (!checks.has(MATCHES) || count(MATCHES) == matches());
@@ -148,7 +148,7 @@ final class Buckets {
   }
 
   /** The buckets of a ranked reply. */
-  Ranking.Entries entries() {
+  BucketOrder.Entries entries() {
     return entries;
   }
 
@@ -294,12 +294,12 @@ final class Buckets {
       for (int i = 0; i < statistics.size(); i++) {
         append(statistics.get(i), metricOfStatistic.get(i), columns.get(keys.length + i));
       }
-      Ranking ranking = contents.ranking();
+      BucketOrder ranking = contents.ranking();
       // The NULL group is not ranked, and is always whole.
       if (ranking != null && keys[0] != null) {
         double value =
             metrics.get(contents.metrics().indexOf(ranking.metric())).ranked(ranking.part());
-        entries.ranked.add(new Ranking.Entry(rowCount, ranking.score(value), errorOfBucket));
+        entries.ranked.add(new BucketOrder.Entry(rowCount, ranking.score(value), errorOfBucket));
       }
       documents += count;
       rowCount++;

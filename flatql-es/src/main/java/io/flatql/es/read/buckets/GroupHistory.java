@@ -14,8 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param ranges into which the scan was cut, if it was
  */
 record GroupHistory(
-    long groups, List<Long> values, @Nullable KeyRanges ranges, Precautions precautions) {
-  static final GroupHistory NONE = new GroupHistory(0, List.of(), null, Precautions.NONE);
+    long groups, List<Long> values, @Nullable KeyRanges ranges, RequestFallbacks precautions) {
+  static final GroupHistory NONE = new GroupHistory(0, List.of(), null, RequestFallbacks.NONE);
 
   /** What tells aggregates of different shapes apart: their fields, but not their literals. */
   static String shapeOf(BucketPlan plan, GroupScan scan) {

@@ -41,7 +41,7 @@ final class GroupKeys {
   private final GroupScan scan;
   private final Guards guards;
   private final Measures measures;
-  private final Precautions precautions;
+  private final RequestFallbacks precautions;
   private final List<Dimension.OfField> fields = new ArrayList<>();
   private final List<Dimension.Filters> filters = new ArrayList<>();
   private final List<Expr> proofs = new ArrayList<>();
@@ -55,7 +55,7 @@ final class GroupKeys {
   /** The parts of keys that a date histogram decides, by their column. */
   private final Map<Symbol, Map<Expr, TimeSteps>> times = new LinkedHashMap<>();
 
-  GroupKeys(GroupScan scan, Guards guards, Measures measures, Precautions precautions) {
+  GroupKeys(GroupScan scan, Guards guards, Measures measures, RequestFallbacks precautions) {
     this.scan = scan;
     this.guards = guards;
     this.measures = measures;

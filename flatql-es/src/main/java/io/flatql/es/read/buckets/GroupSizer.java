@@ -1,7 +1,7 @@
 package io.flatql.es.read.buckets;
 
 import io.flatql.es.client.ClusterException;
-import io.flatql.es.client.Format;
+import io.flatql.es.client.ReplyFormat;
 import io.flatql.es.client.Request;
 import io.flatql.es.profile.ClusterProfile;
 import io.flatql.es.read.scan.GroupScan;
@@ -58,7 +58,7 @@ final class GroupSizer implements AutoCloseable {
 
   /** The search, which may be refused as too large. */
   Request bounded(Request search, int groups) {
-    return pages.bounded(search.withFormat(Format.SMILE), groups);
+    return pages.bounded(search.withFormat(ReplyFormat.SMILE), groups);
   }
 
   void received(int groups, long bytes) {

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.flatql.engine.trace.RequestPurpose;
 import io.flatql.es.client.Request;
-import io.flatql.es.decode.Place;
+import io.flatql.es.decode.HitLocation;
 import io.flatql.es.mapping.CodePoints;
 import io.flatql.es.mapping.FieldType;
 import io.flatql.es.mapping.MappedField;
@@ -94,6 +94,6 @@ record KeyRanges(MappedField field, List<String> bounds) {
   }
 
   private static ObjectNode formatted(MappedField field, ObjectNode options) {
-    return field.type().isDate() ? options.put("format", Place.DATE_FORMAT) : options;
+    return field.type().isDate() ? options.put("format", HitLocation.DATE_FORMAT) : options;
   }
 }

@@ -62,12 +62,12 @@ final class Measures {
 
   private final GroupScan scan;
   private final Guards guards;
-  private final Precautions precautions;
+  private final RequestFallbacks precautions;
   private final Collection<AggregateCall> calls;
   private final boolean isOneGroup;
   private final Map<Metric.Statistic, Symbol> statistics = new LinkedHashMap<>();
 
-  Measures(GroupScan scan, Guards guards, Precautions precautions, Work.Groups work) {
+  Measures(GroupScan scan, Guards guards, RequestFallbacks precautions, Work.Groups work) {
     this.scan = scan;
     this.guards = guards;
     this.precautions = precautions;
@@ -103,7 +103,7 @@ final class Measures {
   }
 
   /** The order of buckets by a call. A count of distinct values is bounded by that of documents. */
-  Optional<Ranking> ranking(AggregateCall call, boolean descending) {
+  Optional<BucketOrder> ranking(AggregateCall call, boolean descending) {
     if (call.distinct()) {
       return guards
           .query(call.filter())
@@ -117,11 +117,11 @@ final class Measures {
         .flatMap(statistic -> rankingBy(statistic, isMean, descending));
   }
 
-  private Optional<Ranking> rankingBy(Symbol column, boolean isMean, boolean descending) {
+  private Optional<BucketOrder> rankingBy(Symbol column, boolean isMean, boolean descending) {
     return statistics.keySet().stream()
         .filter(statistic -> column.equals(statistics.get(statistic)))
         .filter(statistic -> RANKED.contains(statistic.metric().kind()))
-        .map(by -> new Ranking(by.metric(), isMean ? Metric.Part.AVG : by.part(), descending))
+        .map(by -> new BucketOrder(by.metric(), isMean ? Metric.Part.AVG : by.part(), descending))
         .findFirst();
   }
 

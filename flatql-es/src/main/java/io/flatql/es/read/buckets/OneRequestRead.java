@@ -8,8 +8,8 @@ import io.flatql.engine.source.GaveUpException;
 import io.flatql.es.client.ClusterException;
 import io.flatql.es.client.Request;
 import io.flatql.es.pushdown.Dsl;
-import io.flatql.es.read.scan.Hints;
 import io.flatql.es.read.scan.PagedRead;
+import io.flatql.es.read.scan.PlanningHints;
 import io.flatql.planner.function.Trait;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -77,10 +77,10 @@ public final class OneRequestRead extends PagedRead {
             : sizer.size(MOST_ESTIMATES / estimates / plan.filterBuckets());
     // Only a composite aggregation keeps the node from making an estimate for every key.
     boolean mayBeMany = estimates > 0 && history.groups() == 0 && !plan.fields().isEmpty();
-    Grouping grouping =
+    BucketLayout grouping =
         mayBeMany
-            ? new Grouping.Composite(size)
-            : Grouping.choose(plan.fields(), List.of(), 0, size);
+            ? new BucketLayout.Composite(size)
+            : BucketLayout.choose(plan.fields(), List.of(), 0, size);
     if (!plan.hidesRepeats()) {
       ask(plan, grouping, (buckets, rows) -> accept(rows));
       return;
@@ -97,7 +97,7 @@ public final class OneRequestRead extends PagedRead {
         });
     ask(
         plan.readingSource(),
-        new Grouping.Composite(size),
+        new BucketLayout.Composite(size),
         (buckets, rows) -> {
           if (buckets.matches() != matches[0]
               || !keys(rows, plan.dimensions().size()).equals(indexedKeys)) {
@@ -108,7 +108,7 @@ public final class OneRequestRead extends PagedRead {
   }
 
   /** Sends a request, and hands on its reply and its rows if they are exact. */
-  private void ask(BucketPlan asked, Grouping grouping, BiConsumer<Buckets, Batch> then) {
+  private void ask(BucketPlan asked, BucketLayout grouping, BiConsumer<Buckets, Batch> then) {
     BucketRequest request = new BucketRequest(asked, grouping);
     JsonNode doubts = asked.readsSource() ? Dsl.NONE : asked.guards().doubts();
     JsonNode hasElements =
@@ -145,8 +145,9 @@ public final class OneRequestRead extends PagedRead {
           .filter(call -> call.has(Trait.ESTIMATE))
           .forEach(call -> searches.trace().addNote(call + " is the cluster's estimate"));
     }
-    GroupHistory history = new GroupHistory(rows.rowCount(), List.of(), null, Precautions.NONE);
-    searches.hints().put(shape, history, Hints.BRIEFLY);
+    GroupHistory history =
+        new GroupHistory(rows.rowCount(), List.of(), null, RequestFallbacks.NONE);
+    searches.hints().put(shape, history, PlanningHints.BRIEFLY);
     searches.trace().addRows(rows.rowCount());
     produce(groups);
   }
@@ -177,7 +178,7 @@ public final class OneRequestRead extends PagedRead {
   }
 
   private GaveUpException giveUp(String reason) {
-    searches.hints().put(GAVE_UP, shape, 1, Hints.BRIEFLY);
+    searches.hints().put(GAVE_UP, shape, 1, PlanningHints.BRIEFLY);
     return new GaveUpException(reason);
   }
 }

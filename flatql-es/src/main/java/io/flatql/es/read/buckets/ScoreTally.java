@@ -25,7 +25,7 @@ final class ScoreTally {
   private static final int MOST_COUNTED_GROUPS = 1_000;
   private static final int HASH_BITS = 16;
 
-  private final Ranking ranking;
+  private final BucketOrder ranking;
   private final boolean countsDistinct;
   private final int[] keys;
   private final int measure;
@@ -41,7 +41,7 @@ final class ScoreTally {
   private boolean isExact;
   private long rowCount;
 
-  ScoreTally(GroupDemand.ByMeasure demand, Ranking ranking, Work.Groups work) {
+  ScoreTally(GroupDemand.ByMeasure demand, BucketOrder ranking, Work.Groups work) {
     List<Object> columns = Items.concat(work.keys().values(), work.calls().values());
     AggregateCall call = demand.measure();
     this.ranking = ranking;

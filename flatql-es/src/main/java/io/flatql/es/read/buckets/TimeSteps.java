@@ -13,7 +13,7 @@ import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.function.BuiltIn;
-import io.flatql.planner.type.Interval;
+import io.flatql.planner.type.IntervalValue;
 import io.flatql.planner.type.ScalarType;
 import java.math.BigInteger;
 import java.time.Duration;
@@ -69,7 +69,7 @@ record TimeSteps(Symbol column, Grid grid, ZoneId zone, boolean needsProof) {
     }
 
     /** The grid of a time, if this is the grid of that time plus an interval. */
-    Optional<Grid> before(Interval shift) {
+    Optional<Grid> before(IntervalValue shift) {
       if (shift.micros() % MICROS_PER_MILLI != 0) {
         return Optional.empty();
       }
@@ -216,7 +216,7 @@ record TimeSteps(Symbol column, Grid grid, ZoneId zone, boolean needsProof) {
   }
 
   private static Optional<TimeSteps> ofTimeBucket(List<Expr> arguments) {
-    Interval width = interval(arguments.get(0)).orElse(null);
+    IntervalValue width = interval(arguments.get(0)).orElse(null);
     if (width == null
         || width.micros() % MICROS_PER_MILLI != 0
         || (width.months() <= 0 && millis(width) <= 0)) {
@@ -229,7 +229,7 @@ record TimeSteps(Symbol column, Grid grid, ZoneId zone, boolean needsProof) {
       return under(time, grid);
     }
     Object third = arguments.get(2) instanceof Literal literal ? literal.value() : null;
-    if (third instanceof Interval offset) {
+    if (third instanceof IntervalValue offset) {
       return grid.before(Intervals.negate(offset)).flatMap(moved -> under(time, moved));
     }
     if (third instanceof Instant origin && origin.equals(origin.truncatedTo(ChronoUnit.MILLIS))) {
@@ -274,7 +274,7 @@ record TimeSteps(Symbol column, Grid grid, ZoneId zone, boolean needsProof) {
     return grid;
   }
 
-  private static long millis(Interval interval) {
+  private static long millis(IntervalValue interval) {
     return interval.days() * DAY + interval.micros() / MICROS_PER_MILLI;
   }
 
@@ -284,8 +284,8 @@ record TimeSteps(Symbol column, Grid grid, ZoneId zone, boolean needsProof) {
         : Optional.empty();
   }
 
-  private static Optional<Interval> interval(Expr value) {
-    return value instanceof Literal literal && literal.value() instanceof Interval interval
+  private static Optional<IntervalValue> interval(Expr value) {
+    return value instanceof Literal literal && literal.value() instanceof IntervalValue interval
         ? Optional.of(interval)
         : Optional.empty();
   }

@@ -14,8 +14,8 @@ import io.flatql.es.mapping.ConcreteIndex;
 import io.flatql.es.mapping.MappedField;
 import io.flatql.es.pushdown.Dsl;
 import io.flatql.es.read.scan.GroupScan;
-import io.flatql.es.read.scan.Hints;
 import io.flatql.es.read.scan.PagedRead;
+import io.flatql.es.read.scan.PlanningHints;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reads only the groups that a demand wants, where the cluster's own figures prove that no other
- * can be among them. It tries each {@link Shortcut} in turn, and at last gives up. The client
+ * can be among them. It tries each {@link GroupPruning} in turn, and at last gives up. The client
  * remembers how far it had to go.
  */
 public final class TopGroupsRead extends PagedRead {
@@ -46,7 +46,7 @@ public final class TopGroupsRead extends PagedRead {
 
   /** A key's ranking, with its values in the order of the rows. */
   private record RankedKey(
-      MappedField field, Vector values, Ranking ranking, Ranking.Entries entries) {
+      MappedField field, Vector values, BucketOrder ranking, BucketOrder.Entries entries) {
     double boundOfOthers() {
       return ranking.boundOfOthers(entries);
     }
@@ -56,7 +56,7 @@ public final class TopGroupsRead extends PagedRead {
   private final GroupDemand demand;
   private final Function<GroupScan, Operator> oneRowGroups;
   private final GroupSizer sizer;
-  private final List<Shortcut> shortcuts;
+  private final List<GroupPruning> shortcuts;
   private final String shape;
   private int shortcut;
 
@@ -78,7 +78,7 @@ public final class TopGroupsRead extends PagedRead {
     this.demand = demand;
     this.oneRowGroups = oneRowGroups;
     this.sizer = new GroupSizer(plan);
-    this.shortcuts = new Shortcuts(plan, sizer).of(demand);
+    this.shortcuts = new GroupPrunings(plan, sizer).of(demand);
     this.shape = shapeOf(plan, demand);
     this.rest = scan;
     this.doubts = plan.guards().doubts();
@@ -89,7 +89,7 @@ public final class TopGroupsRead extends PagedRead {
   public static boolean isWorthTrying(BucketPlan plan, GroupDemand demand) {
     try (GroupSizer sizer = new GroupSizer(plan)) {
       long next = plan.scan().searches().hints().number(SHORTCUT, shapeOf(plan, demand)).orElse(0L);
-      return next < new Shortcuts(plan, sizer).of(demand).size();
+      return next < new GroupPrunings(plan, sizer).of(demand).size();
     }
   }
 
@@ -110,7 +110,7 @@ public final class TopGroupsRead extends PagedRead {
         .startIfFew(
             few,
             () -> {
-              read.searches.hints().put(SHORTCUT, read.shape, 0, Hints.LONG);
+              read.searches.hints().put(SHORTCUT, read.shape, 0, PlanningHints.LONG);
               return read.startAt(0);
             });
   }
@@ -136,9 +136,9 @@ public final class TopGroupsRead extends PagedRead {
           () -> {
             throw new GaveUpException("the cluster's figures do not prove the " + demand);
           });
-    } else if (shortcuts.get(shortcut) instanceof Shortcut.Direct direct) {
+    } else if (shortcuts.get(shortcut) instanceof GroupPruning.Direct direct) {
       ask(List.of(plan), direct.grouping(), replies -> receiveDirect(direct, replies.get(0)));
-    } else if (shortcuts.get(shortcut) instanceof Shortcut.HeavyValues heavy) {
+    } else if (shortcuts.get(shortcut) instanceof GroupPruning.HeavyValues heavy) {
       pinned = true;
       ask(heavy.rankingsOfKeys(), heavy.grouping(), replies -> receiveRankings(heavy, replies));
     }
@@ -151,7 +151,7 @@ public final class TopGroupsRead extends PagedRead {
   }
 
   /** Sends a request for each plan, and hands on the replies if they are all sound. */
-  private void ask(List<BucketPlan> plans, Grouping grouping, Consumer<List<Buckets>> then) {
+  private void ask(List<BucketPlan> plans, BucketLayout grouping, Consumer<List<Buckets>> then) {
     List<Buckets> replies = new ArrayList<>();
     for (BucketPlan asked : plans) {
       BucketRequest request = new BucketRequest(asked, grouping);
@@ -171,7 +171,7 @@ public final class TopGroupsRead extends PagedRead {
           replies.forEach(buckets -> searches.checked(buckets.envelope()));
           long doubtful = replies.stream().mapToLong(Buckets::doubtfulDocuments).max().orElse(0);
           if (doubtful > 0) {
-            searches.hints().put(BucketRead.DOUBTS, shape, doubtful, Hints.BRIEFLY);
+            searches.hints().put(BucketRead.DOUBTS, shape, doubtful, PlanningHints.BRIEFLY);
             fetchDoubts();
             tryShortcut();
           } else if (replies.size() < plans.size()
@@ -190,7 +190,7 @@ public final class TopGroupsRead extends PagedRead {
     doubts = Dsl.NONE;
     pinned = true;
     searches.trace().addNote(BucketRead.DOUBTS_FETCHED);
-    Ranking ranking = plan.ranking().filter(Ranking::isByHighestCount).orElse(null);
+    BucketOrder ranking = plan.ranking().filter(BucketOrder::isByHighestCount).orElse(null);
     if (ranking != null && demand instanceof GroupDemand.ByMeasure byMeasure) {
       ScoreTally fetched = new ScoreTally(byMeasure, ranking, plan.work());
       produce(() -> fetched.observe(oneRowGroups.apply(doubtful)));
@@ -205,11 +205,11 @@ public final class TopGroupsRead extends PagedRead {
     }
   }
 
-  private void receiveDirect(Shortcut.Direct direct, Buckets buckets) {
+  private void receiveDirect(GroupPruning.Direct direct, Buckets buckets) {
     Batch rows = buckets.rows();
-    if (direct.grouping() instanceof Grouping.Ranked grouping) {
-      Ranking ranking = plan.ranking().orElseThrow();
-      Ranking.Entries entries = buckets.entries();
+    if (direct.grouping() instanceof BucketLayout.Ranked grouping) {
+      BucketOrder ranking = plan.ranking().orElseThrow();
+      BucketOrder.Entries entries = buckets.entries();
       if (!isProven(grouping, ranking, entries)) {
         moveOnTo(shortcut + 1);
         return;
@@ -224,7 +224,8 @@ public final class TopGroupsRead extends PagedRead {
     produce(plan.results(rows));
   }
 
-  private boolean isProven(Grouping.Ranked grouping, Ranking ranking, Ranking.Entries entries) {
+  private boolean isProven(
+      BucketLayout.Ranked grouping, BucketOrder ranking, BucketOrder.Entries entries) {
     // With whole counts and the same rule for ties, the cluster's order is the statement's.
     if (demand instanceof GroupDemand.Top top
         && grouping.tiesDescend().isPresent()
@@ -236,7 +237,7 @@ public final class TopGroupsRead extends PagedRead {
     }
     double bound = ranking.boundOfOthers(entries);
     List<Double> whole = new ArrayList<>();
-    for (Ranking.Entry entry : entries.ranked) {
+    for (BucketOrder.Entry entry : entries.ranked) {
       if (ranking.isWhole(entry, entries)) {
         whole.add(entry.score());
       } else {
@@ -246,7 +247,7 @@ public final class TopGroupsRead extends PagedRead {
     return isUnwanted(bound, whole.stream().mapToDouble(Double::doubleValue));
   }
 
-  private void receiveRankings(Shortcut.HeavyValues heavy, List<Buckets> replies) {
+  private void receiveRankings(GroupPruning.HeavyValues heavy, List<Buckets> replies) {
     if (replies.stream().anyMatch(Buckets::hasNegativeValue)) {
       moveOnTo(shortcuts.size());
       return;
@@ -289,7 +290,7 @@ public final class TopGroupsRead extends PagedRead {
 
   private void readHeavyValues(RankedKey key) {
     List<JsonNode> values = new ArrayList<>();
-    for (Ranking.Entry entry : key.entries().ranked) {
+    for (BucketOrder.Entry entry : key.entries().ranked) {
       if (!isUnwanted(key.ranking().bound(entry, key.entries()), DoubleStream.empty())) {
         values.add(asJson(Objects.requireNonNull(key.values().get(entry.row()))));
       }

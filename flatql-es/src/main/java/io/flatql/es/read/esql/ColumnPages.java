@@ -3,10 +3,10 @@ package io.flatql.es.read.esql;
 import io.flatql.engine.data.arrow.ArrowMemory;
 import io.flatql.engine.data.vector.Batch;
 import io.flatql.engine.data.vector.Vector;
-import io.flatql.es.client.Format;
 import io.flatql.es.client.Reply;
+import io.flatql.es.client.ReplyFormat;
 import io.flatql.es.decode.ArrowPage;
-import io.flatql.es.esql.Command;
+import io.flatql.es.esql.EsqlCommand;
 import io.flatql.es.esql.EsqlQuery;
 import io.flatql.es.mapping.FieldType;
 import io.flatql.es.mapping.MappedField;
@@ -95,8 +95,8 @@ final class ColumnPages implements PageForm {
   }
 
   @Override
-  public Format format() {
-    return Format.ARROW;
+  public ReplyFormat format() {
+    return ReplyFormat.ARROW;
   }
 
   @Override
@@ -109,7 +109,8 @@ final class ColumnPages implements PageForm {
     return new EsqlQuery(
         scan.searches().table().target(),
         List.of(),
-        List.of(new Command.Eval(converted), new Command.Keep(List.copyOf(columns.keySet()))));
+        List.of(
+            new EsqlCommand.Eval(converted), new EsqlCommand.Keep(List.copyOf(columns.keySet()))));
   }
 
   @Override

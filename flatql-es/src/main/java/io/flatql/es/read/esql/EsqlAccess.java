@@ -7,7 +7,7 @@ import io.flatql.es.client.ClusterException;
 import io.flatql.es.client.Reply;
 import io.flatql.es.client.Request;
 import io.flatql.es.profile.Capability;
-import io.flatql.es.read.scan.Hints;
+import io.flatql.es.read.scan.PlanningHints;
 import io.flatql.es.read.scan.Searches;
 import io.flatql.es.table.ResolvedTable;
 import java.util.ArrayList;
@@ -115,7 +115,7 @@ final class EsqlAccess implements AutoCloseable {
 
   /** Keeps the same statement from ES|QL for a while. */
   void avoid(String reason) {
-    searches.hints().put(FAILURE, statement, 1, Hints.BRIEFLY);
+    searches.hints().put(FAILURE, statement, 1, PlanningHints.BRIEFLY);
     note(reason);
   }
 

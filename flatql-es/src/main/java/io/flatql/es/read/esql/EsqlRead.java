@@ -7,7 +7,7 @@ import io.flatql.engine.operator.Operator;
 import io.flatql.engine.source.CostModel;
 import io.flatql.es.client.Reply;
 import io.flatql.es.client.Request;
-import io.flatql.es.esql.Command;
+import io.flatql.es.esql.EsqlCommand;
 import io.flatql.es.pushdown.Dsl;
 import io.flatql.es.read.scan.GroupScan;
 import io.flatql.es.read.scan.PageSizer;
@@ -192,7 +192,7 @@ public final class EsqlRead extends PagedRead {
   /** Asks for the scan's documents that also match the filter. */
   private Request request(JsonNode filter, int limit) {
     return form.query()
-        .then(new Command.Limit(limit))
+        .then(new EsqlCommand.Limit(limit))
         .over(Dsl.and(proof.filter(), filter))
         .withFormat(form.format());
   }

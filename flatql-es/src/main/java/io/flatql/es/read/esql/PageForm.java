@@ -1,8 +1,8 @@
 package io.flatql.es.read.esql;
 
 import io.flatql.engine.data.vector.Batch;
-import io.flatql.es.client.Format;
 import io.flatql.es.client.Reply;
+import io.flatql.es.client.ReplyFormat;
 import io.flatql.es.esql.EsqlQuery;
 import io.flatql.es.read.scan.HitForm;
 import java.io.IOException;
@@ -16,7 +16,7 @@ interface PageForm {
 
   long bytesPerRow();
 
-  Format format();
+  ReplyFormat format();
 
   /** The query, less its limit. */
   EsqlQuery query();

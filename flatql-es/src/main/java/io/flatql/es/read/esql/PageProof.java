@@ -29,7 +29,7 @@ import java.util.stream.StreamSupport;
  *   <li>Within a shard, {@code _seq_no} names one version of one document, which never changes. The
  *       filter judges a document by itself alone. So on any copy of the shard a matching version
  *       appears once and disappears once: if it is there at two moments, it is there between them.
- *   <li>A {@link Census} of each shard at the point in time says which versions each range of
+ *   <li>A {@link ShardSummary} of each shard at the point in time says which versions each range of
  *       {@code _seq_no} holds. Shards are counted apart, because they use the same numbers.
  *   <li>Every copy of every shard must give the same census of a range both before the page is
  *       asked for and after it has come: ES|QL does not say which copy it read, and one that lags
@@ -66,11 +66,11 @@ final class PageProof {
   private final GroupScan scan;
   private final EsqlAccess access;
   private final Set<ShardCopy> copies;
-  private final SnapshotCensus snapshot;
+  private final SnapshotSummary snapshot;
   private final SequenceRanges ranges;
 
   private PageProof(
-      GroupScan scan, EsqlAccess access, Set<ShardCopy> copies, SnapshotCensus snapshot) {
+      GroupScan scan, EsqlAccess access, Set<ShardCopy> copies, SnapshotSummary snapshot) {
     this.scan = scan;
     this.access = access;
     this.copies = copies;
@@ -93,7 +93,7 @@ final class PageProof {
       access.note("some shards are being moved");
       return Optional.empty();
     }
-    return SnapshotCensus.take(scan, access, pageRows)
+    return SnapshotSummary.take(scan, access, pageRows)
         .filter(census -> Items.map(copies, ShardCopy::shard).containsAll(census.shards().keySet()))
         .map(census -> new PageProof(scan, access, copies, census));
   }
@@ -127,12 +127,12 @@ final class PageProof {
         compare(all, (copy, pinned) -> !copy.node().equals(pinned.node()));
     Set<Long> unfit = new HashSet<>(snapshot.unsettled());
     if (!doubts.equals(Dsl.NONE)) {
-      ObjectNode body = Census.body(Dsl.and(filter(), doubts), ranges.width());
+      ObjectNode body = ShardSummary.body(Dsl.and(filter(), doubts), ranges.width());
       Request request = scan.searches().pinned(body).withPurpose(RequestPurpose.GUARD);
       unfit.addAll(
           access
               .awaitSearch(access.send("census of doubts", request))
-              .map(reply -> Census.of(reply).tallies().keySet())
+              .map(reply -> ShardSummary.of(reply).tallies().keySet())
               .orElse(Set.copyOf(all)));
     }
     unfit.addAll(differing.get());
@@ -154,10 +154,11 @@ final class PageProof {
     };
   }
 
-  private Supplier<Set<Long>> compare(List<Long> wanted, BiPredicate<ShardCopy, Census> isAsked) {
+  private Supplier<Set<Long>> compare(
+      List<Long> wanted, BiPredicate<ShardCopy, ShardSummary> isAsked) {
     List<Supplier<List<Long>>> pending = new ArrayList<>();
     for (ShardCopy copy : copies) {
-      Census pinned = snapshot.shards().get(copy.shard());
+      ShardSummary pinned = snapshot.shards().get(copy.shard());
       // A copy can only add rows to ranges where the snapshot has none, which the count shows.
       if (pinned != null && isAsked.test(copy, pinned)) {
         List<Long> held = wanted.stream().filter(pinned.tallies()::containsKey).toList();
@@ -167,14 +168,15 @@ final class PageProof {
     return () -> pending.stream().flatMap(some -> some.get().stream()).collect(Collectors.toSet());
   }
 
-  private Supplier<List<Long>> differences(ShardCopy copy, Census pinned, List<Long> wanted) {
+  private Supplier<List<Long>> differences(ShardCopy copy, ShardSummary pinned, List<Long> wanted) {
     ObjectNode body =
-        Census.body(Dsl.and(filter(), copy.inItsIndex(), ranges.spanning(wanted)), ranges.width());
+        ShardSummary.body(
+            Dsl.and(filter(), copy.inItsIndex(), ranges.spanning(wanted)), ranges.width());
     // The newest document is in the last range, and sorting all the others costs as much again.
     body.set("post_filter", ranges.spanning(wanted.subList(wanted.size() - 1, wanted.size())));
     CompletableFuture<Reply> pending = access.sendTo(copy, "census of a copy", body);
     return () -> {
-      Census live = access.awaitSearch(pending).map(Census::of).orElse(null);
+      ShardSummary live = access.awaitSearch(pending).map(ShardSummary::of).orElse(null);
       return live == null || !live.isOf(copy, pinned.primaryTerm())
           ? wanted
           : wanted.stream()

@@ -22,9 +22,9 @@ final class SequenceRanges {
   private final long width;
   private final NavigableMap<Long, Long> rows = new TreeMap<>();
 
-  SequenceRanges(long width, Collection<Census> shards) {
+  SequenceRanges(long width, Collection<ShardSummary> shards) {
     this.width = width;
-    for (Census shard : shards) {
+    for (ShardSummary shard : shards) {
       shard.tallies().forEach((range, tally) -> rows.merge(range, tally.count(), Long::sum));
     }
   }

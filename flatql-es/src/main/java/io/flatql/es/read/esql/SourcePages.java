@@ -1,14 +1,14 @@
 package io.flatql.es.read.esql;
 
 import io.flatql.engine.data.vector.Batch;
-import io.flatql.es.client.Format;
 import io.flatql.es.client.Reply;
-import io.flatql.es.decode.Page;
+import io.flatql.es.client.ReplyFormat;
+import io.flatql.es.decode.HitLocation;
+import io.flatql.es.decode.HitPage;
 import io.flatql.es.decode.PageDecoder;
-import io.flatql.es.decode.Place;
-import io.flatql.es.esql.Command;
+import io.flatql.es.esql.EsqlCommand;
 import io.flatql.es.esql.EsqlQuery;
-import io.flatql.es.mapping.Origin;
+import io.flatql.es.mapping.ValueOrigin;
 import io.flatql.es.read.scan.GroupScan;
 import io.flatql.es.read.scan.HitForm;
 import io.flatql.es.table.ResolvedTable;
@@ -34,10 +34,11 @@ record SourcePages(HitForm hits, ResolvedTable table) implements PageForm {
     HitForm hits = HitForm.ofSource(scan, outputs);
     ResolvedTable table = scan.searches().table();
     long wanted = 0;
-    for (Place place : hits.places()) {
-      if (place instanceof Place.Source in && in.field().origin() != Origin.SYNTHETIC_SOURCE) {
+    for (HitLocation place : hits.places()) {
+      if (place instanceof HitLocation.Source in
+          && in.field().origin() != ValueOrigin.SYNTHETIC_SOURCE) {
         wanted += table.sampledBytes(in.field());
-      } else if (!(place instanceof Place.Constant) || hits.hasUnreadableColumn()) {
+      } else if (!(place instanceof HitLocation.Constant) || hits.hasUnreadableColumn()) {
         return Optional.empty();
       }
     }
@@ -53,14 +54,14 @@ record SourcePages(HitForm hits, ResolvedTable table) implements PageForm {
   }
 
   @Override
-  public Format format() {
-    return Format.JSON;
+  public ReplyFormat format() {
+    return ReplyFormat.JSON;
   }
 
   @Override
   public EsqlQuery query() {
     List<String> source = List.of("_source");
-    return new EsqlQuery(table.target(), source, List.of(new Command.Keep(source)));
+    return new EsqlQuery(table.target(), source, List.of(new EsqlCommand.Keep(source)));
   }
 
   @Override
@@ -73,7 +74,7 @@ record SourcePages(HitForm hits, ResolvedTable table) implements PageForm {
             table.target(),
             arrays -> new QueryException(ErrorCode.UNREADABLE_FIELD, "an array"));
     try {
-      Page page = decoder.decodeSources(reply);
+      HitPage page = decoder.decodeSources(reply);
       if (page.isRespelt()) {
         throw new IOException("numbers that are not spelt as they were written");
       }

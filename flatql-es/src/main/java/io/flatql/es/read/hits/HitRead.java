@@ -10,7 +10,7 @@ import io.flatql.engine.operator.LimitOperator;
 import io.flatql.engine.operator.Operator;
 import io.flatql.es.client.Reply;
 import io.flatql.es.client.Request;
-import io.flatql.es.decode.Page;
+import io.flatql.es.decode.HitPage;
 import io.flatql.es.mapping.FieldType;
 import io.flatql.es.pushdown.UpperBounds;
 import io.flatql.es.read.scan.GroupScan;
@@ -203,7 +203,7 @@ public final class HitRead extends PagedRead {
   }
 
   private void receive(Cursor cursor, Reply reply) {
-    Page page = cursor.form().decode(reply, cursor.size()).orElse(null);
+    HitPage page = cursor.form().decode(reply, cursor.size()).orElse(null);
     if (page == null) {
       form = cursor.form().safe();
       sizer.expectAtLeast(form.bytesPerHit());

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.flatql.engine.expression.esql.EsqlValues;
 import io.flatql.es.mapping.FieldType;
 import io.flatql.es.mapping.MappedField;
-import io.flatql.es.mapping.Origin;
+import io.flatql.es.mapping.ValueOrigin;
 import io.flatql.es.pushdown.Dsl;
 import io.flatql.es.pushdown.IndexedField;
 import io.flatql.es.read.scan.GroupScan;
@@ -113,7 +113,7 @@ final class DocumentFields {
             .comparableValues(column)
             .filter(found -> READABLE.contains(found.field().type()))
             .filter(found -> found.field().type().sqlType().equals(column.type()))
-            .filter(found -> found.field().origin() != Origin.RUNTIME)
+            .filter(found -> found.field().origin() != ValueOrigin.RUNTIME)
             .orElseThrow(() -> unreadable(column));
     guards.add(values.guard());
     if (group.canHoldArray(values.field())) {

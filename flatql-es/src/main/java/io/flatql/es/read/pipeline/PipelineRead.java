@@ -16,7 +16,7 @@ import io.flatql.es.client.Request;
 import io.flatql.es.profile.Capability;
 import io.flatql.es.pushdown.Dsl;
 import io.flatql.es.read.scan.GroupScan;
-import io.flatql.es.read.scan.Hints;
+import io.flatql.es.read.scan.PlanningHints;
 import io.flatql.es.read.scan.Searches;
 import io.flatql.es.table.ResolvedTable;
 import io.flatql.planner.collect.Items;
@@ -52,14 +52,14 @@ public final class PipelineRead {
   private final Searches searches;
   private final ResolvedTable table;
   private final List<Symbol> outputs;
-  private final Tally tally;
+  private final RowCountHeader tally;
   private final Request request;
 
   private PipelineRead(List<GroupScan> groups, Work.Pipeline work) {
     this.searches = groups.get(0).searches();
     this.table = searches.table();
     this.outputs = work.outputs();
-    this.tally = new Tally(work);
+    this.tally = new RowCountHeader(work);
     JsonNode filter = Dsl.or(Items.map(groups, GroupScan::filter));
     if (filter.findValue("knn") != null) {
       throw new UntranslatableException("ES|QL does not find the nearest rows of a whole table");
@@ -114,7 +114,7 @@ public final class PipelineRead {
   }
 
   private Optional<Setback> recall() {
-    Hints hints = searches.hints();
+    PlanningHints hints = searches.hints();
     return hints.get(Setback.class, text()).or(() -> hints.get(Setback.class, request.body()));
   }
 
@@ -129,7 +129,7 @@ public final class PipelineRead {
       if (failure.isTooLarge() || failure.status() == HttpURLConnection.HTTP_BAD_REQUEST) {
         searches.hints().put(text(), setback, AFTER_REJECTION);
       } else if (!failure.isTransient()) {
-        searches.hints().put(request.body(), setback, Hints.BRIEFLY);
+        searches.hints().put(request.body(), setback, PlanningHints.BRIEFLY);
       }
       throw new GaveUpException(setback.reason());
     }
@@ -154,7 +154,10 @@ public final class PipelineRead {
     } catch (GaveUpException inexact) {
       searches
           .hints()
-          .put(request.body(), new Setback(String.valueOf(inexact.getMessage())), Hints.BRIEFLY);
+          .put(
+              request.body(),
+              new Setback(String.valueOf(inexact.getMessage())),
+              PlanningHints.BRIEFLY);
       throw inexact;
     }
   }
@@ -163,7 +166,7 @@ public final class PipelineRead {
     List<Vector> columns = new ArrayList<>();
     for (Symbol output : outputs) {
       VectorBuilder column = VectorBuilder.of(output.type(), rows.size());
-      int position = Tally.FIRST_OUTPUT + columns.size();
+      int position = RowCountHeader.FIRST_OUTPUT + columns.size();
       rows.forEach(row -> column.appendValue(valueOf(row.path(position), output.type())));
       columns.add(column.build());
     }

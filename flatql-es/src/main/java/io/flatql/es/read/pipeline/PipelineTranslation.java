@@ -6,9 +6,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import io.flatql.engine.expression.esql.EsqlTranslator;
 import io.flatql.engine.expression.esql.EsqlValues;
 import io.flatql.engine.source.Work;
-import io.flatql.es.esql.Command;
-import io.flatql.es.esql.Command.Measure;
-import io.flatql.es.esql.Command.Order;
+import io.flatql.es.esql.EsqlCommand;
+import io.flatql.es.esql.EsqlCommand.Measure;
+import io.flatql.es.esql.EsqlCommand.Order;
 import io.flatql.es.esql.EsqlQuery;
 import io.flatql.es.pushdown.Dsl;
 import io.flatql.es.read.scan.GroupScan;
@@ -52,7 +52,7 @@ final class PipelineTranslation {
   private static final double MOST_SOUND_SCORE = 1_000_000;
 
   private final DocumentFields fields;
-  private final List<Command> commands = new ArrayList<>();
+  private final List<EsqlCommand> commands = new ArrayList<>();
   private final List<String> metadata = new ArrayList<>();
 
   /** Tests on the rows of the last command, any of which makes a row doubtful. */
@@ -75,7 +75,7 @@ final class PipelineTranslation {
    *
    * @throws UntranslatableException if ES|QL would not be exact
    */
-  static EsqlQuery translate(List<GroupScan> groups, Work.Pipeline work, Tally tally) {
+  static EsqlQuery translate(List<GroupScan> groups, Work.Pipeline work, RowCountHeader tally) {
     PipelineTranslation translation = new PipelineTranslation(groups);
     translation.recheck(groups);
     work.steps().forEach(translation::step);
@@ -120,7 +120,7 @@ final class PipelineTranslation {
     if (mayBeMisrepresented()) {
       passes.add(matches(QueryStrings.of(fields.doubts())));
     }
-    commands.add(new Command.Where(EsqlExpr.junction("OR", passes)));
+    commands.add(new EsqlCommand.Where(EsqlExpr.junction("OR", passes)));
   }
 
   private void aggregate(Aggregate aggregate) {
@@ -146,7 +146,7 @@ final class PipelineTranslation {
     hasDocuments = false;
   }
 
-  private void finish(Work.Pipeline work, Tally tally) {
+  private void finish(Work.Pipeline work, RowCountHeader tally) {
     Map<String, EsqlExpr> computed = new LinkedHashMap<>();
     Map<Expr, String> sortable = new HashMap<>();
     List<String> outputs = new ArrayList<>();
@@ -180,18 +180,18 @@ final class PipelineTranslation {
         doubts.isEmpty()
             ? constant(false)
             : EsqlExpr.junction("OR", doubts).orElse(constant(false)));
-    commands.add(new Command.Eval(computed));
+    commands.add(new EsqlCommand.Eval(computed));
     // Without an order, a doubtful document that is left out cannot change the others.
     if (!order.isEmpty() || (!hasDocuments && tally.leavesRowsOut())) {
       commands.add(
-          new Command.Sort(Items.concat(List.of(Order.descendingBy(doubt)), order.values())));
+          new EsqlCommand.Sort(Items.concat(List.of(Order.descendingBy(doubt)), order.values())));
     }
     commands.addAll(tally.commands(columnsOfRow, outputs, List.copyOf(order.values()), doubt));
   }
 
   private void markByScore(JsonNode doubtful) {
     metadata.add(SCORE);
-    commands.add(0, new Command.Where(matches(SCORES.formatted(QueryStrings.of(doubtful)))));
+    commands.add(0, new EsqlCommand.Where(matches(SCORES.formatted(QueryStrings.of(doubtful)))));
     doubts.add(new EsqlExpr.Name(SCORE).compare("<", constant(LEAST_SOUND_SCORE)));
     doubts.add(new EsqlExpr.Name(SCORE).compare(">", constant(MOST_SOUND_SCORE)));
   }

@@ -5,8 +5,8 @@ import static io.flatql.planner.esql.EsqlExpr.constant;
 import io.flatql.engine.expression.esql.EsqlTranslator;
 import io.flatql.engine.expression.esql.EsqlValues;
 import io.flatql.engine.expression.kernel.Decimals;
-import io.flatql.es.esql.Command;
-import io.flatql.es.esql.Command.Measure;
+import io.flatql.es.esql.EsqlCommand;
+import io.flatql.es.esql.EsqlCommand.Measure;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.esql.EsqlExpr;
 import io.flatql.planner.esql.UntranslatableException;
@@ -100,24 +100,25 @@ final class StatsTranslation {
     return faults;
   }
 
-  List<Command> commands() {
+  List<EsqlCommand> commands() {
     if (measures.isEmpty()) {
       add(Measure.countOfRows());
     }
-    List<Command> commands = new ArrayList<>();
-    commands.add(new Command.Stats(measures, both(keys, distinctValues)));
+    List<EsqlCommand> commands = new ArrayList<>();
+    commands.add(new EsqlCommand.Stats(measures, both(keys, distinctValues)));
     if (distinctValues.size() > 1) {
       commands.addAll(separateDistinctValues());
     }
     if (!distinctValues.isEmpty()) {
       commands.add(
-          new Command.Stats(both(merged(UnaryOperator.identity()), distinctMeasures), sameKeys()));
+          new EsqlCommand.Stats(
+              both(merged(UnaryOperator.identity()), distinctMeasures), sameKeys()));
     }
     return commands;
   }
 
   /** Copies each group once for each distinct value, and groups a copy by that value alone. */
-  private List<Command> separateDistinctValues() {
+  private List<EsqlCommand> separateDistinctValues() {
     String copy = names.get();
     List<String> values = List.copyOf(distinctValues.keySet());
     Map<String, EsqlExpr> separate = sameKeys();
@@ -128,9 +129,9 @@ final class StatsTranslation {
     EsqlExpr isFirstCopy = new EsqlExpr.Name(copy).infix("==", constant(0));
     String numbers = IntStream.range(0, values.size()).boxed().toList().toString();
     return List.of(
-        new Command.Eval(Map.of(copy, new EsqlExpr.Token(numbers))),
-        new Command.Expand(copy),
-        new Command.Stats(merged(measure -> measure.where(isFirstCopy)), separate));
+        new EsqlCommand.Eval(Map.of(copy, new EsqlExpr.Token(numbers))),
+        new EsqlCommand.Expand(copy),
+        new EsqlCommand.Stats(merged(measure -> measure.where(isFirstCopy)), separate));
   }
 
   private Map<String, Measure> merged(UnaryOperator<Measure> restriction) {

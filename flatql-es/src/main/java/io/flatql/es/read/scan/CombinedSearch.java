@@ -82,7 +82,8 @@ final class CombinedSearch {
       if (!extra(member).isEmpty()) {
         ObjectNode narrowed = aggregations.putObject(prefix).set("filter", Dsl.and(extra(member)));
         // A _doc_count field would inflate the bucket's own count.
-        parent = narrowed.putObject("aggs").set(DOCUMENTS, Json.onField("value_count", "_index"));
+        parent =
+            narrowed.putObject("aggs").set(DOCUMENTS, JsonTrees.onField("value_count", "_index"));
       }
       for (Map.Entry<String, JsonNode> aggregation : member.path("aggs").properties()) {
         parent.set(prefix + aggregation.getKey(), aggregation.getValue());

@@ -6,24 +6,24 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.flatql.engine.data.vector.Batch;
 import io.flatql.engine.data.vector.LongVector;
 import io.flatql.engine.expression.Selection;
-import io.flatql.es.client.Format;
 import io.flatql.es.client.Reply;
+import io.flatql.es.client.ReplyFormat;
 import io.flatql.es.client.Request;
-import io.flatql.es.decode.Page;
+import io.flatql.es.decode.HitLocation;
+import io.flatql.es.decode.HitPage;
 import io.flatql.es.decode.PageDecoder;
-import io.flatql.es.decode.Place;
-import io.flatql.es.decode.Spelling;
+import io.flatql.es.decode.ValueForm;
 import io.flatql.es.mapping.ConcreteIndex;
 import io.flatql.es.mapping.FieldType;
 import io.flatql.es.mapping.IndexMapping;
 import io.flatql.es.mapping.MappedField;
-import io.flatql.es.mapping.Origin;
+import io.flatql.es.mapping.ValueOrigin;
 import io.flatql.es.profile.Capability;
 import io.flatql.es.pushdown.Dsl;
 import io.flatql.es.pushdown.Highlight;
 import io.flatql.es.pushdown.IndexedField;
+import io.flatql.es.pushdown.KnnHandle;
 import io.flatql.es.pushdown.MatchingObjects;
-import io.flatql.es.pushdown.Neighbours;
 import io.flatql.es.pushdown.PredicateColumn;
 import io.flatql.es.table.ResolvedTable;
 import io.flatql.planner.collect.Items;
@@ -68,9 +68,9 @@ public final class HitForm {
   private final GroupScan scan;
   private final List<Symbol> outputs;
   private final boolean cheap;
-  private final Spelling spelling;
+  private final ValueForm spelling;
   private final List<Symbol> fetched;
-  private final List<Place> places = new ArrayList<>();
+  private final List<HitLocation> places = new ArrayList<>();
   private final List<JsonNode> doubts = new ArrayList<>();
   private final List<JsonNode> innerHits = new ArrayList<>();
   private final List<Highlight> highlights = new ArrayList<>();
@@ -84,11 +84,11 @@ public final class HitForm {
   private boolean needsIds;
   private long bytesPerHit = BYTES_PER_HIT;
 
-  private HitForm(GroupScan scan, List<Symbol> outputs, Spelling spelling) {
+  private HitForm(GroupScan scan, List<Symbol> outputs, ValueForm spelling) {
     this.scan = scan;
     this.outputs = outputs;
     this.spelling = spelling;
-    this.cheap = spelling == Spelling.INDEXED;
+    this.cheap = spelling == ValueForm.INDEXED;
     List<Expr> rechecks = rechecks(scan, cheap);
     this.fetched = fetched(scan, outputs, rechecks);
     this.recheck = rechecks.isEmpty() ? null : Selection.compile(Exprs.and(rechecks), fetched);
@@ -96,7 +96,7 @@ public final class HitForm {
       doubts.add(scan.guard());
     }
     fetched.forEach(symbol -> places.add(place(symbol)));
-    if (spelling == Spelling.WRITTEN) {
+    if (spelling == ValueForm.WRITTEN) {
       bytesPerHit += scan.searches().table().sampledSourceBytes();
     }
   }
@@ -112,7 +112,7 @@ public final class HitForm {
         scan.searches().can(Capability.DOC_VALUES)
             && columns.size() <= mostDocValues
             && columns.stream().allMatch(symbol -> isCheap(scan, symbol));
-    return cheap ? new HitForm(scan, outputs, Spelling.INDEXED) : ofSource(scan, outputs);
+    return cheap ? new HitForm(scan, outputs, ValueForm.INDEXED) : ofSource(scan, outputs);
   }
 
   public static HitForm ofSource(GroupScan scan, List<Symbol> outputs) {
@@ -120,12 +120,12 @@ public final class HitForm {
         fetched(scan, outputs, rechecks(scan, false)).stream()
             .map(scan::field)
             .anyMatch(field -> field != null && field.type() == FieldType.DOCUMENT);
-    HitForm form = new HitForm(scan, outputs, isWhole ? Spelling.WRITTEN : Spelling.FILTERED);
+    HitForm form = new HitForm(scan, outputs, isWhole ? ValueForm.WRITTEN : ValueForm.FILTERED);
     return !isWhole && form.wasRespelt() ? form.safe() : form;
   }
 
   public HitForm safe() {
-    return new HitForm(scan, outputs, cheap ? Spelling.FILTERED : Spelling.WRITTEN);
+    return new HitForm(scan, outputs, cheap ? ValueForm.FILTERED : ValueForm.WRITTEN);
   }
 
   /** Whether the engine may drop some of the hits. */
@@ -147,7 +147,7 @@ public final class HitForm {
   }
 
   /** Where each of {@link #fetched} is found. */
-  public List<Place> places() {
+  public List<HitLocation> places() {
     return places;
   }
 
@@ -173,7 +173,7 @@ public final class HitForm {
 
   public Request prepare(Request search) {
     // Only JSON keeps a number in _source as it was spelt.
-    return fromSource.isEmpty() ? search.withFormat(Format.SMILE) : search;
+    return fromSource.isEmpty() ? search.withFormat(ReplyFormat.SMILE) : search;
   }
 
   public ObjectNode body(int size) {
@@ -185,7 +185,7 @@ public final class HitForm {
         && scan.query().group().indices().stream()
             .anyMatch(index -> index.profile().omitsVectors())) {
       body.putObject("_source").put("exclude_vectors", false);
-    } else if (spelling == Spelling.WRITTEN) {
+    } else if (spelling == ValueForm.WRITTEN) {
       body.put("_source", true);
     } else {
       fromSource.forEach(body.putArray("_source")::add);
@@ -211,18 +211,19 @@ public final class HitForm {
   public boolean scores() {
     return places.stream()
         .anyMatch(
-            place -> place instanceof Place.Metadata in && in.field().type() == FieldType.SCORE);
+            place ->
+                place instanceof HitLocation.Metadata in && in.field().type() == FieldType.SCORE);
   }
 
   /** The hits of a reply, unless it must be asked for again in the safe form. */
-  public Optional<Page> decode(Reply reply, int size) {
+  public Optional<HitPage> decode(Reply reply, int size) {
     List<String> flags =
         Items.concat(
             droppable.keySet(), Dsl.or(doubts).equals(Dsl.NONE) ? List.of() : List.of(DOUBT));
     ResolvedTable table = scan.searches().table();
-    Page page =
+    HitPage page =
         new PageDecoder(
-                Items.concat(places, Items.map(flags, Place.Matched::new)),
+                Items.concat(places, Items.map(flags, HitLocation.Matched::new)),
                 Items.concat(
                     Items.map(fetched, Symbol::type),
                     Collections.nCopies(flags.size(), ScalarType.BOOLEAN)),
@@ -248,7 +249,7 @@ public final class HitForm {
       }
     }
     if (page.isRespelt()) {
-      scan.searches().hints().put(RESPELT, fromSource, 1, Hints.BRIEFLY);
+      scan.searches().hints().put(RESPELT, fromSource, 1, PlanningHints.BRIEFLY);
       return Optional.empty();
     }
     return Optional.of(page);
@@ -257,15 +258,16 @@ public final class HitForm {
   /** Whether filtering spoilt these fields a moment ago, as it does the JSON of most points. */
   private boolean wasRespelt() {
     return places.stream()
-            .anyMatch(place -> place instanceof Place.Source in && in.field().type().isOpaque())
+            .anyMatch(
+                place -> place instanceof HitLocation.Source in && in.field().type().isOpaque())
         && scan.searches().hints().number(RESPELT, fromSource).isPresent();
   }
 
   /** The wanted columns of the hits that pass the rechecks. */
   public Batch rows(Batch hits) {
     Batch passing = recheck == null ? hits : recheck.filter(hits);
-    if (passing.rowCount() < hits.rowCount() && Neighbours.in(scan.columns()).isPresent()) {
-      throw Neighbours.refusal(
+    if (passing.rowCount() < hits.rowCount() && KnnHandle.in(scan.columns()).isPresent()) {
+      throw KnnHandle.refusal(
           Exprs.and(scan.query().guardedRechecks()),
           "its index misrepresents one of the nearest documents");
     }
@@ -290,7 +292,7 @@ public final class HitForm {
     return field == null
         || field.type().isMetadata()
         || scan.docValues(symbol)
-            .filter(values -> values.field().origin() != Origin.RUNTIME)
+            .filter(values -> values.field().origin() != ValueOrigin.RUNTIME)
             .isPresent();
   }
 
@@ -318,33 +320,33 @@ public final class HitForm {
     return Dsl.object().set("bool", bool);
   }
 
-  private Place place(Symbol symbol) {
+  private HitLocation place(Symbol symbol) {
     if (scan.column(symbol).handle() instanceof Highlight highlight) {
       highlights.add(highlight);
       needsIds = true;
       bytesPerHit += BYTES_PER_HIGHLIGHT;
-      return new Place.Fragments(highlight.field());
+      return new HitLocation.Fragments(highlight.field());
     }
     if (scan.column(symbol).handle() instanceof MatchingObjects objects) {
       innerHits.add(objects.clause());
       needsIds = true;
-      return new Place.InnerHits(objects.name(), objects.path());
+      return new HitLocation.InnerHits(objects.name(), objects.path());
     }
     MappedField field = scan.field(symbol);
     if (field == null) {
       return scan.column(symbol).handle() instanceof PredicateColumn predicate
-          ? new Place.Matched(predicate.name())
-          : new Place.Constant(null, symbol.type());
+          ? new HitLocation.Matched(predicate.name())
+          : new HitLocation.Constant(null, symbol.type());
     }
     if (field.type() == FieldType.CONSTANT_KEYWORD) {
-      return new Place.Constant(field.constantValue(), ScalarType.VARCHAR);
+      return new HitLocation.Constant(field.constantValue(), ScalarType.VARCHAR);
     }
     needsIds |=
         field.type() == FieldType.ID
             || field.type() == FieldType.ROUTING
             || scan.searches().table().isDeclaredScalar(field);
     if (field.type().isMetadata()) {
-      return new Place.Metadata(field);
+      return new HitLocation.Metadata(field);
     }
     bytesPerHit +=
         BYTES_PER_FIELD + field.name().length() + scan.searches().table().sampledBytes(field);
@@ -357,9 +359,9 @@ public final class HitForm {
         field.hasLocalNames() && scan.searches().table().profile().can(Capability.DOC_VALUES);
     if (field.origin().isInSource() && !clusterParses) {
       fromSource.add(field.root());
-      return new Place.Source(field, spelling);
+      return new HitLocation.Source(field, spelling);
     }
-    if (field.origin() == Origin.NOT_IN_SOURCE) {
+    if (field.origin() == ValueOrigin.NOT_IN_SOURCE) {
       return kept(field, symbol);
     }
     watchForDrops(field, field);
@@ -373,7 +375,7 @@ public final class HitForm {
   }
 
   /** Where Elasticsearch keeps a field that {@code _source} does not hold. */
-  private Place kept(MappedField field, Symbol symbol) {
+  private HitLocation kept(MappedField field, Symbol symbol) {
     boolean storedIsExact =
         field.isStored() && (!field.hasDocValues() || field.type().sqlType().isTextual());
     MappedField holder =
@@ -385,23 +387,23 @@ public final class HitForm {
                 .orElse(null);
     if (holder == null || holder.type() == FieldType.FLATTENED) {
       unreadable.add(field);
-      return new Place.Constant(null, symbol.type());
+      return new HitLocation.Constant(null, symbol.type());
     }
     watchForDrops(field, holder);
     if (storedIsExact) {
       stored.add(field.name());
-      return new Place.Fields(field, field.name(), Spelling.WRITTEN);
+      return new HitLocation.Fields(field, field.name(), ValueForm.WRITTEN);
     }
     return ask(docValues, field, holder.name());
   }
 
-  private static Place ask(Set<JsonNode> option, MappedField field, String name) {
+  private static HitLocation ask(Set<JsonNode> option, MappedField field, String name) {
     ObjectNode entry = Dsl.object().put("field", name);
     option.add(
         field.type().sqlType().isTimestamp()
-            ? entry.put("format", Place.DATE_FORMAT)
+            ? entry.put("format", HitLocation.DATE_FORMAT)
             : entry.get("field"));
-    return new Place.Fields(field, name, Spelling.INDEXED);
+    return new HitLocation.Fields(field, name, ValueForm.INDEXED);
   }
 
   private QueryException cannotRead(MappedField field, String reason) {

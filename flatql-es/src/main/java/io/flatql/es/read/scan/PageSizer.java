@@ -42,7 +42,7 @@ public final class PageSizer implements AutoCloseable {
   private static final long LOWEST_REPLY_LIMIT = 1 << 20;
 
   private final Reservation memory;
-  private final Hints hints;
+  private final PlanningHints hints;
   private final long pageBytes;
   private final int mostRows;
   private List<String> columns = List.of();
@@ -146,7 +146,7 @@ public final class PageSizer implements AutoCloseable {
         && GROWTH * rows > FEWEST_FIRST_ROWS
         && grown > hints.number(SAFE_ROWS, columns).orElse(0L)) {
       safeRows = Math.max(safeRows, grown);
-      hints.put(SAFE_ROWS, columns, grown, Hints.LONG);
+      hints.put(SAFE_ROWS, columns, grown, PlanningHints.LONG);
     }
   }
 

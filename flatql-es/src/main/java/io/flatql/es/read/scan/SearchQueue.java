@@ -34,7 +34,7 @@ final class SearchQueue {
 
     ScanTrace trace();
 
-    Hints hints();
+    PlanningHints hints();
 
     /**
      * Whether the statement can start again at any time, since it hands out no row before its end.
@@ -103,7 +103,7 @@ final class SearchQueue {
       if (isLive) {
         snapshot.readWithoutPointInTime(
             () -> {
-              sender.hints().put(READS_AGAIN, shapes(members), 1, Hints.BRIEFLY);
+              sender.hints().put(READS_AGAIN, shapes(members), 1, PlanningHints.BRIEFLY);
               return sender
                   .table()
                   .replan(sender.table().target() + " is read again, and so needs a point in time");

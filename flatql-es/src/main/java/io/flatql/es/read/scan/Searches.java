@@ -58,8 +58,8 @@ public final class Searches implements SearchQueue.Sender {
   }
 
   @Override
-  public Hints hints() {
-    return new Hints(table);
+  public PlanningHints hints() {
+    return new PlanningHints(table);
   }
 
   public Set<Capability> capabilities() {
@@ -158,7 +158,7 @@ public final class Searches implements SearchQueue.Sender {
   }
 
   private ScanTrace.Request shown(Request request) {
-    JsonNode body = Json.shortened(request.body());
+    JsonNode body = JsonTrees.shortened(request.body());
     String path = request.toString().substring(request.method().length() + 1);
     String target = table.target();
     String method = request.method();

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.flatql.engine.data.vector.Batch;
-import io.flatql.es.client.Format;
 import io.flatql.es.client.Reply;
+import io.flatql.es.client.ReplyFormat;
 import io.flatql.es.mapping.FieldType;
 import io.flatql.es.mapping.MappedField;
 import io.flatql.es.pushdown.Dsl;
@@ -93,8 +93,8 @@ class BucketsTest {
                 .map(part -> new Metric.Statistic(METRIC, part, ScalarType.BIGINT))
                 .toList(),
             List.of(new BucketRequest.ArrayCheck(SIZE, Dsl.ALL, 0)),
-            new Grouping.Composite(size),
+            new BucketLayout.Composite(size),
             null);
-    return Buckets.decode(contents, new Reply(reply, Format.JSON, Duration.ZERO, List.of()));
+    return Buckets.decode(contents, new Reply(reply, ReplyFormat.JSON, Duration.ZERO, List.of()));
   }
 }

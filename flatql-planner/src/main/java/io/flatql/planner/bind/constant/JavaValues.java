@@ -8,7 +8,7 @@ import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.function.BuiltIn;
 import io.flatql.planner.type.EpochUnits;
-import io.flatql.planner.type.Interval;
+import io.flatql.planner.type.IntervalValue;
 import io.flatql.planner.type.ScalarType;
 import io.flatql.planner.type.SqlType;
 import java.lang.reflect.Array;
@@ -147,15 +147,15 @@ public final class JavaValues {
     return new Literal(EpochUnits.toInstant(EpochUnits.fromInstant(instant, type), type), type);
   }
 
-  private static Interval interval(Object value) {
+  private static IntervalValue interval(Object value) {
     if (value instanceof Duration duration) {
-      return new Interval(0, 0, duration.dividedBy(ChronoUnit.MICROS.getDuration()));
+      return new IntervalValue(0, 0, duration.dividedBy(ChronoUnit.MICROS.getDuration()));
     }
     if (value instanceof Period period) {
       int months = Math.toIntExact(period.toTotalMonths());
-      return new Interval(months, (int) period.get(ChronoUnit.DAYS), 0);
+      return new IntervalValue(months, (int) period.get(ChronoUnit.DAYS), 0);
     }
-    if (value instanceof Interval interval) {
+    if (value instanceof IntervalValue interval) {
       return interval;
     }
     throw unsupported(value);

@@ -2,7 +2,7 @@ package io.flatql.planner.bind.expression;
 
 import io.flatql.planner.bind.check.BindErrors;
 import io.flatql.planner.bind.constant.Clock;
-import io.flatql.planner.bind.scope.Binding;
+import io.flatql.planner.bind.scope.BindContext;
 import io.flatql.planner.bind.scope.ScopeColumn;
 import io.flatql.planner.bind.typing.Comparisons;
 import io.flatql.planner.bind.typing.ListArguments;
@@ -33,7 +33,7 @@ import java.util.Optional;
 final class CallBinder {
 
   private final ExpressionBinder place;
-  private final Binding binding;
+  private final BindContext binding;
   private final SqlExpression.Call call;
 
   CallBinder(ExpressionBinder place, SqlExpression.Call call) {

@@ -1,7 +1,7 @@
 package io.flatql.planner.bind.expression;
 
 import io.flatql.planner.bind.constant.Parameters;
-import io.flatql.planner.bind.scope.Binding;
+import io.flatql.planner.bind.scope.BindContext;
 import io.flatql.planner.bind.scope.BoundQuery;
 import io.flatql.planner.bind.scope.OrderedQuery;
 import io.flatql.planner.syntax.Arguments;
@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param outer the place in an enclosing query at which this one stands
  */
 public record Environment(
-    Binding binding,
+    BindContext binding,
     NestedQueryBinder queries,
     @Nullable CommonTable commonTable,
     @Nullable ExpressionBinder outer) {
@@ -36,7 +36,7 @@ public record Environment(
 
   /** Binds a stretch of text that has parameters of its own. */
   public <T> T using(Arguments arguments, Function<Environment, T> work) {
-    Binding own = binding.with(Parameters.of(arguments));
+    BindContext own = binding.with(Parameters.of(arguments));
     T bound = work.apply(new Environment(own, queries, commonTable, outer));
     own.checkParameterCount();
     return bound;

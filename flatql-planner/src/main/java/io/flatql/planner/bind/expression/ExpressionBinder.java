@@ -3,7 +3,7 @@ package io.flatql.planner.bind.expression;
 import io.flatql.planner.bind.check.BindErrors;
 import io.flatql.planner.bind.check.StatementLimits;
 import io.flatql.planner.bind.constant.NumberLiterals;
-import io.flatql.planner.bind.scope.Binding;
+import io.flatql.planner.bind.scope.BindContext;
 import io.flatql.planner.bind.scope.BoundQuery;
 import io.flatql.planner.bind.typing.Comparisons;
 import io.flatql.planner.bind.typing.Structs;
@@ -51,7 +51,7 @@ public record ExpressionBinder(
     LambdaScope lambdas,
     List<SqlExpression> aggregateFilters) {
 
-  public Binding binding() {
+  public BindContext binding() {
     return block.environment.binding();
   }
 
@@ -202,7 +202,7 @@ public record ExpressionBinder(
     if (expression instanceof SqlExpression.NullLiteral) {
       return Literal.nullOf(ScalarType.NULL);
     }
-    return Binding.isParameter(expression) ? binding().constant(expression) : null;
+    return BindContext.isParameter(expression) ? binding().constant(expression) : null;
   }
 
   private Expr bindPredicate(SqlExpression expression) {
@@ -251,7 +251,7 @@ public record ExpressionBinder(
     List<Expr> candidates = new ArrayList<>();
     for (SqlExpression value : values) {
       Optional<List<Expr>> members =
-          Binding.isParameter(value) ? binding().members(value) : Optional.empty();
+          BindContext.isParameter(value) ? binding().members(value) : Optional.empty();
       candidates.addAll(members.orElseGet(() -> List.of(bind(value))));
     }
     return candidates;

@@ -2,7 +2,7 @@ package io.flatql.planner.bind.expression;
 
 import io.flatql.planner.bind.check.BindErrors;
 import io.flatql.planner.bind.constant.Clock;
-import io.flatql.planner.bind.scope.Binding;
+import io.flatql.planner.bind.scope.BindContext;
 import io.flatql.planner.bind.scope.FromTable;
 import io.flatql.planner.bind.scope.Lineage;
 import io.flatql.planner.bind.scope.Scope;
@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class NameResolver {
   private final ExpressionBinder place;
-  private final Binding binding;
+  private final BindContext binding;
   private final List<Identifier> parts;
   private final String path;
 

@@ -5,7 +5,7 @@ import io.flatql.planner.bind.scope.Scope;
 import io.flatql.planner.bind.step.Grouping;
 import io.flatql.planner.bind.step.NeighbourSearches;
 import io.flatql.planner.bind.step.PendingSubqueries;
-import io.flatql.planner.bind.step.Pipeline;
+import io.flatql.planner.bind.step.PlanBuilder;
 import io.flatql.planner.bind.step.WindowCalls;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.error.Span;
@@ -57,8 +57,8 @@ public final class QueryBlock {
   }
 
   /** Starts to plan this level's steps on top of the input. */
-  public Pipeline pipeline(PlanNode input) {
-    return new Pipeline(
+  public PlanBuilder pipeline(PlanNode input) {
+    return new PlanBuilder(
         input, environment.binding().limits, subqueries, grouping, this::notGrouped);
   }
 
@@ -68,7 +68,7 @@ public final class QueryBlock {
   }
 
   /** Adds the steps of a WHERE clause that has been bound. */
-  public void where(Expr condition, Pipeline pipeline) {
+  public void where(Expr condition, PlanBuilder pipeline) {
     pipeline.filter(neighbours.plan(condition, pipeline));
   }
 

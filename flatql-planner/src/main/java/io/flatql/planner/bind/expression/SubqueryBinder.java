@@ -1,7 +1,7 @@
 package io.flatql.planner.bind.expression;
 
 import io.flatql.planner.bind.check.BindErrors;
-import io.flatql.planner.bind.scope.Binding;
+import io.flatql.planner.bind.scope.BindContext;
 import io.flatql.planner.bind.scope.BoundQuery;
 import io.flatql.planner.bind.scope.Lineage;
 import io.flatql.planner.bind.scope.OrderedQuery;
@@ -43,7 +43,7 @@ final class SubqueryBinder {
   private static final Literal UNKNOWN = Literal.nullOf(ScalarType.BOOLEAN);
 
   private final ExpressionBinder place;
-  private final Binding binding;
+  private final BindContext binding;
   private final PendingSubqueries subqueries;
   private final Comparisons comparisons;
 
@@ -109,7 +109,7 @@ final class SubqueryBinder {
       return Optional.empty();
     }
     SqlExpression written = call.arguments().get(0);
-    if (Binding.isParameter(written)) {
+    if (BindContext.isParameter(written)) {
       return binding.members(written).map(members -> comparisons.in(operand, members));
     }
     if (!(written instanceof SqlExpression.Name)) {

@@ -2,7 +2,7 @@ package io.flatql.planner.bind.expression;
 
 import io.flatql.planner.bind.check.BindErrors;
 import io.flatql.planner.bind.scope.Lineage;
-import io.flatql.planner.bind.step.Pipeline;
+import io.flatql.planner.bind.step.PlanBuilder;
 import io.flatql.planner.bind.typing.ListArguments;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Symbol;
@@ -41,7 +41,7 @@ public final class UnnestCalls {
   }
 
   /** Plans the calls now if one of their elements is among the symbols. */
-  public void planIfAmong(Set<Symbol> symbols, Pipeline pipeline) {
+  public void planIfAmong(Set<Symbol> symbols, PlanBuilder pipeline) {
     if (byDepth.values().stream()
         .anyMatch(level -> !Collections.disjoint(symbols, level.values()))) {
       plan(pipeline);
@@ -49,7 +49,7 @@ public final class UnnestCalls {
   }
 
   /** Plans the calls that were bound since the last time. */
-  public void plan(Pipeline pipeline) {
+  public void plan(PlanBuilder pipeline) {
     for (Map<Expr, Symbol> level : byDepth.descendingMap().values()) {
       Map<Symbol, Expr> lists = new LinkedHashMap<>();
       level.forEach(

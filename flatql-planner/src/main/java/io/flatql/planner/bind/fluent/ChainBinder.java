@@ -18,7 +18,7 @@ import io.flatql.planner.bind.scope.OrderedQuery;
 import io.flatql.planner.bind.scope.Scope;
 import io.flatql.planner.bind.scope.ScopeColumn;
 import io.flatql.planner.bind.scope.TableSource;
-import io.flatql.planner.bind.step.Pipeline;
+import io.flatql.planner.bind.step.PlanBuilder;
 import io.flatql.planner.catalog.SourcePredicate;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.Span;
@@ -165,7 +165,7 @@ public record ChainBinder(Environment environment, @Nullable String label) {
                     step.arguments(),
                     inner ->
                         block.within(inner).in(ClauseKind.WHERE).bindCondition(step.condition())));
-    Pipeline pipeline = block.pipeline(input.plan());
+    PlanBuilder pipeline = block.pipeline(input.plan());
     block.where(Exprs.and(conditions), pipeline);
     return input.withPlan(pipeline.plan());
   }
@@ -186,7 +186,7 @@ public record ChainBinder(Environment environment, @Nullable String label) {
   private static ChainRows orderBy(
       List<OrderItem> items, ChainRows input, Environment environment) {
     QueryBlock block = new QueryBlock(environment, input.scope());
-    Pipeline pipeline = block.pipeline(input.plan());
+    PlanBuilder pipeline = block.pipeline(input.plan());
     List<SortKey> order =
         Items.map(
             items,

@@ -8,7 +8,7 @@ import io.flatql.planner.bind.scope.BoundFrom;
 import io.flatql.planner.bind.scope.FromTable;
 import io.flatql.planner.bind.scope.Scope;
 import io.flatql.planner.bind.scope.ScopeColumn;
-import io.flatql.planner.bind.step.Pipeline;
+import io.flatql.planner.bind.step.PlanBuilder;
 import io.flatql.planner.bind.typing.Structs;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.AggregateCall;
@@ -22,7 +22,7 @@ import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.function.BuiltIn;
 import io.flatql.planner.plan.Aggregate;
 import io.flatql.planner.plan.Filter;
-import io.flatql.planner.plan.Join;
+import io.flatql.planner.plan.LogicalJoin;
 import io.flatql.planner.plan.PlanNode;
 import io.flatql.planner.plan.Project;
 import io.flatql.planner.plan.Window;
@@ -109,7 +109,7 @@ final class ChainJoins {
   /** Each left row with {@code (SELECT list(right ORDER BY ...) FROM right WHERE condition)}. */
   private ChainRows lists(String name, Environment inner) {
     QueryBlock block = new QueryBlock(inner, left.scope().and(right.scope()));
-    Pipeline matches = block.pipeline(right.plan());
+    PlanBuilder matches = block.pipeline(right.plan());
     matches.filter(block.in(ClauseKind.JOIN).bindCondition(join.condition()));
     Expr match = rightRow();
     AggregateCall gather =
@@ -124,7 +124,7 @@ final class ChainJoins {
         Project.extending(
             new Aggregate(matches.plan(), Map.of(), Map.of(gathered, gather)),
             Map.of(list, new Coalesce(List.of(gathered, new Literal(List.of(), list.type())))));
-    return beside(Join.cross(left.plan(), oneRow), gathered, list);
+    return beside(LogicalJoin.cross(left.plan(), oneRow), gathered, list);
   }
 
   /** Each left row with {@code (SELECT right FROM right WHERE condition)}. */
@@ -139,9 +139,9 @@ final class ChainJoins {
     if (join.asOf()) {
       return beside(pairs(right.withPlan(packed), inner).plan(), struct, struct);
     }
-    Pipeline matches = block.pipeline(packed);
+    PlanBuilder matches = block.pipeline(packed);
     matches.filter(condition);
-    return beside(Join.single(left.plan(), matches.plan()), struct, struct);
+    return beside(LogicalJoin.single(left.plan(), matches.plan()), struct, struct);
   }
 
   private Expr rightRow() {

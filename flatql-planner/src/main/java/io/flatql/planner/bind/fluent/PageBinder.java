@@ -1,6 +1,6 @@
 package io.flatql.planner.bind.fluent;
 
-import io.flatql.planner.bind.scope.Binding;
+import io.flatql.planner.bind.scope.BindContext;
 import io.flatql.planner.bind.scope.BoundQuery;
 import io.flatql.planner.bind.scope.OrderedQuery;
 import io.flatql.planner.collect.Items;
@@ -13,8 +13,8 @@ import io.flatql.planner.function.BuiltIn;
 import io.flatql.planner.plan.Aggregate;
 import io.flatql.planner.plan.Limit;
 import io.flatql.planner.plan.PlanNode;
+import io.flatql.planner.plan.PlanWithOutputs;
 import io.flatql.planner.plan.Plans;
-import io.flatql.planner.plan.Relation;
 import io.flatql.planner.plan.Shared;
 import io.flatql.planner.plan.Sort;
 import io.flatql.planner.plan.Union;
@@ -34,13 +34,13 @@ import java.util.function.Supplier;
  */
 final class PageBinder {
   private final Chain.Page page;
-  private final Binding binding;
+  private final BindContext binding;
   private final Symbol part = new Symbol("part", ScalarType.BIGINT);
   private final Symbol count = new Symbol("count", ScalarType.BIGINT);
   private final List<Symbol> outputs = new ArrayList<>(List.of(part, count));
-  private final List<Relation> branches = new ArrayList<>();
+  private final List<PlanWithOutputs> branches = new ArrayList<>();
 
-  PageBinder(Chain.Page page, Binding binding) {
+  PageBinder(Chain.Page page, BindContext binding) {
     this.page = page;
     this.binding = binding;
   }
@@ -61,12 +61,12 @@ final class PageBinder {
     List<Symbol> read =
         List.copyOf(
             Exprs.symbols(Items.concat(all.columns(), Items.map(query.order(), SortKey::expr))));
-    Supplier<Relation> uses = uses(new Relation(all.plan(), read));
+    Supplier<PlanWithOutputs> uses = uses(new PlanWithOutputs(all.plan(), read));
     addPage(query, read, uses.get(), columns);
     Aggregate total = counted(uses.get().plan(), Map.of());
     add(total, Plans.zip(List.of(count), total.outputs()));
     for (int i = 0; i < facets.size(); i++) {
-      Relation rows = uses.get();
+      PlanWithOutputs rows = uses.get();
       addFacet(
           facets.get(i),
           rows.plan(),
@@ -76,14 +76,14 @@ final class PageBinder {
   }
 
   /** Rows that the engine must compute in full anyway are computed once. */
-  private static Supplier<Relation> uses(Relation rows) {
+  private static Supplier<PlanWithOutputs> uses(PlanWithOutputs rows) {
     if (Plans.isRepeatable(rows.plan()) && !isGrouped(rows.plan())) {
       return () -> Plans.copy(rows);
     }
     Shared.Definition definition = new Shared.Definition("the rows of all pages", rows);
     return () -> {
       Shared use = definition.use();
-      return new Relation(use, use.outputs());
+      return new PlanWithOutputs(use, use.outputs());
     };
   }
 
@@ -92,7 +92,8 @@ final class PageBinder {
         || (!plan.children().isEmpty() && isGrouped(plan.children().get(0)));
   }
 
-  private void addPage(OrderedQuery query, List<Symbol> read, Relation rows, List<Symbol> columns) {
+  private void addPage(
+      OrderedQuery query, List<Symbol> read, PlanWithOutputs rows, List<Symbol> columns) {
     Map<Symbol, Expr> renamed = Plans.zip(read, rows.columns());
     List<SortKey> order =
         Items.map(query.order(), key -> key.map(value -> Exprs.replace(value, renamed)));

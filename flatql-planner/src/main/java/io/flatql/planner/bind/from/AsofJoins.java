@@ -10,9 +10,9 @@ import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.AsofJoin;
 import io.flatql.planner.plan.Filter;
-import io.flatql.planner.plan.Join;
 import io.flatql.planner.plan.JoinKeys;
 import io.flatql.planner.plan.JoinKind;
+import io.flatql.planner.plan.LogicalJoin;
 import io.flatql.planner.plan.PlanNode;
 import io.flatql.planner.plan.Values;
 import io.flatql.planner.syntax.SqlTable;
@@ -53,7 +53,7 @@ final class AsofJoins {
     Comparison match = matches.get(0);
     Symbol isRightRow = new Symbol("matched", ScalarType.BOOLEAN);
     PlanNode marked =
-        Join.cross(right, new Values(List.of(isRightRow), List.of(List.of(Literal.TRUE))));
+        LogicalJoin.cross(right, new Values(List.of(isRightRow), List.of(List.of(Literal.TRUE))));
     return switch (join.kind()) {
       case INNER, SEMI -> new AsofJoin(JoinKind.INNER, left, right, match, rest);
       case LEFT -> new AsofJoin(JoinKind.LEFT, left, right, match, rest);

@@ -3,7 +3,7 @@ package io.flatql.planner.bind.from;
 import io.flatql.planner.bind.check.BindErrors;
 import io.flatql.planner.bind.expression.CommonTable;
 import io.flatql.planner.bind.expression.Environment;
-import io.flatql.planner.bind.scope.Binding;
+import io.flatql.planner.bind.scope.BindContext;
 import io.flatql.planner.bind.scope.BoundFrom;
 import io.flatql.planner.bind.scope.BoundQuery;
 import io.flatql.planner.bind.scope.FromTable;
@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 /** Binds what stands in a FROM clause. */
 public final class FromBinder {
   private final Environment environment;
-  private final Binding binding;
+  private final BindContext binding;
 
   public FromBinder(Environment environment) {
     this.environment = environment;

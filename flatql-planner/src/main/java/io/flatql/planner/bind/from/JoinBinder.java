@@ -4,12 +4,12 @@ import io.flatql.planner.bind.check.BindErrors;
 import io.flatql.planner.bind.expression.ClauseKind;
 import io.flatql.planner.bind.expression.Environment;
 import io.flatql.planner.bind.expression.QueryBlock;
-import io.flatql.planner.bind.scope.Binding;
+import io.flatql.planner.bind.scope.BindContext;
 import io.flatql.planner.bind.scope.BoundFrom;
 import io.flatql.planner.bind.scope.Scope;
 import io.flatql.planner.bind.scope.ScopeColumn;
 import io.flatql.planner.bind.scope.TableSource;
-import io.flatql.planner.bind.step.Pipeline;
+import io.flatql.planner.bind.step.PlanBuilder;
 import io.flatql.planner.bind.typing.Comparisons;
 import io.flatql.planner.coercion.Coercions;
 import io.flatql.planner.collect.Items;
@@ -20,8 +20,8 @@ import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.Filter;
-import io.flatql.planner.plan.Join;
 import io.flatql.planner.plan.JoinKind;
+import io.flatql.planner.plan.LogicalJoin;
 import io.flatql.planner.plan.PlanNode;
 import io.flatql.planner.plan.Plans;
 import io.flatql.planner.plan.Unnest;
@@ -40,7 +40,7 @@ import java.util.Set;
 /** Binds one join. Its right side may name the columns of its left side. */
 public final class JoinBinder {
   private final SqlTable.Join join;
-  private final Binding binding;
+  private final BindContext binding;
   private final BoundFrom left;
   private final BoundFrom right;
   private final QueryBlock block;
@@ -165,8 +165,8 @@ public final class JoinBinder {
                 && unnest.input().equals(Values.ONE_ROW)
                 && !Exprs.symbols(unnest.lists().values()).isEmpty()
             ? Filter.of(new Unnest(left.plan(), unnest.lists(), unnest.ordinal()), plain)
-            : new Join(JoinKind.INNER, left.plan(), right.plan(), Exprs.and(plain));
-    Pipeline pipeline = block.pipeline(pairs);
+            : new LogicalJoin(JoinKind.INNER, left.plan(), right.plan(), Exprs.and(plain));
+    PlanBuilder pipeline = block.pipeline(pairs);
     pipeline.filter(Exprs.and(terms.getOrDefault(true, List.of())));
     return pipeline.plan();
   }
@@ -174,8 +174,8 @@ public final class JoinBinder {
   /** A join whose condition cannot be applied afterwards: its subqueries join one of the sides. */
   private PlanNode sided(Expr condition, Expr match) {
     boolean swaps = join.kind() == SqlTable.JoinKind.RIGHT && !join.asOf();
-    Pipeline first = block.pipeline(swaps ? right.plan() : left.plan());
-    Pipeline second = block.pipeline(swaps ? left.plan() : right.plan());
+    PlanBuilder first = block.pipeline(swaps ? right.plan() : left.plan());
+    PlanBuilder second = block.pipeline(swaps ? left.plan() : right.plan());
     if (swaps) {
       checkIndependent(left.plan(), right.plan());
     }
@@ -191,7 +191,7 @@ public final class JoinBinder {
       return AsofJoins.plan(join, first.plan(), second.plan(), condition, match);
     }
     JoinKind kind = swaps ? JoinKind.LEFT : JoinKind.valueOf(join.kind().name());
-    return new Join(kind, first.plan(), second.plan(), condition);
+    return new LogicalJoin(kind, first.plan(), second.plan(), condition);
   }
 
   private void checkIndependent(PlanNode first, PlanNode second) {

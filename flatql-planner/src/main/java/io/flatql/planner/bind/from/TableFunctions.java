@@ -4,11 +4,11 @@ import io.flatql.planner.bind.check.BindErrors;
 import io.flatql.planner.bind.expression.ClauseKind;
 import io.flatql.planner.bind.expression.Environment;
 import io.flatql.planner.bind.expression.QueryBlock;
-import io.flatql.planner.bind.scope.Binding;
+import io.flatql.planner.bind.scope.BindContext;
 import io.flatql.planner.bind.scope.BoundQuery;
 import io.flatql.planner.bind.scope.Lineage;
 import io.flatql.planner.bind.scope.Scope;
-import io.flatql.planner.bind.step.Pipeline;
+import io.flatql.planner.bind.step.PlanBuilder;
 import io.flatql.planner.bind.typing.ListArguments;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.ErrorCode;
@@ -45,7 +45,7 @@ final class TableFunctions {
           NAMES.stream().filter(known -> Names.isOneSlipFrom(name, known)).toList(),
           function.span());
     }
-    Binding binding = environment.binding();
+    BindContext binding = environment.binding();
     QueryBlock block = new QueryBlock(environment, Scope.EMPTY);
     List<Expr> arguments = block.in(ClauseKind.FROM).bind(function.arguments());
     if (arguments.isEmpty()) {
@@ -59,7 +59,7 @@ final class TableFunctions {
           default -> List.of(binding.functions.scalar(name, arguments));
         };
 
-    Pipeline pipeline = block.pipeline(Values.ONE_ROW);
+    PlanBuilder pipeline = block.pipeline(Values.ONE_ROW);
     Map<Symbol, Expr> elements = new LinkedHashMap<>();
     for (Expr list : lists) {
       Expr aligned = ListArguments.aligned(list, lists, binding.lineage);

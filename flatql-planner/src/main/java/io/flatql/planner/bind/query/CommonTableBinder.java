@@ -9,9 +9,9 @@ import io.flatql.planner.bind.scope.Lineage;
 import io.flatql.planner.bind.typing.TypeResolver;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.plan.PlanWithOutputs;
 import io.flatql.planner.plan.Plans;
 import io.flatql.planner.plan.Recursive;
-import io.flatql.planner.plan.Relation;
 import io.flatql.planner.plan.Scan;
 import io.flatql.planner.plan.Shared;
 import io.flatql.planner.plan.Supplied;
@@ -85,7 +85,7 @@ public final class CommonTableBinder implements CommonTable {
     if (bound == null) {
       BoundQuery query = bindQuery();
       List<Symbol> columns = new ArrayList<>(query.columns());
-      Relation relation = new Relation(query.plan(), columns);
+      PlanWithOutputs relation = new PlanWithOutputs(query.plan(), columns);
       bound = new Bound(new Shared.Definition(name(), relation), columns, query.names());
     }
     return use(bound);

@@ -7,7 +7,7 @@ import io.flatql.planner.bind.expression.QueryBlock;
 import io.flatql.planner.bind.scope.BoundQuery;
 import io.flatql.planner.bind.scope.OrderedQuery;
 import io.flatql.planner.bind.scope.Scope;
-import io.flatql.planner.bind.step.Pipeline;
+import io.flatql.planner.bind.step.PlanBuilder;
 import io.flatql.planner.bind.step.WindowCalls;
 import io.flatql.planner.coercion.Coercions;
 import io.flatql.planner.expression.Coalesce;
@@ -76,7 +76,7 @@ final class LimitBinder {
   private static PlanNode byRowNumber(
       OrderedQuery ordered, Expr count, Expr offset, QueryBlock block) {
     Symbol number = WindowCalls.rowNumber();
-    Pipeline pipeline =
+    PlanBuilder pipeline =
         block.pipeline(
             WindowCalls.numbering(
                 ordered.rows().plan(),

@@ -9,7 +9,7 @@ import io.flatql.planner.bind.scope.BoundQuery;
 import io.flatql.planner.bind.scope.FromTable;
 import io.flatql.planner.bind.scope.OrderedQuery;
 import io.flatql.planner.bind.scope.Scope;
-import io.flatql.planner.bind.step.Pipeline;
+import io.flatql.planner.bind.step.PlanBuilder;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.SortKey;
@@ -44,7 +44,7 @@ final class ResultOrderBinder {
   }
 
   OrderedQuery bind(List<OrderItem> items) {
-    Pipeline pipeline = block.pipeline(rows.plan());
+    PlanBuilder pipeline = block.pipeline(rows.plan());
     List<SortKey> order =
         Items.map(
             OrderedQuery.keys(items, values.size(), key -> List.of(position(key))),

@@ -13,7 +13,7 @@ import io.flatql.planner.bind.scope.BoundQuery;
 import io.flatql.planner.bind.scope.Lineage;
 import io.flatql.planner.bind.scope.OrderedQuery;
 import io.flatql.planner.bind.scope.Scope;
-import io.flatql.planner.bind.step.Pipeline;
+import io.flatql.planner.bind.step.PlanBuilder;
 import io.flatql.planner.bind.step.WindowCalls;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Comparison;
@@ -43,7 +43,7 @@ import org.jspecify.annotations.Nullable;
 public final class SelectBinder {
   private final QueryBody.Select select;
   private final QueryBlock block;
-  private final Pipeline pipeline;
+  private final PlanBuilder pipeline;
   private final ExpressionBinder place;
 
   /** The select items, and after them whatever else ORDER BY and DISTINCT ON need. */

@@ -14,8 +14,8 @@ import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.Aggregate;
-import io.flatql.planner.plan.Join;
 import io.flatql.planner.plan.JoinKind;
+import io.flatql.planner.plan.LogicalJoin;
 import io.flatql.planner.plan.PlanNode;
 import io.flatql.planner.plan.Union;
 import io.flatql.planner.syntax.Identifiers;
@@ -168,7 +168,7 @@ final class SetOperations {
         operation.operator() == QueryBody.SetOperator.INTERSECT ? JoinKind.SEMI : JoinKind.ANTI;
     BoundQuery result =
         BoundQuery.project(
-            new Join(kind, leftRows, rightRows, Exprs.and(conditions)),
+            new LogicalJoin(kind, leftRows, rightRows, Exprs.and(conditions)),
             List.copyOf(left.columns()),
             left.names());
     Lineage.Passage passage = environment.binding().lineage.closedPassage();

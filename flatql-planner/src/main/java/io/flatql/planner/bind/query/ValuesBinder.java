@@ -6,14 +6,14 @@ import io.flatql.planner.bind.expression.Environment;
 import io.flatql.planner.bind.expression.QueryBlock;
 import io.flatql.planner.bind.scope.BoundQuery;
 import io.flatql.planner.bind.scope.Scope;
-import io.flatql.planner.bind.step.Pipeline;
+import io.flatql.planner.bind.step.PlanBuilder;
 import io.flatql.planner.coercion.Coercions;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.Span;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Symbol;
-import io.flatql.planner.plan.Relation;
+import io.flatql.planner.plan.PlanWithOutputs;
 import io.flatql.planner.plan.Union;
 import io.flatql.planner.plan.Values;
 import io.flatql.planner.syntax.QueryBody;
@@ -32,7 +32,7 @@ final class ValuesBinder {
     if (rows.stream().allMatch(row -> row.stream().allMatch(Exprs::isConstant))) {
       return new BoundQuery(new Values(columns, rows), columns, names);
     }
-    List<Relation> branches = Items.map(rows, row -> computed(row, names, block).relation());
+    List<PlanWithOutputs> branches = Items.map(rows, row -> computed(row, names, block).relation());
     return branches.size() == 1
         ? new BoundQuery(branches.get(0), names)
         : new BoundQuery(new Union(columns, branches), columns, names);
@@ -40,7 +40,7 @@ final class ValuesBinder {
 
   /** A row that may read subqueries or an outer query's columns. */
   private static BoundQuery computed(List<Expr> row, List<String> names, QueryBlock block) {
-    Pipeline pipeline = block.pipeline(Values.ONE_ROW);
+    PlanBuilder pipeline = block.pipeline(Values.ONE_ROW);
     List<Expr> cells = Items.map(row, pipeline::ready);
     return BoundQuery.project(pipeline.plan(), cells, names);
   }

@@ -5,9 +5,9 @@ import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.PlanNode;
+import io.flatql.planner.plan.PlanWithOutputs;
 import io.flatql.planner.plan.Plans;
 import io.flatql.planner.plan.Project;
-import io.flatql.planner.plan.Relation;
 import io.flatql.planner.syntax.Identifier;
 import io.flatql.planner.type.SqlType;
 import java.util.ArrayList;
@@ -19,9 +19,9 @@ import java.util.stream.IntStream;
  *
  * @param names one for each of the relation's columns; they need not differ
  */
-public record BoundQuery(Relation relation, List<String> names) {
+public record BoundQuery(PlanWithOutputs relation, List<String> names) {
   public BoundQuery(PlanNode plan, List<Symbol> columns, List<String> names) {
-    this(new Relation(plan, columns), names);
+    this(new PlanWithOutputs(plan, columns), names);
   }
 
   public PlanNode plan() {

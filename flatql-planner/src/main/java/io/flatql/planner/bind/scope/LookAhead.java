@@ -2,7 +2,7 @@ package io.flatql.planner.bind.scope;
 
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
-import io.flatql.planner.plan.Relation;
+import io.flatql.planner.plan.PlanWithOutputs;
 import java.util.List;
 
 /** Runs a query while a statement is bound, because the statement's columns depend on its rows. */
@@ -17,5 +17,5 @@ public interface LookAhead {
       };
 
   /** The values of the query's one VARCHAR column that are not NULL, in its order. */
-  List<String> texts(Relation query);
+  List<String> texts(PlanWithOutputs query);
 }

@@ -43,7 +43,7 @@ public record OrderedQuery(BoundQuery rows, List<SortKey> order) {
    * Refuses a key that looks like a column's name or position, but would leave the rows unsorted.
    */
   public static void refuseConstant(SqlExpression key) {
-    if (Binding.isParameter(key)) {
+    if (BindContext.isParameter(key)) {
       throw BindErrors.invalid(
           "ORDER BY a parameter sorts nothing, since a value cannot name a column. Write the name in the statement, quoted with FlatQL.quote",
           key.span());

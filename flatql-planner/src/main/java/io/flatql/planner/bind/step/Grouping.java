@@ -117,7 +117,7 @@ public final class Grouping {
     return !sets.isEmpty() || !aggregates.isEmpty();
   }
 
-  public void plan(Pipeline pipeline, List<SortKey> inputOrder, Functions functions) {
+  public void plan(PlanBuilder pipeline, List<SortKey> inputOrder, Functions functions) {
     Map<Symbol, Expr> keyValues = new LinkedHashMap<>();
     keys.forEach((value, key) -> keyValues.put(key, pipeline.ready(value)));
     Map<Symbol, AggregateCall> calls = new LinkedHashMap<>();

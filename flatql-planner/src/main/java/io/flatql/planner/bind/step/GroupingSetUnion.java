@@ -12,9 +12,9 @@ import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.Aggregate;
 import io.flatql.planner.plan.PlanNode;
+import io.flatql.planner.plan.PlanWithOutputs;
 import io.flatql.planner.plan.Plans;
 import io.flatql.planner.plan.Project;
-import io.flatql.planner.plan.Relation;
 import io.flatql.planner.plan.Shared;
 import io.flatql.planner.plan.Union;
 import java.util.ArrayList;
@@ -62,13 +62,14 @@ final class GroupingSetUnion {
     Set<Symbol> read = Exprs.symbols(whole.expressions());
     read.retainAll(new HashSet<>(whole.input().outputs()));
     Shared.Definition input =
-        new Shared.Definition("grouping sets", new Relation(whole.input(), List.copyOf(read)));
+        new Shared.Definition(
+            "grouping sets", new PlanWithOutputs(whole.input(), List.copyOf(read)));
     return new Union(
         Items.concat(whole.outputs(), masks.values()),
         Items.map(sets, set -> branch(whole, input.use(), set, masks.keySet())));
   }
 
-  private static Relation branch(
+  private static PlanWithOutputs branch(
       Aggregate whole, Shared input, Set<Symbol> set, Set<List<Symbol>> masks) {
     Map<Symbol, Expr> renamed = Plans.zip(input.definition().relation().columns(), input.outputs());
     UnaryOperator<Expr> overInput = expr -> Exprs.replace(expr, renamed);

@@ -14,8 +14,8 @@ import io.flatql.planner.expression.SortKey;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.AsofJoin;
 import io.flatql.planner.plan.Filter;
-import io.flatql.planner.plan.Join;
 import io.flatql.planner.plan.Limit;
+import io.flatql.planner.plan.LogicalJoin;
 import io.flatql.planner.plan.PlanNode;
 import io.flatql.planner.plan.Sort;
 import io.flatql.planner.plan.Unnest;
@@ -51,11 +51,13 @@ public final class NeighbourSearches {
 
   private final Map<Symbol, Search> byScore = new LinkedHashMap<>();
   private final PendingSubqueries subqueries;
-  private final Function<PlanNode, Pipeline> pipelines;
+  private final Function<PlanNode, PlanBuilder> pipelines;
   private final Functions functions;
 
   public NeighbourSearches(
-      PendingSubqueries subqueries, Function<PlanNode, Pipeline> pipelines, Functions functions) {
+      PendingSubqueries subqueries,
+      Function<PlanNode, PlanBuilder> pipelines,
+      Functions functions) {
     this.subqueries = subqueries;
     this.pipelines = pipelines;
     this.functions = functions;
@@ -70,7 +72,7 @@ public final class NeighbourSearches {
   }
 
   /** Applies the searches of a WHERE clause, and returns what is left of its condition. */
-  public Expr plan(Expr where, Pipeline pipeline) {
+  public Expr plan(Expr where, PlanBuilder pipeline) {
     if (byScore.isEmpty()) {
       return where;
     }
@@ -117,7 +119,7 @@ public final class NeighbourSearches {
     if (!search.condition().equals(search.predicate())) {
       terms.add(new Not(new IsNull(search.score())));
     }
-    Pipeline rows = pipelines.apply(table);
+    PlanBuilder rows = pipelines.apply(table);
     rows.filter(Exprs.and(Items.concat(List.of(search.predicate()), inside)));
     return new Limit(
         new Sort(rows.plan(), List.of(new SortKey(search.score(), true, false))), search.k(), 0);
@@ -141,7 +143,7 @@ public final class NeighbourSearches {
   }
 
   private static boolean isJoined(PlanNode plan) {
-    return plan instanceof Join
+    return plan instanceof LogicalJoin
         || plan instanceof AsofJoin
         || plan instanceof Unnest
         || (plan instanceof Filter filter && isJoined(filter.input()));

@@ -1,7 +1,7 @@
 package io.flatql.planner.bind.step;
 
 import io.flatql.planner.bind.check.BindErrors;
-import io.flatql.planner.bind.scope.Binding;
+import io.flatql.planner.bind.scope.BindContext;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
@@ -89,7 +89,7 @@ public final class WindowCalls {
     return uses;
   }
 
-  public void plan(Pipeline pipeline, List<SortKey> inputOrder) {
+  public void plan(PlanBuilder pipeline, List<SortKey> inputOrder) {
     calls.forEach(
         (arrangement, functions) -> {
           List<Expr> partition = Items.map(arrangement.partition(), pipeline::ready);
@@ -109,7 +109,7 @@ public final class WindowCalls {
       List<? extends Expr> partition,
       List<SortKey> order,
       Symbol number,
-      Binding binding) {
+      BindContext binding) {
     AggregateCall function = binding.functions.aggregate(BuiltIn.ROW_NUMBER, List.of());
     return new Window(
         input,

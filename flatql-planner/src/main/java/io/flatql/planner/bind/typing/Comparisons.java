@@ -1,7 +1,7 @@
 package io.flatql.planner.bind.typing;
 
 import io.flatql.planner.bind.check.BindErrors;
-import io.flatql.planner.bind.scope.Binding;
+import io.flatql.planner.bind.scope.BindContext;
 import io.flatql.planner.coercion.Coercions;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.Span;
@@ -32,9 +32,9 @@ import org.jspecify.annotations.Nullable;
  * element passes, and an integer compared with a document id is cast to text.
  */
 public final class Comparisons {
-  private final Binding binding;
+  private final BindContext binding;
 
-  public Comparisons(Binding binding) {
+  public Comparisons(BindContext binding) {
     this.binding = binding;
   }
 

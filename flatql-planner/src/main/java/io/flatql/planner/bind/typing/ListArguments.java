@@ -1,6 +1,6 @@
 package io.flatql.planner.bind.typing;
 
-import io.flatql.planner.bind.scope.Binding;
+import io.flatql.planner.bind.scope.BindContext;
 import io.flatql.planner.bind.scope.Lineage;
 import io.flatql.planner.bind.scope.TableSource;
 import io.flatql.planner.catalog.ReplanException;
@@ -31,7 +31,7 @@ public final class ListArguments {
    *
    * @throws ReplanException if it is a scalar column that the table will offer as a list
    */
-  private static Expr require(Expr value, Binding binding) {
+  private static Expr require(Expr value, BindContext binding) {
     if (value.type() instanceof ListType) {
       return value;
     }
@@ -44,7 +44,7 @@ public final class ListArguments {
 
   /** The value as this argument of the function. A text column under list_slice is refused. */
   public static Expr argument(
-      FunctionDefinition function, int position, Expr value, Binding binding) {
+      FunctionDefinition function, int position, Expr value, BindContext binding) {
     if (function.builtIn() == BuiltIn.LIST_SLICE
         && position == 0
         && value.type() == ScalarType.VARCHAR
@@ -111,7 +111,7 @@ public final class ListArguments {
   }
 
   /** A bare NULL as a list; any other value as {@link #require} gives it. */
-  public static Expr toUnnest(Expr value, Binding binding) {
+  public static Expr toUnnest(Expr value, BindContext binding) {
     return value.type() == ScalarType.NULL
         ? Literal.nullOf(new ListType(ScalarType.NULL))
         : require(value, binding);
@@ -121,7 +121,7 @@ public final class ListArguments {
     return !origin.source().table().storage(origin.column()).mapping().isEmpty();
   }
 
-  private static Expr listOfOne(Expr value, Binding binding) {
+  private static Expr listOfOne(Expr value, BindContext binding) {
     Expr list = binding.call(BuiltIn.LIST_VALUE, value);
     return Case.of(new IsNull(value), Literal.nullOf(list.type()), list);
   }

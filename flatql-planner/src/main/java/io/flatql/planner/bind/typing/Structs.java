@@ -1,7 +1,7 @@
 package io.flatql.planner.bind.typing;
 
 import io.flatql.planner.bind.check.BindErrors;
-import io.flatql.planner.bind.scope.Binding;
+import io.flatql.planner.bind.scope.BindContext;
 import io.flatql.planner.bind.scope.ScopeColumn;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.ErrorCode;
@@ -32,12 +32,12 @@ public final class Structs {
             .toList());
   }
 
-  public static Expr pack(List<String> names, List<Expr> values, Binding binding) {
+  public static Expr pack(List<String> names, List<Expr> values, BindContext binding) {
     return binding.functions.struct(type(names, Items.map(values, Expr::type)), values);
   }
 
   /** The fields of a value, of which there are none unless it is a struct. */
-  public static List<ScopeColumn> fields(Expr value, Binding binding) {
+  public static List<ScopeColumn> fields(Expr value, BindContext binding) {
     if (!(value.type() instanceof StructType struct)) {
       return List.of();
     }
@@ -49,7 +49,7 @@ public final class Structs {
                 () -> binding.call(BuiltIn.STRUCT_EXTRACT, value, Literal.of(field.name()))));
   }
 
-  public static Optional<ScopeColumn> field(Expr value, String name, Binding binding) {
+  public static Optional<ScopeColumn> field(Expr value, String name, BindContext binding) {
     List<ScopeColumn> fields = fields(value, binding);
     int index = Identifiers.indexOf(Items.map(fields, ScopeColumn::name), name);
     return index < 0 ? Optional.empty() : Optional.of(fields.get(index));

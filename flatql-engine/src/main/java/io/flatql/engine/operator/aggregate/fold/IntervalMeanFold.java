@@ -5,7 +5,7 @@ import io.flatql.engine.data.vector.VectorBuilder;
 import io.flatql.engine.data.vector.WideVector;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
-import io.flatql.planner.type.Interval;
+import io.flatql.planner.type.IntervalValue;
 import io.flatql.planner.type.ScalarType;
 import java.math.BigInteger;
 
@@ -24,7 +24,7 @@ public final class IntervalMeanFold extends WordFold {
   public void add(int[] slots, Batch rows) {
     WideVector intervals = (WideVector) rows.column(0);
     for (int i = 0; i < rows.rowCount(); i++) {
-      Interval interval = intervals.interval(i);
+      IntervalValue interval = intervals.interval(i);
       words[slots[i] * WIDTH]++;
       addParts(slots[i] * WIDTH, interval.months(), interval.days(), interval.micros());
     }
@@ -44,15 +44,16 @@ public final class IntervalMeanFold extends WordFold {
     long rows = words[offset];
     long months = words[offset + MONTHS];
     long days = words[offset + DAYS];
-    long daysOfMonths = months % rows * Interval.DAYS_PER_MONTH;
+    long daysOfMonths = months % rows * IntervalValue.DAYS_PER_MONTH;
     long micros =
         BigInteger.valueOf(days % rows + daysOfMonths % rows)
-            .multiply(BigInteger.valueOf(Interval.MICROS_PER_DAY))
+            .multiply(BigInteger.valueOf(IntervalValue.MICROS_PER_DAY))
             .add(BigInteger.valueOf(words[offset + MICROS]))
             .divide(BigInteger.valueOf(rows))
             .longValue();
     results.appendValue(
-        new Interval((int) (months / rows), (int) (days / rows + daysOfMonths / rows), micros));
+        new IntervalValue(
+            (int) (months / rows), (int) (days / rows + daysOfMonths / rows), micros));
   }
 
   private void addParts(int offset, long months, long days, long micros) {

@@ -4,7 +4,7 @@ import io.flatql.engine.data.context.Cancellation;
 import io.flatql.engine.data.vector.Batch;
 import io.flatql.engine.data.vector.Vector;
 import io.flatql.engine.operator.aggregate.Aggregation;
-import io.flatql.engine.operator.aggregate.Pages;
+import io.flatql.engine.operator.aggregate.PagedRows;
 import io.flatql.engine.operator.aggregate.WorkingMemory;
 import io.flatql.planner.type.SqlType;
 import java.util.Arrays;
@@ -15,7 +15,7 @@ import java.util.BitSet;
  * value that comes first in the frame, by the aggregate's order.
  */
 final class FrameModes extends FrameTracker implements FrameIndex {
-  private final Pages rows;
+  private final PagedRows rows;
   private final SqlType type;
   private final WorkingMemory results;
   private final int mostCounted;
@@ -30,7 +30,7 @@ final class FrameModes extends FrameTracker implements FrameIndex {
       Aggregation aggregation, Batch batch, WorkingMemory results, Cancellation cancellation) {
     super(DistinctValues.of(batch.select(new int[] {0}), cancellation), cancellation);
     this.results = results;
-    rows = Pages.of(batch);
+    rows = PagedRows.of(batch);
     type = batch.column(0).type();
     mostCounted = aggregation.distinct() ? 1 : Integer.MAX_VALUE;
     int[] nextSlots = new int[values.count() + 1];

@@ -3,8 +3,8 @@ package io.flatql.engine.operator.window.frame;
 import io.flatql.engine.data.context.Cancellation;
 import io.flatql.engine.data.vector.Batch;
 import io.flatql.engine.data.vector.Vector;
-import io.flatql.engine.operator.Progress;
-import io.flatql.engine.operator.aggregate.Pages;
+import io.flatql.engine.operator.CancellationPoller;
+import io.flatql.engine.operator.aggregate.PagedRows;
 import io.flatql.engine.operator.aggregate.WorkingMemory;
 import io.flatql.engine.operator.aggregate.pick.Picker;
 import java.util.Arrays;
@@ -18,15 +18,15 @@ record FramePicks(
   public Vector aggregate(Frames frames) {
     int[] sizes = new int[frames.count()];
     int[] positions = new int[frames.count()];
-    Progress progress = new Progress(cancellation);
+    CancellationPoller progress = new CancellationPoller(cancellation);
     int count = 0;
     for (int row = 0; row < sizes.length; row++) {
       sizes[row] = order.moveTo(frames, row);
       int picks = picker.picks(sizes[row]);
-      int needed = Pages.extend(count, picks);
+      int needed = PagedRows.extend(count, picks);
       if (needed > positions.length) {
         results.require(2L * needed * Long.BYTES);
-        positions = Arrays.copyOf(positions, Pages.extend(needed, needed));
+        positions = Arrays.copyOf(positions, PagedRows.extend(needed, needed));
       }
       int previousRank = -1;
       for (int pick = 0; pick < picks; pick++, count++) {
@@ -36,7 +36,7 @@ record FramePicks(
         previousRank = rank;
       }
     }
-    return Pages.of(rows)
+    return PagedRows.of(rows)
         .pick(picker, rows.column(0).type(), sizes, Arrays.copyOf(positions, count), results);
   }
 }

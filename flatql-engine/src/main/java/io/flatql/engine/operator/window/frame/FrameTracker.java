@@ -1,13 +1,13 @@
 package io.flatql.engine.operator.window.frame;
 
 import io.flatql.engine.data.context.Cancellation;
-import io.flatql.engine.operator.Progress;
+import io.flatql.engine.operator.CancellationPoller;
 
 /** Follows a moving frame by the rows that leave and enter it, counting each distinct value. */
 abstract class FrameTracker {
 
   final DistinctValues values;
-  private final Progress progress;
+  private final CancellationPoller progress;
   private final int[] occurrences;
   private final int[] starts = new int[Frames.MOST_PIECES];
   private final int[] ends = new int[Frames.MOST_PIECES];
@@ -15,7 +15,7 @@ abstract class FrameTracker {
 
   FrameTracker(DistinctValues values, Cancellation cancellation) {
     this.values = values;
-    progress = new Progress(cancellation);
+    progress = new CancellationPoller(cancellation);
     occurrences = new int[values.count()];
   }
 

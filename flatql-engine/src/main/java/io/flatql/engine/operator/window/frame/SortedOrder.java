@@ -1,7 +1,7 @@
 package io.flatql.engine.operator.window.frame;
 
 import io.flatql.engine.data.context.Cancellation;
-import io.flatql.engine.operator.sort.Bisection;
+import io.flatql.engine.operator.sort.BinarySearch;
 
 /** Order statistics of any frame in logarithmic time, from the rows' ranks. */
 public final class SortedOrder implements FrameOrder {
@@ -39,7 +39,7 @@ public final class SortedOrder implements FrameOrder {
   public int countKeysBefore(int row, boolean orEqual) {
     int most = orEqual ? 0 : -1;
     return matrix.countBelow(
-        Bisection.first(
+        BinarySearch.first(
             0,
             sorted.length,
             rank -> rows.order().compare(rows.keys(), sorted[rank], rows.keys(), row) > most));

@@ -9,7 +9,7 @@ import io.flatql.engine.data.vector.Validity;
  * then a range among the zeros and a range among the ones of the next.
  */
 final class WaveletMatrix {
-  private final Marks[] levels;
+  private final RankSelectBitmap[] levels;
   private final int[] zeros;
   private final int[] frame = new int[2 * Frames.MOST_PIECES];
   private final int[] bounds = new int[frame.length];
@@ -18,7 +18,7 @@ final class WaveletMatrix {
 
   /** Indexes numbers between 0 and their count. */
   WaveletMatrix(int[] numbers, Cancellation cancellation) {
-    levels = new Marks[Integer.SIZE - Integer.numberOfLeadingZeros(numbers.length)];
+    levels = new RankSelectBitmap[Integer.SIZE - Integer.numberOfLeadingZeros(numbers.length)];
     zeros = new int[levels.length];
     int[] current = numbers.clone();
     int[] ones = new int[current.length];
@@ -36,7 +36,7 @@ final class WaveletMatrix {
       }
       zeros[bit] = current.length - oneCount;
       System.arraycopy(ones, 0, current, zeros[bit], oneCount);
-      levels[bit] = new Marks(bits, current.length);
+      levels[bit] = new RankSelectBitmap(bits, current.length);
     }
   }
 

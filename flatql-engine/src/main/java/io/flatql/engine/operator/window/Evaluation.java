@@ -1,8 +1,0 @@
-package io.flatql.engine.operator.window;
-
-import io.flatql.engine.data.vector.Vector;
-
-/** One window function at work on one segment. It is given all of the segment's rows, in order. */
-interface Evaluation {
-  Vector evaluate(CurrentRows rows);
-}

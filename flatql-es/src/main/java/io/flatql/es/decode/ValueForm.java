@@ -1,0 +1,14 @@
+package io.flatql.es.decode;
+
+/** How the values in a reply relate to those that were written. */
+public enum ValueForm {
+  /** As they were written. */
+  WRITTEN,
+  /**
+   * As they were written, except for fractions. To filter {@code _source} Elasticsearch parses it
+   * and prints it again, so 2.50 comes as 2.5 and 1790856000.5 as 1.7908560005E9.
+   */
+  FILTERED,
+  /** Printed from what was indexed, with dates in {@link HitLocation#DATE_FORMAT}. */
+  INDEXED
+}

@@ -1,0 +1,16 @@
+package io.flatql.es.read.buckets;
+
+import java.util.List;
+
+/** One way to get the groups that a demand wants without reading them all. */
+sealed interface GroupPruning {
+  /** One request returns the groups in the demand's order. */
+  record Direct(BucketLayout grouping) implements GroupPruning {}
+
+  /**
+   * Each key is ranked alone first. No group counts more than one of its keys does, so the groups
+   * of one key's heaviest values are read, and must beat what its other values add up to.
+   */
+  record HeavyValues(List<BucketPlan> rankingsOfKeys, BucketLayout.Ranked grouping)
+      implements GroupPruning {}
+}
