@@ -73,11 +73,12 @@ class MockElasticsearchTest {
   }
 
   @Test
-  void pointsToARealNodeForFullText() {
+  void pointsToARealNodeForPhrases() {
     assertThatThrownBy(
             () ->
-                mock.request("POST", "/items/_search", "{\"query\": {\"match\": {\"a\": \"b\"}}}"))
-        .hasMessageContaining("[match]")
+                mock.request(
+                    "POST", "/items/_search", "{\"query\": {\"match_phrase\": {\"a\": \"b\"}}}"))
+        .hasMessageContaining("[match_phrase]")
         .hasMessageContaining("TestCluster");
   }
 

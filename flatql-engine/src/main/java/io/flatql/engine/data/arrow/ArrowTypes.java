@@ -83,6 +83,9 @@ public final class ArrowTypes {
     if (WideVector.holds(type)) {
       return new ArrowType.FixedSizeBinary(2 * Long.BYTES);
     }
+    if (type == ScalarType.BLOB) {
+      return ArrowType.Binary.INSTANCE;
+    }
     if (LongVector.holds(type)) {
       return logical(ScalarType.BIGINT);
     }

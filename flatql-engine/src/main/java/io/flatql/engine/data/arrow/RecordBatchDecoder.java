@@ -79,7 +79,7 @@ final class RecordBatchDecoder {
       return lookUp(field, new FixedWidthColumn(ScalarType.BIGINT, nextBuffer(), count, validity));
     }
     return switch (arrow.getTypeID()) {
-      case Utf8, LargeUtf8 ->
+      case Utf8, LargeUtf8, Binary ->
           new TextVector(type, count, offsets(arrow, count), nextBuffer().array(), validity);
       case Utf8View -> textViews(count, validity);
       case List, LargeList, FixedSizeList, Map -> {

@@ -13,6 +13,7 @@ import io.flatql.engine.data.vector.VectorBuilder;
 import io.flatql.engine.data.vector.WideVector;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
+import io.flatql.planner.type.ScalarType;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
@@ -68,7 +69,8 @@ final class RecordBatchEncoder {
       nodes.add(new ArrowFieldNode(count, count));
       return;
     }
-    if (vector instanceof WideVector && type instanceof ArrowType.Utf8) {
+    boolean printedAsText = vector instanceof WideVector || vector.type() == ScalarType.BLOB;
+    if (printedAsText && type instanceof ArrowType.Utf8) {
       add(printed(vector), field);
       return;
     }
