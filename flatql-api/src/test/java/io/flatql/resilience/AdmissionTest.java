@@ -172,7 +172,9 @@ class AdmissionTest {
       strings = {
         "regexp_matches(s, '(a|b){1,1000}c')",
         "s LIKE '%' || repeat('a_', 50000) || 'c%'",
-        "levenshtein(s[1:30000], s[2:30000]) + levenshtein(s[1:30000], s[3:30000])"
+        "levenshtein(s[1:30000], s[2:30000]) + levenshtein(s[1:30000], s[3:30000])",
+        "translate(s, repeat('b', 1000000), '')",
+        "trim(s, repeat('b', 1000000) || 'a')"
       })
   void aTimeOutEndsACostlyFunction(String call) {
     Relation costly =
@@ -180,6 +182,20 @@ class AdmissionTest {
             "SELECT " + call + " FROM (SELECT repeat('a', 1000000 + i) s FROM range(1) t(i))");
 
     assertFails(() -> costly.timeout(Duration.ofMillis(200)).fetch(), TIMEOUT);
+  }
+
+  /** A search that starts again at each offset would take minutes. */
+  @Test
+  void aLongTextIsFoundInALongerOneInLinearTime() {
+    String sql =
+        """
+        SELECT contains(s, p), strpos(s || 'bc', p), locate(p, s || 'b', 5), s LIKE '%' || p || '%',
+               replace(s || 'b-' || p, p, '+')[799999:], len(string_split(s || 'b', p))
+        FROM (SELECT repeat('a', 1000000 + i) s, repeat('a', 200000 + i) || 'b' p FROM range(1) t(i))
+        """;
+
+    assertThat(FlatQL.connect(mock.client()).query(sql).one().toMap().values())
+        .containsExactly(false, 800_001L, 800_001L, false, "aa+-+", 2L);
   }
 
   private static List<CompletableFuture<QueryResult>> atOnce(int count, Relation statement) {

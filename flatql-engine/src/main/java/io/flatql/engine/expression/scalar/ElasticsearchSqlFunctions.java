@@ -1,4 +1,5 @@
 package io.flatql.engine.expression.scalar;
+import io.flatql.engine.expression.text.Substrings;
 
 import static io.flatql.engine.expression.kernel.Kernels.toDouble;
 import static io.flatql.engine.expression.kernel.Kernels.toLong;
@@ -174,7 +175,7 @@ final class ElasticsearchSqlFunctions extends FunctionGroup {
 
   private static long locate(ArgumentRow row) {
     String text = row.text(1);
-    int index = text.indexOf(row.text(0), offset(text, Math.max(1, row.integer(2, 1)) - 1));
+    int index = Substrings.indexOf(text, row.text(0), offset(text, Math.max(1, row.integer(2, 1)) - 1));
     return index < 0 ? 0 : text.codePointCount(0, index) + 1L;
   }
 

@@ -1,4 +1,5 @@
 package io.flatql.engine.expression.scalar;
+import io.flatql.engine.expression.text.Substrings;
 
 import static io.flatql.engine.expression.kernel.Kernels.checked;
 import static io.flatql.engine.expression.kernel.Kernels.toLong;
@@ -224,7 +225,7 @@ final class TextFunctions extends FunctionGroup {
                     row -> {
                       String unwanted = row.text(1);
                       return Characters.trim(
-                          row.text(0), character -> unwanted.indexOf(character) >= 0, start, end);
+                          row.text(0), character -> Substrings.indexOf(unwanted, character) >= 0, start, end);
                     })));
   }
 
@@ -297,7 +298,7 @@ final class TextFunctions extends FunctionGroup {
 
   private static int occurrences(String text, String part) {
     int count = 0;
-    for (int at = text.indexOf(part); at >= 0; at = text.indexOf(part, at + part.length())) {
+    for (int at = Substrings.indexOf(text, part, 0); at >= 0; at = Substrings.indexOf(text, part, at + part.length())) {
       count++;
     }
     return count;
@@ -316,6 +317,6 @@ final class TextFunctions extends FunctionGroup {
     String text = row.text(0);
     String sought = row.text(1);
     row.willProduce((double) occurrences(text, sought) * row.size(2));
-    return text.replace(sought, row.text(2));
+    return Substrings.replace(text, sought, row.text(2));
   }
 }

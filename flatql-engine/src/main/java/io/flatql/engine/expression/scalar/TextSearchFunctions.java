@@ -1,4 +1,5 @@
 package io.flatql.engine.expression.scalar;
+import io.flatql.engine.expression.text.Substrings;
 
 import static io.flatql.engine.expression.kernel.Kernels.toBoolean;
 import static io.flatql.engine.expression.kernel.Kernels.toLong;
@@ -47,7 +48,7 @@ final class TextSearchFunctions extends FunctionGroup {
         .add(TEST, strict(toBoolean(row -> holdsAt(row, row.size(0) - row.size(1)))));
     declare("contains", "Whether the first text holds the second, or the list the value.")
         .inEsql(TextForms.CONTAINS)
-        .add(TEST, strict(toBoolean(row -> row.text(0).contains(row.text(1)))))
+        .add(TEST, strict(toBoolean(row -> Substrings.indexOf(row.text(0), row.text(1), 0) >= 0)))
         .add(
             Signature.of(ELEMENTS, ELEMENT).returns(BOOLEAN),
             expansion(
@@ -88,7 +89,7 @@ final class TextSearchFunctions extends FunctionGroup {
   }
 
   private static long position(String text, String part) {
-    int index = text.indexOf(part);
+    int index = Substrings.indexOf(text, part, 0);
     return index < 0 ? 0 : text.codePointCount(0, index) + 1L;
   }
 

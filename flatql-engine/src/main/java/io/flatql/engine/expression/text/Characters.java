@@ -47,7 +47,7 @@ public final class Characters {
     return map(
         text,
         next -> {
-          int at = from.indexOf(next);
+          int at = Substrings.indexOf(from, next);
           if (at < 0) {
             return next;
           }
@@ -77,7 +77,7 @@ public final class Characters {
     }
     List<String> parts = new ArrayList<>();
     int start = 0;
-    for (int end = text.indexOf(separator); end >= 0; end = text.indexOf(separator, start)) {
+    for (int end = Substrings.indexOf(text, separator, 0); end >= 0; end = Substrings.indexOf(text, separator, start)) {
       parts.add(text.substring(start, end));
       start = end + separator.length();
     }

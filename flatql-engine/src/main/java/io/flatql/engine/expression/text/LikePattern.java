@@ -43,7 +43,7 @@ public final class LikePattern {
     /** Where the first match from here on ends, or -1. */
     int find(String subject, int from) {
       if (plain) {
-        int start = subject.indexOf(text, from);
+        int start = Substrings.indexOf(subject, text, from);
         return start < 0 ? -1 : start + text.length();
       }
       FunctionLimits limits = FunctionLimits.current();
