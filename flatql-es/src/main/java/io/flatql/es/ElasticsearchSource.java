@@ -57,7 +57,7 @@ public final class ElasticsearchSource {
 
   /** Starts the keep-alive of frozen tables again. */
   public void renew(FrozenTables tables, Cancellation cancellation) {
-    tables.renew(cluster, cancellation::check);
+    tables.renew(cluster, cancellation);
   }
 
   /** Closes frozen tables, waiting briefly for the cluster. It does not throw. */
@@ -66,7 +66,7 @@ public final class ElasticsearchSource {
   }
 
   private Requests requests(StatementRequest request, Cancellation cancellation) {
-    return cluster.open(cancellation::check, request.requests(), request.memory(), parallelReads);
+    return cluster.open(cancellation, request.requests(), request.memory(), parallelReads);
   }
 
   private static JsonNode toTree(Object query, JsonpMapper mapper) {

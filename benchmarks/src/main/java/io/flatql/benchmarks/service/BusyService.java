@@ -11,6 +11,7 @@ import io.flatql.benchmarks.measure.Options;
 import io.flatql.benchmarks.service.Callers.Figures;
 import io.flatql.testkit.TestCluster;
 import io.flatql.testkit.fault.FaultProxy;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -31,7 +32,7 @@ import org.elasticsearch.client.RestClient;
  * The options, with their defaults:
  *
  * <pre>
- * mvn -q -DskipTests compile -Dbenchmark="service.BusyService callers=32,256 latency=50 seconds=4 reports=8"
+ * mvn -q -DskipTests compile -Dbenchmark="service.BusyService callers=32,256 latency=50 warmup=40 seconds=4 reports=8"
  * </pre>
  */
 public final class BusyService {
@@ -58,7 +59,7 @@ public final class BusyService {
 
   /** Prints the figures, and throws if a statement and its searches differ in their answer. */
   public static void main(String[] arguments) throws Exception {
-    Options options = new Options(arguments, "callers", "latency", "seconds", "reports");
+    Options options = new Options(arguments, "callers", "latency", "warmup", "seconds", "reports");
     List<Integer> callers =
         Stream.of(options.text("callers", "32,256").split(",")).map(Integer::valueOf).toList();
     long latency = Duration.ofMillis(options.number("latency", 50)).toNanos();
@@ -67,7 +68,8 @@ public final class BusyService {
         ElasticsearchClient client = clientOf(proxy)) {
       BusyService service =
           new BusyService(client, Duration.ofSeconds(options.number("seconds", 4)));
-      service.checkAndWarm();
+      service.checkAnswers();
+      service.warmUp(Duration.ofSeconds(options.number("warmup", 40)));
       proxy.alterReplies(
           reply -> {
             LockSupport.parkNanos(latency);
@@ -78,13 +80,23 @@ public final class BusyService {
     }
   }
 
-  private void checkAndWarm() throws Exception {
+  private void checkAnswers() throws IOException {
     for (Endpoint endpoint : Endpoint.values()) {
       List<String> expected = endpoint.byHand(client, 7);
       if (expected.isEmpty() || !expected.equals(endpoint.byStatement(flatql, 7))) {
         throw new IllegalStateException("The answers to the " + endpoint.title() + " differ");
       }
-      measure(endpoint, 4);
+    }
+  }
+
+  /** One caller does it, since many would leave the JIT compiler no processor. */
+  private void warmUp(Duration warmUp) throws Exception {
+    long end = System.nanoTime() + warmUp.toNanos();
+    while (System.nanoTime() < end) {
+      for (Endpoint endpoint : Endpoint.values()) {
+        endpoint.byHand(client, key());
+        endpoint.byStatement(flatql, key());
+      }
     }
   }
 

@@ -119,7 +119,7 @@ public final class ScanTrace {
           notPushed().isEmpty() ? "" : " Not pushed to the cluster: " + notPushed() + ".";
       throw new QueryException(
           ErrorCode.LIMIT_EXCEEDED,
-          "Reading %s as %s takes the statement past its limit of %d fetched rows.%s Narrow it, raise the fetchLimit option, or use stream"
+          "Reading %s as %s takes the statement past its limit of %d fetched rows.%s Narrow it, or raise the fetchLimit option"
               .formatted(table, alias, statement.fetchLimit(), cause));
     }
   }

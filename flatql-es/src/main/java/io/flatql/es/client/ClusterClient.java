@@ -4,6 +4,7 @@ import co.elastic.clients.elasticsearch.ElasticsearchClient;
 import co.elastic.clients.transport.DefaultTransportOptions;
 import co.elastic.clients.transport.Transport;
 import co.elastic.clients.transport.TransportOptions;
+import io.flatql.engine.data.context.Cancellation;
 import io.flatql.engine.data.memory.MemoryAccount;
 import io.flatql.engine.data.memory.MemoryBudget;
 import io.flatql.engine.data.memory.StatementMemory;
@@ -70,10 +71,15 @@ public final class ClusterClient {
     return shared.get(type, factory);
   }
 
+  /** Starts requests that belong to no statement and have no time-out. The caller closes them. */
+  public Requests open() {
+    return open(new Cancellation(null));
+  }
+
   /** Starts requests that belong to no statement. The caller closes the result. */
-  public Requests open(Runnable checkpoint) {
+  public Requests open(Cancellation cancellation) {
     return open(
-        checkpoint,
+        cancellation,
         new RequestLog(),
         StatementMemory.unqueued(MemoryBudget.jvmDefault()),
         DEFAULT_PARALLEL_READS);
@@ -82,14 +88,13 @@ public final class ClusterClient {
   /**
    * Starts the requests of a statement. The caller closes the result.
    *
-   * @param checkpoint runs on a thread that awaits a reply, and throws if the statement has been
-   *     cancelled or has run out of time
+   * @param cancellation ends each wait for a reply
    * @param log records every request that is sent
    * @param memory counts the replies
    * @param parallelReads a further page waits while the pool has this many pages in flight
    */
   public Requests open(
-      Runnable checkpoint, RequestLog log, StatementMemory memory, int parallelReads) {
+      Cancellation cancellation, RequestLog log, StatementMemory memory, int parallelReads) {
     String statementId =
         "flatql-" + HexFormat.of().toHexDigits(ThreadLocalRandom.current().nextLong());
     TransportOptions traced = options.toBuilder().setHeader(OPAQUE_ID, opaqueId()).build();
@@ -101,9 +106,9 @@ public final class ClusterClient {
             scheduler.newSender(parallelReads),
             patience,
             log,
-            new MemoryAccount(memory, checkpoint),
+            new MemoryAccount(memory, cancellation::check),
             TraceContext.keptOn(Runnable::run)),
-        checkpoint);
+        cancellation);
   }
 
   /**

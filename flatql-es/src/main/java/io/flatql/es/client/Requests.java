@@ -1,5 +1,6 @@
 package io.flatql.es.client;
 
+import io.flatql.engine.data.context.Cancellation;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import java.time.Duration;
@@ -7,11 +8,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
@@ -25,14 +23,17 @@ import org.slf4j.LoggerFactory;
  */
 public final class Requests implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Requests.class);
-  private static final long CHECKPOINT_MILLIS = 25;
 
   private final RetryingCall.Route route;
-  private final Runnable checkpoint;
+  private final Cancellation cancellation;
   private final CleanupCalls cleanups;
   private final AtomicInteger resends = new AtomicInteger();
   private final Map<RetryingCall, CompletableFuture<Reply>> awaited = new ConcurrentHashMap<>();
   private final AtomicReference<@Nullable QueryException> ending = new AtomicReference<>();
+
+  /** Wakes the threads that await replies when one has been dropped, so that they ask again. */
+  private final AtomicReference<CompletableFuture<Boolean>> nextDrop =
+      new AtomicReference<>(new CompletableFuture<>());
 
   /** A reply whose memory is freed by cancelling it, even after it has come. */
   private static final class PendingReply extends CompletableFuture<Reply> {
@@ -49,9 +50,9 @@ public final class Requests implements AutoCloseable {
     }
   }
 
-  Requests(RetryingCall.Route route, Runnable checkpoint) {
+  Requests(RetryingCall.Route route, Cancellation cancellation) {
     this.route = route;
-    this.checkpoint = checkpoint;
+    this.cancellation = cancellation;
     this.cleanups = new CleanupCalls(route.patience());
   }
 
@@ -60,7 +61,7 @@ public final class Requests implements AutoCloseable {
    * fails with a {@link QueryException}. Cancelling it gives up this request alone.
    */
   public CompletableFuture<Reply> send(Request request) {
-    RetryingCall call = new RetryingCall(route, request);
+    RetryingCall call = new RetryingCall(route, request, this::signalDrop);
     return start(call, call.outcome(), route.patience().abortAfter());
   }
 
@@ -69,7 +70,7 @@ public final class Requests implements AutoCloseable {
    * if it comes after the statement has ended, so that it can {@link #release} what was opened.
    */
   public CompletableFuture<Reply> acquire(Request request, Consumer<Reply> owner) {
-    RetryingCall call = new RetryingCall(route, request);
+    RetryingCall call = new RetryingCall(route, request, this::signalDrop);
     CompletableFuture<Reply> owned =
         call.outcome()
             .thenApply(
@@ -83,7 +84,7 @@ public final class Requests implements AutoCloseable {
 
   /** Sends a request that frees something in the cluster, even after the end. It never fails. */
   public void release(Request request) {
-    RetryingCall call = new RetryingCall(route, request);
+    RetryingCall call = new RetryingCall(route, request, this::signalDrop);
     cleanups.track(call, call.outcome());
     call.enqueue();
   }
@@ -128,29 +129,29 @@ public final class Requests implements AutoCloseable {
   }
 
   /**
-   * Waits for a reply, or for anything derived from replies, running the statement's checkpoint
-   * every few milliseconds.
+   * Waits for a reply, or for anything derived from replies.
    *
    * @throws QueryException if the request failed, the statement ended or the thread is interrupted
    */
-  public <T> T await(Future<T> future) {
-    while (true) {
-      try {
-        return future.get(CHECKPOINT_MILLIS, TimeUnit.MILLISECONDS);
-      } catch (TimeoutException stillWaiting) {
-        checkpoint.run();
-        awaited.keySet().forEach(RetryingCall::resendIfDropped);
-      } catch (InterruptedException e) {
-        Thread.currentThread().interrupt();
-        throw new QueryException(ErrorCode.CANCELLED, "The statement's thread was interrupted", e);
-      } catch (CancellationException e) {
-        throw cancelled();
-      } catch (ExecutionException e) {
-        throw e.getCause() instanceof QueryException failure
-            ? failure
-            : new QueryException(ErrorCode.INTERNAL_ERROR, "Handling a reply failed", e);
-      }
+  public <T> T await(CompletableFuture<T> future) {
+    while (!future.isDone()) {
+      CompletableFuture<Boolean> drop = nextDrop.get();
+      awaited.keySet().forEach(RetryingCall::resendIfDropped);
+      cancellation.await(CompletableFuture.anyOf(future, drop).handle((value, failure) -> true));
     }
+    try {
+      return future.join();
+    } catch (CancellationException e) {
+      throw cancelled();
+    } catch (CompletionException e) {
+      throw e.getCause() instanceof QueryException failure
+          ? failure
+          : new QueryException(ErrorCode.INTERNAL_ERROR, "Handling a reply failed", e);
+    }
+  }
+
+  private void signalDrop() {
+    nextDrop.getAndSet(new CompletableFuture<>()).complete(true);
   }
 
   /**

@@ -33,6 +33,7 @@ final class RetryingCall {
 
   private final Route route;
   private final Request request;
+  private final Runnable onDrop;
   private final byte[] body;
   private final ReplyMemory memory;
   private final CompletableFuture<Reply> outcome = new CompletableFuture<>();
@@ -41,7 +42,8 @@ final class RetryingCall {
   private int attempts;
   private final AtomicLong droppedLength = new AtomicLong();
 
-  RetryingCall(Route route, Request request) {
+  RetryingCall(Route route, Request request, Runnable onDrop) {
+    this.onDrop = onDrop;
     this.route = route;
     this.request = request;
     this.body = request.encodeBody();
@@ -154,6 +156,7 @@ final class RetryingCall {
         && failure.droppedBytes() <= memory.limit()) {
       entry.end(RequestOutcome.RETRIED, attempt.status(), attempt.length());
       droppedLength.set(failure.droppedBytes());
+      onDrop.run();
     } else if (abandoned || !route.patience().allowsRetry(failure, made)) {
       LOG.debug("{} {} failed on attempt {}", route.statementId(), request, made, failure);
       entry.end(

@@ -1,5 +1,6 @@
 package io.flatql.es.table;
 
+import io.flatql.engine.data.context.Cancellation;
 import io.flatql.es.client.ClusterClient;
 import io.flatql.es.client.ClusterException;
 import io.flatql.es.column.ColumnDeclarations;
@@ -23,8 +24,8 @@ public record FrozenTables(
    *
    * @throws QueryException with {@code SNAPSHOT_EXPIRED}, if a point in time is gone
    */
-  public void renew(ClusterClient cluster, Runnable checkpoint) {
-    try (ClusterAccess access = new ClusterAccess(cluster, cluster.open(checkpoint))) {
+  public void renew(ClusterClient cluster, Cancellation cancellation) {
+    try (ClusterAccess access = new ClusterAccess(cluster, cluster.open(cancellation))) {
       for (Map.Entry<String, String> table : targetsByPointInTime().entrySet()) {
         try {
           access
@@ -39,7 +40,7 @@ public record FrozenTables(
 
   /** Closes the points in time, waiting briefly for the cluster. It does not throw. */
   public void close(ClusterClient cluster) {
-    try (ClusterAccess access = new ClusterAccess(cluster, cluster.open(() -> {}))) {
+    try (ClusterAccess access = new ClusterAccess(cluster, cluster.open())) {
       targetsByPointInTime()
           .keySet()
           .forEach(id -> access.pointsInTime().close(new PointInTime(id)));

@@ -59,6 +59,6 @@ class SharedChecksTest {
   }
 
   private Requests open() {
-    return ClusterClient.of(mock.client()).open(() -> {});
+    return ClusterClient.of(mock.client()).open();
   }
 }

@@ -31,7 +31,7 @@ class FaultyNetworkTest {
   private final FaultProxy proxy = FaultProxy.to(TestCluster.shared().url());
   private final ElasticsearchClient client = TestCluster.shared().newClient(proxy.url());
   private final ClusterClient cluster = Impatient.over(client);
-  private final Requests requests = cluster.open(() -> {});
+  private final Requests requests = cluster.open();
 
   @BeforeAll
   @Timeout(600)
@@ -111,7 +111,7 @@ class FaultyNetworkTest {
   @Test
   void burstsOfCancelsLeaveTheConnectionPoolWhole() throws InterruptedException {
     for (int burst = 0; burst < 100; burst++) {
-      try (Requests cancelled = cluster.open(() -> {})) {
+      try (Requests cancelled = cluster.open()) {
         for (int i = 0; i < POOL_SIZE; i++) {
           var unused = cancelled.send(COUNT);
         }
@@ -138,7 +138,7 @@ class FaultyNetworkTest {
   void abandoningMoreSearchesThanThePoolHoldsLeavesItWhole() throws InterruptedException {
     proxy.faults().goSilent();
     for (int i = 0; i < 2 * POOL_SIZE; i++) {
-      try (Requests abandoned = cluster.open(() -> {})) {
+      try (Requests abandoned = cluster.open()) {
         var unused = abandoned.send(COUNT);
       }
     }

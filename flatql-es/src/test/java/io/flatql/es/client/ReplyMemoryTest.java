@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import co.elastic.clients.transport.rest5_client.low_level.RequestOptions;
 import co.elastic.clients.transport.rest5_client.low_level.Rest5Client;
+import io.flatql.engine.data.context.Cancellation;
 import io.flatql.engine.data.memory.MemoryAccount;
 import io.flatql.engine.data.memory.MemoryBudget;
 import io.flatql.engine.data.memory.StatementMemory;
@@ -27,7 +28,8 @@ class ReplyMemoryTest {
   private final MemoryBudget budget = new MemoryBudget(64 << 20);
   private final RequestLog log = new RequestLog();
   private final Requests requests =
-      ClusterClient.of(CLUSTER.client()).open(() -> {}, log, StatementMemory.unqueued(budget), 1);
+      ClusterClient.of(CLUSTER.client())
+          .open(new Cancellation(null), log, StatementMemory.unqueued(budget), 1);
 
   @BeforeAll
   static void load() {

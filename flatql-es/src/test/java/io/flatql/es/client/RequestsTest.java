@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import co.elastic.clients.elasticsearch.ElasticsearchClient;
+import io.flatql.engine.data.context.Cancellation;
 import io.flatql.es.profile.ClusterProfile;
 import io.flatql.es.snapshot.PointInTime;
 import io.flatql.es.snapshot.PointsInTime;
@@ -30,7 +31,7 @@ class RequestsTest {
 
   private final MockElasticsearch mock = new MockElasticsearch();
   private final ClusterClient cluster = Impatient.over(mock.client());
-  private final Requests requests = cluster.open(() -> {});
+  private final Requests requests = cluster.open();
 
   @BeforeEach
   void load() {
@@ -52,7 +53,7 @@ class RequestsTest {
         mock.client()
             .withTransportOptions(
                 options -> options.setHeader("x-opaque-id", "shop").setHeader("Tenant", "a"));
-    try (Requests statement = ClusterClient.of(traced).open(() -> {})) {
+    try (Requests statement = ClusterClient.of(traced).open()) {
       statement.fetch(COUNT);
       statement.release(COUNT);
     }
@@ -126,14 +127,10 @@ class RequestsTest {
   }
 
   @Test
-  void theCheckpointEndsAWaitOnASilentCluster() {
+  void aTimeOutEndsAWaitOnASilentCluster() {
     mock.faults().goSilent();
-    try (Requests timed =
-        cluster.open(
-            () -> {
-              throw timeout;
-            })) {
-      assertThatThrownBy(() -> timed.fetch(COUNT)).isSameAs(timeout);
+    try (Requests timed = cluster.open(new Cancellation(Duration.ofMillis(25)))) {
+      assertThatThrownBy(() -> timed.fetch(COUNT)).hasMessageContaining("time-out");
     }
   }
 
@@ -176,13 +173,9 @@ class RequestsTest {
   @Test
   void closesAPointInTimeThatOpensAfterTheEnd() {
     mock.faults().goSilent();
-    try (Requests timed =
-            cluster.open(
-                () -> {
-                  throw timeout;
-                });
+    try (Requests timed = cluster.open(new Cancellation(Duration.ofMillis(25)));
         PointsInTime points = new PointsInTime(timed, new ClusterProfile())) {
-      assertThatThrownBy(() -> open(points)).isSameAs(timeout);
+      assertThatThrownBy(() -> open(points)).hasMessageContaining("time-out");
     }
 
     mock.faults().heal();

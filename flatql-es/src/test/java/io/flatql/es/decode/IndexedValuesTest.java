@@ -163,7 +163,7 @@ class IndexedValuesTest {
         INDEX, "{\"mappings\": {\"dynamic\": false, \"properties\": " + properties + "}}");
     cluster.load(INDEX, jsonValues.map(this::document).toList());
     List<String> differences = new ArrayList<>();
-    try (Requests requests = ClusterClient.of(cluster.client()).open(() -> {})) {
+    try (Requests requests = ClusterClient.of(cluster.client()).open()) {
       for (String name : names()) {
         MappedField field = Decoding.field(properties, name);
         differences.addAll(differences(field, requests.fetch(search(field))));

@@ -67,7 +67,7 @@ class ProfileTest {
   void probesOnlyAServerThatHidesItsVersionAndOnlyOnce() {
     MockElasticsearch mock = new MockElasticsearch();
     mock.createIndex("t", "{}");
-    try (Requests requests = ClusterClient.of(mock.client()).open(() -> {})) {
+    try (Requests requests = ClusterClient.of(mock.client()).open()) {
       profile.learnFrom(
           List.of(new IndexProfile(Map.of("index.version.created", "8536000"))), "t", requests);
       assertThat(mock.requests()).isEmpty();

@@ -227,9 +227,7 @@ class PushdownTest {
             JsonNode.class::cast);
     try (IndexSession session =
         new IndexSession(
-            ClusterClient.of(CLUSTER.client()),
-            setup,
-            ClusterClient.of(CLUSTER.client()).open(() -> {}))) {
+            ClusterClient.of(CLUSTER.client()), setup, ClusterClient.of(CLUSTER.client()).open())) {
       Functions functions = FunctionRegistry.standard();
       PlanWithOutputs bound =
           Binder.bind(

@@ -24,7 +24,7 @@ class SnapshotTest {
     TestCluster cluster = TestCluster.shared();
     cluster.createIndex("snapshot_items", "{}");
     try (FaultProxy proxy = FaultProxy.to(cluster.url());
-        Requests requests = ClusterClient.of(cluster.newClient(proxy.url())).open(() -> {});
+        Requests requests = ClusterClient.of(cluster.newClient(proxy.url())).open();
         PointsInTime owner = new PointsInTime(requests, new ClusterProfile())) {
       Snapshot snapshot = new Snapshot(owner, "snapshot_items");
       ObjectNode search = pinned(snapshot);

@@ -75,7 +75,7 @@ public final class Cancellation {
   private QueryException timedOut() {
     return new QueryException(
         ErrorCode.TIMEOUT,
-        "The statement ran past its time-out of %d ms; raise the timeout option, or use stream"
+        "The statement ran past its time-out of %d ms; narrow it, or raise the timeout option"
             .formatted(Objects.requireNonNull(timeout).toMillis()));
   }
 }

@@ -1,5 +1,4 @@
 package io.flatql.engine.expression.scalar;
-import io.flatql.engine.expression.text.Substrings;
 
 import static io.flatql.engine.expression.kernel.Kernels.toDouble;
 import static io.flatql.engine.expression.kernel.Kernels.toLong;
@@ -20,6 +19,7 @@ import io.flatql.engine.expression.kernel.ArgumentRow;
 import io.flatql.engine.expression.kernel.PreparedArgument;
 import io.flatql.engine.expression.signature.Parameter;
 import io.flatql.engine.expression.signature.Signature;
+import io.flatql.engine.expression.text.Substrings;
 import io.flatql.planner.catalog.Functions;
 import io.flatql.planner.expression.Call;
 import io.flatql.planner.expression.Expr;
@@ -175,7 +175,8 @@ final class ElasticsearchSqlFunctions extends FunctionGroup {
 
   private static long locate(ArgumentRow row) {
     String text = row.text(1);
-    int index = Substrings.indexOf(text, row.text(0), offset(text, Math.max(1, row.integer(2, 1)) - 1));
+    int index =
+        Substrings.indexOf(text, row.text(0), offset(text, Math.max(1, row.integer(2, 1)) - 1));
     return index < 0 ? 0 : text.codePointCount(0, index) + 1L;
   }
 

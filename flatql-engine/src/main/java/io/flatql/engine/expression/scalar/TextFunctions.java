@@ -1,5 +1,4 @@
 package io.flatql.engine.expression.scalar;
-import io.flatql.engine.expression.text.Substrings;
 
 import static io.flatql.engine.expression.kernel.Kernels.checked;
 import static io.flatql.engine.expression.kernel.Kernels.toLong;
@@ -24,6 +23,7 @@ import io.flatql.engine.expression.kernel.Kernel;
 import io.flatql.engine.expression.signature.Declaration;
 import io.flatql.engine.expression.signature.Signature;
 import io.flatql.engine.expression.text.Characters;
+import io.flatql.engine.expression.text.Substrings;
 import io.flatql.planner.catalog.Functions;
 import io.flatql.planner.coercion.Coercions;
 import io.flatql.planner.collect.Items;
@@ -225,7 +225,10 @@ final class TextFunctions extends FunctionGroup {
                     row -> {
                       String unwanted = row.text(1);
                       return Characters.trim(
-                          row.text(0), character -> Substrings.indexOf(unwanted, character) >= 0, start, end);
+                          row.text(0),
+                          character -> Substrings.indexOf(unwanted, character) >= 0,
+                          start,
+                          end);
                     })));
   }
 
@@ -298,7 +301,9 @@ final class TextFunctions extends FunctionGroup {
 
   private static int occurrences(String text, String part) {
     int count = 0;
-    for (int at = Substrings.indexOf(text, part, 0); at >= 0; at = Substrings.indexOf(text, part, at + part.length())) {
+    for (int at = Substrings.indexOf(text, part, 0);
+        at >= 0;
+        at = Substrings.indexOf(text, part, at + part.length())) {
       count++;
     }
     return count;

@@ -1,5 +1,4 @@
 package io.flatql.engine.expression.scalar;
-import io.flatql.engine.expression.text.Substrings;
 
 import static io.flatql.engine.expression.kernel.Kernels.toBoolean;
 import static io.flatql.engine.expression.kernel.Kernels.toLong;
@@ -19,6 +18,7 @@ import io.flatql.engine.expression.kernel.PreparedArgument;
 import io.flatql.engine.expression.signature.Declaration;
 import io.flatql.engine.expression.signature.Signature;
 import io.flatql.engine.expression.text.LikePattern;
+import io.flatql.engine.expression.text.Substrings;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.Names;
 import io.flatql.planner.error.QueryException;

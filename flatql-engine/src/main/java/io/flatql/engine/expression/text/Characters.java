@@ -77,7 +77,9 @@ public final class Characters {
     }
     List<String> parts = new ArrayList<>();
     int start = 0;
-    for (int end = Substrings.indexOf(text, separator, 0); end >= 0; end = Substrings.indexOf(text, separator, start)) {
+    for (int end = Substrings.indexOf(text, separator, 0);
+        end >= 0;
+        end = Substrings.indexOf(text, separator, start)) {
       parts.add(text.substring(start, end));
       start = end + separator.length();
     }

@@ -14,13 +14,18 @@ import org.jspecify.annotations.Nullable;
 final class Pairs {
   private final HeldRows probe;
   private final HeldRows build;
-  private final int[] probeRows;
-  private final int[] buildRows;
+  private final int capacity;
+  private int[] probeRows;
+  private int[] buildRows;
   private int count;
   private int position;
 
   Pairs(HeldRows probe, HeldRows build, int capacity) {
-    this(probe, new int[capacity], build, new int[capacity], 0);
+    this.probe = probe;
+    this.build = build;
+    this.capacity = capacity;
+    probeRows = new int[Math.min(capacity, probe.rowCount() + build.rowCount())];
+    buildRows = new int[probeRows.length];
   }
 
   private Pairs(HeldRows probe, int[] probeRows, HeldRows build, int[] buildRows, int count) {
@@ -29,6 +34,7 @@ final class Pairs {
     this.build = build;
     this.buildRows = buildRows;
     this.count = count;
+    this.capacity = count;
   }
 
   static Pairs loneProbeRows(UnpairedRows lone, HeldRows probe, long[] matched, HeldRows build) {
@@ -47,7 +53,7 @@ final class Pairs {
 
   /** How many more can be added. */
   int room() {
-    return probeRows.length - count;
+    return capacity - count;
   }
 
   int[] probeRows() {
@@ -59,6 +65,10 @@ final class Pairs {
   }
 
   void add(int probeRow, int buildRow) {
+    if (count == probeRows.length) {
+      probeRows = Arrays.copyOf(probeRows, capacity);
+      buildRows = Arrays.copyOf(buildRows, capacity);
+    }
     probeRows[count] = probeRow;
     buildRows[count++] = buildRow;
   }
