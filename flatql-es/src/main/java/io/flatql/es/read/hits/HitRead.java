@@ -1,4 +1,6 @@
 package io.flatql.es.read.hits;
+import io.flatql.es.pushdown.Dsl;
+import java.util.function.UnaryOperator;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -33,6 +35,7 @@ import java.util.stream.Stream;
 public final class HitRead extends PagedRead {
   private static final int MOST_ROWS = 10_000;
   private static final int MOST_SLICES = 4;
+  private static final String FORBIDDEN = "misplaced";
 
   /** How many times the wanted rows a page asks for, if some will fail a recheck. */
   private static final int RECHECK_FACTOR = 4;
@@ -52,6 +55,9 @@ public final class HitRead extends PagedRead {
 
   /** What to do if the single search does not hold all that is wanted. It gets the matches. */
   private LongConsumer onOverflow = matches -> start(true);
+
+  /** The single search also counts these documents, and overflows if there is one. */
+  private JsonNode forbidden = Dsl.NONE;
 
   private HitRead(
       GroupScan scan, List<Symbol> outputs, List<JsonNode> sort, long limit, long mostRows) {
@@ -87,6 +93,43 @@ public final class HitRead extends PagedRead {
       long limit,
       long offset,
       boolean pinned) {
+    return page(scan, outputs, sort, limit, offset, read -> read.start(pinned));
+  }
+
+  /**
+   * Reads such a page in a single search, or else gives no rows.
+   *
+   * @param forbidden the documents of which the scan must have none
+   * @param onFailure runs if it has one, or if one search does not hold the page
+   */
+  static Operator tryPage(
+      GroupScan scan,
+      List<Symbol> outputs,
+      List<JsonNode> sort,
+      long limit,
+      long offset,
+      JsonNode forbidden,
+      Runnable onFailure) {
+    return page(
+        scan,
+        outputs,
+        sort,
+        limit,
+        offset,
+        read -> {
+          read.forbidden = forbidden;
+          read.onOverflow = matches -> onFailure.run();
+          return read.start(false);
+        });
+  }
+
+  private static Operator page(
+      GroupScan scan,
+      List<Symbol> outputs,
+      List<JsonNode> sort,
+      long limit,
+      long offset,
+      UnaryOperator<HitRead> start) {
     // The cluster can skip documents only if every one of them is a row.
     boolean clusterSkips =
         scan.query().rechecks().isEmpty()
@@ -95,7 +138,7 @@ public final class HitRead extends PagedRead {
     HitRead read =
         new HitRead(scan, outputs, sort, clusterSkips ? limit - offset : limit, MOST_ROWS);
     read.skipped = clusterSkips ? offset : 0;
-    return new LimitOperator(read.start(pinned), limit - offset, offset - read.skipped);
+    return new LimitOperator(start.apply(read), limit - offset, offset - read.skipped);
   }
 
   /**
@@ -190,6 +233,9 @@ public final class HitRead extends PagedRead {
     } else if (skipped > 0) {
       body.put("from", skipped);
     }
+    if (!forbidden.equals(Dsl.NONE)) {
+      body.putObject("aggs").putObject(FORBIDDEN).set("filter", forbidden);
+    }
     Cursor cursor = new Cursor(slice, after, size, form);
     Request search = pinned && size < limit ? searches.pinned(body) : searches.search(body, pinned);
     fetch(
@@ -215,7 +261,8 @@ public final class HitRead extends PagedRead {
     Batch rows = cursor.form().rows(page.rows());
     long matches = page.envelope().at("/total/value").asLong(Long.MAX_VALUE);
     boolean more = count == cursor.size() && returned + rows.rowCount() < limit && matches > count;
-    if (more && !pinned) {
+    JsonNode counted = page.envelope().path("aggregations").path(FORBIDDEN);
+    if ((more && !pinned) || counted.path("doc_count").asLong() > 0) {
       onOverflow.accept(matches);
       return;
     }

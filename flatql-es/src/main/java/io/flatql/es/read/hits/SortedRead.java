@@ -1,4 +1,6 @@
 package io.flatql.es.read.hits;
+import io.flatql.es.read.scan.PlanningHints;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.DoubleNode;
@@ -46,6 +48,8 @@ import org.jspecify.annotations.Nullable;
 public final class SortedRead {
   private static final Set<Long> EXTREMES =
       Set.of(Long.MIN_VALUE, (long) Integer.MIN_VALUE, (long) Integer.MAX_VALUE, Long.MAX_VALUE);
+
+  private static final String NEEDS_SEVERAL_SEARCHES = "sorts in several searches";
 
   private final GroupScan scan;
   private final List<SortKey> order;
@@ -105,22 +109,47 @@ public final class SortedRead {
 
   private Operator inClusterOrder(List<Symbol> outputs, long limit, long offset) {
     Searches searches = scan.searches();
-    if (searches.mayStandAlone() && Dsl.or(misplaced).equals(Dsl.NONE) && !skipsGuarded(offset)) {
-      Operator first = HitRead.page(scan, outputs, sort, limit, offset, false);
+    JsonNode doubtful = Dsl.or(misplaced);
+    if (!searches.mayStandAlone() || skipsGuarded(offset)) {
+      return atPointInTime(outputs, limit, offset);
+    }
+    AtomicBoolean hasFailed = new AtomicBoolean();
+    Operator first;
+    if (doubtful.equals(Dsl.NONE)) {
+      first = HitRead.page(scan, outputs, sort, limit, offset, false);
       if (oddTies.isEmpty()) {
         return first;
       }
-      BatchStore rows = new BatchStore(first.types(), scan.context(), "sorted read");
-      try (first) {
-        first.forEach(rows::add);
-      }
-      if (IntStream.range(0, rows.batchCount())
-          .noneMatch(i -> reachesOddTie(rows.batch(i), outputs))) {
-        return rows.drain(outputs);
-      }
-      rows.close();
+    } else if (mayCountInOneSearch(doubtful, limit)) {
+      first =
+          HitRead.tryPage(scan, outputs, sort, limit, offset, doubtful, () -> hasFailed.set(true));
+    } else {
+      return atPointInTime(outputs, limit, offset);
     }
-    return atPointInTime(outputs, limit, offset);
+    return new DeferredOperator(
+        outputs,
+        () -> {
+          BatchStore rows = new BatchStore(first.types(), scan.context(), "sorted read");
+          try (first) {
+            first.forEach(rows::add);
+          }
+          if (hasFailed.get()) {
+            searches.hints().put(NEEDS_SEVERAL_SEARCHES, doubtful, 1, PlanningHints.BRIEFLY);
+          } else if (IntStream.range(0, rows.batchCount())
+              .noneMatch(i -> reachesOddTie(rows.batch(i), outputs))) {
+            return rows.drain(outputs);
+          }
+          rows.close();
+          return atPointInTime(outputs, limit, offset);
+        },
+        first);
+  }
+
+  /** Most tables have no misplaced document, which the search for the rows can show as well. */
+  private boolean mayCountInOneSearch(JsonNode doubtful, long limit) {
+    return scan.searches().can(Capability.AGGREGATIONS)
+        && limit <= scan.costs().smallRows()
+        && scan.searches().hints().number(NEEDS_SEVERAL_SEARCHES, doubtful).isEmpty();
   }
 
   /** The cluster can skip rows only once a count has shown that no document matches the guard. */

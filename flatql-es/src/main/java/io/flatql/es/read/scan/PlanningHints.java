@@ -25,8 +25,10 @@ public final class PlanningHints {
 
   private static final int MOST_HINTS = 4_000;
 
-  /** A subject, such as a query with many keys, can be too large to keep. */
-  private record Key(String table, String kind, String digestOfSubject) {}
+  /** A longer subject, such as a query with many keys, is kept as its digest. */
+  private static final int LONGEST_SUBJECT = 200;
+
+  private record Key(String table, String kind, String subject) {}
 
   private record Hint(Object value, long expiry) {}
 
@@ -83,10 +85,14 @@ public final class PlanningHints {
   }
 
   private Key key(String kind, Object subject) {
+    String text = subject.toString();
+    return new Key(table, kind, text.length() <= LONGEST_SUBJECT ? text : digest(text));
+  }
+
+  private static String digest(String text) {
     try {
-      byte[] digest =
-          MessageDigest.getInstance("SHA-256").digest(subject.toString().getBytes(UTF_8));
-      return new Key(table, kind, HexFormat.of().formatHex(digest));
+      byte[] digest = MessageDigest.getInstance("SHA-256").digest(text.getBytes(UTF_8));
+      return HexFormat.of().formatHex(digest);
     } catch (NoSuchAlgorithmException e) {
       throw new IllegalStateException("Every Java platform has SHA-256", e);
     }
