@@ -1,5 +1,4 @@
 package io.flatql;
-import org.junit.jupiter.api.Test;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -17,6 +16,7 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -41,7 +41,15 @@ class RoundTripsTest {
         12_000,
         id ->
             Map.of(
-                "id", id, "shop", id % 100, "buyer", id % 1_199, "good", id % 1_198, "note",
+                "id",
+                id,
+                "shop",
+                id % 100,
+                "buyer",
+                id % 1_199,
+                "good",
+                id % 1_198,
+                "note",
                 "order " + id));
   }
 

@@ -32,7 +32,7 @@ import org.elasticsearch.client.RestClient;
  * The options, with their defaults:
  *
  * <pre>
- * mvn -q -DskipTests compile -Dbenchmark="service.BusyService callers=32,256 latency=50 warmup=40 seconds=4 reports=8"
+ * mvn -q -DskipTests compile -Dbenchmark="service.BusyService callers=32,256 latency=50 warmup=60 seconds=4 reports=8"
  * </pre>
  */
 public final class BusyService {
@@ -40,6 +40,9 @@ public final class BusyService {
   private static final int CUSTOMERS = 20_000;
   private static final int PRODUCTS = 5_000;
   private static final int CONNECTIONS = 1_024;
+
+  /** Many more would leave the JIT compiler no processor. */
+  private static final int WARMING_CALLERS = 96;
 
   /** No part of it can be pushed, so it reads every order. */
   private static final String REPORT =
@@ -69,12 +72,12 @@ public final class BusyService {
       BusyService service =
           new BusyService(client, Duration.ofSeconds(options.number("seconds", 4)));
       service.checkAnswers();
-      service.warmUp(Duration.ofSeconds(options.number("warmup", 40)));
       proxy.alterReplies(
           reply -> {
             LockSupport.parkNanos(latency);
             return reply;
           });
+      service.warmUp(Duration.ofSeconds(options.number("warmup", 60)));
       Map<Endpoint, Pair> quiet = service.compareThroughput(callers);
       service.compareBesideReports(callers.get(0), options.number("reports", 8), quiet);
     }
@@ -89,15 +92,17 @@ public final class BusyService {
     }
   }
 
-  /** One caller does it, since many would leave the JIT compiler no processor. */
   private void warmUp(Duration warmUp) throws Exception {
-    long end = System.nanoTime() + warmUp.toNanos();
-    while (System.nanoTime() < end) {
-      for (Endpoint endpoint : Endpoint.values()) {
-        endpoint.byHand(client, key());
-        endpoint.byStatement(flatql, key());
-      }
-    }
+    Callers.measure(
+        WARMING_CALLERS,
+        warmUp,
+        () -> {
+          for (Endpoint endpoint : Endpoint.values()) {
+            endpoint.byHand(client, key());
+            endpoint.byStatement(flatql, key());
+          }
+          return true;
+        });
   }
 
   /** Returns the figures of the first number of callers. */

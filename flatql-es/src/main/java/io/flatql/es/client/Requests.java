@@ -29,7 +29,7 @@ public final class Requests implements AutoCloseable {
   private final CleanupCalls cleanups;
   private final AtomicInteger resends = new AtomicInteger();
   private final Map<RetryingCall, CompletableFuture<Reply>> awaited = new ConcurrentHashMap<>();
-  private final AtomicReference<@Nullable QueryException> ending = new AtomicReference<>();
+  private volatile boolean isClosed;
 
   /** Wakes the threads that await replies when one has been dropped, so that they ask again. */
   private final AtomicReference<CompletableFuture<Boolean>> nextDrop =
@@ -114,11 +114,10 @@ public final class Requests implements AutoCloseable {
                 call.abandon(cancelled(), abortAge);
               }
             });
-    QueryException reason = ending.get();
-    if (reason == null) {
-      call.enqueue();
+    if (isClosed) {
+      reply.completeExceptionally(cancelled());
     } else {
-      reply.completeExceptionally(reason);
+      call.enqueue();
     }
     return reply;
   }
@@ -155,22 +154,13 @@ public final class Requests implements AutoCloseable {
   }
 
   /**
-   * Fails every request that is awaited, and every later one, with the reason. It does not block,
-   * and any thread may call it.
-   */
-  void cancel(QueryException reason) {
-    if (ending.compareAndSet(null, reason)) {
-      List.copyOf(awaited.values()).forEach(reply -> reply.completeExceptionally(reason));
-    }
-  }
-
-  /**
    * Gives up what is outstanding, and waits briefly until the points in time are closed, so that
    * the application may close its client next. Against a silent cluster they are left to expire.
    */
   @Override
   public void close() {
-    cancel(cancelled());
+    isClosed = true;
+    List.copyOf(awaited.values()).forEach(reply -> reply.completeExceptionally(cancelled()));
     route.memory().close();
     if (!cleanups.awaitSettled()) {
       LOG.warn("{} ended before the cluster closed its points in time", route.statementId());

@@ -27,7 +27,6 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class RequestsTest {
-  private final QueryException timeout = new QueryException(ErrorCode.TIMEOUT, "Too slow");
 
   private final MockElasticsearch mock = new MockElasticsearch();
   private final ClusterClient cluster = Impatient.over(mock.client());
@@ -113,15 +112,16 @@ class RequestsTest {
   }
 
   @Test
-  void cancelEndsWaitingAndSendsNothingThatWasQueued() {
+  void closingEndsWaitingAndSendsNothingThatWasQueued() {
     mock.faults().goSilent();
     List<CompletableFuture<Reply>> replies =
         Stream.generate(() -> requests.send(COUNT)).limit(20).toList();
 
-    requests.cancel(timeout);
+    requests.close();
 
-    replies.forEach(reply -> assertThatThrownBy(() -> requests.await(reply)).isSameAs(timeout));
-    assertThatThrownBy(() -> requests.fetch(COUNT)).isSameAs(timeout);
+    replies.forEach(
+        reply -> assertThatThrownBy(() -> requests.await(reply)).hasMessageContaining("cancelled"));
+    assertThatThrownBy(() -> requests.fetch(COUNT)).hasMessageContaining("cancelled");
     mock.faults().heal();
     assertThat(mock.requests()).hasSize(RequestScheduler.MOST_SMALL_REQUESTS);
   }

@@ -1,6 +1,4 @@
 package io.flatql.es.read.hits;
-import io.flatql.es.pushdown.Dsl;
-import java.util.function.UnaryOperator;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -14,6 +12,7 @@ import io.flatql.es.client.Reply;
 import io.flatql.es.client.Request;
 import io.flatql.es.decode.HitPage;
 import io.flatql.es.mapping.FieldType;
+import io.flatql.es.pushdown.Dsl;
 import io.flatql.es.pushdown.UpperBounds;
 import io.flatql.es.read.scan.GroupScan;
 import io.flatql.es.read.scan.HitForm;
@@ -25,6 +24,7 @@ import io.flatql.planner.plan.Limit;
 import java.util.List;
 import java.util.function.LongConsumer;
 import java.util.function.LongFunction;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 

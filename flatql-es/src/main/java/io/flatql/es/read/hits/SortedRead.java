@@ -1,6 +1,4 @@
 package io.flatql.es.read.hits;
-import io.flatql.es.read.scan.PlanningHints;
-import java.util.concurrent.atomic.AtomicBoolean;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.DoubleNode;
@@ -24,6 +22,7 @@ import io.flatql.es.pushdown.Dsl;
 import io.flatql.es.pushdown.GeoDistance;
 import io.flatql.es.pushdown.IndexedField;
 import io.flatql.es.read.scan.GroupScan;
+import io.flatql.es.read.scan.PlanningHints;
 import io.flatql.es.read.scan.Searches;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.SortKey;
@@ -36,6 +35,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
