@@ -251,6 +251,14 @@ class EsqlPipelineTest {
   }
 
   @Test
+  void aFieldAliasIsNullInAnIndexThatHasOnlyItsTarget() {
+    create(SCRATCH, FIELDS + ", \"c\": {\"type\": \"alias\", \"path\": \"a\"}", SCRATCH_ROWS);
+    create(OTHER, FIELDS, SCRATCH_ROWS);
+    check("SELECT sum(c * b) FROM \"pipeline_scratch*\"");
+    check("SELECT _index, id FROM \"pipeline_scratch*\" ORDER BY c * b DESC, id LIMIT 3");
+  }
+
+  @Test
   void anAliasKeepsItsFilter() {
     create(SCRATCH, FIELDS, SCRATCH_ROWS);
     CLUSTER.request(

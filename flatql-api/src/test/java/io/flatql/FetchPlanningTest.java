@@ -122,6 +122,14 @@ class FetchPlanningTest {
   }
 
   @Test
+  void workOverASharedResultIsSaidNotToBePushed() {
+    String sql =
+        "WITH sold AS (SELECT id * shop AS x FROM plan_sales a) SELECT median(p.x) FROM sold p JOIN sold q ON p.x = q.x + 1";
+    assertThat(run(sql).fetch("a").notPushed().keySet())
+        .anyMatch(work -> work.startsWith("median"));
+  }
+
+  @Test
   void keysThatMatchEverythingAreNotSent() {
     assertThat(run("SELECT a.id, s.city" + JOIN).fetch("a").notPushed().values())
         .containsExactly("sending 200 keys would cost more than it saves");

@@ -36,7 +36,8 @@ class TopGroupsTest {
         """
         {"settings": {"number_of_shards": 3}, "mappings": {"properties": {
           "url": {"type": "keyword"}, "phrase": {"type": "keyword", "ignore_above": 9},
-          "ip": {"type": "ip"}, "t": {"type": "date"}}}}""");
+          "ip": {"type": "ip"}, "t": {"type": "date"}},
+          "runtime": {"day": {"type": "date", "format": "dd.MM.yyyy"}}}}""");
     Random random = new Random(1);
     CLUSTER.load(
         VIEWS, Items.map(IntStream.range(0, ROWS).boxed().toList(), id -> view(id, random)));
@@ -67,6 +68,7 @@ class TopGroupsTest {
           5   | url, sum(bytes)                   | GROUP BY 1 ORDER BY url DESC NULLS FIRST LIMIT 5
           7   | url, ip, count(*)                 | GROUP BY 1, 2 ORDER BY ip, url DESC LIMIT 7
           400 | url, ip, count(*) AS n            | GROUP BY 1, 2 ORDER BY n DESC LIMIT 3
+          400 | day, ip, count(*) AS n            | GROUP BY 1, 2 ORDER BY n DESC LIMIT 3
           400 | url, ip, sum(bytes) AS total      | GROUP BY 1, 2 ORDER BY total DESC LIMIT 3
           400 | url, minute(t) // 30, count(*) n  | GROUP BY 1, 2 HAVING n > 300
           """)
@@ -159,6 +161,7 @@ class TopGroupsTest {
     int user = rank + random.nextInt(3);
     view.put("ip", "10.0." + user / 256 + "." + user % 256);
     view.put("t", Instant.parse("2026-01-01T00:00:00Z").plusSeconds(id).toString());
+    view.put("day", "01.02." + (1_900 + rank));
     view.put("bytes", random.nextInt(1_000));
     return view;
   }

@@ -82,12 +82,13 @@ public final class AdaptivePlanner {
   }
 
   /** The rows of a definition. Uses that wait for it side by side take each stage only once. */
-  private Staged<StageRows> definition(Shared.Definition definition) {
+  private Staged<StageRows> definition(Shared.Definition definition, ReadContext use) {
     Staged<StageRows> rows = definitions.get(definition);
     if (rows == null) {
       PlanWithOutputs relation = definition.relation();
       rows =
-          top.planWhole(relation)
+          top.with(top.reads.feedingAs(use))
+              .planWhole(relation)
               .then(plan -> top.fetch(relation.plan(), plan, definition + ", computed once"));
       definitions.put(definition, rows);
     }
@@ -100,7 +101,7 @@ public final class AdaptivePlanner {
           if (waiting.equals(definitions.get(definition))) {
             definitions.put(definition, waiting.rest().get());
           }
-          return definition(definition);
+          return definition(definition, use);
         });
   }
 
@@ -173,7 +174,7 @@ public final class AdaptivePlanner {
 
     @Override
     public Staged<StageRows> definition(Shared.Definition definition) {
-      return AdaptivePlanner.this.definition(definition);
+      return AdaptivePlanner.this.definition(definition, reads);
     }
 
     @Override

@@ -59,6 +59,10 @@ record ReadContext(
     return new ReadContext(pinned, Map.of(work, reason), remarks, demands);
   }
 
+  ReadContext feedingAs(ReadContext other) {
+    return new ReadContext(pinned, other.consumer, remarks, demands);
+  }
+
   ReadContext demanding(Aggregate aggregate, GroupDemand demand) {
     return new ReadContext(pinned, consumer, remarks, Map.of(aggregate, demand));
   }

@@ -38,7 +38,12 @@ public record TopN(Limit limit, PlanNode input, List<SortKey> order) {
   /** The order in which the engine sorts the rows of a source: ties go by the wanted columns. */
   public List<SortKey> withTiesBroken(Set<Symbol> wanted) {
     return Items.concat(
-        order, input.outputs().stream().filter(wanted::contains).map(SortKey::ascending).toList());
+        order,
+        input.outputs().stream()
+            .filter(wanted::contains)
+            .filter(column -> order.stream().noneMatch(key -> key.expr().equals(column)))
+            .map(SortKey::ascending)
+            .toList());
   }
 
   /** The same top-N of another input. */

@@ -1,28 +1,27 @@
 package io.flatql.es.read.buckets;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.BooleanNode;
-import com.fasterxml.jackson.databind.node.LongNode;
-import com.fasterxml.jackson.databind.node.TextNode;
 import io.flatql.engine.data.vector.Batch;
 import io.flatql.engine.data.vector.Vector;
 import io.flatql.engine.operator.Operator;
 import io.flatql.engine.source.GaveUpException;
 import io.flatql.engine.source.GroupDemand;
 import io.flatql.es.client.Request;
-import io.flatql.es.mapping.ConcreteIndex;
 import io.flatql.es.mapping.MappedField;
 import io.flatql.es.pushdown.Dsl;
+import io.flatql.es.pushdown.GroupQuery;
 import io.flatql.es.read.scan.GroupScan;
 import io.flatql.es.read.scan.PagedRead;
 import io.flatql.es.read.scan.PlanningHints;
+import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.InList;
+import io.flatql.planner.expression.Literal;
+import io.flatql.planner.expression.Symbol;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.DoubleSupplier;
@@ -46,7 +45,11 @@ public final class TopGroupsRead extends PagedRead {
 
   /** A key's ranking, with its values in the order of the rows. */
   private record RankedKey(
-      MappedField field, Vector values, BucketOrder ranking, BucketOrder.Entries entries) {
+      Symbol column,
+      MappedField field,
+      Vector values,
+      BucketOrder ranking,
+      BucketOrder.Entries entries) {
     double boundOfOthers() {
       return ranking.boundOfOthers(entries);
     }
@@ -258,7 +261,11 @@ public final class TopGroupsRead extends PagedRead {
       MappedField field = alone.fields().get(0).field();
       keys.add(
           new RankedKey(
-              field, reply.rows().column(0), alone.ranking().orElseThrow(), reply.entries()));
+              alone.work().keys().keySet().iterator().next(),
+              field,
+              reply.rows().column(0),
+              alone.ranking().orElseThrow(),
+              reply.entries()));
     }
     RankedKey key =
         keys.stream()
@@ -289,15 +296,18 @@ public final class TopGroupsRead extends PagedRead {
   }
 
   private void readHeavyValues(RankedKey key) {
-    List<JsonNode> values = new ArrayList<>();
+    List<Expr> values = new ArrayList<>();
     for (BucketOrder.Entry entry : key.entries().ranked) {
       if (!isUnwanted(key.ranking().bound(entry, key.entries()), DoubleStream.empty())) {
-        values.add(asJson(Objects.requireNonNull(key.values().get(entry.row()))));
+        values.add(new Literal(key.values().get(entry.row()), key.column().type()));
       }
     }
-    String field = key.field().name();
-    int mostTerms = scan.query().group().least(ConcreteIndex::maxTermsCount);
-    JsonNode isHeavy = Dsl.or(Dsl.terms(field, values, mostTerms), Dsl.not(Dsl.exists(field)));
+    GroupQuery listed = scan.translate(new InList(key.column(), values));
+    if (!listed.rechecks().isEmpty()) {
+      moveOnTo(shortcuts.size());
+      return;
+    }
+    JsonNode isHeavy = Dsl.or(listed.query(), Dsl.not(Dsl.exists(key.field().name())));
     GroupScan part = rest.within(isHeavy);
     rest = rest.within(Dsl.not(isHeavy));
     ScoreTally scores =
@@ -340,17 +350,5 @@ public final class TopGroupsRead extends PagedRead {
     return GroupHistory.shapeOf(plan, plan.scan())
         + demand.getClass()
         + plan.ranking().map(ranking -> ranking.part() + " " + ranking.descending());
-  }
-
-  private static JsonNode asJson(Object value) {
-    if (value instanceof Boolean flag) {
-      return BooleanNode.valueOf(flag);
-    }
-    if (value instanceof Instant time) {
-      return LongNode.valueOf(time.toEpochMilli());
-    }
-    return value instanceof Long number
-        ? LongNode.valueOf(number)
-        : TextNode.valueOf(value.toString());
   }
 }

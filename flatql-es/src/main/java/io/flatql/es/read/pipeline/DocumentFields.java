@@ -72,10 +72,11 @@ final class DocumentFields {
         names.add(use(group, column));
       }
     }
-    if (names.size() != 1 || names.iterator().next().startsWith(OWN_PREFIX)) {
+    String name = names.size() == 1 ? names.iterator().next() : null;
+    if (name == null || name.startsWith(OWN_PREFIX) || isMappedWhereLacking(column, name)) {
       throw unreadable(column);
     }
-    EsqlExpr field = new EsqlExpr.Name(names.iterator().next());
+    EsqlExpr field = new EsqlExpr.Name(name);
     // A conversion would keep ES|QL from grouping a keyword by its ordinals.
     return column.type() == ScalarType.VARCHAR || column.type() == ScalarType.IP
         ? field
@@ -100,6 +101,14 @@ final class DocumentFields {
         .filter(mayHoldArrays::contains)
         .map(field -> new EsqlExpr.Name(field).then("MV_COUNT").infix(">", EsqlExpr.constant(1)))
         .toList();
+  }
+
+  /** An index that lacks a field alias may still have its target, which ES|QL would read. */
+  private boolean isMappedWhereLacking(Symbol column, String name) {
+    return groups.stream()
+        .filter(group -> group.lacks(column))
+        .flatMap(group -> group.query().group().indices().stream())
+        .anyMatch(index -> index.mapping().searched(name) != null);
   }
 
   private String use(GroupScan group, Symbol column) {
