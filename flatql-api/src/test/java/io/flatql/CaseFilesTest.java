@@ -9,15 +9,16 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.flatql.testkit.TestCluster;
 import java.io.IOException;
 import java.math.BigDecimal;
-import java.math.MathContext;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.OptionalInt;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -29,7 +30,6 @@ import org.junit.jupiter.params.provider.MethodSource;
  */
 class CaseFilesTest {
   private static final ObjectMapper JSON = new ObjectMapper();
-  private static final MathContext FRACTION_DIGITS = new MathContext(6);
 
   private final TestCluster cluster = TestCluster.shared();
 
@@ -66,35 +66,41 @@ class CaseFilesTest {
           .hasMessageContainingAll(JSON.convertValue(query.get("error"), String[].class));
       return;
     }
-    List<?> actual =
-        (List<?>) comparable(flatql.query(sql).rows().stream().map(Row::values).toList());
-    List<?> expected = (List<?>) comparable(JSON.convertValue(query.get("rows"), List.class));
-    if (query.path("ordered").asBoolean()) {
-      assertThat(actual).as("%s", sql).isEqualTo(expected);
-    } else {
-      assertThat(new ArrayList<Object>(actual))
-          .as("%s", sql)
-          .containsExactlyInAnyOrderElementsOf(expected);
+    List<List<?>> actual = new ArrayList<>();
+    flatql.query(sql).rows().forEach(row -> actual.add(row.values()));
+    List<?> expected = JSON.convertValue(query.get("rows"), List.class);
+    String rows = sql + "\nexpected " + expected + "\nbut was  " + actual;
+    assertThat(actual).as("%s", rows).hasSameSizeAs(expected);
+    for (Object row : expected) {
+      int candidates = query.path("ordered").asBoolean() ? 1 : actual.size();
+      OptionalInt found =
+          IntStream.range(0, candidates).filter(i -> isSame(row, actual.get(i))).findFirst();
+      assertThat(found).as("%s", rows).isPresent();
+      actual.remove(found.getAsInt());
     }
   }
 
-  /** Whole numbers exactly, fractions to the precision of a FLOAT, and times as text. */
-  private static Object comparable(Object value) {
-    if (value instanceof List<?> list) {
-      return list.stream().map(CaseFilesTest::comparable).toList();
+  /** Compares a JSON value with a cell. Only floating-point cells may differ, by their rounding. */
+  private static boolean isSame(Object expected, Object cell) {
+    if (expected instanceof List<?> list && cell instanceof List<?> cells) {
+      return list.size() == cells.size()
+          && IntStream.range(0, list.size()).allMatch(i -> isSame(list.get(i), cells.get(i)));
     }
-    if (value instanceof Map<?, ?> struct) {
-      Map<Object, Object> members = new HashMap<>();
-      struct.forEach((name, member) -> members.put(name, comparable(member)));
-      return members;
+    if (expected instanceof Map<?, ?> struct && cell instanceof Map<?, ?> members) {
+      return struct.keySet().equals(members.keySet())
+          && struct.keySet().stream().allMatch(name -> isSame(struct.get(name), members.get(name)));
     }
-    if (value instanceof Double number && !Double.isFinite(number)) {
-      return number.toString();
+    if (expected instanceof Number number && cell instanceof Number found) {
+      double tolerance = found instanceof Float ? 1e-6 : found instanceof Double ? 1e-13 : 0;
+      return tolerance == 0
+          ? new BigDecimal(number.toString()).compareTo(new BigDecimal(found.toString())) == 0
+          : Math.abs(number.doubleValue() - found.doubleValue())
+              <= tolerance * Math.abs(number.doubleValue());
     }
-    if (value instanceof Number number) {
-      BigDecimal decimal = new BigDecimal(number.toString()).stripTrailingZeros();
-      return decimal.scale() <= 0 ? decimal : decimal.round(FRACTION_DIGITS).stripTrailingZeros();
-    }
-    return value instanceof Instant || value instanceof LocalDate ? value.toString() : value;
+    boolean isWrittenAsText =
+        cell instanceof Instant
+            || cell instanceof LocalDate
+            || (cell instanceof Double number && !Double.isFinite(number));
+    return Objects.equals(expected, isWrittenAsText ? cell.toString() : cell);
   }
 }

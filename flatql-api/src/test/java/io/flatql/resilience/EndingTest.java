@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.flatql.Canceller;
 import io.flatql.FlatQL;
+import io.flatql.FlatQLException;
 import io.flatql.Row;
 import io.flatql.RowStream;
 import io.flatql.engine.data.memory.MemoryBudget;
@@ -34,10 +35,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class EndingTest {
   private static final Duration SHORT = Duration.ofMillis(250);
-
-  /** How long the slow consumer rests. Six minutes outlast any one renewal. */
-  private static final Duration REST =
-      Duration.ofSeconds(Long.getLong("flatql.test.restSeconds", 0));
 
   private final TestCluster cluster = TestCluster.shared();
   private final FaultProxy proxy = FaultProxy.to(cluster.url());
@@ -127,8 +124,7 @@ class EndingTest {
 
   @Test
   void aStreamThatNobodyReadsIsFreedByItsTimeOut() {
-    flatql.query(Ledger.ALL_ENTRIES);
-    RowStream stream = flatql.sql(Ledger.ALL_ENTRIES).timeout(Duration.ofSeconds(3)).stream();
+    RowStream stream = startedWithin(SHORT);
     assertAllFreed(cluster);
     assertFails(() -> drain(stream.iterator()), TIMEOUT);
   }
@@ -145,16 +141,23 @@ class EndingTest {
   }
 
   @Test
-  @Timeout(1000)
   void aSlowConsumerKeepsItsPointInTimeAndIsNotReadAheadOf() {
     try (RowStream stream = flatql.stream(Ledger.ALL_ENTRIES)) {
       LockSupport.parkNanos(Duration.ofSeconds(1).toNanos());
       int requests = proxy.requests();
       eventually("the point in time is renewed", PATIENCE, () -> proxy.requests() > requests);
-      long woken = System.nanoTime() + REST.toNanos();
-      eventually("the rest ends", REST.plus(PATIENCE), () -> System.nanoTime() - woken >= 0);
       assertThat(stream.explain().fetches().get(0).rows()).isLessThan(Ledger.ENTRY_COUNT / 2);
       assertThat(stream.rows()).hasSize(Ledger.ENTRY_COUNT);
+    }
+  }
+
+  /** A stream with the shortest time-out, from this one up, in which the machine can start it. */
+  private RowStream startedWithin(Duration timeout) {
+    try {
+      return flatql.sql(Ledger.ALL_ENTRIES).timeout(timeout).stream();
+    } catch (FlatQLException tooSlow) {
+      assertThat(tooSlow.code()).isEqualTo(TIMEOUT);
+      return startedWithin(timeout.multipliedBy(2));
     }
   }
 

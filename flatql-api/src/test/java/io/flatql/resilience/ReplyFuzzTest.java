@@ -24,16 +24,14 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 /**
- * Damaged replies of a real node give rows or a failure that is not FlatQL's own fault. Replies
- * race and hold times, so no seed repeats a run: this searches for faults on request, with {@code
- * -Dflatql.test.damagedStatements=5000}, and {@code PageDecoderTest} is the repeatable form.
+ * Damaged replies of a real node give rows, or a failure that is not FlatQL's own fault. Replies
+ * race, so a seed does not repeat a run exactly; a failure names the place in the code. The long
+ * form is {@code -Dflatql.test.damagedStatements=5000}.
  */
-@EnabledIfSystemProperty(named = "flatql.test.damagedStatements", matches = "\\d+")
 class ReplyFuzzTest {
-  private static final int STATEMENTS = Integer.getInteger("flatql.test.damagedStatements", 200);
+  private static final int STATEMENTS = Integer.getInteger("flatql.test.damagedStatements", 42);
   private static final ObjectMapper JSON = new ObjectMapper();
   private static final ObjectMapper SMILE = new SmileMapper();
   private static final String VALUES =

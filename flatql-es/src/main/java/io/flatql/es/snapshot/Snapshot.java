@@ -8,6 +8,7 @@ import io.flatql.es.client.Request;
 import io.flatql.planner.error.QueryException;
 import java.lang.ref.WeakReference;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
@@ -32,6 +33,7 @@ public final class Snapshot {
 
   private final PointsInTime owner;
   private final String target;
+  private final Duration renewalPeriod;
   private final List<Runnable> listeners = new CopyOnWriteArrayList<>();
   private volatile boolean isRequired;
   private volatile @Nullable PointInTime point;
@@ -43,8 +45,13 @@ public final class Snapshot {
 
   /** A snapshot of the indices that the target names when it is opened. */
   public Snapshot(PointsInTime owner, String target) {
+    this(owner, target, RENEWAL);
+  }
+
+  Snapshot(PointsInTime owner, String target, Duration renewalPeriod) {
     this.owner = owner;
     this.target = target;
+    this.renewalPeriod = renewalPeriod;
   }
 
   /** A snapshot that someone else has opened, renews and closes. */
@@ -110,7 +117,7 @@ public final class Snapshot {
               target, indexFilter, owner.isCongested() ? KEEP_ALIVE : FIRST_KEEP_ALIVE, labeller);
       point = current;
       openedFor = indexFilter;
-      renewLater(current, FIRST_RENEWAL);
+      renewLater(current, Collections.min(List.of(FIRST_RENEWAL, renewalPeriod)));
       listeners.forEach(Runnable::run);
     }
     current.pin(search, KEEP_ALIVE);
@@ -156,7 +163,7 @@ public final class Snapshot {
               if (snapshot != null && snapshot.owner.owns(current)) {
                 // A failure shows in the statement's next request.
                 var unused = snapshot.owner.renew(current, KEEP_ALIVE);
-                snapshot.renewLater(current, RENEWAL);
+                snapshot.renewLater(current, snapshot.renewalPeriod);
               }
             });
   }

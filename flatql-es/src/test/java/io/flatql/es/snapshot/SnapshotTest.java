@@ -13,6 +13,8 @@ import io.flatql.es.profile.ClusterProfile;
 import io.flatql.testkit.TestCluster;
 import io.flatql.testkit.fault.FaultProxy;
 import java.time.Duration;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -43,6 +45,24 @@ class SnapshotTest {
       }
       assertThat(pinned(snapshot).at("/pit/id").asText()).isEqualTo(second).isNotEqualTo(first);
       owner.close(new PointInTime(first));
+    }
+  }
+
+  @Test
+  @Timeout(60)
+  void renewsItsPointInTimeAgainAndAgain() throws InterruptedException {
+    TestCluster cluster = TestCluster.shared();
+    cluster.createIndex("snapshot_items", "{}");
+    try (FaultProxy proxy = FaultProxy.to(cluster.url());
+        Requests requests = ClusterClient.of(cluster.newClient(proxy.url())).open();
+        PointsInTime owner = new PointsInTime(requests, new ClusterProfile())) {
+      Snapshot snapshot = new Snapshot(owner, "snapshot_items", Duration.ofMillis(20));
+      pinned(snapshot);
+      CountDownLatch renewals = new CountDownLatch(3);
+      proxy.beforeEachRequest(renewals::countDown);
+
+      assertThat(renewals.await(30, TimeUnit.SECONDS)).isTrue();
+      snapshot.close();
     }
   }
 
