@@ -7,6 +7,7 @@ import io.flatql.engine.data.memory.MemoryListener;
 import io.flatql.engine.data.memory.StatementMemory;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
+import io.flatql.planner.parser.SqlParser;
 import java.time.Duration;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
@@ -30,21 +31,22 @@ final class SyntaxMemory {
 
   private SyntaxMemory() {}
 
-  /** Parses a text when there is room for its tree. */
+  /** Parses a text when there is room for its tree, and within the time-out. */
   static <T> T parse(
       String text, MemoryBudget budget, @Nullable Duration timeout, Supplier<T> parser) {
     if (text.length() <= LONGEST_UNCOUNTED) {
       return parser.get();
     }
+    Runnable checkpoint = new Cancellation(timeout)::check;
     try (StatementMemory memory = StatementMemory.queued(budget, MemoryListener.NONE);
-        MemoryAccount account = new MemoryAccount(memory, new Cancellation(timeout)::check)) {
+        MemoryAccount account = new MemoryAccount(memory, checkpoint)) {
       if (!account.reserve("syntax tree").tryGrowNeeded(bytesOf(text))) {
         throw new QueryException(
             ErrorCode.LIMIT_EXCEEDED,
             "The statement has too many words and symbols for the memory budget of %d MB; pass long lists as parameters, as in IN (?), or raise memoryLimit"
                 .formatted(budget.limit() >> 20));
       }
-      return parser.get();
+      return SqlParser.withCheckpoint(checkpoint, parser);
     }
   }
 

@@ -184,6 +184,13 @@ class AdmissionTest {
     assertFails(() -> costly.timeout(Duration.ofMillis(200)).fetch(), TIMEOUT);
   }
 
+  @Test
+  void aTimeOutEndsTheParsingOfALongStatement() {
+    FlatQL hurried = FlatQL.builder(mock.client()).timeout(Duration.ofMillis(1)).build();
+
+    assertFails(() -> hurried.sql("SELECT " + "1 + 2, ".repeat(20_000) + "3"), TIMEOUT);
+  }
+
   /** A search that starts again at each offset would take minutes. */
   @Test
   void aLongTextIsFoundInALongerOneInLinearTime() {

@@ -12,7 +12,7 @@ import java.net.URLEncoder;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.stream.Collectors;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** One immutable request to the cluster. Each {@code with} method returns a changed copy. */
@@ -252,11 +252,9 @@ public final class Request {
   }
 
   String pathAndQuery() {
-    String query =
-        parameters.entrySet().stream()
-            .map(parameter -> parameter.getKey() + "=" + encode(parameter.getValue()))
-            .collect(Collectors.joining("&"));
-    return path() + (query.isEmpty() ? "" : "?" + query);
+    StringJoiner query = new StringJoiner("&", "?", "").setEmptyValue("");
+    parameters.forEach((name, value) -> query.add(name + "=" + encode(value)));
+    return path() + query;
   }
 
   private static String encode(String text) {

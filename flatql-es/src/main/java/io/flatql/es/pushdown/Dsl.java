@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Function;
 
 /** Builds Query DSL as trees, which are shared and never changed once returned. */
@@ -60,7 +59,7 @@ public final class Dsl {
 
   /** Matches what any of the queries matches. */
   public static JsonNode or(Collection<JsonNode> queries) {
-    Set<JsonNode> distinct = new LinkedHashSet<>();
+    List<JsonNode> options = new ArrayList<>();
     for (JsonNode query : queries) {
       if (query.equals(ALL)) {
         return ALL;
@@ -69,12 +68,15 @@ public final class Dsl {
       if (bool.size() == 2
           && bool.path("should").isArray()
           && bool.path("minimum_should_match").intValue() == 1) {
-        bool.path("should").forEach(distinct::add);
+        bool.path("should").forEach(options::add);
       } else if (!query.equals(NONE)) {
-        distinct.add(query);
+        options.add(query);
       }
     }
-    List<JsonNode> options = List.copyOf(distinct);
+    // Hashing a query walks all of it, and most calls have only one.
+    if (options.size() > 1) {
+      options = List.copyOf(new LinkedHashSet<>(options));
+    }
     if (options.size() <= 1) {
       return options.isEmpty() ? NONE : options.get(0);
     }

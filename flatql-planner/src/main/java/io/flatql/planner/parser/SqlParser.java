@@ -7,6 +7,8 @@ import io.flatql.planner.syntax.SqlExpression;
 import io.flatql.planner.syntax.SqlQuery;
 import io.flatql.planner.syntax.SqlStatement;
 import java.util.List;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Parses SQL text. Every method is thread-safe, and fails only with a {@link QueryException} whose
@@ -23,7 +25,26 @@ public final class SqlParser {
 
   private static final StatementCache CACHE = new StatementCache();
 
+  private static final ThreadLocal<@Nullable Runnable> CHECKPOINT = new ThreadLocal<>();
+
   private SqlParser() {}
+
+  /** Parses on this thread, and often runs a checkpoint, which ends the parsing by throwing. */
+  public static <T> T withCheckpoint(Runnable checkpoint, Supplier<T> parsing) {
+    CHECKPOINT.set(checkpoint);
+    try {
+      return parsing.get();
+    } finally {
+      CHECKPOINT.remove();
+    }
+  }
+
+  static void checkpoint() {
+    Runnable checkpoint = CHECKPOINT.get();
+    if (checkpoint != null) {
+      checkpoint.run();
+    }
+  }
 
   /** One statement, with or without a final semicolon. */
   public static SqlStatement statement(String sql) {

@@ -48,6 +48,7 @@ final class TokenStream {
   }
 
   void leaf(Placeholder leaf) {
+    SqlParser.checkpoint();
     tokens.add(new Token(PLACEHOLDER_KIND, PLACEHOLDER + leaves.size()));
     places.add(leaf.span());
     leaves.add(leaf);
@@ -138,6 +139,7 @@ final class TokenStream {
 
     @Override
     public Token getNextToken() {
+      SqlParser.checkpoint();
       return tokens.hasNext() ? tokens.next() : new Token(CCJSqlParserConstants.EOF, "");
     }
   }
