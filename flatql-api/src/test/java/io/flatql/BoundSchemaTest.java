@@ -174,6 +174,31 @@ class BoundSchemaTest {
         .isNull();
     assertThat(flatql.query("SELECT status" + from + "< '2026-09-02'").one().get(0))
         .isEqualTo("502");
+    // The planner weighs these by counts of the whole table, which have no time filter.
+    assertThat(
+            flatql
+                .query("SELECT sum(status * year(\"at\"))" + from + ">= '2026-09-02'")
+                .one()
+                .getLong(0))
+        .isEqualTo(502 * 2026);
+    assertThat(
+            flatql
+                .query(
+                    "SELECT status"
+                        + from
+                        + ">= '2026-09-02' ORDER BY status::VARCHAR || \"at\"::DATE::VARCHAR, status LIMIT 1")
+                .one()
+                .get(0))
+        .isEqualTo(502L);
+    assertThat(
+            flatql
+                .query(
+                    "SELECT max(status), count(DISTINCT status)"
+                        + from
+                        + ">= '2026-09-02' AND length(status::VARCHAR) > 1")
+                .one()
+                .get(0))
+        .isEqualTo(502L);
     assertThatThrownBy(() -> flatql.query("SELECT sum(status)" + from + ">= '2026-09-01'"))
         .hasMessageContaining("VARCHAR");
   }

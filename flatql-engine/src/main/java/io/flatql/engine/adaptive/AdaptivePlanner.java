@@ -65,6 +65,7 @@ public final class AdaptivePlanner {
 
   /** Plans the statement. Its plan shows which tables are read more than once. */
   public Staged<PhysicalPlan> plan(PlanWithOutputs statement) {
+    scanner.expect(statement.plan());
     PlanNode plan = top.pushdown() ? MergeTotals.apply(statement.plan(), top) : statement.plan();
     List<Scan> scans = Plans.findEverywhere(plan, Scan.class);
     top = top.with(top.reads.pinningRepeated(scans));

@@ -6,6 +6,7 @@ import io.flatql.planner.catalog.Table;
 import io.flatql.planner.catalog.TableColumn;
 import io.flatql.planner.expression.KeyFilter;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /** A table that the engine can read. Each read sees it at one moment. */
 public interface SourceTable extends Table {
@@ -34,6 +35,12 @@ public interface SourceTable extends Table {
   default boolean findsNeighbours(TableColumn column) {
     return false;
   }
+
+  /**
+   * Tells the table of one of the statement's own scans, before any scan is prepared. The planner
+   * also prepares scans with fewer conditions, but never needs a row that none of its own has.
+   */
+  default void expect(Supplier<ScanRequest> scan) {}
 
   /** Prepares to read the table. Sends nothing. */
   TableScan scan(ScanRequest request, ExecutionContext context);

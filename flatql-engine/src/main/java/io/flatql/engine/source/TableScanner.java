@@ -21,14 +21,23 @@ public record TableScanner(ExecutionContext context, StatementTrace trace) {
     return Plans.contains(plan, node -> node instanceof Scan scan && table(scan).usesKeys());
   }
 
+  /** Tells each table which of its rows a statement wants. */
+  public void expect(PlanNode statement) {
+    for (Scan scan : Plans.findEverywhere(statement, Scan.class)) {
+      table(scan).expect(() -> request(FilteredScan.in(statement, scan), List.of()));
+    }
+  }
+
   public TableScan prepare(FilteredScan filtered, List<Symbol> outputs) {
-    Scan scan = filtered.scan();
-    return table(scan)
-        .scan(
-            new ScanRequest(scan.columns(), filtered.conditions(), outputs, trace(scan)), context);
+    return table(filtered.scan()).scan(request(filtered, outputs), context);
   }
 
   public ScanTrace trace(Scan scan) {
     return trace.scan(scan.table().name(), scan.alias());
+  }
+
+  private ScanRequest request(FilteredScan filtered, List<Symbol> outputs) {
+    Scan scan = filtered.scan();
+    return new ScanRequest(scan.columns(), filtered.conditions(), outputs, trace(scan));
   }
 }

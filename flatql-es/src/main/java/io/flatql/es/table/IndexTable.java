@@ -30,10 +30,13 @@ import io.flatql.es.snapshot.Snapshot;
 import io.flatql.planner.catalog.ReplanException;
 import io.flatql.planner.catalog.SourcePredicate;
 import io.flatql.planner.catalog.TableColumn;
+import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.type.ListType;
 import io.flatql.planner.type.ScalarType;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -42,6 +45,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -58,6 +62,10 @@ final class IndexTable implements SourceTable, SchemaGuard.Guarded {
   private final Map<SourcePredicate, TableColumn> predicates = new HashMap<>();
   private final Set<JsonNode> timeFilters = new LinkedHashSet<>();
 
+  /** The statement's own scans. Those of the planner may lack their time filters. */
+  private final List<Supplier<ScanRequest>> expected = new ArrayList<>();
+
+  private @Nullable List<@Nullable JsonNode> expectedTimes;
   private boolean isScanned;
   private boolean hasBegunToAnswer;
 
@@ -208,28 +216,28 @@ final class IndexTable implements SourceTable, SchemaGuard.Guarded {
   }
 
   @Override
+  public synchronized void expect(Supplier<ScanRequest> scan) {
+    expected.add(scan);
+  }
+
+  @Override
   public TableScan scan(ScanRequest request, ExecutionContext execution) {
     requireSearchable(request);
-    boolean isNearest = KnnHandle.in(request.columns()).isPresent();
-    if (isNearest) {
+    if (KnnHandle.in(request.columns()).isPresent()) {
       request.trace().addNote("knn is an estimate: the cluster may miss a neighbour");
     }
-    // Conditions choose the rows among which knn looks, so they are pushed even if nothing else is.
-    Set<Capability> allowed =
-        execution.options().pushdown() || isNearest
-            ? UnmappedFields.restrict(context.capabilities(), schema.indices(), request)
-            : Set.of();
-    ScanQuery query =
-        Pushdown.translate(indicesToRead(request), schema.indices(), request, allowed);
+    boolean pushdown = execution.options().pushdown();
+    ScanQuery query = translate(request, pushdown);
     synchronized (this) {
       isScanned = true;
       timeFilters.add(Objects.requireNonNullElse(query.timeFilter(), Dsl.ALL));
-      beginInspection(query.timeFilter());
+      List<@Nullable JsonNode> times = timesToInspect(query, pushdown);
+      times.forEach(this::beginInspection);
       if (hasBegunToAnswer) {
         // The samples of a stream that has begun are not confirmed again.
         finishInspection();
       } else if (inspection.isFirst()
-          || query.timeFilter() == null
+          || times.stream().anyMatch(Objects::isNull)
           || schema.indices().size() == 1) {
         // A first sample is worth waiting for, and these wait for no list of indices.
         sample();
@@ -311,8 +319,7 @@ final class IndexTable implements SourceTable, SchemaGuard.Guarded {
           if (!named.isFrozen()
               && request.columns().containsValue(column)
               && Searchability.refusal(predicate, schema.indices()).isPresent()) {
-            List<ConcreteIndex> inRange = attempt.access().timeRanges().indicesOf(schema, request);
-            Optional<String> refusal = Searchability.refusal(predicate, inRange);
+            Optional<String> refusal = Searchability.refusal(predicate, indicesInRange(request));
             if (refusal.isPresent()) {
               throw new QueryException(ErrorCode.INVALID_STATEMENT, refusal.get());
             }
@@ -323,20 +330,59 @@ final class IndexTable implements SourceTable, SchemaGuard.Guarded {
   /**
    * All indices, unless they disagree on a type, so that it matters which are in the time range.
    */
-  private List<ConcreteIndex> indicesToRead(ScanRequest request) {
+  private synchronized List<ConcreteIndex> indicesToRead(ScanRequest request) {
     if (columns.disputed().isEmpty()) {
       return schema.indices();
     }
     if (named.isFrozen()) {
       return named.typeScope().indicesOf(schema);
     }
-    List<ConcreteIndex> inRange = attempt.access().timeRanges().indicesOf(schema, request);
-    named.typeScope().include(inRange);
+    named.typeScope().include(indicesOfStatement(request));
     Optional<String> changed = columns.changed();
     if (changed.isPresent()) {
       throw attempt.replan(changed.get() + " has another type in the indices that are read");
     }
-    return inRange;
+    return indicesInRange(request);
+  }
+
+  /** The indices that neither the scan nor the whole statement rules out by time. */
+  private List<ConcreteIndex> indicesInRange(ScanRequest request) {
+    Set<String> wanted = Set.copyOf(Items.map(indicesOfStatement(request), ConcreteIndex::name));
+    return attempt.access().timeRanges().indicesOf(schema, request).stream()
+        .filter(index -> wanted.contains(index.name()))
+        .toList();
+  }
+
+  private List<ConcreteIndex> indicesOfStatement(ScanRequest request) {
+    return (expected.isEmpty() ? List.of(request) : Items.map(expected, Supplier::get))
+        .stream()
+            .flatMap(own -> attempt.access().timeRanges().indicesOf(schema, own).stream())
+            .toList();
+  }
+
+  private ScanQuery translate(ScanRequest request, boolean pushdown) {
+    // Conditions choose the rows among which knn looks, so they are pushed even if nothing else is.
+    Set<Capability> allowed =
+        pushdown || KnnHandle.in(request.columns()).isPresent()
+            ? UnmappedFields.restrict(context.capabilities(), schema.indices(), request)
+            : Set.of();
+    return Pushdown.translate(indicesToRead(request), schema.indices(), request, allowed);
+  }
+
+  /**
+   * The scan's time filter or, if it has none, those of the statement. Null stands for all times.
+   */
+  private List<@Nullable JsonNode> timesToInspect(ScanQuery query, boolean pushdown) {
+    if (query.timeFilter() != null || expected.isEmpty() || schema.indices().size() == 1) {
+      return Collections.singletonList(query.timeFilter());
+    }
+    if (expectedTimes == null) {
+      expectedTimes = new ArrayList<>();
+      for (ScanRequest own : Items.map(expected, Supplier::get)) {
+        expectedTimes.add(translate(own, pushdown).timeFilter());
+      }
+    }
+    return expectedTimes;
   }
 
   /**
