@@ -85,6 +85,31 @@ class FetchPlanningTest {
   }
 
   @Test
+  void aSmallTableWaitsForKeysThatReachItThroughAnother() {
+    String sql =
+        "SELECT a.id"
+            + JOIN
+            + " JOIN plan_shops t ON t.id = s.id JOIN plan_shops u ON u.id = t.id"
+            + " WHERE u.city = 'city7' AND t.city IN ('city7', 'city8') AND s.city IN ('city7', 'city8', 'city9')";
+
+    // The second run plans from the counts that the first one remembered.
+    for (int i = 0; i < 2; i++) {
+      assertThat(run(sql).fetch("s").rows()).isEqualTo(4);
+    }
+  }
+
+  @Test
+  void aTableWithUniqueKeysIsNotGroupedBeforeAJoin() {
+    Explain explain =
+        run(
+            "SELECT sum(a.amount * CASE WHEN s.open THEN 1 ELSE 0 END), count(*)"
+                + JOIN
+                + " WHERE a.id < 70");
+
+    assertThat(explain.toString()).doesNotContain("aggregated before the join");
+  }
+
+  @Test
   void aRecursionThatKeysCannotNarrowReadsItsTableOnceMore() {
     Explain explain =
         run(

@@ -1,6 +1,7 @@
 package io.flatql.planner.parser;
 
 import io.flatql.planner.error.Span;
+import io.flatql.planner.parser.TokenStream.Rule;
 import io.flatql.planner.syntax.Identifier;
 import io.flatql.planner.syntax.OrderItem;
 import io.flatql.planner.syntax.QueryBody;
@@ -11,14 +12,23 @@ import io.flatql.planner.syntax.SqlQuery.CommonTable;
 import io.flatql.planner.syntax.SqlTable;
 import java.util.ArrayList;
 import java.util.List;
+import net.sf.jsqlparser.expression.Expression;
 import net.sf.jsqlparser.parser.CCJSqlParser;
+import net.sf.jsqlparser.statement.select.OrderByElement;
 import net.sf.jsqlparser.statement.select.PlainSelect;
+import net.sf.jsqlparser.statement.select.Select;
 
 /**
  * Parses a stretch of lexemes as one kind of thing: token pass, JSQLParser, conversion. Subqueries
  * are parsed apart from what surrounds them, which spares JSQLParser its deepest look-aheads.
  */
 final class Fragments {
+  private static final Rule<Select> SELECT = new Rule<>(CCJSqlParser::Select);
+  private static final Rule<Expression> EXPRESSION = new Rule<>(CCJSqlParser::Expression);
+  private static final Rule<net.sf.jsqlparser.statement.select.SelectItem<?>> SELECT_ITEM =
+      new Rule<>(CCJSqlParser::SelectItem);
+  private static final Rule<OrderByElement> SORT_KEY = new Rule<>(CCJSqlParser::OrderByElement);
+
   private Fragments() {}
 
   static SqlQuery query(LexemeCursor cursor) {
@@ -28,8 +38,7 @@ final class Fragments {
     QueryTokens tokens = new QueryTokens(stream);
     tokens.write(cursor);
     return stream.parse(
-        CCJSqlParser::Select,
-        select -> new QueryConverter(stream, tokens).convert(with, select, span));
+        SELECT, select -> new QueryConverter(stream, tokens).convert(with, select, span));
   }
 
   static SqlExpression expression(LexemeCursor cursor) {
@@ -38,7 +47,7 @@ final class Fragments {
     SqlExpression value = stream.onlyValue();
     return value != null
         ? value
-        : stream.parse(CCJSqlParser::Expression, new ExpressionConverter(stream)::expression);
+        : stream.parse(EXPRESSION, new ExpressionConverter(stream)::expression);
   }
 
   /** The expressions in a pair of brackets, if any. */
@@ -51,7 +60,7 @@ final class Fragments {
     new ExpressionTokens(stream).selectItem(cursor);
     cursor.expectEnd();
     return stream.parse(
-        CCJSqlParser::SelectItem,
+        SELECT_ITEM,
         item -> new ExpressionConverter(stream).selectItem(item.getExpression(), item.getAlias()));
   }
 
@@ -59,7 +68,7 @@ final class Fragments {
     TokenStream stream = new TokenStream();
     new ExpressionTokens(stream).sortKey(cursor);
     cursor.expectEnd();
-    return stream.parse(CCJSqlParser::OrderByElement, new ExpressionConverter(stream)::orderItem);
+    return stream.parse(SORT_KEY, new ExpressionConverter(stream)::orderItem);
   }
 
   /** {@code ORDER BY} and its keys. */
@@ -74,8 +83,7 @@ final class Fragments {
     TokenStream stream = new TokenStream();
     stream.keyword("SELECT * FROM", cursor.rest());
     new FromTokens(stream, cursor).write();
-    return stream.parse(
-        CCJSqlParser::Select, select -> new FromConverter(stream).convert((PlainSelect) select));
+    return stream.parse(SELECT, select -> new FromConverter(stream).convert((PlainSelect) select));
   }
 
   /** Reads {@code VALUES} and its rows; JSQLParser cannot tell one row of two from two of one. */

@@ -23,7 +23,7 @@ public final class SqlParser {
   static final int MAX_GROUPING_SETS = 4_096;
   static final int MAX_GROUPING_KEYS = 100_000;
 
-  private static final StatementCache CACHE = new StatementCache();
+  private static final ParseCache<SqlStatement> CACHE = new ParseCache<>(131_072);
 
   private static final ThreadLocal<@Nullable Runnable> CHECKPOINT = new ThreadLocal<>();
 
@@ -48,12 +48,7 @@ public final class SqlParser {
 
   /** One statement, with or without a final semicolon. */
   public static SqlStatement statement(String sql) {
-    SqlStatement statement = CACHE.get(sql);
-    if (statement == null) {
-      statement = SqlStatements.read(lexemes(sql));
-      CACHE.put(sql, statement);
-    }
-    return statement;
+    return CACHE.get(sql, () -> SqlStatements.read(lexemes(sql)));
   }
 
   /**

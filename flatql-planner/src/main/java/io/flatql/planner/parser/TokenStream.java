@@ -8,6 +8,7 @@ import java.util.BitSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import net.sf.jsqlparser.parser.CCJSqlParser;
@@ -33,9 +34,21 @@ final class TokenStream {
   private final List<Placeholder> leaves = new ArrayList<>();
   private final BitSet converted = new BitSet();
 
-  /** One of JSQLParser's grammar rules. */
+  /**
+   * One of JSQLParser's grammar rules, with the trees that it made last. The tokens hold no name or
+   * literal, so statements that differ only in those share a tree, and JSQLParser runs once.
+   */
+  record Rule<T>(Production<T> production, ParseCache<T> trees) {
+    private static final int MOST_CACHED_CHARACTERS = 16_384;
+
+    Rule(Production<T> production) {
+      this(production, new ParseCache<>(MOST_CACHED_CHARACTERS));
+    }
+  }
+
+  /** The method of JSQLParser that reads a rule. */
   @FunctionalInterface
-  interface Rule<T> {
+  interface Production<T> {
     T parse(CCJSqlParser parser) throws ParseException;
   }
 
@@ -75,7 +88,7 @@ final class TokenStream {
 
   /** Parses all the tokens and converts the result. A leaf that is left unconverted is refused. */
   <T, R> R parse(Rule<T> rule, Function<T, R> converter) {
-    R result = converter.apply(run(rule));
+    R result = converter.apply(rule.trees().get(text(), () -> run(rule.production())));
     int ignored = converted.nextClearBit(0);
     if (ignored < leaves.size()) {
       throw SyntaxErrors.syntax("Syntax error: this has no place here", leaves.get(ignored).span());
@@ -88,7 +101,15 @@ final class TokenStream {
     return SyntaxErrors.syntax("Syntax error", Lexeme.cover(places.get(0), place(places.size())));
   }
 
-  private <T> T run(Rule<T> rule) {
+  private String text() {
+    StringJoiner text = new StringJoiner(" ");
+    for (Token token : tokens) {
+      text.add(token.image);
+    }
+    return text.toString();
+  }
+
+  private <T> T run(Production<T> rule) {
     CCJSqlParser parser = new Parser();
     parser.ReInit(new Replay(tokens.iterator()));
     try {

@@ -12,6 +12,7 @@ import io.flatql.planner.syntax.WindowSpec.Frame;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import net.sf.jsqlparser.expression.WindowDefinition;
 import net.sf.jsqlparser.expression.WindowElement;
 import net.sf.jsqlparser.expression.WindowOffset;
 import net.sf.jsqlparser.parser.CCJSqlParser;
@@ -21,6 +22,8 @@ final class Windows {
   private static final List<String> UNITS = List.of("ROWS", "RANGE", "GROUPS");
   private static final List<String> EXCLUSIONS =
       List.of("EXCLUDE CURRENT ROW", "EXCLUDE GROUP", "EXCLUDE TIES", "EXCLUDE NO OTHERS");
+  private static final TokenStream.Rule<WindowDefinition> DEFINITION =
+      new TokenStream.Rule<>(CCJSqlParser::windowDefinition);
 
   private final TokenStream stream = new TokenStream();
   private final ExpressionTokens tokens = new ExpressionTokens(stream);
@@ -65,7 +68,7 @@ final class Windows {
     cursor.expectEnd();
     stream.keyword(")", group.span());
     return stream.parse(
-        CCJSqlParser::windowDefinition,
+        DEFINITION,
         window ->
             new WindowSpec(
                 base,

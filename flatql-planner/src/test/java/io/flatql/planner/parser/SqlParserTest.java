@@ -100,17 +100,27 @@ class SqlParserTest {
 
   @Test
   void cacheKeepsWhatIsInUseAndDropsTheRest() {
-    StatementCache cache = new StatementCache();
-    SqlStatement statement = SqlParser.statement("SELECT 1");
-    cache.put("used", statement);
-    cache.put("unused", statement);
+    ParseCache<String> cache = new ParseCache<>(100_000);
+    cache.get("used", () -> "first");
+    cache.get("unused", () -> "first");
 
     for (int i = 0; i < 1_000; i++) {
-      cache.put(i + " ".repeat(1_000), statement);
-      assertThat(cache.get("used")).isSameAs(statement);
+      cache.get(i + " ".repeat(1_000), () -> "filler");
+      assertThat(cache.get("used", () -> "second")).isEqualTo("first");
     }
 
-    assertThat(cache.get("unused")).isNull();
+    assertThat(cache.get("unused", () -> "second")).isEqualTo("second");
+  }
+
+  @Test
+  void statementsOfOneShapeKeepTheirOwnNamesAndLiterals() {
+    String shape = "SELECT %s FROM t JOIN u ON t.id = u.id WHERE b = '%s' ORDER BY 1";
+
+    assertThat(SqlParser.statement(shape.formatted("apples", "red")).toString())
+        .contains("apples", "red");
+    assertThat(SqlParser.statement(shape.formatted("plums", "blue")).toString())
+        .contains("plums", "blue")
+        .doesNotContain("apples");
   }
 
   private static QueryException refusal(String sql) {

@@ -6,7 +6,6 @@ import io.flatql.engine.adaptive.strategy.Decision;
 import io.flatql.engine.adaptive.strategy.JoinPath;
 import io.flatql.engine.adaptive.strategy.Planning;
 import io.flatql.engine.adaptive.strategy.Strategy;
-import io.flatql.engine.source.CostModel;
 import io.flatql.engine.source.TableScanner;
 import io.flatql.engine.source.Work;
 import io.flatql.engine.stage.Staged;
@@ -114,18 +113,18 @@ public final class AggregateBeforeJoins implements Strategy {
                     partial.finish(joined),
                     planning.noting(
                         table, table.table().name() + " was aggregated before the join")));
-    return columns.isEmpty() || (columns.size() == 1 && othersAreSmaller(rows, planning.costs()))
+    return columns.isEmpty() || (columns.size() == 1 && othersAreSmaller(rows))
         ? grouped.get()
         : GroupCosts.ifFewGroups(facts.scan(), columns, planning, grouped);
   }
 
   /**
-   * Facts that are joined on one key are taken to have no more keys than the other table has rows.
+   * Whether the other tables are so much smaller that the join fetches them first. Their keys then
+   * limit the number of groups, which need not be counted.
    */
-  private static boolean othersAreSmaller(List<Long> rows, CostModel costs) {
+  private static boolean othersAreSmaller(List<Long> rows) {
     List<Long> ascending = rows.stream().sorted().toList();
     return rows.size() == 1
-        || costs.groups((double) ascending.get(rows.size() - 2))
-            <= costs.rows((double) ascending.get(rows.size() - 1));
+        || ascending.get(rows.size() - 2) <= Estimates.shrunk(ascending.get(rows.size() - 1));
   }
 }

@@ -108,13 +108,16 @@ public final class InnerJoins implements Strategy {
               .toList());
     }
 
+    /** Leaves out each candidate that is joined to an earlier one, whose keys will narrow it. */
     private List<PlanNode> unlinked(List<PlanNode> candidates) {
       List<PlanNode> chosen = new ArrayList<>();
+      List<Expr> earlierLinks = new ArrayList<>();
       for (PlanNode input : candidates) {
         List<Expr> links = reading(input);
-        if (chosen.stream().allMatch(other -> Collections.disjoint(links, reading(other)))) {
+        if (Collections.disjoint(links, earlierLinks)) {
           chosen.add(input);
         }
+        earlierLinks.addAll(links);
       }
       return chosen;
     }

@@ -97,6 +97,11 @@ public final class Estimates {
     return unknown.isEmpty() ? Optional.of(guesses) : Optional.empty();
   }
 
+  /** The rows that a filter or a grouping of unknown effect is taken to leave of these. */
+  public static long shrunk(long rows) {
+    return (rows + SHRINK - 1) / SHRINK;
+  }
+
   /** A guess if there is one, and otherwise an estimate. */
   public static Staged<List<Long>> guessOrAsk(List<? extends PlanNode> plans, Planning planning) {
     return guess(plans, planning).map(Staged::done).orElseGet(() -> rows(plans, planning));
@@ -215,7 +220,7 @@ public final class Estimates {
       } else if (plan instanceof Limit limit) {
         return Math.min(limit.count(), inputs.get(0));
       } else if (plan instanceof Filter || plan instanceof Aggregate) {
-        return (inputs.get(0) + SHRINK - 1) / SHRINK;
+        return shrunk(inputs.get(0));
       } else if (plan instanceof Unnest unnest) {
         return (long)
             ((double) inputs.get(0)

@@ -80,7 +80,9 @@ record KeyRanges(MappedField field, List<String> bounds) {
   /** The scan in each range. The first also holds the documents that have no key. */
   List<GroupScan> cut(GroupScan scan) {
     List<GroupScan> parts = new ArrayList<>();
-    parts.add(scan.within(Dsl.not(range(Dsl.object().put("gte", bounds.get(0))))));
+    // Excluding the later ranges would make the cluster walk all of their terms once more.
+    JsonNode lowest = range(Dsl.object().put("lt", bounds.get(0)));
+    parts.add(scan.within(Dsl.or(List.of(lowest, Dsl.not(Dsl.exists(field.name()))))));
     for (int i = 0; i < bounds.size(); i++) {
       ObjectNode limits = Dsl.object().put("gte", bounds.get(i));
       parts.add(
