@@ -24,7 +24,7 @@ final class ByHand {
   private static final int PAGE_ROWS = 10_000;
   private static final int IN_FLIGHT = 4;
   private static final Set<String> ONLY_IN_SOURCE =
-      Set.of("address", "message", "tags", "items", "labels");
+      Set.of("address", "message", "tags", "items", "labels", "buyer", "lines", "place");
 
   private record Request(String path, String body) {}
 
@@ -52,7 +52,7 @@ final class ByHand {
         cluster.request("GET", "/" + site.index(table) + "/_mapping").findPath("properties");
     List<String> read =
         fields.properties().stream().map(Map.Entry::getKey).filter(feature::reads).toList();
-    boolean isColumnar = site.rows(table) > PAGE_ROWS && Collections.disjoint(read, ONLY_IN_SOURCE);
+    boolean isColumnar = site.rows(table) > PAGE_ROWS && !feature.reads("_source") && Collections.disjoint(read, ONLY_IN_SOURCE);
     List<Request> pages = new ArrayList<>();
     for (int from = 0; from < site.rows(table); from += PAGE_ROWS) {
       String range =
@@ -75,11 +75,12 @@ final class ByHand {
             .formatted(site.index(table), conversion, String.join(",", kept), PAGE_ROWS, filter));
   }
 
+  /** With no field named, the hits are whole documents. */
   private Request hits(String table, List<String> read, String filter) {
     return search(
         table,
-        "{\"size\":%d,\"sort\":\"_doc\",\"track_total_hits\":false,\"_source\":[\"%s\"],\"query\":%s}"
-            .formatted(PAGE_ROWS, String.join("\",\"", read), filter));
+        "{\"size\":%d,\"sort\":\"_doc\",\"track_total_hits\":false,\"_source\":%s,\"query\":%s}"
+            .formatted(PAGE_ROWS, Items.map(read, (String name) -> '"' + name + '"'), filter));
   }
 
   private Request search(String table, String body) {

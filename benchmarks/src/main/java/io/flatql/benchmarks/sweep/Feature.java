@@ -11,15 +11,17 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A statement of {@code features.sql}. It gives a text called {@code label} and a number called
- * {@code figure}, so that every interface can read every statement.
+ * {@code figure}, so that every interface can read every statement. One that reads a view names the
+ * view's tables and columns in a comment.
  *
  * @param isPortable whether DuckDB can run it too
  * @param search the one request that answers it, if there is one
+ * @param call the Java call that it times in place of the interfaces, if there is one
  */
-record Feature(String name, String sql, boolean isPortable, @Nullable String search) {
+record Feature(String name, String sql, boolean isPortable, @Nullable String search, @Nullable ResultCall call) {
   private static final Pattern ENTRY =
-      Pattern.compile("-- (.*?)( \\(not portable\\))?\\n(?:-- by hand: (.*)\\n)?([^;]*);");
-  private static final Pattern TABLE = Pattern.compile("\\b(events|people|spots|forms|days)\\b");
+      Pattern.compile("-- (.*?)( \\(not portable\\))?\\n(?:-- by hand: (.*)\\n)?(?:-- call: (.*)\\n)?([^;]*);");
+  private static final Pattern TABLE = Pattern.compile("\\b(events|people|spots|carts|forms|days)\\b");
 
   static List<Feature> all() throws IOException {
     String answers =
@@ -34,7 +36,7 @@ record Feature(String name, String sql, boolean isPortable, @Nullable String sea
           .map(
               entry ->
                   new Feature(
-                      entry.group(1), entry.group(4), entry.group(2) == null, entry.group(3)))
+                      entry.group(1), entry.group(5), entry.group(2) == null, entry.group(3), entry.group(4) == null ? null : ResultCall.valueOf(entry.group(4))))
           .toList();
     }
   }

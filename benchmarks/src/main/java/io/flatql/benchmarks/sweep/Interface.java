@@ -115,8 +115,8 @@ enum Interface {
 
   abstract Digest run(FlatQL flatql, String sql) throws Exception;
 
-  /** The command line has no dictionaries. */
+  /** The command line has no dictionaries and no views. */
   boolean canRun(Feature feature) {
-    return this != CLI || !feature.reads("dictGet");
+    return this != CLI || !feature.reads("(dictGet|even_rows|visits)");
   }
 }

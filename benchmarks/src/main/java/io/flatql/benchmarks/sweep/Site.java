@@ -53,6 +53,11 @@ record Site(int events) {
         [10 + i * 7919 %% 1000003 / 250000, 47 + i * 611953 %% 1000003 / 250000]::DOUBLE[] AS place,
         [sin(i), cos(i), sin(i * 3), cos(i * 7)] AS embedding
       FROM range(%d) AS numbers(i)""";
+  private static final String CARTS =
+      """
+      SELECT i AS id, {'city': 'city' || i %% 300, 'name': 'Person ' || i} AS buyer,
+        [{'count': i %% 5, 'sku': 'sku' || i %% 5000}, {'count': 1, 'sku': 'bag'}] AS lines
+      FROM range(%d) AS numbers(i)""";
   private static final String SPOT_FIELDS =
       """
       "id": {"type": "long"}, "kind": {"type": "keyword"}, "place": {"type": "geo_point"},
@@ -66,23 +71,20 @@ record Site(int events) {
       "labels": {"type": "flattened"},
       "items": {"type": "nested", "properties": {"count": {"type": "long"}, "sku": {"type": "keyword"}}}""";
 
-  /** The statement that makes each table. */
+  /** The statement that makes each of the tables that DuckDB has too. */
   Map<String, String> tables() {
     int people = events / EVENTS_PER_PERSON;
     return Map.of("events", EVENTS.formatted(events, people), "people", PEOPLE.formatted(people));
   }
 
-  /**
-   * The index or pattern that holds a table: those two, {@code spots}, {@code forms} or {@code
-   * days}.
-   */
+  /** The index or pattern that holds a table. */
   String index(String table) {
     return "site" + events + "_" + table + (table.equals("days") ? "-*" : "");
   }
 
   int rows(String table) {
     return switch (table) {
-      case "people", "spots" -> events / EVENTS_PER_PERSON;
+      case "people", "spots", "carts" -> events / EVENTS_PER_PERSON;
       case "forms" -> Math.max(FEWEST_FORMS, events / EVENTS_PER_FORM);
       default -> events;
     };
@@ -93,17 +95,29 @@ record Site(int events) {
     return table.equals("people") ? "person" : "id";
   }
 
-  /** Loads what an earlier run has not. All but the events and the spots are mapped dynamically. */
-  void load(TestCluster cluster) {
-    load(cluster, index("events"), 3, EVENT_FIELDS, EVENTS.formatted(events, rows("people")));
-    load(cluster, index("people"), 1, "", PEOPLE.formatted(rows("people")));
-    load(cluster, index("spots"), 2, SPOT_FIELDS, SPOTS.formatted(rows("spots")));
+  /** Loads a table, unless an earlier run has. Only the events and the spots have a mapping. */
+  void load(TestCluster cluster, String table) {
+    String index = index(table);
+    switch (table) {
+      case "events" -> load(cluster, index, 3, EVENT_FIELDS, tables().get(table));
+      case "people" -> load(cluster, index, 1, "", tables().get(table));
+      case "spots" -> load(cluster, index, 2, SPOT_FIELDS, SPOTS.formatted(rows(table)));
+      case "carts" -> load(cluster, index, 1, "", CARTS.formatted(rows(table)));
+      case "forms" -> load(cluster, index, 1, "", forms());
+      case "days" -> loadDays(cluster);
+      default -> throw new IllegalArgumentException("The site has no table " + table);
+    }
+  }
+
+  private String forms() {
     String answers =
         IntStream.range(0, WIDE_FIELDS)
             .mapToObj(field -> "i * %d %% 1009 AS answer%d".formatted(field + 1, field))
             .collect(Collectors.joining(", "));
-    String forms = "SELECT i AS id, %s FROM range(%d) AS numbers(i)";
-    load(cluster, index("forms"), 1, "", forms.formatted(answers, rows("forms")));
+    return "SELECT i AS id, %s FROM range(%d) AS numbers(i)".formatted(answers, rows("forms"));
+  }
+
+  private void loadDays(TestCluster cluster) {
     int days = Math.min(MOST_DAYS, events / FEWEST_EVENTS_PER_DAY);
     for (int day = 0; day < days; day++) {
       String rows =

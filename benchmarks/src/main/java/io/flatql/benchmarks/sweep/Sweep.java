@@ -1,6 +1,8 @@
 package io.flatql.benchmarks.sweep;
 
 import io.flatql.FlatQL;
+import io.flatql.Join;
+import io.flatql.Relation;
 import io.flatql.benchmarks.engine.DuckDbTables;
 import io.flatql.benchmarks.engine.FlatQLTables;
 import io.flatql.benchmarks.measure.Digest;
@@ -22,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Prints a table of every feature for each size of data, and its worst gaps. The options are listed
- * in docs/sweep.md.
+ * in docs/benchmarks.md.
  */
 public final class Sweep {
   private static final int RANKED = 5;
@@ -36,7 +38,7 @@ public final class Sweep {
   private static final Duration LARGE_WARM_UP = Duration.ofSeconds(1);
 
   /** A new node and a new client take this long to compile what every statement runs. */
-  private static final Duration FIRST_WARM_UP = Duration.ofSeconds(45);
+  private static final int FIRST_WARM_UP_SECONDS = 45;
 
   private static final int LARGE_WARMED = 3;
 
@@ -64,7 +66,7 @@ public final class Sweep {
 
   /** Throws if any two answers to a statement differ. */
   public static void main(String[] arguments) throws Exception {
-    Options options = new Options(arguments, "rows", "only", "through");
+    Options options = new Options(arguments, "rows", "only", "through", "warm");
     List<Feature> features =
         Feature.all().stream()
             .filter(feature -> feature.name().matches(options.text("only", ".*")))
@@ -76,22 +78,29 @@ public final class Sweep {
     try (TestCluster cluster = TestCluster.shared()) {
       for (String rows : options.text("rows", "1000000,100").split(",", -1)) {
         Site site = new Site(Integer.parseInt(rows));
-        site.load(cluster);
+        features.stream().flatMap(feature -> feature.tables().stream()).distinct().forEach(table -> site.load(cluster, table));
         try (DuckDbTables duckDb = new DuckDbTables(site.tables());
             FlatQL flatql = FlatQL.builder(cluster.client()).build()) {
-          flatql.registerDictionary(
-              "directory", flatql.from(site.index("people")), "person", Duration.ofDays(1));
-          flatql.registerView("even_rows", flatql.from(site.index("events")).where("id % 2 = 0"));
-          flatql.registerFunction("shouted", String.class, String.class, text -> text + "!");
-          new Sweep(site, interfaces, duckDb, flatql).print(features);
+          register(flatql, site);
+          Duration warmUp = Duration.ofSeconds(options.number("warm", FIRST_WARM_UP_SECONDS));
+          new Sweep(site, interfaces, duckDb, flatql).print(features, warmUp);
         }
       }
     }
   }
 
-  private void print(List<Feature> features) throws Exception {
+  private static void register(FlatQL flatql, Site site) {
+    Relation events = flatql.from(site.index("events"));
+    Relation people = flatql.from(site.index("people"));
+    flatql.registerDictionary("directory", people, "person", Duration.ofDays(1));
+    flatql.registerView("even_rows", events.where("id % 2 = 0"));
+    flatql.registerView("visits", events.join(people.select("person", "name"), Join.on("person = visitor").nest("who")));
+    flatql.registerFunction("shouted", String.class, String.class, text -> text + "!");
+  }
+
+  private void print(List<Feature> features, Duration warmUp) throws Exception {
     List<Feature> first = isSmall() ? features : features.stream().limit(LARGE_WARMED).toList();
-    Runs.of(() -> runEachOnce(first), FIRST_WARM_UP, 1);
+    Runs.of(() -> runEachOnce(first), warmUp, 1);
     List<String> names =
         List.of(site.events() + " rows", "Engine", "DuckDB", "Gap", "By hand", "Gap");
     System.out.println(
@@ -99,18 +108,22 @@ public final class Sweep {
     for (Feature feature : features) {
       System.out.println(Markdown.line(measure(feature)));
     }
+    System.out.printf(
+        "%n%d features, %d gaps, median %sx.", features.size(), gaps.size(), Markdown.figure(Runs.median(List.copyOf(gaps.values()))));
     System.out.println(
         gaps.entrySet().stream()
             .sorted(Map.Entry.<String, Double>comparingByValue().reversed())
             .limit(RANKED)
             .map(gap -> gap.getKey() + " " + Markdown.figure(gap.getValue()) + "x")
-            .collect(Collectors.joining(", ", "\nThe widest gaps: ", ".\n")));
+            .collect(Collectors.joining(", ", " The widest: ", ".\n")));
   }
 
   private Digest runEachOnce(List<Feature> features) throws Exception {
     for (Feature feature : features) {
-      byHand.fetching(feature).call();
-      Interface.SQL.run(flatql, feature.on(site));
+      if (!interfaces.isEmpty()) {
+        byHand.fetching(feature).call();
+        Interface.SQL.run(flatql, feature.on(site));
+      }
       if (feature.isPortable()) {
         inMemory.run(feature.summedUp());
       }
@@ -136,7 +149,11 @@ public final class Sweep {
     if (!interfaces.isEmpty()) {
       double byHandMillis = warm(byHand.fetching(feature)).median();
       double reference = byHandMillis + (feature.search() == null ? duckDbMillis : 0);
-      List<Double> millis = throughInterfaces(feature, expected);
+      ResultCall call = feature.call();
+      List<Double> millis =
+          call == null
+              ? throughInterfaces(feature, expected)
+              : List.of(warm(() -> call.run(flatql.sql(feature.on(site)))).median());
       cells.add(Markdown.figure(byHandMillis));
       cells.add(gap(feature.name(), millis.get(0) / reference));
       millis.forEach(time -> cells.add(time.isNaN() ? "" : Markdown.figure(time)));

@@ -178,4 +178,41 @@ SELECT ip_prefix(('10.0.' || visitor % 256 || '.1')::IP, 20)::VARCHAR AS label, 
 -- Elasticsearch SQL's functions (not portable)
 SELECT to_char(moment, 'YYYY-MM') AS label, day_of_week(moment) + locate('1', kind) AS figure FROM events;
 -- view and function of the application's (not portable)
-SELECT shouted(kind) AS label, count(*) AS figure FROM even_rows GROUP BY 1;
+SELECT shouted(kind) AS label, count(*) AS figure FROM even_rows /* events: id */ GROUP BY 1;
+-- random
+SELECT kind AS label, count(*) AS figure FROM events WHERE random() < 2 + id GROUP BY kind;
+-- json_each
+SELECT entry.key AS label, count(*) AS figure FROM people, json_each(json_object('who', name, 'where', team)) AS entry GROUP BY 1;
+-- format
+SELECT format('{} of {}', id, kind) AS label, id AS figure FROM events;
+-- nest (not portable)
+SELECT who.name AS label, amount AS figure FROM visits /* events: visitor, people: person */;
+-- objects as values (not portable)
+SELECT to_json(buyer)::VARCHAR AS label, lines[1].count AS figure FROM carts;
+-- a filter in plain objects (not portable)
+-- by hand: {"size":100,"query":{"term":{"lines.sku.keyword":"sku7"}},"_source":["lines"]}
+SELECT line.sku AS label, line.count AS figure FROM carts, UNNEST(lines) AS each(line) WHERE line.sku = 'sku7';
+-- entities (not portable)
+-- call: ENTITIES
+SELECT _source FROM carts;
+-- a result as JSON (not portable)
+-- call: JSON
+SELECT buyer, lines FROM carts;
+-- page with facets (not portable)
+-- by hand: {"from":40,"size":20,"track_total_hits":true,"query":{"match":{"message":"green"}},"sort":["amount"],"stored_fields":"_none_","docvalue_fields":["kind","visitor"],"aggs":{"kinds":{"terms":{"field":"kind","size":100}},"bands":{"histogram":{"field":"visitor","interval":1000}}}}
+-- call: PAGE
+SELECT kind AS label, visitor AS figure FROM events WHERE MATCH(message, 'green') ORDER BY amount;
+-- phrase (not portable)
+-- by hand: {"size":20,"query":{"match_phrase":{"message":"saw green"}},"stored_fields":"_none_","docvalue_fields":["kind"]}
+SELECT kind AS label, _score AS figure FROM events WHERE MATCH_PHRASE(message, 'saw green') ORDER BY _score DESC LIMIT 20;
+-- query string (not portable)
+-- by hand: {"size":20,"query":{"query_string":{"query":"message:(item1* AND green)"}},"stored_fields":"_none_","docvalue_fields":["kind"]}
+SELECT kind AS label, _score AS figure FROM events WHERE QUERY('message:(item1* AND green)') ORDER BY _score DESC LIMIT 20;
+-- text in nested objects (not portable)
+-- by hand: {"size":1000,"query":{"nested":{"path":"items","query":{"match":{"items.sku":"sku7"}}}},"_source":["items"]}
+SELECT item.sku AS label, item.count AS figure FROM events, UNNEST(items) AS each(item) WHERE MATCH(item.sku, 'sku7');
+-- nearest first, in whole kilometres (not portable)
+-- by hand: {"size":20,"sort":{"_geo_distance":{"place":"48.1,11.6"}},"track_total_hits":false,"stored_fields":"_none_","docvalue_fields":["kind"]}
+SELECT kind AS label, round(geo_distance(place, 48.1, 11.6) / 1000) AS figure FROM spots ORDER BY figure LIMIT 20;
+-- coordinates (not portable)
+SELECT kind AS label, place.lat + place.lon AS figure FROM spots;
