@@ -10,6 +10,14 @@ import org.apache.arrow.vector.types.pojo.Schema;
 /**
  * Writes Arrow batches, such as slices of those from {@link RowStream#toArrow}, in the IPC
  * streaming format. Unlike Arrow's own writer, it needs no JVM flag. It never closes its target.
+ *
+ * <pre>{@code
+ * ArrowOutput output = new ArrowOutput(batches.getVectorSchemaRoot().getSchema(), target);
+ * while (batches.loadNextBatch()) {
+ *   output.write(batches.getVectorSchemaRoot());
+ * }
+ * output.finish();
+ * }</pre>
  */
 public final class ArrowOutput {
   private final IpcWriter writer;

@@ -7,6 +7,12 @@ import java.util.concurrent.ConcurrentHashMap;
 /**
  * Cancels statements from any thread, even while they are still starting. Give it to them with
  * {@link Relation#cancelledBy}.
+ *
+ * <pre>{@code
+ * Canceller canceller = new Canceller();
+ * stopButton.addActionListener(click -> canceller.cancel());
+ * QueryResult result = report.cancelledBy(canceller).fetch();
+ * }</pre>
  */
 public final class Canceller {
   private final Set<Cancellation> running = ConcurrentHashMap.newKeySet();

@@ -14,7 +14,14 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A SQL type. {@link #toString} gives its SQL spelling. */
+/**
+ * A SQL type. {@link #toString} gives its SQL spelling.
+ *
+ * <pre>{@code
+ * ColumnType type = result.columns().get(0).type();
+ * boolean holdsTexts = type.element().orElse(type).kind() == ColumnType.Kind.VARCHAR;
+ * }</pre>
+ */
 public final class ColumnType {
   /** A family of types, with the class of the values that {@link Row#get} gives for it. */
   public enum Kind {

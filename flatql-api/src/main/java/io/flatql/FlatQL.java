@@ -27,6 +27,13 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>An instance is thread-safe and cheap: all instances on one client share its schema cache and
  * its limit on parallel reads. Every failure is a {@link FlatQLException}.
+ *
+ * <pre>{@code
+ * FlatQL flatql = FlatQL.connect(client);
+ * for (Row row : flatql.query("SELECT name FROM employees WHERE age > ?", 35).rows()) {
+ *   System.out.println(row.getString("name"));
+ * }
+ * }</pre>
  */
 public final class FlatQL implements AutoCloseable {
   private final Statements statements;

@@ -15,7 +15,16 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The settings of a {@link FlatQL} instance. Each has a default that is safe in production. */
+/**
+ * The settings of a {@link FlatQL} instance. Each has a default that is safe in production.
+ *
+ * <pre>{@code
+ * FlatQL flatql = FlatQL.builder(client)
+ *     .memoryLimit(256 << 20)
+ *     .timeout(Duration.ofSeconds(30))
+ *     .build();
+ * }</pre>
+ */
 public final class FlatQLBuilder {
   private static final long DEFAULT_SPILL_LIMIT = 32L << 30;
 

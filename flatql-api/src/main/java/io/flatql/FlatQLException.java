@@ -4,6 +4,15 @@ import io.flatql.planner.error.QueryException;
 
 /**
  * Any failure of FlatQL. A statement that throws it has given no answer, rather than part of one.
+ *
+ * <pre>{@code
+ * try {
+ *   return flatql.query(sql);
+ * } catch (FlatQLException failure) {
+ *   System.out.println(failure.code() + ": " + failure.getMessage());
+ *   throw failure;
+ * }
+ * }</pre>
  */
 public final class FlatQLException extends RuntimeException {
   private static final long serialVersionUID = 1L;

@@ -5,6 +5,10 @@ import io.flatql.internal.values.IntervalConversion;
 /**
  * The value of an INTERVAL. Its parts are kept apart because months and days vary in length.
  *
+ * <pre>{@code
+ * Interval notice = flatql.query("SELECT INTERVAL 3 MONTHS").one().get(0, Interval.class);
+ * }</pre>
+ *
  * @param months calendar months
  * @param days calendar days
  * @param micros microseconds

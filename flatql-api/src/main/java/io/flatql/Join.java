@@ -9,7 +9,13 @@ import io.flatql.planner.syntax.SqlExpression;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** How {@link Relation#join} pairs rows. It is immutable, and can be used in many joins. */
+/**
+ * How {@link Relation#join} pairs rows. It is immutable, and can be used in many joins.
+ *
+ * <pre>{@code
+ * offices.as("o").join(employees.as("e"), Join.on("o.id = e.company").aggregate("staff"))
+ * }</pre>
+ */
 public final class Join {
   private final String text;
   private final SqlExpression condition;

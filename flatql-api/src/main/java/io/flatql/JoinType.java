@@ -2,7 +2,13 @@ package io.flatql;
 
 import io.flatql.planner.syntax.SqlTable.JoinKind;
 
-/** Which rows a {@link Join} gives. A missing side's columns are NULL. */
+/**
+ * Which rows a {@link Join} gives. A missing side's columns are NULL.
+ *
+ * <pre>{@code
+ * offices.join(employees, Join.on("offices.id = employees.company").type(JoinType.INNER))
+ * }</pre>
+ */
 public enum JoinType {
   /** Every matching pair, and each left row that has no match. The default. */
   LEFT(JoinKind.LEFT),

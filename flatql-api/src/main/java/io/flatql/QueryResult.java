@@ -14,6 +14,13 @@ import java.util.RandomAccess;
 /**
  * All the rows of a statement. It is immutable, and holds no thread, cluster context or off-heap
  * memory. Jackson writes it as an array of objects, so a controller can return it.
+ *
+ * <pre>{@code
+ * record Employee(String name, int age) {}
+ *
+ * List<Employee> staff = flatql.query("SELECT name, age FROM employees").rows(Employee.class);
+ * long count = flatql.query("SELECT count(*) FROM employees").one().getLong(0);
+ * }</pre>
  */
 public final class QueryResult {
   private final ResultColumns columns;

@@ -33,6 +33,15 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Limits, listeners and cancellers are those of the relation on which a step is called, not of
  * the one passed to it.
+ *
+ * <pre>{@code
+ * QueryResult eldest = flatql.from("employees")
+ *     .where("company = ?", "UK")
+ *     .orderBy("age DESC")
+ *     .select("name", "age")
+ *     .limit(10)
+ *     .fetch();
+ * }</pre>
  */
 public final class Relation {
   private static final int LONGEST_TEXT = 4_000;

@@ -23,6 +23,12 @@ import org.jspecify.annotations.Nullable;
  * The rows of a running statement, fetched as they are read. It can be read once, in one of its
  * forms, by one thread. It frees what it holds at its end, on a failure, and when it is closed. One
  * that is dropped without being closed keeps its memory until the garbage collector finds it.
+ *
+ * <pre>{@code
+ * try (RowStream rows = flatql.stream("SELECT id, total FROM orders")) {
+ *   rows.forEach(System.out::println);
+ * }
+ * }</pre>
  */
 public final class RowStream implements Iterable<Row>, AutoCloseable {
   private static final Cleaner ABANDONED = Cleaner.create();

@@ -12,6 +12,15 @@ import java.util.Optional;
  * FlatQL and a client of the same cluster, as often as need be, while its {@link Splits} are open.
  * It holds the statement, its parameters, {@code now()}, the tables' schemas and the ids of their
  * points in time, but no address and no credentials. It is immutable.
+ *
+ * <pre>{@code
+ * String message = split.encode();
+ *
+ * // In a worker:
+ * try (RowStream rows = flatql.from(Split.decode(message)).stream()) {
+ *   rows.forEach(System.out::println);
+ * }
+ * }</pre>
  */
 public final class Split implements Serializable {
   private static final long serialVersionUID = 1L;

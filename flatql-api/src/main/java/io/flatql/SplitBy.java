@@ -7,7 +7,14 @@ import io.flatql.engine.split.SplitScheme;
 import io.flatql.engine.split.TimeGrid;
 import java.time.Duration;
 
-/** How to cut a statement into {@link Splits}. It is an immutable value. */
+/**
+ * How to cut a statement into {@link Splits}. It is an immutable value.
+ *
+ * <pre>{@code
+ * SplitBy days = SplitBy.interval("placed", "1 day").keepAlive(Duration.ofHours(6));
+ * SplitBy eighths = SplitBy.parts(8);
+ * }</pre>
+ */
 public final class SplitBy {
   private static final Duration DEFAULT_KEEP_ALIVE = Duration.ofHours(1);
 

@@ -16,6 +16,12 @@ import java.util.stream.IntStream;
  * documents. Close it once every split has run. A set that is never closed expires {@link
  * #keepAlive} after its last use; either way its splits then fail with {@code SNAPSHOT_EXPIRED}. It
  * is thread-safe.
+ *
+ * <pre>{@code
+ * try (Splits splits = flatql.from("orders").splits(SplitBy.parts(8))) {
+ *   splits.list().parallelStream().forEach(split -> save(flatql.from(split)));
+ * }
+ * }</pre>
  */
 public final class Splits implements Iterable<Split>, AutoCloseable {
   private final RelationSplitter splitting;

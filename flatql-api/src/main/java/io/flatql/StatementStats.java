@@ -5,6 +5,12 @@ import java.time.Duration;
 /**
  * The figures of one run of a statement.
  *
+ * <pre>{@code
+ * public void onEnd(StatementStats total, FlatQLException failure) {
+ *   System.out.println(total.name() + " fetched " + total.rowsFetched() + " rows");
+ * }
+ * }</pre>
+ *
  * @param id tells this run from all others in the JVM
  * @param statement its SQL or its fluent calls, without the values of parameters
  * @param elapsed the time since it started

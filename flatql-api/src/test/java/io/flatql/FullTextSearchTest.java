@@ -100,6 +100,27 @@ class FullTextSearchTest {
   }
 
   @Test
+  void aMemberThatIsNotUnnestedMatchesInAnyObject() {
+    String sql = "SELECT id FROM wares w WHERE id < 20 AND %s ORDER BY id";
+    QueryResult found =
+        flatql.query(sql.formatted("MATCH('offers.label^2,w.offers.NOTE', 'green')"));
+
+    assertThat(found.rows(Integer.class))
+        .containsExactly(1, 5, 6, 9, 11, 13, 16, 17)
+        .isEqualTo(
+            Market.idsByHand(
+                """
+        {'sort': 'id', 'query': {'bool': {'filter': [{'range': {'id': {'lt': 20}}}, {'nested': {'path': 'offers',
+          'query': {'multi_match': {'query': 'green', 'fields': ['offers.label', 'offers.note']}}}}]}}}"""));
+    assertThat(Market.rowsFetched(found.explain())).isEqualTo(8);
+    assertThat(flatql.query(sql.formatted("NOT MATCH(offers.label, 'red')")).rows()).hasSize(16);
+    assertThatThrownBy(() -> flatql.query(sql.formatted("MATCH(offers.lable, 'red')")))
+        .hasMessageContaining("Did you mean label");
+    assertThatThrownBy(() -> flatql.query(sql.formatted("MATCH('title,offers.label', 'red')")))
+        .hasMessageContaining("Join several with OR");
+  }
+
+  @Test
   void aQueryOfTheClientsIsAConditionLikeAnyOther() {
     Query cheap = Query.of(query -> query.term(term -> term.field("price").value(7)));
     String sql =

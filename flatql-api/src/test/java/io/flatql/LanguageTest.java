@@ -35,6 +35,7 @@ class LanguageTest {
           (3, 'tent', 'new', 7), (4, 'tent', NULL, 2), (5, 'tent', 'new', 20)),
         lists(id, l) AS (VALUES (1, [1, 2, 3]), (2, [2, NULL]), (3, []), (4, NULL), (5, [3, 4, 5])),
         months(id, name, jan, feb) AS (VALUES (1, 'a', 1, 2), (2, 'b', NULL, 3)),
+        moments(t) AS (SELECT TIMESTAMP '2026-01-01' + to_minutes(i * 7919) FROM range(60) AS numbers(i)),
         documents(j) AS (VALUES ('{"a": [{"b": 1}, {}, {"b": "x"}], "c": 2, "q\\"r": 3}'), ('[1]'), (NULL))
       SELECT list_sort(list(result::VARCHAR))::VARCHAR FROM (%s) result""";
 
@@ -62,9 +63,11 @@ class LanguageTest {
 
   @ParameterizedTest
   @MethodSource("statements")
-  void agreesWithDuckDb(String sql) throws SQLException {
+  void agreesWithDuckDb(String line) throws SQLException {
+    String sql = line.replaceFirst("==>.*==>", "");
+    String forDuckDb = line.replaceFirst(".*==>(.*)==>", "$1");
     try (Statement statement = duckDb.createStatement();
-        ResultSet expected = statement.executeQuery(AS_TEXT.formatted(sql))) {
+        ResultSet expected = statement.executeQuery(AS_TEXT.formatted(forDuckDb))) {
       assertThat(expected.next()).isTrue();
       assertThat(flatql.query(AS_TEXT.formatted(sql)).one().get(0))
           .as(sql)
@@ -90,6 +93,7 @@ class LanguageTest {
         "(SELECT [percentile(x, 50), percentile_rank(x, 1), sum_of_squares(x)] FROM range(4) t(x)); [1.5, 50.0, 14.0]",
         "[ip_prefix('10.1.2.3', 24), ip_prefix('2001:db8:1::1', 24, 32)]::VARCHAR[]; [10.1.2.0, '2001:db8::']",
         "[extract(day_of_week FROM @), datepart(yyyy, dateadd(mm, 10, @)), iif(false, 1)]; [1, 2027, NULL]",
+        "current_time = now()::TIME; true",
         "current_timestamp(0) = date_trunc('second', now()); true",
         "family('::1') || host('10.0.0.1'); 610.0.0.1",
         "(SELECT date_add(day, INTERVAL 1 HOUR) FROM (SELECT @ AS day)); 2026-03-01 10:05:07.25",

@@ -41,6 +41,8 @@ class NearestNeighboursTest {
         "true",
         "MATCH(title, 'lamp') AND (brand = 'brand1' OR price > 150)",
         "geo_distance(place, 49.3, 12.4) < 50000",
+        "upper(brand) = 'BRAND1' AND MATCH(offers.label, 'red')",
+        "round(geo_distance(place, 49.3, 12.4) / 1000) < 50",
         "seller IN (SELECT id FROM vendors WHERE open)",
         "seller NOT IN (SELECT id FROM vendors WHERE open)",
         "price < 20 OR seller IN (SELECT id FROM vendors WHERE name = 'Seller 4')",
@@ -81,6 +83,24 @@ class NearestNeighboursTest {
     assertThat(exact).hasSizeBetween(1, 6);
     assertThat(flatql.query(sql).rows()).isEqualTo(exact);
     assertThat(unpushed.query(sql).rows()).isEqualTo(exact);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "SELECT id FROM %s WHERE md5(brand) < '8' ORDER BY id",
+        "SELECT count(DISTINCT brand), median(price), max(price), arg_max(id, id) FROM %s",
+        "SELECT id FROM %s QUALIFY row_number() OVER (PARTITION BY brand ORDER BY price, id) = 1 ORDER BY id",
+        "SELECT id, count(*) OVER () FROM %s ORDER BY price, id LIMIT 3",
+        "SELECT tag, count(*) FROM %s, UNNEST(tags) AS t(tag) GROUP BY tag ORDER BY 2 DESC, 1 LIMIT 2"
+      })
+  void noWayToFetchLessReachesPastTheNeighbours(String sql) {
+    QueryResult found = flatql.query(sql.formatted("(FROM wares WHERE " + KNN + ")"));
+
+    assertThat(found.rows())
+        .isNotEmpty()
+        .isEqualTo(
+            flatql.query(sql.formatted("(FROM wares ORDER BY " + DISTANCE + " LIMIT 7)")).rows());
   }
 
   @Test

@@ -1,4 +1,5 @@
 -- Statements whose columns and rows must be DuckDB's, one to a line. LanguageTest defines the tables.
+-- A line with arrows is: FlatQL's select list ==> DuckDB's ==> the rest of both.
 
 -- Lambdas
 SELECT id, list_transform(l, x -> x + id) AS a, list_filter(l, lambda x: x > id) AS b FROM lists
@@ -72,3 +73,13 @@ UNPIVOT months ON (jan, feb) AS winter INTO NAME k VALUE a, b
 FROM months UNPIVOT INCLUDE NULLS (v FOR k IN (jan AS 'J', feb))
 SELECT k, a + b AS c FROM months UNPIVOT ((a, b) FOR k IN ((jan, feb), (feb, id))) u WHERE u.name = 'a'
 FROM months UNPIVOT (v FOR k IN (jan + 1, feb)) PIVOT (sum(v) FOR k IN ('jan'))
+
+-- Functions that DuckDB lacks, beside what it computes them with
+SELECT percentile(sold, 30) AS a, sum_of_squares(sold)::BIGINT AS b, percentile_rank(sold, 4) AS c ==> SELECT quantile_cont(sold, 0.3) AS a, sum(sold * sold) AS b, 100 * avg((sold <= 4)::INT) AS c ==> FROM wares
+SELECT approx_quantile(sold, 0.5) AS a ==> SELECT quantile_disc(sold, 0.5) AS a ==> FROM wares
+SELECT round(expm1(sold / 10), 9) AS a, locate('t', kind) AS b, space(id) || char(64 + id) AS c, insert(kind, 2, id, '-') AS d ==> SELECT round(exp(sold / 10) - 1, 9) AS a, strpos(kind, 't') AS b, repeat(' ', id) || chr(64 + id) AS c, kind[:1] || '-' || kind[2 + id:] AS d ==> FROM wares
+SELECT json_from_entries([{'key': kind, 'value': sold}])::VARCHAR AS a ==> SELECT json_object(kind, sold)::VARCHAR AS a ==> FROM wares
+SELECT day_of_week(t) AS a, minute_of_day(t) AS b, week_of_year(t) AS c ==> SELECT dayofweek(t) + 1 AS a, 60 * hour(t) + minute(t) AS b, strftime(t, '%U')::INT + 1 AS c ==> FROM moments
+SELECT date_format(t, '%Y %b %d %H:%i') AS a, to_char(t, 'YYYY Mon DD HH24:MI') AS b, datetime_format(t, 'yyyy MMM dd HH:mm') AS c ==> SELECT strftime(t, '%Y %b %d %H:%M') AS a, a AS b, a AS c ==> FROM moments
+SELECT epoch(datetime_parse(s, 'dd/MM/uuuu HH.mm')) AS a, date_parse(s[:10], 'dd/MM/uuuu') AS b, time_parse(s[12:], 'HH.mm') AS c ==> SELECT epoch(strptime(s, '%d/%m/%Y %H.%M')) AS a, t::DATE AS b, t::TIME AS c ==> FROM (SELECT t, strftime(t, '%d/%m/%Y %H.%M') AS s FROM moments)
+SELECT host(ip_prefix(('10.1.' || sold || '.9')::IP, 22)) AS a ==> SELECT '10.1.' || (sold & 252) || '.0' AS a ==> FROM wares

@@ -9,14 +9,24 @@ import java.util.concurrent.Callable;
 public record Runs(List<Double> millis, Digest answer) {
   /** Runs the job for this long, and at least so many times. */
   public static Runs of(Callable<Digest> job, Duration time, int leastRuns) throws Exception {
-    List<Double> millis = new ArrayList<>();
+    return inTurns(List.of(job), time, leastRuns).get(0);
+  }
+
+  /** Runs the jobs one after another, again and again, for this long and at least so many times. */
+  public static List<Runs> inTurns(List<Callable<Digest>> jobs, Duration time, int leastRuns)
+      throws Exception {
+    List<List<Double>> millis = jobs.stream().<List<Double>>map(job -> new ArrayList<>()).toList();
     long end = System.nanoTime() + time.toNanos();
     while (true) {
-      long start = System.nanoTime();
-      Digest answer = job.call();
-      millis.add((System.nanoTime() - start) / 1e6);
-      if (millis.size() >= leastRuns && System.nanoTime() > end) {
-        return new Runs(millis, answer);
+      List<Runs> runs = new ArrayList<>();
+      for (int i = 0; i < jobs.size(); i++) {
+        long start = System.nanoTime();
+        Digest answer = jobs.get(i).call();
+        millis.get(i).add((System.nanoTime() - start) / 1e6);
+        runs.add(new Runs(millis.get(i), answer));
+      }
+      if (millis.get(0).size() >= leastRuns && System.nanoTime() > end) {
+        return runs;
       }
     }
   }

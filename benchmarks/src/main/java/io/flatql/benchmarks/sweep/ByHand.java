@@ -52,7 +52,10 @@ final class ByHand {
         cluster.request("GET", "/" + site.index(table) + "/_mapping").findPath("properties");
     List<String> read =
         fields.properties().stream().map(Map.Entry::getKey).filter(feature::reads).toList();
-    boolean isColumnar = site.rows(table) > PAGE_ROWS && !feature.reads("_source") && Collections.disjoint(read, ONLY_IN_SOURCE);
+    boolean isColumnar =
+        site.rows(table) > PAGE_ROWS
+            && !feature.reads("_source")
+            && Collections.disjoint(read, ONLY_IN_SOURCE);
     List<Request> pages = new ArrayList<>();
     for (int from = 0; from < site.rows(table); from += PAGE_ROWS) {
       String range =

@@ -18,10 +18,17 @@ import org.jspecify.annotations.Nullable;
  * @param search the one request that answers it, if there is one
  * @param call the Java call that it times in place of the interfaces, if there is one
  */
-record Feature(String name, String sql, boolean isPortable, @Nullable String search, @Nullable ResultCall call) {
+record Feature(
+    String name,
+    String sql,
+    boolean isPortable,
+    @Nullable String search,
+    @Nullable ResultCall call) {
   private static final Pattern ENTRY =
-      Pattern.compile("-- (.*?)( \\(not portable\\))?\\n(?:-- by hand: (.*)\\n)?(?:-- call: (.*)\\n)?([^;]*);");
-  private static final Pattern TABLE = Pattern.compile("\\b(events|people|spots|carts|forms|days)\\b");
+      Pattern.compile(
+          "-- (.*?)( \\(not portable\\))?\\n(?:-- by hand: (.*)\\n)?(?:-- call: (.*)\\n)?([^;]*);");
+  private static final Pattern TABLE =
+      Pattern.compile("\\b(events|people|spots|carts|forms|days)\\b");
 
   static List<Feature> all() throws IOException {
     String answers =
@@ -36,7 +43,11 @@ record Feature(String name, String sql, boolean isPortable, @Nullable String sea
           .map(
               entry ->
                   new Feature(
-                      entry.group(1), entry.group(5), entry.group(2) == null, entry.group(3), entry.group(4) == null ? null : ResultCall.valueOf(entry.group(4))))
+                      entry.group(1),
+                      entry.group(5),
+                      entry.group(2) == null,
+                      entry.group(3),
+                      entry.group(4) == null ? null : ResultCall.valueOf(entry.group(4))))
           .toList();
     }
   }

@@ -117,6 +117,6 @@ enum Interface {
 
   /** The command line has no dictionaries and no views. */
   boolean canRun(Feature feature) {
-    return this != CLI || !feature.reads("(dictGet|even_rows|visits)");
+    return feature.call() == null && (this != CLI || !feature.reads("(dictGet|even_rows|visits)"));
   }
 }

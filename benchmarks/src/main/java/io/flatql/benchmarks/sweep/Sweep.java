@@ -20,7 +20,6 @@ import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Prints a table of every feature for each size of data, and its worst gaps. The options are listed
@@ -35,7 +34,7 @@ public final class Sweep {
   private static final int GAP_RUNS = 3;
 
   /** The first feature that uses an operator has to wait for it to be compiled. */
-  private static final Duration LARGE_WARM_UP = Duration.ofSeconds(1);
+  private static final Duration LARGE_WARM_UP = Duration.ofMillis(1_200);
 
   /** A new node and a new client take this long to compile what every statement runs. */
   private static final int FIRST_WARM_UP_SECONDS = 45;
@@ -45,7 +44,10 @@ public final class Sweep {
   private static final int MOST_SMALL_ROWS = 10_000;
 
   /** A job that is over sooner is run again until then. */
-  private static final Duration TIME = Duration.ofMillis(60);
+  private static final Duration TIME = Duration.ofMillis(250);
+
+  /** A job that takes this long is measured only once. */
+  private static final int SLOW_MILLIS = 1_500;
 
   private final Site site;
   private final List<Interface> interfaces;
@@ -78,7 +80,10 @@ public final class Sweep {
     try (TestCluster cluster = TestCluster.shared()) {
       for (String rows : options.text("rows", "1000000,100").split(",", -1)) {
         Site site = new Site(Integer.parseInt(rows));
-        features.stream().flatMap(feature -> feature.tables().stream()).distinct().forEach(table -> site.load(cluster, table));
+        features.stream()
+            .flatMap(feature -> feature.tables().stream())
+            .distinct()
+            .forEach(table -> site.load(cluster, table));
         try (DuckDbTables duckDb = new DuckDbTables(site.tables());
             FlatQL flatql = FlatQL.builder(cluster.client()).build()) {
           register(flatql, site);
@@ -94,13 +99,21 @@ public final class Sweep {
     Relation people = flatql.from(site.index("people"));
     flatql.registerDictionary("directory", people, "person", Duration.ofDays(1));
     flatql.registerView("even_rows", events.where("id % 2 = 0"));
-    flatql.registerView("visits", events.join(people.select("person", "name"), Join.on("person = visitor").nest("who")));
+    flatql.registerView(
+        "visits",
+        events.join(people.select("person", "name"), Join.on("person = visitor").nest("who")));
     flatql.registerFunction("shouted", String.class, String.class, text -> text + "!");
   }
 
   private void print(List<Feature> features, Duration warmUp) throws Exception {
-    List<Feature> first = isSmall() ? features : features.stream().limit(LARGE_WARMED).toList();
-    Runs.of(() -> runEachOnce(first), warmUp, 1);
+    List<Feature> quick =
+        features.stream().filter(feature -> isSmall() || feature.search() != null).toList();
+    List<Feature> large = features.stream().limit(LARGE_WARMED).toList();
+    for (List<Feature> group : List.of(large, quick)) {
+      if (!group.isEmpty()) {
+        Runs.of(() -> runEachOnce(group), warmUp.dividedBy(2), 1);
+      }
+    }
     List<String> names =
         List.of(site.events() + " rows", "Engine", "DuckDB", "Gap", "By hand", "Gap");
     System.out.println(
@@ -109,7 +122,8 @@ public final class Sweep {
       System.out.println(Markdown.line(measure(feature)));
     }
     System.out.printf(
-        "%n%d features, %d gaps, median %sx.", features.size(), gaps.size(), Markdown.figure(Runs.median(List.copyOf(gaps.values()))));
+        "%n%d features, %d gaps, median %sx.",
+        features.size(), gaps.size(), Markdown.figure(Runs.median(List.copyOf(gaps.values()))));
     System.out.println(
         gaps.entrySet().stream()
             .sorted(Map.Entry.<String, Double>comparingByValue().reversed())
@@ -136,8 +150,10 @@ public final class Sweep {
     double duckDbMillis = 0;
     Digest expected = null;
     if (feature.isPortable()) {
-      Runs ours = warm(() -> inMemory.run(feature.summedUp()));
-      Runs theirs = warm(() -> duckDb.run(feature.summedUp()));
+      List<Runs> both =
+          inTurns(() -> inMemory.run(feature.summedUp()), () -> duckDb.run(feature.summedUp()));
+      Runs ours = both.get(0);
+      Runs theirs = both.get(1);
       ours.answer().requireSame(theirs.answer(), feature.name() + " in the engine");
       duckDbMillis = theirs.median();
       cells.addAll(Items.map(List.of(ours.median(), duckDbMillis), Markdown::figure));
@@ -147,41 +163,39 @@ public final class Sweep {
       cells.addAll(List.of("", "", ""));
     }
     if (!interfaces.isEmpty()) {
-      double byHandMillis = warm(byHand.fetching(feature)).median();
-      double reference = byHandMillis + (feature.search() == null ? duckDbMillis : 0);
       ResultCall call = feature.call();
-      List<Double> millis =
+      Callable<Digest> statement =
           call == null
-              ? throughInterfaces(feature, expected)
-              : List.of(warm(() -> call.run(flatql.sql(feature.on(site)))).median());
+              ? () -> interfaces.get(0).run(flatql, feature.on(site))
+              : () -> call.run(flatql.sql(feature.on(site)));
+      List<Runs> both = inTurns(statement, byHand.fetching(feature));
+      Runs ours = both.get(0);
+      double byHandMillis = both.get(1).median();
+      expected = Objects.requireNonNullElse(expected, ours.answer());
+      ours.answer().requireSame(expected, feature.name());
+      double reference = byHandMillis + (feature.search() == null ? duckDbMillis : 0);
       cells.add(Markdown.figure(byHandMillis));
-      cells.add(gap(feature.name(), millis.get(0) / reference));
-      millis.forEach(time -> cells.add(time.isNaN() ? "" : Markdown.figure(time)));
+      cells.add(gap(feature.name(), ours.median() / reference));
+      cells.add(Markdown.figure(ours.median()));
+      for (Interface way : interfaces.subList(1, interfaces.size())) {
+        cells.add(way.canRun(feature) ? through(way, feature, expected) : "");
+      }
     }
     return cells;
   }
 
-  /** The first interface warms the statement up for the others. */
-  private List<Double> throughInterfaces(Feature feature, @Nullable Digest known) throws Exception {
-    List<Double> millis = new ArrayList<>();
-    Digest expected = known;
-    for (Interface way : interfaces) {
-      if (way.canRun(feature)) {
-        Callable<Digest> job = () -> way.run(flatql, feature.on(site));
-        Runs runs = millis.isEmpty() ? warm(job) : Runs.of(job, TIME, 1);
-        expected = Objects.requireNonNullElse(expected, runs.answer());
-        runs.answer().requireSame(expected, feature.name() + " through " + way);
-        millis.add(runs.median());
-      } else {
-        millis.add(Double.NaN);
-      }
-    }
-    return millis;
+  /** The first interface has warmed the statement up. */
+  private String through(Interface way, Feature feature, Digest expected) throws Exception {
+    Runs runs = Runs.of(() -> way.run(flatql, feature.on(site)), TIME, 1);
+    runs.answer().requireSame(expected, feature.name() + " through " + way);
+    return Markdown.figure(runs.median());
   }
 
-  private Runs warm(Callable<Digest> job) throws Exception {
-    Runs first = Runs.of(job, isSmall() ? TIME.multipliedBy(2) : LARGE_WARM_UP, 1);
-    return Runs.of(job, TIME, first.millis().size() > 1 ? GAP_RUNS : 1);
+  /** Two jobs take turns, so that both meet the node and the heap in the same state. */
+  private List<Runs> inTurns(Callable<Digest> ours, Callable<Digest> theirs) throws Exception {
+    List<Callable<Digest>> jobs = List.of(ours, theirs);
+    List<Runs> warmUp = Runs.inTurns(jobs, isSmall() ? TIME : LARGE_WARM_UP, 1);
+    return Runs.inTurns(jobs, TIME, warmUp.get(0).median() < SLOW_MILLIS ? GAP_RUNS : 1);
   }
 
   private boolean isSmall() {

@@ -109,17 +109,12 @@ final class ChainSearch {
   }
 
   private static @Nullable Verdict within(ChainBounds.Between range, ValueTest.Between test) {
-    if (!meets(range.greatest(), test.lower(), 1) || !meets(range.least(), test.upper(), -1)) {
+    if (!test.reachesLower(range.greatest()) || !test.keepsUnderUpper(range.least())) {
       return Verdict.MISSES;
     }
-    return meets(range.least(), test.lower(), 1) && meets(range.greatest(), test.upper(), -1)
+    return test.reachesLower(range.least()) && test.keepsUnderUpper(range.greatest())
         ? Verdict.PASSES
         : null;
-  }
-
-  private static boolean meets(Object value, ValueTest.@Nullable Bound bound, int side) {
-    return bound == null
-        || side * ValueScale.compare(value, bound.value()) > (bound.isIncluded() ? -1 : 0);
   }
 
   private @Nullable Verdict among(ChainBounds.Between range) {

@@ -20,30 +20,28 @@ final class GeoQueries {
   /** A little more than the step to which the index rounds a coordinate. */
   private static final double ERROR_DEGREES = 2e-7;
 
-  /** Farther than any two points are apart. */
-  private static final double MOST_METRES = 21_000_000;
-
   private GeoQueries() {}
 
   /** The documents for which the test has the wanted value; null unless it is such a bound. */
   static @Nullable GradedQuery translate(
       @Nullable ValueTest test, boolean wanted, FieldScope scope, IndexLimits limits) {
-    if (!(test instanceof ValueTest.Between range)
-        || range.operand().type() != ScalarType.DOUBLE
-        || !limits.allows(Capability.RICH_QUERIES)) {
+    if (!(test instanceof ValueTest.Between range) || !limits.allows(Capability.RICH_QUERIES)) {
+      return null;
+    }
+    GeoDistance distance = GeoDistance.of(range.operand(), scope.fields()::get).orElse(null);
+    if (distance != null) {
+      double near = distance.threshold(range::reachesLower);
+      double far = distance.threshold(value -> !range.keepsUnderUpper(value));
+      return graded(
+          distance.field(), ring(distance, near, far, 1), ring(distance, near, far, -1), wanted);
+    }
+    if (range.operand().type() != ScalarType.DOUBLE) {
       return null;
     }
     double low = value(range.lower(), Double.NEGATIVE_INFINITY);
     double high = value(range.upper(), Double.POSITIVE_INFINITY);
     if (Double.isNaN(low) || Double.isNaN(high)) {
       return null;
-    }
-    GeoDistance distance = GeoDistance.of(range.operand(), scope.fields()::get).orElse(null);
-    if (distance != null) {
-      double near = low * distance.unit();
-      double far = high * distance.unit();
-      return graded(
-          distance.field(), ring(distance, near, far, 1), ring(distance, near, far, -1), wanted);
     }
     MappedField field =
         range.operand() instanceof Symbol column ? scope.fields().get(column) : null;
@@ -73,8 +71,10 @@ final class GeoQueries {
   /** The documents whose nearest point is between the distances, widened by so many errors. */
   private static JsonNode ring(GeoDistance distance, double low, double high, int errors) {
     return Dsl.and(
-        distance.within(Math.min(MOST_METRES, high + errors * GeoDistance.error(high))),
-        Dsl.not(distance.within(Math.min(MOST_METRES, low - errors * GeoDistance.error(low)))));
+        distance.within(Math.min(GeoDistance.MOST_METRES, high + errors * GeoDistance.error(high))),
+        Dsl.not(
+            distance.within(
+                Math.min(GeoDistance.MOST_METRES, low - errors * GeoDistance.error(low)))));
   }
 
   /** The strip round the globe in which the field's coordinate is between the bounds. */

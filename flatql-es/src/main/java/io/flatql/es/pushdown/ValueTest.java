@@ -36,7 +36,20 @@ sealed interface ValueTest {
   record Bound(Object value, boolean isIncluded) {}
 
   /** A range with at least one end. */
-  record Between(Expr operand, @Nullable Bound lower, @Nullable Bound upper) implements ValueTest {}
+  record Between(Expr operand, @Nullable Bound lower, @Nullable Bound upper) implements ValueTest {
+    boolean reachesLower(Object value) {
+      return meets(value, lower, 1);
+    }
+
+    boolean keepsUnderUpper(Object value) {
+      return meets(value, upper, -1);
+    }
+
+    private static boolean meets(Object value, @Nullable Bound bound, int side) {
+      return bound == null
+          || side * ValueScale.compare(value, bound.value()) > (bound.isIncluded() ? -1 : 0);
+    }
+  }
 
   /** A pattern of LIKE or ILIKE. */
   record Like(Expr operand, TextPattern pattern, boolean ignoresCase) implements ValueTest {}

@@ -5,6 +5,7 @@ import io.flatql.planner.function.Monotonicity;
 import io.flatql.planner.type.ScalarType;
 import io.flatql.planner.type.SqlType;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -31,6 +32,13 @@ public record MonotoneChain(Symbol column, List<Expr> links, Monotonicity direct
       }
     }
     return Optional.empty();
+  }
+
+  /** The chain that an expression applies to one of its parts, for which a new column stands. */
+  public static Optional<MonotoneChain> over(Expr part, Expr whole) {
+    Symbol column = new Symbol("part", part.type());
+    return of(Exprs.replace(whole, Map.of(part, column)))
+        .filter(chain -> chain.column().equals(column));
   }
 
   /** The order of the column that comes nearest to an order of the chain. */

@@ -2,6 +2,7 @@ package io.flatql.planner.optimize;
 
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.MonotoneChain;
+import io.flatql.planner.expression.ScaledDistance;
 import io.flatql.planner.expression.SortKey;
 import io.flatql.planner.function.Monotonicity;
 import io.flatql.planner.plan.PlanNode;
@@ -59,6 +60,12 @@ final class SimplifyOrders {
                     || (chain.direction() == Monotonicity.DECREASING
                         && !chain.column().type().isFloating()))
         .map(chain -> chain.orderOfColumn(key))
+        .or(
+            () ->
+                ScaledDistance.of(key.expr())
+                    .map(
+                        distance ->
+                            new SortKey(distance.metres(), key.descending(), key.nullsFirst())))
         .orElse(key);
   }
 }

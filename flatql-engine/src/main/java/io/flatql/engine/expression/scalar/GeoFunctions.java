@@ -21,7 +21,7 @@ final class GeoFunctions extends FunctionGroup {
     SqlType doubles = new ListType(DOUBLE);
     declare(
             "geo_distance",
-            "The metres from one latitude and longitude, or the nearest of several, to another. A geo_point field can stand for the first two.")
+            "The metres from one latitude and longitude, or the nearest of several, to another. A geo_point field can stand for the first two, or one for each pair.")
         .add(
             Signature.of(DOUBLE, DOUBLE, DOUBLE, DOUBLE).returns(DOUBLE),
             strict(toDouble(row -> metres(row.real(0), row.real(1), row.real(2), row.real(3)))))

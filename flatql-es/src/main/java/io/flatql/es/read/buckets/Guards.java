@@ -76,21 +76,29 @@ final class Guards {
   /** Makes the request notice an array in the columns, unless the cluster cannot count values. */
   boolean watch(Collection<Symbol> columns) {
     List<Symbol> mapped = columns.stream().filter(column -> !scan.lacks(column)).toList();
-    if (!mapped.stream().allMatch(column -> values(column).isPresent())) {
+    if (!mapped.stream().allMatch(this::canCount)) {
       return false;
     }
     for (Symbol column : mapped) {
-      use(column);
-      requireScalar(values(column).orElseThrow());
+      MappedField point = scan.countablePoints(column).orElse(null);
+      if (point == null) {
+        use(column);
+        requireScalar(values(column).orElseThrow());
+      } else if (scalars.stream().noneMatch(known -> known.name().equals(point.name()))) {
+        requireScalar(point);
+      }
     }
     return true;
+  }
+
+  private boolean canCount(Symbol column) {
+    return values(column).isPresent() || scan.countablePoints(column).isPresent();
   }
 
   /** Whether {@link #query} would give a query, and leave no uncertain part. */
   boolean isExact(Expr condition) {
     GroupQuery query = scan.translate(condition);
-    return query.rechecks().isEmpty()
-        && query.watched().stream().allMatch(column -> values(column).isPresent());
+    return query.rechecks().isEmpty() && query.watched().stream().allMatch(this::canCount);
   }
 
   /**

@@ -280,7 +280,11 @@ public final class HitRead extends PagedRead {
     if (!sort.isEmpty()) {
       body.putArray("sort").addAll(sort);
     }
-    return form.scores() ? body.put("track_scores", true) : body;
+    // A sort by score gives scores anyway, and tracking them keeps Lucene from skipping poor
+    // matches.
+    return form.scores() && sort.stream().noneMatch(key -> key.has("_score"))
+        ? body.put("track_scores", true)
+        : body;
   }
 
   private long wantedRows() {

@@ -20,14 +20,13 @@ import org.jspecify.annotations.Nullable;
  * the engine sorts them again, and reads on until no row that is left could be among the first.
  *
  * @param order starts with the distance
- * @param unit the metres in one unit of that distance
  * @param firstRows reads that many rows in the cluster's order
  */
 record NearestFirst(
     ExecutionContext context,
     List<Symbol> outputs,
     List<SortKey> order,
-    double unit,
+    GeoDistance distance,
     LongFunction<Operator> firstRows) {
   private static final int SPARE_ROWS = 3;
   private static final int GROWTH = 4;
@@ -46,7 +45,7 @@ record NearestFirst(
       sorted.forEach(rows::add);
     }
     if (rows.rowCount() < asked
-        || isClearlyBefore(distance(rows, limit - 1), distance(rows, asked - 1))) {
+        || isClearlyBefore(metres(rows, limit - 1), metres(rows, asked - 1))) {
       return rows.drain(outputs);
     }
     rows.close();
@@ -54,22 +53,19 @@ record NearestFirst(
   }
 
   /** Rows without a point come last, and the cluster orders them exactly. */
-  private static boolean isClearlyBefore(@Nullable Double lastWanted, @Nullable Double lastRead) {
+  private boolean isClearlyBefore(@Nullable Double lastWanted, @Nullable Double lastRead) {
     return lastWanted == null
         || lastRead == null
-        || lastRead - lastWanted > 2 * GeoDistance.error(lastRead);
+        || distance.isLess(lastWanted, lastRead - 2 * GeoDistance.error(lastRead));
   }
 
-  private @Nullable Double distance(BatchStore rows, long position) {
+  private @Nullable Double metres(BatchStore rows, long position) {
     long row = position;
     int batch = 0;
     while (row >= rows.batch(batch).rowCount()) {
       row -= rows.batch(batch++).rowCount();
     }
-    Projection key = Projection.compile(List.of(order.get(0).expr()), outputs);
-    return key.evaluate(rows.batch(batch).slice((int) row, 1)).column(0).get(0)
-            instanceof Double units
-        ? units * unit
-        : null;
+    Projection key = Projection.compile(List.of(distance.metres()), outputs);
+    return (Double) key.evaluate(rows.batch(batch).slice((int) row, 1)).column(0).get(0);
   }
 }

@@ -99,11 +99,7 @@ public final class SortedRead {
     return nearest == null
         ? inClusterOrder(outputs, limit, offset)
         : new NearestFirst(
-                scan.context(),
-                outputs,
-                order,
-                nearest.unit(),
-                rows -> inClusterOrder(outputs, rows, 0))
+                scan.context(), outputs, order, nearest, rows -> inClusterOrder(outputs, rows, 0))
             .open(limit, offset);
   }
 
@@ -186,9 +182,17 @@ public final class SortedRead {
             () -> HitRead.page(scan.within(Dsl.not(doubtful)), outputs, sort, limit, 0, true),
             () -> HitRead.first(scan.within(doubtful), outputs, sort, Limit.ALL, true));
     return new LimitOperator(
-        new SortOperator(new ConcatOperator(outputs, parts), order, limit, scan.context()),
+        new SortOperator(new ConcatOperator(outputs, parts), clusterOrder(), limit, scan.context()),
         Limit.ALL,
         offset);
+  }
+
+  /** The cluster sorts by a distance itself, even if the statement rounds it. */
+  private List<SortKey> clusterOrder() {
+    return nearest == null
+        ? order
+        : Items.concat(
+            List.of(new SortKey(nearest.metres(), false, false)), order.subList(1, order.size()));
   }
 
   /**

@@ -78,6 +78,15 @@ public record GroupScan(
         .filter(this::canSearch);
   }
 
+  /** The field of a latitude or longitude, if the cluster can count a document's points. */
+  public Optional<MappedField> countablePoints(Symbol coordinate) {
+    return Optional.ofNullable(field(coordinate))
+        .filter(
+            field ->
+                field.type().isCoordinate()
+                    && field.definition().path("doc_values").asBoolean(true));
+  }
+
   public boolean canHoldArray(MappedField field) {
     return query.group().canHoldArray(field);
   }

@@ -149,9 +149,12 @@ final class CallBinder {
     if (key.isPresent()) {
       return key.get();
     }
-    if (function.builtIn() == BuiltIn.GEO_DISTANCE && arguments.size() == 3) {
-      Expr point = arguments.remove(0);
-      arguments.addAll(0, List.of(coordinate(point, "lat"), coordinate(point, "lon")));
+    if (function.builtIn() == BuiltIn.GEO_DISTANCE && arguments.size() > 1) {
+      // Three arguments start with a point, and two are both points.
+      for (int i = 3 - arguments.size(); i >= 0; i--) {
+        Expr point = arguments.remove(i);
+        arguments.addAll(i, List.of(coordinate(point, "lat", i), coordinate(point, "lon", i)));
+      }
     }
     if (function.builtIn() == BuiltIn.CIDR_MATCH) {
       return new Comparisons(binding).inBlocks(arguments);
@@ -173,7 +176,7 @@ final class CallBinder {
         : Optional.empty();
   }
 
-  private Expr coordinate(Expr point, String name) {
+  private Expr coordinate(Expr point, String name, int position) {
     return binding
         .lineage
         .of(point)
@@ -183,6 +186,6 @@ final class CallBinder {
             () ->
                 BindErrors.invalid(
                     "geo_distance takes a geo_point field whose rows have not been grouped, or a STRUCT of lat and lon. For other values, write geo_distance(lat, lon, lat, lon)",
-                    call.arguments().get(0).span()));
+                    call.arguments().get(position).span()));
   }
 }

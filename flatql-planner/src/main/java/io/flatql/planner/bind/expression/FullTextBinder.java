@@ -16,16 +16,20 @@ import io.flatql.planner.expression.Coalesce;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Literal;
+import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.function.BuiltIn;
 import io.flatql.planner.syntax.Identifier;
 import io.flatql.planner.syntax.Identifiers;
 import io.flatql.planner.syntax.SqlExpression;
+import io.flatql.planner.type.ListType;
+import io.flatql.planner.type.StructType;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -36,9 +40,17 @@ public final class FullTextBinder {
   private static final Pattern BOOSTED_NAME =
       Pattern.compile("\\s*([^^]*[^^\\s])\\s*(?:\\^\\s*(\\d*\\.?\\d+)\\s*)?");
 
-  /** A field to search, with its table, and the position of its object if it is nested. */
+  /**
+   * A field to search.
+   *
+   * @param objects the nested column, if the field is a member of one
+   * @param ordinal numbers those objects, if they are unnested
+   */
   private record Target(
-      SearchedField field, TableSource source, Lineage.@Nullable Position position) {}
+      SearchedField field,
+      TableSource source,
+      @Nullable TableColumn objects,
+      @Nullable Symbol ordinal) {}
 
   private final SqlExpression.Call call;
   private final ExpressionBinder place;
@@ -66,7 +78,8 @@ public final class FullTextBinder {
         .anyMatch(
             other ->
                 other.source() != first.source()
-                    || !Objects.equals(other.position(), first.position()))) {
+                    || !Objects.equals(other.objects(), first.objects())
+                    || !Objects.equals(other.ordinal(), first.ordinal()))) {
       throw BindErrors.invalid(
           "The fields of one %s must belong to one table, or to one nested object. Join several with OR"
               .formatted(syntax),
@@ -77,9 +90,13 @@ public final class FullTextBinder {
     }
     SourcePredicate.Match match =
         new SourcePredicate.Match(syntax, Items.map(targets, Target::field), text, options);
-    return first.position() == null
-        ? ask(first.source(), match)
-        : matchObject(match, first.position());
+    if (first.objects() == null) {
+      return ask(first.source(), match);
+    }
+    SourcePredicate.MemberMatch members = new SourcePredicate.MemberMatch(first.objects(), match);
+    return first.ordinal() == null
+        ? ask(first.source(), members)
+        : matchObject(first.source(), members, first.ordinal());
   }
 
   /**
@@ -134,7 +151,7 @@ public final class FullTextBinder {
 
   /** One field, or those of a list such as {@code 'title^3,body'}. */
   private List<Target> targets(SqlExpression written) {
-    if (!Exprs.isConstant(place.bind(written))) {
+    if (written instanceof SqlExpression.Name || !Exprs.isConstant(place.bind(written))) {
       return List.of(target(written, 1));
     }
     List<Target> targets = new ArrayList<>();
@@ -159,12 +176,20 @@ public final class FullTextBinder {
   }
 
   private Target target(SqlExpression written, double boost) {
-    Expr value = place.bind(written);
+    Expr value;
+    try {
+      value = place.bind(written);
+    } catch (QueryException notAValue) {
+      return memberOfAnyObject(written, boost).orElseThrow(() -> notAValue);
+    }
     Lineage lineage = place.binding().lineage;
     Lineage.Origin field = lineage.of(value).orElse(null);
     if (field != null) {
       return new Target(
-          new SearchedField(field.column().name(), field.column(), boost), field.source(), null);
+          new SearchedField(field.column().name(), field.column(), boost),
+          field.source(),
+          null,
+          null);
     }
     Lineage.Member member = lineage.memberOf(value).orElse(null);
     Lineage.Position position = lineage.positionOf(value).orElse(null);
@@ -176,7 +201,52 @@ public final class FullTextBinder {
           call.span());
     }
     String name = position.list().column().name() + "." + searchedName(member, written);
-    return new Target(new SearchedField(name, null, boost), position.list().source(), position);
+    return new Target(
+        new SearchedField(name, null, boost),
+        position.list().source(),
+        position.list().column(),
+        position.ordinal());
+  }
+
+  /** A name such as {@code offers.label}, which has no value until its objects are unnested. */
+  private Optional<Target> memberOfAnyObject(SqlExpression written, double boost) {
+    List<Identifier> path = written instanceof SqlExpression.Name name ? name.parts() : List.of();
+    for (int length = path.size() - 1; length > 0; length--) {
+      Lineage.Origin list = column(new SqlExpression.Name(path.subList(0, length), written.span()));
+      if (list != null
+          && list.column().type() instanceof ListType objects
+          && objects.element() instanceof StructType members) {
+        List<String> names = Items.map(members.fields(), StructType.Field::name);
+        int found = Identifiers.indexOf(names, path.get(length).text());
+        if (found < 0) {
+          throw QueryException.unknown(
+              ErrorCode.UNKNOWN_COLUMN, "field", path.get(length).text(), names, written.span());
+        }
+        Lineage.Member member = new Lineage.Member(list, names.get(found));
+        Optional<String> searched =
+            length == path.size() - 1
+                ? Optional.of(member.name())
+                : member
+                    .multiField(Identifiers.dotted(path.subList(length + 1, path.size())))
+                    .map(multiField -> member.name() + "." + multiField);
+        return searched.map(
+            name ->
+                new Target(
+                    new SearchedField(list.column().name() + "." + name, null, boost),
+                    list.source(),
+                    list.column(),
+                    null));
+      }
+    }
+    return Optional.empty();
+  }
+
+  private Lineage.@Nullable Origin column(SqlExpression.Name name) {
+    try {
+      return place.binding().lineage.of(place.bind(name)).orElse(null);
+    } catch (QueryException notAColumn) {
+      return null;
+    }
   }
 
   /** A name with a star in it, which the source expands. */
@@ -192,7 +262,7 @@ public final class FullTextBinder {
               .formatted(name),
           call.span());
     }
-    return new Target(new SearchedField(name, null, boost), sources.get(0), null);
+    return new Target(new SearchedField(name, null, boost), sources.get(0), null, null);
   }
 
   /** A multi-field is bound to its parent's value, but is searched under its own name. */
@@ -207,13 +277,10 @@ public final class FullTextBinder {
   /**
    * The first term narrows the search and scores the document, and the second picks its objects.
    */
-  private Expr matchObject(SourcePredicate.Match members, Lineage.Position position) {
-    TableSource source = position.list().source();
-    SourcePredicate.MemberMatch match =
-        new SourcePredicate.MemberMatch(position.list().column(), members);
+  private Expr matchObject(TableSource source, SourcePredicate.MemberMatch match, Symbol ordinal) {
     Expr someObject = ask(source, match);
     Expr matching = source.column(source.table().matchingObjects(match)).orElseThrow();
-    Expr thisObject = place.binding().call(BuiltIn.LIST_CONTAINS, matching, position.ordinal());
+    Expr thisObject = place.binding().call(BuiltIn.LIST_CONTAINS, matching, ordinal);
     return Exprs.and(List.of(someObject, new Coalesce(List.of(thisObject, Literal.FALSE))));
   }
 
