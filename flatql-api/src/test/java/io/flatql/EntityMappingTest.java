@@ -48,6 +48,11 @@ class EntityMappingTest {
     }
   }
 
+  static final class Basket {
+    public long id;
+    public @Nullable List<Item> items;
+  }
+
   static final class Price {
     final double amount;
 
@@ -88,6 +93,38 @@ class EntityMappingTest {
     assertThat(FLATQL.query(sql).rows(Cart.class)).containsExactly(cart(250000.38));
     assertThat(FLATQL.query("SELECT unnest(items) FROM carts").rows(Item.class))
         .isEqualTo(cart(0).items());
+  }
+
+  @Test
+  void theRowOfAnUnmatchedSideIsNull() {
+    record Offer(long id, @Nullable Point shop) {}
+    String sql =
+        "SELECT id, shop FROM range(2) AS t(id) LEFT JOIN (VALUES (1, 2)) AS shop(lat, lon) ON lat = id ORDER BY id";
+
+    assertThat(FLATQL.query(sql).rows(Offer.class))
+        .containsExactly(new Offer(0, null), new Offer(1, new Point(1, 2)));
+  }
+
+  @Test
+  void anElementWithoutValuesIsStillAnObject() {
+    record Order(List<Item> items) {}
+
+    assertThat(FLATQL.query("SELECT 1, [{sku: NULL::TEXT, discount: NULL::INT}] AS items").one().as(Order.class).items())
+        .containsExactly(new Item(null, null));
+  }
+
+  @Test
+  void theLeavesOfAStarDoNotLeaveAListOfObjectsNull() {
+    assertThatThrownBy(() -> FLATQL.query("FROM carts").rows(Basket.class))
+        .hasMessageContaining("SELECT *, items");
+    assertThat(FLATQL.query("SELECT *, items FROM carts").one().as(Basket.class).items)
+        .isEqualTo(cart(0).items());
+  }
+
+  @Test
+  void aPointHasOneFormByItsCoordinates() {
+    assertThat(FLATQL.query("SELECT {lat: place.lat, lon: place.lon} FROM carts").rows(Point.class))
+        .containsExactly(cart(0).place());
   }
 
   @Test

@@ -39,6 +39,7 @@ SELECT json_object('id', 1, 'l', [1, 2], 'j', '{"a":1}'::JSON) || json_array() |
 
 SELECT e.key, e.value::VARCHAR AS v, e.type FROM documents, json_each(j) e
 SELECT e.key, e.value::VARCHAR AS v FROM documents, json_each(j, '$.c') e
+SELECT list_transform(json_entries(j), e -> e.key) AS a ==> SELECT (SELECT list(e.key ORDER BY e.id) FROM json_each(j) e) AS a ==> FROM documents
 
 -- Other functions
 SELECT format('{}: {:>6}|{:6}|{:.2f} {:03d} {:,} {{%}}', kind, kind, state, sold / 3, id, sold * 1000) AS a, format('{1}{0}', id, 1.5::DOUBLE) AS b FROM wares

@@ -114,13 +114,13 @@ SELECT item.sku AS label, item.count AS figure FROM events, UNNEST(items) AS eac
 -- by hand: {"size":10000,"query":{"match":{"message":"item0 item7"}},"stored_fields":"_none_","docvalue_fields":["kind"]}
 SELECT kind AS label, _score AS figure FROM events WHERE MATCH(message, 'item0 item7');
 -- fuzzy text in several fields (not portable)
--- by hand: {"size":20,"query":{"multi_match":{"query":"grean iten7","fields":["message^3","kind"],"fuzziness":"auto"}},"stored_fields":"_none_","docvalue_fields":["kind"]}
+-- by hand: {"size":20,"sort":["_score","_seq_no"],"track_total_hits":false,"query":{"multi_match":{"query":"grean iten7","fields":["message^3","kind"],"fuzziness":"auto"}},"stored_fields":"_none_","docvalue_fields":["kind"]}
 SELECT kind AS label, _score AS figure FROM events WHERE MATCH('message^3,kind', 'grean iten7', 'fuzziness=auto') ORDER BY _score DESC LIMIT 20;
 -- search box (not portable)
--- by hand: {"size":20,"query":{"simple_query_string":{"query":"(item7 +saw","fields":["message"]}},"stored_fields":"_none_","docvalue_fields":["kind"]}
+-- by hand: {"size":20,"sort":["_score","_seq_no"],"track_total_hits":false,"query":{"simple_query_string":{"query":"(item7 +saw","fields":["message"]}},"stored_fields":"_none_","docvalue_fields":["kind"]}
 SELECT kind AS label, _score AS figure FROM events WHERE SIMPLE_QUERY_STRING(message, '(item7 +saw') ORDER BY _score DESC LIMIT 20;
 -- highlights (not portable)
--- by hand: {"size":20,"query":{"match":{"message":"green"}},"_source":false,"highlight":{"encoder":"html","fields":{"message":{}}}}
+-- by hand: {"size":20,"sort":["_score","_seq_no"],"track_total_hits":false,"query":{"match":{"message":"green"}},"_source":false,"highlight":{"encoder":"html","fields":{"message":{}}}}
 SELECT highlight(message)[1] AS label, _score AS figure FROM events WHERE MATCH(message, 'green') ORDER BY _score DESC LIMIT 20;
 -- page and total (not portable)
 -- by hand: {"size":20,"track_total_hits":true,"query":{"match":{"message":"green"}},"sort":["amount"],"stored_fields":"_none_","docvalue_fields":["kind"]}
@@ -203,10 +203,10 @@ SELECT buyer, lines FROM carts;
 -- call: PAGE
 SELECT kind AS label, visitor AS figure FROM events WHERE MATCH(message, 'green') ORDER BY amount;
 -- phrase (not portable)
--- by hand: {"size":20,"query":{"match_phrase":{"message":"saw green"}},"stored_fields":"_none_","docvalue_fields":["kind"]}
+-- by hand: {"size":20,"sort":["_score","_seq_no"],"track_total_hits":false,"query":{"match_phrase":{"message":"saw green"}},"stored_fields":"_none_","docvalue_fields":["kind"]}
 SELECT kind AS label, _score AS figure FROM events WHERE MATCH_PHRASE(message, 'saw green') ORDER BY _score DESC LIMIT 20;
 -- query string (not portable)
--- by hand: {"size":20,"query":{"query_string":{"query":"message:(item1* AND green)"}},"stored_fields":"_none_","docvalue_fields":["kind"]}
+-- by hand: {"size":20,"sort":["_score","_seq_no"],"track_total_hits":false,"query":{"query_string":{"query":"message:(item1* AND green)"}},"stored_fields":"_none_","docvalue_fields":["kind"]}
 SELECT kind AS label, _score AS figure FROM events WHERE QUERY('message:(item1* AND green)') ORDER BY _score DESC LIMIT 20;
 -- text in nested objects (not portable)
 -- by hand: {"size":1000,"query":{"nested":{"path":"items","query":{"match":{"items.sku":"sku7"}}}},"_source":["items"]}

@@ -45,7 +45,23 @@ public record CellReaders(String column, String destination, ClientMapper mapper
       return converting(conversion);
     }
     CellReader nested = nested(type, target, raw);
-    return (cells, row) -> cells.isNull(row) ? null : nested.read(cells, row);
+    if (isObject(type, raw)) {
+      return (cells, row) -> isAbsent((StructVector) cells, row) ? null : nested.read(cells, row);
+    }
+    return nullable(nested);
+  }
+
+  private static CellReader nullable(CellReader present) {
+    return (cells, row) -> cells.isNull(row) ? null : present.read(cells, row);
+  }
+
+  private static boolean isObject(SqlType type, Class<?> raw) {
+    return type instanceof StructType && ClassBinding.isComposite(raw);
+  }
+
+  /** In SQL, the row of an outer join's unmatched side is not NULL, but a struct of NULLs. */
+  private static boolean isAbsent(StructVector structs, int row) {
+    return structs.isNull(row) || structs.fields().stream().allMatch(field -> field.isNull(row));
   }
 
   private CellReader converting(UnaryOperator<Object> conversion) {
@@ -136,7 +152,12 @@ public record CellReaders(String column, String destination, ClientMapper mapper
       CellReader only = of(type, elementTarget);
       return (cells, row) -> Collections.singletonList(only.read(cells, row));
     }
-    CellReader element = of(listType.element(), elementTarget);
+    // An element exists even if all its fields are NULL.
+    Class<?> raw = GenericTypes.erasure(elementTarget);
+    CellReader element =
+        isObject(listType.element(), raw)
+            ? nullable(nested(listType.element(), elementTarget, raw))
+            : of(listType.element(), elementTarget);
     return (cells, row) -> {
       ListVector lists = (ListVector) cells;
       List<@Nullable Object> values = new ArrayList<>(lists.size(row));

@@ -185,8 +185,15 @@ public record RowReaders(List<StructType.Field> fields, String path, ClientMappe
                 column.contains(".")
                     && letters(column.substring(0, column.indexOf('.')))
                         .equals(letters(property.name())));
-    if (leaves.length == 0 || !ClassBinding.isComposite(target)) {
+    if (leaves.length == 0) {
       return Optional.empty();
+    }
+    if (!ClassBinding.isComposite(target)) {
+      String leaf = fields.get(leaves[0]).name();
+      throw new QueryException(
+          ErrorCode.TYPE_MISMATCH,
+          "Columns such as \"%s\" cannot fill %s %s. Select the whole object, as in SELECT *, %s, or select _source"
+              .formatted(path + leaf, target.getSimpleName(), property.name(), leaf.substring(0, leaf.indexOf('.'))));
     }
     List<StructType.Field> members =
         Arrays.stream(leaves).mapToObj(fields::get).map(RowReaders::withoutOwner).toList();

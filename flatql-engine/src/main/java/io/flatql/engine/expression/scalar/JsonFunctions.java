@@ -46,6 +46,8 @@ import org.jspecify.annotations.Nullable;
 /** Functions that read and build JSON. */
 final class JsonFunctions extends FunctionGroup {
   private static final Signature.Parameters DOCUMENT = Signature.of(VARCHAR);
+  private static final SqlType ENTRIES =
+      new ListType(new StructType(List.of(new StructType.Field("key", VARCHAR), new StructType.Field("value", JSON), new StructType.Field("type", VARCHAR))));
 
   JsonFunctions() {
     super("JSON functions");
@@ -110,6 +112,8 @@ final class JsonFunctions extends FunctionGroup {
         "json_array_length",
         "The length of an array, or 0 for another value.",
         new Reading(BIGINT, node -> node.isArray() ? node.size() : 0));
+    declare("json_entries", "The rows of json_each, as a list of (key, value, type).")
+        .add(DOCUMENT.returns(ENTRIES), costly(call -> toValue(JsonFunctions::members)));
     declare("json_valid", "Whether the text is JSON.")
         .add(
             DOCUMENT.returns(BOOLEAN),
@@ -220,6 +224,26 @@ final class JsonFunctions extends FunctionGroup {
 
   private static JsonNode parse(ArgumentRow row, int argument) {
     return JsonValues.parse(row.text(argument));
+  }
+
+  /** An array's keys are its positions from 0. A lone value is one entry with no key. */
+  private static List<Map<String, String>> members(ArgumentRow row) {
+    JsonNode json = parse(row, 0);
+    row.willProduce(row.size(0));
+    row.limits().willBox(json.size());
+    List<Map<String, String>> entries = new ArrayList<>();
+    if (json.isObject()) {
+      json.properties().forEach(member -> entries.add(entry(member.getKey(), member.getValue())));
+    } else if (json.isArray()) {
+      json.forEach(value -> entries.add(entry(Integer.toString(entries.size()), value)));
+    } else {
+      entries.add(Map.of("value", json.toString(), "type", typeOf(json)));
+    }
+    return entries;
+  }
+
+  private static Map<String, String> entry(String key, JsonNode value) {
+    return Map.of("key", key, "value", value.toString(), "type", typeOf(value));
   }
 
   private static String typeOf(JsonNode node) {

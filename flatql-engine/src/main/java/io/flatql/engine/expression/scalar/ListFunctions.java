@@ -1,5 +1,6 @@
 package io.flatql.engine.expression.scalar;
 
+import io.flatql.engine.data.context.FunctionLimits;
 import static io.flatql.engine.expression.kernel.Kernels.toLong;
 import static io.flatql.engine.expression.kernel.Kernels.toValue;
 import static io.flatql.engine.expression.kernel.Kernels.writing;
@@ -90,15 +91,7 @@ final class ListFunctions extends FunctionGroup {
   }
 
   private void declareConstructors() {
-    Implementation listing =
-        seeingNulls(
-            toList(
-                (row, elements) -> {
-                  for (int i = 0; i < row.argumentCount(); i++) {
-                    row.willProduce((double) row.vector(i).byteSize(row.index(), 1));
-                    elements.append(row.vector(i), row.index());
-                  }
-                }));
+    Implementation listing = seeingNulls(ListFunctions::listsOfArguments);
     declare("list_value", "A list of the arguments, as [a, b] is.")
         .alias("list_pack", "array_construct")
         .add(Signature.none().returns(new ListType(ScalarType.NULL)), listing)
@@ -120,6 +113,23 @@ final class ListFunctions extends FunctionGroup {
     declare("list_prepend", "Adds an element at the start.")
         .alias("array_prepend")
         .add(Signature.of(ELEMENT, ELEMENTS).returnsTypeOf(1), concatenatingElement(0));
+  }
+
+  /** Lays the columns end to end, and picks each row's values from them in turn. */
+  private static Vector listsOfArguments(Batch arguments, SqlType type) {
+    int rows = arguments.rowCount();
+    int width = arguments.columns().size();
+    FunctionLimits.current().willProduce((double) arguments.columns().stream().mapToLong(Vector::byteSize).sum());
+    int[] offsets = new int[rows + 1];
+    int[] picks = new int[Math.multiplyExact(rows, width)];
+    for (int row = 0; row < rows; row++) {
+      offsets[row + 1] = (row + 1) * width;
+      for (int column = 0; column < width; column++) {
+        picks[row * width + column] = column * rows + row;
+      }
+    }
+    Vector all = Vector.concat(((ListType) type).element(), arguments.columns());
+    return new ListVector(rows, offsets, all.gather(picks, picks.length), null);
   }
 
   private void declareParts() {

@@ -117,6 +117,10 @@ public final class BucketRead extends PagedRead {
 
   /** Sends the first requests. */
   public BucketRead start() {
+    if (hints.number(ROWS_COST_LESS, shape + scan.filter().hashCode()).stream().anyMatch(searches.trace()::allowsRows)) {
+      leave(whole, ROWS_COST_LESS);
+      return this;
+    }
     boolean hadDoubts = !whole.doubts().equals(Dsl.NONE) && hints.number(DOUBTS, shape).isPresent();
     Part part = hadDoubts ? withoutDoubts(whole) : whole;
     if (ranges == null) {
@@ -281,7 +285,7 @@ public final class BucketRead extends PagedRead {
     boolean rowsWin = rowsCostLess(plan, expected, first);
     // The first groups may be unlike the rest, so a large read waits for a count of the keys.
     if (isUncut || (rowsWin && first.matches() <= scan.costs().largeRows())) {
-      leave(part, ROWS_COST_LESS);
+      leaveAsCheaper(part, first);
     } else if (!rowsWin && asked < most && (double) expected < 2 * RANGE_SHARE * most) {
       waiting.add(part.with(plan, BucketLayout.choose(plan.fields(), List.of(), expected, most)));
     } else {
@@ -307,7 +311,7 @@ public final class BucketRead extends PagedRead {
     long expected =
         Math.max(Collections.max(counts), (long) Math.min((double) estimate, combinations));
     if (rowsCostLess(part.plan(), expected, first)) {
-      leave(part, ROWS_COST_LESS);
+      leaveAsCheaper(part, first);
       return;
     }
     KeyRanges sampled =
@@ -369,6 +373,14 @@ public final class BucketRead extends PagedRead {
       return;
     }
     waiting.add(part.with(part.plan(), new BucketLayout.Composite(sizer.refused(asked, failure))));
+  }
+
+  /** The next read of the same large scan spares the cluster the attempt. */
+  private void leaveAsCheaper(Part part, Buckets first) {
+    if (part.scan().equals(scan) && first.matches() > scan.costs().largeRows()) {
+      hints.put(ROWS_COST_LESS, shape + scan.filter().hashCode(), first.matches(), PlanningHints.BRIEFLY);
+    }
+    leave(part, ROWS_COST_LESS);
   }
 
   private void leave(Part part, String reason) {

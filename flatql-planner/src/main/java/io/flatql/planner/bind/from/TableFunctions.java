@@ -1,5 +1,8 @@
 package io.flatql.planner.bind.from;
 
+import io.flatql.planner.bind.scope.ScopeColumn;
+import io.flatql.planner.bind.typing.Structs;
+import io.flatql.planner.plan.Project;
 import io.flatql.planner.bind.check.BindErrors;
 import io.flatql.planner.bind.expression.ClauseKind;
 import io.flatql.planner.bind.expression.Environment;
@@ -55,7 +58,7 @@ final class TableFunctions {
         switch (name) {
           case "unnest" ->
               Items.map(arguments, argument -> ListArguments.toUnnest(argument, binding));
-          case "json_each" -> new JsonEach(arguments, binding.functions).lists();
+          case "json_each" -> List.of(jsonEntries(arguments, binding));
           default -> List.of(binding.functions.scalar(name, arguments));
         };
 
@@ -66,11 +69,7 @@ final class TableFunctions {
       elements.put(ListArguments.element(list, binding.lineage), pipeline.ready(aligned));
     }
     List<Symbol> columns = new ArrayList<>(elements.keySet());
-    List<String> names =
-        new ArrayList<>(
-            name.equals("json_each")
-                ? JsonEach.COLUMNS
-                : Collections.nCopies(columns.size(), name));
+    List<String> names = new ArrayList<>(Collections.nCopies(columns.size(), name));
     Symbol ordinal = new Symbol("ordinality", ScalarType.BIGINT);
     if (function.withOrdinality()) {
       columns.add(ordinal);
@@ -85,6 +84,26 @@ final class TableFunctions {
           .ifPresent(
               list -> binding.lineage.addPosition(element, new Lineage.Position(list, ordinal)));
     }
-    return new BoundQuery(new Unnest(pipeline.plan(), elements, ordinal), columns, names);
+    BoundQuery rows = new BoundQuery(new Unnest(pipeline.plan(), elements, ordinal), columns, names);
+    return name.equals("json_each") ? withEntriesSpread(rows, binding) : rows;
+  }
+
+  /** Takes a document and optionally a path in it. */
+  private static Expr jsonEntries(List<Expr> arguments, BindContext binding) {
+    return binding.functions.scalar(
+        "json_entries",
+        arguments.size() == 1 ? arguments : List.of(binding.functions.scalar("json_extract", arguments)));
+  }
+
+  /** The rows, with the fields of their first column in its place. */
+  private static BoundQuery withEntriesSpread(BoundQuery rows, BindContext binding) {
+    Map<Symbol, Expr> columns = new LinkedHashMap<>();
+    for (ScopeColumn field : Structs.fields(rows.columns().get(0), binding)) {
+      Expr value = field.value();
+      columns.put(new Symbol(field.name(), value.type()), value);
+    }
+    rows.columns().stream().skip(1).forEach(ordinal -> columns.put(ordinal, ordinal));
+    List<Symbol> outputs = List.copyOf(columns.keySet());
+    return new BoundQuery(new Project(rows.plan(), columns), outputs, Items.map(outputs, Symbol::name));
   }
 }
