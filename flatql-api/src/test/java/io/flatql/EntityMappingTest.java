@@ -109,7 +109,12 @@ class EntityMappingTest {
   void anElementWithoutValuesIsStillAnObject() {
     record Order(List<Item> items) {}
 
-    assertThat(FLATQL.query("SELECT 1, [{sku: NULL::TEXT, discount: NULL::INT}] AS items").one().as(Order.class).items())
+    assertThat(
+            FLATQL
+                .query("SELECT 1, [{sku: NULL::TEXT, discount: NULL::INT}] AS items")
+                .one()
+                .as(Order.class)
+                .items())
         .containsExactly(new Item(null, null));
   }
 

@@ -133,6 +133,18 @@ class FetchPlanningTest {
   }
 
   @Test
+  void aGroupingThatLostToTheRowsIsNotTriedAgainAtOnce() {
+    String sql = "SELECT id, code, max(amount) FROM plan_sales a GROUP BY ALL";
+
+    assertThat(flatql.query(sql).explain().requests())
+        .anyMatch(request -> request.body().contains("composite"));
+    QueryResult again = flatql.query(sql);
+    assertThat(again.rows()).hasSize(SALES);
+    assertThat(again.explain().requests())
+        .noneMatch(request -> request.body().contains("composite"));
+  }
+
+  @Test
   void aSideWithNoKeysMeansNoSearchOfTheOther() {
     assertThat(run("SELECT a.id" + JOIN + " WHERE s.city = 'nowhere'").fetch("a").requests())
         .allSatisfy(request -> assertThat(request.body()).contains("\"size\" : 0"));

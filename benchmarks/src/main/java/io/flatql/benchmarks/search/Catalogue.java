@@ -2,6 +2,7 @@ package io.flatql.benchmarks.search;
 
 import io.flatql.benchmarks.data.DataLoader;
 import io.flatql.testkit.TestCluster;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -31,9 +32,10 @@ record Catalogue(int products) {
         """
         "id": {"type": "integer"}, "title": {"type": "text"}, "body": {"type": "text"}, "price": {"type": "integer"},
         "brand": {"type": "keyword"}, "category": {"type": "keyword"}, "tags": {"type": "keyword"},
-        "in_stock": {"type": "boolean"}, "seller_id": {"type": "integer"}, "place": {"type": "geo_point"}""",
+        "in_stock": {"type": "boolean"}, "seller_id": {"type": "integer"}, "place": {"type": "geo_point"},
+        "embedding": {"type": "dense_vector", "dims": 2, "similarity": "l2_norm", "index_options": {"type": "flat"}}""",
         products,
-        id -> product(id, random));
+        id -> withEmbedding(product(id, random), random));
     load(
         cluster,
         "sellers",
@@ -74,6 +76,12 @@ record Catalogue(int products) {
         random.nextInt(products / PRODUCTS_PER_SELLER),
         "place",
         (47_000 + random.nextInt(3_000)) / 1e3 + "," + (10_000 + random.nextInt(4_000)) / 1e3);
+  }
+
+  private static Map<String, Object> withEmbedding(Map<String, Object> product, Random random) {
+    Map<String, Object> whole = new HashMap<>(product);
+    whole.put("embedding", List.of(random.nextFloat(), random.nextFloat()));
+    return whole;
   }
 
   private void load(

@@ -37,6 +37,49 @@ record RequestEndpoint(TestCluster cluster, Catalogue catalogue) {
       {"size": 0, "track_total_hits": false, "query": {"terms": {"product_id": %s}}, "aggs": {"of": {"terms": \
       {"field": "product_id", "size": %2$d}, "aggs": {"stars": {"avg": {"field": "stars"}}}}}}
       """;
+  private static final String HYBRID =
+      """
+      {}
+      {"size": 50, "track_total_hits": false, "stored_fields": "_none_", "docvalue_fields": ["id"], \
+      "sort": ["_score", "_seq_no"], "query": {"multi_match": {"query": "%s", "fields": ["title^3", "body"]}}}
+      {}
+      {"size": 50, "track_total_hits": false, "stored_fields": "_none_", "docvalue_fields": ["id"], \
+      "knn": {"field": "embedding", "query_vector": [0.5, 0.25], "k": 50}}
+      """;
+
+  Served serveHybrid(String text) {
+    JsonNode replies =
+        cluster.request(
+            "POST",
+            "/"
+                + catalogue.index("products")
+                + "/_msearch?filter_path=responses.hits.hits._score,responses.hits.hits.fields",
+            HYBRID.formatted(text));
+    Map<Integer, Double> fused = new HashMap<>();
+    for (JsonNode reply : replies.path("responses")) {
+      Map<Integer, Double> scores = new HashMap<>();
+      reply
+          .at("/hits/hits")
+          .forEach(
+              hit -> scores.put(hit.at("/fields/id/0").asInt(), hit.path("_score").asDouble()));
+      List<Integer> ranked = bestFirst(scores);
+      for (int i = 0; i < ranked.size(); i++) {
+        fused.merge(ranked.get(i), 1.0 / (61 + i), Double::sum);
+      }
+    }
+    List<String> best = bestFirst(fused).stream().limit(10).map(String::valueOf).toList();
+    return new Served(best, replies.toString().length(), 1, 1);
+  }
+
+  private static List<Integer> bestFirst(Map<Integer, Double> scores) {
+    return scores.entrySet().stream()
+        .sorted(
+            Map.Entry.<Integer, Double>comparingByValue()
+                .reversed()
+                .thenComparing(Map.Entry::getKey))
+        .map(Map.Entry::getKey)
+        .toList();
+  }
 
   Served serve(String text, int number, int size) {
     JsonNode found =

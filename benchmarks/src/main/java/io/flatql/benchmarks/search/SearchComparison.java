@@ -3,12 +3,13 @@ package io.flatql.benchmarks.search;
 import io.flatql.FlatQL;
 import io.flatql.benchmarks.measure.Markdown;
 import io.flatql.benchmarks.measure.Options;
+import io.flatql.planner.collect.Items;
 import io.flatql.testkit.TestCluster;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
 import java.util.stream.IntStream;
-import java.util.stream.LongStream;
 
 /**
  * Prints what a search endpoint fetches through FlatQL and by hand. Its option is {@code products}.
@@ -17,7 +18,7 @@ public final class SearchComparison {
   private static final int PAGE_SIZE = 20;
   private static final int CALLS = 5;
 
-  /** One page, served both ways. */
+  /** One call, served both ways. */
   record Outcome(Served flatql, Served byHand) {}
 
   private SearchComparison() {}
@@ -31,44 +32,68 @@ public final class SearchComparison {
       System.out.println(
           Markdown.header(
               List.of(
-                  "Page", "Bytes", "By hand", "Round trips", "By hand", "Requests", "By hand")));
-      for (int number : List.of(1, 50)) {
-        Outcome outcome = compare(cluster, catalogue, number);
-        Served ours = outcome.flatql();
-        Served theirs = outcome.byHand();
-        System.out.println(
-            Markdown.line(
-                LongStream.of(
-                        number,
-                        ours.bytes(),
-                        theirs.bytes(),
-                        ours.roundTrips(),
-                        theirs.roundTrips(),
-                        ours.requests(),
-                        theirs.requests())
-                    .mapToObj(count -> String.format(Locale.ROOT, "%,d", count))
-                    .toList()));
-      }
+                  "Call", "Bytes", "By hand", "Round trips", "By hand", "Requests", "By hand")));
+      print("Page 1", comparePage(cluster, catalogue, 1));
+      print("Page 50", comparePage(cluster, catalogue, 50));
+      print("Hybrid", compareHybrid(cluster, catalogue));
     }
   }
 
+  static Outcome comparePage(TestCluster cluster, Catalogue catalogue, int number) {
+    return compare(
+        cluster,
+        catalogue,
+        endpoint -> endpoint.serve("lanp", number, PAGE_SIZE),
+        requests -> requests.serve("lanp", number, PAGE_SIZE));
+  }
+
+  static Outcome compareHybrid(TestCluster cluster, Catalogue catalogue) {
+    return compare(
+        cluster,
+        catalogue,
+        endpoint -> endpoint.serveHybrid("lamp"),
+        requests -> requests.serveHybrid("lamp"));
+  }
+
   /** A busy machine can keep requests from overlapping, so FlatQL's best warm call counts. */
-  static Outcome compare(TestCluster cluster, Catalogue catalogue, int number) {
+  private static Outcome compare(
+      TestCluster cluster,
+      Catalogue catalogue,
+      Function<SqlEndpoint, Served> inSql,
+      Function<RequestEndpoint, Served> byHand) {
     catalogue.load(cluster);
     try (FlatQL flatql = FlatQL.connect(cluster.client())) {
       SqlEndpoint endpoint = new SqlEndpoint(flatql, catalogue);
-      var unusedWarmUp = endpoint.serve("chiar", number, PAGE_SIZE);
+      var unusedWarmUp = inSql.apply(endpoint);
       Served ours =
           IntStream.range(0, CALLS)
-              .mapToObj(call -> endpoint.serve("lanp", number, PAGE_SIZE))
+              .mapToObj(call -> inSql.apply(endpoint))
               .min(Comparator.comparingInt(Served::roundTrips))
               .orElseThrow();
-      Served theirs = new RequestEndpoint(cluster, catalogue).serve("lanp", number, PAGE_SIZE);
+      Served theirs = byHand.apply(new RequestEndpoint(cluster, catalogue));
       if (!ours.lines().equals(theirs.lines())) {
         throw new IllegalStateException(
             "FlatQL gave " + ours.lines() + ", and the requests " + theirs.lines());
       }
       return new Outcome(ours, theirs);
     }
+  }
+
+  private static void print(String call, Outcome outcome) {
+    Served ours = outcome.flatql();
+    Served theirs = outcome.byHand();
+    List<Number> counts =
+        List.of(
+            ours.bytes(),
+            theirs.bytes(),
+            ours.roundTrips(),
+            theirs.roundTrips(),
+            ours.requests(),
+            theirs.requests());
+    System.out.println(
+        Markdown.line(
+            Items.concat(
+                List.of(call),
+                Items.map(counts, count -> String.format(Locale.ROOT, "%,d", count)))));
   }
 }

@@ -1,8 +1,10 @@
 package io.flatql.benchmarks.search;
 
+import io.flatql.Explain;
 import io.flatql.FlatQL;
 import io.flatql.Join;
 import io.flatql.Page;
+import io.flatql.QueryResult;
 import io.flatql.Relation;
 import io.flatql.Row;
 import io.flatql.SentRequest;
@@ -64,7 +66,31 @@ record SqlEndpoint(FlatQL flatql, Catalogue catalogue) {
                     .rows()
                     .forEach(row -> counts.add(name + " " + row.get(0) + " " + row.get(1))));
     lines.addAll(counts);
-    List<SentRequest> requests = page.explain().requests();
+    return served(lines, page.explain());
+  }
+
+  /** The manual's hybrid of text and vector: the ids of the best ten. */
+  Served serveHybrid(String text) {
+    QueryResult best =
+        flatql.query(
+            """
+        WITH by_text AS (
+          SELECT id, row_number() OVER (ORDER BY _score DESC, id) AS position
+          FROM (SELECT id, _score FROM %s WHERE MATCH('title^3,body', ?) ORDER BY _score DESC LIMIT 50)
+        ), by_vector AS (
+          SELECT id, row_number() OVER (ORDER BY _score DESC, id) AS position
+          FROM %<s WHERE knn(embedding, [0.5, 0.25], 50)
+        )
+        SELECT id FROM by_text FULL JOIN by_vector USING (id)
+        ORDER BY coalesce(1 / (60 + by_text.position), 0) + coalesce(1 / (60 + by_vector.position), 0) DESC, id
+        LIMIT 10"""
+                .formatted(catalogue.index("products")),
+            text);
+    return served(best.rows(String.class), best.explain());
+  }
+
+  private static Served served(List<String> lines, Explain explain) {
+    List<SentRequest> requests = explain.requests();
     return new Served(
         lines,
         requests.stream().mapToLong(SentRequest::replyBytes).sum(),

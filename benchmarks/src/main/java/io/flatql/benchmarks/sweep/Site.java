@@ -99,7 +99,8 @@ record Site(int events) {
   void load(TestCluster cluster, String table) {
     String index = index(table);
     switch (table) {
-      case "events" -> load(cluster, index, 3, EVENT_FIELDS, EVENTS.formatted(events, rows("people")));
+      case "events" ->
+          load(cluster, index, 3, EVENT_FIELDS, EVENTS.formatted(events, rows("people")));
       case "people" -> load(cluster, index, 1, "", PEOPLE.formatted(rows(table)));
       case "spots" -> load(cluster, index, 2, SPOT_FIELDS, SPOTS.formatted(rows(table)));
       case "carts" -> load(cluster, index, 1, "", CARTS.formatted(rows(table)));

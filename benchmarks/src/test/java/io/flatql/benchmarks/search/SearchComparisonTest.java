@@ -11,7 +11,7 @@ class SearchComparisonTest {
   @ValueSource(ints = {1, 9})
   void theEndpointFetchesAtMostTwiceTheBytesInOneMoreRoundTrip(int page) {
     SearchComparison.Outcome outcome =
-        SearchComparison.compare(TestCluster.shared(), new Catalogue(3_000), page);
+        SearchComparison.comparePage(TestCluster.shared(), new Catalogue(3_000), page);
 
     assertThat(outcome.flatql().bytes()).isLessThanOrEqualTo(2 * outcome.byHand().bytes());
     assertThat(outcome.flatql().roundTrips())

@@ -193,7 +193,11 @@ public record RowReaders(List<StructType.Field> fields, String path, ClientMappe
       throw new QueryException(
           ErrorCode.TYPE_MISMATCH,
           "Columns such as \"%s\" cannot fill %s %s. Select the whole object, as in SELECT *, %s, or select _source"
-              .formatted(path + leaf, target.getSimpleName(), property.name(), leaf.substring(0, leaf.indexOf('.'))));
+              .formatted(
+                  path + leaf,
+                  target.getSimpleName(),
+                  property.name(),
+                  leaf.substring(0, leaf.indexOf('.'))));
     }
     List<StructType.Field> members =
         Arrays.stream(leaves).mapToObj(fields::get).map(RowReaders::withoutOwner).toList();

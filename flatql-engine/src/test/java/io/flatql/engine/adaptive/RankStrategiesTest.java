@@ -50,6 +50,8 @@ class RankStrategiesTest {
           """
           SELECT id FROM sales a QUALIFY row_number() OVER (PARTITION BY items ORDER BY id) > 3
           SELECT id, sum(amount) OVER w FROM sales a WINDOW w AS (PARTITION BY items ORDER BY id) QUALIFY row_number() OVER w = 1
+          SELECT id FROM sales a QUALIFY row_number() OVER (PARTITION BY id ORDER BY amount) = 1
+          SELECT id, arg_max(code, amount), count(*) FROM sales a GROUP BY 1
           SELECT items, median(amount * id) FROM sales a GROUP BY 1
           SELECT items, arg_max(id, reverse(code)) FROM sales a GROUP BY 1
           SELECT id, count(*) OVER (PARTITION BY shop) FROM sales a ORDER BY id LIMIT 5

@@ -99,17 +99,18 @@ public final class ExactQuantiles implements Strategy {
       return Decision.pass();
     }
     Planning twice = planning.rereading(aggregate);
-    return Extremes.isLarge(table, EXPECTED_ROUNDS, planning)
+    return Extremes.mayPay(table, aggregate.keys().values(), EXPECTED_ROUNDS, planning)
         .then(
-            isLarge ->
-                isLarge
+            mayPay ->
+                mayPay
                     ? twice
                         .fetch(
                             ranges,
                             Set.copyOf(ranges.outputs()),
                             "find the range of each group's values")
                         .then(groups -> compute(groups, aggregate, quantiles, table.scan(), twice))
-                    : Decision.decline("the rows are so few that fetching them costs less"));
+                    : Decision.decline(
+                        "the rows are so few, or their groups so many, that fetching them costs less"));
   }
 
   private static Optional<Quantile> quantile(AggregateCall call) {

@@ -24,7 +24,9 @@ import io.flatql.planner.plan.JoinKind;
 import io.flatql.planner.plan.LogicalJoin;
 import io.flatql.planner.plan.PlanNode;
 import io.flatql.planner.plan.Plans;
+import io.flatql.planner.plan.Project;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -60,17 +62,36 @@ final class Extremes {
         .findFirst();
   }
 
-  /** Whether the table has so many rows that some more requests may well save fetching them. */
-  static Staged<Boolean> isLarge(JoinPath table, int stages, Planning planning) {
+  /**
+   * Whether the table has so many rows, in so few groups, that some more requests may well save
+   * fetching them.
+   */
+  static Staged<Boolean> mayPay(
+      JoinPath table, Collection<Expr> keys, int stages, Planning planning) {
     CostModel costs = planning.costs();
     double extra = stages * (costs.roundTrips(1) + costs.requests(1));
     return Estimates.guess(List.of(table.node()), planning)
-        .filter(rows -> costs.isClearlyLower(extra, rows.get(0)))
-        .map(rows -> Staged.done(true))
-        .orElseGet(
-            () ->
-                Estimates.rows(table.node(), planning)
-                    .map(rows -> costs.isClearlyLower(extra, rows)));
+        .map(rows -> rows.get(0))
+        .filter(rows -> costs.isClearlyLower(extra, rows))
+        .map(Staged::done)
+        .orElseGet(() -> Estimates.rows(table.node(), planning))
+        .then(
+            rows ->
+                costs.isClearlyLower(extra, rows) && rows > costs.largeRows()
+                    ? mayHaveFewGroups(table, keys, planning)
+                    : Staged.done(costs.isClearlyLower(extra, rows)));
+  }
+
+  /** Too many groups would otherwise show only once they had all been fetched. */
+  private static Staged<Boolean> mayHaveFewGroups(
+      JoinPath table, Collection<Expr> keys, Planning planning) {
+    // A join or a filter above the table may leave fewer groups than it has.
+    List<Symbol> columns =
+        table.above().stream().allMatch(Project.class::isInstance)
+            ? table.node().outputs().stream().filter(keys::contains).toList()
+            : List.of();
+    return Staged.each(columns, (Symbol key) -> Estimates.distinct(table.scan(), key, planning))
+        .map(counts -> counts.stream().allMatch(count -> count <= planning.costs().largeRows()));
   }
 
   /**

@@ -1,8 +1,5 @@
 package io.flatql.engine.adaptive.rank;
 
-import java.util.Collections;
-import io.flatql.planner.plan.Project;
-import io.flatql.engine.adaptive.scan.Estimates;
 import io.flatql.engine.adaptive.scan.DynamicFilters;
 import io.flatql.engine.adaptive.scan.Offers;
 import io.flatql.engine.adaptive.strategy.Decision;
@@ -71,8 +68,7 @@ public final class FirstRowsPerKey implements Strategy {
       return Decision.pass();
     }
     Search search = new Search(window, order, table, (int) ranks, planning.rereading(window));
-    return Extremes.isLarge(table, (int) ranks + 1, planning)
-        .then(isLarge -> isLarge ? mayHaveFewPartitions(window, table, planning) : Staged.done(false))
+    return Extremes.mayPay(table, window.partition(), (int) ranks + 1, planning)
         .then(
             mayPay ->
                 mayPay
@@ -93,25 +89,6 @@ public final class FirstRowsPerKey implements Strategy {
                                     .planWithLater(
                                         new Filter(narrowed, filter.condition()), wanted)))
                     .orElseGet(Decision::pass));
-  }
-
-  /** Too many partitions would otherwise show only once all their best values are fetched. */
-  private static Staged<Boolean> mayHaveFewPartitions(Window window, JoinPath table, Planning planning) {
-    long most = planning.costs().largeRows();
-    List<Symbol> keys = table.node().outputs().stream().filter(window.partition()::contains).toList();
-    if (keys.isEmpty() || !table.above().stream().allMatch(Project.class::isInstance)) {
-      return Staged.done(true);
-    }
-    List<PlanNode> scans = List.of(table.node());
-    return Estimates.guess(scans, planning)
-        .map(Staged::done)
-        .orElseGet(() -> Estimates.rows(scans, planning))
-        .then(
-            rows ->
-                rows.get(0) <= most
-                    ? Staged.done(true)
-                    : Staged.each(keys, (Symbol key) -> Estimates.distinct(table.scan(), key, planning))
-                        .map(counts -> Collections.max(counts) <= most));
   }
 
   private static boolean isRank(AggregateCall call) {

@@ -85,10 +85,10 @@ public final class ValueAtExtreme implements Strategy {
     }
     JoinPath table = tables.get(0).get();
     Planning twice = planning.rereading(aggregate);
-    return Extremes.isLarge(table, 2, planning)
+    return Extremes.mayPay(table, aggregate.keys().values(), 2, planning)
         .then(
-            isLarge ->
-                !isLarge
+            mayPay ->
+                !mayPay
                     ? Decision.pass()
                     : Decision.of(
                         twice

@@ -47,7 +47,12 @@ import org.jspecify.annotations.Nullable;
 final class JsonFunctions extends FunctionGroup {
   private static final Signature.Parameters DOCUMENT = Signature.of(VARCHAR);
   private static final SqlType ENTRIES =
-      new ListType(new StructType(List.of(new StructType.Field("key", VARCHAR), new StructType.Field("value", JSON), new StructType.Field("type", VARCHAR))));
+      new ListType(
+          new StructType(
+              List.of(
+                  new StructType.Field("key", VARCHAR),
+                  new StructType.Field("value", JSON),
+                  new StructType.Field("type", VARCHAR))));
 
   JsonFunctions() {
     super("JSON functions");

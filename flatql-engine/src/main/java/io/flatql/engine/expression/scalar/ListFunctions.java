@@ -1,6 +1,5 @@
 package io.flatql.engine.expression.scalar;
 
-import io.flatql.engine.data.context.FunctionLimits;
 import static io.flatql.engine.expression.kernel.Kernels.toLong;
 import static io.flatql.engine.expression.kernel.Kernels.toValue;
 import static io.flatql.engine.expression.kernel.Kernels.writing;
@@ -20,6 +19,7 @@ import static io.flatql.planner.type.ScalarType.TIMESTAMP;
 import static io.flatql.planner.type.ScalarType.VARCHAR;
 import static io.flatql.planner.type.ScalarType.WALL_CLOCK;
 
+import io.flatql.engine.data.context.FunctionLimits;
 import io.flatql.engine.data.vector.Batch;
 import io.flatql.engine.data.vector.ListVector;
 import io.flatql.engine.data.vector.LongVector;
@@ -119,7 +119,8 @@ final class ListFunctions extends FunctionGroup {
   private static Vector listsOfArguments(Batch arguments, SqlType type) {
     int rows = arguments.rowCount();
     int width = arguments.columns().size();
-    FunctionLimits.current().willProduce((double) arguments.columns().stream().mapToLong(Vector::byteSize).sum());
+    FunctionLimits.current()
+        .willProduce((double) arguments.columns().stream().mapToLong(Vector::byteSize).sum());
     int[] offsets = new int[rows + 1];
     int[] picks = new int[Math.multiplyExact(rows, width)];
     for (int row = 0; row < rows; row++) {

@@ -117,7 +117,8 @@ public final class BucketRead extends PagedRead {
 
   /** Sends the first requests. */
   public BucketRead start() {
-    if (hints.number(ROWS_COST_LESS, shape + scan.filter().hashCode()).stream().anyMatch(searches.trace()::allowsRows)) {
+    if (hints.number(ROWS_COST_LESS, shape + scan.filter().hashCode()).stream()
+        .anyMatch(searches.trace()::allowsRows)) {
       leave(whole, ROWS_COST_LESS);
       return this;
     }
@@ -378,7 +379,8 @@ public final class BucketRead extends PagedRead {
   /** The next read of the same large scan spares the cluster the attempt. */
   private void leaveAsCheaper(Part part, Buckets first) {
     if (part.scan().equals(scan) && first.matches() > scan.costs().largeRows()) {
-      hints.put(ROWS_COST_LESS, shape + scan.filter().hashCode(), first.matches(), PlanningHints.BRIEFLY);
+      hints.put(
+          ROWS_COST_LESS, shape + scan.filter().hashCode(), first.matches(), PlanningHints.BRIEFLY);
     }
     leave(part, ROWS_COST_LESS);
   }

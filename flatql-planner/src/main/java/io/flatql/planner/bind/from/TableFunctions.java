@@ -1,8 +1,5 @@
 package io.flatql.planner.bind.from;
 
-import io.flatql.planner.bind.scope.ScopeColumn;
-import io.flatql.planner.bind.typing.Structs;
-import io.flatql.planner.plan.Project;
 import io.flatql.planner.bind.check.BindErrors;
 import io.flatql.planner.bind.expression.ClauseKind;
 import io.flatql.planner.bind.expression.Environment;
@@ -11,14 +8,17 @@ import io.flatql.planner.bind.scope.BindContext;
 import io.flatql.planner.bind.scope.BoundQuery;
 import io.flatql.planner.bind.scope.Lineage;
 import io.flatql.planner.bind.scope.Scope;
+import io.flatql.planner.bind.scope.ScopeColumn;
 import io.flatql.planner.bind.step.PlanBuilder;
 import io.flatql.planner.bind.typing.ListArguments;
+import io.flatql.planner.bind.typing.Structs;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.Names;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.plan.Project;
 import io.flatql.planner.plan.Unnest;
 import io.flatql.planner.plan.Values;
 import io.flatql.planner.syntax.SqlTable;
@@ -84,7 +84,8 @@ final class TableFunctions {
           .ifPresent(
               list -> binding.lineage.addPosition(element, new Lineage.Position(list, ordinal)));
     }
-    BoundQuery rows = new BoundQuery(new Unnest(pipeline.plan(), elements, ordinal), columns, names);
+    BoundQuery rows =
+        new BoundQuery(new Unnest(pipeline.plan(), elements, ordinal), columns, names);
     return name.equals("json_each") ? withEntriesSpread(rows, binding) : rows;
   }
 
@@ -92,7 +93,9 @@ final class TableFunctions {
   private static Expr jsonEntries(List<Expr> arguments, BindContext binding) {
     return binding.functions.scalar(
         "json_entries",
-        arguments.size() == 1 ? arguments : List.of(binding.functions.scalar("json_extract", arguments)));
+        arguments.size() == 1
+            ? arguments
+            : List.of(binding.functions.scalar("json_extract", arguments)));
   }
 
   /** The rows, with the fields of their first column in its place. */
@@ -104,6 +107,7 @@ final class TableFunctions {
     }
     rows.columns().stream().skip(1).forEach(ordinal -> columns.put(ordinal, ordinal));
     List<Symbol> outputs = List.copyOf(columns.keySet());
-    return new BoundQuery(new Project(rows.plan(), columns), outputs, Items.map(outputs, Symbol::name));
+    return new BoundQuery(
+        new Project(rows.plan(), columns), outputs, Items.map(outputs, Symbol::name));
   }
 }
