@@ -1,5 +1,11 @@
 package io.flatql;
 
+import java.time.zone.ZoneOffsetTransition;
+import java.time.zone.ZoneRules;
+import java.time.LocalDate;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.time.ZoneId;
 import static io.flatql.BulkReadTest.documents;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -153,6 +159,7 @@ class EsqlFormsTest {
       l // m; l % m; abs(l); l::INTEGER; l * 2 > 5; i + 1 = 2; i / 4; d + e; d - e; d * e; -d
       d / nullif(e, 0); d // e; d % 2; abs(d); f + g; f - g; f * g; f * i; f / 3; d::FLOAT
       i * 1.5; l + 0.25; i * 1.5 > j; i % 2.5; (i * 0.01)::DOUBLE; i::DECIMAL(8, 2); round(d + e, 2)
+      d::DECIMAL(18, 2); f::DECIMAL(30, 3); least(f, 99)::DECIMAL(12, 2) * j; (m * 1.7)::FLOAT::DECIMAL(12, 1)
       d + e + 0.1 + f; d * 0.1 * e * 3; i * j * l; -d * e
       sqrt(abs(d)); ln(abs(d) + 1); log10(abs(l) + 1); exp(i / 100); abs(d) ^ 2"""
           .lines()
@@ -185,7 +192,9 @@ class EsqlFormsTest {
       second(t); millisecond(t); date_trunc('year', t); date_trunc('quarter', t); date_trunc('month', t)
       date_trunc('week', t); date_trunc('day', t); date_trunc('second', t); time_bucket(INTERVAL 7 HOURS, t)
       date_diff('year', t, u); date_diff('month', t, u); date_diff('day', t, u); date_diff('second', t, u)
-      date_diff('millisecond', t, u); date_sub('hour', t, u); date_sub('week', t, u)"""
+      date_diff('millisecond', t, u); date_sub('hour', t, u); date_sub('week', t, u)
+      dayname(t); monthname(t); strftime(t, '%Y-%m'); strftime('%a %A, %d %b %B %y [%j] at %I%%', t)
+      strftime(t, '%Y%m%dT%X'); timezone('Etc/GMT-3', t)"""
           .lines()
           .flatMap(line -> Stream.of(line.split("; ", -1)))
           .toList();
@@ -262,6 +271,8 @@ class EsqlFormsTest {
         "t + INTERVAL 1 MONTH",
         "t - u",
         "hour(t AT TIME ZONE 'Europe/Berlin')",
+"strftime(t, '%m%b')", "strftime(t, '%Y||%m')", "strftime(t, '%Y''%m')",
+"strftime(t + INTERVAL 1 DAY, '%Y')", "strftime(t - INTERVAL 400 DAYS, '%Y')",
         "i IN (1, NULL)",
         "regexp_matches(s, '(?i)k')",
         "regexp_matches(s, '(a+)+b')",
@@ -277,7 +288,31 @@ class EsqlFormsTest {
     assertThat(cells(result)).isEqualTo(cells(PLAIN.query(sql)));
   }
 
-  /** ES|QL's optimiser rewrites conditions, and treats those of a WHERE apart. */
+  /** The times lie on both sides of each change of the clocks, and of the new years. */
+@ParameterizedTest
+@ValueSource(strings = {"Europe/Berlin", "America/New_York", "Australia/Lord_Howe", "Asia/Kathmandu", "Asia/Jerusalem", "America/Havana", "Pacific/Chatham"})
+void clocksChangeAtTheSameMoment(String zone) {
+  ZoneRules rules = ZoneId.of(zone).getRules();
+  List<Map<String, Object>> documents = new ArrayList<>();
+  for (int year = 2014; year < 2043; year++) {
+    for (int month : List.of(1, 7)) {
+      Instant start = LocalDate.of(year, month, 1).atStartOfDay(ZoneOffset.UTC).toInstant();
+      ZoneOffsetTransition next = rules.nextTransition(start);
+      for (Instant time : List.of(start, next == null ? start : next.getInstant())) {
+        documents.add(Map.of("id", documents.size(), "t", time.toString()));
+        documents.add(Map.of("id", documents.size(), "t", time.minusMillis(1).toString()));
+      }
+    }
+  }
+  CLUSTER.createIndex("esql_clocks", "{}");
+  CLUSTER.load("esql_clocks", documents);
+  String sql = byValue("t AT TIME ZONE '" + zone + "'", "true").replace(TABLE, "esql_clocks");
+  QueryResult result = FlatQL.builder(CLUSTER.client()).pageRows(16).build().query(sql);
+  assertThat(result.explain().toString()).contains("by ES|QL").doesNotContain(HAVING_IN_ENGINE);
+  assertThat(cells(result)).isEqualTo(cells(PLAIN.query(sql)));
+}
+
+/** ES|QL's optimiser rewrites conditions, and treats those of a WHERE apart. */
   @Test
   void nestedConditionsAgreeAsKeysAndAsFilters() {
     Random random = new Random(SEED);

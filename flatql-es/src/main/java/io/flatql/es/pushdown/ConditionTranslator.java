@@ -1,5 +1,6 @@
 package io.flatql.es.pushdown;
 
+import io.flatql.planner.expression.ListLambda;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.flatql.engine.expression.Evaluator;
 import io.flatql.es.mapping.FieldType;
@@ -139,6 +140,10 @@ final class ConditionTranslator {
 
   private GradedQuery keys(KeyFilter filter) {
     Expr key = filter.key();
+if (key instanceof ListLambda each && each.kind() == ListLambda.Kind.TRANSFORM && each.parameters().size() == 1 && each.captured().isEmpty()) {
+  Expr test = new KeyFilter(each.body(), filter.keys());
+  return anyElement(new AnyElement(each.operands().get(0), each.parameters().get(0), test), true);
+}
     Symbol column = Operands.column(key);
     Literal constant = column == null ? null : scope.constants().get(column);
     if (constant != null && constant.isNull()) {
@@ -264,7 +269,7 @@ final class ConditionTranslator {
     if (condition instanceof Not not && not.operand() instanceof IsNull isNull) {
       return translate(isNull, false);
     }
-    return condition instanceof AnyElement || ValueTest.of(condition) != null
+    return condition instanceof AnyElement || condition instanceof KeyFilter || ValueTest.of(condition) != null
         ? translate(condition, true)
         : GradedQuery.notPushed("the index does not keep plain objects apart");
   }

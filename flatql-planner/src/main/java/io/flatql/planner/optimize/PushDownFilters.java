@@ -1,5 +1,9 @@
 package io.flatql.planner.optimize;
 
+import java.util.Collections;
+import java.util.Optional;
+import io.flatql.planner.plan.JoinKind;
+import io.flatql.planner.expression.ListLambda;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
@@ -68,8 +72,7 @@ final class PushDownFilters {
           Items.map(union.branches(), branch -> pushInto(branch, union, conditions)));
     }
     if (plan instanceof Unnest unnest) {
-      return pushThrough(
-          unnest, passing(unnest.input().outputs()), withListKeys(unnest, conditions));
+      return belowJoin(unnest, conditions).map(join -> push(join, conditions)).orElseGet(() -> pushThrough(unnest, passing(unnest.input().outputs()), Items.map(conditions, (Expr condition) -> onList(unnest, condition))));
     }
     return pushThrough(plan, passingColumns(plan), conditions);
   }
@@ -130,16 +133,39 @@ final class PushDownFilters {
         push(branch.plan(), Items.map(conditions, condition -> Exprs.replace(condition, columns))));
   }
 
-  /** Keys that an element must be among are keys that its list must hold. */
-  private static List<Expr> withListKeys(Unnest unnest, List<Expr> conditions) {
-    return Items.map(
-        conditions,
-        condition ->
-            condition instanceof KeyFilter hint
-                    && hint.key() instanceof Symbol element
-                    && !(element.type() instanceof ListType)
-                    && unnest.lists().get(element) instanceof Symbol list
-                ? new KeyFilter(list, hint.keys())
-                : condition);
+
+  /** Expands a list on its own side of a join, so that a condition on its elements can join. */
+  private static Optional<PlanNode> belowJoin(Unnest unnest, List<Expr> conditions) {
+    if (!(unnest.input() instanceof LogicalJoin join) || join.kind() != JoinKind.INNER) {
+      return Optional.empty();
+    }
+    boolean isLeft = join.left().outputs().containsAll(unnest.lists().values());
+    PlanNode own = isLeft ? join.left() : join.right();
+    PlanNode other = isLeft ? join.right() : join.left();
+    boolean isLinked = conditions.stream().map(Exprs::symbols).anyMatch(read -> !Collections.disjoint(read, unnest.lists().keySet()) && !Collections.disjoint(read, other.outputs()));
+    return isLinked && own.outputs().containsAll(unnest.lists().values())
+        ? Optional.of(Plans.replace(join, own, unnest.mapChildren(input -> own)))
+        : Optional.empty();
+  }
+
+  /** Keys that an element, or a member of it, must be among are keys that its list must hold. */
+  private static Expr onList(Unnest unnest, Expr condition) {
+    if (!(condition instanceof KeyFilter hint) || hint.key().type() instanceof ListType) {
+      return condition;
+    }
+    List<Symbol> read = List.copyOf(Exprs.symbols(hint.key()));
+    if (read.size() != 1 || !(unnest.lists().get(read.get(0)) instanceof Symbol list)) {
+      return condition;
+    }
+    if (hint.key() instanceof Symbol) {
+      return new KeyFilter(list, hint.keys());
+    }
+    // A shorter list is padded with NULLs, of which an expression could make a key.
+    if (unnest.lists().size() > 1) {
+      return condition;
+    }
+    Symbol element = read.get(0).fresh();
+    Expr key = Exprs.replace(hint.key(), Map.of(read.get(0), element));
+    return new KeyFilter(new ListLambda(ListLambda.Kind.TRANSFORM, List.of(list), List.of(element), key), hint.keys());
   }
 }

@@ -1,5 +1,6 @@
 package io.flatql.engine.adaptive.limit;
 
+import java.util.Optional;
 import io.flatql.engine.adaptive.scan.DynamicFilters;
 import io.flatql.engine.adaptive.strategy.Decision;
 import io.flatql.engine.adaptive.strategy.JoinPath;
@@ -27,7 +28,7 @@ import java.util.List;
 import java.util.Set;
 
 /**
- * Finds a page of a table before the joins that only add columns to its rows, and then looks all of
+ * Finds a page of a table, or of a join, before the joins that only add columns to its rows, and then looks all of
  * those up at once.
  *
  * <pre>
@@ -42,25 +43,21 @@ public final class TopNBeforeLookups implements Strategy {
       return Decision.pass();
     }
     return JoinPath.in(top.input()).stream()
-        .findFirst()
-        .filter(
-            path -> onlyLooksUp(path) && path.node().outputs().containsAll(top.needed(Set.of())))
+        .findFirst().flatMap(TopNBeforeLookups::belowLookups).filter(path -> path.node().outputs().containsAll(top.needed(Set.of())))
         .map(path -> Decision.of(pageFirst(top, path, wanted, planning)))
         .orElseGet(Decision::pass);
   }
 
-  private static boolean onlyLooksUp(JoinPath path) {
-    Scan table = path.scan().scan();
-    return TableScanner.anyUsesKeys(table)
-        && path.above().stream().anyMatch(LogicalJoin.class::isInstance)
-        && path.above().stream()
-            .allMatch(
-                step ->
-                    step instanceof Project
-                        || (step instanceof LogicalJoin join
-                            && join.isLookup()
-                            && Plans.contains(join.left(), table::equals)));
+/** The way as far as it leads only through lookups, if there are any. It may end at a join. */
+private static Optional<JoinPath> belowLookups(JoinPath path) {
+  Scan table = path.scan().scan();
+  List<PlanNode> lookups = path.above().stream().takeWhile(step -> step instanceof Project || (step instanceof LogicalJoin join && join.isLookup() && Plans.contains(join.left(), table::equals))).toList();
+  if (!TableScanner.anyUsesKeys(table) || lookups.stream().noneMatch(LogicalJoin.class::isInstance)) {
+    return Optional.empty();
   }
+  PlanNode rows = lookups.get(lookups.size() - 1).children().get(0);
+  return Optional.of(new JoinPath(rows, path.scan(), lookups, false));
+}
 
   private static Staged<PhysicalPlan> pageFirst(
       TopN top, JoinPath path, Set<Symbol> wanted, Planning planning) {

@@ -34,6 +34,9 @@ import java.util.Set;
  * Passes a limit through joins. It runs the plan over the first rows of the table that the order
  * starts with, whose keys narrow the other tables, and over more of them until the limit is
  * provably met. Each round reads afresh and stands alone, so the rounds need no common snapshot.
+ *
+ * <p>It also passes an aggregate over the joins, if the order starts with that table's group keys.
+ * The groups that come before the last row read are then whole.
  */
 public final class TopNThroughJoins implements Strategy {
   @Override
@@ -65,6 +68,7 @@ public final class TopNThroughJoins implements Strategy {
     private static final double SLACK = 1.25;
 
     private static final int LEAST_GROWTH = 4;
+private static final int ROWS_OF_A_LARGE_GROUP = 2;
 
     private final TopN top;
     private final DrivingTable driver;
@@ -122,7 +126,7 @@ public final class TopNThroughJoins implements Strategy {
     }
 
     private Staged<PhysicalPlan> join(JoinPath path, StageRows prefix, long asked) {
-      PlanNode joined = path.replacedBy(prefix.node(), position);
+      PlanNode joined = driver.isGrouped() ? path.replacedBy(prefix.node()) : path.replacedBy(prefix.node(), position);
       if (prefix.rowCount() < asked || prefix.contents().isEmpty()) {
         return firstRows(joined, planning).map(top::cut);
       }
@@ -134,11 +138,12 @@ public final class TopNThroughJoins implements Strategy {
                 if (found.rowCount() == top.count() && isFinal(found, prefix)) {
                   return Staged.done(top.cut(new PhysicalPlan.StageScan(found.node(), true)));
                 }
-                found.discard();
-                prefix.discard();
+                // Groups of many rows are better computed by the source than from ever more rows.
+boolean hasLargeGroups = driver.isGrouped() && found.rowCount() < top.count() && ROWS_OF_A_LARGE_GROUP * distinct(prefix.contents().orElseThrow(), driver.order()) <= asked;
+found.discard(); prefix.discard();
                 double growth =
                     Math.max(LEAST_GROWTH, SLACK * top.count() / (found.rowCount() + 1));
-                return tryMore((long) (asked * growth), growth);
+                return hasLargeGroups ? whole() : tryMore((long) (asked * growth), growth);
               });
     }
 
@@ -151,7 +156,7 @@ public final class TopNThroughJoins implements Strategy {
       if (spent * (1 + growth) <= planning.costs().smallRows()) {
         return round(rows);
       }
-      return Estimates.rows(Items.map(JoinPath.in(plan), JoinPath::node), planning)
+      return Estimates.rows(Items.map(JoinPath.throughGroups(plan), JoinPath::node), planning)
           .then(
               counts ->
                   spent * (1 + growth) > counts.stream().mapToDouble(Long::doubleValue).sum()
@@ -161,29 +166,29 @@ public final class TopNThroughJoins implements Strategy {
 
     /** Whether no row beyond the prefix could come before the last row found. */
     private boolean isFinal(StageRows found, StageRows prefix) {
-      if (driver.order().size() == top.order().size()) {
+      if (driver.order().size() == top.order().size() && !driver.isGrouped()) {
         return true;
       }
-      Batch lastFound = lastKeys(found.contents().orElseThrow());
-      Batch lastRead = lastKeys(prefix.contents().orElseThrow());
+      Batch lastFound = lastKeys(found.contents().orElseThrow(), top.order().subList(0, driver.order().size()));
+      Batch lastRead = lastKeys(prefix.contents().orElseThrow(), driver.order());
       return RowOrder.of(driver.order())
               .compare(lastFound, lastFound.rowCount() - 1, lastRead, lastRead.rowCount() - 1)
           < 0;
     }
 
-    private Batch lastKeys(StageContents rows) {
-      return rows.evaluate(Items.map(driver.order(), SortKey::expr), rows.store().batchCount() - 1);
+    private static Batch lastKeys(StageContents rows, List<SortKey> order) { return rows.evaluate(Items.map(order, SortKey::expr), rows.store().batchCount() - 1);
     }
 
     /** The first rows of a plan that has the position of each row of the driving table. */
     private Staged<PhysicalPlan> firstRows(PlanNode joined, Planning through) {
-      Set<Symbol> needed = Exprs.symbols(List.of(position), top.needed(wanted));
+      List<Symbol> positions = driver.isGrouped() ? List.of() : List.of(position);
+Set<Symbol> needed = Exprs.symbols(positions, top.needed(wanted));
       if (top.order().isEmpty()) {
         return through.plan(joined, needed);
       }
       List<Symbol> tieBreakers =
           Items.concat(
-              List.of(position), top.input().outputs().stream().filter(wanted::contains).toList());
+              positions, top.input().outputs().stream().filter(wanted::contains).toList());
       return through
           .plan(joined, needed)
           .map(rows -> new PhysicalPlan.SortExec(rows, top.order(), tieBreakers, top.count()));
@@ -196,7 +201,7 @@ public final class TopNThroughJoins implements Strategy {
      */
     private Staged<PhysicalPlan> whole() {
       JoinPath path = driver.pathIn(plan).orElse(null);
-      if (path == null || top.order().isEmpty()) {
+      if (path == null || top.order().isEmpty() || driver.isGrouped()) {
         return planning.planWithLater(top.over(plan), wanted);
       }
       Planning twice = planning.rereading(plan);
@@ -229,13 +234,17 @@ public final class TopNThroughJoins implements Strategy {
     }
 
     private boolean hasTies(StageContents rows) {
-      List<Expr> keys = Items.map(top.order(), SortKey::expr);
+      return distinct(rows, top.order()) < rows.store().rowCount();
+}
+
+private static long distinct(StageContents rows, List<SortKey> order) {
+List<Expr> keys = Items.map(order, SortKey::expr);
       GroupTable distinct = GroupTable.of(Items.map(keys, Expr::type));
       for (int i = 0; i < rows.store().batchCount(); i++) {
         Batch batch = rows.evaluate(keys, i);
         distinct.add(batch, new int[batch.rowCount()]);
       }
-      return distinct.size() < rows.store().rowCount();
+      return distinct.size();
     }
 
     private Staged<PhysicalPlan> inSourceOrder(PlanNode narrowed, Planning through) {

@@ -1,5 +1,7 @@
 package io.flatql.engine.adaptive.strategy;
 
+import io.flatql.planner.plan.Filter;
+import io.flatql.planner.plan.Aggregate;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
@@ -22,7 +24,7 @@ import java.util.function.UnaryOperator;
  * The way down to a table through nodes that treat each of its rows on its own, so that the plan
  * over some of its rows gives just the results of those rows.
  *
- * @param node the filtered scan as it stands in the plan
+ * @param node where the way ends: the filtered scan as it stands in the plan, or a node above it
  * @param above the nodes on the way, from the top
  * @param nullable whether a join on the way may put NULLs in place of the table's row
  */
@@ -33,7 +35,31 @@ public record JoinPath(PlanNode node, FilteredScan scan, List<PlanNode> above, b
     return paths;
   }
 
-  /** The columns of the table that the nodes on the way, or the given expressions, read. */
+  /**
+ * The same, or the ways through the first aggregate under projections and filters. Some of a
+ * table's rows then give just the results of their groups, provided that they make whole groups.
+ */
+public static List<JoinPath> throughGroups(PlanNode plan) {
+  List<PlanNode> way = new ArrayList<>(List.of(plan));
+  PlanNode step = plan;
+  while (step instanceof Project || step instanceof Filter) {
+    step = step.children().get(0);
+    way.add(step);
+  }
+  if (!(step instanceof Aggregate aggregate)) {
+    return in(plan);
+  }
+  List<JoinPath> paths = new ArrayList<>();
+  collect(aggregate.input(), way, false, paths);
+  return paths;
+}
+
+/** Whether the way leads through an aggregate. */
+public boolean isGrouped() {
+  return above.stream().anyMatch(Aggregate.class::isInstance);
+}
+
+/** The columns of the table that the nodes on the way, or the given expressions, read. */
   public List<Symbol> columnsRead(Collection<? extends Expr> others) {
     Set<Symbol> read = Exprs.symbols(others);
     above.forEach(step -> read.addAll(Plans.symbolsRead(step)));

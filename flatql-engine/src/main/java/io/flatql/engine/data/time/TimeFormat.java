@@ -1,5 +1,6 @@
 package io.flatql.engine.data.time;
 
+import java.util.Optional;
 import static io.flatql.planner.type.ScalarType.TIMESTAMP;
 import static io.flatql.planner.type.ScalarType.TIMESTAMP_NS;
 import static io.flatql.planner.type.ScalarType.WALL_CLOCK;
@@ -24,7 +25,10 @@ public final class TimeFormat {
   private static final Map<Character, String> SHORTHANDS =
       Map.of('c', "%Y-%m-%d %H:%M:%S", 'x', "%Y-%m-%d", 'X', "%H:%M:%S", 'T', "%H:%M:%S");
 
-  private final String source;
+  /** The specifiers that a pattern of Java's writes alike, in English. */
+private static final Map<Character, String> JAVA_FIELDS = Map.ofEntries(Map.entry('Y', "uuuu"), Map.entry('y', "uu"), Map.entry('m', "MM"), Map.entry('b', "MMM"), Map.entry('B', "MMMM"), Map.entry('d', "dd"), Map.entry('j', "DDD"), Map.entry('a', "EEE"), Map.entry('A', "EEEE"), Map.entry('H', "HH"), Map.entry('I', "hh"), Map.entry('M', "mm"), Map.entry('S', "ss"));
+
+private final String source;
   private final List<Token> tokens = new ArrayList<>();
 
   /** A specifier's letter, or a character that stands for itself. */
@@ -35,7 +39,34 @@ public final class TimeFormat {
     addTokens(source);
   }
 
-  /** Writes a value of a timestamp column. */
+  /** A pattern of {@code DateTimeFormatter} that writes the years 0 to 9999 as the format does. */
+public static Optional<String> javaPattern(String format) {
+  List<Token> tokens;
+  try {
+    tokens = new TimeFormat(format).tokens;
+  } catch (QueryException invalid) {
+    return Optional.empty();
+  }
+  StringBuilder pattern = new StringBuilder();
+  for (Token token : tokens) {
+    char letter = token.letter();
+    String part = token.specifier() ? JAVA_FIELDS.get(letter) : "'" + letter + "'";
+    if (part == null || !token.padded() || letter == '\'' || Character.isSurrogate(letter)) {
+      return Optional.empty();
+    }
+    if (pattern.isEmpty() || pattern.charAt(pattern.length() - 1) != part.charAt(0)) {
+      pattern.append(part);
+    } else if (token.specifier()) {
+      // Java would read two runs of one letter as a single field.
+      return Optional.empty();
+    } else {
+      pattern.insert(pattern.length() - 1, letter);
+    }
+  }
+  return Optional.of(pattern.toString());
+}
+
+/** Writes a value of a timestamp column. */
   public String format(long units, SqlType type) {
     long micros = Micros.of(units, type);
     StringBuilder text = new StringBuilder();

@@ -15,7 +15,7 @@ public final class Zones {
   private Zones() {}
 
   /** The zone with this name, in any case, or null. */
-  static @Nullable ZoneId find(String name) {
+  public static @Nullable ZoneId find(String name) {
     String known = NAMES.get(name.strip());
     return known == null ? null : ZoneId.of(known, ZoneId.SHORT_IDS);
   }

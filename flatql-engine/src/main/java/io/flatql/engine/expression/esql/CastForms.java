@@ -1,5 +1,6 @@
 package io.flatql.engine.expression.esql;
 
+import io.flatql.engine.expression.kernel.Decimals;
 import static io.flatql.planner.type.ScalarType.BIGINT;
 import static io.flatql.planner.type.ScalarType.BOOLEAN;
 import static io.flatql.planner.type.ScalarType.DATE;
@@ -15,7 +16,7 @@ import io.flatql.planner.expression.Cast;
 import io.flatql.planner.type.DecimalType;
 import io.flatql.planner.type.SqlType;
 
-/** The casts that ES|QL can do. It parses no text and rounds no fraction as the engine does. */
+/** The casts that ES|QL can do. It parses no text, and rounds to no integer, as the engine does. */
 final class CastForms {
   /** A long times this overflows unless a float holds it exactly. */
   private static final long FLOAT_HEADROOM = 1L << 39;
@@ -37,7 +38,10 @@ final class CastForms {
       return value.times(EsqlExpr.constant(TimeForms.DAY));
     } else if (from == DOUBLE && to == FLOAT) {
       return NumberForms.roundedToFloat(value);
-    } else if (from == BOOLEAN && to.isInteger()) {
+    } else if (from.isFloating() && to instanceof DecimalType decimal && decimal.scale() <= DecimalType.MAX_LONG_PRECISION) {
+EsqlExpr digits = NumberForms.roundedProduct(value, (double) Decimals.powerOfTen(decimal.scale()));
+return NumberForms.withinPrecision((from == FLOAT ? NumberForms.roundedToFloat(digits) : digits).then("TO_LONG"), decimal);
+} else if (from == BOOLEAN && to.isInteger()) {
       return EsqlValues.as(to, value);
     } else if (from.isInteger() || from instanceof DecimalType) {
       return fromExact(cast, value);

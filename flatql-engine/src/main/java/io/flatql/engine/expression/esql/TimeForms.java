@@ -1,5 +1,7 @@
 package io.flatql.engine.expression.esql;
 
+import java.time.Instant;
+import io.flatql.engine.data.time.TimeFormat;
 import static io.flatql.engine.expression.esql.EsqlValues.require;
 import static io.flatql.planner.esql.EsqlExpr.constant;
 import static io.flatql.planner.type.ScalarType.DATE;
@@ -24,13 +26,16 @@ public final class TimeForms {
   public static final EsqlForm DATE_DIFF = TimeForms::dateDiff;
   public static final EsqlForm DATE_SUB = TimeForms::dateSub;
   public static final EsqlForm TIME_BUCKET = TimeForms::timeBucket;
-  public static final EsqlForm EPOCH_MS = (call, arguments) -> time(call, 0, arguments);
+  public static final EsqlForm STRFTIME = TimeForms::strftime;
+public static final EsqlForm DAYNAME = (call, x) -> format("EEEE", time(call, 0, x));
+public static final EsqlForm MONTHNAME = (call, x) -> format("MMMM", time(call, 0, x));
+public static final EsqlForm EPOCH_MS = (call, arguments) -> time(call, 0, arguments);
 
   private static final long SECOND = 1_000;
   private static final long MINUTE = 60 * SECOND;
   private static final long HOUR = 60 * MINUTE;
   static final long DAY = 24 * HOUR;
-  private static final long WEEK = 7 * DAY;
+  static final long WEEK = 7 * DAY;
 
   /** The Monday from which weeks and buckets are counted. */
   private static final long ORIGIN = LocalDate.of(2000, 1, 3).toEpochDay() * DAY;
@@ -38,7 +43,12 @@ public final class TimeForms {
   /** More milliseconds than any timestamp lies before 1970. */
   private static final long LEAD = 1L << 60;
 
-  private TimeForms() {}
+  /** Java gives the years outside these a sign, or pads them differently. */
+private static final Instant FIRST_PLAIN_YEAR = Instant.parse("0000-01-01T00:00:00Z");
+
+private static final Instant END_OF_PLAIN_YEARS = Instant.parse("9999-12-31T23:59:59.999Z");
+
+private TimeForms() {}
 
   static boolean isInMilliseconds(SqlType type) {
     return type == ScalarType.TIMESTAMP || type == ScalarType.WALL_CLOCK;
@@ -95,7 +105,7 @@ public final class TimeForms {
       case YEAR -> startOf("1 year", time);
       case QUARTER -> startOf("3 months", time);
       case MONTH -> startOf("1 month", time);
-      default -> bucket(time, unit(call));
+      default -> bucket(time, unit(call), ORIGIN);
     };
   }
 
@@ -122,10 +132,34 @@ public final class TimeForms {
   private static EsqlExpr timeBucket(Call call, IntFunction<EsqlExpr> arguments) {
     long width = milliseconds(EsqlValues.argument(call, 0, IntervalValue.class));
     require(call.arguments().size() == 2 && width > 0, call);
-    return bucket(time(call, 1, arguments), width);
+    return bucket(time(call, 1, arguments), width, ORIGIN);
   }
 
-  private static EsqlExpr time(Call call, int position, IntFunction<EsqlExpr> arguments) {
+  private static EsqlExpr strftime(Call call, IntFunction<EsqlExpr> arguments) {
+  int timeAt = call.arguments().get(0).type() == ScalarType.VARCHAR ? 1 : 0;
+  String pattern = TimeFormat.javaPattern(EsqlValues.argument(call, 1 - timeAt, String.class))
+      // ES|QL splits a pattern at "||", even within quotes.
+      .filter(text -> !text.isEmpty() && !text.contains("|"))
+      .orElseThrow(() -> UntranslatableException.of(call));
+  EsqlExpr time = notBefore(time(call, timeAt, arguments), FIRST_PLAIN_YEAR);
+  return format(pattern, detour(time, Long.MAX_VALUE - END_OF_PLAIN_YEARS.toEpochMilli()));
+}
+
+private static EsqlExpr format(String pattern, EsqlExpr time) {
+  return EsqlExpr.call("DATE_FORMAT", constant(pattern), time.then("TO_DATETIME"));
+}
+
+/** The same time, by a detour that overflows if it is earlier than the start. */
+static EsqlExpr notBefore(EsqlExpr time, Instant start) {
+  EsqlExpr origin = constant(start.toEpochMilli());
+  return detour(time.minus(origin), Long.MIN_VALUE).plus(origin);
+}
+
+private static EsqlExpr detour(EsqlExpr value, long distance) {
+  return value.plus(constant(distance)).then("TO_LONG").minus(constant(distance));
+}
+
+private static EsqlExpr time(Call call, int position, IntFunction<EsqlExpr> arguments) {
     require(isInMilliseconds(call.arguments().get(position).type()), call);
     return arguments.apply(position);
   }
@@ -150,8 +184,7 @@ public final class TimeForms {
     return time.plus(constant(LEAD / period * period - origin)).modulo(constant(period));
   }
 
-  private static EsqlExpr bucket(EsqlExpr time, long width) {
-    EsqlExpr lead = constant(LEAD / width * width - ORIGIN);
+  static EsqlExpr bucket(EsqlExpr time, long width, long origin) { EsqlExpr lead = constant(LEAD / width * width - origin);
     return time.plus(lead).dividedBy(constant(width)).times(constant(width)).minus(lead);
   }
 
@@ -160,7 +193,7 @@ public final class TimeForms {
     return milliseconds.times(constant(1_000L)).then("TO_DOUBLE").dividedBy(constant(1e6));
   }
 
-  private static EsqlExpr extract(String field, EsqlExpr time) {
+  static EsqlExpr extract(String field, EsqlExpr time) {
     return EsqlExpr.call("DATE_EXTRACT", constant(field), time.then("TO_DATETIME"));
   }
 

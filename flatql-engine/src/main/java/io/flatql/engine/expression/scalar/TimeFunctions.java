@@ -1,5 +1,6 @@
 package io.flatql.engine.expression.scalar;
 
+import io.flatql.engine.expression.esql.ZoneForms;
 import static io.flatql.engine.data.time.Micros.PER_HOUR;
 import static io.flatql.engine.data.time.Micros.PER_MILLISECOND;
 import static io.flatql.engine.data.time.Micros.PER_MINUTE;
@@ -117,7 +118,7 @@ final class TimeFunctions extends FunctionGroup {
     timeBucket.add(
         Signature.of(INTERVAL).and(ANY_TIMESTAMP).and(VARCHAR).returns(TIMESTAMP),
         bucket.monotone(inZone.turningAt(TurningPoints.clockChanges(2))));
-    declare("timezone", "AT TIME ZONE: an instant's wall-clock time there, or the other way.")
+    declare("timezone", "AT TIME ZONE: an instant's wall-clock time there, or the other way.").inEsql(ZoneForms.WALL_CLOCK)
         .add(
             Signature.of(VARCHAR)
                 .and(ANY_TIMESTAMP)
@@ -209,16 +210,16 @@ final class TimeFunctions extends FunctionGroup {
 
   private void declareTexts() {
     Signature name = Signature.of(ANY_TIMESTAMP).returns(VARCHAR);
-    declare("dayname", "The English name of the weekday.")
+    declare("dayname", "The English name of the weekday.").inEsql(TimeForms.DAYNAME)
         .alias("day_name")
         .add(
             name,
             strict(toValue(row -> TimeFormat.nameOf(Micros.date(row.micros(0)).getDayOfWeek()))));
-    declare("monthname", "The English name of the month.")
+    declare("monthname", "The English name of the month.").inEsql(TimeForms.MONTHNAME)
         .alias("month_name")
         .add(
             name, strict(toValue(row -> TimeFormat.nameOf(Micros.date(row.micros(0)).getMonth()))));
-    declare("strftime", "Writes a time in a format such as '%Y-%m-%d %H:%M:%S'.")
+    declare("strftime", "Writes a time in a format such as '%Y-%m-%d %H:%M:%S'.").inEsql(TimeForms.STRFTIME)
         .add(Signature.of(ANY_TIMESTAMP).and(VARCHAR).returns(VARCHAR), formatting(0, 1))
         .add(Signature.of(VARCHAR).and(ANY_TIMESTAMP).returns(VARCHAR), formatting(1, 0));
     parsing("strptime", "Reads a time in a format, or in the first of several that fits.", false);
