@@ -45,7 +45,7 @@ class GeneratedDashboardsTest {
           "find the extreme of each group",
           "find the range of each group's values",
           "run a subquery first",
-          "grouping sets, computed once",
+          "grouping sets, computed once", "join only the first rows of", "\"objects\":{\"nested\"", "proleptic_month", "DATE_FORMAT(",
           "could not aggregate exactly were fetched",
           "\"date_histogram\"",
           "\"time_zone\"",

@@ -34,7 +34,7 @@ public final class EventTables {
       {"id": "INTEGER", "ts": "TIMESTAMP", "service": "VARCHAR", "level": "VARCHAR",
        "country": "VARCHAR", "usr": "VARCHAR", "url": "VARCHAR", "message": "VARCHAR",
        "status": "INTEGER", "bytes": "BIGINT", "qty": "INTEGER", "ms": "DOUBLE", "price": "DOUBLE",
-       "ok": "BOOLEAN", "tags": ["VARCHAR"]}""";
+       "ok": "BOOLEAN", "tags": ["VARCHAR"], "items": [{"sku": "VARCHAR", "n": "INTEGER", "cost": "DOUBLE"}]}""";
   private static final String USER_COLUMNS =
       """
       {"name": "VARCHAR", "team": "VARCHAR", "home": "VARCHAR", "weight": "INTEGER", "since": "TIMESTAMP"}""";
@@ -117,7 +117,11 @@ public final class EventTables {
     ArrayNode tags = event.putArray("tags");
     List<String> drawn = dice.some(3, () -> skewed("prod", "eu", "edge", "pii", "canary"));
     (isAwkward ? drawn.stream() : drawn.stream().distinct()).forEach(tags::add);
-    event.properties().removeIf(field -> dice.oneIn(field.getKey().equals("ts") ? 40 : 12));
+    ArrayNode items = event.putArray("items");
+for (int i = dice.below(4); i > 0; i--) {
+  items.addObject().put("sku", skewed("nut", "bolt", "Gear", "user7")).put("n", skewed(5)).put("cost", skewed(200) / 4.0).properties().removeIf(member -> dice.oneIn(10));
+}
+event.properties().removeIf(field -> dice.oneIn(field.getKey().equals("ts") ? 40 : 12));
     return event.put("id", id);
   }
 
@@ -150,7 +154,11 @@ public final class EventTables {
     map(index, "keyword", "service", "level", "country", "usr", "tags", "url");
     ObjectNode fields = index.withObject("/mappings/properties");
     fields.withObjectProperty("url").put("ignore_above", IGNORE_ABOVE);
-    if (differs) {
+    ObjectNode members = fields.putObject("items").put("type", "nested").putObject("properties");
+members.putObject("sku").put("type", "keyword");
+members.putObject("n").put("type", differs ? "long" : "integer");
+members.putObject("cost").put("type", "double");
+if (differs) {
       map(index, dice.pick("short", "long"), "status", "qty");
       map(index, dice.pick("float", "double"), "ms");
       map(index, dice.pick("date", "date", "date_nanos"), "ts");

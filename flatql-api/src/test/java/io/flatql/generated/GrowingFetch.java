@@ -18,7 +18,7 @@ public enum GrowingFetch {
           + "|stddev|var_pop|(sum|min|max|avg)\\((bytes /|ms \\* 2|-ms|abs|round|100 - |CAST)"
           + "|regexp_extract\\(message|len\\(tags"
           + "|hour\\(ts\\) BETWEEN|isodow\\(ts\\) <|\\) < 6|month\\(ts\\) = 4"),
-  JOINED_ROWS("Joins that need each row", Sign.SQL, "ts >= since|UNNEST"),
+  JOINED_ROWS("Joins that need each row", Sign.SQL, "ts >= since|UNNEST\\((?!items)"),
   SHARED_ROWS(
       "A CTE with a join, used twice",
       Sign.SQL,

@@ -55,8 +55,9 @@ public sealed interface Work {
    * The elements of a list column.
    *
    * @param isSet whether a value that a list repeats counts once
+   * @param members if the elements are structs, the symbols that stand for their members, by path
    */
-  record Elements(Symbol element, Symbol list, boolean isSet) {}
+  record Elements(Symbol element, Symbol list, boolean isSet, Map<String, Symbol> members) {}
 
   /**
    * Aggregate the rows exactly, and return the keys and then the calls. The result is partial: a

@@ -1,5 +1,6 @@
 package io.flatql.es.pushdown;
 
+import io.flatql.planner.expression.StructMembers;
 import io.flatql.planner.expression.ListLambda;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.flatql.engine.expression.Evaluator;
@@ -277,27 +278,11 @@ if (key instanceof ListLambda each && each.kind() == ListLambda.Kind.TRANSFORM &
   /** Replaces each member of the element by a symbol, which it adds to the scope. */
   private static Expr withMemberSymbols(
       Expr expr, Symbol element, MappedField object, FieldScope scope) {
-    String path = memberPath(expr, element);
-    if (path != null) {
-      Symbol symbol = new Symbol(object.name() + "." + path, expr.type());
-      scope.add(symbol, object.member(path));
-      return symbol;
-    }
-    return expr.mapChildren(child -> withMemberSymbols(child, element, object, scope));
-  }
-
-  /** The dotted path of the element's member that the expression extracts, if it does. */
-  private static @Nullable String memberPath(Expr expr, Symbol element) {
-    if (!(expr instanceof Call call
-        && call.is(BuiltIn.STRUCT_EXTRACT)
-        && call.arguments().get(1) instanceof Literal name
-        && name.value() instanceof String member)) {
-      return null;
-    }
-    Expr owner = call.arguments().get(0);
-    String outer = memberPath(owner, element);
-    return owner.equals(element) ? member : outer == null ? null : outer + "." + member;
-  }
+StructMembers members = new StructMembers(element, object.name());
+Expr replaced = members.replaceIn(expr);
+members.symbols().forEach((path, symbol) -> scope.add(symbol, object.member(path)));
+return replaced;
+}
 
   private CellQueries cells(MappedField field) {
     CellQueries cells = new CellQueries(field, limits);

@@ -28,7 +28,7 @@ public final class SourceKeywords {
     }
   }
 
-  static Set<String> namedIn(JsonNode dsl) {
+  public static Set<String> namedIn(JsonNode dsl) {
     Set<String> names = new TreeSet<>();
     collect(dsl, names);
     return names;

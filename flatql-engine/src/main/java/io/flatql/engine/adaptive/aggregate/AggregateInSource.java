@@ -92,7 +92,7 @@ public final class AggregateInSource implements Strategy {
   }
 
   /** A source as a partial step, which does what the test accepts. */
-  private record SourceStep(Predicate<Work> accepts) implements PartialStep {
+  record SourceStep(Predicate<Work.Groups> accepts) implements PartialStep {
     @Override
     public boolean groupsBy(Expr key) {
       return accepts.test(new Work.Groups(Map.of(new Symbol("key", key.type()), key), Map.of()));
@@ -125,14 +125,14 @@ public final class AggregateInSource implements Strategy {
         planning.prepare(
             pushed.only(condition -> !(condition instanceof KeyFilter)), pushed.scan().outputs());
     // The groups now include rows that fail a condition, for which nothing may fail to compute.
-    Predicate<Work> accepts =
+    Predicate<Work.Groups> accepts =
         work ->
-            (unpushed.isEmpty() || cannotFail((Work.Groups) work))
+            (unpushed.isEmpty() || cannotFail(work))
                 && table.offer(work) instanceof PushdownResult.Read;
     return split(aggregate, pushed, unpushed, new SourceStep(accepts), planning);
   }
 
-  private static boolean cannotFail(Work.Groups work) {
+  static boolean cannotFail(Work.Groups work) {
     return new Aggregate(Values.ONE_ROW, work.keys(), work.calls())
         .expressions().stream().allMatch(Fallibility::cannotFail);
   }

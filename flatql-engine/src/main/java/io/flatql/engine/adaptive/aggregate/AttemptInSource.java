@@ -1,5 +1,8 @@
 package io.flatql.engine.adaptive.aggregate;
 
+import io.flatql.engine.source.PushdownResult;
+import io.flatql.engine.source.TableScan;
+import io.flatql.planner.expression.StructMembers;
 import io.flatql.engine.adaptive.scan.Offers;
 import io.flatql.engine.adaptive.strategy.Decision;
 import io.flatql.engine.adaptive.strategy.Planning;
@@ -67,7 +70,7 @@ public final class AttemptInSource implements Strategy {
       if (!((isSet ? list.children().get(0) : list) instanceof Symbol column)) {
         return Optional.empty();
       }
-      Work.Elements elements = new Work.Elements(element, column, isSet);
+      Work.Elements elements = new Work.Elements(element, column, isSet, Map.of());
       return FilteredScan.of(unnest.input())
           .map(table -> new Input(table, Optional.of(elements), conditions));
     }
@@ -104,8 +107,7 @@ public final class AttemptInSource implements Strategy {
       return Decision.pass();
     }
     if (input.elements().isPresent()) {
-      return attempt(
-          aggregate, input.withoutRepeatedTests(planning), Map.of(), Optional.empty(), planning);
+      return overElements(aggregate, input.withoutRepeatedTests(planning), planning);
     }
     Staged<Decision> estimated = estimate(aggregate, input, planning);
     Optional<GroupDemand> demand = planning.demand(aggregate);
@@ -115,7 +117,17 @@ public final class AttemptInSource implements Strategy {
             first -> first.or(() -> attempt(aggregate, input, Map.of(), demand, planning)));
   }
 
-  /**
+  /** To a source, each member of a struct element is a column. */
+private static Staged<Decision> overElements(Aggregate aggregate, Input input, Planning planning) {
+  Work.Elements list = input.elements().orElseThrow();
+  StructMembers members = new StructMembers(list.element(), list.list().name());
+  Aggregate ofMembers = (Aggregate) aggregate.mapExpressions(members::replaceIn);
+  List<Expr> conditions = Items.map(input.conditions(), members::replaceIn);
+  Work.Elements elements = new Work.Elements(list.element(), list.list(), list.isSet(), members.symbols());
+  return attempt(ofMembers, new Input(input.scan(), Optional.of(elements), conditions), Map.of(), Optional.empty(), planning);
+}
+
+/**
    * Estimates cannot be merged, so each group must come as one row, whose estimate is passed on.
    */
   private static Staged<Decision> estimate(Aggregate aggregate, Input input, Planning planning) {
@@ -150,14 +162,15 @@ public final class AttemptInSource implements Strategy {
       Optional<GroupDemand> demand,
       Planning planning) {
     List<Symbol> element = input.elements().map(Work.Elements::element).stream().toList();
-    List<Symbol> columns = Items.concat(input.scan().scan().outputs(), element);
+    List<Symbol> members = input.elements().stream().flatMap(list -> list.members().values().stream()).toList();
+List<Symbol> columns = Items.concat(input.scan().scan().outputs(), Items.concat(element, members));
     PartialAggregate partial =
         PartialAggregate.of(
                 aggregate,
                 columns,
                 input.conditions(),
                 false,
-                new Step(element),
+                members.isEmpty() ? new Step(element) : stepOverMembers(input, planning),
                 planning.functions())
             .filter(
                 split ->
@@ -185,7 +198,13 @@ public final class AttemptInSource implements Strategy {
                 groups.map(rows -> AggregateInSource.finish(partial, rows, input.conditions())));
   }
 
-  /** A source is offered everything as it is written, but can only group by an element. */
+  /** The groups include elements that fail a condition, for which nothing may fail to compute. */
+private static PartialStep stepOverMembers(Input input, Planning planning) {
+  TableScan table = planning.prepare(input.scan(), List.of(input.elements().orElseThrow().list()));
+  return new AggregateInSource.SourceStep(work -> (input.conditions().isEmpty() || AggregateInSource.cannotFail(work)) && table.offer(new Work.Groups(work.keys(), work.calls(), Optional.empty(), input.elements())) instanceof PushdownResult.Read);
+}
+
+/** A source is offered everything as it is written, but can only group by an element. */
   private record Step(List<Symbol> element) implements PartialStep {
     @Override
     public boolean groupsBy(Expr key) {

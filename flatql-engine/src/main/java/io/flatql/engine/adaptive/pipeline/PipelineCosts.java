@@ -1,5 +1,8 @@
 package io.flatql.engine.adaptive.pipeline;
 
+import io.flatql.planner.expression.MonotoneChain;
+import io.flatql.planner.expression.Call;
+import io.flatql.planner.expression.Exprs;
 import io.flatql.engine.adaptive.scan.Estimates;
 import io.flatql.engine.adaptive.strategy.Planning;
 import io.flatql.engine.source.CostModel;
@@ -23,6 +26,9 @@ final class PipelineCosts {
 
   private static final double VALUES_OF_A_CONDITION = 2;
 
+/** The buckets that a key which {@link #recurs} is taken to need: the hours of a year. */
+private static final double BUCKETS_OF_A_CYCLE = 8_760;
+
   private PipelineCosts() {}
 
   static Staged<Boolean> hasManyRows(Scan scan, Planning planning) {
@@ -45,7 +51,16 @@ final class PipelineCosts {
                                 costs.groups(groups) > costs.rows((double) costs.pageRows())));
   }
 
-  private static Staged<Double> values(Scan scan, Expr key, Planning planning) {
+  /**
+ * Whether the key has a part of a time that comes round again, such as its hour. A partial
+ * aggregate then has a bucket for each hour of the table, however few groups they make.
+ */
+static boolean recurs(Expr key) {
+  return Exprs.contains(key, part -> part instanceof Call call && call.arguments().stream().anyMatch(time -> time.type().isTimestamp() && !Exprs.isConstant(time)) && MonotoneChain.of(call).isEmpty());
+}
+
+private static Staged<Double> values(Scan scan, Expr key, Planning planning) {
+if (recurs(key)) { return Staged.done(BUCKETS_OF_A_CYCLE); }
     if (key.type() == ScalarType.BOOLEAN) {
       return Staged.done(VALUES_OF_A_CONDITION);
     }

@@ -1,5 +1,6 @@
 package io.flatql.es.read.buckets;
 
+import io.flatql.planner.type.StructType;
 import io.flatql.engine.data.vector.Batch;
 import io.flatql.engine.expression.Projection;
 import io.flatql.engine.expression.Selection;
@@ -36,6 +37,7 @@ public final class BucketPlan {
   private final Optional<String> obstacle;
   private Optional<MappedField> elements = Optional.empty();
   private Optional<BucketOrder> ranking = Optional.empty();
+private Optional<NestedLevel> level = Optional.empty();
 
   private BucketPlan(
       GroupScan scan, Work.Groups work, RequestFallbacks precautions, boolean readsSource) {
@@ -52,12 +54,31 @@ public final class BucketPlan {
   /** The plan, unless the cluster cannot do the work exactly. It then tells the reason. */
   public static Optional<BucketPlan> of(
       GroupScan scan, Work.Groups work, Consumer<String> refusal) {
-    BucketPlan plan = new BucketPlan(scan, work, RequestFallbacks.NONE, false);
+    if (work.elements().filter(list -> list.element().type() instanceof StructType).isPresent()) {
+  return ofObjects(scan, work, refusal);
+}
+BucketPlan plan = new BucketPlan(scan, work, RequestFallbacks.NONE, false);
     plan.obstacle.ifPresent(refusal);
     return Optional.of(plan).filter(BucketPlan::isPossible);
   }
 
-  /** The plan with more precautions, if they are new and it can take them. */
+  private static Optional<BucketPlan> ofObjects(GroupScan scan, Work.Groups work, Consumer<String> refusal) {
+  Optional<NestedLevel> level = NestedLevel.of(scan, work);
+  Optional<BucketPlan> plan = level.flatMap(nested -> of(nested.objects(), new Work.Groups(work.keys(), work.calls()), refusal)).filter(inner -> !inner.guards.readsSource());
+  if (plan.isPresent()) {
+    plan.get().level = level;
+  } else {
+    refusal.accept("the cluster aggregates objects only if they are nested, and only by their own members");
+  }
+  return plan;
+}
+
+/** The nested field whose objects the plan aggregates, if it does. */
+Optional<NestedLevel> level() {
+  return level;
+}
+
+/** The plan with more precautions, if they are new and it can take them. */
   Optional<BucketPlan> with(RequestFallbacks more) {
     RequestFallbacks all = precautions.and(more);
     return all.equals(precautions)

@@ -1,5 +1,6 @@
 package io.flatql.es.read.buckets;
 
+import io.flatql.es.pushdown.SourceKeywords;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.flatql.es.mapping.MappedField;
 import io.flatql.es.pushdown.Dsl;
@@ -52,7 +53,12 @@ final class Guards {
         || Pushdown.isSmallEnough(Dsl.and(scan.filter(), Dsl.or(queries), doubts()));
   }
 
-  /** The field whose doc values stand for a column, if there is one. */
+  /** Whether a query reads {@code _source}, which holds all the objects of a document. */
+boolean readsSource() {
+  return !SourceKeywords.namedIn(Dsl.or(Dsl.or(queries), doubts())).isEmpty();
+}
+
+/** The field whose doc values stand for a column, if there is one. */
   Optional<MappedField> values(Symbol column) {
     return scan.aggregatableValues(column).map(IndexedField::field);
   }

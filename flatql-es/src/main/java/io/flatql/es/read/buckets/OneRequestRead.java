@@ -1,5 +1,7 @@
 package io.flatql.es.read.buckets;
 
+import java.util.Optional;
+import io.flatql.es.client.Reply;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.flatql.engine.data.vector.Batch;
 import io.flatql.engine.data.vector.Vector;
@@ -28,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class OneRequestRead extends PagedRead {
   private static final String GAVE_UP = "aggregate that took more than one request";
+private static final String INEXACT = "the cluster's aggregate was not exact";
 
   /** Each estimate of each group takes some kilobytes on the node. */
   private static final int MOST_ESTIMATES = 4_096;
@@ -119,7 +122,8 @@ public final class OneRequestRead extends PagedRead {
         asked.readsSource() ? "aggregation of _source" : "aggregation",
         sizer.bounded(search, Math.max(2, grouping.size())),
         reply -> {
-          Buckets buckets = Buckets.decode(request.contents(), reply);
+          Reply groups = asked.level().map(level -> level.inside(reply)).orElse(Optional.of(reply)).orElseThrow(() -> giveUp(INEXACT));
+Buckets buckets = Buckets.decode(request.contents(), groups);
           searches.checked(buckets.envelope());
           Batch rows = buckets.rows();
           if (buckets.overflowed()) {
@@ -128,7 +132,7 @@ public final class OneRequestRead extends PagedRead {
           if (buckets.doubtfulDocuments() > 0
               || !buckets.isSound()
               || !asked.hasOneGroupInEach(rows)) {
-            throw giveUp("the cluster's aggregate was not exact");
+            throw giveUp(INEXACT);
           }
           then.accept(buckets, rows);
         },
