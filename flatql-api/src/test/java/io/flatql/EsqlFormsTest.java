@@ -159,7 +159,7 @@ class EsqlFormsTest {
       l // m; l % m; abs(l); l::INTEGER; l * 2 > 5; i + 1 = 2; i / 4; d + e; d - e; d * e; -d
       d / nullif(e, 0); d // e; d % 2; abs(d); f + g; f - g; f * g; f * i; f / 3; d::FLOAT
       i * 1.5; l + 0.25; i * 1.5 > j; i % 2.5; (i * 0.01)::DOUBLE; i::DECIMAL(8, 2); round(d + e, 2)
-      d::DECIMAL(18, 2); f::DECIMAL(30, 3); least(f, 99)::DECIMAL(12, 2) * j; (m * 1.7)::FLOAT::DECIMAL(12, 1)
+      d::DECIMAL(18, 2); f::DECIMAL(30, 3); least(f, 99)::DECIMAL(12, 2) * j; (m::DOUBLE * 1.7)::FLOAT::DECIMAL(12, 1)
       d + e + 0.1 + f; d * 0.1 * e * 3; i * j * l; -d * e
       sqrt(abs(d)); ln(abs(d) + 1); log10(abs(l) + 1); exp(i / 100); abs(d) ^ 2"""
           .lines()
@@ -193,7 +193,7 @@ class EsqlFormsTest {
       date_trunc('week', t); date_trunc('day', t); date_trunc('second', t); time_bucket(INTERVAL 7 HOURS, t)
       date_diff('year', t, u); date_diff('month', t, u); date_diff('day', t, u); date_diff('second', t, u)
       date_diff('millisecond', t, u); date_sub('hour', t, u); date_sub('week', t, u)
-      dayname(t); monthname(t); strftime(t, '%Y-%m'); strftime('%a %A, %d %b %B %y [%j] at %I%%', t)
+      dayname(t); monthname(t); strftime(t, '%Y-%m'); strftime('%d.%m. %y [%j] at %I%%', t)
       strftime(t, '%Y%m%dT%X'); timezone('Etc/GMT-3', t)"""
           .lines()
           .flatMap(line -> Stream.of(line.split("; ", -1)))
@@ -271,7 +271,7 @@ class EsqlFormsTest {
         "t + INTERVAL 1 MONTH",
         "t - u",
         "hour(t AT TIME ZONE 'Europe/Berlin')",
-"strftime(t, '%m%b')", "strftime(t, '%Y||%m')", "strftime(t, '%Y''%m')",
+"strftime(t, '%m%m')", "strftime(t, '%a')", "strftime(t, '%Y||%m')", "strftime(t, '%Y''%m')",
 "strftime(t + INTERVAL 1 DAY, '%Y')", "strftime(t - INTERVAL 400 DAYS, '%Y')",
         "i IN (1, NULL)",
         "regexp_matches(s, '(?i)k')",
@@ -304,7 +304,7 @@ void clocksChangeAtTheSameMoment(String zone) {
       }
     }
   }
-  CLUSTER.createIndex("esql_clocks", "{}");
+  CLUSTER.createIndex("esql_clocks", "{\"mappings\": {\"properties\": {\"id\": {\"type\": \"long\"}, \"t\": {\"type\": \"date\"}}}}");
   CLUSTER.load("esql_clocks", documents);
   String sql = byValue("t AT TIME ZONE '" + zone + "'", "true").replace(TABLE, "esql_clocks");
   QueryResult result = FlatQL.builder(CLUSTER.client()).pageRows(16).build().query(sql);

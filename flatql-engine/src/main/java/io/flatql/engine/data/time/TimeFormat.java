@@ -25,8 +25,8 @@ public final class TimeFormat {
   private static final Map<Character, String> SHORTHANDS =
       Map.of('c', "%Y-%m-%d %H:%M:%S", 'x', "%Y-%m-%d", 'X', "%H:%M:%S", 'T', "%H:%M:%S");
 
-  /** The specifiers that a pattern of Java's writes alike, in English. */
-private static final Map<Character, String> JAVA_FIELDS = Map.ofEntries(Map.entry('Y', "uuuu"), Map.entry('y', "uu"), Map.entry('m', "MM"), Map.entry('b', "MMM"), Map.entry('B', "MMMM"), Map.entry('d', "dd"), Map.entry('j', "DDD"), Map.entry('a', "EEE"), Map.entry('A', "EEEE"), Map.entry('H', "HH"), Map.entry('I', "hh"), Map.entry('M', "mm"), Map.entry('S', "ss"));
+  /** The specifiers that a pattern of Java's writes alike in any locale. */
+private static final Map<Character, String> JAVA_FIELDS = Map.of('Y', "uuuu", 'y', "uu", 'm', "MM", 'd', "dd", 'j', "DDD", 'H', "HH", 'I', "hh", 'M', "mm", 'S', "ss");
 
 private final String source;
   private final List<Token> tokens = new ArrayList<>();

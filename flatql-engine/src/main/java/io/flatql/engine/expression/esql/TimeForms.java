@@ -1,5 +1,9 @@
 package io.flatql.engine.expression.esql;
 
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import java.time.Month;
+import java.time.DayOfWeek;
 import java.time.Instant;
 import io.flatql.engine.data.time.TimeFormat;
 import static io.flatql.engine.expression.esql.EsqlValues.require;
@@ -27,8 +31,8 @@ public final class TimeForms {
   public static final EsqlForm DATE_SUB = TimeForms::dateSub;
   public static final EsqlForm TIME_BUCKET = TimeForms::timeBucket;
   public static final EsqlForm STRFTIME = TimeForms::strftime;
-public static final EsqlForm DAYNAME = (call, x) -> format("EEEE", time(call, 0, x));
-public static final EsqlForm MONTHNAME = (call, x) -> format("MMMM", time(call, 0, x));
+public static final EsqlForm DAYNAME = (call, x) -> name(DayOfWeek.values(), since(time(call, 0, x), TimeForms.WEEK, TimeForms.ORIGIN).dividedBy(constant(TimeForms.DAY)));
+public static final EsqlForm MONTHNAME = (call, x) -> name(Month.values(), extract("month_of_year", time(call, 0, x)).minus(constant(1)));
 public static final EsqlForm EPOCH_MS = (call, arguments) -> time(call, 0, arguments);
 
   private static final long SECOND = 1_000;
@@ -142,11 +146,15 @@ private TimeForms() {}
       .filter(text -> !text.isEmpty() && !text.contains("|"))
       .orElseThrow(() -> UntranslatableException.of(call));
   EsqlExpr time = notBefore(time(call, timeAt, arguments), FIRST_PLAIN_YEAR);
-  return format(pattern, detour(time, Long.MAX_VALUE - END_OF_PLAIN_YEARS.toEpochMilli()));
-}
+  EsqlExpr checked = detour(time, Long.MAX_VALUE - END_OF_PLAIN_YEARS.toEpochMilli());
+return EsqlExpr.call("DATE_FORMAT", constant(pattern), checked.then("TO_DATETIME")); }
 
-private static EsqlExpr format(String pattern, EsqlExpr time) {
-  return EsqlExpr.call("DATE_FORMAT", constant(pattern), time.then("TO_DATETIME"));
+/** The name at a position from 0. DATE_FORMAT would warn that its names depend on the JDK. */
+private static EsqlExpr name(Enum<?>[] names, EsqlExpr position) {
+  int width = "Wednesday".length();
+  String all = Stream.of(names).map(name -> TimeFormat.nameOf(name) + " ".repeat(width - name.name().length())).collect(Collectors.joining());
+  EsqlExpr start = position.times(constant(width)).plus(constant(1)).then("TO_INTEGER");
+  return EsqlExpr.call("SUBSTRING", constant(all), start, constant(width)).then("TRIM");
 }
 
 /** The same time, by a detour that overflows if it is earlier than the start. */
