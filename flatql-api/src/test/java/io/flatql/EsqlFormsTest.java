@@ -193,7 +193,7 @@ class EsqlFormsTest {
       date_trunc('week', t); date_trunc('day', t); date_trunc('second', t); time_bucket(INTERVAL 7 HOURS, t)
       date_diff('year', t, u); date_diff('month', t, u); date_diff('day', t, u); date_diff('second', t, u)
       date_diff('millisecond', t, u); date_sub('hour', t, u); date_sub('week', t, u)
-      dayname(t); monthname(t); strftime(t, '%Y-%m'); strftime('%d.%m. %y [%j] at %I%%', t)
+      dayname(t); monthname(t); strftime(t, '%Y-%m'); strftime('%d.%m. %y [%j] %I:00%%', t)
       strftime(t, '%Y%m%dT%X'); timezone('Etc/GMT-3', t)"""
           .lines()
           .flatMap(line -> Stream.of(line.split("; ", -1)))

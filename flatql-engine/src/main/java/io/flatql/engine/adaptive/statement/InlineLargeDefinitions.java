@@ -1,5 +1,6 @@
 package io.flatql.engine.adaptive.statement;
 
+import java.util.Optional;
 import io.flatql.engine.adaptive.aggregate.AggregateInSource;
 import io.flatql.engine.adaptive.limit.TopN;
 import io.flatql.engine.adaptive.scan.Estimates;
@@ -108,37 +109,31 @@ public final class InlineLargeDefinitions implements Strategy {
         .filter(rows -> unreduced == 0 && rows.get(0) > extra)
         .map(Staged::done)
         .orElseGet(() -> Estimates.rows(counted, planning))
-        .map(
-            rows ->
-                rows.get(0) > extra
-                    && (unreduced == 0 || SELECTIVE * Collections.min(rows) <= rows.get(0)));
-  }
+        .then(rows -> rows.get(0) > extra && (unreduced == 0 || SELECTIVE * Collections.min(rows) <= rows.get(0))
+  ? Staged.each(uses, (Scan use) -> finerGroups(use, inlined, planning)).map(groups -> groups.stream().mapToDouble(Double::doubleValue).sum()).map(groups -> groups == 0 || costs.groups(groups) <= costs.rows((double) rows.get(0)))
+  : Staged.done(false));
+}
+
+/** How many groups a use adds by columns that are not its keys, as a distinct count does. */
+private static Staged<Double> finerGroups(Scan scan, PlanNode plan, Planning planning) {
+  Aggregate aggregate = aggregateOver(scan, plan).orElse(null);
+  if (aggregate == null) { return Staged.done(0.0); }
+  FilteredScan filtered = FilteredScan.in(plan, scan);
+  Set<Symbol> own = Exprs.symbols(aggregate.keys().values());
+  List<Symbol> columns = AggregateInSource.keysOfGroups(aggregate, filtered, planning).stream().flatMap(List::stream).filter(Symbol.class::isInstance).map(Symbol.class::cast).toList();
+  return own.containsAll(columns) ? Staged.done(0.0) : Estimates.groups(filtered, columns, planning);
+}
+
+private static Optional<Aggregate> aggregateOver(Scan scan, PlanNode plan) {
+  PlanNode read = FilteredScan.nodeIn(plan, scan);
+  return Plans.find(plan, Aggregate.class).stream().filter(aggregate -> aggregate.input() == read).findFirst();
+}
 
   /** Whether the scan feeds a limit or an aggregate that a source could take over. */
   private static boolean isReduced(Scan scan, PlanNode plan, Planning planning) {
     PlanNode read = FilteredScan.nodeIn(plan, scan);
     FilteredScan filtered = FilteredScan.in(plan, scan);
-    return Plans.contains(
-        plan,
-        step ->
-            (step instanceof Aggregate aggregate
-                    && aggregate.input() == read
-                    && isGroupedInSource(aggregate, filtered, planning))
-                || TopN.of(step)
-                    .filter(top -> top.input() == read)
-                    .filter(
-                        top ->
-                            top.order().isEmpty() || Offers.sorts(filtered, top.order(), planning))
-                    .isPresent());
-  }
-
-  /** Whether the source can group by the keys, or by their columns, and needs no other key. */
-  private static boolean isGroupedInSource(
-      Aggregate aggregate, FilteredScan scan, Planning planning) {
-    Set<Symbol> keyColumns = Exprs.symbols(List.copyOf(aggregate.keys().values()), Set.of());
-    return AggregateInSource.isAcceptedAsWritten(aggregate, scan, planning)
-        || AggregateInSource.keysOfGroups(aggregate, scan, planning)
-            .filter(keys -> keyColumns.containsAll(Exprs.symbols(keys, Set.of())))
-            .isPresent();
-  }
+return aggregateOver(scan, plan).flatMap(aggregate -> AggregateInSource.keysOfGroups(aggregate, filtered, planning)).isPresent()
+ || Plans.contains(plan, step -> TopN.of(step).filter(top -> top.input() == read).filter(top -> top.order().isEmpty() || Offers.sorts(filtered, top.order(), planning)).isPresent());
+}
 }

@@ -28,6 +28,9 @@ public final class TimeFormat {
   /** The specifiers that a pattern of Java's writes alike in any locale. */
 private static final Map<Character, String> JAVA_FIELDS = Map.of('Y', "uuuu", 'y', "uu", 'm', "MM", 'd', "dd", 'j', "DDD", 'H', "HH", 'I', "hh", 'M', "mm", 'S', "ss");
 
+/** What may stand between those. Elasticsearch finds a meaning in most letters, even quoted. */
+private static final String PLAIN_CHARACTERS = " -:/.,_()[]%T0123456789";
+
 private final String source;
   private final List<Token> tokens = new ArrayList<>();
 
@@ -51,7 +54,7 @@ public static Optional<String> javaPattern(String format) {
   for (Token token : tokens) {
     char letter = token.letter();
     String part = token.specifier() ? JAVA_FIELDS.get(letter) : "'" + letter + "'";
-    if (part == null || !token.padded() || letter == '\'' || Character.isSurrogate(letter)) {
+    if (part == null || !token.padded() || (!token.specifier() && PLAIN_CHARACTERS.indexOf(letter) < 0)) {
       return Optional.empty();
     }
     if (pattern.isEmpty() || pattern.charAt(pattern.length() - 1) != part.charAt(0)) {

@@ -142,8 +142,7 @@ private TimeForms() {}
   private static EsqlExpr strftime(Call call, IntFunction<EsqlExpr> arguments) {
   int timeAt = call.arguments().get(0).type() == ScalarType.VARCHAR ? 1 : 0;
   String pattern = TimeFormat.javaPattern(EsqlValues.argument(call, 1 - timeAt, String.class))
-      // ES|QL splits a pattern at "||", even within quotes.
-      .filter(text -> !text.isEmpty() && !text.contains("|"))
+      .filter(text -> !text.isEmpty())
       .orElseThrow(() -> UntranslatableException.of(call));
   EsqlExpr time = notBefore(time(call, timeAt, arguments), FIRST_PLAIN_YEAR);
   EsqlExpr checked = detour(time, Long.MAX_VALUE - END_OF_PLAIN_YEARS.toEpochMilli());
