@@ -7,6 +7,7 @@ import io.flatql.FlatQLException;
 import io.flatql.benchmarks.dashboards.Race.Lap;
 import io.flatql.benchmarks.data.DataLoader;
 import io.flatql.benchmarks.data.Logs;
+import io.flatql.benchmarks.data.Month;
 import io.flatql.benchmarks.data.PageViews;
 import io.flatql.benchmarks.measure.Markdown;
 import io.flatql.benchmarks.measure.Options;
@@ -70,22 +71,25 @@ public final class Dashboards {
   }
 
   private void runSuite(String suite) throws IOException {
+    boolean isLogs = suite.equals("logs");
+    boolean isDaily = isLogs || options.has("daily");
+    // Each form of the page views has its own indices, so that one node can hold them all.
+    String name =
+        isLogs ? suite : suite + (options.has("small") ? "_small" : "") + (isDaily ? "_daily" : "");
     List<Race> races;
     try (InputStream file = Dashboards.class.getResourceAsStream(suite + ".sql")) {
       Objects.requireNonNull(file, "The suites are views and logs");
-      races = chosen(new String(file.readAllBytes(), UTF_8));
+      races = chosen(new String(file.readAllBytes(), UTF_8).replace(suite + "-*", name + "-*"));
     }
     if (races.isEmpty()) {
       return;
     }
-    DataLoader loader = new DataLoader(cluster);
-    if (suite.equals("logs")) {
-      loader.loadMonth(suite, new Logs(options.number("logs", 300_000)), true, 1);
-    } else {
-      boolean isDaily = options.has("daily");
-      PageViews views = new PageViews(options.number("views", 1_000_000), !options.has("small"));
-      loader.loadMonth(suite, views, isDaily, options.number("shards", isDaily ? 1 : 2));
-    }
+    Month month =
+        isLogs
+            ? new Logs(options.number("logs", 300_000))
+            : new PageViews(options.number("views", 1_000_000), !options.has("small"));
+    int shards = options.number("shards", isDaily ? 1 : 2);
+    new DataLoader(cluster).loadMonth(name, month, isDaily, shards);
     compare(races);
   }
 
