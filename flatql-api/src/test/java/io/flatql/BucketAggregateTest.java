@@ -226,17 +226,51 @@ class BucketAggregateTest {
     }
   }
 
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          search.max_buckets            | 20    | bytes, count(*) FROM % GROUP BY 1
+          search.max_buckets            | 20    | bytes // 5, sum(delta) FROM % GROUP BY 1
+          search.max_buckets            | 20    | date_trunc('hour', t), host, count(*) FROM % GROUP BY ALL
+          search.max_buckets            | 20    | delta, bytes > 9, count(*) FROM % GROUP BY ALL
+          search.max_buckets            | 20    | bytes, count(*) FROM % GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT 9
+          search.max_buckets            | 20    | delta, uniq(host) FROM % GROUP BY 1
+          indices.breaker.request.limit | 200kb | bytes, min(host), sum(delta), max(share) FROM % GROUP BY 1
+          indices.breaker.request.limit | 200kb | t, host, sum(bytes), sum(delta) FROM % GROUP BY ALL
+          indices.breaker.request.limit | 200kb | t, avg(bytes), max(delta) FROM % GROUP BY 1 ORDER BY 2, 1 LIMIT 9
+          indices.breaker.request.limit | 200kb | bytes, uniq(host) FROM % GROUP BY 1
+          """)
+  void anAggregateThatIsTooLargeForTheClusterIsNotSentAgain(
+      String setting, String limit, String statement) {
+    String sql = "SELECT " + statement.replace("%", EVENTS);
+    String settings = "{\"persistent\": {\"" + setting + "\": %s}}";
+    FlatQL limited = FlatQL.connect(CLUSTER.newClient());
+    CLUSTER.request("PUT", "/_cluster/settings", settings.formatted('"' + limit + '"'));
+    try {
+      assertThat(checked(limited, sql).requests()).anyMatch(request -> request.status() >= 400);
+      assertThat(checked(limited, sql).requests()).allMatch(request -> request.status() < 400);
+    } finally {
+      CLUSTER.request("PUT", "/_cluster/settings", settings.formatted("null"));
+    }
+  }
+
   private static FlatQL smallPages() {
     return FlatQL.builder(CLUSTER.client()).pageRows(32).build();
   }
 
   /** The rows that a statement fetches, after checking its answer. */
   static long fetched(FlatQL flatql, String sql) {
+    return checked(flatql, sql).fetches().stream().mapToLong(Explain.Fetch::rows).sum();
+  }
+
+  private static Explain checked(FlatQL flatql, String sql) {
     QueryResult result = flatql.query(sql);
     QueryResult plain = FlatQL.builder(CLUSTER.client()).pushdown(false).build().query(sql);
     boolean isOrdered = sql.contains("ORDER BY");
     assertThat(Answers.of(result, isOrdered)).isNotEmpty().isEqualTo(Answers.of(plain, isOrdered));
-    return result.explain().fetches().stream().mapToLong(Explain.Fetch::rows).sum();
+    return result.explain();
   }
 
   private static Map<String, Object> event(int id) {

@@ -250,6 +250,27 @@ class EsqlPipelineTest {
     check("SELECT id FROM pipeline_scratch ORDER BY length(title) * a DESC LIMIT 3");
   }
 
+  /** A runtime field without a script reads _source, and hides a mapped field of its name. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          true  | "unused": {"type": "long"}
+          false | "b": {"type": "double"}
+          false | "a": {"type": "long"}, "site": {"type": "keyword"}
+          false | "url": {"type": "keyword"}, "b": {"type": "long"}
+          """)
+  void aRuntimeFieldIsLeftToSearches(boolean isPushed, String runtime) {
+    create(SCRATCH, FIELDS, SCRATCH_ROWS);
+    CLUSTER.request("PUT", "/" + SCRATCH + "/_mapping", "{\"runtime\": {" + runtime + "}}");
+    CLUSTER.load(SCRATCH, "{\"a\": 5, \"b\": 7, \"url\": \"%s\"}".formatted("z".repeat(50)));
+    Explain explain = check("SELECT site, sum(a * b) FROM pipeline_scratch GROUP BY 1");
+    assertThat(explain.toString().contains(BY_ESQL)).isEqualTo(isPushed);
+    check("SELECT sum(id * user) FROM pipeline_scratch WHERE a > 50 AND b < 99 AND site <> 'site1'");
+    check("SELECT count(DISTINCT user), count(*) FROM pipeline_scratch WHERE url LIKE '%z'");
+  }
+
   @Test
   void aFieldAliasIsNullInAnIndexThatHasOnlyItsTarget() {
     create(SCRATCH, FIELDS + ", \"c\": {\"type\": \"alias\", \"path\": \"a\"}", SCRATCH_ROWS);

@@ -19,8 +19,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 
 /**
@@ -35,7 +38,6 @@ public final class Dashboards {
   private static final double SLOW_RATIO = 1.3;
 
   private static final double SLOW_SLACK_MILLIS = 3;
-  private static final Duration WARM_UP_TURN = Duration.ofMillis(50);
 
   private final Options options;
   private final TestCluster cluster;
@@ -101,10 +103,7 @@ public final class Dashboards {
   }
 
   private void compare(List<Race> races) {
-    long end = System.nanoTime() + Duration.ofSeconds(options.number("warm", 25)).toNanos();
-    for (int i = 0; i < races.size() || System.nanoTime() < end; i++) {
-      laps(races.get(i % races.size()), WARM_UP_TURN, 1);
-    }
+    warmUp(races);
     System.out.println(Markdown.header(HEADER));
     Duration time = Duration.ofMillis(options.number("millis", 800));
     double logRatios = 0;
@@ -118,6 +117,19 @@ public final class Dashboards {
     }
     String mean = ratio(Math.exp(logRatios / measured));
     System.out.println(Markdown.line(List.of("Geometric mean", "", "", mean, "", "", "")) + "\n");
+  }
+
+  /** Gives each statement the same time, so that the quick ones run often enough to be compiled. */
+  private void warmUp(List<Race> races) {
+    Map<Race, Long> spent = new LinkedHashMap<>();
+    races.forEach(race -> spent.put(race, 0L));
+    long end = System.nanoTime() + Duration.ofSeconds(options.number("warm", 25)).toNanos();
+    while (System.nanoTime() < end || spent.containsValue(0L)) {
+      Race next = Collections.min(spent.entrySet(), Map.Entry.comparingByValue()).getKey();
+      long start = System.nanoTime();
+      laps(next, Duration.ZERO, 1);
+      spent.merge(next, System.nanoTime() - start, Long::sum);
+    }
   }
 
   /** Empty if the statement fails, which must not cost the figures of the others. */
