@@ -106,6 +106,7 @@ class BucketAggregateTest {
           """
           1  | count(message), count(ip), count(*) FROM buckets_events
           1  | min(t), max(t), max(share) FROM buckets_events
+          5  | host, avg(hash), avg(took) FROM buckets_events GROUP BY 1
           5  | host, min(nanos), max(nanos), avg(delta) FROM buckets_events GROUP BY 1
           5  | host, min(hash), max(hash) FROM buckets_events GROUP BY 1
           20 | sum(took) FROM buckets_events
@@ -181,6 +182,13 @@ class BucketAggregateTest {
       assertThat(fetched(small, statement)).isLessThan(ROWS / 8);
       assertThat(small.query(statement).explain().toVerboseString()).contains("\"gte\"");
     }
+  }
+
+    @Test
+  void aMeanOfLongsThatCancelIsExact() {
+    CLUSTER.createIndex(SCRATCH, "{}");
+    CLUSTER.load(SCRATCH, List.of(Map.of("v", (1L << 62) + 1), Map.of("v", -(1L << 62))));
+    assertThat(flatql.query("SELECT avg(v) FROM buckets_scratch").one().get(0)).isEqualTo(0.5);
   }
 
   @Test

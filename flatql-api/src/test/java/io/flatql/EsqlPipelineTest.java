@@ -1,5 +1,6 @@
 package io.flatql;
 
+import java.util.stream.Stream;
 import static io.flatql.BulkReadTest.documents;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -239,6 +240,35 @@ class EsqlPipelineTest {
         "{\"a\": 2, \"b\": 3%s}".formatted(hasSite ? ", \"site\": \"Site1\"" : ""));
     Explain explain = check("SELECT site, sum(a * b) FROM \"pipeline_scratch*\" GROUP BY 1");
     assertThat(explain.toString().contains(BY_ESQL)).isEqualTo(isPushed);
+  }
+
+    /** The guard compares with two constants, so the documents have those too. */
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          "keyword"                 | "~0"  | "~1"  | "x"
+          "keyword", "index": false | "~0"  | "~1"  | "x"
+          "byte"                    | -123  | -124  | 0
+          "long"                    | -123  | -124  | 0
+          "half_float"              | -123  | -124  | -0.0
+          "double"                  | -123  | -124  | -0.0
+          "boolean"                 | true  | false | true
+          "ip"                      | "::7" | "::8" | "10.0.0.1"
+          "date"                    | 7     | 8     | 9
+          "date_nanos"              | 9     | 8     | "1970-01-01T00:00:00.000000007Z"
+          """)
+  void theGuardAgainstArraysDropsNoValueAndMissesNoArray(String type, String a, String b, String c) {
+    create(SCRATCH, FIELDS + ", \"k\": {\"type\": " + type + "}", 40);
+    CLUSTER.load(SCRATCH, Stream.of(a, b, c).map(value -> "{\"k\": " + value + "}").toList());
+    String sql = "SELECT count(k), count(*), sum(a * b) FROM pipeline_scratch WHERE _index <> ?";
+    FlatQL scalars = FlatQL.builder(CLUSTER.client()).pageRows(16).scalarColumns(SCRATCH, "k").build();
+    assertThat(check(scalars, sql.replace("?", "''")).toString()).contains(BY_ESQL);
+    for (String array : List.of(a + ", " + b, b + ", " + c)) {
+      CLUSTER.request("PUT", "/" + SCRATCH + "/_doc/array?refresh", "{\"k\": [" + array + "]}");
+      assertThatThrownBy(() -> scalars.query(sql, array)).hasMessageContaining("k");
+    }
   }
 
   @Test

@@ -56,7 +56,7 @@ final class Strategies {
           new TopNInPipeline(),
           new LateMaterialisation(),
           new NumberInSourceOrder(),
-          new AttemptInSource(),
+          new AttemptInSource(false),
           new FirstRowsPerKey(),
           new ValueAtExtreme(),
           new ExactQuantiles(),

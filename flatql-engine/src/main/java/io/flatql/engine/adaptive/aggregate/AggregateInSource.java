@@ -1,5 +1,9 @@
 package io.flatql.engine.adaptive.aggregate;
 
+import io.flatql.planner.function.BuiltIn;
+import java.util.stream.Collectors;
+import java.util.Collections;
+import java.util.ArrayList;
 import io.flatql.engine.adaptive.scan.Offers;
 import io.flatql.engine.adaptive.strategy.Decision;
 import io.flatql.engine.adaptive.strategy.Planning;
@@ -87,7 +91,22 @@ public final class AggregateInSource implements Strategy {
         .map(partial -> List.copyOf(partial.partialKeys().values()));
   }
 
-  private static Work groupsOf(PartialAggregate partial) {
+  /** Errors could grow in a difference of sums, so the mean must be that of a plain column. */
+  private static Set<AggregateCall> sumsOfMeans(Aggregate aggregate, PartialAggregate partial) {
+    List<Expr> otherInputs = new ArrayList<>();
+    for (AggregateCall call : aggregate.calls().values()) {
+      if (!call.is(BuiltIn.AVG) || !(call.arguments().get(0) instanceof Symbol)) {
+        otherInputs.addAll(call.is(BuiltIn.MIN) || call.is(BuiltIn.MAX) ? List.of() : call.arguments());
+      }
+    }
+    Set<Symbol> readOtherwise = Exprs.symbols(otherInputs);
+    return partial.partialCalls().values().stream()
+        .filter(call -> call.is(BuiltIn.SUM))
+        .filter(sum -> Collections.disjoint(Exprs.symbols(sum.arguments()), readOtherwise))
+        .collect(Collectors.toSet());
+  }
+
+  private static Work.Groups groupsOf(PartialAggregate partial) {
     return new Work.Groups(partial.partialKeys(), partial.partialCalls());
   }
 
@@ -153,7 +172,7 @@ public final class AggregateInSource implements Strategy {
       PartialAggregate partial,
       List<Expr> unpushed,
       Planning planning) {
-    Work work = groupsOf(partial);
+    Work work = groupsOf(partial).withSumsOfMeans(sumsOfMeans(aggregate, partial));
     Set<Symbol> columns = Exprs.symbols(unpushed, Plans.symbolsRead(aggregate));
     List<Symbol> added =
         partial.partialKeys().values().stream()

@@ -96,6 +96,17 @@ public final class AttemptInSource implements Strategy {
     }
   }
 
+    private final boolean hasPipeline;
+
+  /**
+   * Prepares the strategy.
+   *
+   * @param hasPipeline whether the caller has a pipeline to run if the source gives up
+   */
+  public AttemptInSource(boolean hasPipeline) {
+    this.hasPipeline = hasPipeline;
+  }
+
   @Override
   public Staged<Decision> plan(PlanNode node, Set<Symbol> wanted, Planning planning) {
     if (!(node instanceof Aggregate aggregate) || !TableScanner.anyUsesKeys(node)) {
@@ -130,7 +141,7 @@ private static Staged<Decision> overElements(Aggregate aggregate, Input input, P
 /**
    * Estimates cannot be merged, so each group must come as one row, whose estimate is passed on.
    */
-  private static Staged<Decision> estimate(Aggregate aggregate, Input input, Planning planning) {
+  private Staged<Decision> estimate(Aggregate aggregate, Input input, Planning planning) {
     Map<Symbol, AggregateCall> estimates = new LinkedHashMap<>();
     Map<Symbol, AggregateCall> calls = new LinkedHashMap<>(aggregate.calls());
     calls.replaceAll(
@@ -155,7 +166,7 @@ private static Staged<Decision> overElements(Aggregate aggregate, Input input, P
             .map(groups -> groups.map(rows -> new PhysicalPlan.ProjectExec(rows, results)));
   }
 
-  private static Staged<Decision> attempt(
+  private Staged<Decision> attempt(
       Aggregate aggregate,
       Input input,
       Map<Symbol, AggregateCall> estimates,
@@ -187,7 +198,7 @@ List<Symbol> columns = Items.concat(input.scan().scan().outputs(), Items.concat(
     estimates.values().forEach(call -> read.addAll(Exprs.symbols(call.inputs())));
     input.elements().ifPresent(elements -> read.add(elements.list()));
     Aggregate meaning = new Aggregate(aggregate.input(), work.keys(), calls);
-    return Offers.offer(input.scan(), read, work, planning)
+    return Offers.offer(input.scan(), read, hasPipeline ? work.beforePipeline() : work, planning)
         .then(
             offer ->
                 offer instanceof Decision.Planned planned

@@ -76,7 +76,7 @@ public final class GroupsInPipeline implements Strategy {
       Pipeline pipeline, Aggregate aggregate, Set<Symbol> wanted, Planning planning) {
     return planning.demand(aggregate).isEmpty() || !pipeline.steps().get(0).equals(aggregate)
         ? Decision.pass()
-        : new AttemptInSource()
+        : new AttemptInSource(true)
             .plan(aggregate, Set.copyOf(aggregate.outputs()), planning)
             .map(groups -> groups.map(rows -> pipeline.afterFirstStep(rows, wanted)));
   }

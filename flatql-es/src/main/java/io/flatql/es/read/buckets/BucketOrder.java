@@ -19,7 +19,7 @@ record BucketOrder(Metric metric, Metric.Part part, boolean descending) {
    * @param score NaN if the statistic is NULL
    * @param error how many of its documents the shards may have left out; negative if unknown
    */
-  record Entry(int row, double score, long error) {}
+  record Entry(int row, double score, long error, long documents) {}
 
   /** The buckets of a ranked reply, in order, and what the cluster says of those it left out. */
   static final class Entries {

@@ -199,8 +199,10 @@ public final class BucketRead extends PagedRead {
     Batch rows = buckets.rows();
     sizer.received(rows.rowCount(), bytes);
     Supplier<Operator> otherRead = ifMany;
-    ifMany = null;
-    if (otherRead != null && buckets.overflowed()) {
+        // One level of a nested layout can overflow while the groups are still few.
+    boolean tellsNumber = !buckets.overflowed() || !isNested(part);
+    ifMany = tellsNumber ? null : otherRead;
+    if (otherRead != null && buckets.overflowed() && tellsNumber) {
       produce(otherRead);
     } else if (buckets.doubtfulDocuments() > 0) {
       hints.put(DOUBTS, shape, buckets.doubtfulDocuments(), PlanningHints.BRIEFLY);
@@ -275,7 +277,7 @@ public final class BucketRead extends PagedRead {
   private void overflowed(Part part, Buckets first) {
     BucketPlan plan = part.plan();
     int asked = part.grouping().size();
-    if (plan.fields().size() > 1 && part.grouping() instanceof BucketLayout.Nested) {
+    if (isNested(part)) {
       waiting.add(part.with(plan, new BucketLayout.Composite(asked)));
       return;
     }
@@ -292,6 +294,10 @@ public final class BucketRead extends PagedRead {
     } else {
       cut(part, expected, first);
     }
+  }
+
+    private static boolean isNested(Part part) {
+    return part.plan().fields().size() > 1 && part.grouping() instanceof BucketLayout.Nested;
   }
 
   private boolean rowsCostLess(BucketPlan plan, long expectedGroups, Buckets first) {

@@ -1,5 +1,6 @@
 package io.flatql.es.read.buckets;
 
+import java.util.stream.Stream;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.flatql.engine.source.GroupDemand;
 import io.flatql.engine.source.Work;
@@ -56,7 +57,8 @@ final class GroupPrunings {
     this.sizer = sizer;
   }
 
-  List<GroupPruning> of(GroupDemand demand) {
+    List<GroupPruning> of(GroupDemand demand) {
+
     if (demand instanceof GroupDemand.Any any) {
       return firstKeys(Items.map(any.keys(), SortKey::ascending), any.limit());
     }
@@ -64,7 +66,7 @@ final class GroupPrunings {
       return firstKeys(first.order(), first.limit());
     }
     BucketOrder ranking = plan.ranking().orElse(null);
-    if (ranking == null) {
+        if (ranking == null || (plan.work().hasPipeline() && !isQuick(ranking))) {
       return List.of();
     }
     GroupDemand.ByMeasure byMeasure = (GroupDemand.ByMeasure) demand;
@@ -82,6 +84,14 @@ final class GroupPrunings {
       shortcuts.addAll(heavyValues(byMeasure, ranking));
     }
     return shortcuts;
+  }
+
+    /**
+   * Whether a ranking can beat a pipeline. The shards must be able to cut their lists short, and
+   * must not fetch a hit for each bucket.
+   */
+  private boolean isQuick(BucketOrder ranking) {
+    return ranking.boundsErrors() && plan.metrics().stream().noneMatch(Metric::fetchesHit);
   }
 
   /** The first groups in the order, if it tells all the buckets apart. */
@@ -120,7 +130,10 @@ final class GroupPrunings {
     boolean canProve =
         demand instanceof GroupDemand.Having
             || new ScoreTally(demand, ranking, plan.work()).canTally();
-    return keys.isEmpty() || !canProve
+        // A pipeline searches the terms once, and the heavy values take two searches.
+    boolean searchesTerms =
+        Stream.of("wildcard", "regexp").anyMatch(kind -> plan.scan().filter().findValue(kind) != null);
+    return keys.isEmpty() || !canProve || (plan.work().hasPipeline() && searchesTerms)
         ? List.of()
         : Items.map(
             rankings(demand, ranking, true), next -> new GroupPruning.HeavyValues(keys, next));
@@ -129,9 +142,11 @@ final class GroupPrunings {
   private List<BucketLayout.Ranked> rankings(
       GroupDemand.ByMeasure demand, BucketOrder ranking, boolean boundsOthers) {
     GroupDemand.Top top = demand instanceof GroupDemand.Top first ? first : null;
-    long wanted = top == null ? plan.scan().costs().pageRows() / HAVING_PER_PAGE : top.limit();
+        long shortList = plan.scan().costs().pageRows() / HAVING_PER_PAGE;
+    long wanted = top == null ? shortList : top.limit();
     int most = sizer.mostGroups();
-    if (wanted > most / 2) {
+    boolean hasPipeline = plan.work().hasPipeline();
+    if (wanted > (hasPipeline ? Math.max(FEWEST_WANTED, shortList) : most / 2)) {
       return List.of();
     }
     // The node that merges the shards' lists holds them all.
@@ -145,7 +160,12 @@ final class GroupPrunings {
     Set<BucketLayout.Ranked> rankings = new LinkedHashSet<>();
     if (ranking.boundsErrors()) {
       int shardSize = Math.max(small, Math.min(shardsShare, SHARD_FACTOR * small));
-      rankings.add(new BucketLayout.Ranked(tiesDescend, boundsOthers, small, shardSize));
+            // A long list of values costs little, as only those that are needed are read.
+      int size = boundsOthers ? Math.max(small, shardSize / SMALL_FACTOR) : small;
+      rankings.add(new BucketLayout.Ranked(tiesDescend, boundsOthers, size, shardSize));
+    }
+    if (hasPipeline) {
+      return List.copyOf(rankings);
     }
     // Counts that fell short on some shard are whole once no shard cuts its list.
     if (!boundsOthers || rankings.isEmpty()) {

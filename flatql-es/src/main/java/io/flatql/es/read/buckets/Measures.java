@@ -56,14 +56,13 @@ final class Measures {
       EnumSet.of(Metric.Kind.DOCUMENTS, Metric.Kind.STATS);
 
   /** Up to this many values, a count of distinct ones is close to exact. It takes 8 bytes each. */
-  private static final int USUAL_PRECISION = 3_000;
-
-  private static final int HIGHEST_PRECISION = 40_000;
+    private static final int PRECISION = 3_000;
 
   private final GroupScan scan;
   private final Guards guards;
   private final RequestFallbacks precautions;
   private final Collection<AggregateCall> calls;
+  private final Set<AggregateCall> sumsOfMeans;
   private final boolean isOneGroup;
   private final Map<Metric.Statistic, Symbol> statistics = new LinkedHashMap<>();
 
@@ -72,7 +71,8 @@ final class Measures {
     this.guards = guards;
     this.precautions = precautions;
     this.calls = work.calls().values();
-    this.isOneGroup = work.keys().isEmpty();
+    this.sumsOfMeans = work.sumsOfMeans();
+ this.isOneGroup = work.keys().isEmpty();
   }
 
   Map<Metric.Statistic, Symbol> statistics() {
@@ -145,7 +145,7 @@ final class Measures {
         || !keepsOrder(field, column)) {
       return Optional.empty();
     }
-    double parameter = isOneGroup ? HIGHEST_PRECISION : USUAL_PRECISION;
+    double parameter = PRECISION;
     if (!counts) {
       if (!(call.arguments().get(1) instanceof Literal given
               && given.value() instanceof Number fraction)
@@ -217,12 +217,12 @@ final class Measures {
     return Optional.of(statistic(metric, part, typeOf(part, field, call)));
   }
 
-  /** A sum of longs that the call takes as doubles may be rounded. */
-  private static SqlType typeOf(Metric.Part part, MappedField field, AggregateCall call) {
+  /** A sum of longs may be rounded if the call takes them as doubles, or only a mean reads it. */
+  private SqlType typeOf(Metric.Part part, MappedField field, AggregateCall call) {
     SqlType own = field.type().sqlType();
     return switch (part) {
       case COUNT -> ScalarType.BIGINT;
-      case SUM -> call.type().isFloating() ? ScalarType.DOUBLE : ScalarType.BIGINT;
+      case SUM -> call.type().isFloating() || (sumsOfMeans.contains(call) && precautions.writesPerBucket() == 0) ? ScalarType.DOUBLE : ScalarType.BIGINT;
       case MIN, MAX -> own;
       case AVG -> ScalarType.DOUBLE;
     };

@@ -58,10 +58,14 @@ record Metric(Kind kind, @Nullable MappedField field, JsonNode filter, double pa
     return new Metric(Kind.DOCUMENTS, null, filter);
   }
 
+    boolean fetchesHit() {
+    return kind == Kind.SORTED_MIN || kind == Kind.SORTED_MAX;
+  }
+
   /** The aggregation, apart from its filter. */
   ObjectNode aggregation() {
     MappedField values = Objects.requireNonNull(field);
-    if (kind != Kind.SORTED_MIN && kind != Kind.SORTED_MAX) {
+    if (!fetchesHit()) {
       ObjectNode options = Dsl.object().put("field", values.name());
       if (kind == Kind.CARDINALITY) {
         options.put("precision_threshold", (long) parameter);

@@ -19,6 +19,9 @@ final class MetricValues {
   /** Below this, a double holds every integer. */
   static final double EXACT_INTEGERS = 0x1p53;
 
+    /** A sum that is this share of its terms' magnitudes still has eleven good digits. */
+  private static final double LEAST_SHARE_LEFT = 0x1p-16;
+
   private final Metric metric;
   private long count;
   private double sum;
@@ -93,7 +96,7 @@ final class MetricValues {
       return false;
     }
     if (statistic.type().isFloating()) {
-      return statistic.part() == Metric.Part.SUM && !Double.isFinite(sum);
+            return statistic.part() == Metric.Part.SUM && (!Double.isFinite(sum) || hasCancelled());
     }
     if (statistic.part() != Metric.Part.SUM) {
       return magnitude() >= EXACT_INTEGERS;
@@ -126,6 +129,12 @@ final class MetricValues {
     return field.type() == FieldType.SCALED_FLOAT
         ? (double) Math.round(value * field.scalingFactor()) / field.scalingFactor()
         : value;
+  }
+
+    /** Whether rounded longs of both signs have left a sum in which their errors could show. */
+  private boolean hasCancelled() {
+    double most = magnitude() * (double) count;
+    return field().type() == FieldType.LONG && min < 0 && most >= EXACT_INTEGERS && Math.abs(sum) < most * LEAST_SHARE_LEFT;
   }
 
   private Object sorted(long value) {

@@ -1,5 +1,8 @@
 package io.flatql.es.read.buckets;
 
+import java.util.function.ToIntFunction;
+import java.util.function.DoublePredicate;
+import java.util.Arrays;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.flatql.engine.data.vector.Batch;
 import io.flatql.engine.data.vector.Vector;
@@ -43,17 +46,17 @@ public final class TopGroupsRead extends PagedRead {
   /** Up to this share of a page, all the groups cost no more than a shortcut does. */
   private static final int FEW_PER_PAGE = 4;
 
-  /** A key's ranking, with its values in the order of the rows. */
-  private record RankedKey(
-      Symbol column,
-      MappedField field,
-      Vector values,
-      BucketOrder ranking,
-      BucketOrder.Entries entries) {
-    double boundOfOthers() {
-      return ranking.boundOfOthers(entries);
-    }
-  }
+  /** A document of a heavy value costs a search as much as this many cost a pipeline. */
+  private static final int COST_OF_HEAVY_DOCUMENT = 5;
+
+    /** The groups of this share of a key's listed values are read first. */
+  private static final int FIRST_OF_LIST = 8;
+
+    /** More groups of heavy values than this many pages are left to a pipeline. */
+  private static final int MOST_PAGES_OF_GROUPS = 2;
+
+  /** The key whose heavy values last gave a proof, by its position, and how many of them. */
+  private record HeavyHistory(int key, int values) {}
 
   private final BucketPlan plan;
   private final GroupDemand demand;
@@ -134,16 +137,20 @@ public final class TopGroupsRead extends PagedRead {
 
   private void tryShortcut() {
     if (shortcut >= shortcuts.size()) {
-      searches.hints().put(SHORTCUT, shape, shortcut, RETRY_CHEAPER);
-      schedule(
+            schedule(
           () -> {
-            throw new GaveUpException("the cluster's figures do not prove the " + demand);
+            throw giveUp();
           });
     } else if (shortcuts.get(shortcut) instanceof GroupPruning.Direct direct) {
       ask(List.of(plan), direct.grouping(), replies -> receiveDirect(direct, replies.get(0)));
     } else if (shortcuts.get(shortcut) instanceof GroupPruning.HeavyValues heavy) {
       pinned = true;
-      ask(heavy.rankingsOfKeys(), heavy.grouping(), replies -> receiveRankings(heavy, replies));
+            Optional<HeavyHistory> known = searches.hints().get(HeavyHistory.class, shape + shortcut);
+      List<BucketPlan> all = heavy.rankingsOfKeys();
+      List<BucketPlan> keys =
+          known.filter(last -> last.key() < all.size()).map(last -> List.of(all.get(last.key()))).orElse(all);
+      int first = known.map(HeavyHistory::values).orElse(heavy.grouping().size() / FIRST_OF_LIST);
+      ask(keys, heavy.grouping(), replies -> receiveRankings(all, keys, replies, first));
     }
   }
 
@@ -250,64 +257,57 @@ public final class TopGroupsRead extends PagedRead {
     return isUnwanted(bound, whole.stream().mapToDouble(Double::doubleValue));
   }
 
-  private void receiveRankings(GroupPruning.HeavyValues heavy, List<Buckets> replies) {
+  private void receiveRankings(
+      List<BucketPlan> all, List<BucketPlan> asked, List<Buckets> replies, int first) {
     if (replies.stream().anyMatch(Buckets::hasNegativeValue)) {
       moveOnTo(shortcuts.size());
       return;
     }
     List<RankedKey> keys = new ArrayList<>();
-    for (BucketPlan alone : heavy.rankingsOfKeys()) {
-      Buckets reply = replies.get(keys.size());
-      MappedField field = alone.fields().get(0).field();
-      keys.add(
-          new RankedKey(
-              alone.work().keys().keySet().iterator().next(),
-              field,
-              reply.rows().column(0),
-              alone.ranking().orElseThrow(),
-              reply.entries()));
-    }
-    RankedKey key =
-        keys.stream()
-            .filter(this::canNarrow)
-            .min(Comparator.comparingDouble(this::costOf))
-            .orElse(null);
-    if (key == null) {
-      moveOnTo(shortcut + 1);
-    } else {
-      readHeavyValues(key);
-    }
+    asked.forEach(alone -> keys.add(new RankedKey(alone, replies.get(keys.size()))));
+    ToIntFunction<RankedKey> count =
+        key ->
+            Math.min(
+                key.needed(score -> isUnwanted(score, DoubleStream.empty())),
+                demand instanceof GroupDemand.Having ? Integer.MAX_VALUE : first);
+    // The lowest bound is the likeliest to be beaten. A HAVING has beaten it already.
+    Comparator<RankedKey> byCost =
+        Comparator.comparing((RankedKey key) -> !isCheap(key, count.applyAsInt(key)))
+            .thenComparingDouble(
+                key ->
+                    demand instanceof GroupDemand.Having
+                        ? (double) key.documents(count.applyAsInt(key))
+                        : key.boundOfUnlisted());
+    keys.stream()
+        .filter(this::canNarrow)
+        .min(byCost)
+        .ifPresentOrElse(
+            key ->
+                readHeavyValues(
+                    key, all.indexOf(asked.get(keys.indexOf(key))), count.applyAsInt(key)),
+            () -> moveOnTo(shortcut + 1));
   }
 
   /** Whether the groups of the key's listed values might prove to be all the wanted ones. */
   private boolean canNarrow(RankedKey key) {
-    double bound = key.boundOfOthers();
     return demand instanceof GroupDemand.Having
-        ? isUnwanted(bound, DoubleStream.empty())
-        : bound > Double.NEGATIVE_INFINITY
-            && key.entries().ranked.stream().anyMatch(entry -> entry.score() > bound);
+        ? isUnwanted(key.boundOfUnlisted(), DoubleStream.empty())
+        : key.hasHeavyValue() && key.boundOfUnlisted() > Double.NEGATIVE_INFINITY;
   }
 
-  /** The lowest bound is the likeliest to be beaten. For a HAVING, the key that leaves out most. */
-  private double costOf(RankedKey key) {
-    return demand instanceof GroupDemand.Having
-        ? (double) -key.entries().otherDocuments
-        : key.boundOfOthers();
+  /** Whether the groups of the key's first values cost less than a pipeline over all the rows. */
+  private boolean isCheap(RankedKey key, int count) {
+    return COST_OF_HEAVY_DOCUMENT * (key.documents(count) + scan.costs().pageRows()) < key.matches();
   }
 
-  private void readHeavyValues(RankedKey key) {
-    List<Expr> values = new ArrayList<>();
-    for (BucketOrder.Entry entry : key.entries().ranked) {
-      if (!isUnwanted(key.ranking().bound(entry, key.entries()), DoubleStream.empty())) {
-        values.add(new Literal(key.values().get(entry.row()), key.column().type()));
-      }
-    }
-    GroupQuery listed = scan.translate(new InList(key.column(), values));
-    if (!listed.rechecks().isEmpty()) {
+  /** Reads the groups of the first values, and then those of any that could still beat them. */
+  private void readHeavyValues(RankedKey key, int position, int count) {
+    boolean hasPipeline = plan.work().hasPipeline();
+    JsonNode isHeavy = key.take(count).orElse(null);
+    if (isHeavy == null || (hasPipeline && !isCheap(key, count))) {
       moveOnTo(shortcuts.size());
       return;
     }
-    JsonNode isHeavy = Dsl.or(listed.query(), Dsl.not(Dsl.exists(key.field().name())));
     GroupScan part = rest.within(isHeavy);
     rest = rest.within(Dsl.not(isHeavy));
     ScoreTally scores =
@@ -315,15 +315,41 @@ public final class TopGroupsRead extends PagedRead {
             ? tally
             : new ScoreTally((GroupDemand.ByMeasure) demand, key.ranking(), plan.work());
     tally = scores;
-    produce(() -> scores.observe(all(part).start()));
+    int most = (int) (MOST_PAGES_OF_GROUPS * scan.costs().pageRows());
+    produce(
+        () ->
+            scores.observe(
+                hasPipeline
+                    ? all(part).startIfFew(most, () -> {
+                          throw giveUp();
+                        })
+                    : all(part).start()));
     schedule(
         () -> {
-          if (isUnwanted(key.boundOfOthers(), scores.lowerBounds())) {
+          DoublePredicate isUnwanted = unwanted(scores.lowerBounds());
+          int needed = key.needed(isUnwanted);
+          if (needed > key.taken()) {
+            readHeavyValues(key, position, needed);
+          } else if (isUnwanted.test(key.boundOfUnlisted())) {
+            HeavyHistory history = new HeavyHistory(position, needed + needed / 2);
+            searches.hints().put(shape + shortcut, history, RETRY_CHEAPER);
             searches.trace().addPushed(demand.toString());
           } else {
             moveOnTo(shortcut + 1);
           }
         });
+  }
+
+  private GaveUpException giveUp() {
+    searches.hints().put(SHORTCUT, shape, shortcuts.size(), RETRY_CHEAPER);
+    return new GaveUpException("the cluster's figures do not prove the " + demand);
+  }
+
+  /** As {@link #isUnwanted}, for many scores beside the same groups. */
+  private DoublePredicate unwanted(DoubleStream others) {
+    long wanted = demand instanceof GroupDemand.Top top ? top.limit() : 0;
+    double[] best = others.map(score -> -score).sorted().limit(wanted).map(score -> -score).toArray();
+    return score -> isUnwanted(score, Arrays.stream(best));
   }
 
   /** Whether a group with at most this score is of no use, beside groups with at least those. */
@@ -348,7 +374,7 @@ public final class TopGroupsRead extends PagedRead {
 
   private static String shapeOf(BucketPlan plan, GroupDemand demand) {
     return GroupHistory.shapeOf(plan, plan.scan())
-        + demand.getClass()
+        + demand.getClass() + plan.work().hasPipeline()
         + plan.ranking().map(ranking -> ranking.part() + " " + ranking.descending());
   }
 }

@@ -1,5 +1,10 @@
 package io.flatql.es.read.pipeline;
 
+import io.flatql.planner.type.SqlType;
+import java.util.stream.Stream;
+import java.util.Objects;
+import java.util.HashMap;
+import java.util.Map;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.flatql.engine.expression.esql.EsqlValues;
 import io.flatql.es.mapping.FieldType;
@@ -56,7 +61,8 @@ final class DocumentFields {
 
   private final List<GroupScan> groups;
   private final List<JsonNode> guards = new ArrayList<>();
-  private final Set<String> mayHoldArrays = new LinkedHashSet<>();
+  private final Map<String, SqlType> mayHoldArrays = new HashMap<>();
+  private final Set<String> unwatched = new LinkedHashSet<>();
   private final Set<String> metadata = new LinkedHashSet<>();
 
   DocumentFields(List<GroupScan> groups) {
@@ -92,18 +98,48 @@ final class DocumentFields {
     return List.copyOf(metadata);
   }
 
-  /** A test for an array in each field of the values in which ES|QL would not warn of one. */
-  List<EsqlExpr> arrayTests(Collection<EsqlExpr> values) {
-    Set<String> fields = new LinkedHashSet<>();
+  /** Notes the fields of the values in which ES|QL would not warn of an array. */
+  void watch(Collection<EsqlExpr> values) {
     Set<EsqlExpr> seen = Collections.newSetFromMap(new IdentityHashMap<>());
-    values.forEach(value -> findUnwatched(value, false, fields, seen));
-    return fields.stream()
-        .filter(mayHoldArrays::contains)
-        .map(field -> new EsqlExpr.Name(field).then("MV_COUNT").infix(">", EsqlExpr.constant(1)))
-        .toList();
+    values.forEach(value -> findUnwatched(value, false, unwatched, seen));
   }
 
-  /** An index that lacks a field alias may still have its target, which ES|QL would read. */
+  /**
+   * For each noted field, a condition that any one value meets, and NULL too, but that makes ES|QL
+   * warn of an array. It becomes a query, which skips the test in a segment that has no arrays. A
+   * count of values would load each one, and take up to five times as long as the aggregate.
+   */
+  List<EsqlExpr> arrayTests() {
+    return unwatched.stream().filter(mayHoldArrays::containsKey).map(this::isNoArray).toList();
+  }
+
+  private EsqlExpr isNoArray(String name) {
+    EsqlExpr field = new EsqlExpr.Name(name);
+    List<EsqlExpr> rare = rareValues(Objects.requireNonNull(mayHoldArrays.get(name)));
+    // With an equality in place of the list, the optimiser would drop the whole condition.
+    return EsqlExpr.junction(
+        "OR",
+        List.of(
+            field.infix("!=", rare.get(0)),
+            new EsqlExpr.Membership(field, rare),
+            new EsqlExpr.NullTest(field)));
+  }
+
+  /** Any two values will do, and the query is quickest if few documents have them. */
+  private static List<EsqlExpr> rareValues(SqlType type) {
+    Stream<String> values =
+        switch ((ScalarType) type) {
+          case BOOLEAN -> Stream.of("true", "false");
+          case VARCHAR -> Stream.of("\"~0\"", "\"~1\"");
+          case IP -> Stream.of("TO_IP(\"::7\")", "TO_IP(\"::8\")");
+          case TIMESTAMP -> Stream.of("TO_DATETIME(7)", "TO_DATETIME(8)");
+          case TIMESTAMP_NS -> Stream.of("TO_DATE_NANOS(7::LONG)", "TO_DATE_NANOS(8::LONG)");
+          default -> Stream.of("-123", "-124");
+        };
+    return values.<EsqlExpr>map(EsqlExpr.Token::new).toList();
+  }
+
+    /** An index that lacks a field alias may still have its target, which ES|QL would read. */
   private boolean isMappedWhereLacking(Symbol column, String name) {
     return groups.stream()
         .filter(group -> group.lacks(column))
@@ -126,7 +162,7 @@ final class DocumentFields {
             .orElseThrow(() -> unreadable(column));
     guards.add(values.guard());
     if (group.canHoldArray(values.field())) {
-      mayHoldArrays.add(values.field().name());
+      mayHoldArrays.put(values.field().name(), column.type());
     }
     return values.field().name();
   }

@@ -141,7 +141,7 @@ public final class PipelineRead {
     }
     JsonNode body = reply.tree();
     JsonNode values = body.path("values");
-    searches.trace().addRows(Math.max(0, values.size() - 1));
+    searches.trace().addRows(tally.rowsSent(values));
     if (!values.isArray() || body.path("is_partial").asBoolean()) {
       throw new GaveUpException("ES|QL sent only a part of the result");
     }

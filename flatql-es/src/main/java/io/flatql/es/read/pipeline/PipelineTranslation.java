@@ -36,7 +36,7 @@ import java.util.Set;
 /**
  * Translates a pipeline to one query of ES|QL.
  *
- * <p>A document is doubtful if it has an array, or if the index does not hold its cells. It passes
+ * <p>An array makes ES|QL warn. A document is doubtful if the index does not hold its cells. It passes
  * every filter and makes its group doubtful, and doubtful rows sort first. So the reply shows any
  * that could have changed it.
  */
@@ -79,7 +79,8 @@ final class PipelineTranslation {
     PipelineTranslation translation = new PipelineTranslation(groups);
     translation.recheck(groups);
     work.steps().forEach(translation::step);
-    translation.finish(work, tally);
+        translation.finish(work, tally);
+    translation.fields.arrayTests().forEach(test -> translation.commands.add(0, new EsqlCommand.Where(test)));
     return new EsqlQuery(
         groups.get(0).searches().table().target(),
         Items.concat(translation.fields.metadata(), translation.metadata),
@@ -182,9 +183,9 @@ final class PipelineTranslation {
             : EsqlExpr.junction("OR", doubts).orElse(constant(false)));
     commands.add(new EsqlCommand.Eval(computed));
     // Without an order, a doubtful document that is left out cannot change the others.
-    if (!order.isEmpty() || (!hasDocuments && tally.leavesRowsOut())) {
-      commands.add(
-          new EsqlCommand.Sort(Items.concat(List.of(Order.descendingBy(doubt)), order.values())));
+        if (!order.isEmpty() || (!hasDocuments && !doubts.isEmpty() && tally.leavesRowsOut())) {
+      List<Order> doubtful = doubts.isEmpty() ? List.of() : List.of(Order.descendingBy(doubt));
+      commands.add(new EsqlCommand.Sort(Items.concat(doubtful, order.values())));
     }
     commands.addAll(tally.commands(columnsOfRow, outputs, List.copyOf(order.values()), doubt));
   }
@@ -198,7 +199,7 @@ final class PipelineTranslation {
 
   private void watch(List<EsqlExpr> values) {
     if (hasDocuments) {
-      doubts.addAll(fields.arrayTests(values));
+      fields.watch(values);
     }
   }
 

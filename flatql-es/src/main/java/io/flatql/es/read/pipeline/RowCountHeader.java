@@ -1,5 +1,7 @@
 package io.flatql.es.read.pipeline;
 
+import io.flatql.planner.plan.Aggregate;
+import io.flatql.planner.plan.Project;
 import static io.flatql.planner.esql.EsqlExpr.constant;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -38,12 +40,19 @@ final class RowCountHeader {
   private final long limit;
   private final long offset;
 
+  /** No limit of the cluster can cut one row, so it goes without a tally, which takes time. */
+  private final boolean isOneRow;
+
   RowCountHeader(Work.Pipeline work) {
     if (work.offset() > MOST_OFFSET) {
       throw new UntranslatableException("the offset is too large for ES|QL");
     }
     this.limit = work.limit();
     this.offset = work.offset();
+    this.isOneRow =
+        offset == 0 && limit > 0
+            && work.steps().stream().filter(step -> !(step instanceof Project)).reduce((first, last) -> last)
+                .filter(last -> last instanceof Aggregate aggregate && aggregate.keys().isEmpty()).isPresent();
   }
 
   /** Whether a whole reply may lack some rows of the pipeline. */
@@ -60,6 +69,10 @@ final class RowCountHeader {
    */
   List<EsqlCommand> commands(
       List<String> columns, List<String> outputs, List<Order> order, String doubt) {
+        EsqlCommand keep = new EsqlCommand.Keep(Items.concat(List.of(COPIES, doubt), outputs));
+    if (isOneRow) {
+      return List.of(new EsqlCommand.Eval(Map.of(COPIES, constant(1))), new EsqlCommand.Limit(1), keep);
+    }
     EsqlExpr isTally = new EsqlExpr.Name(IS_TALLY);
     Map<String, EsqlExpr> keys = new LinkedHashMap<>(Map.of(IS_TALLY, isTally));
     for (String column : columns) {
@@ -75,8 +88,12 @@ final class RowCountHeader {
         new EsqlCommand.Stats(measures, keys),
         new EsqlCommand.Sort(
             Items.concat(List.of(Order.descendingBy(IS_TALLY)), Items.map(order, Order::reversed))),
-        new EsqlCommand.Limit(Math.min(limit, MOST_ROWS) + 1),
-        new EsqlCommand.Keep(Items.concat(List.of(COPIES, doubt), outputs)));
+        new EsqlCommand.Limit(Math.min(limit, MOST_ROWS) + 1), keep);
+  }
+
+    /** How many rows a reply has besides the tally. */
+  int rowsSent(JsonNode values) {
+    return Math.max(0, values.size() - (isOneRow ? 0 : 1));
   }
 
   /**
@@ -87,7 +104,10 @@ final class RowCountHeader {
   List<JsonNode> rows(JsonNode values) {
     if (values.path(0).path(1).asBoolean()) {
       throw new GaveUpException(
-          "some document has an array, or a value that the index does not hold");
+          "some document has a value that the index does not hold");
+    }
+        if (isOneRow && values.size() == 1) {
+      return List.of(values.get(0));
     }
     long wanted = values.path(0).path(0).asLong() - offset;
     List<JsonNode> rows = new ArrayList<>();
