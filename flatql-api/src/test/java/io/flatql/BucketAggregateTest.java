@@ -245,10 +245,10 @@ class BucketAggregateTest {
           search.max_buckets            | 20    | delta, bytes > 9, count(*) FROM % GROUP BY ALL
           search.max_buckets            | 20    | bytes, count(*) FROM % GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT 9
           search.max_buckets            | 20    | delta, uniq(host) FROM % GROUP BY 1
-          indices.breaker.request.limit | 200kb | bytes, min(host), sum(delta), max(share) FROM % GROUP BY 1
-          indices.breaker.request.limit | 200kb | t, host, sum(bytes), sum(delta) FROM % GROUP BY ALL
-          indices.breaker.request.limit | 200kb | t, avg(bytes), max(delta) FROM % GROUP BY 1 ORDER BY 2, 1 LIMIT 9
-          indices.breaker.request.limit | 200kb | bytes, uniq(host) FROM % GROUP BY 1
+          indices.breaker.request.limit | 1mb   | bytes, min(host), sum(delta), max(share) FROM % GROUP BY 1
+          indices.breaker.request.limit | 1mb   | t, host, sum(bytes), sum(delta) FROM % GROUP BY ALL
+          indices.breaker.request.limit | 1mb   | t, avg(bytes), max(delta) FROM % GROUP BY 1 ORDER BY 2, 1 LIMIT 9
+          indices.breaker.request.limit | 1mb   | bytes, uniq(host) FROM % GROUP BY 1
           """)
   void anAggregateThatIsTooLargeForTheClusterIsNotSentAgain(
       String setting, String limit, String statement) {

@@ -1,5 +1,6 @@
 package io.flatql;
 
+import org.junit.jupiter.params.provider.ValueSource;
 import static io.flatql.BucketAggregateTest.fetched;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -93,7 +94,31 @@ class TopGroupsTest {
     String sql = "SELECT url, ip, count(*), sum(bytes) FROM top_views GROUP BY 1, 2";
     QueryResult some = flatql.query(sql + " LIMIT 6");
     assertThat(some.explain().fetch(VIEWS).rows()).isEqualTo(6);
-    assertThat(some.rows()).hasSize(6).isSubsetOf(flatql.query(sql).rows());
+        assertThat(some.rows()).hasSize(6).isSubsetOf(flatql.query(sql).rows());
+    assertThat(some.explain().toVerboseString()).contains("terminate_after");
+  }
+
+  
+  @ParameterizedTest
+  @CsvSource({"t, 20", "url, 300", "phrase, 9"})
+  void anyGroupsAreWholeWhateverTheSampleHolds(String key, int limit) {
+    String sql = "SELECT " + key + ", count(*), min(bytes) FROM top_views GROUP BY 1";
+    assertThat(flatql.query(sql + " LIMIT " + limit).rows())
+        .hasSize(limit)
+        .isSubsetOf(flatql.query(sql).rows());
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "bytes > 500, t, count(*) AS n FROM % GROUP BY 1, 2 ORDER BY n DESC LIMIT 3",
+        "url, t, count(*) AS n FROM % GROUP BY 1, 2 ORDER BY n DESC LIMIT 3",
+        "url, count(DISTINCT t) AS n FROM % GROUP BY 1 ORDER BY n DESC LIMIT 20"
+      })
+  void heavyValuesWithManyGroupsAreLeftToEsql(String rest) {
+    String sql = "SELECT " + rest.replace("%", VIEWS);
+    assertThat(fetched(flatql, sql)).isLessThan(ROWS / 10);
+    assertThat(fetched(flatql, sql)).isLessThanOrEqualTo(20);
   }
 
   /** Tiny pages make the shards cut their lists, so that many rankings are wrong or unproven. */

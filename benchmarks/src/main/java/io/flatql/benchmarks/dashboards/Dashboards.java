@@ -1,5 +1,7 @@
 package io.flatql.benchmarks.dashboards;
 
+import java.util.function.Consumer;
+import java.util.function.IntFunction;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.flatql.Explain;
@@ -39,6 +41,8 @@ public final class Dashboards {
 
   private static final double SLOW_SLACK_MILLIS = 3;
 
+    private static final int WARM_UP_ROWS = 12_000;
+
   private final Options options;
   private final TestCluster cluster;
   private final List<String> faults = new ArrayList<>();
@@ -53,7 +57,7 @@ public final class Dashboards {
     Options options =
         new Options(
             arguments, "suite", "file", "only", "views", "logs", "small", "daily", "shards",
-            "millis", "runs", "warm", "explain");
+            "copies", "millis", "runs", "warm", "explain");
     try (TestCluster cluster = TestCluster.shared()) {
       new Dashboards(options, cluster).run();
     }
@@ -73,26 +77,34 @@ public final class Dashboards {
   }
 
   private void runSuite(String suite) throws IOException {
+    String statements;
+    try (InputStream file = Dashboards.class.getResourceAsStream(suite + ".sql")) {
+      Objects.requireNonNull(file, "The suites are views and logs");
+      statements = new String(file.readAllBytes(), UTF_8);
+    }
+    if (chosen(statements).isEmpty()) {
+      return;
+    }
     boolean isLogs = suite.equals("logs");
     boolean isDaily = isLogs || options.has("daily");
+    IntFunction<Month> month =
+        count -> isLogs ? new Logs(count) : new PageViews(count, !options.has("small"));
     // Each form of the page views has its own indices, so that one node can hold them all.
     String name =
         isLogs ? suite : suite + (options.has("small") ? "_small" : "") + (isDaily ? "_daily" : "");
-    List<Race> races;
-    try (InputStream file = Dashboards.class.getResourceAsStream(suite + ".sql")) {
-      Objects.requireNonNull(file, "The suites are views and logs");
-      races = chosen(new String(file.readAllBytes(), UTF_8).replace(suite + "-*", name + "-*"));
-    }
-    if (races.isEmpty()) {
-      return;
-    }
-    Month month =
-        isLogs
-            ? new Logs(options.number("logs", 300_000))
-            : new PageViews(options.number("views", 1_000_000), !options.has("small"));
-    int shards = options.number("shards", isDaily ? 1 : 2);
-    new DataLoader(cluster).loadMonth(name, month, isDaily, shards);
-    compare(races);
+    DataLoader loader = new DataLoader(cluster);
+    loader.loadMonth(suite + "_warm", month.apply(WARM_UP_ROWS), false, 1);
+    loader.loadMonth(
+        name,
+        month.apply(options.number(suite, isLogs ? 300_000 : 1_000_000)),
+        isDaily,
+        options.number("shards", isDaily ? 1 : 2));
+    int copies = options.number("copies", 1);
+    String table = copies > 1 ? loader.clone(name, copies) : name;
+    // Few rows let both contenders run thousands of times, as they have in a service.
+        List<Race> small = chosen(statements.replace(suite + "-*", suite + "_warm-*"));
+    warmUp(small, options.number("warm", 25), Race::next);
+    compare(chosen(statements.replace(suite + "-*", table + "-*")));
   }
 
   private List<Race> chosen(String file) {
@@ -103,7 +115,8 @@ public final class Dashboards {
   }
 
   private void compare(List<Race> races) {
-    warmUp(races);
+        warmUp(races, options.number("warm", 25) / 2, race -> laps(race, Duration.ZERO, 1));
+
     System.out.println(Markdown.header(HEADER));
     Duration time = Duration.ofMillis(options.number("millis", 800));
     double logRatios = 0;
@@ -120,14 +133,14 @@ public final class Dashboards {
   }
 
   /** Gives each statement the same time, so that the quick ones run often enough to be compiled. */
-  private void warmUp(List<Race> races) {
+  private static void warmUp(List<Race> races, int seconds, Consumer<Race> run) {
     Map<Race, Long> spent = new LinkedHashMap<>();
     races.forEach(race -> spent.put(race, 0L));
-    long end = System.nanoTime() + Duration.ofSeconds(options.number("warm", 25)).toNanos();
+    long end = System.nanoTime() + Duration.ofSeconds(seconds).toNanos();
     while (System.nanoTime() < end || spent.containsValue(0L)) {
       Race next = Collections.min(spent.entrySet(), Map.Entry.comparingByValue()).getKey();
       long start = System.nanoTime();
-      laps(next, Duration.ZERO, 1);
+      run.accept(next);
       spent.merge(next, System.nanoTime() - start, Long::sum);
     }
   }

@@ -32,6 +32,11 @@ public interface TableScan {
     return estimateDistinct(column);
   }
 
+    /** How many parts of the table each send their own groups for the source to merge. */
+  default int shards() {
+    return 1;
+  }
+
   /**
    * Where to cut the rows into about {@code parts} even parts: ascending positions above 0, in the
    * terms of {@link SourcePredicate.Positions}. With none, the rows stay in one part.

@@ -129,8 +129,10 @@ final class EsqlWriter {
         columns.entrySet(),
         ", ",
         column -> {
-          name(column.getKey());
-          text.append(" = ");
+                    if (!(column.getValue() instanceof EsqlExpr.Name same && same.name().equals(column.getKey()))) {
+            name(column.getKey());
+            text.append(" = ");
+          }
           writer.accept(column.getValue());
         });
   }

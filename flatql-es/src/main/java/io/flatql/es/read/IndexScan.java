@@ -1,5 +1,6 @@
 package io.flatql.es.read;
 
+import io.flatql.es.mapping.ConcreteIndex;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.flatql.engine.data.context.ExecutionContext;
 import io.flatql.engine.operator.ConcatOperator;
@@ -75,6 +76,11 @@ final class IndexScan implements TableScan {
   @Override
   public LongSupplier sampleDistinct(Symbol column) {
     return countValues(column, new CountEstimates(searches)::distinctInSample);
+  }
+
+    @Override
+  public int shards() {
+    return searches.table().indices().stream().mapToInt(ConcreteIndex::shards).sum();
   }
 
   private LongSupplier countValues(

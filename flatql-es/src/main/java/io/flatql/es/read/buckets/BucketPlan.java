@@ -1,6 +1,13 @@
 package io.flatql.es.read.buckets;
 
 import io.flatql.planner.type.StructType;
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
+import io.flatql.planner.expression.Literal;
+import io.flatql.planner.expression.InList;
+import io.flatql.es.pushdown.GroupQuery;
+import io.flatql.es.pushdown.Dsl;
+import com.fasterxml.jackson.databind.JsonNode;
 import io.flatql.engine.data.vector.Batch;
 import io.flatql.engine.expression.Projection;
 import io.flatql.engine.expression.Selection;
@@ -165,6 +172,18 @@ Optional<NestedLevel> level() {
     return keys.filters().stream()
         .mapToInt(filters -> filters.queries().size())
         .reduce(1, Math::multiplyExact);
+  }
+
+    /** Matches the documents that have one of the values in a key, or no value, if that is exact. */
+  Optional<JsonNode> oneOf(Expr key, Stream<@Nullable Object> values) {
+    List<Expr> literals =
+        values.filter(Objects::nonNull).distinct().<Expr>map(value -> new Literal(value, key.type())).toList();
+    JsonNode isNull = Dsl.not(Dsl.exists(guards.values((Symbol) key).orElseThrow().name()));
+    if (literals.isEmpty()) {
+      return Optional.of(isNull);
+    }
+    GroupQuery listed = scan.translate(new InList(key, literals));
+    return Optional.of(Dsl.or(listed.query(), isNull)).filter(any -> listed.rechecks().isEmpty());
   }
 
   /** The keys and calls of decoded buckets. */

@@ -39,6 +39,9 @@ public final class BucketRead extends PagedRead {
   static final String DOUBTS_FETCHED =
       "documents that the cluster could not aggregate exactly were fetched";
 
+    /** The kind of hint that says that the cluster had no room for the faster layouts. */
+  private static final String REFUSED = "refused aggregate";
+
   private static final int IN_FLIGHT = 3;
 
   /** The share of a request's most groups that a range aims for, since ranges are uneven. */
@@ -103,7 +106,7 @@ public final class BucketRead extends PagedRead {
     this.expectedGroups = history.groups();
     BucketPlan safe = plan.with(history.precautions()).orElse(plan);
     int size = sizer.size(Math.max(scan.costs().pageRows(), 2 * expectedGroups));
-    BucketLayout grouping = BucketLayout.choose(safe.fields(), values, expectedGroups, size);
+        BucketLayout grouping = layout(safe, values, expectedGroups, size);
     JsonNode doubts = safe.guards().doubts();
     this.whole =
         new Part(scan, safe, grouping, doubts, pinned || !searches.mayStandAlone(), Long.MAX_VALUE);
@@ -141,12 +144,13 @@ public final class BucketRead extends PagedRead {
       produce(otherwise);
       return this;
     }
+        if (expectedGroups > 0 && hints.number(DOUBTS, shape).isPresent()) {
+      // The groups were few the last time, and a request with the doubtful documents is wasted.
+      return start();
+    }
     ifMany = otherwise;
     ranges = null;
-    BucketPlan plan = whole.plan();
-    waiting.add(
-        whole.with(
-            plan, BucketLayout.choose(plan.fields(), values, expectedGroups, sizer.size(few))));
+        waiting.add(whole.with(whole.plan(), layout(whole.plan(), values, expectedGroups, sizer.size(few))));
     sendWaiting();
     return this;
   }
@@ -165,6 +169,12 @@ public final class BucketRead extends PagedRead {
   protected void release() {
     waiting.clear();
     sizer.close();
+  }
+
+    private BucketLayout layout(BucketPlan plan, List<Long> keys, long expected, int size) {
+    return hints.number(REFUSED, shape).isPresent()
+        ? new BucketLayout.Composite(size)
+        : BucketLayout.choose(plan.fields(), keys, expected, size);
   }
 
   private void sendWaiting() {
@@ -266,7 +276,7 @@ public final class BucketRead extends PagedRead {
     waiting.add(part.with(safer, grouping));
   }
 
-  private Part withoutDoubts(Part part) {
+    private Part withoutDoubts(Part part) {
     searches.trace().addNote(DOUBTS_FETCHED);
     produce(() -> oneRowGroups.apply(part.scan().within(part.doubts())));
     GroupScan trusted = part.scan().within(Dsl.not(part.doubts()));
@@ -290,7 +300,7 @@ public final class BucketRead extends PagedRead {
     if (isUncut || (rowsWin && first.matches() <= scan.costs().largeRows())) {
       leaveAsCheaper(part, first);
     } else if (!rowsWin && asked < most && (double) expected < 2 * RANGE_SHARE * most) {
-      waiting.add(part.with(plan, BucketLayout.choose(plan.fields(), List.of(), expected, most)));
+      waiting.add(part.with(plan, layout(plan, List.of(), expected, most)));
     } else {
       cut(part, expected, first);
     }
@@ -363,7 +373,7 @@ public final class BucketRead extends PagedRead {
     BucketPlan plan = whole.plan();
     long groupsOfEach = expectedGroups / (cuts.bounds().size() + 1);
     BucketLayout grouping =
-        BucketLayout.choose(plan.fields(), values, groupsOfEach, sizer.mostGroups());
+        layout(plan, values, groupsOfEach, sizer.mostGroups());
     for (GroupScan range : cuts.cut(whole.scan())) {
       waiting.add(new Part(range, plan, grouping, whole.doubts(), true, documents));
     }
@@ -379,6 +389,7 @@ public final class BucketRead extends PagedRead {
       leave(part, "the cluster refused the aggregate");
       return;
     }
+        hints.put(REFUSED, shape, asked, PlanningHints.LONG);
     waiting.add(part.with(part.plan(), new BucketLayout.Composite(sizer.refused(asked, failure))));
   }
 

@@ -30,6 +30,9 @@ final class GroupPrunings {
   /** How many times those groups each shard sends, so that the winners' counts are whole. */
   private static final int SHARD_FACTOR = 16;
 
+    /** A longer list gets a smaller factor, as each bucket costs a shard some microseconds. */
+  private static final int LONGEST_GENEROUS_LIST = 64;
+
   /** Even one wanted group gets a ranking as long as that for this many. */
   private static final int FEWEST_WANTED = 10;
 
@@ -60,10 +63,12 @@ final class GroupPrunings {
     List<GroupPruning> of(GroupDemand demand) {
 
     if (demand instanceof GroupDemand.Any any) {
-      return firstKeys(Items.map(any.keys(), SortKey::ascending), any.limit());
+            return firstKeys(Items.map(any.keys(), SortKey::ascending), any.limit())
+          .map(keys -> List.<GroupPruning>of(new GroupPruning.SampledKeys(keys), new GroupPruning.Direct(keys)))
+          .orElse(List.of());
     }
     if (demand instanceof GroupDemand.FirstByKeys first) {
-      return firstKeys(first.order(), first.limit());
+      return firstKeys(first.order(), first.limit()).stream().<GroupPruning>map(GroupPruning.Direct::new).toList();
     }
     BucketOrder ranking = plan.ranking().orElse(null);
         if (ranking == null || (plan.work().hasPipeline() && !isQuick(ranking))) {
@@ -95,7 +100,7 @@ final class GroupPrunings {
   }
 
   /** The first groups in the order, if it tells all the buckets apart. */
-  private List<GroupPruning> firstKeys(List<SortKey> order, long limit) {
+  private Optional<BucketLayout> firstKeys(List<SortKey> order, long limit) {
     Map<Integer, BucketLayout.Level> levels = new LinkedHashMap<>();
     for (SortKey key : order) {
       int position = position(key.expr());
@@ -111,10 +116,7 @@ final class GroupPrunings {
     return levels.size() == plan.dimensions().size()
             && !levels.isEmpty()
             && sizer.size(limit) == limit
-        ? List.of(
-            new GroupPruning.Direct(
-                new BucketLayout.FirstKeys(List.copyOf(levels.values()), (int) limit)))
-        : List.of();
+        ? Optional.of(new BucketLayout.FirstKeys(List.copyOf(levels.values()), (int) limit)) : Optional.empty();
   }
 
   private List<GroupPruning> heavyValues(GroupDemand.ByMeasure demand, BucketOrder ranking) {
@@ -159,7 +161,8 @@ final class GroupPrunings {
     int large = (int) Math.min(most, Math.min(LARGE_FACTOR * fewest, 2 * wanted + most / 8 + 1));
     Set<BucketLayout.Ranked> rankings = new LinkedHashSet<>();
     if (ranking.boundsErrors()) {
-      int shardSize = Math.max(small, Math.min(shardsShare, SHARD_FACTOR * small));
+      int generous = SHARD_FACTOR * Math.min(small, LONGEST_GENEROUS_LIST);
+      int shardSize = Math.max(small, Math.min(shardsShare, Math.max(generous, SMALL_FACTOR * small)));
             // A long list of values costs little, as only those that are needed are read.
       int size = boundsOthers ? Math.max(small, shardSize / SMALL_FACTOR) : small;
       rankings.add(new BucketLayout.Ranked(tiesDescend, boundsOthers, size, shardSize));
@@ -178,7 +181,7 @@ final class GroupPrunings {
   }
 
   /** The position of the dimension whose keys are just those of a column, or -1. */
-  private int position(Expr key) {
+  int position(Expr key) {
     MappedField field =
         key instanceof Symbol column ? plan.guards().values(column).orElse(null) : null;
     if (field == null

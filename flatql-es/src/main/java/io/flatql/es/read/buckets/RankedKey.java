@@ -80,17 +80,10 @@ final class RankedKey {
 
   /** Takes values until there are {@code count}, and gives their query if it is exact. */
   Optional<JsonNode> take(int count) {
+    List<BucketOrder.Entry> next = heaviestFirst.subList(taken, count);
+    taken = count;
     Expr key = plan.work().keys().values().iterator().next();
-    List<Expr> literals = new ArrayList<>();
-    for (; taken < count; taken++) {
-      literals.add(new Literal(values.get(heaviestFirst.get(taken).row()), key.type()));
-    }
-    JsonNode isNull = Dsl.not(Dsl.exists(plan.fields().get(0).field().name()));
-    if (literals.isEmpty()) {
-      return Optional.of(isNull);
-    }
-    GroupQuery listed = plan.scan().translate(new InList(key, literals));
-    return Optional.of(Dsl.or(listed.query(), isNull)).filter(any -> listed.rechecks().isEmpty());
+    return plan.oneOf(key, next.stream().map(entry -> values.get(entry.row())));
   }
 
   /** A value without a score, as when it has only NULLs to add up, could have any. */

@@ -1,5 +1,8 @@
 package io.flatql.es.read.buckets;
 
+import java.util.stream.IntStream;
+import io.flatql.engine.trace.RequestPurpose;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.function.ToIntFunction;
 import java.util.function.DoublePredicate;
 import java.util.Arrays;
@@ -54,6 +57,9 @@ public final class TopGroupsRead extends PagedRead {
 
     /** More groups of heavy values than this many pages are left to a pipeline. */
   private static final int MOST_PAGES_OF_GROUPS = 2;
+
+    /** How many documents each shard samples for each wanted group. */
+  private static final int SAMPLED_PER_GROUP = 16;
 
   /** The key whose heavy values last gave a proof, by its position, and how many of them. */
   private record HeavyHistory(int key, int values) {}
@@ -142,7 +148,9 @@ public final class TopGroupsRead extends PagedRead {
             throw giveUp();
           });
     } else if (shortcuts.get(shortcut) instanceof GroupPruning.Direct direct) {
-      ask(List.of(plan), direct.grouping(), replies -> receiveDirect(direct, replies.get(0)));
+      ask(List.of(plan), direct.grouping(), Dsl.ALL, replies -> receiveDirect(direct.grouping(), replies.get(0)));
+        } else if (shortcuts.get(shortcut) instanceof GroupPruning.SampledKeys sampled) {
+      sampleKeys(sampled.grouping());
     } else if (shortcuts.get(shortcut) instanceof GroupPruning.HeavyValues heavy) {
       pinned = true;
             Optional<HeavyHistory> known = searches.hints().get(HeavyHistory.class, shape + shortcut);
@@ -150,8 +158,44 @@ public final class TopGroupsRead extends PagedRead {
       List<BucketPlan> keys =
           known.filter(last -> last.key() < all.size()).map(last -> List.of(all.get(last.key()))).orElse(all);
       int first = known.map(HeavyHistory::values).orElse(heavy.grouping().size() / FIRST_OF_LIST);
-      ask(keys, heavy.grouping(), replies -> receiveRankings(all, keys, replies, first));
+      ask(keys, heavy.grouping(), Dsl.ALL, replies -> receiveRankings(all, keys, replies, first));
     }
+  }
+
+    /** The sample only suggests keys, and so needs neither checks nor the point in time. */
+  private void sampleKeys(BucketLayout grouping) {
+    BucketRequest request = new BucketRequest(plan, grouping);
+    ObjectNode body =
+        request.body(rest.filter(), Dsl.NONE).put("terminate_after", SAMPLED_PER_GROUP * grouping.size());
+    fetch(
+        "sample of keys",
+        sizer.bounded(searches.live(body), Math.max(2, grouping.size())).withPurpose(RequestPurpose.SAMPLE),
+        reply ->
+            ask(
+                List.of(plan),
+                grouping,
+                Dsl.or(hasKeysOf(Buckets.decode(request.contents(), reply).rows()), doubts),
+                replies -> {
+                  if (replies.get(0).overflowed()) {
+                    receiveDirect(grouping, replies.get(0));
+                  } else {
+                    moveOnTo(shortcut + 1);
+                  }
+                }),
+        failure -> moveOnTo(shortcut + 1));
+  }
+
+  /** Matches whole groups, among them those of the rows. */
+  private JsonNode hasKeysOf(Batch rows) {
+    List<JsonNode> queries = new ArrayList<>();
+    for (Expr key : demand.keys()) {
+      int position = new GroupPrunings(plan, sizer).position(key);
+      if (position >= 0) {
+        Vector values = rows.column(position);
+        plan.oneOf(key, IntStream.range(0, rows.rowCount()).mapToObj(values::get)).ifPresent(queries::add);
+      }
+    }
+    return Dsl.and(queries);
   }
 
   private void moveOnTo(int position) {
@@ -161,11 +205,11 @@ public final class TopGroupsRead extends PagedRead {
   }
 
   /** Sends a request for each plan, and hands on the replies if they are all sound. */
-  private void ask(List<BucketPlan> plans, BucketLayout grouping, Consumer<List<Buckets>> then) {
+  private void ask(List<BucketPlan> plans, BucketLayout grouping, JsonNode filter, Consumer<List<Buckets>> then) {
     List<Buckets> replies = new ArrayList<>();
     for (BucketPlan asked : plans) {
       BucketRequest request = new BucketRequest(asked, grouping);
-      Request search = searches.search(request.body(rest.filter(), doubts), pinned);
+      Request search = searches.search(request.body(Dsl.and(rest.filter(), filter), doubts), pinned);
       fetch(
           "top groups",
           sizer.bounded(search, Math.max(2, grouping.size())),
@@ -215,9 +259,9 @@ public final class TopGroupsRead extends PagedRead {
     }
   }
 
-  private void receiveDirect(GroupPruning.Direct direct, Buckets buckets) {
+  private void receiveDirect(BucketLayout layout, Buckets buckets) {
     Batch rows = buckets.rows();
-    if (direct.grouping() instanceof BucketLayout.Ranked grouping) {
+    if (layout instanceof BucketLayout.Ranked grouping) {
       BucketOrder ranking = plan.ranking().orElseThrow();
       BucketOrder.Entries entries = buckets.entries();
       if (!isProven(grouping, ranking, entries)) {

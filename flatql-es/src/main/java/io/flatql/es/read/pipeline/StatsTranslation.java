@@ -101,7 +101,7 @@ final class StatsTranslation {
   }
 
   List<EsqlCommand> commands() {
-    if (measures.isEmpty()) {
+        if (measures.isEmpty() && keys.isEmpty() && distinctValues.isEmpty()) {
       add(Measure.countOfRows());
     }
     List<EsqlCommand> commands = new ArrayList<>();
@@ -154,7 +154,7 @@ final class StatsTranslation {
   private EsqlExpr key(Expr key) {
     return Exprs.isConstant(key)
         ? translator.translate(key)
-        : column(key, keys, () -> EsqlValues.asKey(key.type(), translator.translate(key)));
+        : grouping(key, keys, EsqlValues.asKey(key.type(), translator.translate(key)));
   }
 
   private EsqlExpr result(AggregateCall call) {
@@ -211,8 +211,11 @@ final class StatsTranslation {
       throw UntranslatableException.of(call);
     }
     Expr value = call.arguments().get(0);
-    EsqlExpr sum = sum(call, value.type() != ScalarType.INTEGER).then("TO_DOUBLE");
-    return sum.dividedBy(count(call).times(constant(Math.pow(10, Decimals.scale(value.type())))));
+        boolean inDoubles = value.type() != ScalarType.INTEGER;
+    EsqlExpr sum = sum(call, inDoubles).then("TO_DOUBLE");
+    // ES|QL computes an argument once only if it is spelt alike.
+    EsqlExpr count = measure("COUNT", inDoubles ? "TO_DOUBLE" : "", call).orElse(constant(0L));
+    return sum.dividedBy(count.times(constant(Math.pow(10, Decimals.scale(value.type())))));
   }
 
   /** STD_DEV is that of a population, by Welford's method, and is NULL if it overflows. */
@@ -240,7 +243,7 @@ final class StatsTranslation {
           () -> filtered(Measure.of(function, converted.apply(translator.translate(value))), call));
     }
     EsqlExpr distinct =
-        column(List.of(value, call.filter()), distinctValues, () -> distinctValue(call));
+        grouping(List.of(value, call.filter()), distinctValues, distinctValue(call));
     return column(meaning, distinctMeasures, () -> Measure.of(function, converted.apply(distinct)));
   }
 
@@ -256,6 +259,14 @@ final class StatsTranslation {
     return call.filter().equals(Literal.TRUE)
         ? measure
         : measure.where(translator.translate(call.filter()));
+  }
+
+    /** A field keeps its name, since only then does ES|QL group a keyword by its ordinals. */
+  private EsqlExpr grouping(Object meaning, Map<String, EsqlExpr> place, EsqlExpr value) {
+    if (value instanceof EsqlExpr.Name field && !columns.containsValue(field.name())) {
+      columns.putIfAbsent(meaning, field.name());
+    }
+    return column(meaning, place, () -> value);
   }
 
   /** The column with this meaning, which is defined in the given place if it is new. */

@@ -114,10 +114,21 @@ public final class CountEstimates {
     if (known.isPresent()) {
       return known::get;
     }
+        Request request = searches.live(body).withPurpose(RequestPurpose.COUNT);
     CompletableFuture<Reply> pending =
-        searches.send("count of " + kind, searches.live(body).withPurpose(RequestPurpose.COUNT));
+        searches.send("count of " + kind, body.has("aggs") ? request.shrinkable(MOST_SAMPLE_BYTES) : request);
     return () -> {
-      long count = searches.awaitTree(pending).at(answer).asLong();
+            long count;
+      try {
+        count = searches.awaitTree(pending).at(answer).asLong();
+      } catch (ClusterException failure) {
+        if (!body.has("aggs") || !failure.isTooLarge()) {
+          throw failure;
+        }
+        // The cluster has no room to count the values, and there are no more than rows.
+        count = rows(query).getAsLong();
+      }
+
       hints.put(kind, query, count, lifetime);
       return count;
     };
