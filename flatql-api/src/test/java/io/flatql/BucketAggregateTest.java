@@ -184,7 +184,7 @@ class BucketAggregateTest {
     }
   }
 
-    @Test
+  @Test
   void aMeanOfLongsThatCancelIsExact() {
     CLUSTER.createIndex(SCRATCH, "{}");
     CLUSTER.load(SCRATCH, List.of(Map.of("v", (1L << 62) + 1), Map.of("v", -(1L << 62))));

@@ -1,11 +1,5 @@
 package io.flatql;
 
-import java.time.zone.ZoneOffsetTransition;
-import java.time.zone.ZoneRules;
-import java.time.LocalDate;
-import java.time.Instant;
-import java.time.ZoneOffset;
-import java.time.ZoneId;
 import static io.flatql.BulkReadTest.documents;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -13,6 +7,12 @@ import io.flatql.engine.expression.scalar.ScalarFunctions;
 import io.flatql.engine.expression.signature.Declaration;
 import io.flatql.planner.expression.EsqlForm;
 import io.flatql.testkit.TestCluster;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.zone.ZoneOffsetTransition;
+import java.time.zone.ZoneRules;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -271,8 +271,12 @@ class EsqlFormsTest {
         "t + INTERVAL 1 MONTH",
         "t - u",
         "hour(t AT TIME ZONE 'Europe/Berlin')",
-"strftime(t, '%m%m')", "strftime(t, '%a')", "strftime(t, '%Y||%m')", "strftime(t, '%Y''%m')",
-"strftime(t + INTERVAL 1 DAY, '%Y')", "strftime(t - INTERVAL 400 DAYS, '%Y')",
+        "strftime(t, '%m%m')",
+        "strftime(t, '%a')",
+        "strftime(t, '%Y||%m')",
+        "strftime(t, '%Y''%m')",
+        "strftime(t + INTERVAL 1 DAY, '%Y')",
+        "strftime(t - INTERVAL 400 DAYS, '%Y')",
         "i IN (1, NULL)",
         "regexp_matches(s, '(?i)k')",
         "regexp_matches(s, '(a+)+b')",
@@ -289,30 +293,41 @@ class EsqlFormsTest {
   }
 
   /** The times lie on both sides of each change of the clocks, and of the new years. */
-@ParameterizedTest
-@ValueSource(strings = {"Europe/Berlin", "America/New_York", "Australia/Lord_Howe", "Asia/Kathmandu", "Asia/Jerusalem", "America/Havana", "Pacific/Chatham"})
-void clocksChangeAtTheSameMoment(String zone) {
-  ZoneRules rules = ZoneId.of(zone).getRules();
-  List<Map<String, Object>> documents = new ArrayList<>();
-  for (int year = 2014; year < 2043; year++) {
-    for (int month : List.of(1, 7)) {
-      Instant start = LocalDate.of(year, month, 1).atStartOfDay(ZoneOffset.UTC).toInstant();
-      ZoneOffsetTransition next = rules.nextTransition(start);
-      for (Instant time : List.of(start, next == null ? start : next.getInstant())) {
-        documents.add(Map.of("id", documents.size(), "t", time.toString()));
-        documents.add(Map.of("id", documents.size(), "t", time.minusMillis(1).toString()));
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "Europe/Berlin",
+        "America/New_York",
+        "Australia/Lord_Howe",
+        "Asia/Kathmandu",
+        "Asia/Jerusalem",
+        "America/Havana",
+        "Pacific/Chatham"
+      })
+  void clocksChangeAtTheSameMoment(String zone) {
+    ZoneRules rules = ZoneId.of(zone).getRules();
+    List<Map<String, Object>> documents = new ArrayList<>();
+    for (int year = 2014; year < 2043; year++) {
+      for (int month : List.of(1, 7)) {
+        Instant start = LocalDate.of(year, month, 1).atStartOfDay(ZoneOffset.UTC).toInstant();
+        ZoneOffsetTransition next = rules.nextTransition(start);
+        for (Instant time : List.of(start, next == null ? start : next.getInstant())) {
+          documents.add(Map.of("id", documents.size(), "t", time.toString()));
+          documents.add(Map.of("id", documents.size(), "t", time.minusMillis(1).toString()));
+        }
       }
     }
+    CLUSTER.createIndex(
+        "esql_clocks",
+        "{\"mappings\": {\"properties\": {\"id\": {\"type\": \"long\"}, \"t\": {\"type\": \"date\"}}}}");
+    CLUSTER.load("esql_clocks", documents);
+    String sql = byValue("t AT TIME ZONE '" + zone + "'", "true").replace(TABLE, "esql_clocks");
+    QueryResult result = FlatQL.builder(CLUSTER.client()).pageRows(16).build().query(sql);
+    assertThat(result.explain().toString()).contains("by ES|QL").doesNotContain(HAVING_IN_ENGINE);
+    assertThat(cells(result)).isEqualTo(cells(PLAIN.query(sql)));
   }
-  CLUSTER.createIndex("esql_clocks", "{\"mappings\": {\"properties\": {\"id\": {\"type\": \"long\"}, \"t\": {\"type\": \"date\"}}}}");
-  CLUSTER.load("esql_clocks", documents);
-  String sql = byValue("t AT TIME ZONE '" + zone + "'", "true").replace(TABLE, "esql_clocks");
-  QueryResult result = FlatQL.builder(CLUSTER.client()).pageRows(16).build().query(sql);
-  assertThat(result.explain().toString()).contains("by ES|QL").doesNotContain(HAVING_IN_ENGINE);
-  assertThat(cells(result)).isEqualTo(cells(PLAIN.query(sql)));
-}
 
-/** ES|QL's optimiser rewrites conditions, and treats those of a WHERE apart. */
+  /** ES|QL's optimiser rewrites conditions, and treats those of a WHERE apart. */
   @Test
   void nestedConditionsAgreeAsKeysAndAsFilters() {
     Random random = new Random(SEED);

@@ -1,6 +1,5 @@
 package io.flatql;
 
-import java.util.stream.Stream;
 import static io.flatql.BulkReadTest.documents;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -15,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -242,7 +242,7 @@ class EsqlPipelineTest {
     assertThat(explain.toString().contains(BY_ESQL)).isEqualTo(isPushed);
   }
 
-    /** The guard compares with two constants, so the documents have those too. */
+  /** The guard compares with two constants, so the documents have those too. */
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
@@ -259,11 +259,13 @@ class EsqlPipelineTest {
           "date"                    | 7     | 8     | 9
           "date_nanos"              | 9     | 8     | "1970-01-01T00:00:00.000000007Z"
           """)
-  void theGuardAgainstArraysDropsNoValueAndMissesNoArray(String type, String a, String b, String c) {
+  void theGuardAgainstArraysDropsNoValueAndMissesNoArray(
+      String type, String a, String b, String c) {
     create(SCRATCH, FIELDS + ", \"k\": {\"type\": " + type + "}", 40);
     CLUSTER.load(SCRATCH, Stream.of(a, b, c).map(value -> "{\"k\": " + value + "}").toList());
     String sql = "SELECT count(k), count(*), sum(a * b) FROM pipeline_scratch WHERE _index <> ?";
-    FlatQL scalars = FlatQL.builder(CLUSTER.client()).pageRows(16).scalarColumns(SCRATCH, "k").build();
+    FlatQL scalars =
+        FlatQL.builder(CLUSTER.client()).pageRows(16).scalarColumns(SCRATCH, "k").build();
     assertThat(check(scalars, sql.replace("?", "''")).toString()).contains(BY_ESQL);
     for (String array : List.of(a + ", " + b, b + ", " + c)) {
       CLUSTER.request("PUT", "/" + SCRATCH + "/_doc/array?refresh", "{\"k\": [" + array + "]}");
@@ -297,7 +299,8 @@ class EsqlPipelineTest {
     CLUSTER.load(SCRATCH, "{\"a\": 5, \"b\": 7, \"url\": \"%s\"}".formatted("z".repeat(50)));
     Explain explain = check("SELECT site, sum(a * b) FROM pipeline_scratch GROUP BY 1");
     assertThat(explain.toString().contains(BY_ESQL)).isEqualTo(isPushed);
-    check("SELECT sum(id * user) FROM pipeline_scratch WHERE a > 50 AND b < 99 AND site <> 'site1'");
+    check(
+        "SELECT sum(id * user) FROM pipeline_scratch WHERE a > 50 AND b < 99 AND site <> 'site1'");
     check("SELECT count(DISTINCT user), count(*) FROM pipeline_scratch WHERE url LIKE '%z'");
   }
 

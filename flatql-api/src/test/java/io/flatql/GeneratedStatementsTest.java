@@ -32,7 +32,7 @@ class GeneratedStatementsTest {
   private static final int MOST_FAULTS = 12;
 
   /** What the explains must show. {@link GeneratedDashboardsTest} lists those for aggregates. */
-private static final List<String> REWRITES =
+  private static final List<String> REWRITES =
       List.of(
           "join keys found in",
           "aggregated before the join",
@@ -48,7 +48,6 @@ private static final List<String> REWRITES =
           "pushed: count(",
           "\"date_histogram\"",
           "run a subquery first",
-          
           "find how far the first rows reach by",
           "by ES|QL: ",
           "\"docvalue_fields\"",

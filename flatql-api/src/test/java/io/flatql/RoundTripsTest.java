@@ -69,6 +69,14 @@ class RoundTripsTest {
                 .mapToObj(i -> "SELECT count(*) FROM trip_orders WHERE shop = $ + " + i)
                 .collect(joining(" UNION ALL ")),
             1),
+        new Shape(
+            Stream.of("orders", "buyers", "goods")
+                .map(table -> "SELECT id FROM trip_" + table + " WHERE id = $")
+                .collect(joining(" UNION ALL ")),
+            1),
+        // Two of these open and close the point in time.
+        new Shape(
+            "SELECT p.id FROM trip_orders o JOIN trip_orders p USING (buyer) WHERE o.id = $", 4),
         new Shape("SELECT b.land, sum(o.shop) FROM " + two + " WHERE o.id > $ GROUP BY ALL", 4));
   }
 

@@ -1,6 +1,5 @@
 package io.flatql;
 
-import org.junit.jupiter.params.provider.ValueSource;
 import static io.flatql.BucketAggregateTest.fetched;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -19,6 +18,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A LIMIT or a HAVING over many groups fetches few of them, and only where that is proven. */
 class TopGroupsTest {
@@ -94,11 +94,10 @@ class TopGroupsTest {
     String sql = "SELECT url, ip, count(*), sum(bytes) FROM top_views GROUP BY 1, 2";
     QueryResult some = flatql.query(sql + " LIMIT 6");
     assertThat(some.explain().fetch(VIEWS).rows()).isEqualTo(6);
-        assertThat(some.rows()).hasSize(6).isSubsetOf(flatql.query(sql).rows());
+    assertThat(some.rows()).hasSize(6).isSubsetOf(flatql.query(sql).rows());
     assertThat(some.explain().toVerboseString()).contains("terminate_after");
   }
 
-  
   @ParameterizedTest
   @CsvSource({"t, 20", "url, 300", "phrase, 9"})
   void anyGroupsAreWholeWhateverTheSampleHolds(String key, int limit) {

@@ -34,9 +34,9 @@ public final class DashboardGenerator {
       case 15 -> union();
       case 16, 17 -> firstRowsPerKey();
       case 18 -> pageOfRows();
-case 19 -> facetOfObjects();
-case 20 -> objectsOfUsers();
-case 21 -> pageOfGroups();
+      case 19 -> facetOfObjects();
+      case 20 -> objectsOfUsers();
+      case 21 -> pageOfGroups();
       default -> distinctKeys();
     };
   }
@@ -273,21 +273,63 @@ case 21 -> pageOfGroups();
   }
 
   private GeneratedStatement facetOfObjects() {
-  List<String> keys = dice.some(2, () -> dice.pick("i.sku", "i.sku", "upper(i.sku)", "i.n", "floor(i.cost / 10)", "i.cost > 5"));
-  List<String> measures = dice.some(3, () -> dice.pick("count(*)", "count(i.sku)", "sum(i.n)", "avg(i.cost)", "max(i.sku)", "sum(i.n * i.cost)", "count(DISTINCT i.n)", "min(i.cost) FILTER (WHERE i.sku <> 'nut')"));
-  return unordered("SELECT %s%s FROM %s e, UNNEST(items) AS t(i) WHERE %s AND %s GROUP BY ALL".formatted(dice.oneIn(4) ? "" : named(keys, "k") + ", ", named(measures, "m"), EVENTS, dice.oneIn(2) ? "true" : parts.condition(), dice.pick("true", "true", "i.n > 0", "i.sku IS NULL", "lower(i.sku) LIKE 'g%'")));
-}
+    List<String> keys =
+        dice.some(
+            2,
+            () ->
+                dice.pick(
+                    "i.sku", "i.sku", "upper(i.sku)", "i.n", "floor(i.cost / 10)", "i.cost > 5"));
+    List<String> measures =
+        dice.some(
+            3,
+            () ->
+                dice.pick(
+                    "count(*)",
+                    "count(i.sku)",
+                    "sum(i.n)",
+                    "avg(i.cost)",
+                    "max(i.sku)",
+                    "sum(i.n * i.cost)",
+                    "count(DISTINCT i.n)",
+                    "min(i.cost) FILTER (WHERE i.sku <> 'nut')"));
+    return unordered(
+        "SELECT %s%s FROM %s e, UNNEST(items) AS t(i) WHERE %s AND %s GROUP BY ALL"
+            .formatted(
+                dice.oneIn(4) ? "" : named(keys, "k") + ", ",
+                named(measures, "m"),
+                EVENTS,
+                dice.oneIn(2) ? "true" : parts.condition(),
+                dice.pick("true", "true", "i.n > 0", "i.sku IS NULL", "lower(i.sku) LIKE 'g%'")));
+  }
 
-private GeneratedStatement objectsOfUsers() {
-  return unordered("SELECT id, name, i.cost FROM %s u, %s e, UNNEST(items) AS t(i) WHERE %s AND %s".formatted(USERS, EVENTS, dice.pick("i.sku = name", "i.n = weight", "i.n + 2 = weight", "coalesce(i.n, 4) = weight"), dice.pick("name = 'user7'", "name IN ('user7', 'user8', 'user9')", "name = usr")));
-}
+  private GeneratedStatement objectsOfUsers() {
+    return unordered(
+        "SELECT id, name, i.cost FROM %s u, %s e, UNNEST(items) AS t(i) WHERE %s AND %s"
+            .formatted(
+                USERS,
+                EVENTS,
+                dice.pick(
+                    "i.sku = name",
+                    "i.n = weight",
+                    "i.n + 2 = weight",
+                    "coalesce(i.n, 4) = weight"),
+                dice.pick("name = 'user7'", "name IN ('user7', 'user8', 'user9')", "name = usr")));
+  }
 
-private GeneratedStatement pageOfGroups() {
-  String key = dice.pick("ts", "ms", "bytes", "usr", "status");
-  return ordered("SELECT id, %s AS k, %s AS m%s GROUP BY 1, 2%s ORDER BY k%s, id%s".formatted(key, parts.exactMeasure(), from().text(), dice.oneIn(4) ? " HAVING m > 1" : "", parts.direction(), limit()));
-}
+  private GeneratedStatement pageOfGroups() {
+    String key = dice.pick("ts", "ms", "bytes", "usr", "status");
+    return ordered(
+        "SELECT id, %s AS k, %s AS m%s GROUP BY 1, 2%s ORDER BY k%s, id%s"
+            .formatted(
+                key,
+                parts.exactMeasure(),
+                from().text(),
+                dice.oneIn(4) ? " HAVING m > 1" : "",
+                parts.direction(),
+                limit()));
+  }
 
-private GeneratedStatement distinctKeys() {
+  private GeneratedStatement distinctKeys() {
     List<String> keys = dice.some(2, parts::key);
     String text = "SELECT DISTINCT " + named(keys, "k") + from().text();
     return dice.oneIn(2)

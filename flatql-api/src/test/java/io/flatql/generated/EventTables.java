@@ -118,10 +118,16 @@ public final class EventTables {
     List<String> drawn = dice.some(3, () -> skewed("prod", "eu", "edge", "pii", "canary"));
     (isAwkward ? drawn.stream() : drawn.stream().distinct()).forEach(tags::add);
     ArrayNode items = event.putArray("items");
-for (int i = dice.below(4); i > 0; i--) {
-  items.addObject().put("sku", skewed("nut", "bolt", "Gear", "user7")).put("n", skewed(5)).put("cost", skewed(200) / 4.0).properties().removeIf(member -> dice.oneIn(10));
-}
-event.properties().removeIf(field -> dice.oneIn(field.getKey().equals("ts") ? 40 : 12));
+    for (int i = dice.below(4); i > 0; i--) {
+      items
+          .addObject()
+          .put("sku", skewed("nut", "bolt", "Gear", "user7"))
+          .put("n", skewed(5))
+          .put("cost", skewed(200) / 4.0)
+          .properties()
+          .removeIf(member -> dice.oneIn(10));
+    }
+    event.properties().removeIf(field -> dice.oneIn(field.getKey().equals("ts") ? 40 : 12));
     return event.put("id", id);
   }
 
@@ -155,10 +161,10 @@ event.properties().removeIf(field -> dice.oneIn(field.getKey().equals("ts") ? 40
     ObjectNode fields = index.withObject("/mappings/properties");
     fields.withObjectProperty("url").put("ignore_above", IGNORE_ABOVE);
     ObjectNode members = fields.putObject("items").put("type", "nested").putObject("properties");
-members.putObject("sku").put("type", "keyword");
-members.putObject("n").put("type", differs ? "long" : "integer");
-members.putObject("cost").put("type", "double");
-if (differs) {
+    members.putObject("sku").put("type", "keyword");
+    members.putObject("n").put("type", differs ? "long" : "integer");
+    members.putObject("cost").put("type", "double");
+    if (differs) {
       map(index, dice.pick("short", "long"), "status", "qty");
       map(index, dice.pick("float", "double"), "ms");
       map(index, dice.pick("date", "date", "date_nanos"), "ts");

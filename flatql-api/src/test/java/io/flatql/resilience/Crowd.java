@@ -41,6 +41,17 @@ final class Crowd {
           new Case(
               "SELECT i, repeat('x', 100) || i FROM range(30000) t(i) ORDER BY i * 7919 % 30011",
               true, sumBelow(30_000)),
+          new Case("SELECT id, _source FROM crowd_notes WHERE id < 2000", true, sumBelow(2_000)),
+          new Case(
+              "SELECT id, highlight(title) FROM crowd_notes WHERE match(title, 'lamp') AND id < 50",
+              false,
+              sumBelow(50)),
+          new Case(
+              "SELECT count(*) FROM crowd_notes GROUP BY (id * 3 + shop) % 7", false, (long) NOTES),
+          new Case("SELECT quantile_disc(id, 0.5) FROM crowd_notes GROUP BY shop", false, 49_945L),
+          new Case(
+              "SELECT a + b FROM (PIVOT (SELECT shop % 2 AS odd, id FROM crowd_notes) ON odd IN (0 AS a, 1 AS b) USING count(id))",
+              false, (long) NOTES),
           new Case("SELECT length(repeat('x', 120000000))", false, "LIMIT_EXCEEDED"));
 
   private static final List<Case> RARE =
@@ -55,6 +66,20 @@ final class Crowd {
               false,
               (long) NOTES),
           new Case("SELECT length(repeat('x', 5000000 + i)) FROM range(1) t(i)", true, 5_000_000L),
+          new Case(
+              "SELECT sum((to_json({'id': id, 'note': note}) ->> '$.id')::BIGINT)::BIGINT FROM crowd_notes",
+              false,
+              sumBelow(NOTES)),
+          new Case(
+              "SELECT json_array_length(to_json(list(i))) FROM range(100000) t(i)",
+              false,
+              100_000L),
+          new Case(
+              "SELECT len(list_filter(list_transform(range(500), x -> 'n' || x + i), s -> s <> '')) FROM range(1000) t(i)",
+              true,
+              500_000L),
+          new Case("SELECT quantile_disc(i, 0.5) FROM range(1000001) t(i)", false, 500_000L),
+          new Case("SELECT count(*) FROM crowd_traces GROUP BY upper(trace)", true, (long) TRACES),
           new Case("SELECT len(list(i)) FROM range(500000) t(i)", false, 500_000L),
           new Case("SELECT count(*) FROM range(9) t(i) WHERE i IN " + list(30_000), false, 9L),
           new Case("SELECT 1 IN " + list(250_000), false, "LIMIT_EXCEEDED"),
@@ -78,7 +103,7 @@ final class Crowd {
       List<CompletableFuture<String>> outcomes =
           IntStream.range(0, count)
               .mapToObj(
-                  i -> i % 5 == 0 ? RARE.get(i / 5 % RARE.size()) : COMMON.get(i % COMMON.size()))
+                  i -> i % 3 == 0 ? RARE.get(i / 3 % RARE.size()) : COMMON.get(i % COMMON.size()))
               .map(
                   chosen ->
                       CompletableFuture.supplyAsync(
@@ -132,12 +157,22 @@ final class Crowd {
         index,
         """
         {"mappings": {"properties": {"id": {"type": "long"}, "shop": {"type": "long"},
-          "%s": {"type": "keyword", "index": false}}}}"""
+          "title": {"type": "text"}, "%s": {"type": "keyword", "index": false}}}}"""
             .formatted(text));
     cluster.load(
         index,
         IntStream.range(0, count)
-            .mapToObj(id -> Map.of("id", id, "shop", id % 10, text, "0".repeat(length) + id))
+            .mapToObj(
+                id ->
+                    Map.of(
+                        "id",
+                        id,
+                        "shop",
+                        id % 10,
+                        "title",
+                        "a red lamp",
+                        text,
+                        "0".repeat(length) + id))
             .toList());
   }
 }

@@ -1,7 +1,5 @@
 package io.flatql.benchmarks.dashboards;
 
-import java.util.function.Consumer;
-import java.util.function.IntFunction;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.flatql.Explain;
@@ -27,6 +25,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.IntFunction;
 
 /**
  * Times dashboard statements through FlatQL and ES|QL on one node, and checks that their answers
@@ -41,7 +41,7 @@ public final class Dashboards {
 
   private static final double SLOW_SLACK_MILLIS = 3;
 
-    private static final int WARM_UP_ROWS = 12_000;
+  private static final int WARM_UP_ROWS = 12_000;
 
   private final Options options;
   private final TestCluster cluster;
@@ -102,7 +102,7 @@ public final class Dashboards {
     int copies = options.number("copies", 1);
     String table = copies > 1 ? loader.clone(name, copies) : name;
     // Few rows let both contenders run thousands of times, as they have in a service.
-        List<Race> small = chosen(statements.replace(suite + "-*", suite + "_warm-*"));
+    List<Race> small = chosen(statements.replace(suite + "-*", suite + "_warm-*"));
     warmUp(small, options.number("warm", 25), Race::next);
     compare(chosen(statements.replace(suite + "-*", table + "-*")));
   }
@@ -115,7 +115,7 @@ public final class Dashboards {
   }
 
   private void compare(List<Race> races) {
-        warmUp(races, options.number("warm", 25) / 2, race -> laps(race, Duration.ZERO, 1));
+    warmUp(races, options.number("warm", 25) / 2, race -> laps(race, Duration.ZERO, 1));
 
     System.out.println(Markdown.header(HEADER));
     Duration time = Duration.ofMillis(options.number("millis", 800));

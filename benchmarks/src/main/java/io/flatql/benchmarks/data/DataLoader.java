@@ -1,6 +1,5 @@
 package io.flatql.benchmarks.data;
 
-import java.util.Map;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -9,6 +8,7 @@ import io.flatql.testkit.TestCluster;
 import io.flatql.testkit.data.GeneratedTable;
 import io.flatql.testkit.data.Tpch;
 import java.util.List;
+import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
@@ -96,19 +96,26 @@ public final class DataLoader {
         });
   }
 
-    /**
+  /**
    * Clones the indices of a month several times, which takes seconds, and gives the name of the
    * clones. Each document is then there that many times.
    */
   public String clone(String name, int copies) {
     String clones = name + "_x" + copies;
-    cluster.request("GET", "/" + clones + "-*/_alias").fieldNames().forEachRemaining(cluster::deleteIndex);
+    cluster
+        .request("GET", "/" + clones + "-*/_alias")
+        .fieldNames()
+        .forEachRemaining(cluster::deleteIndex);
     String block = "{\"blocks.write\": %s}";
     cluster.request("PUT", "/" + name + "-*/_settings", block.formatted(true));
-    for (Map.Entry<String, JsonNode> index : cluster.request("GET", "/" + name + "-*/_alias").properties()) {
+    for (Map.Entry<String, JsonNode> index :
+        cluster.request("GET", "/" + name + "-*/_alias").properties()) {
       for (int copy = 0; copy < copies; copy++) {
         String target = clones + index.getKey().substring(name.length()) + "-" + copy;
-        cluster.request("POST", "/" + index.getKey() + "/_clone/" + target, "{\"settings\": {\"number_of_replicas\": 0}}");
+        cluster.request(
+            "POST",
+            "/" + index.getKey() + "/_clone/" + target,
+            "{\"settings\": {\"number_of_replicas\": 0}}");
       }
     }
     cluster.request("PUT", "/" + name + "-*/_settings", block.formatted("null"));

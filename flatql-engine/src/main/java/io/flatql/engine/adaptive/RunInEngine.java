@@ -30,6 +30,9 @@ final class RunInEngine implements Strategy {
   /** A large read is opened while the one before it is read. */
   private static final int LARGE_BRANCHES_AT_ONCE = 2;
 
+  /** A filtered read is often one search, but a node must have room for all if they are not. */
+  private static final int FILTERED_BRANCHES_AT_ONCE = 5;
+
   private static final int SMALL_BRANCHES_AT_ONCE = 16;
 
   @Override
@@ -83,8 +86,19 @@ final class RunInEngine implements Strategy {
   }
 
   private static PhysicalPlan union(List<Symbol> outputs, List<PhysicalPlan> branches) {
-    boolean areSmall = branches.stream().noneMatch(PhysicalPlan::readsAllRows);
-    return new PhysicalPlan.UnionExec(
-        outputs, branches, areSmall ? SMALL_BRANCHES_AT_ONCE : LARGE_BRANCHES_AT_ONCE);
+    int atOnce = branches.stream().mapToInt(RunInEngine::branchesAtOnce).min().orElseThrow();
+    return new PhysicalPlan.UnionExec(outputs, branches, atOnce);
+  }
+
+  private static int branchesAtOnce(PhysicalPlan plan) {
+    if (plan instanceof PhysicalPlan.RemoteRead read && read.readsAllRows()) {
+      return read.scan().conditions().isEmpty()
+          ? LARGE_BRANCHES_AT_ONCE
+          : FILTERED_BRANCHES_AT_ONCE;
+    }
+    return plan.inputs().stream()
+        .mapToInt(RunInEngine::branchesAtOnce)
+        .min()
+        .orElse(SMALL_BRANCHES_AT_ONCE);
   }
 }

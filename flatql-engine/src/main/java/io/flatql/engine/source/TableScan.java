@@ -32,7 +32,7 @@ public interface TableScan {
     return estimateDistinct(column);
   }
 
-    /** How many parts of the table each send their own groups for the source to merge. */
+  /** How many parts of the table each send their own groups for the source to merge. */
   default int shards() {
     return 1;
   }

@@ -1,6 +1,5 @@
 package io.flatql.engine.source;
 
-import java.util.Set;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.AggregateCall;
 import io.flatql.planner.expression.Expr;
@@ -15,6 +14,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /** What the engine offers a source to do with the rows of a scan. */
 public sealed interface Work {
@@ -67,7 +67,7 @@ public sealed interface Work {
    * <p>With estimates, a demand or elements, the read may throw {@link GaveUpException}.
    *
    * @param demand which groups are of use, if not all are
-      * @param elements the list that makes a row of each of its elements first, if there is one
+   * @param elements the list that makes a row of each of its elements first, if there is one
    * @param hasPipeline whether a {@link Pipeline} is next if the read gives up, so that it should
    *     try only what is quicker than one
    * @param sumsOfMeans the sums that only a mean reads, and that may be rounded as doubles are
@@ -76,18 +76,23 @@ public sealed interface Work {
       Map<Symbol, Expr> keys,
       Map<Symbol, AggregateCall> calls,
       Optional<GroupDemand> demand,
-      Optional<Elements> elements, boolean hasPipeline, Set<AggregateCall> sumsOfMeans)
+      Optional<Elements> elements,
+      boolean hasPipeline,
+      Set<AggregateCall> sumsOfMeans)
       implements Work {
-    public Groups(Map<Symbol, Expr> keys, Map<Symbol, AggregateCall> calls, Optional<GroupDemand> demand, Optional<Elements> elements) {
+    public Groups(
+        Map<Symbol, Expr> keys,
+        Map<Symbol, AggregateCall> calls,
+        Optional<GroupDemand> demand,
+        Optional<Elements> elements) {
       this(keys, calls, demand, elements, false, Set.of());
     }
-
 
     public Groups(Map<Symbol, Expr> keys, Map<Symbol, AggregateCall> calls) {
       this(keys, calls, Optional.empty(), Optional.empty());
     }
 
-        public Groups beforePipeline() {
+    public Groups beforePipeline() {
       return new Groups(keys, calls, demand, elements, true, sumsOfMeans);
     }
 

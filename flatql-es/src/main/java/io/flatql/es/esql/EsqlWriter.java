@@ -129,7 +129,8 @@ final class EsqlWriter {
         columns.entrySet(),
         ", ",
         column -> {
-                    if (!(column.getValue() instanceof EsqlExpr.Name same && same.name().equals(column.getKey()))) {
+          if (!(column.getValue() instanceof EsqlExpr.Name same
+              && same.name().equals(column.getKey()))) {
             name(column.getKey());
             text.append(" = ");
           }

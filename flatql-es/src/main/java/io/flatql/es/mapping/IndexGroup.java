@@ -71,10 +71,10 @@ public record IndexGroup(List<ConcreteIndex> indices) {
   /** The same, in the indices with that mapping. */
   public static @Nullable MappedField field(IndexMapping mapping, TableColumn column) {
     if (column.handle() instanceof ObjectMember member) {
-  MappedField object = field(mapping, member.object());
-  return object == null ? null : object.member(member.path());
-}
-if (column.handle() instanceof AlignedLeaf leaf) {
+      MappedField object = field(mapping, member.object());
+      return object == null ? null : object.member(member.path());
+    }
+    if (column.handle() instanceof AlignedLeaf leaf) {
       return leaf.in(mapping);
     }
     MappedField field = column.handle() instanceof String name ? mapping.field(name) : null;

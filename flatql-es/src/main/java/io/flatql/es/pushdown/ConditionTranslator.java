@@ -1,7 +1,5 @@
 package io.flatql.es.pushdown;
 
-import io.flatql.planner.expression.StructMembers;
-import io.flatql.planner.expression.ListLambda;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.flatql.engine.expression.Evaluator;
 import io.flatql.es.mapping.FieldType;
@@ -12,7 +10,6 @@ import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.expression.And;
 import io.flatql.planner.expression.AnyElement;
-import io.flatql.planner.expression.Call;
 import io.flatql.planner.expression.Case;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
@@ -20,11 +17,12 @@ import io.flatql.planner.expression.InList;
 import io.flatql.planner.expression.IsNull;
 import io.flatql.planner.expression.KeyFilter;
 import io.flatql.planner.expression.KeySet;
+import io.flatql.planner.expression.ListLambda;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Not;
 import io.flatql.planner.expression.Or;
+import io.flatql.planner.expression.StructMembers;
 import io.flatql.planner.expression.Symbol;
-import io.flatql.planner.function.BuiltIn;
 import io.flatql.planner.type.ListType;
 import io.flatql.planner.type.StructType;
 import java.util.ArrayList;
@@ -141,10 +139,14 @@ final class ConditionTranslator {
 
   private GradedQuery keys(KeyFilter filter) {
     Expr key = filter.key();
-if (key instanceof ListLambda each && each.kind() == ListLambda.Kind.TRANSFORM && each.parameters().size() == 1 && each.captured().isEmpty()) {
-  Expr test = new KeyFilter(each.body(), filter.keys());
-  return anyElement(new AnyElement(each.operands().get(0), each.parameters().get(0), test), true);
-}
+    if (key instanceof ListLambda each
+        && each.kind() == ListLambda.Kind.TRANSFORM
+        && each.parameters().size() == 1
+        && each.captured().isEmpty()) {
+      Expr test = new KeyFilter(each.body(), filter.keys());
+      return anyElement(
+          new AnyElement(each.operands().get(0), each.parameters().get(0), test), true);
+    }
     Symbol column = Operands.column(key);
     Literal constant = column == null ? null : scope.constants().get(column);
     if (constant != null && constant.isNull()) {
@@ -270,7 +272,9 @@ if (key instanceof ListLambda each && each.kind() == ListLambda.Kind.TRANSFORM &
     if (condition instanceof Not not && not.operand() instanceof IsNull isNull) {
       return translate(isNull, false);
     }
-    return condition instanceof AnyElement || condition instanceof KeyFilter || ValueTest.of(condition) != null
+    return condition instanceof AnyElement
+            || condition instanceof KeyFilter
+            || ValueTest.of(condition) != null
         ? translate(condition, true)
         : GradedQuery.notPushed("the index does not keep plain objects apart");
   }
@@ -278,11 +282,11 @@ if (key instanceof ListLambda each && each.kind() == ListLambda.Kind.TRANSFORM &
   /** Replaces each member of the element by a symbol, which it adds to the scope. */
   private static Expr withMemberSymbols(
       Expr expr, Symbol element, MappedField object, FieldScope scope) {
-StructMembers members = new StructMembers(element, object.name());
-Expr replaced = members.replaceIn(expr);
-members.symbols().forEach((path, symbol) -> scope.add(symbol, object.member(path)));
-return replaced;
-}
+    StructMembers members = new StructMembers(element, object.name());
+    Expr replaced = members.replaceIn(expr);
+    members.symbols().forEach((path, symbol) -> scope.add(symbol, object.member(path)));
+    return replaced;
+  }
 
   private CellQueries cells(MappedField field) {
     CellQueries cells = new CellQueries(field, limits);

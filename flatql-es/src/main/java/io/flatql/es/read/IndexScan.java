@@ -1,6 +1,5 @@
 package io.flatql.es.read;
 
-import io.flatql.es.mapping.ConcreteIndex;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.flatql.engine.data.context.ExecutionContext;
 import io.flatql.engine.operator.ConcatOperator;
@@ -12,6 +11,7 @@ import io.flatql.engine.source.PushdownResult;
 import io.flatql.engine.source.ScanRequest;
 import io.flatql.engine.source.TableScan;
 import io.flatql.engine.source.Work;
+import io.flatql.es.mapping.ConcreteIndex;
 import io.flatql.es.profile.Capability;
 import io.flatql.es.pushdown.Dsl;
 import io.flatql.es.pushdown.GroupQuery;
@@ -78,7 +78,7 @@ final class IndexScan implements TableScan {
     return countValues(column, new CountEstimates(searches)::distinctInSample);
   }
 
-    @Override
+  @Override
   public int shards() {
     return searches.table().indices().stream().mapToInt(ConcreteIndex::shards).sum();
   }

@@ -3,6 +3,7 @@ package io.flatql.es.read;
 import io.flatql.engine.operator.ConcatOperator;
 import io.flatql.engine.operator.Operator;
 import io.flatql.es.profile.Capability;
+import io.flatql.es.pushdown.Dsl;
 import io.flatql.es.read.esql.EsqlRead;
 import io.flatql.es.read.hits.HitRead;
 import io.flatql.es.read.scan.CountEstimates;
@@ -35,9 +36,9 @@ final class ReadChooser {
     if (limit != Limit.ALL) {
       return HitRead.first(scan, outputs, List.of(), limit, !searches.mayStandAlone());
     }
-    long mostRows = rowsOfOneSearch(scan);
+    long mostRows = rowsWorthTrying(scan);
     CountEstimates estimates = new CountEstimates(searches);
-    if (!searches.mayStandAlone() || estimates.knownRows(scan.filter()).orElse(0L) > mostRows) {
+    if (mostRows == 0 || estimates.knownRows(scan.filter()).orElse(0L) > mostRows) {
       return atPointInTime(scan);
     }
     return HitRead.ifSmall(
@@ -76,6 +77,16 @@ final class ReadChooser {
             partitions.get(),
             (IndexPartitions.Partition part) ->
                 () -> cheapest(part.scan(), size.withRows(part.rows()))));
+  }
+
+  /** The rows to ask for at once, in place of a count. Few cost no more than the count would. */
+  private static long rowsWorthTrying(GroupScan scan) {
+    if (scan.searches().mayStandAlone()) {
+      return rowsOfOneSearch(scan);
+    }
+    return scan.filter().equals(Dsl.ALL) || scan.searches().reachesOtherMappings()
+        ? 0
+        : Math.min(scan.costs().smallRows(), rowsOfOneSearch(scan));
   }
 
   /** The most rows of a whole scan that are best asked for at once. */

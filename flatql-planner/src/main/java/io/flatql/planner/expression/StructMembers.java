@@ -1,9 +1,9 @@
 package io.flatql.planner.expression;
 
-import org.jspecify.annotations.Nullable;
+import io.flatql.planner.function.BuiltIn;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import io.flatql.planner.function.BuiltIn;
+import org.jspecify.annotations.Nullable;
 
 /** Gives a symbol to each member that expressions extract from a struct. */
 public final class StructMembers {

@@ -1,18 +1,16 @@
 package io.flatql.planner.optimize;
 
-import java.util.Collections;
-import java.util.Optional;
-import io.flatql.planner.plan.JoinKind;
-import io.flatql.planner.expression.ListLambda;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.KeyFilter;
+import io.flatql.planner.expression.ListLambda;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.Aggregate;
 import io.flatql.planner.plan.AsofJoin;
 import io.flatql.planner.plan.Filter;
+import io.flatql.planner.plan.JoinKind;
 import io.flatql.planner.plan.LogicalJoin;
 import io.flatql.planner.plan.PlanNode;
 import io.flatql.planner.plan.PlanWithOutputs;
@@ -26,8 +24,10 @@ import io.flatql.planner.plan.Values;
 import io.flatql.planner.plan.Window;
 import io.flatql.planner.type.ListType;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * Moves each conjunct as near to the tables as it can go.
@@ -72,7 +72,14 @@ final class PushDownFilters {
           Items.map(union.branches(), branch -> pushInto(branch, union, conditions)));
     }
     if (plan instanceof Unnest unnest) {
-      return belowJoin(unnest, conditions).map(join -> push(join, conditions)).orElseGet(() -> pushThrough(unnest, passing(unnest.input().outputs()), Items.map(conditions, (Expr condition) -> onList(unnest, condition))));
+      return belowJoin(unnest, conditions)
+          .map(join -> push(join, conditions))
+          .orElseGet(
+              () ->
+                  pushThrough(
+                      unnest,
+                      passing(unnest.input().outputs()),
+                      Items.map(conditions, (Expr condition) -> onList(unnest, condition))));
     }
     return pushThrough(plan, passingColumns(plan), conditions);
   }
@@ -133,7 +140,6 @@ final class PushDownFilters {
         push(branch.plan(), Items.map(conditions, condition -> Exprs.replace(condition, columns))));
   }
 
-
   /** Expands a list on its own side of a join, so that a condition on its elements can join. */
   private static Optional<PlanNode> belowJoin(Unnest unnest, List<Expr> conditions) {
     if (!(unnest.input() instanceof LogicalJoin join) || join.kind() != JoinKind.INNER) {
@@ -142,7 +148,13 @@ final class PushDownFilters {
     boolean isLeft = join.left().outputs().containsAll(unnest.lists().values());
     PlanNode own = isLeft ? join.left() : join.right();
     PlanNode other = isLeft ? join.right() : join.left();
-    boolean isLinked = conditions.stream().map(Exprs::symbols).anyMatch(read -> !Collections.disjoint(read, unnest.lists().keySet()) && !Collections.disjoint(read, other.outputs()));
+    boolean isLinked =
+        conditions.stream()
+            .map(Exprs::symbols)
+            .anyMatch(
+                read ->
+                    !Collections.disjoint(read, unnest.lists().keySet())
+                        && !Collections.disjoint(read, other.outputs()));
     return isLinked && own.outputs().containsAll(unnest.lists().values())
         ? Optional.of(Plans.replace(join, own, unnest.mapChildren(input -> own)))
         : Optional.empty();
@@ -166,6 +178,8 @@ final class PushDownFilters {
     }
     Symbol element = read.get(0).fresh();
     Expr key = Exprs.replace(hint.key(), Map.of(read.get(0), element));
-    return new KeyFilter(new ListLambda(ListLambda.Kind.TRANSFORM, List.of(list), List.of(element), key), hint.keys());
+    return new KeyFilter(
+        new ListLambda(ListLambda.Kind.TRANSFORM, List.of(list), List.of(element), key),
+        hint.keys());
   }
 }

@@ -1,9 +1,5 @@
 package io.flatql.engine.adaptive.aggregate;
 
-import io.flatql.planner.function.BuiltIn;
-import java.util.stream.Collectors;
-import java.util.Collections;
-import java.util.ArrayList;
 import io.flatql.engine.adaptive.scan.Offers;
 import io.flatql.engine.adaptive.strategy.Decision;
 import io.flatql.engine.adaptive.strategy.Planning;
@@ -24,17 +20,21 @@ import io.flatql.planner.expression.Fallibility;
 import io.flatql.planner.expression.KeyFilter;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.function.BuiltIn;
 import io.flatql.planner.plan.Aggregate;
 import io.flatql.planner.plan.FilteredScan;
 import io.flatql.planner.plan.PlanNode;
 import io.flatql.planner.plan.Plans;
 import io.flatql.planner.plan.Project;
 import io.flatql.planner.plan.Values;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 
 /**
  * Has a table's source compute a partial aggregate, which the engine finishes. Where the source
@@ -96,7 +96,8 @@ public final class AggregateInSource implements Strategy {
     List<Expr> otherInputs = new ArrayList<>();
     for (AggregateCall call : aggregate.calls().values()) {
       if (!call.is(BuiltIn.AVG) || !(call.arguments().get(0) instanceof Symbol)) {
-        otherInputs.addAll(call.is(BuiltIn.MIN) || call.is(BuiltIn.MAX) ? List.of() : call.arguments());
+        otherInputs.addAll(
+            call.is(BuiltIn.MIN) || call.is(BuiltIn.MAX) ? List.of() : call.arguments());
       }
     }
     Set<Symbol> readOtherwise = Exprs.symbols(otherInputs);

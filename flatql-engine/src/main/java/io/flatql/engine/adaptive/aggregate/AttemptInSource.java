@@ -1,14 +1,13 @@
 package io.flatql.engine.adaptive.aggregate;
 
-import io.flatql.engine.source.PushdownResult;
-import io.flatql.engine.source.TableScan;
-import io.flatql.planner.expression.StructMembers;
 import io.flatql.engine.adaptive.scan.Offers;
 import io.flatql.engine.adaptive.strategy.Decision;
 import io.flatql.engine.adaptive.strategy.Planning;
 import io.flatql.engine.adaptive.strategy.Strategy;
 import io.flatql.engine.physical.PhysicalPlan;
 import io.flatql.engine.source.GroupDemand;
+import io.flatql.engine.source.PushdownResult;
+import io.flatql.engine.source.TableScan;
 import io.flatql.engine.source.TableScanner;
 import io.flatql.engine.source.Work;
 import io.flatql.engine.stage.Staged;
@@ -23,6 +22,7 @@ import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.KeyFilter;
 import io.flatql.planner.expression.Literal;
+import io.flatql.planner.expression.StructMembers;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.function.BuiltIn;
 import io.flatql.planner.function.Trait;
@@ -96,7 +96,7 @@ public final class AttemptInSource implements Strategy {
     }
   }
 
-    private final boolean hasPipeline;
+  private final boolean hasPipeline;
 
   /**
    * Prepares the strategy.
@@ -129,16 +129,22 @@ public final class AttemptInSource implements Strategy {
   }
 
   /** To a source, each member of a struct element is a column. */
-private static Staged<Decision> overElements(Aggregate aggregate, Input input, Planning planning) {
-  Work.Elements list = input.elements().orElseThrow();
-  StructMembers members = new StructMembers(list.element(), list.list().name());
-  Aggregate ofMembers = (Aggregate) aggregate.mapExpressions(members::replaceIn);
-  List<Expr> conditions = Items.map(input.conditions(), members::replaceIn);
-  Work.Elements elements = new Work.Elements(list.element(), list.list(), list.isSet(), members.symbols());
-  return attempt(ofMembers, new Input(input.scan(), Optional.of(elements), conditions), Map.of(), Optional.empty(), planning);
-}
+  private Staged<Decision> overElements(Aggregate aggregate, Input input, Planning planning) {
+    Work.Elements list = input.elements().orElseThrow();
+    StructMembers members = new StructMembers(list.element(), list.list().name());
+    Aggregate ofMembers = (Aggregate) aggregate.mapExpressions(members::replaceIn);
+    List<Expr> conditions = Items.map(input.conditions(), members::replaceIn);
+    Work.Elements elements =
+        new Work.Elements(list.element(), list.list(), list.isSet(), members.symbols());
+    return attempt(
+        ofMembers,
+        new Input(input.scan(), Optional.of(elements), conditions),
+        Map.of(),
+        Optional.empty(),
+        planning);
+  }
 
-/**
+  /**
    * Estimates cannot be merged, so each group must come as one row, whose estimate is passed on.
    */
   private Staged<Decision> estimate(Aggregate aggregate, Input input, Planning planning) {
@@ -173,8 +179,10 @@ private static Staged<Decision> overElements(Aggregate aggregate, Input input, P
       Optional<GroupDemand> demand,
       Planning planning) {
     List<Symbol> element = input.elements().map(Work.Elements::element).stream().toList();
-    List<Symbol> members = input.elements().stream().flatMap(list -> list.members().values().stream()).toList();
-List<Symbol> columns = Items.concat(input.scan().scan().outputs(), Items.concat(element, members));
+    List<Symbol> members =
+        input.elements().stream().flatMap(list -> list.members().values().stream()).toList();
+    List<Symbol> columns =
+        Items.concat(input.scan().scan().outputs(), Items.concat(element, members));
     PartialAggregate partial =
         PartialAggregate.of(
                 aggregate,
@@ -210,12 +218,19 @@ List<Symbol> columns = Items.concat(input.scan().scan().outputs(), Items.concat(
   }
 
   /** The groups include elements that fail a condition, for which nothing may fail to compute. */
-private static PartialStep stepOverMembers(Input input, Planning planning) {
-  TableScan table = planning.prepare(input.scan(), List.of(input.elements().orElseThrow().list()));
-  return new AggregateInSource.SourceStep(work -> (input.conditions().isEmpty() || AggregateInSource.cannotFail(work)) && table.offer(new Work.Groups(work.keys(), work.calls(), Optional.empty(), input.elements())) instanceof PushdownResult.Read);
-}
+  private static PartialStep stepOverMembers(Input input, Planning planning) {
+    TableScan table =
+        planning.prepare(input.scan(), List.of(input.elements().orElseThrow().list()));
+    return new AggregateInSource.SourceStep(
+        work ->
+            (input.conditions().isEmpty() || AggregateInSource.cannotFail(work))
+                && table.offer(
+                        new Work.Groups(
+                            work.keys(), work.calls(), Optional.empty(), input.elements()))
+                    instanceof PushdownResult.Read);
+  }
 
-/** A source is offered everything as it is written, but can only group by an element. */
+  /** A source is offered everything as it is written, but can only group by an element. */
   private record Step(List<Symbol> element) implements PartialStep {
     @Override
     public boolean groupsBy(Expr key) {

@@ -1,6 +1,5 @@
 package io.flatql.engine.adaptive.limit;
 
-import java.util.Optional;
 import io.flatql.engine.adaptive.scan.DynamicFilters;
 import io.flatql.engine.adaptive.strategy.Decision;
 import io.flatql.engine.adaptive.strategy.JoinPath;
@@ -25,11 +24,12 @@ import io.flatql.planner.type.ScalarType;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /**
- * Finds a page of a table, or of a join, before the joins that only add columns to its rows, and then looks all of
- * those up at once.
+ * Finds a page of a table, or of a join, before the joins that only add columns to its rows, and
+ * then looks all of those up at once.
  *
  * <pre>
  * Limit(Sort(t LEFT JOIN grouped))   becomes   Limit(Sort(t)) LEFT JOIN grouped
@@ -43,21 +43,32 @@ public final class TopNBeforeLookups implements Strategy {
       return Decision.pass();
     }
     return JoinPath.in(top.input()).stream()
-        .findFirst().flatMap(TopNBeforeLookups::belowLookups).filter(path -> path.node().outputs().containsAll(top.needed(Set.of())))
+        .findFirst()
+        .flatMap(TopNBeforeLookups::belowLookups)
+        .filter(path -> path.node().outputs().containsAll(top.needed(Set.of())))
         .map(path -> Decision.of(pageFirst(top, path, wanted, planning)))
         .orElseGet(Decision::pass);
   }
 
-/** The way as far as it leads only through lookups, if there are any. It may end at a join. */
-private static Optional<JoinPath> belowLookups(JoinPath path) {
-  Scan table = path.scan().scan();
-  List<PlanNode> lookups = path.above().stream().takeWhile(step -> step instanceof Project || (step instanceof LogicalJoin join && join.isLookup() && Plans.contains(join.left(), table::equals))).toList();
-  if (!TableScanner.anyUsesKeys(table) || lookups.stream().noneMatch(LogicalJoin.class::isInstance)) {
-    return Optional.empty();
+  /** The way as far as it leads only through lookups, if there are any. It may end at a join. */
+  private static Optional<JoinPath> belowLookups(JoinPath path) {
+    Scan table = path.scan().scan();
+    List<PlanNode> lookups =
+        path.above().stream()
+            .takeWhile(
+                step ->
+                    step instanceof Project
+                        || (step instanceof LogicalJoin join
+                            && join.isLookup()
+                            && Plans.contains(join.left(), table::equals)))
+            .toList();
+    if (!TableScanner.anyUsesKeys(table)
+        || lookups.stream().noneMatch(LogicalJoin.class::isInstance)) {
+      return Optional.empty();
+    }
+    PlanNode rows = lookups.get(lookups.size() - 1).children().get(0);
+    return Optional.of(new JoinPath(rows, path.scan(), lookups, false));
   }
-  PlanNode rows = lookups.get(lookups.size() - 1).children().get(0);
-  return Optional.of(new JoinPath(rows, path.scan(), lookups, false));
-}
 
   private static Staged<PhysicalPlan> pageFirst(
       TopN top, JoinPath path, Set<Symbol> wanted, Planning planning) {

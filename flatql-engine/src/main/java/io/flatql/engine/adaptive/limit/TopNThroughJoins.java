@@ -68,7 +68,7 @@ public final class TopNThroughJoins implements Strategy {
     private static final double SLACK = 1.25;
 
     private static final int LEAST_GROWTH = 4;
-private static final int ROWS_OF_A_LARGE_GROUP = 2;
+    private static final int ROWS_OF_A_LARGE_GROUP = 2;
 
     private final TopN top;
     private final DrivingTable driver;
@@ -126,7 +126,10 @@ private static final int ROWS_OF_A_LARGE_GROUP = 2;
     }
 
     private Staged<PhysicalPlan> join(JoinPath path, StageRows prefix, long asked) {
-      PlanNode joined = driver.isGrouped() ? path.replacedBy(prefix.node()) : path.replacedBy(prefix.node(), position);
+      PlanNode joined =
+          driver.isGrouped()
+              ? path.replacedBy(prefix.node())
+              : path.replacedBy(prefix.node(), position);
       if (prefix.rowCount() < asked || prefix.contents().isEmpty()) {
         return firstRows(joined, planning).map(top::cut);
       }
@@ -139,8 +142,14 @@ private static final int ROWS_OF_A_LARGE_GROUP = 2;
                   return Staged.done(top.cut(new PhysicalPlan.StageScan(found.node(), true)));
                 }
                 // Groups of many rows are better computed by the source than from ever more rows.
-boolean hasLargeGroups = driver.isGrouped() && found.rowCount() < top.count() && ROWS_OF_A_LARGE_GROUP * distinct(prefix.contents().orElseThrow(), driver.order()) <= asked;
-found.discard(); prefix.discard();
+                boolean hasLargeGroups =
+                    driver.isGrouped()
+                        && found.rowCount() < top.count()
+                        && ROWS_OF_A_LARGE_GROUP
+                                * distinct(prefix.contents().orElseThrow(), driver.order())
+                            <= asked;
+                found.discard();
+                prefix.discard();
                 double growth =
                     Math.max(LEAST_GROWTH, SLACK * top.count() / (found.rowCount() + 1));
                 return hasLargeGroups ? whole() : tryMore((long) (asked * growth), growth);
@@ -169,26 +178,27 @@ found.discard(); prefix.discard();
       if (driver.order().size() == top.order().size() && !driver.isGrouped()) {
         return true;
       }
-      Batch lastFound = lastKeys(found.contents().orElseThrow(), top.order().subList(0, driver.order().size()));
+      Batch lastFound =
+          lastKeys(found.contents().orElseThrow(), top.order().subList(0, driver.order().size()));
       Batch lastRead = lastKeys(prefix.contents().orElseThrow(), driver.order());
       return RowOrder.of(driver.order())
               .compare(lastFound, lastFound.rowCount() - 1, lastRead, lastRead.rowCount() - 1)
           < 0;
     }
 
-    private static Batch lastKeys(StageContents rows, List<SortKey> order) { return rows.evaluate(Items.map(order, SortKey::expr), rows.store().batchCount() - 1);
+    private static Batch lastKeys(StageContents rows, List<SortKey> order) {
+      return rows.evaluate(Items.map(order, SortKey::expr), rows.store().batchCount() - 1);
     }
 
     /** The first rows of a plan that has the position of each row of the driving table. */
     private Staged<PhysicalPlan> firstRows(PlanNode joined, Planning through) {
       List<Symbol> positions = driver.isGrouped() ? List.of() : List.of(position);
-Set<Symbol> needed = Exprs.symbols(positions, top.needed(wanted));
+      Set<Symbol> needed = Exprs.symbols(positions, top.needed(wanted));
       if (top.order().isEmpty()) {
         return through.plan(joined, needed);
       }
       List<Symbol> tieBreakers =
-          Items.concat(
-              positions, top.input().outputs().stream().filter(wanted::contains).toList());
+          Items.concat(positions, top.input().outputs().stream().filter(wanted::contains).toList());
       return through
           .plan(joined, needed)
           .map(rows -> new PhysicalPlan.SortExec(rows, top.order(), tieBreakers, top.count()));
@@ -235,10 +245,10 @@ Set<Symbol> needed = Exprs.symbols(positions, top.needed(wanted));
 
     private boolean hasTies(StageContents rows) {
       return distinct(rows, top.order()) < rows.store().rowCount();
-}
+    }
 
-private static long distinct(StageContents rows, List<SortKey> order) {
-List<Expr> keys = Items.map(order, SortKey::expr);
+    private static long distinct(StageContents rows, List<SortKey> order) {
+      List<Expr> keys = Items.map(order, SortKey::expr);
       GroupTable distinct = GroupTable.of(Items.map(keys, Expr::type));
       for (int i = 0; i < rows.store().batchCount(); i++) {
         Batch batch = rows.evaluate(keys, i);

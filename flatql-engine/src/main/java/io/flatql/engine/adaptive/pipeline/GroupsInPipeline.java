@@ -84,7 +84,9 @@ public final class GroupsInPipeline implements Strategy {
   private static Staged<Decision> planAlone(
       Pipeline pipeline, Aggregate aggregate, Set<Symbol> wanted, Planning planning) {
     Optional<List<Expr>> keys = keysOfGroups(pipeline, aggregate, planning);
-    if (keys.isPresent() && addedColumns(keys.get(), aggregate).isEmpty() && keys.get().stream().noneMatch(PipelineCosts::recurs)) {
+    if (keys.isPresent()
+        && addedColumns(keys.get(), aggregate).isEmpty()
+        && keys.get().stream().noneMatch(PipelineCosts::recurs)) {
       return Decision.pass();
     }
     if (pipeline.isAccepted(wanted, planning)) {

@@ -1,14 +1,14 @@
 package io.flatql.engine.adaptive.pipeline;
 
-import io.flatql.planner.expression.MonotoneChain;
-import io.flatql.planner.expression.Call;
-import io.flatql.planner.expression.Exprs;
 import io.flatql.engine.adaptive.scan.Estimates;
 import io.flatql.engine.adaptive.strategy.Planning;
 import io.flatql.engine.source.CostModel;
 import io.flatql.engine.stage.Question;
 import io.flatql.engine.stage.Staged;
+import io.flatql.planner.expression.Call;
 import io.flatql.planner.expression.Expr;
+import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.expression.MonotoneChain;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.plan.Scan;
 import io.flatql.planner.type.ScalarType;
@@ -26,8 +26,8 @@ final class PipelineCosts {
 
   private static final double VALUES_OF_A_CONDITION = 2;
 
-/** The buckets that a key which {@link #recurs} is taken to need: the hours of a year. */
-private static final double BUCKETS_OF_A_CYCLE = 8_760;
+  /** The buckets that a key which {@link #recurs} is taken to need: the hours of a year. */
+  private static final double BUCKETS_OF_A_CYCLE = 8_760;
 
   private PipelineCosts() {}
 
@@ -52,15 +52,23 @@ private static final double BUCKETS_OF_A_CYCLE = 8_760;
   }
 
   /**
- * Whether the key has a part of a time that comes round again, such as its hour. A partial
- * aggregate then has a bucket for each hour of the table, however few groups they make.
- */
-static boolean recurs(Expr key) {
-  return Exprs.contains(key, part -> part instanceof Call call && call.arguments().stream().anyMatch(time -> time.type().isTimestamp() && !Exprs.isConstant(time)) && MonotoneChain.of(call).isEmpty());
-}
+   * Whether the key has a part of a time that comes round again, such as its hour. A partial
+   * aggregate then has a bucket for each hour of the table, however few groups they make.
+   */
+  static boolean recurs(Expr key) {
+    return Exprs.contains(
+        key,
+        part ->
+            part instanceof Call call
+                && call.arguments().stream()
+                    .anyMatch(time -> time.type().isTimestamp() && !Exprs.isConstant(time))
+                && MonotoneChain.of(call).isEmpty());
+  }
 
-private static Staged<Double> values(Scan scan, Expr key, Planning planning) {
-if (recurs(key)) { return Staged.done(BUCKETS_OF_A_CYCLE); }
+  private static Staged<Double> values(Scan scan, Expr key, Planning planning) {
+    if (recurs(key)) {
+      return Staged.done(BUCKETS_OF_A_CYCLE);
+    }
     if (key.type() == ScalarType.BOOLEAN) {
       return Staged.done(VALUES_OF_A_CONDITION);
     }

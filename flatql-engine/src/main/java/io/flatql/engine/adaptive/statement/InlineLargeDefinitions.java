@@ -1,6 +1,5 @@
 package io.flatql.engine.adaptive.statement;
 
-import java.util.Optional;
 import io.flatql.engine.adaptive.aggregate.AggregateInSource;
 import io.flatql.engine.adaptive.limit.TopN;
 import io.flatql.engine.adaptive.scan.Estimates;
@@ -28,6 +27,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 
@@ -109,31 +109,60 @@ public final class InlineLargeDefinitions implements Strategy {
         .filter(rows -> unreduced == 0 && rows.get(0) > extra)
         .map(Staged::done)
         .orElseGet(() -> Estimates.rows(counted, planning))
-        .then(rows -> rows.get(0) > extra && (unreduced == 0 || SELECTIVE * Collections.min(rows) <= rows.get(0))
-  ? Staged.each(uses, (Scan use) -> finerGroups(use, inlined, planning)).map(groups -> groups.stream().mapToDouble(Double::doubleValue).sum()).map(groups -> groups == 0 || costs.groups(groups) <= costs.rows((double) rows.get(0)))
-  : Staged.done(false));
-}
+        .then(
+            rows ->
+                rows.get(0) > extra
+                        && (unreduced == 0 || SELECTIVE * Collections.min(rows) <= rows.get(0))
+                    ? Staged.each(uses, (Scan use) -> finerGroups(use, inlined, planning))
+                        .map(groups -> groups.stream().mapToDouble(Double::doubleValue).sum())
+                        .map(
+                            groups ->
+                                groups == 0
+                                    || costs.groups(groups) <= costs.rows((double) rows.get(0)))
+                    : Staged.done(false));
+  }
 
-/** How many groups a use adds by columns that are not its keys, as a distinct count does. */
-private static Staged<Double> finerGroups(Scan scan, PlanNode plan, Planning planning) {
-  Aggregate aggregate = aggregateOver(scan, plan).orElse(null);
-  if (aggregate == null) { return Staged.done(0.0); }
-  FilteredScan filtered = FilteredScan.in(plan, scan);
-  Set<Symbol> own = Exprs.symbols(aggregate.keys().values());
-  List<Symbol> columns = AggregateInSource.keysOfGroups(aggregate, filtered, planning).stream().flatMap(List::stream).filter(Symbol.class::isInstance).map(Symbol.class::cast).toList();
-  return own.containsAll(columns) ? Staged.done(0.0) : Estimates.groups(filtered, columns, planning);
-}
+  /** How many groups a use adds by columns that are not its keys, as a distinct count does. */
+  private static Staged<Double> finerGroups(Scan scan, PlanNode plan, Planning planning) {
+    Aggregate aggregate = aggregateOver(scan, plan).orElse(null);
+    if (aggregate == null) {
+      return Staged.done(0.0);
+    }
+    FilteredScan filtered = FilteredScan.in(plan, scan);
+    Set<Symbol> own = Exprs.symbols(aggregate.keys().values());
+    List<Symbol> columns =
+        AggregateInSource.keysOfGroups(aggregate, filtered, planning).stream()
+            .flatMap(List::stream)
+            .filter(Symbol.class::isInstance)
+            .map(Symbol.class::cast)
+            .toList();
+    return own.containsAll(columns)
+        ? Staged.done(0.0)
+        : Estimates.groups(filtered, columns, planning);
+  }
 
-private static Optional<Aggregate> aggregateOver(Scan scan, PlanNode plan) {
-  PlanNode read = FilteredScan.nodeIn(plan, scan);
-  return Plans.find(plan, Aggregate.class).stream().filter(aggregate -> aggregate.input() == read).findFirst();
-}
+  private static Optional<Aggregate> aggregateOver(Scan scan, PlanNode plan) {
+    PlanNode read = FilteredScan.nodeIn(plan, scan);
+    return Plans.find(plan, Aggregate.class).stream()
+        .filter(aggregate -> aggregate.input() == read)
+        .findFirst();
+  }
 
   /** Whether the scan feeds a limit or an aggregate that a source could take over. */
   private static boolean isReduced(Scan scan, PlanNode plan, Planning planning) {
     PlanNode read = FilteredScan.nodeIn(plan, scan);
     FilteredScan filtered = FilteredScan.in(plan, scan);
-return aggregateOver(scan, plan).flatMap(aggregate -> AggregateInSource.keysOfGroups(aggregate, filtered, planning)).isPresent()
- || Plans.contains(plan, step -> TopN.of(step).filter(top -> top.input() == read).filter(top -> top.order().isEmpty() || Offers.sorts(filtered, top.order(), planning)).isPresent());
-}
+    return aggregateOver(scan, plan)
+            .flatMap(aggregate -> AggregateInSource.keysOfGroups(aggregate, filtered, planning))
+            .isPresent()
+        || Plans.contains(
+            plan,
+            step ->
+                TopN.of(step)
+                    .filter(top -> top.input() == read)
+                    .filter(
+                        top ->
+                            top.order().isEmpty() || Offers.sorts(filtered, top.order(), planning))
+                    .isPresent());
+  }
 }

@@ -1,11 +1,11 @@
 package io.flatql.engine.adaptive.strategy;
 
-import io.flatql.planner.plan.Filter;
-import io.flatql.planner.plan.Aggregate;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
 import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.plan.Aggregate;
+import io.flatql.planner.plan.Filter;
 import io.flatql.planner.plan.FilteredScan;
 import io.flatql.planner.plan.InputRole;
 import io.flatql.planner.plan.PlanNode;
@@ -36,30 +36,30 @@ public record JoinPath(PlanNode node, FilteredScan scan, List<PlanNode> above, b
   }
 
   /**
- * The same, or the ways through the first aggregate under projections and filters. Some of a
- * table's rows then give just the results of their groups, provided that they make whole groups.
- */
-public static List<JoinPath> throughGroups(PlanNode plan) {
-  List<PlanNode> way = new ArrayList<>(List.of(plan));
-  PlanNode step = plan;
-  while (step instanceof Project || step instanceof Filter) {
-    step = step.children().get(0);
-    way.add(step);
+   * The same, or the ways through the first aggregate under projections and filters. Some of a
+   * table's rows then give just the results of their groups, provided that they make whole groups.
+   */
+  public static List<JoinPath> throughGroups(PlanNode plan) {
+    List<PlanNode> way = new ArrayList<>(List.of(plan));
+    PlanNode step = plan;
+    while (step instanceof Project || step instanceof Filter) {
+      step = step.children().get(0);
+      way.add(step);
+    }
+    if (!(step instanceof Aggregate aggregate)) {
+      return in(plan);
+    }
+    List<JoinPath> paths = new ArrayList<>();
+    collect(aggregate.input(), way, false, paths);
+    return paths;
   }
-  if (!(step instanceof Aggregate aggregate)) {
-    return in(plan);
+
+  /** Whether the way leads through an aggregate. */
+  public boolean isGrouped() {
+    return above.stream().anyMatch(Aggregate.class::isInstance);
   }
-  List<JoinPath> paths = new ArrayList<>();
-  collect(aggregate.input(), way, false, paths);
-  return paths;
-}
 
-/** Whether the way leads through an aggregate. */
-public boolean isGrouped() {
-  return above.stream().anyMatch(Aggregate.class::isInstance);
-}
-
-/** The columns of the table that the nodes on the way, or the given expressions, read. */
+  /** The columns of the table that the nodes on the way, or the given expressions, read. */
   public List<Symbol> columnsRead(Collection<? extends Expr> others) {
     Set<Symbol> read = Exprs.symbols(others);
     above.forEach(step -> read.addAll(Plans.symbolsRead(step)));

@@ -1,6 +1,5 @@
 package io.flatql.engine.data.time;
 
-import java.util.Optional;
 import static io.flatql.planner.type.ScalarType.TIMESTAMP;
 import static io.flatql.planner.type.ScalarType.TIMESTAMP_NS;
 import static io.flatql.planner.type.ScalarType.WALL_CLOCK;
@@ -17,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 
 /** A format of strftime and strptime, split into its text and its % specifiers. */
 public final class TimeFormat {
@@ -26,12 +26,15 @@ public final class TimeFormat {
       Map.of('c', "%Y-%m-%d %H:%M:%S", 'x', "%Y-%m-%d", 'X', "%H:%M:%S", 'T', "%H:%M:%S");
 
   /** The specifiers that a pattern of Java's writes alike in any locale. */
-private static final Map<Character, String> JAVA_FIELDS = Map.of('Y', "uuuu", 'y', "uu", 'm', "MM", 'd', "dd", 'j', "DDD", 'H', "HH", 'I', "hh", 'M', "mm", 'S', "ss");
+  private static final Map<Character, String> JAVA_FIELDS =
+      Map.of(
+          'Y', "uuuu", 'y', "uu", 'm', "MM", 'd', "dd", 'j', "DDD", 'H', "HH", 'I', "hh", 'M', "mm",
+          'S', "ss");
 
-/** What may stand between those. Elasticsearch finds a meaning in most letters, even quoted. */
-private static final String PLAIN_CHARACTERS = " -:/.,_()[]%T0123456789";
+  /** What may stand between those. Elasticsearch finds a meaning in most letters, even quoted. */
+  private static final String PLAIN_CHARACTERS = " -:/.,_()[]%T0123456789";
 
-private final String source;
+  private final String source;
   private final List<Token> tokens = new ArrayList<>();
 
   /** A specifier's letter, or a character that stands for itself. */
@@ -43,33 +46,35 @@ private final String source;
   }
 
   /** A pattern of {@code DateTimeFormatter} that writes the years 0 to 9999 as the format does. */
-public static Optional<String> javaPattern(String format) {
-  List<Token> tokens;
-  try {
-    tokens = new TimeFormat(format).tokens;
-  } catch (QueryException invalid) {
-    return Optional.empty();
-  }
-  StringBuilder pattern = new StringBuilder();
-  for (Token token : tokens) {
-    char letter = token.letter();
-    String part = token.specifier() ? JAVA_FIELDS.get(letter) : "'" + letter + "'";
-    if (part == null || !token.padded() || (!token.specifier() && PLAIN_CHARACTERS.indexOf(letter) < 0)) {
+  public static Optional<String> javaPattern(String format) {
+    List<Token> tokens;
+    try {
+      tokens = new TimeFormat(format).tokens;
+    } catch (QueryException invalid) {
       return Optional.empty();
     }
-    if (pattern.isEmpty() || pattern.charAt(pattern.length() - 1) != part.charAt(0)) {
-      pattern.append(part);
-    } else if (token.specifier()) {
-      // Java would read two runs of one letter as a single field.
-      return Optional.empty();
-    } else {
-      pattern.insert(pattern.length() - 1, letter);
+    StringBuilder pattern = new StringBuilder();
+    for (Token token : tokens) {
+      char letter = token.letter();
+      String part = token.specifier() ? JAVA_FIELDS.get(letter) : "'" + letter + "'";
+      if (part == null
+          || !token.padded()
+          || (!token.specifier() && PLAIN_CHARACTERS.indexOf(letter) < 0)) {
+        return Optional.empty();
+      }
+      if (pattern.isEmpty() || pattern.charAt(pattern.length() - 1) != part.charAt(0)) {
+        pattern.append(part);
+      } else if (token.specifier()) {
+        // Java would read two runs of one letter as a single field.
+        return Optional.empty();
+      } else {
+        pattern.insert(pattern.length() - 1, letter);
+      }
     }
+    return Optional.of(pattern.toString());
   }
-  return Optional.of(pattern.toString());
-}
 
-/** Writes a value of a timestamp column. */
+  /** Writes a value of a timestamp column. */
   public String format(long units, SqlType type) {
     long micros = Micros.of(units, type);
     StringBuilder text = new StringBuilder();

@@ -1,6 +1,5 @@
 package io.flatql.engine.expression.esql;
 
-import io.flatql.engine.expression.kernel.Decimals;
 import static io.flatql.planner.type.ScalarType.BIGINT;
 import static io.flatql.planner.type.ScalarType.BOOLEAN;
 import static io.flatql.planner.type.ScalarType.DATE;
@@ -10,6 +9,7 @@ import static io.flatql.planner.type.ScalarType.INTEGER;
 import static io.flatql.planner.type.ScalarType.IP;
 import static io.flatql.planner.type.ScalarType.VARCHAR;
 
+import io.flatql.engine.expression.kernel.Decimals;
 import io.flatql.planner.esql.EsqlExpr;
 import io.flatql.planner.esql.UntranslatableException;
 import io.flatql.planner.expression.Cast;
@@ -38,10 +38,14 @@ final class CastForms {
       return value.times(EsqlExpr.constant(TimeForms.DAY));
     } else if (from == DOUBLE && to == FLOAT) {
       return NumberForms.roundedToFloat(value);
-    } else if (from.isFloating() && to instanceof DecimalType decimal && decimal.scale() <= DecimalType.MAX_LONG_PRECISION) {
-EsqlExpr digits = NumberForms.roundedProduct(value, (double) Decimals.powerOfTen(decimal.scale()));
-return NumberForms.withinPrecision((from == FLOAT ? NumberForms.roundedToFloat(digits) : digits).then("TO_LONG"), decimal);
-} else if (from == BOOLEAN && to.isInteger()) {
+    } else if (from.isFloating()
+        && to instanceof DecimalType decimal
+        && decimal.scale() <= DecimalType.MAX_LONG_PRECISION) {
+      EsqlExpr digits =
+          NumberForms.roundedProduct(value, (double) Decimals.powerOfTen(decimal.scale()));
+      return NumberForms.withinPrecision(
+          (from == FLOAT ? NumberForms.roundedToFloat(digits) : digits).then("TO_LONG"), decimal);
+    } else if (from == BOOLEAN && to.isInteger()) {
       return EsqlValues.as(to, value);
     } else if (from.isInteger() || from instanceof DecimalType) {
       return fromExact(cast, value);

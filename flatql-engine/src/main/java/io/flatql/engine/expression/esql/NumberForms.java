@@ -151,17 +151,16 @@ public final class NumberForms {
     };
   }
 
-  
   private static EsqlExpr round(Call call, IntFunction<EsqlExpr> arguments) {
     long places = call.arguments().size() == 1 ? 0 : EsqlValues.argument(call, 1, Long.class);
     require(call.type() == DOUBLE && places >= 0 && places <= MOST_PLACES, call);
     double factor = Math.pow(10, (double) places);
     return roundedProduct(arguments.apply(0), factor).dividedBy(constant(factor));
-}
+  }
 
-/** For x from 0 up, floor(x + 1/2) is floor(2x) - floor(x), which has no rounding error. */
-static EsqlExpr roundedProduct(EsqlExpr value, double factor) {
-EsqlExpr size = value.then("ABS").times(constant(factor));
+  /** For x from 0 up, floor(x + 1/2) is floor(2x) - floor(x), which has no rounding error. */
+  static EsqlExpr roundedProduct(EsqlExpr value, double factor) {
+    EsqlExpr size = value.then("ABS").times(constant(factor));
     EsqlExpr rounded = size.times(constant(2.0)).then("FLOOR").minus(size.then("FLOOR"));
     return rounded.times(value.then("SIGNUM"));
   }

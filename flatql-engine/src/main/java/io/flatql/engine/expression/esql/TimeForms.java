@@ -1,17 +1,12 @@
 package io.flatql.engine.expression.esql;
 
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import java.time.Month;
-import java.time.DayOfWeek;
-import java.time.Instant;
-import io.flatql.engine.data.time.TimeFormat;
 import static io.flatql.engine.expression.esql.EsqlValues.require;
 import static io.flatql.planner.esql.EsqlExpr.constant;
 import static io.flatql.planner.type.ScalarType.DATE;
 import static io.flatql.planner.type.ScalarType.INTERVAL;
 
 import io.flatql.engine.data.time.DatePart;
+import io.flatql.engine.data.time.TimeFormat;
 import io.flatql.planner.esql.EsqlExpr;
 import io.flatql.planner.esql.UntranslatableException;
 import io.flatql.planner.expression.Call;
@@ -20,8 +15,13 @@ import io.flatql.planner.expression.Literal;
 import io.flatql.planner.type.IntervalValue;
 import io.flatql.planner.type.ScalarType;
 import io.flatql.planner.type.SqlType;
+import java.time.DayOfWeek;
+import java.time.Instant;
 import java.time.LocalDate;
+import java.time.Month;
 import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** The ES|QL forms of the functions of time, which are mostly arithmetic on milliseconds. */
 public final class TimeForms {
@@ -31,9 +31,16 @@ public final class TimeForms {
   public static final EsqlForm DATE_SUB = TimeForms::dateSub;
   public static final EsqlForm TIME_BUCKET = TimeForms::timeBucket;
   public static final EsqlForm STRFTIME = TimeForms::strftime;
-public static final EsqlForm DAYNAME = (call, x) -> name(DayOfWeek.values(), since(time(call, 0, x), TimeForms.WEEK, TimeForms.ORIGIN).dividedBy(constant(TimeForms.DAY)));
-public static final EsqlForm MONTHNAME = (call, x) -> name(Month.values(), extract("month_of_year", time(call, 0, x)).minus(constant(1)));
-public static final EsqlForm EPOCH_MS = (call, arguments) -> time(call, 0, arguments);
+  public static final EsqlForm DAYNAME =
+      (call, x) ->
+          name(
+              DayOfWeek.values(),
+              since(time(call, 0, x), TimeForms.WEEK, TimeForms.ORIGIN)
+                  .dividedBy(constant(TimeForms.DAY)));
+  public static final EsqlForm MONTHNAME =
+      (call, x) ->
+          name(Month.values(), extract("month_of_year", time(call, 0, x)).minus(constant(1)));
+  public static final EsqlForm EPOCH_MS = (call, arguments) -> time(call, 0, arguments);
 
   private static final long SECOND = 1_000;
   private static final long MINUTE = 60 * SECOND;
@@ -48,11 +55,11 @@ public static final EsqlForm EPOCH_MS = (call, arguments) -> time(call, 0, argum
   private static final long LEAD = 1L << 60;
 
   /** Java gives the years outside these a sign, or pads them differently. */
-private static final Instant FIRST_PLAIN_YEAR = Instant.parse("0000-01-01T00:00:00Z");
+  private static final Instant FIRST_PLAIN_YEAR = Instant.parse("0000-01-01T00:00:00Z");
 
-private static final Instant END_OF_PLAIN_YEARS = Instant.parse("9999-12-31T23:59:59.999Z");
+  private static final Instant END_OF_PLAIN_YEARS = Instant.parse("9999-12-31T23:59:59.999Z");
 
-private TimeForms() {}
+  private TimeForms() {}
 
   static boolean isInMilliseconds(SqlType type) {
     return type == ScalarType.TIMESTAMP || type == ScalarType.WALL_CLOCK;
@@ -140,33 +147,38 @@ private TimeForms() {}
   }
 
   private static EsqlExpr strftime(Call call, IntFunction<EsqlExpr> arguments) {
-  int timeAt = call.arguments().get(0).type() == ScalarType.VARCHAR ? 1 : 0;
-  String pattern = TimeFormat.javaPattern(EsqlValues.argument(call, 1 - timeAt, String.class))
-      .filter(text -> !text.isEmpty())
-      .orElseThrow(() -> UntranslatableException.of(call));
-  EsqlExpr time = notBefore(time(call, timeAt, arguments), FIRST_PLAIN_YEAR);
-  EsqlExpr checked = detour(time, Long.MAX_VALUE - END_OF_PLAIN_YEARS.toEpochMilli());
-return EsqlExpr.call("DATE_FORMAT", constant(pattern), checked.then("TO_DATETIME")); }
+    int timeAt = call.arguments().get(0).type() == ScalarType.VARCHAR ? 1 : 0;
+    String pattern =
+        TimeFormat.javaPattern(EsqlValues.argument(call, 1 - timeAt, String.class))
+            .filter(text -> !text.isEmpty())
+            .orElseThrow(() -> UntranslatableException.of(call));
+    EsqlExpr time = notBefore(time(call, timeAt, arguments), FIRST_PLAIN_YEAR);
+    EsqlExpr checked = detour(time, Long.MAX_VALUE - END_OF_PLAIN_YEARS.toEpochMilli());
+    return EsqlExpr.call("DATE_FORMAT", constant(pattern), checked.then("TO_DATETIME"));
+  }
 
-/** The name at a position from 0. DATE_FORMAT would warn that its names depend on the JDK. */
-private static EsqlExpr name(Enum<?>[] names, EsqlExpr position) {
-  int width = "Wednesday".length();
-  String all = Stream.of(names).map(name -> TimeFormat.nameOf(name) + " ".repeat(width - name.name().length())).collect(Collectors.joining());
-  EsqlExpr start = position.times(constant(width)).plus(constant(1)).then("TO_INTEGER");
-  return EsqlExpr.call("SUBSTRING", constant(all), start, constant(width)).then("TRIM");
-}
+  /** The name at a position from 0. DATE_FORMAT would warn that its names depend on the JDK. */
+  private static EsqlExpr name(Enum<?>[] names, EsqlExpr position) {
+    int width = "Wednesday".length();
+    String all =
+        Stream.of(names)
+            .map(name -> TimeFormat.nameOf(name) + " ".repeat(width - name.name().length()))
+            .collect(Collectors.joining());
+    EsqlExpr start = position.times(constant(width)).plus(constant(1)).then("TO_INTEGER");
+    return EsqlExpr.call("SUBSTRING", constant(all), start, constant(width)).then("TRIM");
+  }
 
-/** The same time, by a detour that overflows if it is earlier than the start. */
-static EsqlExpr notBefore(EsqlExpr time, Instant start) {
-  EsqlExpr origin = constant(start.toEpochMilli());
-  return detour(time.minus(origin), Long.MIN_VALUE).plus(origin);
-}
+  /** The same time, by a detour that overflows if it is earlier than the start. */
+  static EsqlExpr notBefore(EsqlExpr time, Instant start) {
+    EsqlExpr origin = constant(start.toEpochMilli());
+    return detour(time.minus(origin), Long.MIN_VALUE).plus(origin);
+  }
 
-private static EsqlExpr detour(EsqlExpr value, long distance) {
-  return value.plus(constant(distance)).then("TO_LONG").minus(constant(distance));
-}
+  private static EsqlExpr detour(EsqlExpr value, long distance) {
+    return value.plus(constant(distance)).then("TO_LONG").minus(constant(distance));
+  }
 
-private static EsqlExpr time(Call call, int position, IntFunction<EsqlExpr> arguments) {
+  private static EsqlExpr time(Call call, int position, IntFunction<EsqlExpr> arguments) {
     require(isInMilliseconds(call.arguments().get(position).type()), call);
     return arguments.apply(position);
   }
@@ -191,7 +203,8 @@ private static EsqlExpr time(Call call, int position, IntFunction<EsqlExpr> argu
     return time.plus(constant(LEAD / period * period - origin)).modulo(constant(period));
   }
 
-  static EsqlExpr bucket(EsqlExpr time, long width, long origin) { EsqlExpr lead = constant(LEAD / width * width - origin);
+  static EsqlExpr bucket(EsqlExpr time, long width, long origin) {
+    EsqlExpr lead = constant(LEAD / width * width - origin);
     return time.plus(lead).dividedBy(constant(width)).times(constant(width)).minus(lead);
   }
 

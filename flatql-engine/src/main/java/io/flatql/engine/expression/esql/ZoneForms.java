@@ -1,24 +1,25 @@
 package io.flatql.engine.expression.esql;
 
-import java.time.zone.ZoneOffsetTransitionRule;
-import java.time.zone.ZoneOffsetTransition;
-import java.time.zone.ZoneRules;
-import java.time.temporal.TemporalAdjusters;
-import java.time.LocalDate;
-import java.time.Instant;
-import java.time.ZoneOffset;
-import java.time.ZoneId;
-import java.util.function.IntFunction;
-import java.util.concurrent.TimeUnit;
-import java.util.List;
-import io.flatql.planner.esql.UntranslatableException;
-import io.flatql.planner.type.ScalarType;
-import io.flatql.engine.data.time.Zones;
-import io.flatql.planner.expression.Call;
-import io.flatql.planner.esql.EsqlExpr;
-import io.flatql.planner.expression.EsqlForm;
 import static io.flatql.engine.expression.esql.EsqlValues.require;
 import static io.flatql.planner.esql.EsqlExpr.constant;
+
+import io.flatql.engine.data.time.Zones;
+import io.flatql.planner.esql.EsqlExpr;
+import io.flatql.planner.esql.UntranslatableException;
+import io.flatql.planner.expression.Call;
+import io.flatql.planner.expression.EsqlForm;
+import io.flatql.planner.type.ScalarType;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.temporal.TemporalAdjusters;
+import java.time.zone.ZoneOffsetTransition;
+import java.time.zone.ZoneOffsetTransitionRule;
+import java.time.zone.ZoneRules;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.function.IntFunction;
 
 /**
  * The ES|QL form of AT TIME ZONE. ES|QL knows no zones, so the zone's present rules are spelt out
@@ -62,7 +63,8 @@ public final class ZoneForms {
     int year = last.getDateTimeAfter().getYear() + 2;
     Instant start = yearly.get(0).createTransition(year).getInstant();
     for (int i = year * yearly.size() - 1; ; i--) {
-      ZoneOffsetTransition expected = yearly.get(i % yearly.size()).createTransition(i / yearly.size());
+      ZoneOffsetTransition expected =
+          yearly.get(i % yearly.size()).createTransition(i / yearly.size());
       if (!expected.equals(rules.previousTransition(start))) {
         return start;
       }

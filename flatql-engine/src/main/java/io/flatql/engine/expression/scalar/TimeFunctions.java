@@ -1,6 +1,5 @@
 package io.flatql.engine.expression.scalar;
 
-import io.flatql.engine.expression.esql.ZoneForms;
 import static io.flatql.engine.data.time.Micros.PER_HOUR;
 import static io.flatql.engine.data.time.Micros.PER_MILLISECOND;
 import static io.flatql.engine.data.time.Micros.PER_MINUTE;
@@ -30,6 +29,7 @@ import io.flatql.engine.data.time.Micros;
 import io.flatql.engine.data.time.TimeFormat;
 import io.flatql.engine.data.time.Zones;
 import io.flatql.engine.expression.esql.TimeForms;
+import io.flatql.engine.expression.esql.ZoneForms;
 import io.flatql.engine.expression.kernel.ArgumentRow;
 import io.flatql.engine.expression.kernel.Kernel;
 import io.flatql.engine.expression.kernel.PreparedArgument;
@@ -118,7 +118,8 @@ final class TimeFunctions extends FunctionGroup {
     timeBucket.add(
         Signature.of(INTERVAL).and(ANY_TIMESTAMP).and(VARCHAR).returns(TIMESTAMP),
         bucket.monotone(inZone.turningAt(TurningPoints.clockChanges(2))));
-    declare("timezone", "AT TIME ZONE: an instant's wall-clock time there, or the other way.").inEsql(ZoneForms.WALL_CLOCK)
+    declare("timezone", "AT TIME ZONE: an instant's wall-clock time there, or the other way.")
+        .inEsql(ZoneForms.WALL_CLOCK)
         .add(
             Signature.of(VARCHAR)
                 .and(ANY_TIMESTAMP)
@@ -210,16 +211,19 @@ final class TimeFunctions extends FunctionGroup {
 
   private void declareTexts() {
     Signature name = Signature.of(ANY_TIMESTAMP).returns(VARCHAR);
-    declare("dayname", "The English name of the weekday.").inEsql(TimeForms.DAYNAME)
+    declare("dayname", "The English name of the weekday.")
+        .inEsql(TimeForms.DAYNAME)
         .alias("day_name")
         .add(
             name,
             strict(toValue(row -> TimeFormat.nameOf(Micros.date(row.micros(0)).getDayOfWeek()))));
-    declare("monthname", "The English name of the month.").inEsql(TimeForms.MONTHNAME)
+    declare("monthname", "The English name of the month.")
+        .inEsql(TimeForms.MONTHNAME)
         .alias("month_name")
         .add(
             name, strict(toValue(row -> TimeFormat.nameOf(Micros.date(row.micros(0)).getMonth()))));
-    declare("strftime", "Writes a time in a format such as '%Y-%m-%d %H:%M:%S'.").inEsql(TimeForms.STRFTIME)
+    declare("strftime", "Writes a time in a format such as '%Y-%m-%d %H:%M:%S'.")
+        .inEsql(TimeForms.STRFTIME)
         .add(Signature.of(ANY_TIMESTAMP).and(VARCHAR).returns(VARCHAR), formatting(0, 1))
         .add(Signature.of(VARCHAR).and(ANY_TIMESTAMP).returns(VARCHAR), formatting(1, 0));
     parsing("strptime", "Reads a time in a format, or in the first of several that fits.", false);

@@ -1,12 +1,5 @@
 package io.flatql.es.read.buckets;
 
-import io.flatql.planner.type.StructType;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import io.flatql.planner.expression.Literal;
-import io.flatql.planner.expression.InList;
-import io.flatql.es.pushdown.GroupQuery;
-import io.flatql.es.pushdown.Dsl;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.flatql.engine.data.vector.Batch;
 import io.flatql.engine.expression.Projection;
@@ -15,21 +8,28 @@ import io.flatql.engine.source.GroupDemand;
 import io.flatql.engine.source.Work;
 import io.flatql.es.mapping.MappedField;
 import io.flatql.es.profile.Capability;
+import io.flatql.es.pushdown.Dsl;
+import io.flatql.es.pushdown.GroupQuery;
 import io.flatql.es.read.scan.GroupScan;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.expression.AggregateCall;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.expression.InList;
+import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.function.BuiltIn;
+import io.flatql.planner.type.StructType;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** An aggregate as dimensions and metrics, and the way from their buckets back to its rows. */
 public final class BucketPlan {
@@ -44,7 +44,7 @@ public final class BucketPlan {
   private final Optional<String> obstacle;
   private Optional<MappedField> elements = Optional.empty();
   private Optional<BucketOrder> ranking = Optional.empty();
-private Optional<NestedLevel> level = Optional.empty();
+  private Optional<NestedLevel> level = Optional.empty();
 
   private BucketPlan(
       GroupScan scan, Work.Groups work, RequestFallbacks precautions, boolean readsSource) {
@@ -62,30 +62,36 @@ private Optional<NestedLevel> level = Optional.empty();
   public static Optional<BucketPlan> of(
       GroupScan scan, Work.Groups work, Consumer<String> refusal) {
     if (work.elements().filter(list -> list.element().type() instanceof StructType).isPresent()) {
-  return ofObjects(scan, work, refusal);
-}
-BucketPlan plan = new BucketPlan(scan, work, RequestFallbacks.NONE, false);
+      return ofObjects(scan, work, refusal);
+    }
+    BucketPlan plan = new BucketPlan(scan, work, RequestFallbacks.NONE, false);
     plan.obstacle.ifPresent(refusal);
     return Optional.of(plan).filter(BucketPlan::isPossible);
   }
 
-  private static Optional<BucketPlan> ofObjects(GroupScan scan, Work.Groups work, Consumer<String> refusal) {
-  Optional<NestedLevel> level = NestedLevel.of(scan, work);
-  Optional<BucketPlan> plan = level.flatMap(nested -> of(nested.objects(), new Work.Groups(work.keys(), work.calls()), refusal)).filter(inner -> !inner.guards.readsSource());
-  if (plan.isPresent()) {
-    plan.get().level = level;
-  } else {
-    refusal.accept("the cluster aggregates objects only if they are nested, and only by their own members");
+  private static Optional<BucketPlan> ofObjects(
+      GroupScan scan, Work.Groups work, Consumer<String> refusal) {
+    Optional<NestedLevel> level = NestedLevel.of(scan, work);
+    Optional<BucketPlan> plan =
+        level
+            .flatMap(
+                nested -> of(nested.objects(), new Work.Groups(work.keys(), work.calls()), refusal))
+            .filter(inner -> !inner.guards.readsSource());
+    if (plan.isPresent()) {
+      plan.get().level = level;
+    } else {
+      refusal.accept(
+          "the cluster aggregates objects only if they are nested, and only by their own members");
+    }
+    return plan;
   }
-  return plan;
-}
 
-/** The nested field whose objects the plan aggregates, if it does. */
-Optional<NestedLevel> level() {
-  return level;
-}
+  /** The nested field whose objects the plan aggregates, if it does. */
+  Optional<NestedLevel> level() {
+    return level;
+  }
 
-/** The plan with more precautions, if they are new and it can take them. */
+  /** The plan with more precautions, if they are new and it can take them. */
   Optional<BucketPlan> with(RequestFallbacks more) {
     RequestFallbacks all = precautions.and(more);
     return all.equals(precautions)
@@ -174,10 +180,14 @@ Optional<NestedLevel> level() {
         .reduce(1, Math::multiplyExact);
   }
 
-    /** Matches the documents that have one of the values in a key, or no value, if that is exact. */
+  /** Matches the documents that have one of the values in a key, or no value, if that is exact. */
   Optional<JsonNode> oneOf(Expr key, Stream<@Nullable Object> values) {
     List<Expr> literals =
-        values.filter(Objects::nonNull).distinct().<Expr>map(value -> new Literal(value, key.type())).toList();
+        values
+            .filter(Objects::nonNull)
+            .distinct()
+            .<Expr>map(value -> new Literal(value, key.type()))
+            .toList();
     JsonNode isNull = Dsl.not(Dsl.exists(guards.values((Symbol) key).orElseThrow().name()));
     if (literals.isEmpty()) {
       return Optional.of(isNull);

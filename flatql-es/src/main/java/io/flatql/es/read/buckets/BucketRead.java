@@ -39,7 +39,7 @@ public final class BucketRead extends PagedRead {
   static final String DOUBTS_FETCHED =
       "documents that the cluster could not aggregate exactly were fetched";
 
-    /** The kind of hint that says that the cluster had no room for the faster layouts. */
+  /** The kind of hint that says that the cluster had no room for the faster layouts. */
   private static final String REFUSED = "refused aggregate";
 
   private static final int IN_FLIGHT = 3;
@@ -106,7 +106,7 @@ public final class BucketRead extends PagedRead {
     this.expectedGroups = history.groups();
     BucketPlan safe = plan.with(history.precautions()).orElse(plan);
     int size = sizer.size(Math.max(scan.costs().pageRows(), 2 * expectedGroups));
-        BucketLayout grouping = layout(safe, values, expectedGroups, size);
+    BucketLayout grouping = layout(safe, values, expectedGroups, size);
     JsonNode doubts = safe.guards().doubts();
     this.whole =
         new Part(scan, safe, grouping, doubts, pinned || !searches.mayStandAlone(), Long.MAX_VALUE);
@@ -144,13 +144,14 @@ public final class BucketRead extends PagedRead {
       produce(otherwise);
       return this;
     }
-        if (expectedGroups > 0 && hints.number(DOUBTS, shape).isPresent()) {
+    if (expectedGroups > 0 && hints.number(DOUBTS, shape).isPresent()) {
       // The groups were few the last time, and a request with the doubtful documents is wasted.
       return start();
     }
     ifMany = otherwise;
     ranges = null;
-        waiting.add(whole.with(whole.plan(), layout(whole.plan(), values, expectedGroups, sizer.size(few))));
+    waiting.add(
+        whole.with(whole.plan(), layout(whole.plan(), values, expectedGroups, sizer.size(few))));
     sendWaiting();
     return this;
   }
@@ -171,7 +172,7 @@ public final class BucketRead extends PagedRead {
     sizer.close();
   }
 
-    private BucketLayout layout(BucketPlan plan, List<Long> keys, long expected, int size) {
+  private BucketLayout layout(BucketPlan plan, List<Long> keys, long expected, int size) {
     return hints.number(REFUSED, shape).isPresent()
         ? new BucketLayout.Composite(size)
         : BucketLayout.choose(plan.fields(), keys, expected, size);
@@ -209,7 +210,7 @@ public final class BucketRead extends PagedRead {
     Batch rows = buckets.rows();
     sizer.received(rows.rowCount(), bytes);
     Supplier<Operator> otherRead = ifMany;
-        // One level of a nested layout can overflow while the groups are still few.
+    // One level of a nested layout can overflow while the groups are still few.
     boolean tellsNumber = !buckets.overflowed() || !isNested(part);
     ifMany = tellsNumber ? null : otherRead;
     if (otherRead != null && buckets.overflowed() && tellsNumber) {
@@ -276,7 +277,7 @@ public final class BucketRead extends PagedRead {
     waiting.add(part.with(safer, grouping));
   }
 
-    private Part withoutDoubts(Part part) {
+  private Part withoutDoubts(Part part) {
     searches.trace().addNote(DOUBTS_FETCHED);
     produce(() -> oneRowGroups.apply(part.scan().within(part.doubts())));
     GroupScan trusted = part.scan().within(Dsl.not(part.doubts()));
@@ -306,7 +307,7 @@ public final class BucketRead extends PagedRead {
     }
   }
 
-    private static boolean isNested(Part part) {
+  private static boolean isNested(Part part) {
     return part.plan().fields().size() > 1 && part.grouping() instanceof BucketLayout.Nested;
   }
 
@@ -372,8 +373,7 @@ public final class BucketRead extends PagedRead {
   private void queue(Part whole, KeyRanges cuts, long expectedGroups, long documents) {
     BucketPlan plan = whole.plan();
     long groupsOfEach = expectedGroups / (cuts.bounds().size() + 1);
-    BucketLayout grouping =
-        layout(plan, values, groupsOfEach, sizer.mostGroups());
+    BucketLayout grouping = layout(plan, values, groupsOfEach, sizer.mostGroups());
     for (GroupScan range : cuts.cut(whole.scan())) {
       waiting.add(new Part(range, plan, grouping, whole.doubts(), true, documents));
     }
@@ -389,7 +389,7 @@ public final class BucketRead extends PagedRead {
       leave(part, "the cluster refused the aggregate");
       return;
     }
-        hints.put(REFUSED, shape, asked, PlanningHints.LONG);
+    hints.put(REFUSED, shape, asked, PlanningHints.LONG);
     waiting.add(part.with(part.plan(), new BucketLayout.Composite(sizer.refused(asked, failure))));
   }
 

@@ -135,9 +135,9 @@ final class BucketRequest {
       aggregations.set(DOUBTFUL, count(plan.scan().onlyInGroup(doubts)));
     }
     if (plan.level().isPresent()) {
-  return plan.level().get().around(aggregations, doubts);
-}
-ObjectNode body = Searches.countBody(filter);
+      return plan.level().get().around(aggregations, doubts);
+    }
+    ObjectNode body = Searches.countBody(filter);
     if (plan.readsSource()) {
       MappedField list = plan.elements().orElseThrow();
       String type = list.type() == FieldType.IP ? "ip" : "keyword";

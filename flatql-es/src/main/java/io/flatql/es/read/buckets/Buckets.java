@@ -299,7 +299,8 @@ final class Buckets {
       if (ranking != null && keys[0] != null) {
         double value =
             metrics.get(contents.metrics().indexOf(ranking.metric())).ranked(ranking.part());
-        entries.ranked.add(new BucketOrder.Entry(rowCount, ranking.score(value), errorOfBucket, count));
+        entries.ranked.add(
+            new BucketOrder.Entry(rowCount, ranking.score(value), errorOfBucket, count));
       }
       documents += count;
       rowCount++;

@@ -7,7 +7,7 @@ sealed interface GroupPruning {
   /** One request returns the groups in the demand's order. */
   record Direct(BucketLayout grouping) implements GroupPruning {}
 
-    /** Any groups will do, so only the documents with the keys of a few first ones are visited. */
+  /** Any groups will do, so only the documents with the keys of a few first ones are visited. */
   record SampledKeys(BucketLayout grouping) implements GroupPruning {}
 
   /**

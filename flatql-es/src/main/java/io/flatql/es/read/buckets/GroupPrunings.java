@@ -1,6 +1,5 @@
 package io.flatql.es.read.buckets;
 
-import java.util.stream.Stream;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.flatql.engine.source.GroupDemand;
 import io.flatql.engine.source.Work;
@@ -19,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Finds the shortcuts that a demand allows, from the cheapest to the dearest. */
 final class GroupPrunings {
@@ -30,7 +30,7 @@ final class GroupPrunings {
   /** How many times those groups each shard sends, so that the winners' counts are whole. */
   private static final int SHARD_FACTOR = 16;
 
-    /** A longer list gets a smaller factor, as each bucket costs a shard some microseconds. */
+  /** A longer list gets a smaller factor, as each bucket costs a shard some microseconds. */
   private static final int LONGEST_GENEROUS_LIST = 64;
 
   /** Even one wanted group gets a ranking as long as that for this many. */
@@ -60,18 +60,23 @@ final class GroupPrunings {
     this.sizer = sizer;
   }
 
-    List<GroupPruning> of(GroupDemand demand) {
+  List<GroupPruning> of(GroupDemand demand) {
 
     if (demand instanceof GroupDemand.Any any) {
-            return firstKeys(Items.map(any.keys(), SortKey::ascending), any.limit())
-          .map(keys -> List.<GroupPruning>of(new GroupPruning.SampledKeys(keys), new GroupPruning.Direct(keys)))
+      return firstKeys(Items.map(any.keys(), SortKey::ascending), any.limit())
+          .map(
+              keys ->
+                  List.<GroupPruning>of(
+                      new GroupPruning.SampledKeys(keys), new GroupPruning.Direct(keys)))
           .orElse(List.of());
     }
     if (demand instanceof GroupDemand.FirstByKeys first) {
-      return firstKeys(first.order(), first.limit()).stream().<GroupPruning>map(GroupPruning.Direct::new).toList();
+      return firstKeys(first.order(), first.limit()).stream()
+          .<GroupPruning>map(GroupPruning.Direct::new)
+          .toList();
     }
     BucketOrder ranking = plan.ranking().orElse(null);
-        if (ranking == null || (plan.work().hasPipeline() && !isQuick(ranking))) {
+    if (ranking == null || (plan.work().hasPipeline() && !isQuick(ranking))) {
       return List.of();
     }
     GroupDemand.ByMeasure byMeasure = (GroupDemand.ByMeasure) demand;
@@ -91,7 +96,7 @@ final class GroupPrunings {
     return shortcuts;
   }
 
-    /**
+  /**
    * Whether a ranking can beat a pipeline. The shards must be able to cut their lists short, and
    * must not fetch a hit for each bucket.
    */
@@ -116,7 +121,8 @@ final class GroupPrunings {
     return levels.size() == plan.dimensions().size()
             && !levels.isEmpty()
             && sizer.size(limit) == limit
-        ? Optional.of(new BucketLayout.FirstKeys(List.copyOf(levels.values()), (int) limit)) : Optional.empty();
+        ? Optional.of(new BucketLayout.FirstKeys(List.copyOf(levels.values()), (int) limit))
+        : Optional.empty();
   }
 
   private List<GroupPruning> heavyValues(GroupDemand.ByMeasure demand, BucketOrder ranking) {
@@ -132,9 +138,10 @@ final class GroupPrunings {
     boolean canProve =
         demand instanceof GroupDemand.Having
             || new ScoreTally(demand, ranking, plan.work()).canTally();
-        // A pipeline searches the terms once, and the heavy values take two searches.
+    // A pipeline searches the terms once, and the heavy values take two searches.
     boolean searchesTerms =
-        Stream.of("wildcard", "regexp").anyMatch(kind -> plan.scan().filter().findValue(kind) != null);
+        Stream.of("wildcard", "regexp")
+            .anyMatch(kind -> plan.scan().filter().findValue(kind) != null);
     return keys.isEmpty() || !canProve || (plan.work().hasPipeline() && searchesTerms)
         ? List.of()
         : Items.map(
@@ -144,7 +151,7 @@ final class GroupPrunings {
   private List<BucketLayout.Ranked> rankings(
       GroupDemand.ByMeasure demand, BucketOrder ranking, boolean boundsOthers) {
     GroupDemand.Top top = demand instanceof GroupDemand.Top first ? first : null;
-        long shortList = plan.scan().costs().pageRows() / HAVING_PER_PAGE;
+    long shortList = plan.scan().costs().pageRows() / HAVING_PER_PAGE;
     long wanted = top == null ? shortList : top.limit();
     int most = sizer.mostGroups();
     boolean hasPipeline = plan.work().hasPipeline();
@@ -162,8 +169,9 @@ final class GroupPrunings {
     Set<BucketLayout.Ranked> rankings = new LinkedHashSet<>();
     if (ranking.boundsErrors()) {
       int generous = SHARD_FACTOR * Math.min(small, LONGEST_GENEROUS_LIST);
-      int shardSize = Math.max(small, Math.min(shardsShare, Math.max(generous, SMALL_FACTOR * small)));
-            // A long list of values costs little, as only those that are needed are read.
+      int shardSize =
+          Math.max(small, Math.min(shardsShare, Math.max(generous, SMALL_FACTOR * small)));
+      // A long list of values costs little, as only those that are needed are read.
       int size = boundsOthers ? Math.max(small, shardSize / SMALL_FACTOR) : small;
       rankings.add(new BucketLayout.Ranked(tiesDescend, boundsOthers, size, shardSize));
     }

@@ -1,12 +1,12 @@
 package io.flatql.es.read.buckets;
 
-import io.flatql.es.pushdown.SourceKeywords;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.flatql.es.mapping.MappedField;
 import io.flatql.es.pushdown.Dsl;
 import io.flatql.es.pushdown.GroupQuery;
 import io.flatql.es.pushdown.IndexedField;
 import io.flatql.es.pushdown.Pushdown;
+import io.flatql.es.pushdown.SourceKeywords;
 import io.flatql.es.read.scan.GroupScan;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.expression.And;
@@ -54,11 +54,11 @@ final class Guards {
   }
 
   /** Whether a query reads {@code _source}, which holds all the objects of a document. */
-boolean readsSource() {
-  return !SourceKeywords.namedIn(Dsl.or(Dsl.or(queries), doubts())).isEmpty();
-}
+  boolean readsSource() {
+    return !SourceKeywords.namedIn(Dsl.or(Dsl.or(queries), doubts())).isEmpty();
+  }
 
-/** The field whose doc values stand for a column, if there is one. */
+  /** The field whose doc values stand for a column, if there is one. */
   Optional<MappedField> values(Symbol column) {
     return scan.aggregatableValues(column).map(IndexedField::field);
   }

@@ -56,7 +56,7 @@ final class Measures {
       EnumSet.of(Metric.Kind.DOCUMENTS, Metric.Kind.STATS);
 
   /** Up to this many values, a count of distinct ones is close to exact. It takes 8 bytes each. */
-    private static final int PRECISION = 3_000;
+  private static final int PRECISION = 3_000;
 
   private final GroupScan scan;
   private final Guards guards;
@@ -72,7 +72,7 @@ final class Measures {
     this.precautions = precautions;
     this.calls = work.calls().values();
     this.sumsOfMeans = work.sumsOfMeans();
- this.isOneGroup = work.keys().isEmpty();
+    this.isOneGroup = work.keys().isEmpty();
   }
 
   Map<Metric.Statistic, Symbol> statistics() {
@@ -222,7 +222,11 @@ final class Measures {
     SqlType own = field.type().sqlType();
     return switch (part) {
       case COUNT -> ScalarType.BIGINT;
-      case SUM -> call.type().isFloating() || (sumsOfMeans.contains(call) && precautions.writesPerBucket() == 0) ? ScalarType.DOUBLE : ScalarType.BIGINT;
+      case SUM ->
+          call.type().isFloating()
+                  || (sumsOfMeans.contains(call) && precautions.writesPerBucket() == 0)
+              ? ScalarType.DOUBLE
+              : ScalarType.BIGINT;
       case MIN, MAX -> own;
       case AVG -> ScalarType.DOUBLE;
     };

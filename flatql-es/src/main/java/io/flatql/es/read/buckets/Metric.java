@@ -58,7 +58,7 @@ record Metric(Kind kind, @Nullable MappedField field, JsonNode filter, double pa
     return new Metric(Kind.DOCUMENTS, null, filter);
   }
 
-    boolean fetchesHit() {
+  boolean fetchesHit() {
     return kind == Kind.SORTED_MIN || kind == Kind.SORTED_MAX;
   }
 

@@ -19,7 +19,7 @@ final class MetricValues {
   /** Below this, a double holds every integer. */
   static final double EXACT_INTEGERS = 0x1p53;
 
-    /** A sum that is this share of its terms' magnitudes still has eleven good digits. */
+  /** A sum that is this share of its terms' magnitudes still has eleven good digits. */
   private static final double LEAST_SHARE_LEFT = 0x1p-16;
 
   private final Metric metric;
@@ -96,7 +96,7 @@ final class MetricValues {
       return false;
     }
     if (statistic.type().isFloating()) {
-            return statistic.part() == Metric.Part.SUM && (!Double.isFinite(sum) || hasCancelled());
+      return statistic.part() == Metric.Part.SUM && (!Double.isFinite(sum) || hasCancelled());
     }
     if (statistic.part() != Metric.Part.SUM) {
       return magnitude() >= EXACT_INTEGERS;
@@ -131,10 +131,13 @@ final class MetricValues {
         : value;
   }
 
-    /** Whether rounded longs of both signs have left a sum in which their errors could show. */
+  /** Whether rounded longs of both signs have left a sum in which their errors could show. */
   private boolean hasCancelled() {
     double most = magnitude() * (double) count;
-    return field().type() == FieldType.LONG && min < 0 && most >= EXACT_INTEGERS && Math.abs(sum) < most * LEAST_SHARE_LEFT;
+    return field().type() == FieldType.LONG
+        && min < 0
+        && most >= EXACT_INTEGERS
+        && Math.abs(sum) < most * LEAST_SHARE_LEFT;
   }
 
   private Object sorted(long value) {

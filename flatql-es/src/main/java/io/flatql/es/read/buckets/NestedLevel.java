@@ -1,25 +1,25 @@
 package io.flatql.es.read.buckets;
 
-import io.flatql.planner.type.ScalarType;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.util.LinkedHashMap;
-import java.util.Optional;
-import java.util.Set;
-import java.util.Map;
-import java.util.List;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import io.flatql.engine.source.Work;
 import io.flatql.es.client.Reply;
-import io.flatql.es.pushdown.IndexedField;
+import io.flatql.es.mapping.FieldType;
+import io.flatql.es.mapping.MappedField;
+import io.flatql.es.mapping.ObjectMember;
 import io.flatql.es.pushdown.Dsl;
 import io.flatql.es.pushdown.GroupQuery;
-import io.flatql.es.mapping.FieldType;
-import io.flatql.planner.expression.Exprs;
-import io.flatql.es.mapping.ObjectMember;
-import io.flatql.planner.catalog.TableColumn;
-import io.flatql.planner.expression.Symbol;
-import io.flatql.engine.source.Work;
+import io.flatql.es.pushdown.IndexedField;
 import io.flatql.es.read.scan.GroupScan;
-import io.flatql.es.mapping.MappedField;
+import io.flatql.planner.catalog.TableColumn;
+import io.flatql.planner.expression.Exprs;
+import io.flatql.planner.expression.Symbol;
+import io.flatql.planner.type.ScalarType;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 
 /**
  * Runs an aggregate over the objects of a nested field, as if they were the documents. Its
@@ -45,15 +45,31 @@ final class NestedLevel {
     Work.Elements list = work.elements().orElseThrow();
     MappedField field = scan.field(list.list());
     Map<Symbol, TableColumn> members = new LinkedHashMap<>();
-    list.members().forEach((path, member) -> members.put(member, new TableColumn(member.name(), member.type(), false, new ObjectMember(scan.column(list.list()), path))));
+    list.members()
+        .forEach(
+            (path, member) ->
+                members.put(
+                    member,
+                    new TableColumn(
+                        member.name(),
+                        member.type(),
+                        false,
+                        new ObjectMember(scan.column(list.list()), path))));
     Set<Symbol> read = Exprs.symbols(work.keys().values());
     work.calls().values().forEach(call -> read.addAll(Exprs.symbols(call.inputs())));
-    if (field == null || field.type() != FieldType.NESTED || !field.isIndexed() || list.isSet() || !read.stream().allMatch(member -> member.type() instanceof ScalarType) || !members.keySet().containsAll(read)) {
+    if (field == null
+        || field.type() != FieldType.NESTED
+        || !field.isIndexed()
+        || list.isSet()
+        || !read.stream().allMatch(member -> member.type() instanceof ScalarType)
+        || !members.keySet().containsAll(read)) {
       return Optional.empty();
     }
-    GroupQuery all = new GroupQuery(scan.query().group(), Dsl.ALL, List.of(), List.of(), null, Set.of());
+    GroupQuery all =
+        new GroupQuery(scan.query().group(), Dsl.ALL, List.of(), List.of(), null, Set.of());
     GroupScan objects = new GroupScan(all, members, scan.searches(), scan.context());
-    return BucketPlan.of(scan, new Work.Groups(Map.of(), Map.of()), reason -> {}).map(documents -> new NestedLevel(field, documents, objects));
+    return BucketPlan.of(scan, new Work.Groups(Map.of(), Map.of()), reason -> {})
+        .map(documents -> new NestedLevel(field, documents, objects));
   }
 
   GroupScan objects() {
@@ -67,7 +83,10 @@ final class NestedLevel {
    *     ignored value
    */
   ObjectNode around(ObjectNode aggregations, JsonNode doubts) {
-    ObjectNode body = checks.body(documents.scan().filter(), Dsl.or(documents.guards().doubts(), IndexedField.lateIn(field), doubts));
+    ObjectNode body =
+        checks.body(
+            documents.scan().filter(),
+            Dsl.or(documents.guards().doubts(), IndexedField.lateIn(field), doubts));
     ObjectNode nested = body.withObjectProperty("aggs").putObject(OBJECTS);
     nested.putObject("nested").put("path", field.name());
     nested.set("aggs", aggregations);
@@ -84,6 +103,7 @@ final class NestedLevel {
     ObjectNode tree = (ObjectNode) reply.tree();
     JsonNode nested = tree.path("aggregations").path(OBJECTS);
     tree.withObject("/hits/total").put("value", nested.path("doc_count").asLong());
-    return Optional.of(reply.withBody(tree.set("aggregations", nested.isObject() ? nested : Dsl.object())));
+    return Optional.of(
+        reply.withBody(tree.set("aggregations", nested.isObject() ? nested : Dsl.object())));
   }
 }

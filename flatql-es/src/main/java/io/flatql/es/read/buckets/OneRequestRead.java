@@ -1,13 +1,12 @@
 package io.flatql.es.read.buckets;
 
-import java.util.Optional;
-import io.flatql.es.client.Reply;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.flatql.engine.data.vector.Batch;
 import io.flatql.engine.data.vector.Vector;
 import io.flatql.engine.operator.Operator;
 import io.flatql.engine.source.GaveUpException;
 import io.flatql.es.client.ClusterException;
+import io.flatql.es.client.Reply;
 import io.flatql.es.client.Request;
 import io.flatql.es.pushdown.Dsl;
 import io.flatql.es.read.scan.PagedRead;
@@ -16,6 +15,7 @@ import io.flatql.planner.function.Trait;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class OneRequestRead extends PagedRead {
   private static final String GAVE_UP = "aggregate that took more than one request";
-private static final String INEXACT = "the cluster's aggregate was not exact";
+  private static final String INEXACT = "the cluster's aggregate was not exact";
 
   /** Each estimate of each group takes some kilobytes on the node. */
   private static final int MOST_ESTIMATES = 4_096;
@@ -122,8 +122,13 @@ private static final String INEXACT = "the cluster's aggregate was not exact";
         asked.readsSource() ? "aggregation of _source" : "aggregation",
         sizer.bounded(search, Math.max(2, grouping.size())),
         reply -> {
-          Reply groups = asked.level().map(level -> level.inside(reply)).orElse(Optional.of(reply)).orElseThrow(() -> giveUp(INEXACT));
-Buckets buckets = Buckets.decode(request.contents(), groups);
+          Reply groups =
+              asked
+                  .level()
+                  .map(level -> level.inside(reply))
+                  .orElse(Optional.of(reply))
+                  .orElseThrow(() -> giveUp(INEXACT));
+          Buckets buckets = Buckets.decode(request.contents(), groups);
           searches.checked(buckets.envelope());
           Batch rows = buckets.rows();
           if (buckets.overflowed()) {

@@ -2,12 +2,7 @@ package io.flatql.es.read.buckets;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import io.flatql.engine.data.vector.Vector;
-import io.flatql.es.pushdown.Dsl;
-import io.flatql.es.pushdown.GroupQuery;
 import io.flatql.planner.expression.Expr;
-import io.flatql.planner.expression.InList;
-import io.flatql.planner.expression.Literal;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;

@@ -1,38 +1,33 @@
 package io.flatql.es.read.buckets;
 
-import java.util.stream.IntStream;
-import io.flatql.engine.trace.RequestPurpose;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import java.util.function.ToIntFunction;
-import java.util.function.DoublePredicate;
-import java.util.Arrays;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.flatql.engine.data.vector.Batch;
 import io.flatql.engine.data.vector.Vector;
 import io.flatql.engine.operator.Operator;
 import io.flatql.engine.source.GaveUpException;
 import io.flatql.engine.source.GroupDemand;
+import io.flatql.engine.trace.RequestPurpose;
 import io.flatql.es.client.Request;
-import io.flatql.es.mapping.MappedField;
 import io.flatql.es.pushdown.Dsl;
-import io.flatql.es.pushdown.GroupQuery;
 import io.flatql.es.read.scan.GroupScan;
 import io.flatql.es.read.scan.PagedRead;
 import io.flatql.es.read.scan.PlanningHints;
 import io.flatql.planner.expression.Expr;
-import io.flatql.planner.expression.InList;
-import io.flatql.planner.expression.Literal;
-import io.flatql.planner.expression.Symbol;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.DoublePredicate;
 import java.util.function.DoubleSupplier;
 import java.util.function.Function;
+import java.util.function.ToIntFunction;
 import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,13 +47,13 @@ public final class TopGroupsRead extends PagedRead {
   /** A document of a heavy value costs a search as much as this many cost a pipeline. */
   private static final int COST_OF_HEAVY_DOCUMENT = 5;
 
-    /** The groups of this share of a key's listed values are read first. */
+  /** The groups of this share of a key's listed values are read first. */
   private static final int FIRST_OF_LIST = 8;
 
-    /** More groups of heavy values than this many pages are left to a pipeline. */
+  /** More groups of heavy values than this many pages are left to a pipeline. */
   private static final int MOST_PAGES_OF_GROUPS = 2;
 
-    /** How many documents each shard samples for each wanted group. */
+  /** How many documents each shard samples for each wanted group. */
   private static final int SAMPLED_PER_GROUP = 16;
 
   /** The key whose heavy values last gave a proof, by its position, and how many of them. */
@@ -143,33 +138,44 @@ public final class TopGroupsRead extends PagedRead {
 
   private void tryShortcut() {
     if (shortcut >= shortcuts.size()) {
-            schedule(
+      schedule(
           () -> {
             throw giveUp();
           });
     } else if (shortcuts.get(shortcut) instanceof GroupPruning.Direct direct) {
-      ask(List.of(plan), direct.grouping(), Dsl.ALL, replies -> receiveDirect(direct.grouping(), replies.get(0)));
-        } else if (shortcuts.get(shortcut) instanceof GroupPruning.SampledKeys sampled) {
+      ask(
+          List.of(plan),
+          direct.grouping(),
+          Dsl.ALL,
+          replies -> receiveDirect(direct.grouping(), replies.get(0)));
+    } else if (shortcuts.get(shortcut) instanceof GroupPruning.SampledKeys sampled) {
       sampleKeys(sampled.grouping());
     } else if (shortcuts.get(shortcut) instanceof GroupPruning.HeavyValues heavy) {
       pinned = true;
-            Optional<HeavyHistory> known = searches.hints().get(HeavyHistory.class, shape + shortcut);
+      Optional<HeavyHistory> known = searches.hints().get(HeavyHistory.class, shape + shortcut);
       List<BucketPlan> all = heavy.rankingsOfKeys();
       List<BucketPlan> keys =
-          known.filter(last -> last.key() < all.size()).map(last -> List.of(all.get(last.key()))).orElse(all);
+          known
+              .filter(last -> last.key() < all.size())
+              .map(last -> List.of(all.get(last.key())))
+              .orElse(all);
       int first = known.map(HeavyHistory::values).orElse(heavy.grouping().size() / FIRST_OF_LIST);
       ask(keys, heavy.grouping(), Dsl.ALL, replies -> receiveRankings(all, keys, replies, first));
     }
   }
 
-    /** The sample only suggests keys, and so needs neither checks nor the point in time. */
+  /** The sample only suggests keys, and so needs neither checks nor the point in time. */
   private void sampleKeys(BucketLayout grouping) {
     BucketRequest request = new BucketRequest(plan, grouping);
     ObjectNode body =
-        request.body(rest.filter(), Dsl.NONE).put("terminate_after", SAMPLED_PER_GROUP * grouping.size());
+        request
+            .body(rest.filter(), Dsl.NONE)
+            .put("terminate_after", SAMPLED_PER_GROUP * grouping.size());
     fetch(
         "sample of keys",
-        sizer.bounded(searches.live(body), Math.max(2, grouping.size())).withPurpose(RequestPurpose.SAMPLE),
+        sizer
+            .bounded(searches.live(body), Math.max(2, grouping.size()))
+            .withPurpose(RequestPurpose.SAMPLE),
         reply ->
             ask(
                 List.of(plan),
@@ -192,7 +198,8 @@ public final class TopGroupsRead extends PagedRead {
       int position = new GroupPrunings(plan, sizer).position(key);
       if (position >= 0) {
         Vector values = rows.column(position);
-        plan.oneOf(key, IntStream.range(0, rows.rowCount()).mapToObj(values::get)).ifPresent(queries::add);
+        plan.oneOf(key, IntStream.range(0, rows.rowCount()).mapToObj(values::get))
+            .ifPresent(queries::add);
       }
     }
     return Dsl.and(queries);
@@ -205,11 +212,16 @@ public final class TopGroupsRead extends PagedRead {
   }
 
   /** Sends a request for each plan, and hands on the replies if they are all sound. */
-  private void ask(List<BucketPlan> plans, BucketLayout grouping, JsonNode filter, Consumer<List<Buckets>> then) {
+  private void ask(
+      List<BucketPlan> plans,
+      BucketLayout grouping,
+      JsonNode filter,
+      Consumer<List<Buckets>> then) {
     List<Buckets> replies = new ArrayList<>();
     for (BucketPlan asked : plans) {
       BucketRequest request = new BucketRequest(asked, grouping);
-      Request search = searches.search(request.body(Dsl.and(rest.filter(), filter), doubts), pinned);
+      Request search =
+          searches.search(request.body(Dsl.and(rest.filter(), filter), doubts), pinned);
       fetch(
           "top groups",
           sizer.bounded(search, Math.max(2, grouping.size())),
@@ -341,7 +353,8 @@ public final class TopGroupsRead extends PagedRead {
 
   /** Whether the groups of the key's first values cost less than a pipeline over all the rows. */
   private boolean isCheap(RankedKey key, int count) {
-    return COST_OF_HEAVY_DOCUMENT * (key.documents(count) + scan.costs().pageRows()) < key.matches();
+    return COST_OF_HEAVY_DOCUMENT * (key.documents(count) + scan.costs().pageRows())
+        < key.matches();
   }
 
   /** Reads the groups of the first values, and then those of any that could still beat them. */
@@ -364,9 +377,12 @@ public final class TopGroupsRead extends PagedRead {
         () ->
             scores.observe(
                 hasPipeline
-                    ? all(part).startIfFew(most, () -> {
-                          throw giveUp();
-                        })
+                    ? all(part)
+                        .startIfFew(
+                            most,
+                            () -> {
+                              throw giveUp();
+                            })
                     : all(part).start()));
     schedule(
         () -> {
@@ -392,7 +408,8 @@ public final class TopGroupsRead extends PagedRead {
   /** As {@link #isUnwanted}, for many scores beside the same groups. */
   private DoublePredicate unwanted(DoubleStream others) {
     long wanted = demand instanceof GroupDemand.Top top ? top.limit() : 0;
-    double[] best = others.map(score -> -score).sorted().limit(wanted).map(score -> -score).toArray();
+    double[] best =
+        others.map(score -> -score).sorted().limit(wanted).map(score -> -score).toArray();
     return score -> isUnwanted(score, Arrays.stream(best));
   }
 
@@ -418,7 +435,8 @@ public final class TopGroupsRead extends PagedRead {
 
   private static String shapeOf(BucketPlan plan, GroupDemand demand) {
     return GroupHistory.shapeOf(plan, plan.scan())
-        + demand.getClass() + plan.work().hasPipeline()
+        + demand.getClass()
+        + plan.work().hasPipeline()
         + plan.ranking().map(ranking -> ranking.part() + " " + ranking.descending());
   }
 }

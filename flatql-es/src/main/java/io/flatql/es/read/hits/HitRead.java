@@ -48,6 +48,7 @@ public final class HitRead extends PagedRead {
   private final PageSizer sizer;
   private HitForm form;
   private boolean pinned;
+  private boolean isSingle;
   private int slices = 1;
   private long skipped;
   private long hits;
@@ -154,7 +155,7 @@ public final class HitRead extends PagedRead {
           read.release();
           read.produce(() -> otherwise.apply(matches));
         };
-    return read.start(false);
+    return read.start(!scan.searches().mayStandAlone(), true);
   }
 
   /** Reads the whole scan at the point in time. */
@@ -184,7 +185,12 @@ public final class HitRead extends PagedRead {
   }
 
   private HitRead start(boolean atPointInTime) {
+    return start(atPointInTime, !atPointInTime);
+  }
+
+  private HitRead start(boolean atPointInTime, boolean inOneSearch) {
     pinned = atPointInTime;
+    isSingle = inOneSearch;
     IntStream.range(0, slices).forEach(slice -> request(slice, firstCursor()));
     return this;
   }
@@ -262,7 +268,7 @@ public final class HitRead extends PagedRead {
     long matches = page.envelope().at("/total/value").asLong(Long.MAX_VALUE);
     boolean more = count == cursor.size() && returned + rows.rowCount() < limit && matches > count;
     JsonNode counted = page.envelope().path("aggregations").path(FORBIDDEN);
-    if ((more && !pinned) || counted.path("doc_count").asLong() > 0) {
+    if ((more && isSingle) || counted.path("doc_count").asLong() > 0) {
       onOverflow.accept(matches);
       return;
     }
@@ -276,7 +282,7 @@ public final class HitRead extends PagedRead {
   }
 
   private ObjectNode body(int size) {
-    ObjectNode body = form.body(size).put("track_total_hits", !pinned && limit == Limit.ALL);
+    ObjectNode body = form.body(size).put("track_total_hits", isSingle && limit == Limit.ALL);
     if (!sort.isEmpty()) {
       body.putArray("sort").addAll(sort);
     }

@@ -1,10 +1,5 @@
 package io.flatql.es.read.pipeline;
 
-import io.flatql.planner.type.SqlType;
-import java.util.stream.Stream;
-import java.util.Objects;
-import java.util.HashMap;
-import java.util.Map;
 import com.fasterxml.jackson.databind.JsonNode;
 import io.flatql.engine.expression.esql.EsqlValues;
 import io.flatql.es.mapping.FieldType;
@@ -17,14 +12,19 @@ import io.flatql.planner.esql.EsqlExpr;
 import io.flatql.planner.esql.UntranslatableException;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.type.ScalarType;
+import io.flatql.planner.type.SqlType;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.EnumSet;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * The fields that ES|QL reads for a scan's columns, and the tests for documents in which those
@@ -139,7 +139,7 @@ final class DocumentFields {
     return values.<EsqlExpr>map(EsqlExpr.Token::new).toList();
   }
 
-    /** An index that lacks a field alias may still have its target, which ES|QL would read. */
+  /** An index that lacks a field alias may still have its target, which ES|QL would read. */
   private boolean isMappedWhereLacking(Symbol column, String name) {
     return groups.stream()
         .filter(group -> group.lacks(column))

@@ -36,9 +36,9 @@ import java.util.Set;
 /**
  * Translates a pipeline to one query of ES|QL.
  *
- * <p>An array makes ES|QL warn. A document is doubtful if the index does not hold its cells. It passes
- * every filter and makes its group doubtful, and doubtful rows sort first. So the reply shows any
- * that could have changed it.
+ * <p>An array makes ES|QL warn. A document is doubtful if the index does not hold its cells. It
+ * passes every filter and makes its group doubtful, and doubtful rows sort first. So the reply
+ * shows any that could have changed it.
  */
 final class PipelineTranslation {
   /**
@@ -79,8 +79,11 @@ final class PipelineTranslation {
     PipelineTranslation translation = new PipelineTranslation(groups);
     translation.recheck(groups);
     work.steps().forEach(translation::step);
-        translation.finish(work, tally);
-    translation.fields.arrayTests().forEach(test -> translation.commands.add(0, new EsqlCommand.Where(test)));
+    translation.finish(work, tally);
+    translation
+        .fields
+        .arrayTests()
+        .forEach(test -> translation.commands.add(0, new EsqlCommand.Where(test)));
     return new EsqlQuery(
         groups.get(0).searches().table().target(),
         Items.concat(translation.fields.metadata(), translation.metadata),
@@ -183,7 +186,7 @@ final class PipelineTranslation {
             : EsqlExpr.junction("OR", doubts).orElse(constant(false)));
     commands.add(new EsqlCommand.Eval(computed));
     // Without an order, a doubtful document that is left out cannot change the others.
-        if (!order.isEmpty() || (!hasDocuments && !doubts.isEmpty() && tally.leavesRowsOut())) {
+    if (!order.isEmpty() || (!hasDocuments && !doubts.isEmpty() && tally.leavesRowsOut())) {
       List<Order> doubtful = doubts.isEmpty() ? List.of() : List.of(Order.descendingBy(doubt));
       commands.add(new EsqlCommand.Sort(Items.concat(doubtful, order.values())));
     }

@@ -1,7 +1,5 @@
 package io.flatql.es.read.pipeline;
 
-import io.flatql.planner.plan.Aggregate;
-import io.flatql.planner.plan.Project;
 import static io.flatql.planner.esql.EsqlExpr.constant;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -13,6 +11,8 @@ import io.flatql.es.esql.EsqlCommand.Order;
 import io.flatql.planner.collect.Items;
 import io.flatql.planner.esql.EsqlExpr;
 import io.flatql.planner.esql.UntranslatableException;
+import io.flatql.planner.plan.Aggregate;
+import io.flatql.planner.plan.Project;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -50,9 +50,13 @@ final class RowCountHeader {
     this.limit = work.limit();
     this.offset = work.offset();
     this.isOneRow =
-        offset == 0 && limit > 0
-            && work.steps().stream().filter(step -> !(step instanceof Project)).reduce((first, last) -> last)
-                .filter(last -> last instanceof Aggregate aggregate && aggregate.keys().isEmpty()).isPresent();
+        offset == 0
+            && limit > 0
+            && work.steps().stream()
+                .filter(step -> !(step instanceof Project))
+                .reduce((first, last) -> last)
+                .filter(last -> last instanceof Aggregate aggregate && aggregate.keys().isEmpty())
+                .isPresent();
   }
 
   /** Whether a whole reply may lack some rows of the pipeline. */
@@ -69,9 +73,10 @@ final class RowCountHeader {
    */
   List<EsqlCommand> commands(
       List<String> columns, List<String> outputs, List<Order> order, String doubt) {
-        EsqlCommand keep = new EsqlCommand.Keep(Items.concat(List.of(COPIES, doubt), outputs));
+    EsqlCommand keep = new EsqlCommand.Keep(Items.concat(List.of(COPIES, doubt), outputs));
     if (isOneRow) {
-      return List.of(new EsqlCommand.Eval(Map.of(COPIES, constant(1))), new EsqlCommand.Limit(1), keep);
+      return List.of(
+          new EsqlCommand.Eval(Map.of(COPIES, constant(1))), new EsqlCommand.Limit(1), keep);
     }
     EsqlExpr isTally = new EsqlExpr.Name(IS_TALLY);
     Map<String, EsqlExpr> keys = new LinkedHashMap<>(Map.of(IS_TALLY, isTally));
@@ -88,10 +93,11 @@ final class RowCountHeader {
         new EsqlCommand.Stats(measures, keys),
         new EsqlCommand.Sort(
             Items.concat(List.of(Order.descendingBy(IS_TALLY)), Items.map(order, Order::reversed))),
-        new EsqlCommand.Limit(Math.min(limit, MOST_ROWS) + 1), keep);
+        new EsqlCommand.Limit(Math.min(limit, MOST_ROWS) + 1),
+        keep);
   }
 
-    /** How many rows a reply has besides the tally. */
+  /** How many rows a reply has besides the tally. */
   int rowsSent(JsonNode values) {
     return Math.max(0, values.size() - (isOneRow ? 0 : 1));
   }
@@ -103,10 +109,9 @@ final class RowCountHeader {
    */
   List<JsonNode> rows(JsonNode values) {
     if (values.path(0).path(1).asBoolean()) {
-      throw new GaveUpException(
-          "some document has a value that the index does not hold");
+      throw new GaveUpException("some document has a value that the index does not hold");
     }
-        if (isOneRow && values.size() == 1) {
+    if (isOneRow && values.size() == 1) {
       return List.of(values.get(0));
     }
     long wanted = values.path(0).path(0).asLong() - offset;

@@ -101,7 +101,7 @@ final class StatsTranslation {
   }
 
   List<EsqlCommand> commands() {
-        if (measures.isEmpty() && keys.isEmpty() && distinctValues.isEmpty()) {
+    if (measures.isEmpty() && keys.isEmpty() && distinctValues.isEmpty()) {
       add(Measure.countOfRows());
     }
     List<EsqlCommand> commands = new ArrayList<>();
@@ -211,7 +211,7 @@ final class StatsTranslation {
       throw UntranslatableException.of(call);
     }
     Expr value = call.arguments().get(0);
-        boolean inDoubles = value.type() != ScalarType.INTEGER;
+    boolean inDoubles = value.type() != ScalarType.INTEGER;
     EsqlExpr sum = sum(call, inDoubles).then("TO_DOUBLE");
     // ES|QL computes an argument once only if it is spelt alike.
     EsqlExpr count = measure("COUNT", inDoubles ? "TO_DOUBLE" : "", call).orElse(constant(0L));
@@ -261,7 +261,7 @@ final class StatsTranslation {
         : measure.where(translator.translate(call.filter()));
   }
 
-    /** A field keeps its name, since only then does ES|QL group a keyword by its ordinals. */
+  /** A field keeps its name, since only then does ES|QL group a keyword by its ordinals. */
   private EsqlExpr grouping(Object meaning, Map<String, EsqlExpr> place, EsqlExpr value) {
     if (value instanceof EsqlExpr.Name field && !columns.containsValue(field.name())) {
       columns.putIfAbsent(meaning, field.name());

@@ -114,11 +114,12 @@ public final class CountEstimates {
     if (known.isPresent()) {
       return known::get;
     }
-        Request request = searches.live(body).withPurpose(RequestPurpose.COUNT);
+    Request request = searches.live(body).withPurpose(RequestPurpose.COUNT);
     CompletableFuture<Reply> pending =
-        searches.send("count of " + kind, body.has("aggs") ? request.shrinkable(MOST_SAMPLE_BYTES) : request);
+        searches.send(
+            "count of " + kind, body.has("aggs") ? request.shrinkable(MOST_SAMPLE_BYTES) : request);
     return () -> {
-            long count;
+      long count;
       try {
         count = searches.awaitTree(pending).at(answer).asLong();
       } catch (ClusterException failure) {
