@@ -11,7 +11,10 @@ import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.apache.arrow.vector.types.pojo.Schema;
 
-/** A stream's batches in Arrow's terms. Arrow's classes are not loaded until this one is. */
+/**
+ * Exposes a stream's batches through Arrow's reader and writer. Arrow's classes are not loaded
+ * until this one is.
+ */
 final class ArrowResults extends ArrowReader {
   private final RowStream rows;
   private final ResultColumns columns;

@@ -7,8 +7,8 @@ import java.util.List;
 import org.slf4j.LoggerFactory;
 
 /**
- * Java 17 keeps a strong reference to the last record class whose {@code equals}, {@code hashCode}
- * or {@code toString} it has linked, and so to that class's loader. Java 18 does not.
+ * Works around a class loader leak in Java 17, which keeps a strong reference to the last record
+ * class whose {@code equals}, {@code hashCode} or {@code toString} it has linked. Java 18 does not.
  */
 final class RecordLinkageCache {
   private static final boolean CAN_PIN_THIS_LOADER =

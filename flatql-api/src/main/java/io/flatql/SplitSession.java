@@ -7,8 +7,8 @@ import io.flatql.planner.error.QueryException;
 import java.util.List;
 
 /**
- * What the steps on a split's rows see: no table. A snapshot may lack the indices that the split's
- * own statement has ruled out.
+ * Refuses every table to the steps that are added to a split. A snapshot may lack the indices that
+ * the split's own statement has ruled out.
  *
  * @param frozen the tables of that statement
  */

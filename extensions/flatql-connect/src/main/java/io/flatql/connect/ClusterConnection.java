@@ -20,7 +20,17 @@ import org.apache.http.message.BasicHeader;
 import org.elasticsearch.client.RestClient;
 import org.elasticsearch.client.RestClientBuilder;
 
-/** A client that was built from settings, and FlatQL over it. It is thread-safe. */
+/**
+ * A client that was built from settings, and FlatQL over it. It is thread-safe.
+ *
+ * <pre>{@code
+ * ConnectionSettings settings =
+ *     new ConnectionSettings("https://es.example.com:9200", Map.of(Setting.API_KEY, apiKey));
+ * try (ClusterConnection connection = ClusterConnection.open(settings)) {
+ *   System.out.println(connection.flatql().query("SHOW TABLES"));
+ * }
+ * }</pre>
+ */
 public final class ClusterConnection implements AutoCloseable {
   private static final int CONNECT_TIMEOUT_MILLIS = 10_000;
   private static final int SOCKET_TIMEOUT_SECONDS = 300;

@@ -8,7 +8,13 @@ import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** One level of a Hive-style folder. Rows whose column is NULL go to Hive's default partition. */
+/**
+ * One level of a Hive-style folder. Rows whose column is NULL go to Hive's default partition.
+ *
+ * <pre>{@code
+ * Export.of(orders).toFolder(Path.of("orders"), byInterval("placed", DAY), byColumn("country"));
+ * }</pre>
+ */
 public final class Partitioning {
   /** A stretch of the calendar, in UTC. */
   public enum Period {

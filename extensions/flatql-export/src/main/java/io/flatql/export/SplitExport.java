@@ -24,6 +24,12 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Each file appears when it is complete, and {@code _SUCCESS} when all are. After a failure the
  * points in time are left open for the next run, until their keep-alive ends.
+ *
+ * <pre>{@code
+ * Export.of(orders)
+ *     .inSplits(SplitBy.interval("placed", "1 day"))
+ *     .toFolder(Path.of("orders"), Partitioning.byInterval("placed", Period.DAY));
+ * }</pre>
  */
 public final class SplitExport {
   private static final String INTERVAL_PREFIX = "from-";

@@ -13,6 +13,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * Connections over a client that the application already has. They cost no I/O to make, so they
  * need no pool, and closing them leaves the client open.
+ *
+ * <pre>{@code
+ * JdbcTemplate template = new JdbcTemplate(new FlatQLDataSource(client));
+ * long orders = template.queryForObject("SELECT count(*) FROM orders", Long.class);
+ * }</pre>
  */
 public final class FlatQLDataSource implements DataSource, SelfWrapper {
   private final FlatQL flatql;

@@ -17,6 +17,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * The driver for {@code jdbc:flatql://host:port}. {@link DriverManager} finds it on the class path.
  * Each {@link Setting} can be a property, or a parameter of the URL.
+ *
+ * <pre>{@code
+ * Connection connection =
+ *     DriverManager.getConnection("jdbc:flatql://es.example.com:9200?ssl=true", "reader", password);
+ * }</pre>
  */
 public final class FlatQLDriver implements Driver {
   static final int MAJOR_VERSION = 0;

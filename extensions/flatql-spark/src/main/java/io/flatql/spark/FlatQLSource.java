@@ -10,7 +10,14 @@ import org.apache.spark.sql.sources.DataSourceRegister;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 
-/** What Spark finds under {@code format("flatql")}. */
+/**
+ * What Spark finds under {@code format("flatql")}.
+ *
+ * <pre>{@code
+ * Dataset<Row> orders =
+ *     spark.read().format("flatql").option("url", url).option("query", "SELECT * FROM orders").load();
+ * }</pre>
+ */
 public final class FlatQLSource implements TableProvider, DataSourceRegister {
   @Override
   public String shortName() {

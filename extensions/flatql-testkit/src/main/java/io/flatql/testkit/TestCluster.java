@@ -38,8 +38,14 @@ import org.jspecify.annotations.Nullable;
  *       folder {@code flatql.test.cache}. It needs {@code mvn}, and Linux or macOS.
  * </ol>
  *
- * <p>A cluster with two nodes, with security or of version 9.5 is always of the last kind. Whatever
- * is started here stops when the JVM ends. Instances are thread-safe.
+ * <p>A cluster with two nodes, with security or of another version is always of the last kind.
+ * Whatever is started here stops when the JVM ends. Instances are thread-safe.
+ *
+ * <pre>{@code
+ * TestCluster cluster = TestCluster.shared();
+ * cluster.load("users", List.of(Map.of("name", "Ada")));
+ * QueryResult result = FlatQL.connect(cluster.client()).query("SELECT name FROM users");
+ * }</pre>
  */
 public final class TestCluster implements TestElasticsearch, AutoCloseable {
   private static final ObjectMapper MAPPER = new ObjectMapper();

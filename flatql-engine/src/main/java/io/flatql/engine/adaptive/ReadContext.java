@@ -21,7 +21,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the nodes above a read have decided about it.
+ * Carries the planner's decisions about the nodes above a read down to that read.
  *
  * @param pinned the tables that are read more than once
  * @param consumer the nearest work that the engine does on the documents, with the reason

@@ -23,7 +23,7 @@ import io.flatql.planner.plan.PlanWithOutputs;
 import io.flatql.planner.plan.Plans;
 import io.flatql.planner.plan.Recursive;
 import io.flatql.planner.plan.Scan;
-import io.flatql.planner.plan.Supplied;
+import io.flatql.planner.plan.SuppliedRows;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -58,7 +58,7 @@ public final class PlanExplainer extends StageRunner {
   }
 
   @Override
-  Supplier<Optional<StageContents>> start(Question.Materialise stage, Supplied node) {
+  Supplier<Optional<StageContents>> start(Question.Materialise stage, SuppliedRows node) {
     describe(stage.plan(), recorder.record(node.slot().toString(), stage.purpose(), stage.plan()));
     return Optional::empty;
   }
@@ -84,7 +84,7 @@ public final class PlanExplainer extends StageRunner {
       String name = recursive.lastRows().toString();
       facts.addRows(
           new StageRows(
-              new Supplied(recursive.lastRows(), recursive.outputs()),
+              new SuppliedRows(recursive.lastRows(), recursive.outputs()),
               1,
               name,
               true,

@@ -26,7 +26,7 @@ import io.flatql.planner.plan.PlanWithOutputs;
 import io.flatql.planner.plan.Plans;
 import io.flatql.planner.plan.Project;
 import io.flatql.planner.plan.Scan;
-import io.flatql.planner.plan.Supplied;
+import io.flatql.planner.plan.SuppliedRows;
 import io.flatql.planner.plan.Unnest;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -48,7 +48,7 @@ public final class PlanRunner extends StageRunner {
   private final PlanRecorder recorder;
 
   /** What is left to read of the stages that paused. */
-  private final Map<Supplied.Slot, Operator> unread = new HashMap<>();
+  private final Map<SuppliedRows.Slot, Operator> unread = new HashMap<>();
 
   /** The plans of the steps of recursions that are the same in every round. */
   private final IdentityHashMap<PlanWithOutputs, PhysicalPlan> roundPlans = new IdentityHashMap<>();
@@ -87,7 +87,7 @@ public final class PlanRunner extends StageRunner {
   }
 
   @Override
-  Supplier<Optional<StageContents>> start(Question.Materialise stage, Supplied node) {
+  Supplier<Optional<StageContents>> start(Question.Materialise stage, SuppliedRows node) {
     Operator input =
         operators.open(
             stage.plan(), recorder.record(node.slot().toString(), stage.purpose(), stage.plan()));
@@ -169,7 +169,7 @@ public final class PlanRunner extends StageRunner {
 
   /** Whether a step works on the last round's rows one by one, so that no fact affects its plan. */
   private static boolean leavesNoChoice(PlanNode step) {
-    return step instanceof Supplied
+    return step instanceof SuppliedRows
         || ((step instanceof Project || step instanceof Filter || step instanceof Unnest)
             && leavesNoChoice(step.children().get(0)));
   }

@@ -18,7 +18,7 @@ import io.flatql.planner.plan.PlanWithOutputs;
 import io.flatql.planner.plan.Plans;
 import io.flatql.planner.plan.Recursive;
 import io.flatql.planner.plan.Shared;
-import io.flatql.planner.plan.Supplied;
+import io.flatql.planner.plan.SuppliedRows;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
@@ -115,7 +115,7 @@ final class RecursiveOperator implements Operator {
     }
     StageRows last =
         new StageRows(
-            new Supplied(recursive.lastRows(), layout()),
+            new SuppliedRows(recursive.lastRows(), layout()),
             before.rowCount(),
             name,
             true,

@@ -14,7 +14,7 @@ import io.flatql.planner.plan.Limit;
 import io.flatql.planner.plan.PlanNode;
 import io.flatql.planner.plan.Plans;
 import io.flatql.planner.plan.Scan;
-import io.flatql.planner.plan.Supplied;
+import io.flatql.planner.plan.SuppliedRows;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.LinkedHashSet;
@@ -40,7 +40,7 @@ abstract class StageRunner {
   }
 
   /** Starts a stage, whose rows go to the node's slot. The supplier waits for them. */
-  abstract Supplier<Optional<StageContents>> start(Question.Materialise stage, Supplied node);
+  abstract Supplier<Optional<StageContents>> start(Question.Materialise stage, SuppliedRows node);
 
   /** The rows that a stage gave, or would give. */
   abstract long rowCount(Question.Materialise stage, Optional<StageContents> rows);
@@ -100,8 +100,9 @@ abstract class StageRunner {
       };
     }
     Question.Materialise stage = (Question.Materialise) question;
-    Supplied node =
-        new Supplied(new Supplied.Slot(scanner.trace().nextStageName()), stage.plan().outputs());
+    SuppliedRows node =
+        new SuppliedRows(
+            new SuppliedRows.Slot(scanner.trace().nextStageName()), stage.plan().outputs());
     Supplier<Optional<StageContents>> pending = start(stage, node);
     return () -> {
       StageRows rows = finish(stage, node, pending.get());
@@ -111,12 +112,12 @@ abstract class StageRunner {
   }
 
   private StageRows finish(
-      Question.Materialise stage, Supplied node, Optional<StageContents> contents) {
+      Question.Materialise stage, SuppliedRows node, Optional<StageContents> contents) {
     Set<String> origins = new LinkedHashSet<>();
     boolean selective = false;
     for (PlanNode step : Plans.findEverywhere(stage.meaning(), PlanNode.class)) {
       Optional<StageRows> earlier =
-          step instanceof Supplied supplied ? facts.rows(supplied) : Optional.empty();
+          step instanceof SuppliedRows supplied ? facts.rows(supplied) : Optional.empty();
       earlier.ifPresent(rows -> origins.add(rows.origin()));
       if (step instanceof Scan scan) {
         origins.add(scan.table().name());
@@ -127,7 +128,7 @@ abstract class StageRunner {
               || step instanceof Limit;
     }
     return new StageRows(
-        contents.map(rows -> new Supplied(node.slot(), rows.layout())).orElse(node),
+        contents.map(rows -> new SuppliedRows(node.slot(), rows.layout())).orElse(node),
         rowCount(stage, contents),
         origins.isEmpty() ? "the statement" : String.join(" and ", origins),
         selective || origins.isEmpty(),

@@ -1,7 +1,7 @@
 package io.flatql.engine.function;
 
-import static io.flatql.engine.expression.signature.Family.ANY;
-import static io.flatql.engine.expression.signature.Family.ANY_LIST;
+import static io.flatql.engine.expression.signature.TypeFamily.ANY;
+import static io.flatql.engine.expression.signature.TypeFamily.ANY_LIST;
 
 import io.flatql.engine.data.vector.Batch;
 import io.flatql.engine.data.vector.ListVector;

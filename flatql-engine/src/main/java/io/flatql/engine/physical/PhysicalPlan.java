@@ -19,7 +19,7 @@ import io.flatql.planner.plan.Limit;
 import io.flatql.planner.plan.LogicalJoin;
 import io.flatql.planner.plan.PlanWithOutputs;
 import io.flatql.planner.plan.Recursive;
-import io.flatql.planner.plan.Supplied;
+import io.flatql.planner.plan.SuppliedRows;
 import io.flatql.planner.plan.Unnest;
 import io.flatql.planner.plan.Values;
 import io.flatql.planner.plan.Window;
@@ -93,7 +93,7 @@ public sealed interface PhysicalPlan {
    *
    * @param last whether nothing else reads them, so that they are freed as this step ends
    */
-  record StageScan(Supplied rows, boolean last) implements PhysicalPlan {
+  record StageScan(SuppliedRows rows, boolean last) implements PhysicalPlan {
     @Override
     public List<Symbol> outputs() {
       return rows.outputs();

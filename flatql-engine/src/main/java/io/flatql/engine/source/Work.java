@@ -16,7 +16,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
-/** What the engine offers a source to do with the rows of a scan. */
+/**
+ * An operation that the engine offers to push into a scan: a limit, a top-N, an aggregate or a
+ * pipeline.
+ */
 public sealed interface Work {
   /**
    * Return the rows in any order.

@@ -1,6 +1,6 @@
 package io.flatql.engine.stage;
 
-import io.flatql.planner.plan.Supplied;
+import io.flatql.planner.plan.SuppliedRows;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 public final class Facts {
   private final @Nullable Facts outer;
   private final Map<Question<?>, Object> answers = new HashMap<>();
-  private final Map<Supplied.Slot, StageRows> stages = new HashMap<>();
+  private final Map<SuppliedRows.Slot, StageRows> stages = new HashMap<>();
   private long rowsFetched;
 
   public Facts() {
@@ -42,7 +42,7 @@ public final class Facts {
   }
 
   /** The rows that a node stands for; empty for those of a recursion that has not started. */
-  public Optional<StageRows> rows(Supplied node) {
+  public Optional<StageRows> rows(SuppliedRows node) {
     StageRows rows = stages.get(node.slot());
     return rows == null && outer != null
         ? outer.rows(node)

@@ -1,7 +1,7 @@
 package io.flatql.engine.stage;
 
 import io.flatql.planner.expression.Symbol;
-import io.flatql.planner.plan.Supplied;
+import io.flatql.planner.plan.SuppliedRows;
 import java.util.List;
 import java.util.Optional;
 
@@ -15,7 +15,7 @@ import java.util.Optional;
  * @param contents empty if the statement is only explained
  */
 public record StageRows(
-    Supplied node,
+    SuppliedRows node,
     long rowCount,
     String origin,
     boolean selective,
@@ -28,7 +28,7 @@ public record StageRows(
   /** The same rows under other symbols. */
   public StageRows as(List<Symbol> outputs) {
     return new StageRows(
-        new Supplied(node.slot(), outputs),
+        new SuppliedRows(node.slot(), outputs),
         rowCount,
         origin,
         selective,

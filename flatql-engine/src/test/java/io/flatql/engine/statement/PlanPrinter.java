@@ -13,7 +13,7 @@ import io.flatql.planner.plan.Project;
 import io.flatql.planner.plan.Scan;
 import io.flatql.planner.plan.Shared;
 import io.flatql.planner.plan.Sort;
-import io.flatql.planner.plan.Supplied;
+import io.flatql.planner.plan.SuppliedRows;
 import io.flatql.planner.plan.Unnest;
 import io.flatql.planner.plan.Values;
 import io.flatql.planner.plan.Window;
@@ -70,7 +70,7 @@ final class PlanPrinter {
       return "Unnest " + unnest.lists().values();
     } else if (plan instanceof Shared shared) {
       return "Rows of " + shared.definition();
-    } else if (plan instanceof Supplied supplied) {
+    } else if (plan instanceof SuppliedRows supplied) {
       return "Last rows of " + supplied.slot();
     }
     return plan.getClass().getSimpleName();

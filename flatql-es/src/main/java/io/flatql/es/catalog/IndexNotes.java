@@ -9,7 +9,10 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** What the documents of one index have shown. It outlives changes to the mapping. Thread-safe. */
+/**
+ * Remembers which fields of one index hold arrays, and how large its documents are. It outlives
+ * changes to the mapping. Thread-safe.
+ */
 public final class IndexNotes {
   public static final String WHOLE_SOURCE = "_source";
 

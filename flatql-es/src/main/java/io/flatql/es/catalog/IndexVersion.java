@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.UUID;
 
 /**
- * What tells one state of an index's definition from another, as one table sees it.
+ * The parts of an index's definition that a schema check compares to see whether it has changed.
  *
  * @param settings those that bear on reading it, by flat name
  * @param aliases those through which the table may reach it, with their filters and routing

@@ -4,7 +4,10 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** What is known of one client's cluster. The entries used least recently go first. Thread-safe. */
+/**
+ * Caches the schemas of one client's tables, and the notes on their indices. The entries used least
+ * recently go first. Thread-safe.
+ */
 public final class SchemaCache {
   private static final int MOST_TABLES = 256;
   private static final int MOST_INDICES = 20_000;

@@ -8,7 +8,10 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 
-/** The calls that a statement sees through after its end, so that it leaves nothing open. */
+/**
+ * Tracks the requests that must finish after a statement has ended, such as closing a point in
+ * time.
+ */
 final class CleanupCalls {
   private final RetryPolicy patience;
   private final Set<RetryingCall> unsettled = new HashSet<>();

@@ -11,7 +11,10 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 
-/** Records the arrays that a read has met and the sample had missed, and says what follows. */
+/**
+ * Marks a field as a list when a read finds an array in it, and then restarts or fails the
+ * statement.
+ */
 public final class ListDiscovery {
   private final TableSchema schema;
   private final ColumnTypes types;

@@ -10,7 +10,9 @@ import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Says what is wrong with the hit being read, naming its index and id where they are known. */
+/**
+ * Builds the errors for a hit that cannot be decoded, with its index and id where they are known.
+ */
 final class HitFaults {
   private static final int LONGEST_SHOWN = 100;
 

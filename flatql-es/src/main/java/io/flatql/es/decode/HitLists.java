@@ -11,7 +11,10 @@ import java.util.Collections;
 import java.util.List;
 import java.util.function.Function;
 
-/** Collects a list for each hit, out of a part of it that some hits lack. Their lists are empty. */
+/**
+ * Decodes a list column from an optional part of each hit, such as its highlights. Their lists are
+ * empty.
+ */
 final class HitLists {
   private final String part;
   private final Function<JsonNode, List<?>> reader;

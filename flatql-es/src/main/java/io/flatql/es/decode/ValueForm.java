@@ -1,6 +1,6 @@
 package io.flatql.es.decode;
 
-/** How the values in a reply relate to those that were written. */
+/** Says whether a reply holds values as they were written or as they were indexed. */
 public enum ValueForm {
   /** As they were written. */
   WRITTEN,

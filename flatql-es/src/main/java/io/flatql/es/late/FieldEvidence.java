@@ -6,7 +6,7 @@ import java.util.HashSet;
 import java.util.Set;
 
 /**
- * What searches showed of one field.
+ * The result of checking one field for documents that are older than the mapping.
  *
  * @param seen the documents that were seen to have {@link Fault#MISSING} values
  * @param hasSeenAll whether there are no others

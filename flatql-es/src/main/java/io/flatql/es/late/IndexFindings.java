@@ -5,7 +5,10 @@ import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** What checks have found in one index. It outlives changes to the mapping. Thread-safe. */
+/**
+ * Remembers which fields of one index have been checked for late documents, and the results. It
+ * outlives changes to the mapping. Thread-safe.
+ */
 public final class IndexFindings {
   /** How far a column has been checked under the current mapping. */
   enum Progress {

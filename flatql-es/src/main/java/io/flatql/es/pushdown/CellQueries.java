@@ -10,8 +10,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tests of one column's cells. It adds to the query on the index entries the documents whose
- * entries misrepresent them. The queries are right for a list too, in which some element must pass.
+ * Builds the queries that test one column's values. It adds to the query on the index entries the
+ * documents whose entries misrepresent them. The queries are right for a list too, in which some
+ * element must pass.
  */
 final class CellQueries {
   /** For so few values it pays to look for their words among the unindexed documents. */

@@ -9,8 +9,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds the steps of a field's {@link ValueScale} at which a monotone chain passes a test. It
- * halves a range of steps until the chain's results over it all pass or all fail.
+ * Turns a test of a monotone function of a field, such as {@code floor(x / 100) = 3}, into ranges
+ * of the field. It halves a range of steps until the chain's results over it all pass or all fail.
  */
 final class ChainSearch {
   /** A range in which the chain fails is not halved once it is this small a share of its steps. */

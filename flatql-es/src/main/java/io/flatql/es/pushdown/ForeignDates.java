@@ -13,9 +13,9 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * A search reaches every index of its table, and each shard parses the bounds of a range on its own
- * date fields before it sees that the query is meant for other indices. A bound that it cannot
- * parse fails the search.
+ * Finds date bounds that another index of the table could not parse. A search reaches every index
+ * of its table, and each shard parses the bounds of a range on its own date fields before it sees
+ * that the query is meant for other indices. A bound that it cannot parse fails the search.
  */
 final class ForeignDates {
   private static final Instant LAST_NANOSECOND = Instant.ofEpochSecond(0, Long.MAX_VALUE);

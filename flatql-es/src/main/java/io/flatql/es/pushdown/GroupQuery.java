@@ -9,7 +9,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The conditions of a scan, as one group of like-mapped indices is asked them.
+ * The query for one group of like-mapped indices, and the conditions that the engine must recheck.
  *
  * @param query matches every wanted document of the group, and none of another group. It scores if
  *     the scan has {@code _score}, and names each {@link PredicateColumn} that may be read

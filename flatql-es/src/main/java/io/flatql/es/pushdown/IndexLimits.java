@@ -8,7 +8,7 @@ import java.util.HashSet;
 import java.util.Set;
 
 /**
- * What a group of indices can be asked.
+ * The limits that a group of indices puts on queries.
  *
  * @param maxTerms the most values in a {@code terms} query
  * @param maxIds the most values in an {@code ids} query

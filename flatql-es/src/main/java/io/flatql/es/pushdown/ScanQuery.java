@@ -12,7 +12,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The conditions of a scan in the cluster's terms.
+ * The conditions of a scan, translated to Query DSL.
  *
  * @param groups one for each group of indices that can hold a wanted row; none if no row can match
  * @param routing the values of {@code _routing} that every wanted row has one of; empty if unknown

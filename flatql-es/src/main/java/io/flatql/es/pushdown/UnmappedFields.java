@@ -10,8 +10,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An index can be set to fail any search that names a field which it does not map. A search reaches
- * every index of its table, so such a field must not be named even for the indices that have it.
+ * Keeps queries from naming a field that a strict index does not map. An index can be set to fail
+ * any search that names such a field. A search reaches every index of its table, so such a field
+ * must not be named even for the indices that have it.
  */
 public final class UnmappedFields {
   private static final Set<Capability> NAMING_COLUMNS =

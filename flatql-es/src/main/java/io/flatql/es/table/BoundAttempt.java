@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.function.Supplier;
 
 /**
- * What the tables of one attempt at a statement share: its snapshots and its schema checks.
+ * Holds the snapshots and schema checks that the tables of one attempt at a statement share.
  * Thread-safe.
  */
 final class BoundAttempt {

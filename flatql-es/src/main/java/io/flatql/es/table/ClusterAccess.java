@@ -15,7 +15,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** One statement's way to its cluster, through all its attempts. Thread-safe. */
+/**
+ * Holds the requests, caches and points in time that one statement uses in all its attempts.
+ * Thread-safe.
+ */
 final class ClusterAccess implements AutoCloseable {
   private final ClusterClient cluster;
   private final Requests requests;

@@ -30,7 +30,7 @@ import java.util.Set;
 public record FrozenTable(
     String target,
     String pointInTime,
-    List<Family> families,
+    List<TypeFamily> families,
     Set<String> sampledLists,
     Map<String, Long> meanBytes,
     Set<String> requiredLists,
@@ -38,11 +38,11 @@ public record FrozenTable(
   private static final ObjectMapper JSON = new ObjectMapper();
 
   /** Indices that share a mapping, by name. */
-  record Family(String mapping, MappingSettings settings, Map<String, IndexVersion> indices) {}
+  record TypeFamily(String mapping, MappingSettings settings, Map<String, IndexVersion> indices) {}
 
   static FrozenTable of(NamedTable table, String pointInTime) {
     TableSchema schema = table.schema();
-    Map<IndexMapping, Family> families = new LinkedHashMap<>();
+    Map<IndexMapping, TypeFamily> families = new LinkedHashMap<>();
     Set<String> lists = new HashSet<>();
     Map<String, Long> meanBytes = new HashMap<>();
     for (ConcreteIndex index : schema.indices()) {
@@ -51,7 +51,7 @@ public record FrozenTable(
       families
           .computeIfAbsent(
               index.mapping(),
-              key -> new Family(key.json().toString(), key.settings(), new HashMap<>()))
+              key -> new TypeFamily(key.json().toString(), key.settings(), new HashMap<>()))
           .indices()
           .put(index.name(), schema.version(index));
     }
@@ -70,7 +70,7 @@ public record FrozenTable(
     Map<MappedField, MappedField> fields = new HashMap<>();
     List<ConcreteIndex> indices = new ArrayList<>();
     Map<String, IndexVersion> versions = new HashMap<>();
-    for (Family family : families) {
+    for (TypeFamily family : families) {
       IndexMapping mapping = parse(family, fields);
       family
           .indices()
@@ -87,7 +87,7 @@ public record FrozenTable(
     return schema;
   }
 
-  private static IndexMapping parse(Family family, Map<MappedField, MappedField> fields) {
+  private static IndexMapping parse(TypeFamily family, Map<MappedField, MappedField> fields) {
     try {
       return IndexMapping.parse(JSON.readTree(family.mapping()), family.settings(), fields);
     } catch (JsonProcessingException e) {

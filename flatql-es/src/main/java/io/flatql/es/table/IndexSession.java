@@ -33,7 +33,10 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
-/** One statement's view of a cluster. Each attempt at the statement gets new tables. */
+/**
+ * Resolves the table names of one statement against the cluster. Each attempt at the statement gets
+ * new tables.
+ */
 public final class IndexSession implements SourceSession {
   private static final int MOST_ATTEMPTS_TO_FREEZE = 5;
 

@@ -25,7 +25,7 @@ import io.flatql.es.pushdown.Pushdown;
 import io.flatql.es.pushdown.ScanQuery;
 import io.flatql.es.pushdown.Searchability;
 import io.flatql.es.pushdown.UnmappedFields;
-import io.flatql.es.sample.Inspection;
+import io.flatql.es.sample.DocumentInspection;
 import io.flatql.es.snapshot.Snapshot;
 import io.flatql.planner.catalog.ReplanException;
 import io.flatql.planner.catalog.SourcePredicate;
@@ -58,7 +58,7 @@ final class IndexTable implements SourceTable, SchemaGuard.Guarded {
   private final TableSchema schema;
   private final TableColumns columns;
   private final TableContext context;
-  private final Inspection inspection;
+  private final DocumentInspection inspection;
   private final Map<SourcePredicate, TableColumn> predicates = new HashMap<>();
   private final Set<JsonNode> timeFilters = new LinkedHashSet<>();
 
@@ -79,7 +79,7 @@ final class IndexTable implements SourceTable, SchemaGuard.Guarded {
     this.context =
         new TableContext(attempt, named, columns.types(), snapshot, this, this::finishInspection);
     this.inspection =
-        new Inspection(
+        new DocumentInspection(
             schema, attempt.access().samplerOf(schema), context.requests(), context.profile());
     if (!named.isFrozen()) {
       attempt.guard().add(this, named.isCurrent());

@@ -12,7 +12,9 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
-/** What a statement knows of a table that it names. It outlives each attempt at the statement. */
+/**
+ * Holds the schema of a table that a statement names. It outlives each attempt at the statement.
+ */
 final class NamedTable {
   private final String name;
   private final SchemaLoader loader;

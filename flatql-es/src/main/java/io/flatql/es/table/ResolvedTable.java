@@ -16,7 +16,9 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
-/** What reading a table needs to know of it, and what it can report back. Thread-safe. */
+/**
+ * Gives a read its table's indices and snapshot, and takes back what the read learns. Thread-safe.
+ */
 public interface ResolvedTable {
   /** What requests must name, so that the filters of aliases apply. */
   String target();

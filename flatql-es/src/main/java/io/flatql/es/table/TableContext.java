@@ -25,7 +25,10 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
-/** What the reads of one table, in one attempt at a statement, know of it and report back. */
+/**
+ * Sends the requests of one table's reads, in one attempt at a statement, and holds what they
+ * share.
+ */
 final class TableContext implements ResolvedTable {
   private final BoundAttempt attempt;
   private final NamedTable named;

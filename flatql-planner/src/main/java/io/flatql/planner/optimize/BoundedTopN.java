@@ -41,7 +41,7 @@ import java.util.Optional;
 final class BoundedTopN {
   private BoundedTopN() {}
 
-  static Optional<PerValue> of(Limit limit, Domain domain, Functions functions) {
+  static Optional<DecorrelatedRows> of(Limit limit, Domain domain, Functions functions) {
     if (limit.end() == Limit.ALL || limit.count() == 0) {
       return Optional.empty();
     }
@@ -72,9 +72,9 @@ final class BoundedTopN {
     return Optional.empty();
   }
 
-  private static PerValue nearest(
+  private static DecorrelatedRows nearest(
       Limit limit, List<SortKey> order, BoundedRows bounded, Domain domain, Functions functions) {
-    PerValue values = domain.values();
+    DecorrelatedRows values = domain.values();
     Map<Symbol, Expr> local = Plans.zip(domain.columns(), values.values());
     boolean isCast = !bounded.bound().right().equals(order.get(0).expr());
     PlanNode joined =
@@ -93,14 +93,14 @@ final class BoundedTopN {
   }
 
   /** The rows that pass are the first of their key, so the limit can come before the bound. */
-  private static PerValue farthest(
+  private static DecorrelatedRows farthest(
       Limit limit,
       List<SortKey> order,
       BoundedRows bounded,
       List<Expr> keys,
       Domain domain,
       Functions functions) {
-    PerValue values = domain.values();
+    DecorrelatedRows values = domain.values();
     PlanNode comparable = new Filter(bounded.rows(), new Not(new IsNull(order.get(0).expr())));
     return values.withPlan(
         new LogicalJoin(

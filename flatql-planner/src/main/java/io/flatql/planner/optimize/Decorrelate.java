@@ -72,11 +72,11 @@ final class Decorrelate {
       return RunningAggregates.join(join.left(), aggregate, functions)
           .orElseGet(
               () -> {
-                PerValue grouped = pushdown.group(aggregate);
+                DecorrelatedRows grouped = pushdown.group(aggregate);
                 return EmptyGroups.join(domain.outerRows(), domain.columns(), grouped);
               });
     }
-    PerValue rows = pushdown.push(right);
+    DecorrelatedRows rows = pushdown.push(right);
     return join.with(
         domain.outerRows(),
         rows.plan(),

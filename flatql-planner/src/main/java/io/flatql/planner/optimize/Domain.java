@@ -25,14 +25,14 @@ final class Domain {
   }
 
   /** One row per value. */
-  PerValue values() {
+  DecorrelatedRows values() {
     List<Symbol> outputs = outer.outputs();
     if (sharedOuter == null) {
       sharedOuter = new Shared.Definition("the outer query", new PlanWithOutputs(outer, outputs));
     }
     Shared use = sharedOuter.use();
     List<Symbol> values = Items.map(columns, column -> use.outputs().get(outputs.indexOf(column)));
-    return new PerValue(Aggregate.distinct(use, values), values);
+    return new DecorrelatedRows(Aggregate.distinct(use, values), values);
   }
 
   /** The outer rows, computed once if {@link #values} has needed them too. */

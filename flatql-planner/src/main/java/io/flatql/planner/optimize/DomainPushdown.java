@@ -22,7 +22,7 @@ import io.flatql.planner.plan.Plans;
 import io.flatql.planner.plan.Project;
 import io.flatql.planner.plan.Recursive;
 import io.flatql.planner.plan.Sort;
-import io.flatql.planner.plan.Supplied;
+import io.flatql.planner.plan.SuppliedRows;
 import io.flatql.planner.plan.Union;
 import io.flatql.planner.plan.Values;
 import io.flatql.planner.plan.Window;
@@ -43,7 +43,7 @@ import java.util.stream.IntStream;
 final class DomainPushdown {
   private final Domain domain;
   private final Functions functions;
-  private final Set<Supplied.Slot> carryingSlots = new HashSet<>();
+  private final Set<SuppliedRows.Slot> carryingSlots = new HashSet<>();
 
   DomainPushdown(Domain domain, Functions functions) {
     this.domain = domain;
@@ -64,9 +64,9 @@ final class DomainPushdown {
         isOwn.getOrDefault(false, List.of()));
   }
 
-  PerValue push(PlanNode original) {
+  DecorrelatedRows push(PlanNode original) {
     if (!isCorrelated(original)) {
-      PerValue values = domain.values();
+      DecorrelatedRows values = domain.values();
       return values.withPlan(LogicalJoin.cross(values.plan(), original));
     }
     PlanNode plan =
@@ -88,28 +88,28 @@ final class DomainPushdown {
           (left, right, same) -> join.with(left, right, Exprs.and(same, join.condition())));
     } else if (plan instanceof Union union) {
       List<Symbol> values = freshValues();
-      return new PerValue(
+      return new DecorrelatedRows(
           new Union(Items.concat(union.outputs(), values), Items.map(union.branches(), this::push)),
           values);
     } else if (plan instanceof Values values) {
       return push(new Union(values.outputs(), Items.map(values.rows(), row -> rowOf(values, row))));
     } else if (plan instanceof Recursive recursive) {
       return recursive(recursive);
-    } else if (plan instanceof Supplied supplied) {
+    } else if (plan instanceof SuppliedRows supplied) {
       List<Symbol> values = freshValues();
-      return new PerValue(
-          new Supplied(supplied.slot(), Items.concat(supplied.outputs(), values)), values);
+      return new DecorrelatedRows(
+          new SuppliedRows(supplied.slot(), Items.concat(supplied.outputs(), values)), values);
     }
     return carryThrough(plan);
   }
 
   /** The aggregate, grouped by the outer values as well. */
-  PerValue group(Aggregate aggregate) {
+  DecorrelatedRows group(Aggregate aggregate) {
     return carryThrough(aggregate);
   }
 
-  private PerValue carryThrough(PlanNode plan) {
-    PerValue input = push(plan.children().get(0));
+  private DecorrelatedRows carryThrough(PlanNode plan) {
+    DecorrelatedRows input = push(plan.children().get(0));
     PlanNode local = localize(plan.mapChildren(child -> input.plan()), input.values());
     Map<Symbol, Expr> carried = Plans.zip(input.values(), input.values());
     if (local instanceof Project project) {
@@ -130,7 +130,7 @@ final class DomainPushdown {
   }
 
   /** Where the subquery's own columns equal all the outer values, they stand in for the domain. */
-  private PerValue filter(Filter filter) {
+  private DecorrelatedRows filter(Filter filter) {
     Map<Expr, Expr> standIns = new HashMap<>();
     List<Expr> remaining = new ArrayList<>();
     JoinKeys keys = JoinKeys.of(filter.condition(), domain.columns(), filter.input().outputs());
@@ -151,30 +151,30 @@ final class DomainPushdown {
             filter.input(),
             Plans.zip(
                 values, Items.map(domain.columns(), column -> Exprs.replace(column, standIns))));
-    return new PerValue(
+    return new DecorrelatedRows(
         localize(new Filter(input, Exprs.and(Items.concat(remaining, keys.residual()))), values),
         values);
   }
 
-  private PerValue aggregate(Aggregate aggregate) {
+  private DecorrelatedRows aggregate(Aggregate aggregate) {
     if (!aggregate.keys().isEmpty()) {
       return group(aggregate);
     }
-    PerValue all = domain.values();
+    DecorrelatedRows all = domain.values();
     return all.withPlan(
         RunningAggregates.join(
                 all.plan(), (Aggregate) localizeAll(aggregate, all.values()), functions)
             .orElseGet(() -> EmptyGroups.join(all.plan(), all.values(), group(aggregate))));
   }
 
-  private PerValue limit(Limit limit) {
+  private DecorrelatedRows limit(Limit limit) {
     return push(
         limit.input() instanceof Sort sort
             ? BoundedTopN.perPartition(limit, sort.input(), List.of(), sort.order(), functions)
             : BoundedTopN.perPartition(limit, limit.input(), List.of(), List.of(), functions));
   }
 
-  private PerValue join(LogicalJoin join) {
+  private DecorrelatedRows join(LogicalJoin join) {
     boolean lateral = !Collections.disjoint(Plans.freeSymbols(join.right()), join.left().outputs());
     if (join.kind() == JoinKind.INNER
         && !lateral
@@ -189,7 +189,7 @@ final class DomainPushdown {
           (left, right, same) -> join.with(left, right, Exprs.and(same, join.condition())));
     }
     // The right side now reads the outer values from the left one, and is decorrelated in its turn.
-    PerValue left = push(join.left());
+    DecorrelatedRows left = push(join.left());
     return left.withPlan(
         localize(
             join.with(left.plan(), localizeAll(join.right(), left.values()), join.condition()),
@@ -200,9 +200,9 @@ final class DomainPushdown {
     PlanNode of(PlanNode left, PlanNode right, Expr sameOuterValue);
   }
 
-  private PerValue bothSides(PlanNode join, JoinKind kind, Rejoin rejoin) {
-    PerValue left = push(join.children().get(0));
-    PerValue right = push(join.children().get(1));
+  private DecorrelatedRows bothSides(PlanNode join, JoinKind kind, Rejoin rejoin) {
+    DecorrelatedRows left = push(join.children().get(0));
+    DecorrelatedRows right = push(join.children().get(1));
     PlanNode joined =
         localize(
             rejoin.of(left.plan(), right.plan(), right.matching(left.values())), left.values());
@@ -214,13 +214,13 @@ final class DomainPushdown {
         IntStream.range(0, values.size())
             .mapToObj(i -> new Coalesce(List.of(left.values().get(i), right.values().get(i))))
             .toList();
-    return new PerValue(Project.extending(joined, Plans.zip(values, either)), values);
+    return new DecorrelatedRows(Project.extending(joined, Plans.zip(values, either)), values);
   }
 
-  private PerValue recursive(Recursive recursive) {
+  private DecorrelatedRows recursive(Recursive recursive) {
     carryingSlots.add(recursive.lastRows());
     List<Symbol> values = freshValues();
-    return new PerValue(
+    return new DecorrelatedRows(
         new Recursive(
             Items.concat(recursive.outputs(), values),
             push(recursive.anchor()),
@@ -231,7 +231,7 @@ final class DomainPushdown {
   }
 
   private PlanWithOutputs push(PlanWithOutputs relation) {
-    PerValue rows = push(relation.plan());
+    DecorrelatedRows rows = push(relation.plan());
     return new PlanWithOutputs(rows.plan(), Items.concat(relation.columns(), rows.values()));
   }
 
@@ -247,7 +247,8 @@ final class DomainPushdown {
 
   private boolean readsCarryingSlot(PlanNode plan) {
     return Plans.contains(
-        plan, node -> node instanceof Supplied supplied && carryingSlots.contains(supplied.slot()));
+        plan,
+        node -> node instanceof SuppliedRows supplied && carryingSlots.contains(supplied.slot()));
   }
 
   private List<Symbol> freshValues() {

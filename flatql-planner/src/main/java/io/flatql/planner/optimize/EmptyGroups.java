@@ -32,7 +32,7 @@ final class EmptyGroups {
    *
    * @param grouped a keyless aggregate, grouped by the outer values
    */
-  static PlanNode join(PlanNode outer, List<Symbol> outerValues, PerValue grouped) {
+  static PlanNode join(PlanNode outer, List<Symbol> outerValues, DecorrelatedRows grouped) {
     Aggregate groups = (Aggregate) grouped.plan();
     return join(
         outer,

@@ -25,7 +25,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What follows from a condition. */
+/** Derives weaker conditions from a condition, such as which columns it needs to be non-null. */
 final class Implications {
 
   private Implications() {}

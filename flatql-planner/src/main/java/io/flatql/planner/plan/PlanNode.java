@@ -26,7 +26,7 @@ public sealed interface PlanNode
         Unnest,
         Shared,
         Recursive,
-        Supplied {
+        SuppliedRows {
   List<Symbol> outputs();
 
   List<PlanNode> children();

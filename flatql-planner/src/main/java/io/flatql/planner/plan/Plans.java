@@ -50,8 +50,9 @@ public final class Plans {
 
   /** Whether the plan reads rows that something outside it supplies, as a recursion's step does. */
   public static boolean readsOuterSlot(PlanNode plan) {
-    List<Supplied.Slot> own = Items.map(findEverywhere(plan, Recursive.class), Recursive::lastRows);
-    return findEverywhere(plan, Supplied.class).stream()
+    List<SuppliedRows.Slot> own =
+        Items.map(findEverywhere(plan, Recursive.class), Recursive::lastRows);
+    return findEverywhere(plan, SuppliedRows.class).stream()
         .anyMatch(rows -> !own.contains(rows.slot()));
   }
 

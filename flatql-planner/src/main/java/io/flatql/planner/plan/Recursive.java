@@ -5,7 +5,7 @@ import java.util.List;
 
 /**
  * A recursive CTE: the anchor's rows, then the step's, run again on its own last rows until it
- * gives none. The step reads those rows through a {@link Supplied} node on {@code lastRows}.
+ * gives none. The step reads those rows through a {@link SuppliedRows} node on {@code lastRows}.
  *
  * @param distinct whether rows seen before are dropped (UNION rather than UNION ALL)
  */
@@ -13,7 +13,7 @@ public record Recursive(
     List<Symbol> outputs,
     PlanWithOutputs anchor,
     PlanWithOutputs step,
-    Supplied.Slot lastRows,
+    SuppliedRows.Slot lastRows,
     boolean distinct)
     implements PlanNode {
   @Override

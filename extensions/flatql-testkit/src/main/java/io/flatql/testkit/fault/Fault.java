@@ -1,6 +1,12 @@
 package io.flatql.testkit.fault;
 
-/** A way in which a request can go wrong. */
+/**
+ * A way in which a request can go wrong.
+ *
+ * <pre>{@code
+ * mock.faults().failNext(2, Fault.REJECTED);
+ * }</pre>
+ */
 public enum Fault {
   /** HTTP 429: the search queue is full. */
   REJECTED(429, "es_rejected_execution_exception", "rejected execution, the queue is full"),

@@ -20,7 +20,7 @@ import io.flatql.planner.plan.Limit;
 import io.flatql.planner.plan.LogicalJoin;
 import io.flatql.planner.plan.PlanNode;
 import io.flatql.planner.plan.Shared;
-import io.flatql.planner.plan.Supplied;
+import io.flatql.planner.plan.SuppliedRows;
 import io.flatql.planner.plan.Unnest;
 import io.flatql.planner.plan.Values;
 import java.util.ArrayList;
@@ -111,7 +111,7 @@ public final class Estimates {
   public static long atMost(PlanNode plan, Planning planning) {
     if (plan instanceof Values values) {
       return values.rows().size();
-    } else if (plan instanceof Supplied supplied) {
+    } else if (plan instanceof SuppliedRows supplied) {
       return planning.facts().rows(supplied).map(StageRows::rowCount).orElse(Limit.ALL);
     } else if (plan instanceof Shared shared) {
       return shared.definition().relation().plan() instanceof Aggregate total
@@ -215,7 +215,7 @@ public final class Estimates {
     private long combine(PlanNode plan, List<Long> inputs) {
       if (plan instanceof Values values) {
         return values.rows().size();
-      } else if (plan instanceof Supplied supplied) {
+      } else if (plan instanceof SuppliedRows supplied) {
         return facts.rows(supplied).map(StageRows::rowCount).orElse(1L);
       } else if (plan instanceof Limit limit) {
         return Math.min(limit.count(), inputs.get(0));

@@ -5,7 +5,9 @@ import io.flatql.planner.expression.KeyFilter;
 import io.flatql.planner.plan.FilteredScan;
 import java.util.List;
 
-/** A scan under the conditions that are worth sending, and a planning that explains the choice. */
+/**
+ * A scan with only the conditions that are worth sending, and notes on that choice for the explain.
+ */
 record WeighedScan(FilteredScan scan, Planning planning) {
   List<KeyFilter> keyFilters() {
     return keyFilters(scan);

@@ -29,7 +29,7 @@ import io.flatql.planner.plan.Plans;
 import io.flatql.planner.plan.Project;
 import io.flatql.planner.plan.Recursive;
 import io.flatql.planner.plan.Scan;
-import io.flatql.planner.plan.Supplied;
+import io.flatql.planner.plan.SuppliedRows;
 import io.flatql.planner.plan.Values;
 import io.flatql.planner.type.ScalarType;
 import java.util.ArrayList;
@@ -127,7 +127,7 @@ public final class InlineSubqueries implements Strategy {
   }
 
   private static boolean isOneRowOfTotals(PlanNode plan, Planning planning) {
-    return !(plan instanceof Supplied) && Estimates.atMost(plan, planning) <= 1;
+    return !(plan instanceof SuppliedRows) && Estimates.atMost(plan, planning) <= 1;
   }
 
   private static Optional<Comparison> onlyKey(LogicalJoin join) {

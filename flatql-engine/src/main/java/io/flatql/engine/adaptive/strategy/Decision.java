@@ -5,7 +5,7 @@ import io.flatql.engine.stage.Staged;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
-/** What a strategy makes of a node. */
+/** A strategy's answer for a node: a plan, or a refusal with its reason. */
 public sealed interface Decision {
   record Planned(PhysicalPlan plan) implements Decision {}
 

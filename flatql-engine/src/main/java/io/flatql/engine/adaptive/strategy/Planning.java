@@ -23,13 +23,13 @@ import io.flatql.planner.plan.PlanWithOutputs;
 import io.flatql.planner.plan.Plans;
 import io.flatql.planner.plan.Scan;
 import io.flatql.planner.plan.Shared;
-import io.flatql.planner.plan.Supplied;
+import io.flatql.planner.plan.SuppliedRows;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
 /**
- * The planner, as a strategy sees it from one place in the plan. It is immutable: what a strategy
+ * Lets a strategy plan the inputs of its node and read the facts. It is immutable: what a strategy
  * says through {@link #rereading} or {@link #noting} holds for what is planned through the result.
  */
 public interface Planning {
@@ -120,7 +120,7 @@ public interface Planning {
 
   /** Runs a node as a stage. Rows that a stage already holds are not copied. */
   default Staged<StageRows> fetch(PlanNode node, Set<Symbol> wanted, String purpose) {
-    if (node instanceof Supplied supplied) {
+    if (node instanceof SuppliedRows supplied) {
       return Staged.done(facts().rows(supplied).orElseThrow());
     }
     if (node instanceof Shared shared) {
@@ -152,6 +152,6 @@ public interface Planning {
   /** Reads what {@link #fetch} gave for a node, and frees it unless another plan holds it too. */
   static PhysicalPlan readFetched(PlanNode node, StageRows rows) {
     return new PhysicalPlan.StageScan(
-        rows.node(), !(node instanceof Supplied || node instanceof Shared));
+        rows.node(), !(node instanceof SuppliedRows || node instanceof Shared));
   }
 }

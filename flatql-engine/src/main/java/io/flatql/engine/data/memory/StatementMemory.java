@@ -10,7 +10,10 @@ import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
-/** One statement's standing with the budget, over all its attempts. Thread-safe. */
+/**
+ * Accounts for the memory that one statement holds or waits for, over all its attempts.
+ * Thread-safe.
+ */
 public final class StatementMemory implements AutoCloseable {
   private static final long POLL_MILLIS = 50;
   private static final AtomicLong ARRIVALS = new AtomicLong();

@@ -5,8 +5,8 @@ import static io.flatql.engine.expression.kernel.Kernels.toLong;
 import static io.flatql.engine.expression.kernel.Kernels.toValue;
 import static io.flatql.engine.expression.scalar.Implementation.expansion;
 import static io.flatql.engine.expression.scalar.Implementation.strict;
-import static io.flatql.engine.expression.signature.Family.ANY_DECIMAL;
-import static io.flatql.engine.expression.signature.Family.ANY_TIMESTAMP;
+import static io.flatql.engine.expression.signature.TypeFamily.ANY_DECIMAL;
+import static io.flatql.engine.expression.signature.TypeFamily.ANY_TIMESTAMP;
 import static io.flatql.planner.function.Monotonicity.DECREASING;
 import static io.flatql.planner.function.Monotonicity.INCREASING;
 import static io.flatql.planner.function.Monotonicity.NONE;
@@ -25,8 +25,8 @@ import io.flatql.engine.expression.esql.NumberForms;
 import io.flatql.engine.expression.kernel.ArgumentRow;
 import io.flatql.engine.expression.kernel.Kernels;
 import io.flatql.engine.expression.signature.Declaration;
-import io.flatql.engine.expression.signature.Family;
 import io.flatql.engine.expression.signature.Signature;
+import io.flatql.engine.expression.signature.TypeFamily;
 import io.flatql.planner.expression.EsqlForm;
 import io.flatql.planner.expression.Expr;
 import io.flatql.planner.expression.Literal;
@@ -160,7 +160,7 @@ final class ArithmeticOperators extends FunctionGroup {
             .alias("divide", "div", "intdiv");
     addBinary(quotient, INTEGER_TYPES, strict(Arithmetic.DIVIDE).monotone(OrderRule::ofQuotient));
     quotient.add(
-        Signature.of(Family.HUGE_INTEGER, Family.HUGE_INTEGER).returnsTypeOf(0),
+        Signature.of(TypeFamily.HUGE_INTEGER, TypeFamily.HUGE_INTEGER).returnsTypeOf(0),
         strict(Arithmetic.DIVIDE).monotone(OrderRule::ofQuotient));
     addBinary(
         quotient,

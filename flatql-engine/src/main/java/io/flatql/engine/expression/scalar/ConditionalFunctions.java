@@ -3,8 +3,8 @@ package io.flatql.engine.expression.scalar;
 import static io.flatql.engine.expression.kernel.Kernels.writing;
 import static io.flatql.engine.expression.scalar.Implementation.expansion;
 import static io.flatql.engine.expression.scalar.Implementation.seeingNulls;
-import static io.flatql.engine.expression.signature.Family.ANY;
-import static io.flatql.engine.expression.signature.Family.ELEMENT;
+import static io.flatql.engine.expression.signature.TypeFamily.ANY;
+import static io.flatql.engine.expression.signature.TypeFamily.ELEMENT;
 import static io.flatql.planner.type.ScalarType.BOOLEAN;
 import static io.flatql.planner.type.ScalarType.VARCHAR;
 

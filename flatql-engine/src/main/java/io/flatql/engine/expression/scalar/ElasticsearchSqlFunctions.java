@@ -6,7 +6,7 @@ import static io.flatql.engine.expression.kernel.Kernels.toValue;
 import static io.flatql.engine.expression.scalar.Implementation.costly;
 import static io.flatql.engine.expression.scalar.Implementation.expansion;
 import static io.flatql.engine.expression.scalar.Implementation.strict;
-import static io.flatql.engine.expression.signature.Family.ANY_TIMESTAMP;
+import static io.flatql.engine.expression.signature.TypeFamily.ANY_TIMESTAMP;
 import static io.flatql.planner.type.ScalarType.BIGINT;
 import static io.flatql.planner.type.ScalarType.DATE;
 import static io.flatql.planner.type.ScalarType.DOUBLE;

@@ -1,6 +1,6 @@
 package io.flatql.engine.expression.scalar;
 
-import static io.flatql.engine.expression.signature.Family.ANY_DECIMAL;
+import static io.flatql.engine.expression.signature.TypeFamily.ANY_DECIMAL;
 import static io.flatql.planner.type.ScalarType.BIGINT;
 import static io.flatql.planner.type.ScalarType.DOUBLE;
 import static io.flatql.planner.type.ScalarType.FLOAT;

@@ -14,7 +14,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one overload of a scalar function does.
+ * Holds the kernel and the rewrite of one overload of a scalar function.
  *
  * @param rewrite gives the expression that a resolved call stands for, often the call itself
  * @param kernels makes the kernel of a call; null if the rewrite always leaves another expression

@@ -4,9 +4,9 @@ import static io.flatql.engine.expression.kernel.Kernels.toBoolean;
 import static io.flatql.engine.expression.kernel.Kernels.toValue;
 import static io.flatql.engine.expression.scalar.Implementation.seeingNulls;
 import static io.flatql.engine.expression.scalar.Implementation.strict;
-import static io.flatql.engine.expression.signature.Family.ANY_LIST;
-import static io.flatql.engine.expression.signature.Family.ELEMENT;
-import static io.flatql.engine.expression.signature.Family.ELEMENTS;
+import static io.flatql.engine.expression.signature.TypeFamily.ANY_LIST;
+import static io.flatql.engine.expression.signature.TypeFamily.ELEMENT;
+import static io.flatql.engine.expression.signature.TypeFamily.ELEMENTS;
 import static io.flatql.planner.type.ScalarType.BOOLEAN;
 import static io.flatql.planner.type.ScalarType.INTEGER;
 

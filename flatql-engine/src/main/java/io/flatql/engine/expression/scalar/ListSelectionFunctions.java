@@ -4,7 +4,7 @@ import static io.flatql.engine.expression.scalar.Implementation.expansion;
 import static io.flatql.engine.expression.scalar.Implementation.seeingNulls;
 import static io.flatql.engine.expression.scalar.Implementation.strict;
 import static io.flatql.engine.expression.scalar.ListFunctions.toList;
-import static io.flatql.engine.expression.signature.Family.ANY_LIST;
+import static io.flatql.engine.expression.signature.TypeFamily.ANY_LIST;
 import static io.flatql.planner.type.ScalarType.BIGINT;
 import static io.flatql.planner.type.ScalarType.BOOLEAN;
 

@@ -5,7 +5,7 @@ import static io.flatql.engine.expression.kernel.Kernels.toDouble;
 import static io.flatql.engine.expression.kernel.Kernels.toLong;
 import static io.flatql.engine.expression.scalar.Implementation.expansion;
 import static io.flatql.engine.expression.scalar.Implementation.strict;
-import static io.flatql.engine.expression.signature.Family.ANY_TIMESTAMP;
+import static io.flatql.engine.expression.signature.TypeFamily.ANY_TIMESTAMP;
 import static io.flatql.planner.type.ScalarType.BIGINT;
 import static io.flatql.planner.type.ScalarType.BOOLEAN;
 import static io.flatql.planner.type.ScalarType.DOUBLE;

@@ -5,7 +5,7 @@ import static io.flatql.engine.expression.kernel.Kernels.toLong;
 import static io.flatql.engine.expression.kernel.Kernels.toValue;
 import static io.flatql.engine.expression.scalar.Implementation.expansion;
 import static io.flatql.engine.expression.scalar.Implementation.strict;
-import static io.flatql.engine.expression.signature.Family.ANY_DECIMAL;
+import static io.flatql.engine.expression.signature.TypeFamily.ANY_DECIMAL;
 import static io.flatql.planner.type.ScalarType.BIGINT;
 import static io.flatql.planner.type.ScalarType.DOUBLE;
 import static io.flatql.planner.type.ScalarType.TINYINT;

@@ -1,8 +1,8 @@
 package io.flatql.engine.expression.scalar;
 
 import static io.flatql.engine.expression.scalar.Implementation.seeingNulls;
-import static io.flatql.engine.expression.signature.Family.ANY;
-import static io.flatql.engine.expression.signature.Family.ANY_STRUCT;
+import static io.flatql.engine.expression.signature.TypeFamily.ANY;
+import static io.flatql.engine.expression.signature.TypeFamily.ANY_STRUCT;
 
 import io.flatql.engine.data.vector.Batch;
 import io.flatql.engine.data.vector.StructVector;

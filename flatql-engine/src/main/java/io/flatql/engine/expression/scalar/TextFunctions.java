@@ -7,9 +7,9 @@ import static io.flatql.engine.expression.kernel.Kernels.writing;
 import static io.flatql.engine.expression.scalar.Implementation.expansion;
 import static io.flatql.engine.expression.scalar.Implementation.seeingNulls;
 import static io.flatql.engine.expression.scalar.Implementation.strict;
-import static io.flatql.engine.expression.signature.Family.ANY;
-import static io.flatql.engine.expression.signature.Family.ANY_LIST;
-import static io.flatql.engine.expression.signature.Family.ELEMENTS;
+import static io.flatql.engine.expression.signature.TypeFamily.ANY;
+import static io.flatql.engine.expression.signature.TypeFamily.ANY_LIST;
+import static io.flatql.engine.expression.signature.TypeFamily.ELEMENTS;
 import static io.flatql.planner.type.ScalarType.BIGINT;
 import static io.flatql.planner.type.ScalarType.VARCHAR;
 

@@ -125,7 +125,8 @@ public final class Declaration<I extends OverloadTraits> implements FunctionDefi
             .toList();
     List<Parameter> others =
         parameters.stream()
-            .filter(parameter -> parameter != Family.ANY_LIST && parameter != Family.ELEMENTS)
+            .filter(
+                parameter -> parameter != TypeFamily.ANY_LIST && parameter != TypeFamily.ELEMENTS)
             .toList();
     if (others.size() == parameters.size()) {
       return ListUse.NONE;
@@ -205,7 +206,7 @@ public final class Declaration<I extends OverloadTraits> implements FunctionDefi
 
   /** DuckDB's preferences among implicit casts. */
   private static int cost(Expr argument, SqlType target, Parameter parameter) {
-    if (parameter == Family.ANY || parameter == Family.ELEMENT) {
+    if (parameter == TypeFamily.ANY || parameter == TypeFamily.ELEMENT) {
       return 200;
     }
     if (argument.type().equals(target)) {

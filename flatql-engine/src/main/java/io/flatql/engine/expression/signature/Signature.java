@@ -96,9 +96,9 @@ public record Signature(
         return null;
       }
       types.add(type);
-      if (parameter(i) == Family.ELEMENT) {
+      if (parameter(i) == TypeFamily.ELEMENT) {
         elements.add(arguments.get(i));
-      } else if (parameter(i) == Family.ELEMENTS) {
+      } else if (parameter(i) == TypeFamily.ELEMENTS) {
         elements.add(Literal.nullOf(((ListType) type).element()));
       }
     }
@@ -111,9 +111,9 @@ public record Signature(
       return null;
     }
     for (int i = 0; i < types.size(); i++) {
-      if (parameter(i) == Family.ELEMENT) {
+      if (parameter(i) == TypeFamily.ELEMENT) {
         types.set(i, element);
-      } else if (parameter(i) == Family.ELEMENTS) {
+      } else if (parameter(i) == TypeFamily.ELEMENTS) {
         types.set(i, new ListType(element));
       }
     }

@@ -1,8 +1,8 @@
 package io.flatql.engine.operator.aggregate;
 
-import static io.flatql.engine.expression.signature.Family.ANY;
-import static io.flatql.engine.expression.signature.Family.ANY_DECIMAL;
-import static io.flatql.engine.expression.signature.Family.ANY_TIMESTAMP;
+import static io.flatql.engine.expression.signature.TypeFamily.ANY;
+import static io.flatql.engine.expression.signature.TypeFamily.ANY_DECIMAL;
+import static io.flatql.engine.expression.signature.TypeFamily.ANY_TIMESTAMP;
 import static io.flatql.planner.type.DecimalType.HUGE_INTEGER;
 import static io.flatql.planner.type.ScalarType.BIGINT;
 import static io.flatql.planner.type.ScalarType.BOOLEAN;

@@ -31,7 +31,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.Supplier;
 
-/** What implements an overload of an aggregate function. */
+/** Plans how one overload of an aggregate function is computed. */
 enum Algorithm implements OverloadTraits {
   COUNT,
   EXACT_SUM,

@@ -1,6 +1,6 @@
 package io.flatql.engine.operator.window;
 
-import static io.flatql.engine.expression.signature.Family.ANY;
+import static io.flatql.engine.expression.signature.TypeFamily.ANY;
 import static io.flatql.planner.type.ScalarType.BIGINT;
 import static io.flatql.planner.type.ScalarType.DOUBLE;
 

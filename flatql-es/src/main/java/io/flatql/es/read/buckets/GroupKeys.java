@@ -211,7 +211,7 @@ final class GroupKeys {
   }
 
   private boolean addNumberSteps(Expr part) {
-    NumberSteps steps = NumberSteps.of(part).orElse(null);
+    HistogramSteps steps = HistogramSteps.of(part).orElse(null);
     if (steps == null || !(steps.operand() instanceof Symbol column)) {
       return false;
     }

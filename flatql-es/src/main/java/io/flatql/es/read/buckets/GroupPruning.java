@@ -2,7 +2,7 @@ package io.flatql.es.read.buckets;
 
 import java.util.List;
 
-/** One way to get the groups that a demand wants without reading them all. */
+/** A way to fetch only the groups that a LIMIT or a HAVING can keep. */
 sealed interface GroupPruning {
   /** One request returns the groups in the demand's order. */
   record Direct(BucketLayout grouping) implements GroupPruning {}

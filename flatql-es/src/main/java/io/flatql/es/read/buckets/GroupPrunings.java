@@ -20,7 +20,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Finds the shortcuts that a demand allows, from the cheapest to the dearest. */
+/** Lists the {@link GroupPruning}s that suit an aggregate, from the cheapest to the dearest. */
 final class GroupPrunings {
   /** How many times the wanted groups a small and a large ranking return. */
   private static final int SMALL_FACTOR = 4;

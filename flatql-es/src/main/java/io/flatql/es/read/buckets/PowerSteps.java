@@ -17,8 +17,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * Where {@code floor(log(x))} seems to step: at each power of the base. As with {@link
- * NumberSteps}, each bucket is checked afterwards.
+ * Derives ranges from {@code floor(log(x))}, one for each power of the base. As with {@link
+ * HistogramSteps}, each bucket is checked afterwards.
  */
 record PowerSteps(Symbol column, double base) {
   private static final Map<BuiltIn, Double> BASES =

@@ -9,8 +9,8 @@ import java.util.Optional;
 import java.util.function.DoublePredicate;
 
 /**
- * The heaviest values of one key, which bound the scores of the groups that have them. The values
- * are taken from the top, and NULL goes with the first.
+ * The values of one key in order of their count or sum, which is an upper bound for each group that
+ * has the value. The values are taken from the top, and NULL goes with the first.
  */
 final class RankedKey {
   private final BucketPlan plan;

@@ -91,7 +91,7 @@ record TimeSteps(Symbol column, Grid grid, ZoneId zone, boolean needsProof) {
     if (step instanceof Cast cast && cast.type() == ScalarType.DATE) {
       return under(cast.operand(), DAYS);
     }
-    Optional<NumberSteps> numbers = NumberSteps.of(step);
+    Optional<HistogramSteps> numbers = HistogramSteps.of(step);
     if (numbers.isPresent()) {
       return ofEpoch(numbers.get());
     }
@@ -198,7 +198,7 @@ record TimeSteps(Symbol column, Grid grid, ZoneId zone, boolean needsProof) {
         .map(steps -> new TimeSteps(steps.column(), grid, zone, !zone.equals(ZoneOffset.UTC)));
   }
 
-  private static Optional<TimeSteps> ofEpoch(NumberSteps steps) {
+  private static Optional<TimeSteps> ofEpoch(HistogramSteps steps) {
     if (!(steps.operand() instanceof Call epoch)) {
       return Optional.empty();
     }
@@ -209,7 +209,7 @@ record TimeSteps(Symbol column, Grid grid, ZoneId zone, boolean needsProof) {
     }
     double edge = steps.start() * (double) unit;
     long start = Math.round(edge) + (steps.includesEnd() ? 1 : 0);
-    return under(NumberSteps.timeOf(epoch), Grid.fixed((long) width, start))
+    return under(HistogramSteps.timeOf(epoch), Grid.fixed((long) width, start))
         // The check of a bucket sees only whole milliseconds.
         .filter(found -> found.column().type() != ScalarType.TIMESTAMP_NS || edge == (double) start)
         .map(found -> new TimeSteps(found.column(), found.grid(), found.zone(), true));

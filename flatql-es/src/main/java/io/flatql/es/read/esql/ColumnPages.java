@@ -24,7 +24,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 
-/** The doc values of {@link HitForm}'s cheap form, as Arrow columns. */
+/** Asks ES|QL for pages of doc values, and decodes them from Arrow. */
 final class ColumnPages implements PageForm {
   /**
    * The types that come back exactly. Each column is converted, which changes nothing unless the

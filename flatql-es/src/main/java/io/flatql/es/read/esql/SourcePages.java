@@ -21,9 +21,9 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Each document's whole {@code _source}, which costs the cluster less than half of what a hit does.
- * It is asked for as JSON, and never as Arrow: Elasticsearch 8.19 writes that from memory which it
- * has already freed, and so sends garbage or runs out of heap.
+ * Asks ES|QL for pages of whole {@code _source}, which costs the cluster less than half of what
+ * hits do. It is asked for as JSON, and never as Arrow: Elasticsearch 8.19 writes that from memory
+ * which it has already freed, and so sends garbage or runs out of heap.
  */
 record SourcePages(HitForm hits, ResolvedTable table) implements PageForm {
   /** Sending and skipping so many more bytes a document still costs less than a hit. */

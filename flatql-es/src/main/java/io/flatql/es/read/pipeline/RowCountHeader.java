@@ -20,9 +20,9 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The end of a query, which puts a row with the number of its rows before them. ES|QL cuts a reply
- * at a limit that the cluster sets, without a word, and the number shows whether it has. The rows
- * come last first, so that those before an offset stay on the cluster.
+ * Ends an ES|QL query with commands that put its number of rows in the first row. ES|QL cuts a
+ * reply at a limit that the cluster sets, without a word, and the number shows whether it has. The
+ * rows come last first, so that those before an offset stay on the cluster.
  */
 final class RowCountHeader {
   /** The cells of a row that come before its outputs. */

@@ -14,7 +14,7 @@ import io.flatql.planner.plan.Plans;
 import io.flatql.planner.plan.Recursive;
 import io.flatql.planner.plan.Scan;
 import io.flatql.planner.plan.Shared;
-import io.flatql.planner.plan.Supplied;
+import io.flatql.planner.plan.SuppliedRows;
 import io.flatql.planner.syntax.Identifier;
 import io.flatql.planner.syntax.Identifiers;
 import io.flatql.planner.syntax.QueryBody;
@@ -41,7 +41,7 @@ public final class CommonTableBinder implements CommonTable {
   /** The definition's columns grow, and those of all uses with them, when a column is drawn. */
   private record Bound(Shared.Definition definition, List<Symbol> columns, List<String> names) {}
 
-  private record LastRound(Supplied.Slot slot, BoundQuery anchor) {}
+  private record LastRound(SuppliedRows.Slot slot, BoundQuery anchor) {}
 
   private CommonTableBinder(SqlQuery.CommonTable declaration, Environment environment) {
     this.declaration = declaration;
@@ -80,7 +80,7 @@ public final class CommonTableBinder implements CommonTable {
       isRecursive = true;
       List<Symbol> outputs = Items.map(lastRound.anchor().columns(), Symbol::fresh);
       return new BoundQuery(
-          new Supplied(lastRound.slot(), outputs), outputs, lastRound.anchor().names());
+          new SuppliedRows(lastRound.slot(), outputs), outputs, lastRound.anchor().names());
     }
     if (bound == null) {
       BoundQuery query = bindQuery();
@@ -148,7 +148,7 @@ public final class CommonTableBinder implements CommonTable {
     BoundQuery left =
         declare(query.with(), environment).bind(union.left()).renamed(declaration.columns());
     BoundQuery anchor = left.castTo(Items.map(left.types(), TypeResolver::settled));
-    Supplied.Slot slot = new Supplied.Slot(name());
+    SuppliedRows.Slot slot = new SuppliedRows.Slot(name());
     lastRound = new LastRound(slot, anchor);
     BoundQuery step = declare(query.with(), environment.with(this)).bind(union.right());
     lastRound = null;

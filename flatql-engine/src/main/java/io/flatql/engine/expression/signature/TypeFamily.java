@@ -12,7 +12,7 @@ import io.flatql.planner.type.StructType;
 import org.jspecify.annotations.Nullable;
 
 /** The parameters that accept many types. */
-public enum Family implements Parameter {
+public enum TypeFamily implements Parameter {
   /** Any argument, as it is. */
   ANY("ANY"),
   /** A decimal as it is, or an integer as the decimal that holds it. */
@@ -30,7 +30,7 @@ public enum Family implements Parameter {
 
   private final String label;
 
-  Family(String label) {
+  TypeFamily(String label) {
     this.label = label;
   }
 

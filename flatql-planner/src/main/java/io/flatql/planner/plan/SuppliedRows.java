@@ -4,7 +4,7 @@ import io.flatql.planner.expression.Symbol;
 import java.util.List;
 
 /** Rows that the engine puts in a slot while running: a recursion's last round, or rows in hand. */
-public record Supplied(Slot slot, List<Symbol> outputs) implements PlanNode {
+public record SuppliedRows(Slot slot, List<Symbol> outputs) implements PlanNode {
   /** Names a set of rows. It equals only itself. */
   public static final class Slot {
     private final String name;
@@ -26,6 +26,6 @@ public record Supplied(Slot slot, List<Symbol> outputs) implements PlanNode {
 
   @Override
   public PlanNode map(PlanMapper mapper) {
-    return new Supplied(slot, mapper.symbols(outputs));
+    return new SuppliedRows(slot, mapper.symbols(outputs));
   }
 }

@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 
 /**
- * Where an expression such as {@code floor(x / 100)} seems to step from one value to the next.
+ * Derives a histogram's interval and offset from an expression such as {@code floor(x / 100)}.
  * Rounding, and the sign of an integer division, can make that wrong, so each bucket of the
  * histogram is checked afterwards. The expression is monotone, which makes the check a proof.
  *
@@ -22,7 +22,7 @@ import java.util.OptionalDouble;
  * @param start where one step starts
  * @param includesEnd whether a step holds its upper end in place of its lower
  */
-record NumberSteps(Expr operand, double width, double start, boolean includesEnd) {
+record HistogramSteps(Expr operand, double width, double start, boolean includesEnd) {
   /** {@code factor * operand + shift}. */
   private record Line(Expr operand, double factor, double shift) {
     Line times(double number) {
@@ -38,12 +38,12 @@ record NumberSteps(Expr operand, double width, double start, boolean includesEnd
     }
 
     /** The steps of its floor, or of its ceiling. */
-    Optional<NumberSteps> steps(boolean roundsUp) {
+    Optional<HistogramSteps> steps(boolean roundsUp) {
       double width = Math.abs(1 / factor);
       double start = -shift / factor;
       return Double.isFinite(width) && width > 0 && Double.isFinite(start)
           ? Optional.of(
-              new NumberSteps(operand, tidy(width), tidy(start), roundsUp == (factor > 0)))
+              new HistogramSteps(operand, tidy(width), tidy(start), roundsUp == (factor > 0)))
           : Optional.empty();
     }
 
@@ -53,7 +53,7 @@ record NumberSteps(Expr operand, double width, double start, boolean includesEnd
     }
   }
 
-  static Optional<NumberSteps> of(Expr step) {
+  static Optional<HistogramSteps> of(Expr step) {
     if (step instanceof Cast cast
         && cast.type().isInteger()
         && !cast.operand().type().isInteger()) {
@@ -100,7 +100,7 @@ record NumberSteps(Expr operand, double width, double start, boolean includesEnd
   }
 
   /** The steps of {@code x - x % width}. */
-  private static Optional<NumberSteps> withoutRemainder(Call difference) {
+  private static Optional<HistogramSteps> withoutRemainder(Call difference) {
     Expr value = difference.arguments().get(0);
     if (difference.type().isInteger()
         && difference.arguments().get(1) instanceof Call remainder

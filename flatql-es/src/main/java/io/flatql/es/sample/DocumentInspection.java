@@ -25,15 +25,14 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One statement's look at the documents of a table, for what the mappings do not say: which fields
- * hold arrays, and which documents are older than their mapping. It leaves out the indices that
- * time filters rule out.
+ * Samples a table's documents for what the mappings do not say: which fields hold arrays, and which
+ * documents are older than their mapping. It leaves out the indices that time filters rule out.
  *
  * <p>It takes three steps, so that the last overlaps the statement's own first read: {@link #begin}
  * asks which indices a scan reads, {@link #sample} samples those and starts the check for late
  * documents, and {@link #finish} waits for that check.
  */
-public final class Inspection {
+public final class DocumentInspection {
   private final TableSchema schema;
   private final Requests requests;
   private final ClusterProfile profile;
@@ -47,7 +46,7 @@ public final class Inspection {
   private final Deque<LateDocumentCheck> checks = new ArrayDeque<>();
   private final Deque<LateDocumentCheck> checksOfRuledOut = new ArrayDeque<>();
 
-  public Inspection(
+  public DocumentInspection(
       TableSchema schema, ListSampler sampler, Requests requests, ClusterProfile profile) {
     this.schema = schema;
     this.requests = requests;

@@ -9,13 +9,13 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * A subquery's rows for all outer values at once.
+ * A decorrelated subquery: its rows for all outer values at once.
  *
  * @param values the columns that say which outer value a row belongs to
  */
-record PerValue(PlanNode plan, List<Symbol> values) {
-  PerValue withPlan(PlanNode newPlan) {
-    return new PerValue(newPlan, values);
+record DecorrelatedRows(PlanNode plan, List<Symbol> values) {
+  DecorrelatedRows withPlan(PlanNode newPlan) {
+    return new DecorrelatedRows(newPlan, values);
   }
 
   /** The condition that pairs these rows with rows that have the same outer value. */
