@@ -22,6 +22,7 @@ class BucketAggregateTest {
   private static final TestCluster CLUSTER = TestCluster.shared();
   private static final int ROWS = 3_000;
   private static final String EVENTS = "buckets_events";
+  private static final String MANY = "buckets_many";
   private static final String SCRATCH = "buckets_scratch";
   private static final String OTHER = SCRATCH + "_other";
   private static final Instant START = Instant.parse("2026-10-20T00:00:00Z");
@@ -40,11 +41,14 @@ class BucketAggregateTest {
           "status": {"type": "short"}, "bytes": {"type": "integer"}, "delta": {"type": "integer"},
           "took": {"type": "long"}, "hash": {"type": "long"}, "share": {"type": "double"}}}}""");
     CLUSTER.load(EVENTS, documents(ROWS, BucketAggregateTest::event));
+    // One shard, since the memory of several would depend on how their searches overlap.
+    CLUSTER.createIndex(MANY, "{}");
+    CLUSTER.load(MANY, documents(20_000, n -> Map.of("n", n, "v", n % 7, "w", n % 11)));
   }
 
   @AfterAll
   static void delete() {
-    List.of(EVENTS, SCRATCH, OTHER).forEach(CLUSTER::deleteIndex);
+    List.of(EVENTS, MANY, SCRATCH, OTHER).forEach(CLUSTER::deleteIndex);
   }
 
   @ParameterizedTest
@@ -245,16 +249,17 @@ class BucketAggregateTest {
           search.max_buckets            | 20    | delta, bytes > 9, count(*) FROM % GROUP BY ALL
           search.max_buckets            | 20    | bytes, count(*) FROM % GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT 9
           search.max_buckets            | 20    | delta, uniq(host) FROM % GROUP BY 1
-          indices.breaker.request.limit | 1mb   | bytes, min(host), sum(delta), max(share) FROM % GROUP BY 1
-          indices.breaker.request.limit | 1mb   | t, host, sum(bytes), sum(delta) FROM % GROUP BY ALL
-          indices.breaker.request.limit | 1mb   | t, avg(bytes), max(delta) FROM % GROUP BY 1 ORDER BY 2, 1 LIMIT 9
-          indices.breaker.request.limit | 1mb   | bytes, uniq(host) FROM % GROUP BY 1
+          indices.breaker.request.limit | 800kb | n, min(v), sum(w) FROM buckets_many GROUP BY 1
+          indices.breaker.request.limit | 800kb | n, v, sum(w), max(n) FROM buckets_many GROUP BY ALL
+          indices.breaker.request.limit | 800kb | n, avg(v), max(w) FROM buckets_many GROUP BY 1 ORDER BY 2, 1 LIMIT 9
+          indices.breaker.request.limit | 800kb | bytes, uniq(host) FROM % GROUP BY 1
           """)
   void anAggregateThatIsTooLargeForTheClusterIsNotSentAgain(
       String setting, String limit, String statement) {
     String sql = "SELECT " + statement.replace("%", EVENTS);
     String settings = "{\"persistent\": {\"" + setting + "\": %s}}";
     FlatQL limited = FlatQL.connect(CLUSTER.newClient());
+
     CLUSTER.request("PUT", "/_cluster/settings", settings.formatted('"' + limit + '"'));
     try {
       assertThat(checked(limited, sql).requests()).anyMatch(request -> request.status() >= 400);

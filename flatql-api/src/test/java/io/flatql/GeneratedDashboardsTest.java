@@ -2,6 +2,7 @@ package io.flatql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import co.elastic.clients.elasticsearch.ElasticsearchClient;
 import io.flatql.generated.Answers;
 import io.flatql.generated.DashboardGenerator;
 import io.flatql.generated.DuckDb;
@@ -59,19 +60,20 @@ class GeneratedDashboardsTest {
           "\"regexp\"");
 
   private final int statements = Integer.getInteger("flatql.dashboards", 200);
-  private final long firstSeed = Long.getLong("flatql.seed", 1);
+  private final long firstSeed = Long.getLong("flatql.seed", 3);
   private final TestCluster cluster = TestCluster.shared();
   private final Set<String> strategiesSeen = new HashSet<>();
   private final List<String> faults = new ArrayList<>();
 
   @Test
   void answersAgreeAndFetchesDoNotGrowWithTheIndex() throws SQLException {
-    try (DuckDb duckDb = new DuckDb()) {
+    try (DuckDb duckDb = new DuckDb();
+        WithoutEsql withoutEsql = new WithoutEsql(cluster)) {
       duckDb.disableFaultyOptimizers();
       for (int done = 0;
           done < statements && faults.size() < MOST_FAULTS;
           done += STATEMENTS_PER_SEED) {
-        checkSeed(firstSeed + done / STATEMENTS_PER_SEED, duckDb);
+        checkSeed(firstSeed + done / STATEMENTS_PER_SEED, duckDb, withoutEsql.newClient());
       }
     }
     assertThat(faults).isEmpty();
@@ -92,7 +94,7 @@ class GeneratedDashboardsTest {
             Stream.of(GrowingFetch.values()).map(GrowingFetch::title).toList());
   }
 
-  private void checkSeed(long seed, DuckDb duckDb) {
+  private void checkSeed(long seed, DuckDb duckDb, ElasticsearchClient withoutEsql) {
     boolean isAwkward = seed % 2 == 0;
     EventTables tables = new EventTables(seed, isAwkward, cluster, duckDb);
     int earlierFaults = faults.size();
@@ -110,6 +112,10 @@ class GeneratedDashboardsTest {
       List<String> answer = Answers.of(duckDb.rows(once.duckDb()), once.ordered());
       check(plain, once, answer, place + ", pushdown off");
       Optional<Explain> small = check(pushing(pageRows / 5), once, answer, place);
+      if (small.filter(explain -> explain.toString().contains("by ES|QL: ")).isPresent()) {
+        FlatQL searching = FlatQL.builder(withoutEsql).pageRows(pageRows / 5).build();
+        check(searching, once, answer, place + ", without ES|QL");
+      }
       boolean mayGrow = GrowingFetch.covers(once);
       if (small.isEmpty() || (mayGrow && i % 3 == 2)) {
         continue;

@@ -3,6 +3,7 @@ package io.flatql;
 import static io.flatql.BucketAggregateTest.fetched;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import co.elastic.clients.elasticsearch.ElasticsearchClient;
 import io.flatql.generated.Answers;
 import io.flatql.planner.collect.Items;
 import io.flatql.testkit.TestCluster;
@@ -23,6 +24,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** A LIMIT or a HAVING over many groups fetches few of them, and only where that is proven. */
 class TopGroupsTest {
   private static final TestCluster CLUSTER = TestCluster.shared();
+  private static final WithoutEsql WITHOUT_ESQL = new WithoutEsql(CLUSTER);
   private static final int ROWS = 6_000;
   private static final String VIEWS = "top_views";
   private static final String RANDOM = "top_random";
@@ -46,6 +48,7 @@ class TopGroupsTest {
 
   @AfterAll
   static void delete() {
+    WITHOUT_ESQL.close();
     List.of(VIEWS, RANDOM).forEach(CLUSTER::deleteIndex);
   }
 
@@ -83,10 +86,23 @@ class TopGroupsTest {
   void aWarmRankingIsOneSearch() {
     String sql =
         "SELECT url, count(*) FROM top_views WHERE bytes > ? GROUP BY 1 ORDER BY 2 DESC LIMIT 5";
-    flatql.query(sql, 1);
-    Explain.Fetch fetch = flatql.query(sql, 2).explain().fetch(VIEWS);
+    FlatQL warm = FlatQL.builder(CLUSTER.newClient()).pageRows(256).build();
+    warm.query(sql, 500);
+    Explain.Fetch fetch = warm.query(sql, 501).explain().fetch(VIEWS);
     assertThat(fetch.requests()).singleElement().extracting(Explain.Request::count).isEqualTo(1);
     assertThat(fetch.pushed()).contains("top 5 groups by count(*) DESC");
+  }
+
+  /** A shard whose list ends at a count of 1 makes the cluster report an error for every bucket. */
+  @Test
+  void aWarmRankingThatCannotBeProvenIsOneRequestToo() {
+    String sql =
+        "SELECT url, count(*) FROM top_views WHERE bytes > ? GROUP BY 1 ORDER BY 2 DESC LIMIT 5";
+    FlatQL warm = FlatQL.builder(CLUSTER.newClient()).pageRows(256).build();
+    warm.query(sql, 1);
+    Explain.Fetch fetch = warm.query(sql, 2).explain().fetch(VIEWS);
+    assertThat(fetch.requests()).singleElement().extracting(Explain.Request::count).isEqualTo(1);
+    assertThat(fetch.rows()).isEqualTo(5);
   }
 
   @Test
@@ -152,6 +168,7 @@ class TopGroupsTest {
             "min(v)",
             "avg(v)",
             "count(DISTINCT w)");
+    ElasticsearchClient searchesOnly = WITHOUT_ESQL.newClient();
     int proven = 0;
     for (int i = 0; i < Integer.getInteger("flatql.statements", 60); i++) {
       String end =
@@ -167,7 +184,10 @@ class TopGroupsTest {
       String sql =
           "SELECT %s, %s AS m, count(*) FROM top_random WHERE c IS DISTINCT FROM %d GROUP BY ALL %s"
               .formatted(keys.get(random.nextInt(6)), measures.get(random.nextInt(8)), i, end);
-      FlatQL tiny = FlatQL.builder(CLUSTER.client()).pageRows(8 << random.nextInt(3)).build();
+      FlatQL tiny =
+          FlatQL.builder(i % 4 == 0 ? CLUSTER.client() : searchesOnly)
+              .pageRows(8 << random.nextInt(3))
+              .build();
       QueryResult result = tiny.query(sql);
       QueryResult plain = FlatQL.builder(CLUSTER.client()).pushdown(false).build().query(sql);
       boolean isOrdered = end.startsWith("ORDER");

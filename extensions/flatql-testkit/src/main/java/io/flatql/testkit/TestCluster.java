@@ -11,11 +11,13 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.locks.LockSupport;
 import org.apache.http.Header;
 import org.apache.http.HttpEntity;
 import org.apache.http.HttpHost;
@@ -48,6 +50,9 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 public final class TestCluster implements TestElasticsearch, AutoCloseable {
+  private static final int MOST_RECOUNTS = 20;
+  private static final Duration RECOUNT_PAUSE = Duration.ofMillis(100);
+
   private static final ObjectMapper MAPPER = new ObjectMapper();
   private static final int SOCKET_TIMEOUT_MILLIS = 300_000;
   private static @Nullable TestCluster shared;
@@ -140,6 +145,19 @@ public final class TestCluster implements TestElasticsearch, AutoCloseable {
   }
 
   /** Closes the clients and stops what was started. The shared cluster ignores this. */
+  /** A node frees a search's contexts just after it replies, so this waits for a steady count. */
+  @Override
+  public long openSearchContexts() {
+    long before = 0;
+    long now = TestElasticsearch.super.openSearchContexts();
+    for (int i = 0; i < MOST_RECOUNTS && now != before; i++) {
+      LockSupport.parkNanos(RECOUNT_PAUSE.toNanos());
+      before = now;
+      now = TestElasticsearch.super.openSearchContexts();
+    }
+    return now;
+  }
+
   @Override
   public void close() {
     if (isShared()) {

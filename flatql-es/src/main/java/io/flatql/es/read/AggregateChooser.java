@@ -5,11 +5,14 @@ import io.flatql.engine.source.GroupDemand;
 import io.flatql.engine.source.Work;
 import io.flatql.es.read.buckets.BucketPlan;
 import io.flatql.es.read.buckets.BucketRead;
+import io.flatql.es.read.buckets.NestedLevel;
 import io.flatql.es.read.buckets.OneRequestRead;
 import io.flatql.es.read.buckets.TopGroupsRead;
 import io.flatql.es.read.scan.GroupScan;
+import io.flatql.planner.type.StructType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
@@ -44,8 +47,7 @@ final class AggregateChooser {
     List<String> reasons = new ArrayList<>();
     for (GroupScan group : groups) {
       reads.add(
-          BucketPlan.of(group, work, reasons::add)
-              .map(this::aggregated)
+          aggregated(group, reasons::add)
               .orElseGet(() -> fetched(group, reasons.get(reasons.size() - 1))));
     }
     if (!reasons.isEmpty() && (reasons.size() == groups.size() || work.elements().isPresent())) {
@@ -54,15 +56,31 @@ final class AggregateChooser {
     return reads;
   }
 
-  private GroupRead aggregated(BucketPlan plan) {
+  private Optional<GroupRead> aggregated(GroupScan group, Consumer<String> obstacle) {
+    if (work.elements().filter(list -> list.element().type() instanceof StructType).isEmpty()) {
+      boolean hasNoParts = work.hasEstimates() || work.elements().isPresent();
+      return BucketPlan.of(group, work, obstacle)
+          .map(plan -> hasNoParts ? inOneRequest(plan, Optional.empty()) : inParts(plan));
+    }
+    Optional<NestedLevel> level = NestedLevel.of(group, work);
+    if (level.isEmpty()) {
+      obstacle.accept(
+          "the cluster aggregates objects only if they are nested, and only by their own members");
+    }
+    return level.map(nested -> inOneRequest(nested.objects(), level));
+  }
+
+  private GroupRead inOneRequest(BucketPlan plan, Optional<NestedLevel> level) {
+    if (OneRequestRead.hasGivenUp(plan)) {
+      refusal.accept("the cluster could not compute it exactly in one request a moment ago");
+    }
+    return new GroupRead(
+        () -> OneRequestRead.start(plan, level), () -> OneRequestRead.describe(plan, level));
+  }
+
+  private GroupRead inParts(BucketPlan plan) {
     Function<GroupScan, Operator> rows = part -> OneRowGroups.read(part, work);
     Runnable describer = () -> new BucketRead(plan, rows).describe();
-    if (work.hasEstimates() || work.elements().isPresent()) {
-      if (OneRequestRead.hasGivenUp(plan)) {
-        refusal.accept("the cluster could not compute it exactly in one request a moment ago");
-      }
-      return new GroupRead(() -> OneRequestRead.start(plan), describer);
-    }
     GroupDemand demand = work.demand().orElse(null);
     if (demand == null) {
       return new GroupRead(() -> new BucketRead(plan, rows).start(), describer);

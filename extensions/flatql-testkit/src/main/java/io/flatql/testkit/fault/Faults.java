@@ -1,11 +1,11 @@
 package io.flatql.testkit.fault;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 
 /** Decides which requests go wrong. At first none does. It may be changed at any time. */
@@ -13,7 +13,7 @@ public final class Faults {
   private static final List<Fault> PASSING =
       Stream.of(Fault.values()).filter(Fault::passes).toList();
 
-  private record Planned(String pathPart, Fault fault) {}
+  private record Planned(String pathPart, Fault fault, AtomicInteger left) {}
 
   private final List<Planned> planned = new ArrayList<>();
   private CompletableFuture<Void> answering = CompletableFuture.completedFuture(null);
@@ -28,7 +28,7 @@ public final class Faults {
 
   /** Fails the next requests whose path contains the text, such as {@code _search}. */
   public synchronized void failNext(int count, Fault fault, String pathPart) {
-    planned.addAll(Collections.nCopies(count, new Planned(pathPart, fault)));
+    planned.add(new Planned(pathPart, fault, new AtomicInteger(count)));
   }
 
   /** Fails a share of all requests, from 0 to 1, each with one of the faults that pass. */
@@ -68,9 +68,11 @@ public final class Faults {
   }
 
   private Optional<Fault> draw(String path) {
-    for (int i = 0; i < planned.size(); i++) {
-      if (path.contains(planned.get(i).pathPart())) {
-        return Optional.of(planned.remove(i).fault());
+    planned.removeIf(next -> next.left().get() <= 0);
+    for (Planned next : planned) {
+      if (path.contains(next.pathPart())) {
+        next.left().decrementAndGet();
+        return Optional.of(next.fault());
       }
     }
     return random.nextDouble() < share

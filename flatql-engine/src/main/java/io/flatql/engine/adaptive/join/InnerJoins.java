@@ -108,18 +108,27 @@ public final class InnerJoins implements Strategy {
               .toList());
     }
 
-    /** Leaves out each candidate that is joined to an earlier one, whose keys will narrow it. */
+    /**
+     * Leaves out each candidate that an earlier one will narrow by its keys, directly or through
+     * other candidates.
+     */
     private List<PlanNode> unlinked(List<PlanNode> candidates) {
       List<PlanNode> chosen = new ArrayList<>();
-      List<Expr> earlierLinks = new ArrayList<>();
-      for (PlanNode input : candidates) {
-        List<Expr> links = reading(input);
-        if (Collections.disjoint(links, earlierLinks)) {
-          chosen.add(input);
-        }
-        earlierLinks.addAll(links);
+      List<PlanNode> rest = new ArrayList<>(candidates);
+      while (!rest.isEmpty()) {
+        PlanNode first = rest.remove(0);
+        chosen.add(first);
+        removeLinked(first, rest);
       }
       return chosen;
+    }
+
+    private void removeLinked(PlanNode input, List<PlanNode> others) {
+      List<Expr> links = reading(input);
+      List<PlanNode> linked =
+          others.stream().filter(other -> !Collections.disjoint(links, reading(other))).toList();
+      others.removeAll(linked);
+      linked.forEach(next -> removeLinked(next, others));
     }
 
     private List<Expr> reading(PlanNode input) {

@@ -20,7 +20,6 @@ import io.flatql.planner.expression.InList;
 import io.flatql.planner.expression.Literal;
 import io.flatql.planner.expression.Symbol;
 import io.flatql.planner.function.BuiltIn;
-import io.flatql.planner.type.StructType;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -44,7 +43,6 @@ public final class BucketPlan {
   private final Optional<String> obstacle;
   private Optional<MappedField> elements = Optional.empty();
   private Optional<BucketOrder> ranking = Optional.empty();
-  private Optional<NestedLevel> level = Optional.empty();
 
   private BucketPlan(
       GroupScan scan, Work.Groups work, RequestFallbacks precautions, boolean readsSource) {
@@ -61,34 +59,9 @@ public final class BucketPlan {
   /** The plan, unless the cluster cannot do the work exactly. It then tells the reason. */
   public static Optional<BucketPlan> of(
       GroupScan scan, Work.Groups work, Consumer<String> refusal) {
-    if (work.elements().filter(list -> list.element().type() instanceof StructType).isPresent()) {
-      return ofObjects(scan, work, refusal);
-    }
     BucketPlan plan = new BucketPlan(scan, work, RequestFallbacks.NONE, false);
     plan.obstacle.ifPresent(refusal);
     return Optional.of(plan).filter(BucketPlan::isPossible);
-  }
-
-  private static Optional<BucketPlan> ofObjects(
-      GroupScan scan, Work.Groups work, Consumer<String> refusal) {
-    Optional<NestedLevel> level = NestedLevel.of(scan, work);
-    Optional<BucketPlan> plan =
-        level
-            .flatMap(
-                nested -> of(nested.objects(), new Work.Groups(work.keys(), work.calls()), refusal))
-            .filter(inner -> !inner.guards.readsSource());
-    if (plan.isPresent()) {
-      plan.get().level = level;
-    } else {
-      refusal.accept(
-          "the cluster aggregates objects only if they are nested, and only by their own members");
-    }
-    return plan;
-  }
-
-  /** The nested field whose objects the plan aggregates, if it does. */
-  Optional<NestedLevel> level() {
-    return level;
   }
 
   /** The plan with more precautions, if they are new and it can take them. */

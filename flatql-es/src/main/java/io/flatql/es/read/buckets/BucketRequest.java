@@ -134,9 +134,7 @@ final class BucketRequest {
     if (!doubts.equals(Dsl.NONE)) {
       aggregations.set(DOUBTFUL, count(plan.scan().onlyInGroup(doubts)));
     }
-    if (plan.level().isPresent()) {
-      return plan.level().get().around(aggregations, doubts);
-    }
+
     ObjectNode body = Searches.countBody(filter);
     if (plan.readsSource()) {
       MappedField list = plan.elements().orElseThrow();

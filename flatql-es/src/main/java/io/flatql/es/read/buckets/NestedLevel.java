@@ -25,15 +25,15 @@ import java.util.Set;
  * Runs an aggregate over the objects of a nested field, as if they were the documents. Its
  * aggregations go inside a {@code nested} one, in a search that checks the real documents.
  */
-final class NestedLevel {
+public final class NestedLevel {
   private static final String OBJECTS = "objects";
 
   private final MappedField field;
   private final BucketPlan documents;
   private final BucketRequest checks;
-  private final GroupScan objects;
+  private final BucketPlan objects;
 
-  private NestedLevel(MappedField field, BucketPlan documents, GroupScan objects) {
+  private NestedLevel(MappedField field, BucketPlan documents, BucketPlan objects) {
     this.field = field;
     this.documents = documents;
     this.checks = new BucketRequest(documents, BucketLayout.choose(List.of(), List.of(), 0, 1));
@@ -41,7 +41,7 @@ final class NestedLevel {
   }
 
   /** The level of the work's list, if that is nested and the work reads only its members. */
-  static Optional<NestedLevel> of(GroupScan scan, Work.Groups work) {
+  public static Optional<NestedLevel> of(GroupScan scan, Work.Groups work) {
     Work.Elements list = work.elements().orElseThrow();
     MappedField field = scan.field(list.list());
     Map<Symbol, TableColumn> members = new LinkedHashMap<>();
@@ -68,28 +68,33 @@ final class NestedLevel {
     GroupQuery all =
         new GroupQuery(scan.query().group(), Dsl.ALL, List.of(), List.of(), null, Set.of());
     GroupScan objects = new GroupScan(all, members, scan.searches(), scan.context());
-    return BucketPlan.of(scan, new Work.Groups(Map.of(), Map.of()), reason -> {})
-        .map(documents -> new NestedLevel(field, documents, objects));
+    return BucketPlan.of(objects, new Work.Groups(work.keys(), work.calls()), reason -> {})
+        .filter(inner -> !inner.guards().readsSource())
+        .flatMap(
+            inner ->
+                BucketPlan.of(scan, new Work.Groups(Map.of(), Map.of()), reason -> {})
+                    .map(documents -> new NestedLevel(field, documents, inner)));
   }
 
-  GroupScan objects() {
+  /** The aggregate, as if the objects were the documents. */
+  public BucketPlan objects() {
     return objects;
   }
 
   /**
-   * The search around the objects' aggregations.
+   * Puts the aggregations of a search of the objects into a search of the documents.
    *
    * @param doubts those of the objects. The documents are tested too, since only they record an
    *     ignored value
    */
-  ObjectNode around(ObjectNode aggregations, JsonNode doubts) {
+  ObjectNode around(ObjectNode search, JsonNode doubts) {
     ObjectNode body =
         checks.body(
             documents.scan().filter(),
             Dsl.or(documents.guards().doubts(), IndexedField.lateIn(field), doubts));
     ObjectNode nested = body.withObjectProperty("aggs").putObject(OBJECTS);
     nested.putObject("nested").put("path", field.name());
-    nested.set("aggs", aggregations);
+    nested.set("aggs", search.withObjectProperty("aggs"));
     return body;
   }
 

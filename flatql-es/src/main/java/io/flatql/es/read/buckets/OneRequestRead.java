@@ -1,6 +1,7 @@
 package io.flatql.es.read.buckets;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.flatql.engine.data.vector.Batch;
 import io.flatql.engine.data.vector.Vector;
 import io.flatql.engine.operator.Operator;
@@ -11,6 +12,7 @@ import io.flatql.es.client.Request;
 import io.flatql.es.pushdown.Dsl;
 import io.flatql.es.read.scan.PagedRead;
 import io.flatql.es.read.scan.PlanningHints;
+import io.flatql.es.read.scan.Searches;
 import io.flatql.planner.function.Trait;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -36,12 +38,14 @@ public final class OneRequestRead extends PagedRead {
   private static final int MOST_ESTIMATES = 4_096;
 
   private final BucketPlan plan;
+  private final Optional<NestedLevel> level;
   private final String shape;
   private final GroupSizer sizer;
   private final boolean pinned;
 
-  private OneRequestRead(BucketPlan plan) {
+  private OneRequestRead(BucketPlan plan, Optional<NestedLevel> level) {
     super(plan.scan(), plan.layout());
+    this.level = level;
     this.plan = plan;
     this.shape = GroupHistory.shapeOf(plan, scan);
     this.sizer = new GroupSizer(plan);
@@ -57,9 +61,22 @@ public final class OneRequestRead extends PagedRead {
         .isPresent();
   }
 
-  /** Sends the request. */
-  public static Operator start(BucketPlan plan) {
-    OneRequestRead read = new OneRequestRead(plan);
+  /** Records the request, and sends nothing. */
+  public static void describe(BucketPlan plan, Optional<NestedLevel> level) {
+    Searches searches = plan.scan().searches();
+    BucketLayout grouping =
+        BucketLayout.choose(plan.fields(), List.of(), 0, (int) plan.scan().costs().pageRows());
+    searches.record(
+        "aggregation", searches.live(body(plan, new BucketRequest(plan, grouping), level)));
+  }
+
+  /**
+   * Sends the request.
+   *
+   * @param level the nested field whose objects the plan aggregates, if it does
+   */
+  public static Operator start(BucketPlan plan, Optional<NestedLevel> level) {
+    OneRequestRead read = new OneRequestRead(plan, level);
     read.send();
     return read;
   }
@@ -113,19 +130,14 @@ public final class OneRequestRead extends PagedRead {
   /** Sends a request, and hands on its reply and its rows if they are exact. */
   private void ask(BucketPlan asked, BucketLayout grouping, BiConsumer<Buckets, Batch> then) {
     BucketRequest request = new BucketRequest(asked, grouping);
-    JsonNode doubts = asked.readsSource() ? Dsl.NONE : asked.guards().doubts();
-    JsonNode hasElements =
-        asked.elements().map(field -> Dsl.or(Dsl.exists(field.name()), doubts)).orElse(Dsl.ALL);
-    Request search =
-        searches.search(request.body(Dsl.and(scan.filter(), hasElements), doubts), pinned);
+    Request search = searches.search(body(asked, request, level), pinned);
     fetch(
         asked.readsSource() ? "aggregation of _source" : "aggregation",
         sizer.bounded(search, Math.max(2, grouping.size())),
         reply -> {
           Reply groups =
-              asked
-                  .level()
-                  .map(level -> level.inside(reply))
+              level
+                  .map(nested -> nested.inside(reply))
                   .orElse(Optional.of(reply))
                   .orElseThrow(() -> giveUp(INEXACT));
           Buckets buckets = Buckets.decode(request.contents(), groups);
@@ -142,6 +154,15 @@ public final class OneRequestRead extends PagedRead {
           then.accept(buckets, rows);
         },
         this::refused);
+  }
+
+  private static ObjectNode body(
+      BucketPlan plan, BucketRequest request, Optional<NestedLevel> level) {
+    JsonNode doubts = plan.readsSource() ? Dsl.NONE : plan.guards().doubts();
+    JsonNode hasElements =
+        plan.elements().map(field -> Dsl.or(Dsl.exists(field.name()), doubts)).orElse(Dsl.ALL);
+    ObjectNode body = request.body(Dsl.and(plan.scan().filter(), hasElements), doubts);
+    return level.map(nested -> nested.around(body, doubts)).orElse(body);
   }
 
   private void accept(Batch rows) {
