@@ -144,7 +144,6 @@ public final class TestCluster implements TestElasticsearch, AutoCloseable {
     deployment.killSecondNode();
   }
 
-  /** Closes the clients and stops what was started. The shared cluster ignores this. */
   /** A node frees a search's contexts just after it replies, so this waits for a steady count. */
   @Override
   public long openSearchContexts() {
@@ -158,6 +157,7 @@ public final class TestCluster implements TestElasticsearch, AutoCloseable {
     return now;
   }
 
+  /** Closes the clients and stops what was started. The shared cluster ignores this. */
   @Override
   public void close() {
     if (isShared()) {
