@@ -67,6 +67,8 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
+          <!-- Each JVM starts a node of its own, so one can work while the other waits. -->
+          <forkCount>2</forkCount>
           <systemPropertyVariables>
             <slf4j.provider>io.flatql.RecordingLog</slf4j.provider>
           </systemPropertyVariables>

@@ -31,7 +31,9 @@ final class PseudoTerminal implements AutoCloseable {
     ProcessBuilder builder =
         System.getProperty("os.name").startsWith("Mac")
             ? new ProcessBuilder("script", "-q", "/dev/null", "sh", "-c", command)
-            : new ProcessBuilder("script", "-qefc", command, "/dev/null");
+            // A build that runs in the background ignores Ctrl-C, and its children would too.
+            : new ProcessBuilder(
+                "env", "--default-signal=INT", "script", "-qefc", command, "/dev/null");
     builder.environment().putAll(environment);
     builder
         .environment()
