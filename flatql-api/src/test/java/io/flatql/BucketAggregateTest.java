@@ -218,6 +218,26 @@ class BucketAggregateTest {
     }
   }
 
+  /**
+   * Without the field, an index could take any expression of it. The other indices must as well.
+   */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "coalesce(host, 'unknown'), min(bytes) FROM % GROUP BY 1",
+        "upper(host), count(*) FROM % GROUP BY 1",
+        "count(*) FILTER (WHERE length(host) > 4) FROM %",
+        "count(*) FROM % WHERE length(host) > 4"
+      })
+  void anIndexThatLacksAFieldMakesNoOtherFetchItsRows(String statement) {
+    CLUSTER.createIndex(SCRATCH, "{}");
+    CLUSTER.load(SCRATCH, documents(500, n -> Map.of("host", "host" + n % 4, "bytes", n)));
+    CLUSTER.createIndex(OTHER, "{}");
+    CLUSTER.load(OTHER, documents(500, n -> Map.of("bytes", n)));
+    String sql = "SELECT " + statement.replace("%", FlatQL.quote(SCRATCH + "*"));
+    assertThat(fetched(smallPages(), sql)).isLessThan(12);
+  }
+
   @Test
   void theClustersLimitOnBucketsIsMetOnce() {
     String setting = "{\"persistent\": {\"search.max_buckets\": %s}}";

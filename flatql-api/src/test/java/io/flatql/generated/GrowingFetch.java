@@ -27,6 +27,10 @@ public enum GrowingFetch {
       "Nearly as many groups as documents",
       Sign.EXPLAIN,
       "nearly as many groups as rows|the rows cost less to fetch"),
+  MIXED_DATES(
+      "A time that is `date` in one index and `date_nanos` in another",
+      Sign.EXPLAIN,
+      "cannot take the bound"),
   UNINDEXED(
       "Documents that the index misrepresents",
       Sign.EXPLAIN,

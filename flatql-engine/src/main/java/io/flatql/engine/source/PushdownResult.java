@@ -17,5 +17,10 @@ public sealed interface PushdownResult {
 
     /** Records in the scan's trace what {@link #open} would push and send, and sends nothing. */
     default void describe() {}
+
+    /** Whether a part of the table cannot do the work, so that its rows are fetched. */
+    default boolean fetchesSomeRows() {
+      return false;
+    }
   }
 }

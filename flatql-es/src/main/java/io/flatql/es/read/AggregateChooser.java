@@ -99,6 +99,7 @@ final class AggregateChooser {
           describer.run();
           return OneRowGroups.read(group, work);
         },
-        describer);
+        describer,
+        true);
   }
 }

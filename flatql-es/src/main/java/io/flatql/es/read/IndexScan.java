@@ -166,6 +166,11 @@ final class IndexScan implements TableScan {
         reads.forEach(read -> read.describer().run());
       }
 
+      @Override
+      public boolean fetchesSomeRows() {
+        return reads.stream().anyMatch(GroupRead::fetchesRows);
+      }
+
       private void recordPushed() {
         query.explanation().accept(request.trace());
         if (!work.equals(Work.AnyRows.ALL)) {

@@ -59,10 +59,27 @@ public final class AggregateInSource implements Strategy {
     return push(aggregate, scan, asWritten, List.of(), planning)
         .then(
             first ->
-                first.or(
-                    () ->
-                        groupFiner(aggregate, scan, planning)
-                            .map(finer -> finer instanceof Decision.Planned ? finer : first)));
+                isWhole(first)
+                    ? Staged.done(first)
+                    : groupFiner(aggregate, scan, planning)
+                        .map(
+                            finer ->
+                                isWhole(finer)
+                                        || (finer instanceof Decision.Planned
+                                            && !(first instanceof Decision.Planned))
+                                    ? finer
+                                    : first));
+  }
+
+  /** Whether every part of the table returns groups, and none its rows. */
+  private static boolean isWhole(Decision decision) {
+    return decision instanceof Decision.Planned planned && isWhole(planned.plan());
+  }
+
+  private static boolean isWhole(PhysicalPlan plan) {
+    return plan instanceof PhysicalPlan.RemoteRead remote
+        ? !remote.read().fetchesSomeRows()
+        : plan.inputs().stream().allMatch(AggregateInSource::isWhole);
   }
 
   /** Whether the source takes the aggregate without any finer keys. */
@@ -148,8 +165,16 @@ public final class AggregateInSource implements Strategy {
     Predicate<Work.Groups> accepts =
         work ->
             (unpushed.isEmpty() || cannotFail(work))
-                && table.offer(work) instanceof PushdownResult.Read;
+                && table.offer(work) instanceof PushdownResult.Read read
+                && (!read.fetchesSomeRows() || readsPlainColumns(work));
     return split(aggregate, pushed, unpushed, new SourceStep(accepts), planning);
+  }
+
+  /** Such work has no finer form that more of the table could do. */
+  private static boolean readsPlainColumns(Work.Groups work) {
+    return work.keys().values().stream().allMatch(Symbol.class::isInstance)
+        && work.calls().values().stream()
+            .allMatch(call -> call.inputs().stream().allMatch(Symbol.class::isInstance));
   }
 
   static boolean cannotFail(Work.Groups work) {
