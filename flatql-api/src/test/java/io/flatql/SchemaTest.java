@@ -76,6 +76,23 @@ class SchemaTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2, 6, 7, 9})
+  void theCheckOfALargeMappingSeesANewCopyAtAnyDepth(int depth) {
+    create(name, ID + ", \"code\": {\"type\": \"keyword\"}", FIELDS_OF_A_LARGE_MAPPING);
+    CLUSTER.load(name, "{\"id\": 1, \"code\": \"a\"}");
+    String sql = "SELECT id FROM %s WHERE code = 'a'".formatted(name);
+    FlatQL own = FlatQL.connect(CLUSTER.newClient());
+    own.query(sql);
+    String path = "part.".repeat(depth - 1) + "leaf";
+    remap(
+        name,
+        "{\"properties\": {\"%s\": {\"type\": \"keyword\", \"copy_to\": \"code\"}}}"
+            .formatted(path));
+    assertThat(own.query(sql).explain().toString()).containsPattern("schema \\d");
+    assertThat(own.query(sql).explain().toString()).doesNotContainPattern("schema \\d");
+  }
+
   @Test
   void documentsOlderThanASubFieldAreFound() {
     create(name, ID + ", \"city\": {\"type\": \"text\"}", 0);

@@ -24,6 +24,8 @@ public record IndexVersion(
     String dataStream,
     String extras,
     UUID digest) {
+  /** The steps of JSON from a mapping to a field that has six parts to its name. */
+  private static final int USUAL_STEPS = 12;
 
   /** Reads one index's part of the reply that describes indices. */
   public static IndexVersion of(JsonNode index, IndexExpression table) {
@@ -45,12 +47,12 @@ public record IndexVersion(
   /** The {@code filter_path} that keeps all of a version but what only the digest shows. */
   public static String outlineFilter(IndexExpression table) {
     List<String> paths =
-        new ArrayList<>(
-            List.of(
-                "*.data_stream",
-                "*.mappings.runtime",
-                "*.mappings._meta",
-                "*.mappings.**.copy_to"));
+        new ArrayList<>(List.of("*.data_stream", "*.mappings.runtime", "*.mappings._meta"));
+    // Each level below a ** doubles the node's work, so the usual depths are spelled out.
+    for (int steps = 1; steps <= USUAL_STEPS; steps++) {
+      paths.add("*.mappings" + ".*".repeat(steps) + ".copy_to");
+    }
+    paths.add("*.mappings" + ".*".repeat(USUAL_STEPS) + ".**.copy_to");
     IndexProfile.SETTINGS.forEach(name -> paths.add("*.settings." + name + "*"));
     List<String> aliases = table.namePatterns();
     // One pattern keeps the request line short, and a dot would separate two steps of the path.
