@@ -68,6 +68,12 @@ final class Extremes {
    */
   static Staged<Boolean> mayPay(
       JoinPath table, Collection<Expr> keys, int stages, Planning planning) {
+    return mayPay(table, keys, planning.costs().largeRows(), stages, planning);
+  }
+
+  /** The same, for requests that are of use only up to this number of groups. */
+  static Staged<Boolean> mayPay(
+      JoinPath table, Collection<Expr> keys, long mostGroups, int stages, Planning planning) {
     CostModel costs = planning.costs();
     double extra = stages * (costs.roundTrips(1) + costs.requests(1));
     return Estimates.guess(List.of(table.node()), planning)
@@ -78,20 +84,20 @@ final class Extremes {
         .then(
             rows ->
                 costs.isClearlyLower(extra, rows) && rows > costs.largeRows()
-                    ? mayHaveFewGroups(table, keys, planning)
+                    ? mayHaveFewGroups(table, keys, mostGroups, planning)
                     : Staged.done(costs.isClearlyLower(extra, rows)));
   }
 
   /** Too many groups would otherwise show only once they had all been fetched. */
   private static Staged<Boolean> mayHaveFewGroups(
-      JoinPath table, Collection<Expr> keys, Planning planning) {
+      JoinPath table, Collection<Expr> keys, long mostGroups, Planning planning) {
     // A join or a filter above the table may leave fewer groups than it has.
     List<Symbol> columns =
         table.above().stream().allMatch(Project.class::isInstance)
             ? table.node().outputs().stream().filter(keys::contains).toList()
             : List.of();
     return Staged.each(columns, (Symbol key) -> Estimates.distinct(table.scan(), key, planning))
-        .map(counts -> counts.stream().allMatch(count -> count <= planning.costs().largeRows()));
+        .map(counts -> counts.stream().allMatch(count -> count <= mostGroups));
   }
 
   /**

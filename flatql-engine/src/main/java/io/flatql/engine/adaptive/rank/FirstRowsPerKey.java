@@ -68,7 +68,10 @@ public final class FirstRowsPerKey implements Strategy {
       return Decision.pass();
     }
     Search search = new Search(window, order, table, (int) ranks, planning.rereading(window));
-    return Extremes.mayPay(table, window.partition(), (int) ranks + 1, planning)
+    // The number of partitions is only an estimate, so it gets some slack.
+    long mostPartitions =
+        ranks == 1 ? planning.costs().largeRows() : 2L * DynamicFilters.MOST_ALTERNATIVES;
+    return Extremes.mayPay(table, window.partition(), mostPartitions, (int) ranks + 1, planning)
         .then(
             mayPay ->
                 mayPay

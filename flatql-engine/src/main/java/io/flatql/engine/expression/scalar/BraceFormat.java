@@ -62,8 +62,12 @@ final class BraceFormat {
     Expr value = given.get(position);
     String type = Objects.requireNonNullElseGet(part.group("type"), () -> usualType(part, value));
     used.add(type.equals("s") ? Coercions.cast(value, ScalarType.VARCHAR) : value);
+    boolean hasWidth = part.group("width") != null && !part.group("width").isEmpty();
     boolean alignsLeft =
-        part.group("align") == null ? !value.type().isNumeric() : part.group("align").equals("<");
+        hasWidth
+            && (part.group("align") == null
+                ? !value.type().isNumeric()
+                : part.group("align").equals("<"));
     return Stream.of("flags", "grouping", "width", "precision")
         .map(part::group)
         .filter(Objects::nonNull)

@@ -42,11 +42,32 @@ final class Printf {
     Printf printf = new Printf(row);
     StringBuilder result = new StringBuilder();
     int copied = 0;
-    for (Matcher match = CONVERSION.matcher(format); match.find(); copied = match.end()) {
-      result.append(format, copied, match.start());
-      result.append(match.group().equals("%%") ? "%" : printf.convert(match));
+    for (int at = format.indexOf('%'); at >= 0; at = format.indexOf('%', copied)) {
+      result.append(format, copied, at);
+      if (printf.isPlain(format, at)) {
+        result.append(printf.plain());
+        copied = at + 2;
+      } else {
+        Matcher match = CONVERSION.matcher(format);
+        // Every part after the percent sign is optional, so this always matches.
+        var unused = match.find(at);
+        result.append(match.group().equals("%%") ? "%" : printf.convert(match));
+        copied = match.end();
+      }
     }
     return result.append(format, copied, format.length()).toString();
+  }
+
+  /** Whether the conversion writes its argument as a cast would. Most do, and need no parsing. */
+  private boolean isPlain(String format, int at) {
+    return format.startsWith("%s", at)
+        || (format.startsWith("%d", at) && row.type(argument(nextArgument)).isInteger());
+  }
+
+  private String plain() {
+    String text = ValueText.format(row.vector(argument(nextArgument++)), row.index());
+    row.willProduce(text.length());
+    return text;
   }
 
   private String convert(Matcher match) {
