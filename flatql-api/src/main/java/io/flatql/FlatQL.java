@@ -63,12 +63,12 @@ public final class FlatQL implements AutoCloseable {
    * @param parameters one value per {@code ?}; a collection fills {@code IN (?)}
    */
   public QueryResult query(String sql, @Nullable Object... parameters) {
-    return sql(sql, parameters).fetch();
+    return statements.inTurn(sql, () -> sql(sql, parameters).fetch());
   }
 
   /** Runs a statement with {@code :name} parameters and returns all of its rows. */
   public QueryResult query(String sql, Map<String, ?> parameters) {
-    return sql(sql, parameters).fetch();
+    return statements.inTurn(sql, () -> sql(sql, parameters).fetch());
   }
 
   /**
@@ -78,12 +78,12 @@ public final class FlatQL implements AutoCloseable {
    * @param parameters one value per {@code ?}; a collection fills {@code IN (?)}
    */
   public RowStream stream(String sql, @Nullable Object... parameters) {
-    return sql(sql, parameters).stream();
+    return statements.inTurn(sql, () -> sql(sql, parameters).stream());
   }
 
   /** Starts a statement with {@code :name} parameters. The caller closes the stream. */
   public RowStream stream(String sql, Map<String, ?> parameters) {
-    return sql(sql, parameters).stream();
+    return statements.inTurn(sql, () -> sql(sql, parameters).stream());
   }
 
   /**

@@ -170,6 +170,12 @@ final class Statements {
     return Failures.translate(() -> SyntaxMemory.parse(text, options.memory(), timeout, parser));
   }
 
+  /** Parses and starts a statement without letting the trees of long ones pile up. */
+  <T> T inTurn(String text, Supplier<T> statement) {
+    Duration timeout = Objects.requireNonNull(settings.guarded().timeout());
+    return SyntaxMemory.inTurn(text, options.memory(), timeout, statement);
+  }
+
   /** A request that nobody observes. */
   StatementRequest request(Invocation invocation, RunSettings chosen, Instant now) {
     long fetchLimit = Objects.requireNonNullElse(chosen.fetchLimit(), Long.MAX_VALUE);

@@ -9,6 +9,11 @@ import io.flatql.planner.error.ErrorCode;
 import io.flatql.planner.error.QueryException;
 import io.flatql.planner.parser.SqlParser;
 import java.time.Duration;
+import java.util.Collections;
+import java.util.Map;
+import java.util.WeakHashMap;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -29,6 +34,12 @@ final class SyntaxMemory {
           "(?i)\\bIN\\s*+\\((?:%1$s)*+\\)|\\bVALUES(?:%1$s|[()])*+"
               .formatted("'[^']*+'|[\\d.,?\\s]"));
 
+  /** The trees of the long statements that have their turn take up to this share of the budget. */
+  private static final int TREES_PER_BUDGET = 8;
+
+  private static final Map<MemoryBudget, Semaphore> ROOM_FOR_TREES =
+      Collections.synchronizedMap(new WeakHashMap<>());
+
   private SyntaxMemory() {}
 
   /** Parses a text when there is room for its tree, and within the time-out. */
@@ -47,6 +58,39 @@ final class SyntaxMemory {
                 .formatted(budget.limit() >> 20));
       }
       return SqlParser.withCheckpoint(checkpoint, parser);
+    }
+  }
+
+  /**
+   * Parses and runs a statement when its turn has come. A statement that waits to start holds its
+   * tree, which is not counted until then, so only a few long ones may get that far at once.
+   */
+  static <T> T inTurn(String text, MemoryBudget budget, Duration timeout, Supplier<T> statement) {
+    if (text.length() <= LONGEST_UNCOUNTED) {
+      return statement.get();
+    }
+    int allKilobytes = (int) Math.min(Integer.MAX_VALUE, (budget.limit() / TREES_PER_BUDGET) >> 10);
+    int kilobytes = (int) Math.min(allKilobytes, bytesOf(text) >> 10);
+    Semaphore room =
+        ROOM_FOR_TREES.computeIfAbsent(budget, key -> new Semaphore(allKilobytes, true));
+    Cancellation cancellation = new Cancellation(timeout);
+    while (!tryAcquire(room, kilobytes, timeout)) {
+      Failures.run(cancellation::check);
+    }
+    try {
+      return statement.get();
+    } finally {
+      room.release(kilobytes);
+    }
+  }
+
+  private static boolean tryAcquire(Semaphore room, int permits, Duration timeout) {
+    try {
+      return room.tryAcquire(permits, TimeUnit.NANOSECONDS.convert(timeout), TimeUnit.NANOSECONDS);
+    } catch (InterruptedException e) {
+      // The caller's check reports the interrupt.
+      Thread.currentThread().interrupt();
+      return false;
     }
   }
 

@@ -18,8 +18,10 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -51,6 +53,13 @@ class ConstrainedJvmTest {
   }
 
   @Test
+  void longStatementsThatWaitForTheirTurnHoldNoTrees() throws Exception {
+    String output =
+        ChildJvm.run(List.of("-Xmx96m", "-XX:+ExitOnOutOfMemoryError"), LongLists.class, URL);
+    assertThat(output).contains("counted: 360");
+  }
+
+  @Test
   void withoutUnsafeReadsUseHitsAndWhatNeedsArrowIsRefused() throws Exception {
     String output = ChildJvm.run(List.of("--limit-modules", "java.se"), WithoutArrow.class, URL);
 
@@ -62,6 +71,30 @@ class ConstrainedJvmTest {
   void closingEverythingLetsTheClassLoaderGo() throws Exception {
     assertThat(ChildJvm.run(List.of("-XX:SoftRefLRUPolicyMSPerMB=0"), Redeployment.class, URL))
         .contains("collected");
+  }
+
+  /** Starts 40 statements at once, whose trees together are larger than the heap. */
+  static final class LongLists {
+    private LongLists() {}
+
+    public static void main(String[] arguments) throws Exception {
+      String sql =
+          "SELECT count(*) FROM range(9) t(i) WHERE i IN ("
+              + "0,1,2,3,4,5,6,7,8,9,".repeat(3_000)
+              + "0)";
+      try (ElasticsearchClient client = ChildJvm.client(arguments[0])) {
+        FlatQL flatql = FlatQL.connect(client);
+        List<CompletableFuture<Long>> counts =
+            Stream.generate(
+                    () ->
+                        CompletableFuture.supplyAsync(
+                            () -> flatql.query(sql).one().getLong(0),
+                            task -> new Thread(task).start()))
+                .limit(40)
+                .toList();
+        System.out.println("counted: " + counts.stream().mapToLong(CompletableFuture::join).sum());
+      }
+    }
   }
 
   static final class WithoutArrow {
